@@ -1,0 +1,54 @@
+"""Validate and run WGSL on both stacks: "dawn", whose compiler is Tint, and "wgpu", with naga."""
+
+import functools
+
+from referees import vulkan
+from referees.outcomes import Crashed, Rejected
+from referees.pipelines import Stage, on_words
+from referees.worker import Worker
+
+PACKAGES = {"dawn": "wgpudawn", "wgpu": "wgpu"}
+STACKS = tuple(PACKAGES)
+
+
+def environment(stack):
+    package = PACKAGES[stack]
+    return {**vulkan.environment(package), "SPIRULA_WEBGPU": package}
+
+
+@functools.cache
+def worker(stack):
+    return Worker("referees.webgpu_driver", environment(stack))
+
+
+def complaints(stack, sources):
+    """Return for each source the compiler's complaint, or `None` where it accepts the source."""
+    try:
+        return worker(stack).call("complaints", list(sources))
+    except Crashed as crash:
+        if len(sources) == 1:
+            return [str(crash)]
+        half = len(sources) // 2
+        return complaints(stack, sources[:half]) + complaints(stack, sources[half:])
+
+
+def validate(source, stacks=STACKS):
+    """Raise `Rejected` unless Tint and naga both accept a WGSL text."""
+    for stack in stacks:
+        (complaint,) = complaints(stack, [source])
+        if complaint is not None:
+            raise Rejected(f"{stack}: {complaint}")
+
+
+def run(stack, stages, job, layout=None, timeout=300):
+    """Run a `Dispatch` with [compute] or a `Draw` with [vertex, fragment]; return the answer.
+
+    `layout` maps (group, binding) to a bind group layout entry in WebGPU's own spelling, such as
+    `{"visibility": 4, "buffer": {"type": "uniform"}}`. By default it follows from the resources.
+    """
+    return worker(stack).call("run", stages, job, layout, timeout=timeout)
+
+
+def run_words(stack, source, words, entry="main", groups=1):
+    """Run on one buffer of 32-bit words, and return the words that it leaves."""
+    return run(stack, [Stage(source, entry)], on_words(words, groups))[0, 0].tolist()
