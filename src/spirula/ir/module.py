@@ -1,0 +1,144 @@
+"""Functions, entry points, and the module that holds them."""
+
+from __future__ import annotations
+
+from spirula.errors import Diagnostic, InvalidInput, Unsupported
+from spirula.grammar import op
+from spirula.grammar.enums import AddressingModel, Decoration, LinkageType, MemoryModel
+from spirula.ir.constants import Constants
+from spirula.ir.graph import Block
+from spirula.ir.tree import all_sequences
+from spirula.ir.types import Types
+from spirula.ir.values import Annotation, Inst, Type, pack_string
+from spirula.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+class Function(Inst):
+    """A function, whose `type` is its signature. It has `blocks`, or a `tree`, or is declared only.
+
+    A call has it as first argument. Its address is an `op.ConstantFunctionPointerINTEL` of it.
+    """
+
+    def __init__(self, signature: Type, name: str) -> None:
+        super().__init__(op.Function, signature, [])
+        self.name = name
+        self.control: i64 = 0
+        self.parameters = [Inst(op.FunctionParameter, type, []) for type in signature.members[1:]]
+        self.blocks: list[Block] = []
+        self.tree: list[Inst] | None = None
+        # Each parameter's type as the source spells it (`float4*`), where the input says so.
+        self.parameter_type_names: list[str] = []
+
+    @property
+    def result_type(self) -> Type:
+        return self.type.members[0]
+
+    @property
+    def is_declaration(self) -> bool:
+        return not self.blocks and self.tree is None
+
+    def instructions(self) -> list[Inst]:
+        """Every instruction of the body, with phis and terminators."""
+        found: list[Inst] = []
+        for block in self.blocks:
+            found.extend(block.phis)
+            found.extend(block.body)
+            found.append(block.terminator)
+        if self.tree is not None:
+            for sequence in all_sequences(self.tree):
+                found.extend(sequence)
+        return found
+
+    def follow_forwards(self) -> None:
+        """Replace each use of a value that has a `forward`."""
+        for inst in self.instructions():
+            follow_forwards(inst)
+
+
+def follow_forwards(inst: Inst) -> None:
+    args = inst.args
+    for position in range(len(args)):
+        if args[position].forward is not None:
+            args[position] = args[position].resolved()
+
+
+class EntryPoint:
+    def __init__(self, model: i64, function: Function, name: str) -> None:
+        self.model = model
+        self.function = function
+        self.name = name
+        # The variables that the input listed. The SPIR-V writer adds those that are missing.
+        self.interface: list[Inst] = []
+        self.modes: list[Annotation] = []
+
+
+class Module:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.types = Types(source)
+        self.constants = Constants()
+        self.addressing: i64 = AddressingModel.Logical
+        self.memory_model: i64 = MemoryModel.GLSL450
+        # What the input or a pass declared. The SPIR-V writer adds what else the module needs.
+        self.version: i64 = 0
+        self.capabilities: list[int] = []
+        self.extensions: list[str] = []
+        # One more than the largest `id` in use.
+        self.bound: i64 = 1
+        self.entry_points: list[EntryPoint] = []
+        # OpString, OpSource and their like.
+        self.source_notes: list[Inst] = []
+        # Variables, specialization constants and other instructions outside functions, in order.
+        self.globals: list[Inst] = []
+        self.functions: list[Function] = []
+        # Warnings, and the notes that `--explain` prints.
+        self.diagnostics: list[Diagnostic] = []
+
+    @property
+    def is_kernel(self) -> bool:
+        return self.memory_model == MemoryModel.OpenCL
+
+    def require_capability(self, capability: int) -> None:
+        if capability not in self.capabilities:
+            self.capabilities.append(capability)
+
+    def invalid(self, at: Inst, message: str, help: str = "") -> InvalidInput:
+        return InvalidInput(self.diagnostic("error", at, message, help))
+
+    def unsupported(self, at: Inst, message: str, help: str) -> Unsupported:
+        """The refusal of `at`, to be raised. `help` is the way out."""
+        return Unsupported(self.diagnostic("error", at, message, help))
+
+    def warn(self, at: Inst, message: str, help: str = "") -> None:
+        self.diagnostics.append(self.diagnostic("warning", at, message, help))
+
+    def explain(self, at: Inst, message: str) -> None:
+        self.diagnostics.append(self.diagnostic("note", at, message, ""))
+
+    def diagnostic(self, severity: str, at: Inst, message: str, help: str) -> Diagnostic:
+        diagnostic = self.source.diagnostic(severity, at.place, message, help)
+        if not diagnostic.line:
+            from spirula.ir.printer import describe
+
+            diagnostic.instruction = describe(at)
+        return diagnostic
+
+
+def set_linkage(symbol: Inst, kind: int) -> None:
+    """Make a function or variable visible to the linker under its name."""
+    symbol.undecorate(Decoration.LinkageAttributes)
+    symbol.decorate(Decoration.LinkageAttributes, (*pack_string(symbol.name), kind))
+
+
+def linkage(symbol: Inst) -> int | None:
+    """Its `LinkageType`, or None if it is internal."""
+    found = symbol.decoration(Decoration.LinkageAttributes)
+    return None if found is None else found.literals[-1]
+
+
+def is_imported(symbol: Inst) -> bool:
+    return linkage(symbol) == LinkageType.Import

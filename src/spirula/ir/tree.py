@@ -1,0 +1,83 @@
+"""A function's body as a tree of nested constructs.
+
+A *sequence* is a list of instructions, some of which are `If`, `Switch` and `Loop`. There are no
+phis, and a value is used only later in its own sequence or inside what follows it there; a loop's
+`continuing` may also use values of its `body` that no `CONTINUE` can skip. Function variables come
+first in the outermost sequence.
+
+A sequence ends in one of the exits below or in a terminator with no target (return, kill,
+unreachable), or else it just ends: an arm or a case then leaves its construct, a loop's body goes
+on to `continuing`, and `continuing` to the next iteration. An exit crosses only `If`s on its way to
+the construct that it leaves; `CONTINUE` may also cross a `Switch`.
+"""
+
+from __future__ import annotations
+
+from spirula.ir.values import Inst, Type
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+IF: Final = 0x30001
+SWITCH: Final = 0x30002
+LOOP: Final = 0x30003
+EXIT_SWITCH: Final = 0x30004
+EXIT_LOOP: Final = 0x30005
+CONTINUE: Final = 0x30006
+# Stands only last in `continuing`, and leaves the loop if its argument is true.
+BREAK_IF: Final = 0x30007
+# WGSL's `workgroupUniformLoad` of its argument, a pointer: a barrier, a load and another barrier.
+UNIFORM_LOAD: Final = 0x30008
+
+
+class If(Inst):
+    def __init__(self, void: Type, condition: Inst) -> None:
+        super().__init__(IF, void, [condition])
+        self.then: list[Inst] = []
+        self.otherwise: list[Inst] = []
+
+
+class Case:
+    def __init__(self, values: list[int], is_default: bool) -> None:
+        self.values = values
+        self.is_default = is_default
+        self.body: list[Inst] = []
+
+
+class Switch(Inst):
+    """Exactly one case is the default, and none falls through."""
+
+    def __init__(self, void: Type, selector: Inst) -> None:
+        super().__init__(SWITCH, void, [selector])
+        self.cases: list[Case] = []
+
+
+class Loop(Inst):
+    """`literals` are the loop control mask and its parameters, if it has any."""
+
+    def __init__(self, void: Type) -> None:
+        super().__init__(LOOP, void, [])
+        self.body: list[Inst] = []
+        self.continuing: list[Inst] = []
+
+
+def children(inst: Inst) -> list[list[Inst]]:
+    """The sequences directly inside an instruction."""
+    if isinstance(inst, If):
+        return [inst.then, inst.otherwise]
+    if isinstance(inst, Loop):
+        return [inst.body, inst.continuing]
+    if isinstance(inst, Switch):
+        return [case.body for case in inst.cases]
+    return []
+
+
+def all_sequences(root: list[Inst]) -> list[list[Inst]]:
+    """Every sequence of the tree, each before those inside it."""
+    found = [root]
+    for sequence in found:
+        for inst in sequence:
+            if IF <= inst.op <= LOOP:
+                found.extend(children(inst))
+    return found

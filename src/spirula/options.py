@@ -1,0 +1,27 @@
+"""What the caller asked for, in the form that passes and writers read."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Versions are as the SPIR-V header has them: 0x10400 is 1.4.
+OLDEST_VERSION: Final = 0x10000
+NEWEST_VERSION: Final = 0x10600
+
+
+def version_name(version: int) -> str:
+    return f"{version >> 16}.{version >> 8 & 0xFF}"
+
+
+class Options:
+    def __init__(self) -> None:
+        self.max_version = NEWEST_VERSION
+        # The SPIR-V extensions that the output may use.
+        self.extensions: set[str] = set()
+        # The only entry point to keep.
+        self.entry: str | None = None
+        # Values for specialization constants, by their SpecId.
+        self.spec: dict[int, bool | int | float] = {}
+        self.flip_y = False

@@ -1,0 +1,1 @@
+"""Passes that tighten what LLVM allows into what Kernel SPIR-V allows."""
