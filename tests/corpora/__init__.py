@@ -1,0 +1,57 @@
+"""Scores on other projects' test inputs, which are read in place from the shared folder.
+
+A corpus is a row of `CORPORA`, from its folder's name to a module here, which has:
+
+- `judge(path, row)`: returns if one row of the manifest translates well, and raises otherwise;
+- `counts(row)`: whether a good translation is expected to exist;
+- `TIERS`: the tiers that are scored by default.
+"""
+
+import csv
+import importlib
+from dataclasses import dataclass
+
+import spirula
+from referees import Missing, shared
+from referees.outcomes import Failure, Wrong
+
+CORPORA = {"llvm-ir": "corpora.llvm_ir"}
+OUTCOMES = ("valid", "refused", "invalid", "differs", "fault")
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    tier: str
+    counts: bool
+    outcome: str
+    detail: str
+
+
+def score(name, tiers=(), matching=""):
+    """Return an entry for each file of the tiers whose path contains `matching`."""
+    corpus = importlib.import_module(CORPORA[name])
+    folder = shared("corpus", name)
+    with (folder / "manifest.tsv").open(newline="") as manifest:
+        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return [
+        Entry(row["path"], row["tier"], corpus.counts(row), *_outcome(corpus, folder, row))
+        for row in rows
+        if row["tier"] in (tiers or corpus.TIERS) and matching in row["path"]
+    ]
+
+
+def _outcome(corpus, folder, row):
+    try:
+        corpus.judge(folder / row["path"], row)
+    except Missing:
+        raise
+    except spirula.Error as error:
+        return "refused", f"{type(error).__name__}: {error.diagnostics[0].message}"
+    except Wrong as wrong:
+        return "differs", str(wrong)
+    except Failure as failure:
+        return "invalid", str(failure)
+    except Exception as error:
+        return "fault", repr(error)
+    return "valid", ""
