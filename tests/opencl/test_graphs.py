@@ -47,13 +47,12 @@ def test_results_match_the_model(number):
 
 
 def test_llvm_agrees_on_which_programs_are_loop_closed():
-    text = graphs.module(batch(0))
+    # LLVM also makes phis for uses in dead code, which its own definition does not ask for.
+    text = graphs.module([each for each in batch(0) if flow.live(each.graph) == set(each.graph)])
     closing = tools.run([tools.program("llvm22", "opt"), "-passes=lcssa", "-S"], text).decode()
     after = blocks.read_llvm(closing)
     for name, before in blocks.read_llvm(text).items():
-        new_phis = after[name].homes.keys() - before.homes.keys()
-        # LLVM also makes phis for uses in dead code, and leaves them unused.
-        assert bool(before.escapes()) == any(value in new_phis for value, _ in after[name].uses)
+        assert bool(before.escapes()) == (before.homes != after[name].homes), name
         assert not after[name].escapes()
 
 
