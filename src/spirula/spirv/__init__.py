@@ -1,0 +1,1 @@
+"""SPIR-V in and out: binary to IR and back, and assembly to binary and back."""

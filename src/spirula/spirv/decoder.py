@@ -1,0 +1,300 @@
+"""A cursor over a module's instructions, which turns their words into operands of the IR."""
+
+from __future__ import annotations
+
+from spirula.errors import Diagnostic, InvalidInput, Unsupported
+from spirula.grammar import op
+from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir.graph import Block
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Location, Type, unpack_string
+from spirula.spirv.binary import HEADER_WORDS
+from spirula.spirv.shapes import (
+    IDS_THEN_ACCESS,
+    IDS_THEN_NUMBERS,
+    ONLY_IDS,
+    PLAIN_ACCESS,
+    Expected,
+    Shape,
+    Shapes,
+    enumerant_rows,
+    number_words,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+# The opcode of what stands in for a value until its definition is read.
+_AHEAD: Final = -1
+
+
+class Decoder:
+    """The current instruction spans the words from `start` to `end`; `at` is the next unread."""
+
+    def __init__(
+        self, module: Module, words: list[int], places: list[int], spellings: dict[int, str]
+    ) -> None:
+        self.module = module
+        self.words = words
+        self.opcode: i64 = 0
+        self.start: i64 = 0
+        self.at: i64 = 0
+        self.end: i64 = HEADER_WORDS
+        self.place: i64 = 0
+        self.location: Location | None = None
+        # The sets whose instructions have opcodes of their own: the first opcode, by id.
+        self.inline_sets: dict[int, int] = {}
+        # Assembly has the place of each instruction, and its own spelling of each id.
+        self._places = places
+        self._spellings = spellings
+        self._count: i64 = 0
+        self._bound: i64 = words[3]
+        self._shapes = Shapes()
+        # What each id stands for: an `Inst`, a `Type` or a `Block`.
+        self._meanings: list[object] = [None] * min(words[3], len(words))
+        self._starts: dict[int, int] | None = None
+        self._file_names: dict[Inst, str] = {}
+        self._looks_ahead = False
+        self._incomplete: list[Inst] = []
+
+    def advance(self) -> bool:
+        """Move to the next instruction, if there is one."""
+        if self.end == len(self.words):
+            return False
+        self.place = self._places[self._count] if self._places else self.end
+        self._count += 1
+        self.seek(self.end)
+        return True
+
+    def seek(self, start: i64) -> None:
+        first: i64 = self.words[start]
+        self.opcode = first & 0xFFFF
+        self.start = start
+        self.at = start + 1
+        self.end = start + (first >> 16)
+        if self.end == start:
+            raise self.invalid("an instruction has a word count of 0")
+        if self.end > len(self.words):
+            raise self.invalid("the module ends inside an instruction")
+
+    def find_definition(self, id: i64) -> i64:
+        """The start of the instruction that defines `id`, even one not yet reached."""
+        if self._starts is None:
+            self._starts = {}
+            scout = Decoder(self.module, self.words, self._places, self._spellings)
+            while scout.advance():
+                shape = scout.shape(scout.opcode)
+                if shape.has_type:
+                    scout.word()
+                if shape.has_result:
+                    self._starts.setdefault(scout.word(), scout.start)
+        if id not in self._starts:
+            raise self.invalid(f"{self.spell(id)} is never defined")
+        return self._starts[id]
+
+    # Refusals
+
+    def spell(self, id: i64) -> str:
+        return "%" + self._spellings.get(id, str(id))
+
+    def diagnostic(self, message: str, help: str = "") -> Diagnostic:
+        diagnostic = self.module.source.diagnostic("error", self.place, message, help)
+        if not diagnostic.line:
+            diagnostic.instruction = f"{self.name()} at byte {4 * self.start:#x}"
+        return diagnostic
+
+    def name(self) -> str:
+        known = self.opcode in INSTRUCTIONS
+        return f"Op{INSTRUCTIONS[self.opcode][0]}" if known else f"opcode {self.opcode}"
+
+    def invalid(self, message: str) -> InvalidInput:
+        return InvalidInput(self.diagnostic(message))
+
+    def unsupported(self, message: str, help: str) -> Unsupported:
+        return Unsupported(self.diagnostic(message, help))
+
+    # Ids
+
+    def meaning(self, id: i64) -> object:
+        return self._meanings[id] if id < len(self._meanings) else None
+
+    def define(self, id: i64, meaning: object) -> None:
+        if id == 0 or id >= self._bound:
+            raise self.invalid(f"the id {id} is not between 0 and the bound, {self._bound}")
+        if id >= len(self._meanings):
+            self._meanings.extend([None] * (id + 1 - len(self._meanings)))
+        if self._meanings[id] is not None:
+            raise self.invalid(f"{self.spell(id)} is defined twice")
+        self._meanings[id] = meaning
+
+    def type(self) -> Type:
+        id = self.word()
+        found = self.meaning(id)
+        if isinstance(found, Type):
+            return found
+        raise self.invalid(f"{self.spell(id)} is not a type that is defined by this point")
+
+    def value(self) -> Inst:
+        """The next operand. If it is defined later, a stand-in: see `complete`."""
+        id = self.word()
+        found = self.meaning(id)
+        if isinstance(found, Inst):
+            return found
+        if isinstance(found, Type):
+            return self.module.types.operand(found)
+        stand_in = Inst(_AHEAD, self.module.types.void, [])
+        stand_in.id = id
+        stand_in.place = self.place
+        self._looks_ahead = True
+        return stand_in
+
+    def complete(self, inst: Inst) -> bool:
+        """Whether the operands just read are all defined. If not, `resolve_all` mends `inst`."""
+        if not self._looks_ahead:
+            return True
+        self._looks_ahead = False
+        self._incomplete.append(inst)
+        return False
+
+    def resolve_all(self) -> None:
+        for inst in self._incomplete:
+            inst.args = [self._resolved(arg) if arg.op == _AHEAD else arg for arg in inst.args]
+
+    def _resolved(self, stand_in: Inst) -> Inst:
+        found = self.meaning(stand_in.id)
+        if isinstance(found, Inst):
+            return found
+        if isinstance(found, Type):
+            return self.module.types.operand(found)
+        fault = "is a label, not a value" if isinstance(found, Block) else "is never defined"
+        raise self.module.source.invalid(stand_in.place, f"{self.spell(stand_in.id)} {fault}")
+
+    # Operands
+
+    def word(self) -> i64:
+        at = self.at
+        if at >= self.end:
+            raise self.invalid(f"{self.name()} has too few operands")
+        self.at = at + 1
+        return self.words[at]
+
+    def finish(self) -> None:
+        if self.at != self.end:
+            raise self.invalid(f"{self.name()} has too many operands")
+
+    def string_words(self) -> list[int]:
+        start = self.at
+        while True:
+            word = self.word()
+            if not (word & 0xFF and word & 0xFF00 and word & 0xFF0000 and word >> 24):
+                return self.words[start : self.at]
+
+    def string(self) -> str:
+        return unpack_string(tuple(self.string_words()))
+
+    def file_name(self, string: Inst) -> str:
+        """The text of an OpString, which all the lines of a file share."""
+        if string not in self._file_names:
+            self._file_names[string] = unpack_string(string.literals)
+        return self._file_names[string]
+
+    def number(self, type: Type) -> int:
+        """A literal as wide as `type`, without the bits that only extend its sign."""
+        if type.op != op.TypeInt and type.op != op.TypeFloat:
+            raise self.invalid(f"{self.name()} needs an integer or floating-point type")
+        bits = 0
+        for position in range(int(number_words(type.width))):
+            word: int = self.word()
+            bits |= word << 32 * position
+        width: int = type.width
+        return bits & ((1 << width) - 1) if width & 31 else bits
+
+    def shape(self, opcode: i64) -> Shape:
+        shape = self._shapes.known(opcode)
+        if shape is not None:
+            return shape
+        if opcode not in INSTRUCTIONS:
+            raise self.invalid(f"{opcode & 0xFFFF} is not the number of a known instruction")
+        return self._shapes.learn(opcode)
+
+    def instruction(self) -> Inst:
+        """The current instruction, whose id is not yet defined and which is not yet `complete`."""
+        opcode = self.opcode
+        shape = self.shape(opcode)
+        inst = Inst(opcode, self.type() if shape.has_type else self.module.types.void, [])
+        inst.place = self.place
+        inst.location = self.location
+        if shape.has_result:
+            inst.id = self.word()
+            if inst.id == 0:
+                raise self.invalid("0 is not an id")
+        if opcode == op.ExtInst and self.at < self.end and self.words[self.at] in self.inline_sets:
+            first: i64 = self.inline_sets[self.word()]
+            inst.op = first + min(self.word(), 0xFFFF)
+            shape = self.shape(inst.op)
+        count = self.end - self.at
+        layout = shape.layout
+        if layout == ONLY_IDS and shape.fewest <= count <= shape.most:
+            while self.at < self.end:
+                inst.args.append(self.value())
+        elif (layout == IDS_THEN_NUMBERS and shape.fewest <= count <= shape.most) or (
+            layout == IDS_THEN_ACCESS and self._has_plain_access(shape.leading_ids)
+        ):
+            for _ in range(min(shape.leading_ids, count)):
+                inst.args.append(self.value())
+            if self.at < self.end:
+                inst.literals = tuple(self.words[self.at : self.end])
+        else:
+            self.operands(inst, shape.kinds)
+        return inst
+
+    def _has_plain_access(self, ids: i64) -> bool:
+        at = self.at + ids
+        if at >= self.end:
+            return at == self.end
+        mask: i64 = self.words[at]
+        return mask <= PLAIN_ACCESS and self.end == at + 1 + (mask >> 1 & 1)
+
+    def operands(self, inst: Inst, kinds: list[str]) -> None:
+        """Read the rest of the instruction, which is of these kinds, into `inst`."""
+        expected = Expected(kinds)
+        literals: list[int] = []
+        while self.at < self.end:
+            kind = expected.take()
+            if not kind:
+                self.finish()
+            elif kind.startswith("Id"):
+                inst.args.append(self.value())
+            elif kind == "LiteralString":
+                literals.extend(self.string_words())
+            elif kind == "LiteralContextDependentNumber":
+                literals.append(self.number(inst.type))
+            else:
+                literals.append(self.word())
+                self._follow(inst, expected, kind, literals[-1])
+        if expected.missing():
+            raise self.invalid(f"{self.name()} lacks an operand of kind {expected.missing()}")
+        inst.literals = tuple(literals)
+
+    def _follow(self, inst: Inst, expected: Expected, kind: str, value: int) -> None:
+        """Expect the operands that the one-word operand `value` brings."""
+        if kind == "LiteralSpecConstantOpInteger":
+            if not op.AccessChain <= value <= 0xFFFF or not self.shape(value).has_type:
+                raise self.invalid(f"OpSpecConstantOp cannot wrap the opcode {value}")
+            expected.replace(INSTRUCTIONS[value])
+        elif kind == "LiteralExtInstInteger":
+            if inst.args[0].op != op.ExtInstImport:
+                raise self.invalid("the instruction set is not an OpExtInstImport")
+            from spirula.spirv.extended_sets import operand_row
+
+            row = operand_row(unpack_string(inst.args[0].literals), value)
+            if row is not None:
+                expected.replace(row)
+        elif not kind.startswith("Literal"):
+            rows = enumerant_rows(kind, value)
+            if rows is None:
+                raise self.invalid(f"{value} is not a known {kind}")
+            expected.add_parameters(rows)

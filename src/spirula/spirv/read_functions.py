@@ -1,0 +1,234 @@
+"""Reading a function: its parameters, and its instructions into blocks."""
+
+from __future__ import annotations
+
+from spirula.errors import Diagnostic
+from spirula.grammar import op
+from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir.graph import Block, Merge, Phi
+from spirula.ir.module import Function
+from spirula.ir.values import Inst, Location, Type
+from spirula.spirv.decoder import Decoder
+from spirula.spirv.shapes import (
+    FIRST_VENDOR_OPCODE,
+    is_terminator,
+    is_type_declaration,
+    stands_outside_functions,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+class FunctionReader:
+    """Reads one function. Faults that the IR cannot show are added to `faults`, and mended."""
+
+    def __init__(self, decoder: Decoder, faults: list[Diagnostic]) -> None:
+        self._decoder = decoder
+        self._faults = faults
+        self._void = decoder.module.types.void
+        # Each block that has been mentioned. Until it is read, it ends in an OpNop.
+        self._blocks: dict[int, Block] = {}
+
+    def read(self, names: dict[int, str]) -> Function:
+        decoder = self._decoder
+        function = self._header(names)
+        self._advance()
+        for parameter in function.parameters:
+            self._parameter(parameter)
+            self._advance()
+        while decoder.opcode == op.Label:
+            function.blocks.append(self._block())
+            decoder.location = None
+            self._advance()
+        if decoder.opcode != op.FunctionEnd:
+            raise decoder.invalid(f"expected OpLabel or OpFunctionEnd, not {decoder.name()}")
+        decoder.finish()
+        for block in self._blocks.values():
+            if block.terminator.op == op.Nop:
+                message = f"{decoder.spell(block.id)} is not a block of this function"
+                raise decoder.module.source.invalid(block.terminator.place, message)
+        decoder.location = None
+        decoder.module.source.enter_function(decoder.place + 1, "")
+        return function
+
+    def _advance(self) -> None:
+        decoder = self._decoder
+        while decoder.advance():
+            if decoder.opcode == op.Line or decoder.opcode == op.NoLine:
+                read_line(decoder)
+            elif decoder.opcode != op.Nop:
+                return
+        raise decoder.invalid("the module ends inside a function")
+
+    def _header(self, names: dict[int, str]) -> Function:
+        decoder = self._decoder
+        header = decoder.instruction()
+        signature = header.args[0].type
+        if signature.op != op.TypeFunction or header.args[0] is not signature.operand:
+            raise decoder.invalid("the last operand of OpFunction is not a function type")
+        if signature.members[0] is not header.type:
+            raise decoder.invalid("the function's result type is not that of its function type")
+        function = Function(signature, names.get(header.id, ""))
+        function.control = header.literals[0]
+        self._define(function, header.id)
+        decoder.module.source.enter_function(
+            decoder.place, function.name or decoder.spell(function.id)
+        )
+        return function
+
+    def _parameter(self, parameter: Inst) -> None:
+        decoder = self._decoder
+        if decoder.opcode != op.FunctionParameter or decoder.type() is not parameter.type:
+            raise decoder.invalid("the function's parameters are not those of its function type")
+        self._define(parameter, decoder.word())
+        decoder.finish()
+
+    def _define(self, inst: Inst, id: i64) -> None:
+        inst.id = id
+        inst.place = self._decoder.place
+        inst.location = self._decoder.location
+        self._decoder.define(id, inst)
+
+    def _label(self) -> Block:
+        id = self._decoder.word()
+        block = self._blocks.get(id)
+        if block is None:
+            block = self._blocks[id] = Block("", Inst(op.Nop, self._void, []))
+            block.id = id
+            block.terminator.place = self._decoder.place
+        return block
+
+    def _block(self) -> Block:
+        decoder = self._decoder
+        block = self._label()
+        decoder.finish()
+        decoder.define(block.id, block)
+        merge_start: i64 = 0
+        while True:
+            self._advance()
+            opcode = decoder.opcode
+            if is_terminator(opcode):
+                self._terminator(block)
+                return block
+            if merge_start:
+                message = "an instruction stands between a merge instruction and its branch"
+                self._faults.append(decoder.diagnostic(message, "move the merge instruction down"))
+                merge_start = 0
+            if opcode == op.Phi:
+                self._phi(block)
+            elif opcode == op.LoopMerge or opcode == op.SelectionMerge:
+                self._merge(block)
+                merge_start = decoder.start
+            elif opcode == op.Undef:
+                undefined = decoder.instruction()
+                decoder.define(undefined.id, decoder.module.constants.undefined(undefined.type))
+            elif _belongs_in_a_block(opcode):
+                inst = decoder.instruction()
+                decoder.complete(inst)
+                if inst.id:
+                    decoder.define(inst.id, inst)
+                block.body.append(inst)
+            elif opcode == op.Label or opcode == op.FunctionEnd:
+                raise decoder.invalid(f"the block {decoder.spell(block.id)} has no terminator")
+            else:
+                raise decoder.invalid(f"{decoder.name()} cannot stand in a block")
+
+    def _phi(self, block: Block) -> None:
+        decoder = self._decoder
+        # Debug information may stand among phis. It joins the body, and so moves behind them.
+        if block.body and block.body[-1].op != op.ExtInst:
+            message = "OpPhi follows an instruction that is not a phi"
+            self._faults.append(decoder.diagnostic(message, "move it to the top of its block"))
+        phi = Phi(decoder.type(), [], [])
+        self._define(phi, decoder.word())
+        while decoder.at < decoder.end:
+            phi.args.append(decoder.value())
+            phi.sources.append(self._label())
+        decoder.complete(phi)
+        block.phis.append(phi)
+
+    def _merge(self, block: Block) -> None:
+        decoder = self._decoder
+        if block.merge is not None:
+            message = "the block has a second merge instruction"
+            self._faults.append(decoder.diagnostic(message, "keep only one"))
+        is_loop = decoder.opcode == op.LoopMerge
+        merge = self._label()
+        continue_target = self._label() if is_loop else None
+        control = Inst(op.Nop, self._void, [])
+        # Some vendors' loop controls have more parameters than the grammar can state.
+        decoder.operands(
+            control, ["LoopControl", "LiteralInteger*"] if is_loop else ["SelectionControl"]
+        )
+        block.merge = Merge(merge, continue_target, control.literals)
+
+    def _terminator(self, block: Block) -> None:
+        decoder = self._decoder
+        opcode = decoder.opcode
+        if opcode > op.Switch:
+            block.terminator = decoder.instruction()
+            decoder.complete(block.terminator)
+            return
+        inst = block.terminator
+        inst.op = opcode
+        inst.place = decoder.place
+        inst.location = decoder.location
+        if opcode != op.Branch:
+            inst.args.append(decoder.value())
+        is_complete = decoder.complete(inst)
+        block.targets.append(self._label())
+        if opcode == op.BranchConditional:
+            block.targets.append(self._label())
+            if decoder.at < decoder.end:
+                weights: list[int] = [decoder.word(), decoder.word()]
+                inst.literals = tuple(weights)
+        elif opcode == op.Switch:
+            selector = inst.args[0]
+            self._cases(block, selector.type if is_complete else self._type_ahead(selector.id))
+        decoder.finish()
+
+    def _cases(self, block: Block, selector: Type) -> None:
+        decoder = self._decoder
+        cases = []
+        while decoder.at < decoder.end:
+            cases.append(decoder.number(selector))
+            block.targets.append(self._label())
+        if len(set(cases)) != len(cases):
+            raise decoder.invalid("OpSwitch has two cases for one value")
+        block.terminator.literals = tuple(cases)
+
+    def _type_ahead(self, id: i64) -> Type:
+        """The type of a value in a later block, which only a wrong block order calls for."""
+        decoder = self._decoder
+        type = decoder.meaning(decoder.words[decoder.find_definition(id) + 1])
+        if not isinstance(type, Type):
+            raise decoder.invalid(f"{decoder.spell(id)} is not a value")
+        return type
+
+
+def read_line(decoder: Decoder) -> None:
+    """Take in an OpLine or an OpNoLine."""
+    decoder.location = None
+    if decoder.opcode == op.Line:
+        file = decoder.value()
+        if file.op != op.String:
+            raise decoder.invalid("the file of OpLine is not an OpString")
+        decoder.location = Location(decoder.file_name(file), decoder.word(), decoder.word())
+    decoder.finish()
+
+
+def _belongs_in_a_block(opcode: i64) -> bool:
+    if opcode < op.VectorExtractDynamic:
+        return opcode == op.ExtInst or op.FunctionCall <= opcode < op.Decorate
+    if opcode < op.TypePipeStorage:
+        return opcode != op.Label
+    if opcode < FIRST_VENDOR_OPCODE:
+        if op.ModuleProcessed <= opcode <= op.DecorateId:
+            return False
+    elif opcode not in INSTRUCTIONS:
+        return True  # The decoder says that it is unknown.
+    elif opcode in (op.DecorateString, op.MemberDecorateString, op.MemberDecorateIdEXT):
+        return False
+    return not is_type_declaration(opcode) and not stands_outside_functions(opcode)

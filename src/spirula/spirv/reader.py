@@ -1,0 +1,208 @@
+"""SPIR-V to IR: the ways in, and all that stands outside functions."""
+
+from __future__ import annotations
+
+from spirula.errors import Diagnostic, InvalidInput
+from spirula.grammar import glsl_std, op, opencl_std
+from spirula.grammar.enums import AddressingModel, StorageClass
+from spirula.ir.module import EntryPoint, Function, Module
+from spirula.ir.values import Annotation, Inst, unpack_string
+from spirula.source import Source
+from spirula.spirv.annotations import Annotations
+from spirula.spirv.binary import check_header, to_words
+from spirula.spirv.decoder import Decoder
+from spirula.spirv.defaults import Defaults
+from spirula.spirv.read_functions import FunctionReader, read_line
+from spirula.spirv.read_types import TypeReader
+from spirula.spirv.shapes import is_type_declaration, stands_outside_functions
+from spirula.spirv.verify import verify
+from spirula.spirv.verify_types import check_types
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+def read_binary(source: Source) -> Module:
+    return _strictly(_Reader(source, to_words(source), [], {}))
+
+
+def read_assembly(source: Source) -> Module:
+    return _strictly(_assembly_reader(source))
+
+
+def read_with_faults(source: Source) -> tuple[Module, list[Diagnostic]]:
+    """Read either form, and list the faults of control flow that the other two ways refuse.
+
+    These are a misplaced or second merge instruction (the last one counts), a phi that is late or
+    does not list each predecessor once (repeats are folded), a branch to the entry, a block before
+    its dominator, and a use that its definition does not dominate. No way in judges the blocks that
+    a merge instruction names.
+    """
+    reader = (
+        _assembly_reader(source) if source.is_text else _Reader(source, to_words(source), [], {})
+    )
+    return reader.read(), reader.faults
+
+
+def _assembly_reader(source: Source) -> _Reader:
+    from spirula.spirv.assembler import Assembler
+
+    assembler = Assembler(source)
+    words = assembler.assemble()
+    check_header(source, words)
+    return _Reader(source, words, assembler.places, assembler.spellings())
+
+
+def _strictly(reader: _Reader) -> Module:
+    module = reader.read()
+    if reader.faults:
+        raise InvalidInput(*reader.faults)
+    return module
+
+
+class _Reader:
+    def __init__(
+        self, source: Source, words: list[int], places: list[int], spellings: dict[int, str]
+    ) -> None:
+        self.faults: list[Diagnostic] = []
+        self._module = Module(source)
+        self._module.version = words[1]
+        self._module.bound = max(words[3], 1)
+        self._decoder = Decoder(self._module, words, places, spellings)
+        self._annotations = Annotations(self._decoder)
+        self._defaults = Defaults()
+        self._types = TypeReader(self._decoder, self._annotations, self._defaults)
+        self._has_memory_model = False
+        self._has_types = False
+        self._entry_points: list[Inst] = []
+        self._modes: dict[int, list[Annotation]] = {}
+
+    def read(self) -> Module:
+        decoder = self._decoder
+        while decoder.advance():
+            if not self._annotations.read():
+                self._read_instruction(decoder.opcode)
+            elif self._has_types and decoder.opcode not in (op.Name, op.MemberName):
+                # It would come too late to tell apart two types or constants.
+                raise decoder.invalid("a decoration stands after the first type")
+        if not self._has_memory_model:
+            raise self._module.source.invalid(0, "the module has no OpMemoryModel")
+        decoder.resolve_all()
+        self._annotations.apply()
+        self._add_entry_points()
+        verify(self._module, self.faults)
+        return self._module
+
+    def _read_instruction(self, opcode: i64) -> None:
+        decoder = self._decoder
+        decoder.shape(opcode)
+        if opcode == op.Function:
+            reader = FunctionReader(decoder, self.faults)
+            self._module.functions.append(reader.read(self._annotations.names))
+        elif opcode in (op.Line, op.NoLine):
+            read_line(decoder)
+        elif opcode in (op.ExecutionMode, op.ExecutionModeId):
+            modes = self._modes.setdefault(decoder.word(), [])
+            modes.append(self._annotations.annotation("ExecutionMode"))
+        elif opcode == op.TypeForwardPointer:
+            self._types.read_forward_pointer()
+        elif op.TypeStructContinuedINTEL <= opcode <= op.SpecConstantCompositeContinuedINTEL:
+            help = "split the composite, so that it needs no SPV_INTEL_long_composites"
+            raise decoder.unsupported(f"{decoder.name()} is not supported", help)
+        elif is_type_declaration(opcode):
+            self._has_types = True
+            self._types.read()
+        elif opcode != op.Nop:
+            self._add(decoder.instruction())
+
+    def _add(self, inst: Inst) -> None:
+        module = self._module
+        opcode = inst.op
+        is_complete = self._decoder.complete(inst)
+        if opcode == op.Capability:
+            module.require_capability(inst.literals[0])
+        elif opcode == op.Extension:
+            module.extensions.append(unpack_string(inst.literals))
+        elif opcode == op.MemoryModel:
+            self._has_memory_model = True
+            module.addressing, module.memory_model = inst.literals[0], inst.literals[1]
+            module.types.pointer_width = (
+                32 if module.addressing == AddressingModel.Physical32 else 64
+            )
+        elif opcode == op.EntryPoint:
+            self._entry_points.append(inst)
+        elif opcode == op.ExtInstImport:
+            self._import(inst)
+        elif op.SourceContinued <= opcode <= op.String or opcode == op.ModuleProcessed:
+            module.source_notes.append(inst)
+            if inst.id:
+                self._decoder.define(inst.id, inst)
+        elif _is_fixed_constant(opcode) and is_complete:
+            self._add_constant(inst)
+        elif stands_outside_functions(opcode) or _may_stand_anywhere(opcode):
+            self._add_global(inst)
+            if is_complete:
+                self._defaults.add(inst)
+        else:
+            raise self._decoder.invalid(f"{self._decoder.name()} cannot stand outside a function")
+
+    def _import(self, inst: Inst) -> None:
+        name = unpack_string(inst.literals)
+        if name == opencl_std.SET_NAME:
+            self._decoder.inline_sets[inst.id] = opencl_std.FIRST
+        elif name == glsl_std.SET_NAME:
+            self._decoder.inline_sets[inst.id] = glsl_std.FIRST
+        self._decoder.define(inst.id, inst)
+
+    def _add_global(self, inst: Inst) -> None:
+        self._module.globals.append(inst)
+        self._decoder.define(inst.id, inst)
+
+    def _add_constant(self, inst: Inst) -> None:
+        check_types(self._module, inst)
+        constants = self._module.constants
+        if inst.op == op.Constant:
+            constant = constants.number(inst.type, inst.literals[0])
+        elif inst.op in (op.ConstantTrue, op.ConstantFalse):
+            constant = constants.number(inst.type, 1 if inst.op == op.ConstantTrue else 0)
+        elif inst.op == op.ConstantNull:
+            constant = constants.zero(inst.type)
+        else:
+            constant = constants.get(inst.op, inst.type, inst.args, inst.literals)
+        if inst.id in self._annotations.decorations:
+            inst.become(constant.op, inst.args, constant.literals)
+            self._add_global(inst)
+            return
+        if not constant.id:
+            constant.id = inst.id
+            constant.place = inst.place
+        self._decoder.define(inst.id, constant)
+
+    def _add_entry_points(self) -> None:
+        module = self._module
+        for inst in self._entry_points:
+            function = inst.args[0]
+            if not isinstance(function, Function) or function.is_declaration:
+                raise module.invalid(inst, "the entry point is not a function with a body")
+            entry = EntryPoint(inst.literals[0], function, unpack_string(inst.literals[1:]))
+            entry.interface = inst.args[1:]
+            entry.modes = list(self._modes.get(function.id, []))
+            for variable in entry.interface:
+                is_variable = variable.op in (op.Variable, op.UntypedVariableKHR)
+                if not is_variable or variable.literals[0] == StorageClass.Function:
+                    raise module.invalid(inst, "an interface lists more than global variables")
+            module.entry_points.append(entry)
+        for entry in module.entry_points:
+            self._modes.pop(entry.function.id, None)
+        for id in self._modes:
+            message = f"{self._decoder.spell(id)} has an execution mode, but is not an entry point"
+            raise module.source.invalid(0, message)
+
+
+def _is_fixed_constant(opcode: i64) -> bool:
+    return op.ConstantTrue <= opcode <= op.ConstantNull or opcode == op.Undef
+
+
+def _may_stand_anywhere(opcode: i64) -> bool:
+    return opcode in (op.Variable, op.UntypedVariableKHR, op.ExtInst, op.ExtInstWithForwardRefsKHR)

@@ -1,0 +1,411 @@
+"""Checks the operand and result types of the instructions whose types passes rely on.
+
+Each rule returns what it wanted and did not find, or nothing. This is not a whole validator.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.module import Module
+from spirula.ir.printer import opcode_name
+from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.spirv.shapes import FIRST_VENDOR_OPCODE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+_SCALAR_NAMES: Final = {op.TypeInt: "integer", op.TypeFloat: "floating-point", op.TypeBool: "bool"}
+
+
+def check_types(module: Module, inst: Inst) -> None:
+    opcode = inst.op
+    wanted = _check_classes(inst)
+    if not wanted and opcode == op.SpecConstantOp:
+        opcode = inst.literals[0]
+        if op.AccessChain <= opcode <= op.InBoundsPtrAccessChain:
+            # Producers give a constant address any pointer type, and spirv-val lets them.
+            wanted = "" if inst.type.is_pointer and inst.args[0].type.is_pointer else "pointers"
+        else:
+            wanted = _rule(Inst(opcode, inst.type, inst.args, inst.literals[1:]))
+    elif not wanted:
+        wanted = _rule(inst)
+    if wanted:
+        prefix = "" if opcode > 0xFFFF else "Op"
+        raise module.invalid(inst, f"{prefix}{opcode_name(opcode)} needs {wanted}")
+
+
+def _check_classes(inst: Inst) -> str:
+    """Only a few instructions take a type, a function or a string as an operand."""
+    opcode = inst.op
+    for arg in inst.args:
+        if arg.op == op.Function:
+            if (
+                opcode == op.FunctionCall
+                or op.EnqueueKernel <= opcode <= op.GetKernelMaxNumSubgroups
+            ):
+                continue
+        elif arg.op != TYPE_OPERAND and arg.type.op != op.TypeVoid:
+            continue
+        is_access = op.Load <= opcode <= op.CopyMemorySized and arg.op >= FIRST_VENDOR_OPCODE
+        if is_access and arg.op != TYPE_OPERAND and arg is not inst.args[0]:
+            continue  # A list of alias scopes.
+        if opcode == op.SpecConstantOp:
+            opcode = inst.literals[0]
+        if opcode not in (op.ExtInst, op.SizeOf) and not FIRST_VENDOR_OPCODE <= opcode <= 0xFFFF:
+            return "values as its operands"
+    return ""
+
+
+def _rule(inst: Inst) -> str:
+    opcode = inst.op
+    if opcode < op.VectorExtractDynamic:
+        return _constant(inst) if opcode < op.Function else _memory(inst)
+    if opcode <= op.Transpose:
+        return _composite(inst)
+    if opcode < op.ConvertFToU:
+        return _image(inst)
+    if opcode <= op.Bitcast:
+        return _conversion(inst)
+    if opcode <= op.SMulExtended:
+        return _arithmetic(inst)
+    if opcode <= op.FUnordGreaterThanEqual:
+        return _relation(inst)
+    if opcode <= op.FwidthCoarse:
+        return _bits(inst)
+    if op.AtomicLoad <= opcode <= op.AtomicXor:
+        return _atomic(inst)
+    if opcode == op.BranchConditional:
+        return "" if inst.args[0].type.op == op.TypeBool else "a bool as its condition"
+    if opcode == op.Switch:
+        return "" if inst.args[0].type.op == op.TypeInt else "an integer as its selector"
+    if opcode == op.UntypedVariableKHR:
+        return _variable(inst)
+    return ""
+
+
+def _lanewise(inst: Inst, result: i64, operands: i64) -> str:
+    """The result and every operand have as many lanes, of these two kinds of scalar."""
+    type = inst.type
+    if type.scalar.op != result:
+        return f"a result of {_SCALAR_NAMES[result]} type"
+    for arg in inst.args:
+        if arg.type.scalar.op != operands or arg.type.lanes != type.lanes:
+            return f"{_SCALAR_NAMES[operands]} operands with as many components as its result"
+    return ""
+
+
+def _uniform(inst: Inst, scalar: i64) -> str:
+    """The result and every operand are alike but for their sign."""
+    type = inst.type
+    is_exact = type.scalar.op == scalar
+    for arg in inst.args:
+        is_exact = is_exact and arg.type is type
+    if is_exact:
+        return ""
+    for arg in inst.args:
+        if arg.type.scalar.width != type.scalar.width:
+            return "operands as wide as its result"
+    return _lanewise(inst, scalar, scalar)
+
+
+def _constant(inst: Inst) -> str:
+    opcode = inst.op
+    if opcode in (op.ConstantTrue, op.ConstantFalse, op.SpecConstantTrue, op.SpecConstantFalse):
+        return "" if inst.type.op == op.TypeBool else "the type bool"
+    if opcode in (op.ConstantComposite, op.SpecConstantComposite):
+        for arg in inst.args:
+            if opcode == op.ConstantComposite and arg.op == op.ExtInst:
+                return "constants as its parts"
+        return _parts(inst)
+    if opcode in (op.ConstantNull, op.Undef) and inst.type.op in (op.TypeVoid, op.TypeFunction):
+        return "a type that holds data"
+    return ""
+
+
+def _points_at(pointer: Type, pointee: Type) -> bool:
+    if pointer.op == op.TypePointer:
+        return pointer.element is pointee
+    return pointer.op == op.TypeUntypedPointerKHR
+
+
+def _memory(inst: Inst) -> str:
+    opcode = inst.op
+    args = inst.args
+    if opcode == op.Load:
+        return "" if _points_at(args[0].type, inst.type) else "a pointer to its result type"
+    if opcode == op.Store:
+        return "" if _points_at(args[0].type, args[1].type) else "a pointer to its object's type"
+    if opcode == op.AccessChain or opcode == op.InBoundsAccessChain:
+        return _access_chain(inst, 1)
+    if opcode == op.PtrAccessChain or opcode == op.InBoundsPtrAccessChain:
+        return _access_chain(inst, 2) if args[1].type.op == op.TypeInt else "an integer element"
+    if opcode == op.FunctionCall:
+        return _call(inst)
+    if opcode == op.Variable:
+        return _variable(inst) if inst.type.op == op.TypePointer else "a pointer type"
+    if not args[0].type.is_pointer:
+        return "a pointer as its first operand"
+    if opcode in (op.CopyMemory, op.CopyMemorySized) and not args[1].type.is_pointer:
+        return "a pointer as its source"
+    if opcode == op.ArrayLength:
+        members = args[0].type.element.members if args[0].type.members else []
+        if inst.literals[0] != len(members) - 1 or members[-1].op != op.TypeRuntimeArray:
+            return "the run-time array that ends a struct"
+    return ""
+
+
+def _variable(inst: Inst) -> str:
+    if inst.type.space != inst.literals[0]:
+        return "a pointer type of its own storage class"
+    if inst.op == op.Variable and inst.args and inst.args[0].type is not inst.type.element:
+        return "an initializer of the type that it holds"
+    return ""
+
+
+def _call(inst: Inst) -> str:
+    callee = inst.args[0]
+    if callee.op != op.Function:
+        return "a function to call"
+    signature = callee.type.members
+    if signature[0] is not inst.type or len(signature) != len(inst.args):
+        return "the result type and the number of arguments of its function"
+    for position in range(1, len(signature)):
+        if inst.args[position].type is not signature[position]:
+            return f"argument {position} to have the type of its parameter"
+    return ""
+
+
+def _is_composite(type: Type) -> bool:
+    opcode = type.op
+    if opcode == op.TypeVector or opcode == op.TypeMatrix:
+        return True
+    return op.TypeArray <= opcode <= op.TypeStruct or _is_vendor_composite(type)
+
+
+def _is_vendor_composite(type: Type) -> bool:
+    return type.op >= FIRST_VENDOR_OPCODE and len(type.members) == 1
+
+
+def _access_chain(inst: Inst, first_index: i64) -> str:
+    base = inst.args[0].type
+    if base.op != op.TypePointer or inst.type.op != op.TypePointer or base.space != inst.type.space:
+        return "a base and a result that are pointers of one storage class"
+    type = base.element
+    for position in range(first_index, len(inst.args)):
+        index = inst.args[position]
+        if index.type.op != op.TypeInt or not _is_composite(type):
+            return "integer indices, each into a composite"
+        if type.op != op.TypeStruct:
+            type = type.element
+        elif index.op == op.Constant and index.literals[0] < len(type.members):
+            type = type.members[index.literals[0]]
+        else:
+            return "a constant that names a member as its index into a struct"
+    return "" if type is inst.type.element else "a result that points at what its indices select"
+
+
+def _size(composite: Type) -> int:
+    """How many parts it has, or -1 if that is not fixed."""
+    if composite.op == op.TypeStruct:
+        return len(composite.members)
+    return -1 if composite.args or composite.count == 0 else composite.count
+
+
+def _selected(type: Type, indices: tuple[int, ...]) -> Type | None:
+    for index in indices:
+        if not _is_composite(type) or 0 <= _size(type) <= index:
+            return None
+        type = type.member(index)
+    return type
+
+
+def _parts(inst: Inst) -> str:
+    type = inst.type
+    if not _is_composite(type):
+        return "a composite type"
+    if _size(type) not in (-1, len(inst.args)):
+        return f"{_size(type)} parts"
+    for position, part in enumerate(inst.args):
+        if part.type is not type.member(position):
+            return f"part {position} to have the type of that member"
+    return ""
+
+
+def _composite(inst: Inst) -> str:
+    opcode = inst.op
+    args = inst.args
+    type = inst.type
+    if opcode == op.CompositeExtract:
+        return (
+            "" if _selected(args[0].type, inst.literals) is type else "indices of its result type"
+        )
+    if opcode == op.CompositeInsert:
+        is_right = args[1].type is type and _selected(type, inst.literals) is args[0].type
+        return (
+            "" if is_right else "a composite of its result type, and indices of its object's type"
+        )
+    if opcode == op.CompositeConstruct:
+        return _vector_parts(inst) if type.op == op.TypeVector else _parts(inst)
+    if opcode == op.CopyObject:
+        return "" if args[0].type is type else "an operand of its result type"
+    if opcode == op.Transpose:
+        return "" if args[0].type.op == type.op == op.TypeMatrix else "matrices"
+    if _is_vendor_composite(args[0].type):
+        return ""
+    if opcode == op.VectorShuffle:
+        return _shuffle(inst)
+    vector = args[0].type
+    element = type if opcode == op.VectorExtractDynamic else args[1].type
+    if (
+        vector.op != op.TypeVector
+        or vector.element is not element
+        or args[-1].type.op != op.TypeInt
+    ):
+        return "a vector, a component of it and an integer index"
+    return "" if opcode == op.VectorExtractDynamic or type is vector else "a vector as its result"
+
+
+def _vector_parts(inst: Inst) -> str:
+    lanes: i64 = 0
+    for arg in inst.args:
+        if arg.type.scalar is not inst.type.element:
+            return "parts with the component type of its result"
+        lanes += arg.type.lanes
+    return "" if lanes == inst.type.count else f"{inst.type.count} components"
+
+
+def _shuffle(inst: Inst) -> str:
+    type, first, second = inst.type, inst.args[0].type, inst.args[1].type
+    for vector in [type, first, second]:
+        if vector.op != op.TypeVector or vector.element is not type.element:
+            return "vectors of one component type"
+    for lane in inst.literals:
+        if lane >= first.count + second.count and lane != 0xFFFFFFFF:
+            return "components that its operands have"
+    return "" if len(inst.literals) == type.count else f"{type.count} components"
+
+
+def _image(inst: Inst) -> str:
+    opcode = inst.op
+    first = inst.args[0].type
+    if opcode == op.SampledImage:
+        is_right = first.op == op.TypeImage and inst.args[1].type.op == op.TypeSampler
+        return "" if is_right and inst.type.op == op.TypeSampledImage else "an image and a sampler"
+    if opcode < op.ImageFetch or opcode in (
+        op.ImageGather,
+        op.ImageDrefGather,
+        op.Image,
+        op.ImageQueryLod,
+    ):
+        return "" if first.op == op.TypeSampledImage else "a sampled image"
+    return "" if first.op == op.TypeImage else "an image"
+
+
+def _conversion(inst: Inst) -> str:
+    opcode = inst.op
+    result, operand = inst.type.scalar, inst.args[0].type.scalar
+    if opcode <= op.ConvertFToS:
+        return _converts(inst, op.TypeInt, op.TypeFloat)
+    if opcode <= op.ConvertUToF:
+        return _converts(inst, op.TypeFloat, op.TypeInt)
+    if opcode in (op.UConvert, op.SConvert, op.SatConvertSToU, op.SatConvertUToS):
+        return _converts(inst, op.TypeInt, op.TypeInt)
+    if opcode <= op.QuantizeToF16:
+        return _converts(inst, op.TypeFloat, op.TypeFloat)
+    if opcode == op.ConvertPtrToU:
+        return "" if operand.is_pointer and result.op == op.TypeInt else "a pointer and an integer"
+    if opcode == op.ConvertUToPtr:
+        return "" if result.is_pointer and operand.op == op.TypeInt else "an integer and a pointer"
+    if opcode != op.Bitcast:
+        return "" if result.is_pointer and operand.is_pointer else "pointers"
+    if result.is_pointer or operand.is_pointer or _is_vendor_composite(result):
+        return ""
+    bits = result.width * inst.type.lanes
+    is_right = result.width > 1 and bits == operand.width * inst.args[0].type.lanes
+    return "" if is_right else "numbers with as many bits in all as its result"
+
+
+def _converts(inst: Inst, result: i64, operand: i64) -> str:
+    return "" if _is_vendor_composite(inst.type) else _lanewise(inst, result, operand)
+
+
+def _arithmetic(inst: Inst) -> str:
+    opcode = inst.op
+    if _is_vendor_composite(inst.type):
+        return ""
+    if opcode in (op.FNegate, op.FAdd, op.FSub, op.FMul, op.FDiv, op.FRem, op.FMod):
+        return _uniform(inst, op.TypeFloat)
+    if opcode < op.VectorTimesScalar:
+        return _uniform(inst, op.TypeInt)
+    type, left, right = inst.type, inst.args[0].type, inst.args[1].type
+    if opcode >= op.IAddCarry:
+        is_pair = type.op == op.TypeStruct and type.members == [left, right]
+        return "" if is_pair and left.scalar.op == op.TypeInt else "a struct of its two integers"
+    return "" if _is_product(opcode, type, left, right) else "factors that give its result type"
+
+
+def _is_product(opcode: i64, type: Type, left: Type, right: Type) -> bool:
+    if opcode == op.VectorTimesScalar:
+        return type is left and left.op == op.TypeVector and left.element is right
+    if opcode == op.MatrixTimesScalar:
+        return type is left and left.op == op.TypeMatrix and left.element.element is right
+    if opcode == op.Dot:
+        return left is right and left.scalar is not left and left.element is type
+    if opcode == op.VectorTimesMatrix:
+        return right.op == op.TypeMatrix and right.element is left and type.lanes == right.count
+    if opcode == op.MatrixTimesVector:
+        return left.op == op.TypeMatrix and left.element is type and right.lanes == left.count
+    if type.op != op.TypeMatrix or type.count != right.count:
+        return False
+    if opcode == op.OuterProduct:
+        return type.element is left and right.op == op.TypeVector
+    is_square = left.op == right.op == op.TypeMatrix and right.element.count == left.count
+    return is_square and type.element is left.element
+
+
+def _relation(inst: Inst) -> str:
+    opcode = inst.op
+    first = inst.args[0].type
+    if opcode <= op.All:
+        is_right = first.op == op.TypeVector and first.element is inst.type
+        return "" if is_right and inst.type.op == op.TypeBool else "a vector of bools"
+    if opcode == op.Select:
+        if first.scalar.op != op.TypeBool or first.lanes not in (1, inst.type.lanes):
+            return "a bool, or one for each component, as its condition"
+        is_right = inst.args[1].type is inst.type and inst.args[2].type is inst.type
+        return "" if is_right else "objects of its result type"
+    if first.scalar.width != inst.args[-1].type.scalar.width:
+        return "operands of one width"
+    if op.LogicalEqual <= opcode <= op.LogicalNot:
+        return _lanewise(inst, op.TypeBool, op.TypeBool)
+    is_integer = op.IEqual <= opcode <= op.SLessThanEqual
+    return _lanewise(inst, op.TypeBool, op.TypeInt if is_integer else op.TypeFloat)
+
+
+def _bits(inst: Inst) -> str:
+    opcode = inst.op
+    if opcode >= op.DPdx:
+        return _uniform(inst, op.TypeFloat)
+    if opcode == op.BitCount:
+        return _lanewise(inst, op.TypeInt, op.TypeInt)
+    if opcode <= op.ShiftLeftLogical:
+        if inst.args[0].type.scalar.width != inst.type.scalar.width:
+            return "a base as wide as its result"
+        return _lanewise(inst, op.TypeInt, op.TypeInt)
+    if op.BitFieldInsert <= opcode <= op.BitFieldUExtract:
+        is_right = inst.args[-1].type.op == inst.args[-2].type.op == op.TypeInt
+        is_right = is_right and inst.args[0].type is inst.type is inst.args[-3].type
+        return "" if is_right else "a base of its result type, and an integer offset and count"
+    return _uniform(inst, op.TypeInt)
+
+
+def _atomic(inst: Inst) -> str:
+    args = inst.args
+    value = args[-1].type if inst.op == op.AtomicStore else inst.type
+    if not _points_at(args[0].type, value) or (len(args) > 3 and args[-1].type is not value):
+        return "a pointer to the type of its value"
+    is_right = args[1].type.op == args[2].type.op == op.TypeInt
+    return "" if is_right else "an integer scope and memory semantics"
