@@ -15,7 +15,7 @@ import spirula
 from referees import Missing, shared
 from referees.outcomes import Failure, Wrong
 
-CORPORA = {"llvm-ir": "corpora.llvm_ir"}
+CORPORA = {"llvm-ir": "corpora.llvm_ir", "shader-spirv": "corpora.shader_spirv"}
 OUTCOMES = ("valid", "refused", "invalid", "differs", "fault")
 
 
