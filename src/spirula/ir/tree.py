@@ -13,6 +13,7 @@ the construct that it leaves; `CONTINUE` may also cross a `Switch`.
 
 from __future__ import annotations
 
+from spirula.grammar import op
 from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
@@ -81,3 +82,54 @@ def all_sequences(root: list[Inst]) -> list[list[Inst]]:
             if IF <= inst.op <= LOOP:
                 found.extend(children(inst))
     return found
+
+
+def is_exit(inst: Inst) -> bool:
+    """Whether control never goes on from it to the next instruction."""
+    opcode = inst.op
+    return (
+        EXIT_SWITCH <= opcode <= CONTINUE
+        or op.Kill <= opcode <= op.Unreachable
+        or opcode == op.TerminateInvocation
+    )
+
+
+# The ways in which a statement can end, which WGSL calls its behaviors.
+GOES_ON: Final = 1
+EXITS: Final = 2
+CONTINUES: Final = 4
+RETURNS: Final = 8
+
+
+def behaviors(root: list[Inst]) -> dict[Inst, int]:
+    """How each construct of the tree can end, judged by its shape alone."""
+    found: dict[Inst, int] = {}
+    for sequence in reversed(all_sequences(root)):
+        for inst in sequence:
+            if not IF <= inst.op <= LOOP:
+                continue
+            ways = 0
+            for child in children(inst):
+                ways |= sequence_behavior(child, found)
+            if inst.op == LOOP:
+                ways &= EXITS | RETURNS
+            if inst.op != IF and ways & EXITS:
+                ways = ways & ~EXITS | GOES_ON
+            found[inst] = ways
+    return found
+
+
+def sequence_behavior(sequence: list[Inst], constructs: dict[Inst, int]) -> int:
+    ways = 0
+    for inst in sequence:
+        if IF <= inst.op <= LOOP:
+            ways |= constructs[inst] & ~GOES_ON
+            if not constructs[inst] & GOES_ON:
+                return ways
+        elif inst.op == BREAK_IF:
+            ways |= EXITS
+        elif inst.op == CONTINUE:
+            return ways | CONTINUES
+        elif is_exit(inst):
+            return ways | (EXITS if inst.op >= EXIT_SWITCH else RETURNS)
+    return ways | GOES_ON
