@@ -1,0 +1,180 @@
+"""LLVM's intrinsics: finding the family of each, and those that only carry hints."""
+
+from __future__ import annotations
+
+from spirula.builtins.intrinsics import INTRINSICS, WORK_ITEM_INTRINSICS
+from spirula.builtins.rows import by_name
+from spirula.grammar import op
+from spirula.grammar.enums import MemorySemantics, Scope
+from spirula.ir.constants import known_bits
+from spirula.ir.module import Function
+from spirula.ir.values import Inst
+from spirula.passes.kernel.calls.integer_intrinsics import classify_bool, classify_integer
+from spirula.passes.kernel.calls.lowering import Callee, Lowering, first_argument, nothing
+from spirula.passes.kernel.calls.memory import classify_memory
+from spirula.passes.kernel.calls.work_items import lower_work_item
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_INTRINSICS: Final = by_name(INTRINSICS)
+_WORK_ITEMS: Final = by_name(WORK_ITEM_INTRINSICS)
+_MAX_NAME_PARTS: Final = 6
+
+# These do nothing that a program can see. A result is only ever passed to another of them.
+_IGNORED: Final = (
+    "codeview.annotation",
+    "donothing",
+    "experimental.noalias.scope.decl",
+    "fake.use",
+    "invariant.end",
+    "invariant.start",
+    "prefetch",
+    "pseudoprobe",
+    "sideeffect",
+    "stackrestore",
+    "stacksave",
+    "var.annotation",
+)
+_IDENTITIES: Final = (
+    "annotation",
+    "expect.with.probability",
+    "launder.invariant.group",
+    "ptr.annotation",
+    "ssa.copy",
+    "strip.invariant.group",
+)
+
+
+def classify_intrinsic(b: Lowering, function: Function) -> Callee:
+    """Every intrinsic is accepted, if only to be refused where it is called."""
+    callee = Callee(function, "", [])
+    parts = function.name.split(".")[1 : 1 + _MAX_NAME_PARTS]
+    # Type suffixes look like any other part of a name, so the longest known prefix is the name.
+    names = [".".join(parts[:count]) for count in range(len(parts), 0, -1)]
+    for name in names:
+        callee.name = name
+        if classify_common(callee) or _classify_hint(b, callee):
+            return callee
+    for name in names:
+        callee.name = name
+        if _classify_rare(callee):
+            return callee
+    callee.accept(".:+", _refuse)
+    return callee
+
+
+def classify_common(callee: Callee) -> bool:
+    return (
+        classify_bool(callee)
+        or callee.accept_row(_INTRINSICS.get(callee.name), None)
+        or classify_memory(callee)
+        or classify_integer(callee)
+    )
+
+
+def _classify_hint(b: Lowering, callee: Callee) -> bool:
+    name = callee.name
+    if name in _IGNORED:
+        return callee.accept(".:+", nothing)
+    if name in _IDENTITIES:
+        return callee.accept("T:T+", first_argument)
+    if name == "assume":
+        lower = None if b.allows("SPV_KHR_expect_assume") else nothing
+        return callee.accept("v:b", lower, opcode=op.AssumeTrueKHR)
+    if name == "expect":
+        lower = None if b.allows("SPV_KHR_expect_assume") else first_argument
+        return callee.accept("T:TT", lower, opcode=op.ExpectKHR)
+    if name == "arithmetic.fence":
+        lower = None if b.allows("SPV_EXT_arithmetic_fence") else first_argument
+        return callee.accept("T:T", lower, opcode=op.ArithmeticFenceEXT)
+    if name == "is.constant":
+        return callee.accept("b:.", _is_constant)
+    if name == "objectsize":
+        return callee.accept("z:*b+", _unknown_size)
+    if name in ("readcyclecounter", "readsteadycounter"):
+        return callee.accept("z:", _clock)
+    return name in ("trap", "debugtrap", "ubsantrap") and callee.accept("v:+", _trap)
+
+
+def _classify_rare(callee: Callee) -> bool:
+    name = callee.name
+    if name.startswith("spirula.atomicrmw."):
+        from spirula.passes.kernel.calls.atomic_updates import classify_atomic_update
+
+        return classify_atomic_update(callee)
+    if name.startswith("vector.reduce."):
+        from spirula.passes.kernel.calls.reductions import classify_reduction
+
+        return classify_reduction(callee)
+    if name.startswith("experimental.constrained."):
+        from spirula.passes.kernel.calls.constrained import classify_constrained
+
+        return classify_constrained(callee)
+    if name.startswith("spv."):
+        return callee.accept_row(_WORK_ITEMS.get(name), lower_work_item) or _classify_spv(callee)
+    from spirula.passes.kernel.calls.float_intrinsics import classify_float
+
+    return classify_float(callee)
+
+
+def _classify_spv(callee: Callee) -> bool:
+    name = callee.name
+    if name == "spv.generic.cast.to.ptr.explicit":
+        from spirula.passes.kernel.calls.runtime import lower_explicit_cast
+
+        return callee.accept("*:*", lower_explicit_cast)
+    if name == "spv.group.memory.barrier.with.group.sync":
+        return callee.accept("v:", _group_barrier)
+    if name in ("spv.wave.ballot", "spv.subgroup.ballot"):
+        return callee.accept("4:b", _in_subgroup, opcode=op.GroupNonUniformBallot)
+    is_shuffle = name == "spv.wave.readlane"
+    return is_shuffle and callee.accept("T:Ti", _in_subgroup, opcode=op.GroupNonUniformShuffle)
+
+
+def _group_barrier(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    group = b.u32(Scope.Workgroup)
+    memory = MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory
+    semantics = b.u32(memory | MemorySemantics.SequentiallyConsistent)
+    return b.perform(op.ControlBarrier, [group, group, semantics])
+
+
+def _in_subgroup(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    return b.emit(callee.opcode, callee.result, [b.u32(Scope.Subgroup), *args])
+
+
+def _is_constant(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    return b.constants.number(callee.result, 0 if known_bits(args[0]) is None else 1)
+
+
+def _unknown_size(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    wants_minimum = known_bits(args[1]) == 1
+    return b.constants.number(callee.result, 0 if wants_minimum else -1)
+
+
+def _clock(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    if b.allows("SPV_KHR_shader_clock"):
+        scope = Scope.Subgroup if callee.name == "readcyclecounter" else Scope.Device
+        return b.resize(b.emit(op.ReadClockKHR, b.types.u64, [b.u32(scope)]), callee.result)
+    message = f"'llvm.{callee.name}' gives 0, as on any target without a counter"
+    b.module.warn(b.call, message, "pass --extension SPV_KHR_shader_clock")
+    return b.constants.zero(callee.result)
+
+
+def _trap(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    """Return in its place: before `unreachable`, a driver would delete the check that led here."""
+    end = b.block.terminator
+    returns = end.op == op.Unreachable and callee.name != "debugtrap"
+    if returns and b.function_result.op == op.TypeVoid:
+        end.become(op.Return, [])
+    elif returns:
+        end.become(op.ReturnValue, [b.constants.undefined(b.function_result)])
+    outcome = "the function returns instead" if returns else "it is left out"
+    b.module.warn(b.call, f"SPIR-V has no 'llvm.{callee.name}', so {outcome}")
+    return None
+
+
+def _refuse(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    message = f"the intrinsic '{callee.function.name}' is not supported"
+    raise b.refuse(message, "compute it with ordinary instructions or an OpenCL builtin")
