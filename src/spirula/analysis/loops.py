@@ -40,6 +40,19 @@ class Loops:
         inner = self.innermost[block]
         return inner != NO_LOOP and 0 <= self._first[inner] - self._first[loop] < self._size[loop]
 
+    def share_out(self, loops: list[int], blocks: list[int]) -> list[tuple[int, list[int]]]:
+        """Each of `loops`, which are disjoint, with those of `blocks` that it contains."""
+        from bisect import bisect_right
+
+        ordered = sorted([(self._first[loop], loop) for loop in loops])
+        starts = [start for start, _ in ordered]
+        shares: dict[int, list[int]] = {loop: [] for loop in loops}
+        for block in blocks:
+            loop = ordered[bisect_right(starts, self._first[self.innermost[block]]) - 1][1]
+            if self.contains(loop, block):
+                shares[loop].append(block)
+        return list(shares.items())
+
     def _collect(
         self, header: int, latches: list[int], predecessors: list[list[int]], dominators: Dominators
     ) -> None:

@@ -39,7 +39,7 @@ class Constants:
         found = type.numbers.get(bits)
         if found is not None:
             return found
-        width: int = type.width
+        width = type.width
         if bits < 0 or bits >> width:
             found = self.number(type, bits & ((1 << width) - 1))
         elif type.op == op.TypeBool:

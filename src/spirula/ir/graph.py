@@ -50,8 +50,3 @@ class Block:
         # Its position in `Function.blocks`, as of the last `analysis.order.Flow`.
         self.index: i64 = 0
         self.id: i64 = 0
-
-    def rename_source(self, old: Block, new: Block) -> None:
-        """Tell the phis that what came from `old` comes from `new`."""
-        for phi in self.phis:
-            phi.sources = [new if source is old else source for source in phi.sources]

@@ -128,6 +128,19 @@ class Module:
         return diagnostic
 
 
+def initializer_parts(module: Module) -> dict[Inst, Inst]:
+    """Each value that the initializer of a global is made of, with one global that has it."""
+    holders: dict[Inst, Inst] = {}
+    for holder in module.globals:
+        pending = list(holder.args)
+        while pending:
+            part = pending.pop()
+            if part not in holders:
+                holders[part] = holder
+                pending.extend(part.args)
+    return holders
+
+
 def set_linkage(symbol: Inst, kind: int) -> None:
     """Make a function or variable visible to the linker under its name."""
     symbol.undecorate(Decoration.LinkageAttributes)

@@ -25,7 +25,7 @@ class Types:
         self._pointers: list[dict[Type, Type]] = []
         self._pointer_spaces: list[int] = []
         self._layouts: dict[Type, tuple[int, int]] = {}
-        self.pointer_width: i64 = 64
+        self.pointer_width = 64
         self.void = _new_type(op.TypeVoid, [], [], ())
         self.boolean = _new_type(op.TypeBool, [], [], ())
         self.u8 = _new_type(op.TypeInt, [], [], (8, 0))

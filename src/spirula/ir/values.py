@@ -67,10 +67,10 @@ class Type:
         self.args = args
         self.literals = literals
         # Bits of an integer or a float; 1 for bool.
-        self.width: i64 = 0
+        self.width = 0
         self.signed = False
         # Elements of a vector or an array, or columns of a matrix.
-        self.count: i64 = 0
+        self.count = 0
         # The storage class of a pointer; -1 for any other type.
         self.space: i64 = -1
         self.name = ""
@@ -95,7 +95,7 @@ class Type:
         return self.members[0] if self.op == op.TypeVector else self
 
     @property
-    def lanes(self) -> i64:
+    def lanes(self) -> int:
         return self.count if self.op == op.TypeVector else 1
 
     @property

@@ -1,0 +1,5 @@
+"""`python -m spirula`."""
+
+from spirula.cli.main import run
+
+run()

@@ -1,0 +1,98 @@
+"""The public functions: they check their arguments and hand over to the routes."""
+
+from __future__ import annotations
+
+import gc
+import os
+
+from spirula.result import Result
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from spirula.options import Options
+
+TARGETS = ("opencl", "vulkan", "wgsl", "llvm", "tree")
+SPIRV_VERSIONS = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7)}
+
+
+def translate(
+    source: os.PathLike[str] | bytes | str,
+    to: str | None = None,
+    *,
+    spirv_version: str | None = None,
+    extensions: Iterable[str] = (),
+    entry: str | None = None,
+    spec: Mapping[int, bool | int | float] | None = None,
+    flip_y: bool = False,
+) -> Result:
+    """Translate LLVM IR or SPIR-V, whose format is told from its content.
+
+    Args:
+        source: A path object, or the input itself as bytes or text. A `str` is never a file name.
+        to: The target. By default LLVM IR becomes "opencl", and SPIR-V keeps its flavour.
+        spirv_version: The newest SPIR-V version to write, such as "1.2".
+        extensions: The SPIR-V extensions that the output may use.
+        entry: The only entry point to keep.
+        spec: Values that fix specialization constants, by id (WGSL).
+        flip_y: Negate the y of the position that a vertex shader gives (WGSL).
+
+    Raises:
+        InvalidInput: The input breaks the rules of its format.
+        Unsupported: The target cannot express the input.
+        OSError: The path cannot be read.
+        ValueError, TypeError: An argument is wrong.
+    """
+    if to is not None and to not in TARGETS:
+        raise ValueError(f"unknown target {to!r}; choose from {', '.join(TARGETS)}")
+    options = make_options(spirv_version, extensions, entry, spec or {}, flip_y)
+    name, data = _content(source)
+    from spirula.routes.dispatch import run_route
+
+    # Translation allocates much and frees nothing until its end, so collecting would only rescan.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return run_route(name, data, to or "", options)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def make_options(
+    spirv_version: str | None,
+    extensions: Iterable[str],
+    entry: str | None,
+    spec: Mapping[int, bool | int | float],
+    flip_y: bool,
+) -> Options:
+    from spirula.options import Options
+
+    options = Options()
+    if spirv_version is not None:
+        if spirv_version not in SPIRV_VERSIONS:
+            raise ValueError(f"unknown SPIR-V version {spirv_version!r}; give '1.0' to '1.6'")
+        options.max_version = SPIRV_VERSIONS[spirv_version]
+    options.extensions = {extensions} if isinstance(extensions, str) else set(extensions)
+    for extension in sorted(options.extensions):
+        if not extension.startswith("SPV_"):
+            raise ValueError(
+                f"{extension!r} is not a SPIR-V extension; their names start with SPV_"
+            )
+    for key, value in spec.items():
+        if not isinstance(key, int) or not isinstance(value, (int, float)):
+            raise TypeError(f"spec maps ids to numbers, not {key!r} to {value!r}")
+    options.entry = entry
+    options.spec = dict(spec)
+    options.flip_y = bool(flip_y)
+    return options
+
+
+def _content(source: os.PathLike[str] | bytes | str) -> tuple[str, bytes]:
+    if isinstance(source, str):
+        return "<input>", source.encode("utf-8", "surrogateescape")
+    if isinstance(source, os.PathLike):
+        with open(source, "rb") as file:
+            return os.fsdecode(source), file.read()
+    return "<input>", source if isinstance(source, bytes) else memoryview(source).tobytes()

@@ -1,0 +1,114 @@
+"""Command lines, parsed from tables. Importing `argparse` takes longer than a small translation."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+class UsageError(Exception):
+    """The command line is wrong."""
+
+
+class Flag:
+    """An option. It takes a value if it has a `placeholder` for one."""
+
+    def __init__(self, name: str, placeholder: str, help: str, short: str = "") -> None:
+        self.name = name
+        self.placeholder = placeholder
+        self.help = help
+        self.short = short
+
+
+class Command:
+    def __init__(
+        self,
+        name: str,
+        usage: str,
+        summary: str,
+        details: str,
+        flags: list[Flag],
+        run: Callable[[Arguments], int],
+    ) -> None:
+        self.name = name
+        self.usage = usage
+        self.summary = summary
+        self.details = details
+        self.flags = [*flags, Flag("--help", "", "show this help", short="-h")]
+        self.run = run
+
+
+class Arguments:
+    def __init__(self) -> None:
+        self.inputs: list[str] = []
+        self.given: dict[str, list[str]] = {}
+
+    def has(self, name: str) -> bool:
+        return name in self.given
+
+    def every(self, name: str) -> list[str]:
+        return self.given.get(name, [])
+
+    def last(self, name: str) -> str | None:
+        return self.given[name][-1] if name in self.given else None
+
+    def choice(self, name: str, choices: tuple[str, ...]) -> str | None:
+        value = self.last(name)
+        if value is not None and value not in choices:
+            raise UsageError(f"{name} takes one of {', '.join(choices)}, not '{value}'")
+        return value
+
+    def only_input(self) -> str:
+        if len(self.inputs) != 1:
+            raise UsageError(f"expected one input, and got {len(self.inputs)}")
+        return self.inputs[0]
+
+
+def parse(command: Command, words: list[str]) -> Arguments:
+    flags = {name: flag for flag in command.flags for name in (flag.name, flag.short)}
+    arguments = Arguments()
+    remaining = iter(words)
+    for word in remaining:
+        if word == "--":
+            arguments.inputs.extend(remaining)
+        elif word == "-" or not word.startswith("-"):
+            arguments.inputs.append(word)
+        else:
+            name, value = _split(word)
+            if name not in flags:
+                raise UsageError(f"unknown option '{name}'{_suggestion(name, command)}")
+            flag = flags[name]
+            if flag.placeholder and value is None:
+                value = next(remaining, None)
+            if (value is None) == bool(flag.placeholder):
+                raise UsageError(f"{name} takes {flag.placeholder or 'no value'}")
+            arguments.given.setdefault(flag.name, []).append(value or "")
+    return arguments
+
+
+def _split(word: str) -> tuple[str, str | None]:
+    """An option's name, and the value that is joined to it: `--to=wgsl` or `-ofile`."""
+    if word.startswith("--"):
+        name, equals, value = word.partition("=")
+        return name, value if equals else None
+    return word[:2], word[2:] or None
+
+
+def _suggestion(name: str, command: Command) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, [flag.name for flag in command.flags], n=1)
+    return f"; did you mean '{close[0]}'?" if close else ""
+
+
+def help_text(command: Command) -> str:
+    from textwrap import fill
+
+    lines = [f"usage: spirula {command.name} {command.usage}", ""]
+    lines += [fill(f"{command.summary} {command.details}", 80), "", "options:"]
+    for flag in command.flags:
+        names = f"{flag.short}, {flag.name}" if flag.short else flag.name
+        head = f"  {names} {flag.placeholder}".ljust(26)
+        lines.append(fill(flag.help, 80, initial_indent=head, subsequent_indent=" " * 26))
+    return "\n".join(lines)

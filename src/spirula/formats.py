@@ -1,0 +1,67 @@
+"""Telling an input's format from its content."""
+
+from __future__ import annotations
+
+from spirula.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+LLVM_TEXT: Final = 0
+LLVM_BITCODE: Final = 1
+SPIRV_BINARY: Final = 2
+SPIRV_ASSEMBLY: Final = 3
+
+_BINARY_MAGIC: Final = {
+    b"BC\xc0\xde": LLVM_BITCODE,
+    b"\xde\xc0\x17\x0b": LLVM_BITCODE,
+    b"\x03\x02\x23\x07": SPIRV_BINARY,
+    b"\x07\x23\x02\x03": SPIRV_BINARY,
+}
+_LLVM_OPENINGS: Final = (
+    b"source_filename", b"target ", b"target\t", b"define ", b"define\t", b"declare ", b"declare\t",
+    b"attributes ", b"module ", b"uselistorder", b"%", b"@", b"!", b"$", b"^",
+)  # fmt: skip
+
+
+def identify(name: str, data: bytes) -> tuple[Source, int]:
+    """The input as its reader wants it, and its format."""
+    binary = _BINARY_MAGIC.get(data[:4])
+    if binary is not None:
+        return Source(name, data, False), binary
+    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        data = data.decode("utf-16", "replace").encode()
+    source = Source(name, data.removeprefix(b"\xef\xbb\xbf"), True)
+    opening = _opening(source.data)
+    if _is_spirv_assembly(opening):
+        return source, SPIRV_ASSEMBLY
+    if _is_llvm_text(opening, source.data):
+        return source, LLVM_TEXT
+    from spirula.near_misses import refuse_near_miss
+
+    raise refuse_near_miss(source)
+
+
+def _opening(text: bytes) -> bytes:
+    """The first line that is neither blank nor a comment."""
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start) + 1 or len(text)
+        line = text[start:end].lstrip()
+        if line and not line.startswith(b";"):
+            return line
+        start = end
+    return b""
+
+
+def _is_spirv_assembly(opening: bytes) -> bool:
+    if opening.startswith(b"%"):
+        opening = opening.partition(b"=")[2].lstrip()
+    return opening.startswith(b"!0x") or (opening.startswith(b"Op") and opening[2:3].isupper())
+
+
+def _is_llvm_text(opening: bytes, text: bytes) -> bool:
+    if opening.startswith((b"@", b"%", b"$")):
+        return b"=" in opening  # WGSL starts with attributes, such as `@compute`.
+    return opening.startswith(_LLVM_OPENINGS) or (not opening and b"; ModuleID" in text)

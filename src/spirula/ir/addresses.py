@@ -1,0 +1,39 @@
+"""What an access chain selects, as a type and as a number of bytes."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.builder import Builder
+from spirula.ir.values import Inst, Type
+
+
+def selected_type(start: Type, indices: list[Inst]) -> Type:
+    """The type that `indices` lead to, inside `start`."""
+    type = start
+    for index in indices:
+        type = type.members[index.literals[0] if type.op == op.TypeStruct else 0]
+    return type
+
+
+def byte_offset(build: Builder, start: Type, indices: list[Inst], result: Type) -> Inst:
+    """The offset in OpenCL's layout. The first index steps over whole values of `start`."""
+    offset = build.constants.zero(result)
+    type = start
+    for position, index in enumerate(indices):
+        if position and type.op == op.TypeStruct:
+            step = build.constants.number(result, build.types.offsets(type)[index.literals[0]])
+            type = type.members[index.literals[0]]
+        else:
+            type = type.element if position else type
+            count = build.resize(index, result, signed=True)
+            step = build.binary_by(op.IMul, count, build.types.size(type))
+        offset = build.binary(op.IAdd, offset, step)
+    return offset
+
+
+def add_bytes(build: Builder, pointer: Inst, offset: Inst) -> Inst:
+    """An untyped pointer, moved by `offset` bytes."""
+    if offset.op == op.Constant and offset.literals[0] == 0:
+        return pointer
+    args = [build.types.operand(build.types.u8), pointer, offset]
+    return build.emit(op.UntypedPtrAccessChainKHR, pointer.type, args)

@@ -1,0 +1,61 @@
+"""Constant expressions inside functions become instructions.
+
+Drivers handle `OpSpecConstantOp` far less well than code, and the passes that follow then see one
+form of each operation. Only initializers keep their expressions.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.builder import Builder
+from spirula.ir.module import Function, Module
+from spirula.ir.values import Inst
+
+
+def lower_constant_expressions(module: Module) -> None:
+    computed = computed_constants(module)
+    if computed:
+        for function in module.functions:
+            if function.blocks:
+                _lower_in(module, function, computed)
+
+
+def computed_constants(module: Module) -> set[Inst]:
+    """The constant expressions, and the composites that hold one or an address."""
+    computed: set[Inst] = set()
+    for constant in module.constants.all_interned():
+        if constant.op == op.SpecConstantOp or (
+            constant.op == op.ConstantComposite
+            and any(part.op == op.UntypedVariableKHR or part in computed for part in constant.args)
+        ):
+            computed.add(constant)
+    return computed
+
+
+def _lower_in(module: Module, function: Function, computed: set[Inst]) -> None:
+    """Compute each once, at the top of the entry block, which is outside every loop."""
+    build = Builder(module)
+    made: dict[Inst, Inst] = {}
+    for inst in function.instructions():
+        for position, arg in enumerate(inst.args):
+            if op.ConstantComposite <= arg.op <= op.SpecConstantOp and arg in computed:
+                build.replacing(inst)
+                inst.args[position] = _compute(build, arg, computed, made)
+    function.blocks[0].body[:0] = build.out
+
+
+def _compute(build: Builder, root: Inst, computed: set[Inst], made: dict[Inst, Inst]) -> Inst:
+    pending = [root]
+    while pending:
+        constant = pending.pop()
+        if constant in made:
+            continue
+        missing = [arg for arg in constant.args if arg in computed and arg not in made]
+        if missing:
+            pending += [constant, *reversed(missing)]
+            continue
+        args = [made.get(arg, arg) for arg in constant.args]
+        is_composite = constant.op == op.ConstantComposite
+        opcode = op.CompositeConstruct if is_composite else constant.literals[0]
+        made[constant] = build.emit(opcode, constant.type, args, constant.literals[1:])
+    return made[root]

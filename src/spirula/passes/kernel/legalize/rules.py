@@ -1,0 +1,26 @@
+"""Which types SPIR-V has."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.values import Type
+
+
+def container_width(width: int) -> int:
+    """8, 16, 32, or a multiple of 64: also the room that LLVM gives the integer in an array."""
+    return max(8, 1 << (width - 1).bit_length()) if width <= 64 else (width + 63) // 64 * 64
+
+
+def is_odd_integer(type: Type) -> bool:
+    return type.op == op.TypeInt and type.width != container_width(type.width)
+
+
+def is_wide_integer(type: Type) -> bool:
+    return type.op == op.TypeInt and type.width > 64
+
+
+def is_odd_vector(type: Type) -> bool:
+    """A vector of a length, or of lanes, that no step but `OddVectors` can deal with."""
+    return type.op == op.TypeVector and (
+        type.count not in (2, 3, 4, 8, 16) or not 0 < type.element.width <= 64
+    )

@@ -1,0 +1,17 @@
+"""Loop hints become `OpLoopMerge`, with as few new blocks as SPIR-V allows.
+
+docs/control-flow.md states the rules. A function with no hint is left as it is.
+"""
+
+from __future__ import annotations
+
+from spirula.ir.module import Module
+from spirula.options import Options
+
+
+def declare_hinted_loops(module: Module, options: Options) -> None:
+    for function in module.functions:
+        if any(block.loop_hint for block in function.blocks):
+            from spirula.passes.kernel.loop_hints.merges import declare_merges
+
+            declare_merges(module, function, options)

@@ -1,0 +1,98 @@
+"""Globals in LLVM's address space 0, such as switch tables, which SPIR-V has only inside functions.
+
+Such a global moves to constant or global memory, along with the pointers derived from it. That
+fails if one of them is mixed with other private pointers; a constant then becomes a variable of
+each function that uses it.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.module import Function, Module, initializer_parts
+from spirula.ir.values import Inst
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_DERIVING: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR, op.Bitcast)
+_WAY_OUT: Final = "declare it in address space 1 (global) or 2 (constant)"
+
+
+def move_private_globals(module: Module, variables: list[Inst]) -> None:
+    origin = {variable: variable for variable in variables}
+    # By variable: the first use that needs its pointer to be private.
+    mixed: dict[Inst, Inst] = {}
+    generic: set[Inst] = set()
+    for function in module.functions:
+        for inst in _phis_last(function):
+            for position, arg in enumerate(inst.args):
+                variable = origin.get(arg)
+                if variable is None:
+                    continue
+                if inst.op in _DERIVING and inst.type.is_pointer:
+                    origin[inst] = variable
+                elif inst.op == op.PtrCastToGeneric:
+                    generic.add(variable)
+                elif not _takes_any_space(inst, position):
+                    mixed.setdefault(variable, inst)
+    for part, holder in initializer_parts(module).items():
+        if part in origin:
+            message = f"'{holder.name}' holds the address of '{part.name}', a private global"
+            raise module.unsupported(holder, message, _WAY_OUT)
+    for pointer, variable in origin.items():
+        if variable not in mixed:
+            is_constant = variable.decoration(Decoration.Constant) and variable not in generic
+            space = StorageClass.UniformConstant if is_constant else StorageClass.CrossWorkgroup
+            pointer.type = module.types.get(pointer.type.op, pointer.type.members, (space,))
+            if pointer is variable:
+                variable.literals = (space,)
+    if mixed:
+        module.globals = [inst for inst in module.globals if inst not in mixed]
+        for function in module.functions:
+            _copy_into(module, function, mixed, origin)
+
+
+def _phis_last(function: Function) -> list[Inst]:
+    instructions = function.instructions()
+    others = [inst for inst in instructions if inst.op != op.Phi]
+    return others + [inst for inst in instructions if inst.op == op.Phi]
+
+
+def _takes_any_space(user: Inst, position: int) -> bool:
+    if user.op in (op.Load, op.CopyMemorySized, op.ConvertPtrToU):
+        return True
+    is_atomic = op.AtomicLoad <= user.op <= op.AtomicXor
+    # Extended instructions, such as printf and vload, take pointers into any memory.
+    return (position == 0 and (user.op == op.Store or is_atomic)) or user.op > 0xFFFF
+
+
+def _copy_into(
+    module: Module, function: Function, mixed: dict[Inst, Inst], origin: dict[Inst, Inst]
+) -> None:
+    copies: dict[Inst, Inst] = {}
+    for inst in function.instructions():
+        for position, arg in enumerate(inst.args):
+            variable = origin.get(arg)
+            if variable is None or variable not in mixed:
+                continue
+            is_constant = variable.decoration(Decoration.Constant) and len(variable.args) == 2
+            if not is_constant or function.result_type.space == StorageClass.Function:
+                message = f"the address of '{variable.name}', a private global, is passed on"
+                raise module.unsupported(mixed[variable], message, _WAY_OUT)
+            if arg is variable:
+                if variable not in copies:
+                    copies[variable] = _local_copy(variable)
+                inst.args[position] = copies[variable]
+    if copies:
+        function.blocks[0].body[:0] = copies.values()
+
+
+def _local_copy(variable: Inst) -> Inst:
+    copy = Inst(variable.op, variable.type, list(variable.args), variable.literals)
+    copy.name = variable.name
+    copy.place = variable.place
+    alignment = variable.decoration(Decoration.Alignment)
+    copy.decorations = None if alignment is None else [alignment]
+    return copy

@@ -1,0 +1,60 @@
+"""Entry points and linkage, as SPIR-V allows them."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import LinkageType
+from spirula.ir.builder import Builder
+from spirula.ir.module import EntryPoint, Function, Module, linkage, set_linkage
+from spirula.ir.values import Inst
+from spirula.options import Options
+
+
+def settle_symbols(module: Module, options: Options) -> None:
+    if options.entry is not None:
+        from spirula.passes.entry import keep_entry_point
+
+        keep_entry_point(module, options.entry)
+    if "SPV_KHR_linkonce_odr" not in options.extensions:
+        symbols: list[Inst] = [*module.globals, *module.functions]
+        for symbol in symbols:
+            if linkage(symbol) == LinkageType.LinkOnceODR:
+                set_linkage(symbol, LinkageType.Export)
+    called = _called_functions(module)
+    for entry in module.entry_points:
+        if entry.function in called or linkage(entry.function) is not None:
+            _wrap(module, entry)
+
+
+def _called_functions(module: Module) -> set[Inst]:
+    called: set[Inst] = set()
+    for function in module.functions:
+        for block in function.blocks:
+            for inst in block.body:
+                if inst.op == op.FunctionCall:
+                    called.add(inst.args[0])
+    return called
+
+
+def _wrap(module: Module, entry: EntryPoint) -> None:
+    """An entry point cannot be called or linked, so a kernel that is gets one that calls it."""
+    kernel = entry.function
+    wrapper = Function(kernel.type, kernel.name)
+    wrapper.place = kernel.place
+    wrapper.parameter_type_names = kernel.parameter_type_names
+    for parameter, original in zip(wrapper.parameters, kernel.parameters, strict=True):
+        parameter.name = original.name
+        parameter.args = list(original.args)
+        parameter.decorations = list(original.decorations or []) or None
+    if linkage(kernel) is None:
+        kernel.name += ".body"
+    build = Builder(module)
+    build.replacing(kernel)
+    block = build.new_block("entry")
+    block.body.append(
+        build.make(op.FunctionCall, kernel.result_type, [kernel, *wrapper.parameters])
+    )
+    block.terminator = build.make(op.Return, module.types.void, [])
+    wrapper.blocks.append(block)
+    module.functions.append(wrapper)
+    entry.function = wrapper

@@ -1,0 +1,71 @@
+"""Choosing the reader and the route. Each is imported only when it is taken."""
+
+from __future__ import annotations
+
+from spirula import formats
+from spirula.ir.module import Module
+from spirula.options import Options
+from spirula.result import Result
+from spirula.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_LLVM: Final = "LLVM IR"
+_KERNEL: Final = "Kernel SPIR-V"
+_SHADER: Final = "Shader SPIR-V"
+# The targets of each kind of input; the first is its default.
+_TARGETS: Final = {
+    _LLVM: ["opencl"],
+    _KERNEL: ["opencl", "tree"],
+    _SHADER: ["vulkan", "wgsl", "tree"],
+}
+
+
+def run_route(name: str, data: bytes, target: str, options: Options) -> Result:
+    """Translate to `target`, or to the input's default target if that is empty."""
+    source, format = formats.identify(name, data)
+    module = read_module(source, format)
+    is_llvm = format in (formats.LLVM_TEXT, formats.LLVM_BITCODE)
+    kind = _LLVM if is_llvm else _KERNEL if module.is_kernel else _SHADER
+    target = target or _TARGETS[kind][0]
+    if target not in _TARGETS[kind]:
+        message = f"there is no route from {kind} to '{target}'"
+        raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
+    if target == "wgsl":
+        from spirula.routes import wgsl
+
+        text, reflection = wgsl.translate(module, options)
+        return Result(text, tuple(module.diagnostics), reflection)
+    if options.spec or options.flip_y:
+        message = f"--spec and --flip-y do not apply to the target '{target}'"
+        raise source.unsupported(0, message, "leave them out, or translate to wgsl")
+    output: bytes | str
+    if target == "tree":
+        from spirula.routes import tree
+
+        output = tree.translate(module, options)
+    elif is_llvm:
+        from spirula.routes import opencl
+
+        output = opencl.translate(module, options)
+    else:
+        from spirula.routes import same_flavour
+
+        output = same_flavour.translate(module, options)
+    return Result(output, tuple(module.diagnostics))
+
+
+def read_module(source: Source, format: int) -> Module:
+    if format == formats.LLVM_BITCODE:
+        from spirula.llvm.bitcode import read_bitcode
+
+        return read_bitcode(source)
+    if format == formats.LLVM_TEXT:
+        from spirula.llvm.parser import read_text
+
+        return read_text(source)
+    from spirula.spirv.reader import read_assembly, read_binary
+
+    return read_assembly(source) if format == formats.SPIRV_ASSEMBLY else read_binary(source)

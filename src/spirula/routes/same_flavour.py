@@ -1,0 +1,38 @@
+"""SPIR-V to SPIR-V: a change of form, or of version."""
+
+from __future__ import annotations
+
+from spirula.grammar.enums import StorageClass
+from spirula.ir.module import Module
+from spirula.options import Options
+
+
+def translate(module: Module, options: Options) -> bytes:
+    if module.version <= options.max_version and options.entry is None:
+        return _input_words(module)
+    from spirula.passes.entry import keep_entry_point
+    from spirula.spirv.writer import write_binary
+
+    keep_entry_point(module, options.entry)
+    if module.version > options.max_version:
+        module.version = 0
+        for entry in module.entry_points:
+            # Before 1.4 nothing else may be listed; from 1.4 on, the writer lists the rest.
+            entry.interface = [
+                variable
+                for variable in entry.interface
+                if variable.type.space in (StorageClass.Input, StorageClass.Output)
+            ]
+    return write_binary(module, options)
+
+
+def _input_words(module: Module) -> bytes:
+    """The input itself, which the reader has checked, as a little-endian binary."""
+    data = module.source.data
+    if module.source.is_text:
+        from spirula.spirv.assembler import assemble
+
+        return assemble(module.source)
+    if data.startswith(b"\x07"):
+        return b"".join([data[at : at + 4][::-1] for at in range(0, len(data), 4)])
+    return data
