@@ -9,6 +9,8 @@ A sequence ends in one of the exits below or in a terminator with no target (ret
 unreachable), or else it just ends: an arm or a case then leaves its construct, a loop's body goes
 on to `continuing`, and `continuing` to the next iteration. An exit crosses only `If`s on its way to
 the construct that it leaves; `CONTINUE` may also cross a `Switch`.
+
+The structurizer nests constructs at most 60 deep whatever its input, so code may recurse on a tree.
 """
 
 from __future__ import annotations

@@ -1,0 +1,33 @@
+"""The operations that uniformity has to know by name."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir import tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+_IMPLICIT_DERIVATIVES: Final = (
+    op.ImageSampleImplicitLod, op.ImageSampleDrefImplicitLod, op.ImageSampleProjImplicitLod,
+    op.ImageSampleProjDrefImplicitLod, op.ImageQueryLod,
+)  # fmt: skip
+
+
+def is_barrier(opcode: i64) -> bool:
+    return opcode == op.ControlBarrier or opcode == tree.UNIFORM_LOAD
+
+
+def is_subgroup_operation(opcode: i64) -> bool:
+    return op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap
+
+
+def takes_derivatives(opcode: i64) -> bool:
+    return op.DPdx <= opcode <= op.FwidthCoarse or opcode in _IMPLICIT_DERIVATIVES
+
+
+def is_atomic(opcode: i64) -> bool:
+    return op.AtomicLoad <= opcode <= op.AtomicXor or opcode == op.AtomicFAddEXT

@@ -1,0 +1,246 @@
+"""Makes the conditions that barriers stand under provably uniform, as WGSL demands.
+
+A load from workgroup memory that all invocations make becomes `workgroupUniformLoad`. Any other
+condition on which they must agree is passed from the first invocation to the rest.
+"""
+
+from __future__ import annotations
+
+from spirula.analysis.uniformity.facts import AGREED, INDIVIDUAL, UNIFORM, Fact, grade_all
+from spirula.analysis.uniformity.rules import Uniformity, callees_first
+from spirula.errors import Diagnostic, Unsupported
+from spirula.grammar import op
+from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
+from spirula.ir import tree
+from spirula.ir.builder import Builder
+from spirula.ir.module import Function, Module
+from spirula.ir.tree import If, Loop
+from spirula.ir.values import Annotation, Inst, Type, find_annotation
+
+
+def make_barriers_uniform(module: Module) -> list[Inst]:
+    """Works on trees. Returns the branches that it has made uniform."""
+    if not _has_barrier(module):
+        return []
+    uniformity = Uniformity(module)
+    if not uniformity.divergent_barriers():
+        return []
+    deciding = _deciding_branches(uniformity)
+    # Supposing them all uniform shows which ones are not so for a reason of their own.
+    for fact in deciding:
+        fact.trusted = True
+    grade_all(uniformity.facts)
+    doubtful = _still_doubtful(deciding)
+    _load_uniformly(doubtful)
+    grade_all(uniformity.facts)
+    remaining = {
+        fact.branch: fact.condition.grade
+        for fact in _still_doubtful(doubtful)
+        if fact.branch is not None and fact.condition is not None
+    }
+    if remaining:
+        _check_agreement(module, remaining)
+        _Broadcaster(module).broadcast(remaining)
+    branches = [fact.branch for fact in doubtful if fact.branch is not None]
+    for branch in branches:
+        module.explain(_shown(branch), "a barrier depends on this branch, which is made uniform")
+    return branches
+
+
+def _has_barrier(module: Module) -> bool:
+    if all(entry.model != ExecutionModel.GLCompute for entry in module.entry_points):
+        return False
+    for function in module.functions:
+        for inst in function.instructions():
+            if inst.op == op.ControlBarrier:
+                return True
+    return False
+
+
+def _trace(starts: list[Fact], with_conditions: bool) -> list[Fact]:
+    """All that the facts depend on, as far as it is not uniform."""
+    found = [fact for fact in dict.fromkeys(starts) if fact.grade != UNIFORM]
+    seen = set(found)
+    for fact in found:
+        for source in fact.all_sources() if with_conditions else fact.sources:
+            if source.grade != UNIFORM and source not in seen:
+                seen.add(source)
+                found.append(source)
+    return found
+
+
+def _deciding_branches(uniformity: Uniformity) -> list[Fact]:
+    """Those that decide who comes to a barrier, in the order of the text."""
+    flows = set(_trace([flow for _, flow in uniformity.barriers], with_conditions=False))
+    return [fact for fact in uniformity.facts if fact.branch is not None and fact in flows]
+
+
+def _still_doubtful(branches: list[Fact]) -> list[Fact]:
+    return [f for f in branches if f.condition is not None and f.condition.grade != UNIFORM]
+
+
+def _load_uniformly(branches: list[Fact]) -> None:
+    conditions = [fact.condition for fact in branches if fact.condition is not None]
+    for fact in _trace(conditions, with_conditions=True):
+        load = fact.load
+        is_made_by_all = all(source.grade == UNIFORM for source in fact.sources)
+        if load is not None and load.type.scalar.width and is_made_by_all:
+            load.become(tree.UNIFORM_LOAD, load.args[:1])
+            fact.floor = UNIFORM
+
+
+def _shown(branch: Inst) -> Inst:
+    """The branch as the input had it, for a diagnostic."""
+    opcode = op.Switch if branch.op == tree.SWITCH else op.BranchConditional
+    shown = Inst(opcode, branch.type, branch.args)
+    shown.place, shown.location = branch.place, branch.location
+    return shown
+
+
+def _check_agreement(module: Module, grades: dict[Inst, int]) -> None:
+    """Refuse the branches on which the invocations of a valid program may really part."""
+    certainty = _Certainty(module)
+    refusals: list[Diagnostic] = []
+    for branch, grade in grades.items():
+        if grade == AGREED:
+            continue
+        # Programs lean on `if (id >= count) return;` before a barrier, although it is undefined.
+        is_promised = grade != INDIVIDUAL and certainty.is_decided_by_barriers(branch)
+        if is_promised or branch in certainty.loop_exits:
+            message = "all invocations follow the first here, since a barrier depends on it"
+            help = "if they may differ, use a condition that the whole workgroup shares"
+            module.warn(_shown(branch), message, help)
+        else:
+            message = "a barrier depends on this branch, on which the invocations may differ"
+            help = "let all invocations reach the barrier, and make only the work conditional"
+            refusals.append(module.diagnostic("error", _shown(branch), message, help))
+    if refusals:
+        raise Unsupported(*refusals)
+
+
+class _Certainty:
+    """Where a barrier is sure to be reached. Who goes there, takes all the others along."""
+
+    def __init__(self, module: Module) -> None:
+        # The functions and constructs that nobody passes without a barrier.
+        self._certain: set[Inst] = set()
+        self._behaviors: dict[Inst, int] = {}
+        # The exits from loops in which those who stay are sure to reach a barrier.
+        self.loop_exits: set[Inst] = set()
+        for function in callees_first(module):
+            if function.tree is not None:
+                self._behaviors.update(tree.behaviors(function.tree))
+                for sequence in reversed(tree.all_sequences(function.tree)):
+                    for inst in sequence:
+                        self._examine(inst)
+                if self._is_certain(function.tree):
+                    self._certain.add(function)
+
+    def is_decided_by_barriers(self, branch: Inst) -> bool:
+        arms = tree.children(branch)
+        return len(arms) > 0 and sum([not self._is_certain(arm) for arm in arms]) <= 1
+
+    def _examine(self, inst: Inst) -> None:
+        arms = tree.children(inst)
+        if isinstance(inst, Loop):
+            arms = [inst.body + inst.continuing]
+            self._find_exits(arms[0])
+        if arms and all(self._is_certain(arm) for arm in arms):
+            self._certain.add(inst)
+
+    def _find_exits(self, iteration: list[Inst]) -> None:
+        is_ahead = self._is_certain(iteration)
+        for inst in reversed(iteration):
+            if is_ahead and self._is_plain_exit(inst):
+                self.loop_exits.add(inst)
+            if self._is_barrier(inst):
+                is_ahead = True
+            elif self._may_jump(inst):
+                is_ahead = False
+
+    def _is_plain_exit(self, inst: Inst) -> bool:
+        if isinstance(inst, If):
+            ways = [tree.sequence_behavior(arm, self._behaviors) for arm in tree.children(inst)]
+            return sorted(ways) == [tree.GOES_ON, tree.EXITS]
+        return inst.op == tree.BREAK_IF
+
+    def _is_certain(self, sequence: list[Inst]) -> bool:
+        for inst in sequence:
+            if self._is_barrier(inst):
+                return True
+            if self._may_jump(inst):
+                break
+        return False
+
+    def _is_barrier(self, inst: Inst) -> bool:
+        """The loads that have just become barriers are no promise of the input's."""
+        target = inst.args[0] if inst.op == op.FunctionCall else inst
+        return inst.op == op.ControlBarrier or target in self._certain
+
+    def _may_jump(self, inst: Inst) -> bool:
+        return tree.sequence_behavior([inst], self._behaviors) != tree.GOES_ON
+
+
+class _Broadcaster(Builder):
+    def __init__(self, module: Module) -> None:
+        super().__init__(module)
+        self._slots: dict[Type, Inst] = {}
+        self._is_first = self._global(StorageClass.Private, self.types.boolean, "is_first")
+
+    def broadcast(self, branches: dict[Inst, int]) -> None:
+        for function in self.module.functions:
+            for sequence in tree.all_sequences(function.tree or []):
+                self.out = []
+                for inst in sequence:
+                    if inst in branches:
+                        self.replacing(inst)
+                        inst.args = [self._shared(inst.args[0])]
+                    self.out.append(inst)
+                sequence[:] = self.out
+        for entry in self.module.entry_points:
+            if entry.model == ExecutionModel.GLCompute:
+                self._find_first(entry.function)
+
+    def _shared(self, value: Inst) -> Inst:
+        """One slot is enough, since the load has a barrier on either side."""
+        if value.type not in self._slots:
+            self._slots[value.type] = self._global(StorageClass.Workgroup, value.type, "agreed")
+        slot = self._slots[value.type]
+        first = If(self.types.void, self.load(self._is_first))
+        first.then = [self.make(op.Store, self.types.void, [slot, value])]
+        self.out.append(first)
+        return self.emit(tree.UNIFORM_LOAD, value.type, [slot])
+
+    def _global(self, space: int, type: Type, name: str) -> Inst:
+        variable = self.make(op.Variable, self.types.pointer(space, type), [], (space,))
+        variable.name = name
+        self.module.globals.append(variable)
+        return variable
+
+    def _find_first(self, function: Function) -> None:
+        body = function.tree or []
+        count = len([inst for inst in body if inst.op == op.Variable])
+        self.out = []
+        self.replacing(function)
+        index = self._local_index(function)
+        self.store(self._is_first, self.compare(op.IEqual, index, self.like(index, 0)))
+        body[count:count] = self.out
+
+    def _local_index(self, function: Function) -> Inst:
+        for parameter in function.parameters:
+            if _is_local_index(parameter.decorations):
+                return parameter
+            for member, decorations in parameter.type.member_decorations.items():
+                if _is_local_index(decorations):
+                    return self.extract(parameter, member)
+        parameter = self.make(op.FunctionParameter, self.types.u32, [])
+        parameter.name = "local_index"
+        parameter.decorate(Decoration.BuiltIn, (BuiltIn.LocalInvocationIndex,))
+        function.parameters.append(parameter)
+        function.type = self.types.get(op.TypeFunction, [*function.type.members, parameter.type])
+        return parameter
+
+
+def _is_local_index(decorations: list[Annotation] | None) -> bool:
+    builtin = find_annotation(decorations, Decoration.BuiltIn)
+    return builtin is not None and builtin.literals[0] == BuiltIn.LocalInvocationIndex
