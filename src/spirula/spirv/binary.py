@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from mypy_extensions import i64
+
 MAGIC: Final = 0x07230203
 HEADER_WORDS: Final = 5
 MAX_INSTRUCTION_WORDS: Final = 0xFFFF
@@ -45,11 +47,57 @@ def check_header(source: Source, words: list[int]) -> None:
         raise source.unsupported(0, message, "renumber the ids with `spirv-opt --compact-ids`")
 
 
-def to_bytes(words: list[int]) -> bytes:
-    """Little-endian, whatever the host."""
-    import struct
+class Words:
+    """A growing run of instructions, little-endian whatever the host."""
 
-    return struct.Struct(f"<{len(words)}I").pack(*words)
+    def __init__(self) -> None:
+        self._data = bytearray(256)
+        self._room: i64 = 256
+        self._size: i64 = 0
+        self._start: i64 = 0
+
+    def add(self, word: i64) -> None:
+        at = self._size
+        if at == self._room:
+            self._data.extend(bytes(at))
+            self._room = 2 * at
+        data = self._data
+        data[at] = word & 0xFF
+        data[at + 1] = word >> 8 & 0xFF
+        data[at + 2] = word >> 16 & 0xFF
+        data[at + 3] = word >> 24
+        self._size = at + 4
+
+    def add_all(self, words: tuple[int, ...]) -> None:
+        for word in words:
+            self.add(word)
+
+    def begin(self, opcode: i64) -> None:
+        self._start = self._size
+        self.add(opcode)
+
+    def end(self) -> bool:
+        """Set the word count of the instruction last begun. False if it is too long to have one."""
+        count = (self._size - self._start) >> 2
+        self._data[self._start + 2] = count & 0xFF
+        self._data[self._start + 3] = count >> 8 & 0xFF
+        return count <= MAX_INSTRUCTION_WORDS
+
+    def to_bytes(self) -> bytes:
+        return bytes(self._data[: self._size])
+
+
+def literal_words(bits: int, width: int, signed: bool) -> tuple[int, ...]:
+    """A number as an operand: low word first, with its sign extended to fill the last."""
+    if signed and bits >> (width - 1):
+        bits -= 1 << width
+    if width <= 32:
+        return (bits & 0xFFFFFFFF,)
+    return tuple([bits >> shift & 0xFFFFFFFF for shift in range(0, width, 32)])
+
+
+def ends_string(word: i64) -> bool:
+    return not (word & 0xFF and word & 0xFF00 and word & 0xFF0000 and word >> 24)
 
 
 def _swapped(data: bytes) -> bytes:

@@ -8,7 +8,7 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Location, Type, unpack_string
-from spirula.spirv.binary import HEADER_WORDS
+from spirula.spirv.binary import HEADER_WORDS, ends_string
 from spirula.spirv.shapes import (
     IDS_THEN_ACCESS,
     IDS_THEN_NUMBERS,
@@ -64,8 +64,11 @@ class Decoder:
         """Move to the next instruction, if there is one."""
         if self.end == len(self.words):
             return False
-        self.place = self._places[self._count] if self._places else self.end
-        self._count += 1
+        if not self._places:
+            self.place = self.end
+        elif self._count < len(self._places):  # Raw words can make more instructions than lines.
+            self.place = self._places[self._count]
+            self._count += 1
         self.seek(self.end)
         return True
 
@@ -187,10 +190,9 @@ class Decoder:
 
     def string_words(self) -> list[int]:
         start = self.at
-        while True:
-            word = self.word()
-            if not (word & 0xFF and word & 0xFF00 and word & 0xFF0000 and word >> 24):
-                return self.words[start : self.at]
+        while not ends_string(self.word()):
+            pass
+        return self.words[start : self.at]
 
     def string(self) -> str:
         return unpack_string(tuple(self.string_words()))

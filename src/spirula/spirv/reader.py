@@ -14,7 +14,7 @@ from spirula.spirv.decoder import Decoder
 from spirula.spirv.defaults import Defaults
 from spirula.spirv.read_functions import FunctionReader, read_line
 from spirula.spirv.read_types import TypeReader
-from spirula.spirv.shapes import is_type_declaration, stands_outside_functions
+from spirula.spirv.shapes import is_type_declaration, is_variable, stands_outside_functions
 from spirula.spirv.verify import verify
 from spirula.spirv.verify_types import check_types
 
@@ -189,8 +189,7 @@ class _Reader:
             entry.interface = inst.args[1:]
             entry.modes = list(self._modes.get(function.id, []))
             for variable in entry.interface:
-                is_variable = variable.op in (op.Variable, op.UntypedVariableKHR)
-                if not is_variable or variable.literals[0] == StorageClass.Function:
+                if not is_variable(variable.op) or variable.literals[0] == StorageClass.Function:
                     raise module.invalid(inst, "an interface lists more than global variables")
             module.entry_points.append(entry)
         for entry in module.entry_points:
@@ -205,4 +204,4 @@ def _is_fixed_constant(opcode: i64) -> bool:
 
 
 def _may_stand_anywhere(opcode: i64) -> bool:
-    return opcode in (op.Variable, op.UntypedVariableKHR, op.ExtInst, op.ExtInstWithForwardRefsKHR)
+    return is_variable(opcode) or opcode in (op.ExtInst, op.ExtInstWithForwardRefsKHR)

@@ -171,3 +171,7 @@ def stands_outside_functions(opcode: i64) -> bool:
     if op.AliasDomainDeclINTEL <= opcode <= op.AliasScopeListDeclINTEL:
         return True
     return INSTRUCTIONS[opcode][0].startswith(("Constant", "SpecConstant"))
+
+
+def is_variable(opcode: i64) -> bool:
+    return opcode == op.Variable or opcode == op.UntypedVariableKHR

@@ -11,6 +11,7 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import block_name
 from spirula.ir.values import TYPE_OPERAND, Inst
+from spirula.spirv.shapes import is_variable
 from spirula.spirv.verify_types import check_types
 
 TYPE_CHECKING = False
@@ -51,13 +52,9 @@ def _check_global(module: Module, inst: Inst) -> None:
             raise module.invalid(inst, "an operand is defined inside a function")
         if arg.place >= inst.place and arg.op != op.Function and not may_look_ahead:
             raise module.invalid(inst, "an operand is used before it is defined")
-    if _is_variable(inst) and inst.literals[0] == StorageClass.Function:
+    if is_variable(inst.op) and inst.literals[0] == StorageClass.Function:
         raise module.invalid(inst, "a variable outside a function has the storage class Function")
     check_types(module, inst)
-
-
-def _is_variable(inst: Inst) -> bool:
-    return inst.op == op.Variable or inst.op == op.UntypedVariableKHR
 
 
 class _FunctionVerifier:
@@ -85,7 +82,9 @@ class _FunctionVerifier:
                 self._check_phi(phi, block)
             for inst in block.body:
                 self._check(inst, block.index)
-                if _is_variable(inst) and (block.index or inst.type.space != StorageClass.Function):
+                if is_variable(inst.op) and (
+                    block.index or inst.type.space != StorageClass.Function
+                ):
                     message = "a function's variables stand in its first block, in Function storage"
                     raise self._module.invalid(inst, message)
             self._check(block.terminator, block.index)
