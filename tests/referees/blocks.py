@@ -38,6 +38,7 @@ def read_llvm(text):
     """Return the functions that a module defines, by name."""
     nodes = dict(re.findall(r"^(!\d+) = (?:distinct )?!\{(.*)\}$", text, re.MULTILINE))
     text = re.sub(r"\n\s+(i\d+ -?\d+, label|\])", r" \1", re.sub(r";.*", "", text))
+    text = re.sub(rf'([%@\n])"({NAME})"', r"\1\2", text)  # LLVM quotes names that hold a `$`.
     bodies = re.findall(rf"^define [^@]*@({NAME})[^\n]*\n(.*?)^\}}", text, re.MULTILINE | re.DOTALL)
     return {name: _read_llvm_body(body, nodes) for name, body in bodies}
 
