@@ -63,5 +63,7 @@ def _is_spirv_assembly(opening: bytes) -> bool:
 
 def _is_llvm_text(opening: bytes, text: bytes) -> bool:
     if opening.startswith((b"@", b"%", b"$")):
-        return b"=" in opening  # WGSL starts with attributes, such as `@compute`.
+        # WGSL starts with attributes, such as `@group(0)`.
+        name, equals, _ = opening.partition(b"=")
+        return bool(equals) and (name[1:2] == b'"' or len(name.split()) == 1)
     return opening.startswith(_LLVM_OPENINGS) or (not opening and b"; ModuleID" in text)

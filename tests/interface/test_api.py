@@ -1,0 +1,88 @@
+"""`spirula.translate`, and the formats that it tells apart."""
+
+import gc
+import pickle
+
+import pytest
+
+import spirula
+from referees import CHECKOUT, tools
+
+EXAMPLE = CHECKOUT / "examples" / "collatz.ll"
+SHADER = "#version 450\nlayout(binding = 0) buffer B { uint x; };\nvoid main() { x = 1; }\n"
+
+
+def test_every_kind_of_source_gives_the_same_bytes():
+    data = EXAMPLE.read_bytes()
+    text = data.decode()
+    sources = [data, bytearray(data), text, text.replace("\n", "\r\n"), tools.llvm_as(text)]
+    sources += [text.encode("utf-8-sig"), text.encode("utf-16"), b"; caf\xe9\n" + data.rstrip()]
+    assert {spirula.translate(source).data for source in sources} == {
+        spirula.translate(EXAMPLE).data
+    }
+
+
+def test_spirv_keeps_its_flavour_and_its_words():
+    for module in (spirula.translate(EXAMPLE).data, tools.glslang(SHADER)):
+        swapped = b"".join(module[at : at + 4][::-1] for at in range(0, len(module), 4))
+        assert spirula.translate(module).data == spirula.translate(swapped).data == module
+        tools.spirv_val(spirula.translate(spirula.translate(module).text).data)
+
+
+def test_the_cap_lowers_the_version_of_spirv_input():
+    module = tools.glslang(SHADER, flags=["--target-env", "vulkan1.2"])
+    lowered = spirula.translate(module, spirv_version="1.3").data
+    assert tools.spirv_version(lowered) <= (1, 3)
+    tools.spirv_val(lowered, "vulkan1.1")
+
+
+@pytest.mark.parametrize(
+    ("source", "what"),
+    [
+        (b"", "empty"),
+        (b"\x7fELF\x02\x01", "an object file"),
+        ("119734787 65536 393230 10 0\n", "llvm-spirv's own text form"),
+        (SHADER, "GLSL source"),
+        ("@compute @workgroup_size(1)\nfn main() {}", "WGSL source"),
+        ("@group(0) @binding(0) var<uniform> x: u32; const y = 1;", "WGSL source"),
+        ("kernel void k(global int *p) {}", "OpenCL C source"),
+        ("k.ll", "neither LLVM IR nor SPIR-V"),
+    ],
+)
+def test_a_near_miss_is_named(source, what):
+    with pytest.raises(spirula.InvalidInput, match=f"this file is {what}") as caught:
+        spirula.translate(source)
+    assert caught.value.diagnostics[0].help
+
+
+@pytest.mark.parametrize(
+    "options", [{"to": "metal"}, {"spirv_version": "7"}, {"extensions": ["x"]}]
+)
+def test_wrong_arguments(options):
+    with pytest.raises(ValueError, match=r"'(metal|7|x)'"):
+        spirula.translate(EXAMPLE, **options)
+
+
+def test_results_and_errors_pickle():
+    result = spirula.translate(EXAMPLE)
+    assert pickle.loads(pickle.dumps(result)).data == result.data
+    with pytest.raises(spirula.Error) as caught:
+        spirula.translate("define void @f() { oops }")
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (type(copy), str(copy)) == (spirula.InvalidInput, str(caught.value))
+
+
+def test_a_name_cannot_drive_the_terminal():
+    with pytest.raises(spirula.Unsupported) as caught:
+        spirula.translate(EXAMPLE, entry="\x1b[2J")
+    assert "\x1b" not in str(caught.value)
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_the_collector_is_left_as_it_was(switch):
+    switch()
+    try:
+        spirula.translate(EXAMPLE)
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()

@@ -1,0 +1,26 @@
+"""Small LLVM kernels, written in place in a test."""
+
+import spirula
+from referees import opencl, tools
+
+
+def kernel(body, before=""):
+    """A module whose `main_kernel` has the buffer `%data`, and runs `body` from block `%entry`."""
+    return (
+        f'target triple = "spir64-unknown-unknown"\n{before}\n'
+        "define spir_kernel void @main_kernel(ptr addrspace(1) %data) {\n"
+        f"entry:\n{body}\n  ret void\n}}\n"
+    )
+
+
+def valid(text, **options):
+    """Translate text that LLVM accepts, to a module that spirv-val accepts."""
+    tools.opt_verify(text)
+    result = spirula.translate(text, **options)
+    tools.spirv_val(result.data)
+    return result
+
+
+def run(text, words):
+    """The words that one work item leaves in the buffer."""
+    return opencl.run_words(valid(text).data, words, group=1)
