@@ -13,7 +13,8 @@ A shape is a letter for the result, a colon, and a letter for each parameter: `f
     U  integers of the size of T                     .  anything
     W  integers of twice the size of T               +  any further parameters
 
-The letters of `HANDLES` are the opaque types, which older IR spells as plain pointers.
+The letters of `HANDLES` are the opaque types, which older IR spells as plain pointers (and the
+oldest a sampler as an integer).
 """
 
 from __future__ import annotations
@@ -102,7 +103,8 @@ def _fits_letter(letter: str, type: Type, generic: Type) -> bool:
     if letter in "*pq":
         return type.is_pointer
     if letter in HANDLES:
-        return type.op == HANDLES[letter] or type.is_pointer
+        is_old_sampler = letter == "S" and type.op == op.TypeInt
+        return type.op == HANDLES[letter] or type.is_pointer or is_old_sampler
     if letter in "v.":
         return letter == "." or type.op == op.TypeVoid
     if letter in "biz4":

@@ -33,7 +33,7 @@ def lower_calls(module: Module, options: Options) -> None:
     if callees:
         for function in module.functions:
             _lower_function(b, function, callees)
-    if any("_block_invoke" in function.name for function in module.functions):
+    if b.invoked or any("_block_invoke" in function.name for function in module.functions):
         from spirula.passes.kernel.calls.enqueue import finish_blocks
 
         finish_blocks(b)

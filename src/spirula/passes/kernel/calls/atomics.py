@@ -21,7 +21,7 @@ _SEQUENTIAL: Final = 5
 # SPIR-V forbids a load to release and a store to acquire.
 _LOAD_ORDERS: Final = [ORDERS[order] for order in (0, 1, 2, 0, 2, 5)]
 _STORE_ORDERS: Final = [ORDERS[order] for order in (0, 0, 0, 3, 3, 5)]
-_FLOAT_UPDATES: Final = {
+FLOAT_UPDATES: Final = {
     op.AtomicFAddEXT: "fadd",
     op.AtomicFMinEXT: "fmin",
     op.AtomicFMaxEXT: "fmax",
@@ -74,10 +74,10 @@ def _atomic(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     if opcode == op.AtomicCompareExchange:
         operands.append(_semantics(b, _LOAD_ORDERS, orders[1], pointer))
         return _compare_exchange(b, operands, args[1], b.bits_of(args[2]))
-    if opcode in _FLOAT_UPDATES:
+    if opcode in FLOAT_UPDATES:
         from spirula.passes.kernel.calls.atomic_updates import atomic_update
 
-        name = "fsub" if callee.variant == NEGATED else _FLOAT_UPDATES[opcode]
+        name = "fsub" if callee.variant == NEGATED else FLOAT_UPDATES[opcode]
         return atomic_update(b, name, [*operands, args[1]])
     return b.emit(opcode, callee.result, operands + args[1:count])
 

@@ -18,13 +18,17 @@ _ROUNDING: Final = 7
 _SATURATES: Final = 8
 _OF_HALVES: Final = 16
 
+_ROUNDED_STORES: Final = [code for name, code in VECTOR_ACCESSES.items() if name.endswith("_r")]
+
 
 def classify_conversion(callee: Callee) -> bool:
     words = callee.name.split("_")
     variant = ROUNDINGS.index(words.pop()) + 1 if words[-1] in ROUNDINGS else 0
     if words[0] != "convert":
         name, lanes = split_lanes("_".join(words))
-        return _classify_access(callee, name, lanes, variant)
+        name += ("n" if lanes > 1 else "") + ("_r" if variant else "")
+        is_fit = name in VECTOR_ACCESSES and classify_access(callee, name, variant)
+        return is_fit and callee.types[0 if name.startswith("vload") else 1].lanes == lanes
     if words[-1] == "sat":
         variant |= _SATURATES
         words.pop()
@@ -73,27 +77,31 @@ def _convert(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     return result
 
 
-def _classify_access(callee: Callee, name: str, lanes: int, rounding: int) -> bool:
-    opcode = VECTOR_ACCESSES.get(name + ("n" if lanes > 1 else "") + ("_r" if rounding else ""))
-    if opcode is None:
-        return False
+def classify_access(callee: Callee, name: str, rounding: int, more: str = "") -> bool:
+    """One of `VECTOR_ACCESSES`. Its `__spirv_` spelling has `more` parameters: the literals."""
     is_load = name.startswith("vload")
+    shape = ("T:z*" if is_load else "v:Tz*") + more
     variant = rounding | (_OF_HALVES if "half" in name else 0)
-    if not callee.accept("T:z*" if is_load else "v:Tz*", _access, ANY, opcode, variant):
+    if not callee.accept(shape, _access, ANY, VECTOR_ACCESSES[name], variant):
         return False
     data = callee.types[0 if is_load else 1]
+    if name.endswith("_r") and not rounding and len(callee.types) != 5:
+        return False
     is_number = is_kind(data, FLOAT) or ("half" not in name and is_kind(data, INTEGER))
-    return is_number and data.lanes == lanes
+    return is_number and (data.lanes > 1) == name.removesuffix("_r").endswith("n")
 
 
 def _access(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    is_load = len(args) == 2
-    data = callee.result if is_load else args[0].type
+    stored = args[:1] if callee.result.op == op.TypeVoid else []
+    offset, pointer = args[len(stored)], args[len(stored) + 1]
+    data = stored[0].type if stored else callee.result
     element = b.types.floating(16) if callee.variant & _OF_HALVES else data.scalar
-    operands = [*args[:-2], b.resize(args[-2], b.types.size_t), b.pointing_at(args[-1], element)]
+    operands = [*stored, b.resize(offset, b.types.size_t), b.pointing_at(pointer, element)]
     literals: tuple[int, ...] = ()
-    if is_load and data.op == op.TypeVector:
+    if not stored and data.op == op.TypeVector:
         literals = (data.count,)
     elif callee.variant & _ROUNDING:
         literals = ((callee.variant & _ROUNDING) - 1,)
+    elif callee.opcode in _ROUNDED_STORES:
+        literals = (b.literal(args[3], "the rounding mode") & 3,)
     return b.emit(callee.opcode, callee.result, operands, literals)

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-_POINTER_CASTS: Final = (op.PtrCastToGeneric, op.GenericCastToPtr, op.Bitcast)
-_CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR)
+POINTER_CASTS: Final = (op.PtrCastToGeneric, op.GenericCastToPtr, op.Bitcast)
+CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR)
 # Unreachable code may hold a cycle of casts.
-_MAX_CASTS: Final = 32
+MAX_CASTS: Final = 32
 
 
 class Callee:
@@ -98,7 +98,7 @@ class Callee:
 
     def has_plain_handles(self) -> bool:
         for letter, type in zip(letters(self.shape), self.types, strict=False):
-            if type.is_pointer and letter in HANDLES:
+            if letter in HANDLES and type.op != HANDLES[letter]:
                 return True
         for layers, type in zip(self.mangled, self.types[1:], strict=False):
             if type.is_pointer and type_name(layers).startswith(("ocl_", "__spirv_")):
@@ -123,6 +123,8 @@ class Lowering(Builder):
         self.helpers: dict[str, Function] = {}
         self.variables: dict[str, Inst] = {}
         self.inputs: dict[int, Inst] = {}
+        self.formats: dict[Inst, Inst] = {}
+        self.specialized: dict[int, Inst] = {}
         # The functions that run enqueued blocks.
         self.invoked: list[Function] = []
         # The call in hand, and where it stands.
@@ -230,11 +232,11 @@ def operation(value: Inst) -> i64:
 
 def origin(pointer: Inst) -> Inst:
     """The same address, before casts and offsets of zero."""
-    for _ in range(_MAX_CASTS):
+    for _ in range(MAX_CASTS):
         opcode = operation(pointer)
-        if opcode in _POINTER_CASTS and pointer.args[0].type.is_pointer:
+        if opcode in POINTER_CASTS and pointer.args[0].type.is_pointer:
             pointer = pointer.args[0].resolved()
-        elif opcode in _CHAINS and all(known_bits(index) == 0 for index in pointer.args[2:]):
+        elif opcode in CHAINS and all(known_bits(index) == 0 for index in pointer.args[2:]):
             pointer = pointer.args[1].resolved()
         else:
             break

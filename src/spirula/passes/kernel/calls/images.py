@@ -1,0 +1,138 @@
+"""Reading, writing and measuring images, and samplers that are constants."""
+
+from __future__ import annotations
+
+from spirula.builtins.rows import FLOAT, INTEGER, by_name
+from spirula.builtins.runtime import IMAGE_QUERIES, IMAGE_SIZES
+from spirula.grammar import op
+from spirula.grammar.enums import Capability, Dim, ImageOperands, SamplerAddressingMode
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type
+from spirula.passes.kernel.calls.lowering import Callee, Lowering
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_QUERIES: Final = by_name(IMAGE_QUERIES)
+_SIZES: Final = by_name(IMAGE_SIZES)
+# By a function's suffix: its texels, and the operand that says how they are extended.
+_TEXELS: Final = {
+    "f": (FLOAT, 0),
+    "h": (FLOAT, 0),
+    "i": (INTEGER, ImageOperands.SignExtend),
+    "ui": (INTEGER, ImageOperands.ZeroExtend),
+}
+# Positions among the literals of an image type.
+_DIMENSION: Final = 0
+_ARRAYED: Final = 2
+_MULTISAMPLED: Final = 3
+
+
+def classify_image(callee: Callee) -> bool:
+    name = callee.name
+    if name == "__translate_sampler_initializer":
+        return callee.accept("S:i", _sampler)
+    if name == "get_image_dim":
+        return callee.accept("T:M", _dimensions, INTEGER) and callee.result.lanes in (2, 4)
+    action, _, suffix = name.partition("_image")
+    if action not in ("read", "write") or suffix not in _TEXELS:
+        is_query = callee.accept_row(_QUERIES.get(name), _query)
+        return is_query or callee.accept_row(_SIZES.get(name), _size)
+    kind, extension = _TEXELS[suffix]
+    if action == "write":
+        shapes, lower = ["v:M.T", "v:M.iT"], _write
+    elif _has_sampler(callee):
+        shapes, lower = ["T:MS.", "T:MS..", "T:MS..."], _sample
+    else:
+        shapes, lower = ["T:M.", "T:M.i"], _read
+    return any(callee.accept(shape, lower, kind, 0, extension) for shape in shapes)
+
+
+def _has_sampler(callee: Callee) -> bool:
+    if len(callee.mangled) > 1 and callee.mangled[1] == ("11ocl_sampler",):
+        return True
+    return len(callee.types) > 3 and not callee.types[2].scalar.width
+
+
+def constant_sampler(module: Module, bits: int) -> Inst:
+    """The sampler that OpenCL's `CLK_` flags describe."""
+    addressing = min(bits >> 1 & 7, SamplerAddressingMode.RepeatMirrored)
+    is_normalized, is_linear = bits & 1, bits >> 5 & 1
+    type = module.types.get(op.TypeSampler, [])
+    return module.constants.get(
+        op.ConstantSampler, type, [], (addressing, is_normalized, is_linear)
+    )
+
+
+def _sampler(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    return constant_sampler(b.module, b.literal(args[0], "the argument"))
+
+
+def _operands(b: Lowering, callee: Callee, mask: int) -> tuple[int, ...]:
+    """The mask, with the texel's sign if the module is new enough to say it."""
+    if b.module.version >= 0x10400:
+        mask |= callee.variant
+    return (mask,) if mask else ()
+
+
+def _sample(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    image = args[0]
+    sampled = b.emit(op.SampledImage, b.types.get(op.TypeSampledImage, [image.type]), args[:2])
+    if len(args) > 3:
+        b.module.require_capability(Capability.ImageMipmap)
+    level = args[3:] or [b.constants.zero(b.types.f32)]
+    literals = _operands(b, callee, ImageOperands.Grad if len(level) == 2 else ImageOperands.Lod)
+    type = b.types.vector(callee.result.scalar, 4)
+    texel = b.emit(op.ImageSampleExplicitLod, type, [sampled, args[2], *level], literals)
+    return texel if callee.result is type else b.extract(texel, 0)
+
+
+def _read(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    mask = _level_or_sample(b, args[0].type) if len(args) > 2 else 0
+    return b.emit(op.ImageRead, callee.result, args, _operands(b, callee, mask))
+
+
+def _write(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    mask = _level_or_sample(b, args[0].type) if len(args) > 3 else 0
+    return b.perform(op.ImageWrite, [*args[:2], args[-1], *args[2:-1]], _operands(b, callee, mask))
+
+
+def _level_or_sample(b: Lowering, image: Type) -> int:
+    if image.literals[_MULTISAMPLED]:
+        return ImageOperands.Sample
+    b.module.require_capability(Capability.ImageMipmap)
+    return ImageOperands.Lod
+
+
+def _query(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    return b.binary_by(op.IAdd, b.emit(callee.opcode, callee.result, args), callee.variant)
+
+
+def _sizes(b: Lowering, image: Inst) -> Inst:
+    """The size in each dimension, and then the number of layers if it has any."""
+    form = image.type.literals
+    count = {Dim.Dim1D: 1, Dim.Buffer: 1, Dim.Dim3D: 3}.get(form[_DIMENSION], 2) + form[_ARRAYED]
+    type = b.types.vector(b.types.u32, count) if count > 1 else b.types.u32
+    if form[_DIMENSION] == Dim.Buffer or form[_MULTISAMPLED]:
+        return b.emit(op.ImageQuerySize, type, [image])
+    return b.emit(op.ImageQuerySizeLod, type, [image, b.u32(0)])
+
+
+def _size(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    size = _sizes(b, args[0])
+    lanes: int = size.type.lanes
+    if callee.variant >= lanes:
+        raise b.module.invalid(b.call, f"'{callee.name}' is given an image with no such dimension")
+    return b.resize(b.extract(size, callee.variant % lanes) if lanes > 1 else size, callee.result)
+
+
+def _dimensions(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    sizes = _sizes(b, args[0])
+    if sizes.type is callee.result:
+        return sizes
+    count = sizes.type.lanes - args[0].type.literals[_ARRAYED]
+    parts = [b.extract(sizes, lane) for lane in range(count)] if sizes.type.lanes > 1 else [sizes]
+    lanes = callee.result.lanes
+    result = b.construct(b.types.vector(b.types.u32, lanes), (parts + [b.u32(0)] * 3)[:lanes])
+    return b.resize(result, callee.result)

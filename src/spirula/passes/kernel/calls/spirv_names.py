@@ -1,0 +1,223 @@
+"""`__spirv_Name` and `__spirv_ocl_name`, which spell any instruction of the grammar as a call."""
+
+from __future__ import annotations
+
+from spirula.builtins.arithmetic import ARITHMETIC
+from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
+from spirula.grammar import op, opencl_std
+from spirula.grammar.aliases import INSTRUCTION_ALIASES
+from spirula.grammar.enums import BuiltIn, Decoration
+from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
+from spirula.ir.constants import is_constant
+from spirula.ir.values import Inst, Type
+from spirula.passes.kernel.calls.arithmetic import refine_arithmetic
+from spirula.passes.kernel.calls.atomic_updates import atomic_update
+from spirula.passes.kernel.calls.atomics import FLOAT_UPDATES
+from spirula.passes.kernel.calls.conversions import classify_access
+from spirula.passes.kernel.calls.enqueue import block_operands
+from spirula.passes.kernel.calls.lowering import Callee, Lowering
+from spirula.passes.kernel.calls.runtime import (
+    POINTER_USERS,
+    lower_explicit_cast,
+    lower_printf,
+    typed_operands,
+)
+from spirula.passes.kernel.calls.work_items import lower_work_item, work_item_row
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Declarations, annotations and control flow cannot be calls.
+_STRUCTURAL: Final = (
+    (op.Nop, op.Variable),
+    (op.Decorate, op.GroupMemberDecorate),
+    (op.Phi, op.Unreachable),
+)
+_STRUCTURAL_WORDS: Final = ("Type", "Constant", "Continued", "Decorate", "Variable", "Terminate")
+_STRUCTURAL_KINDS: Final = ("LiteralString", "Pair", "ExecutionMode")
+_TAKE_BLOCKS: Final = (
+    op.EnqueueKernel,
+    op.GetKernelNDrangeSubGroupCount,
+    op.GetKernelNDrangeMaxSubGroupSize,
+    op.GetKernelWorkGroupSize,
+    op.GetKernelPreferredWorkGroupSizeMultiple,
+    op.GetKernelLocalSizeForSubgroupCount,
+    op.GetKernelMaxNumSubgroups,
+)
+
+
+def classify_spirv_name(callee: Callee) -> bool:
+    name = callee.name.removeprefix("__spirv_")
+    if name.startswith("ocl_"):
+        return _classify_extended(callee, name[4:].partition("_R")[0].rstrip("_"))
+    if name.startswith("BuiltIn"):
+        built_in = built_in_named(name.removeprefix("BuiltIn"))
+        row = None if built_in is None else work_item_row(built_in)
+        shape = "z:" if row is None else row.shape
+        return built_in is not None and callee.accept(shape, lower_work_item, variant=built_in)
+    name = name.partition("_")[0]
+    if name == "SpecConstant":
+        return callee.accept(".:z.", _specialized) and callee.result.width > 0
+    if name == "SpecConstantComposite":
+        return callee.accept(".:.+", _instruction, opcode=op.SpecConstantComposite)
+    if name == "ConstantSampler":
+        return callee.accept("S:zzz", _sampler)
+    if name == "GenericCastToPtrExplicit":
+        return callee.accept("*:*+", lower_explicit_cast)
+    if name == "GenericCastToPtr":
+        return callee.accept("*:*+", None, opcode=op.GenericCastToPtr)
+    opcode = vars(op).get(name, INSTRUCTION_ALIASES.get(name))
+    if not isinstance(opcode, int) or not _is_callable(opcode):
+        return False
+    return _has_operands(callee, opcode) and callee.accept(".:+", _instruction, opcode=opcode)
+
+
+def built_in_named(name: str) -> int | None:
+    found = vars(BuiltIn).get(name)
+    return found if isinstance(found, int) and not name.startswith("_") else None
+
+
+def _is_callable(opcode: int) -> bool:
+    if any(first <= opcode <= last for first, last in _STRUCTURAL):
+        return False
+    name, kinds = INSTRUCTIONS[opcode][0], INSTRUCTIONS[opcode][1]
+    if any(word in name for word in _STRUCTURAL_WORDS):
+        return False
+    return not any(kind in kinds for kind in _STRUCTURAL_KINDS) and kinds.split()[:1] != [
+        "IdResult"
+    ]
+
+
+def _operand_kinds(opcode: int) -> list[str]:
+    return [kind for kind in INSTRUCTIONS[opcode][1].split() if not kind.startswith("IdResult")]
+
+
+def _has_operands(callee: Callee, opcode: int) -> bool:
+    """Whether the signature has the instruction's result and enough operands."""
+    in_memory = callee.returned_in_memory() is not None
+    has_result = in_memory or callee.result.op != op.TypeVoid
+    required = [kind for kind in _operand_kinds(opcode) if kind[-1] not in "?*"]
+    count = len(callee.types) - (2 if in_memory else 1)
+    return has_result == ("IdResult" in INSTRUCTIONS[opcode][1]) and count >= len(required)
+
+
+def _classify_extended(callee: Callee, name: str) -> bool:
+    if name == "printf":
+        return callee.accept("i:*+", lower_printf)
+    if name == "prefetch":
+        return callee.accept("v:*z", _instruction, opcode=opencl_std.prefetch)
+    if name in VECTOR_ACCESSES:
+        return classify_access(callee, name, 0, "+")
+    opcode = vars(opencl_std).get(name)
+    for row in ARITHMETIC:
+        if row.opcode == opcode and callee.accept(row.shape, None, row.kind, row.opcode):
+            return refine_arithmetic(callee)
+    return False
+
+
+def _instruction(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    in_memory = callee.returned_in_memory()
+    if in_memory is None:
+        return _value(b, callee, callee.result, args)
+    return b.store(args[0], _value(b, callee, in_memory, args[1:]))
+
+
+def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
+    opcode = callee.opcode
+    if opcode == op.SpecConstantComposite:
+        return _specialized_composite(b, type, args)
+    operands, literals = _sort_operands(b, callee, args)
+    if opcode in FLOAT_UPDATES:
+        return atomic_update(b, FLOAT_UPDATES[opcode], operands)
+    if opcode == op.AtomicCompareExchangeWeak:
+        opcode = op.AtomicCompareExchange  # The same thing, and in every version.
+    elif opcode == op.CooperativeMatrixLengthKHR:
+        operands = [b.types.operand(operands[0].type)]
+    elif opcode in POINTER_USERS:
+        operands = typed_operands(b, callee, operands)
+    elif opcode in _TAKE_BLOCKS:
+        operands = block_operands(b, callee, operands)
+    elif op.Any <= opcode <= op.FUnordGreaterThanEqual:
+        return _logical(b, opcode, type, operands)
+    result = b.emit(opcode, type, operands, literals)
+    for suffix in callee.name.removeprefix("__spirv_").split("_")[1:]:
+        if suffix == "sat" and opcode not in (op.SatConvertSToU, op.SatConvertUToS):
+            result.decorate(Decoration.SaturatedConversion)
+        elif suffix in ROUNDINGS:
+            result.decorate(Decoration.FPRoundingMode, (ROUNDINGS.index(suffix),))
+    return result
+
+
+def _logical(b: Lowering, opcode: int, type: Type, operands: list[Inst]) -> Inst:
+    """C++ has no vectors of bools, so these may be spelled with integers."""
+    if opcode == op.Select:
+        return b.select(b.is_true(operands[0]), operands[1], operands[2])
+    if opcode in (op.Any, op.All) or op.LogicalEqual <= opcode <= op.LogicalNot:
+        operands = [b.is_true(value) for value in operands]
+    return b.as_integer(b.emit(opcode, b.types.shaped_like(type, b.types.boolean), operands), type)
+
+
+def _sort_operands(
+    b: Lowering, callee: Callee, args: list[Inst]
+) -> tuple[list[Inst], tuple[int, ...]]:
+    """The arguments as ids and literals, by the grammar."""
+    kinds = _operand_kinds(callee.opcode)[::-1]
+    operands: list[Inst] = []
+    literals: list[int] = []
+    for value in args:
+        if not kinds:
+            raise b.module.invalid(b.call, f"'{callee.name}' is given too many arguments")
+        kind = (kinds[-1] if kinds[-1].endswith("*") else kinds.pop()).rstrip("?*")
+        if kind.startswith("Id"):
+            operands.append(value)
+        else:
+            literals.append(b.literal(value, f"the {kind} operand"))
+            kinds += _parameter_kinds(b, kind, literals[-1])[::-1]
+    if any(kind[-1] not in "?*" for kind in kinds):
+        raise b.module.invalid(b.call, f"'{callee.name}' is given too few arguments")
+    return operands, tuple(literals)
+
+
+def _parameter_kinds(b: Lowering, kind: str, value: int) -> list[str]:
+    """The operands that follow an enumerant, or the bits of a mask."""
+    if kind not in ENUMERANTS:
+        return []
+    bits = [1 << bit for bit in range(value.bit_length()) if value >> bit & 1]
+    kinds: list[str] = []
+    for enumerant in bits if kind in MASK_KINDS else [value]:
+        if enumerant not in ENUMERANTS[kind]:
+            raise b.module.invalid(b.call, f"{value} is not a valid {kind}")
+        kinds += ENUMERANTS[kind][enumerant][1].split()
+    return kinds
+
+
+def _specialized(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    number, default = b.literal(args[0], "the id"), b.literal(args[1], "the default")
+    type = callee.result
+    constant = b.specialized.get(number)
+    if constant is None:
+        if type.op == op.TypeBool:
+            constant = Inst(op.SpecConstantTrue if default else op.SpecConstantFalse, type, [])
+        else:
+            constant = Inst(op.SpecConstant, type, [], b.constants.number(type, default).literals)
+        constant.decorate(Decoration.SpecId, (number,))
+        b.module.globals.append(constant)
+        b.specialized[number] = constant
+    if constant.type is not type:
+        raise b.module.invalid(b.call, f"specialization constant {number} has two types")
+    return constant
+
+
+def _specialized_composite(b: Lowering, type: Type, parts: list[Inst]) -> Inst:
+    if not all(is_constant(part) for part in parts):
+        return b.construct(type, parts)
+    constant = Inst(op.SpecConstantComposite, type, parts)
+    b.module.globals.append(constant)
+    return constant
+
+
+def _sampler(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    literals = tuple([b.literal(value, "an argument") for value in args])
+    return b.constants.get(op.ConstantSampler, callee.result, [], literals)
