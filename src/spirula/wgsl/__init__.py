@@ -1,0 +1,1 @@
+"""The WGSL writer. `writer.write_wgsl` is the way in."""

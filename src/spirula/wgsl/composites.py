@@ -1,0 +1,191 @@
+"""Making composites, taking them apart, and copying between types of one shape."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.values import Inst, Type
+from spirula.wgsl.body import Body
+from spirula.wgsl.literals import is_between, lane_values
+from spirula.wgsl.terms import (
+    CONSTANT,
+    LANES,
+    OVERRIDE,
+    RUNTIME,
+    SIMPLE,
+    Swizzle,
+    Term,
+    call,
+    element,
+    member,
+)
+from spirula.wgsl.unit import Unit
+from spirula.wgsl.usage import is_splat
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_LARGEST_INDEX: Final = 0x7FFFFFFF
+
+
+def spell_composite(body: Body, inst: Inst) -> Term:
+    opcode = inst.op
+    args = inst.args
+    if opcode == op.CompositeExtract:
+        term = body.take(args[0])
+        for index in inst.literals:
+            term = extract(body, term, index)
+        return term
+    if opcode == op.CompositeConstruct:
+        if is_splat(inst):
+            return body.construct(inst.type, [body.take(args[0])])
+        parts = [body.take(arg) for arg in args]
+        if inst.type.op == op.TypeVector:
+            return _vector(body, inst.type, parts)
+        return body.construct(inst.type, parts)
+    if opcode == op.VectorShuffle:
+        return _shuffle(body, inst)
+    if opcode == op.VectorExtractDynamic:
+        vector = body.take(args[0])
+        return subscript(body, vector, body.take(args[1]))
+    if opcode == op.CopyObject:
+        return body.take_whole(args[0])
+    return call("transpose", [body.hide(body.take(args[0]))], inst.type)
+
+
+def write_insert(body: Body, inst: Inst) -> None:
+    """An insertion changes a copy. A run of them, each the only use of the last, share one."""
+    is_dynamic = inst.op == op.VectorInsertDynamic
+    base = inst.args[0 if is_dynamic else 1]
+    before = body.usage.value(base)
+    is_insert = base.op == op.CompositeInsert or base.op == op.VectorInsertDynamic
+    copy = body.take_whole(base)
+    if not (is_insert and before.uses == 1 and before.is_local):
+        copy = body.var(copy, inst.name)
+    target = copy
+    if is_dynamic:
+        target = subscript(body, copy, body.take(inst.args[2]))
+    for index in inst.literals:
+        target = part(body.unit, target, index)
+    body.line(f"{target.text} = {body.take_whole(inst.args[1 if is_dynamic else 0]).text};")
+    body.usage.value(inst).term = copy
+
+
+def part(unit: Unit, whole: Term, index: int) -> Term:
+    """A member, lane or element of a value or a reference."""
+    type = whole.type
+    if type.op == op.TypeStruct:
+        return member(whole, unit.types.members(type)[index], type.members[index])
+    if type.op == op.TypeVector:
+        return Swizzle(whole, LANES[index], type.element)
+    return element(whole, str(index), True, type.element)
+
+
+def extract(body: Body, whole: Term, index: int) -> Term:
+    if whole.constant is not None and whole.stage == CONSTANT:
+        known = body.unit.module.constants.part(whole.constant, index)
+        if known is not None:
+            return body.unit.constant(known)
+    return part(body.unit, whole, index)
+
+
+def subscript(body: Body, whole: Term, index: Term) -> Term:
+    """An index out of range is an error when the compiler can tell, even in dead code."""
+    type = whole.type
+    last: int = _LARGEST_INDEX if type.count == 0 or type.args else type.count - 1
+    if index.constant is not None:
+        is_inside = is_between(index.constant, 0.0, float(last))
+        if index.stage == CONSTANT or not is_inside:
+            fixed = int(lane_values(index.constant)[0]) if is_inside else 0
+            if not type.args or fixed == 0:
+                return part(body.unit, whole, fixed)
+    if index.stage != RUNTIME:
+        index = body.with_sign(body.hide(index), False)
+        index = call("min", [index, body.unit.number(index.type, last)], index.type)
+    return element(whole, index.text, False, type.element)
+
+
+def _vector(body: Body, type: Type, parts: list[Term]) -> Term:
+    """A vector of `parts`, with neighbouring lanes of one source joined into a swizzle."""
+    joined: list[Term] = []
+    for term in parts:
+        if joined and isinstance(term, Swizzle) and term.level == SIMPLE:
+            last = joined[-1]
+            if isinstance(last, Swizzle) and last.vector.text == term.vector.text:
+                joined[-1] = swizzle(body, term.vector, last.lanes + term.lanes)
+                continue
+        joined.append(term)
+    return joined[0] if len(joined) == 1 else body.construct(type, joined)
+
+
+def swizzle(body: Body, vector: Term, lanes: str) -> Term:
+    if vector.type.op != op.TypeVector:
+        return vector
+    scalar = vector.type.element
+    if len(lanes) == 1:
+        return extract(body, vector, LANES.index(lanes))
+    if len(lanes) == vector.type.count and LANES.startswith(lanes):
+        return vector
+    return Swizzle(vector, lanes, body.types.vector(scalar, len(lanes)))
+
+
+def _shuffle(body: Body, inst: Inst) -> Term:
+    first = body.take(inst.args[0])
+    second = first if is_splat(inst) else body.take(inst.args[1])
+    count: int = first.type.count
+    # Runs of lanes from one source. An undefined lane (all ones) extends whichever run it is in.
+    sources: list[Term] = []
+    runs: list[str] = []
+    for index in inst.literals:
+        if index == 0xFFFFFFFF:
+            source, lane = sources[-1] if sources else first, "x"
+        else:
+            source, lane = (
+                (first, LANES[index]) if index < count else (second, LANES[index - count])
+            )
+        if sources and sources[-1] is source:
+            runs[-1] += lane
+        else:
+            sources.append(source)
+            runs.append(lane)
+    for operand in [first] if first is second else [first, second]:
+        uses = len([source for source in sources if source is operand])
+        if uses > 1 or (uses == 0 and body.writes != 0):
+            shared = body.share(operand)
+            sources = [shared if source is operand else source for source in sources]
+    return _vector(body, inst.type, [swizzle(body, sources[n], runs[n]) for n in range(len(runs))])
+
+
+def insert_before_run_time(body: Body, whole: Term, path: tuple[int, ...], new: Term) -> Term:
+    """An insertion as one expression, for an override's initializer."""
+    if not path:
+        return new
+    type = whole.type
+    count: int = len(type.members) if type.op == op.TypeStruct else type.count
+    parts = [extract(body, whole, index) for index in range(count)]
+    parts[path[0]] = insert_before_run_time(body, parts[path[0]], path[1:], new)
+    body.stage = min(body.stage, OVERRIDE)
+    return body.construct(type, parts)
+
+
+def copy_logical(unit: Unit, term: Term, type: Type) -> Term:
+    """`term` as a value of `type`, which differs at most in layout and names."""
+    name = unit.types.name(type)
+    source = term.type
+    if name == unit.types.name(source):
+        return Term(term.text, term.level, type)
+    whole = Term("source", SIMPLE, source)
+    if type.op == op.TypeStruct:
+        parts = [
+            copy_logical(unit, part(unit, whole, index), wanted)
+            for index, wanted in enumerate(type.members)
+        ]
+        lines = f"  return {call(name, parts, type).text};"
+    else:
+        converted = copy_logical(unit, element(whole, "i", False, source.element), type.element)
+        lines = (
+            f"  var result: {name};\n  for (var i = 0; i < {type.count}; i++) {{\n"
+            f"    result[i] = {converted.text};\n  }}\n  return result;"
+        )
+    template = f"(source: {unit.types.name(source)}) -> $T {{\n{lines}\n}}"
+    return call(unit.helper("to", type, template), [term], type)

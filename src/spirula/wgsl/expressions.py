@@ -1,0 +1,101 @@
+"""The way from an instruction that is not control flow to the code that spells it."""
+
+from __future__ import annotations
+
+from spirula.grammar import glsl_std, op
+from spirula.ir import tree
+from spirula.ir.values import Inst
+from spirula.wgsl.body import Body
+from spirula.wgsl.builtins import spell_builtin
+from spirula.wgsl.composites import copy_logical, spell_composite, write_insert
+from spirula.wgsl.memory import assign, spell_array_length, spell_load, spell_uniform_load
+from spirula.wgsl.operators import spell_operator
+from spirula.wgsl.refusals import instruction_refusal, type_refusal
+from spirula.wgsl.subgroups import is_subgroup_operation, spell_subgroup
+from spirula.wgsl.synchronization import is_atomic_operation, spell_atomic, write_barrier
+from spirula.wgsl.terms import CONSTANT, OVERRIDE, RUNTIME, Term
+from spirula.wgsl.textures import spell_texture
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+def spell(body: Body, inst: Inst) -> Term | None:
+    """The instruction as an expression, or None if it has been written as statements."""
+    opcode = inst.op
+    if opcode == op.Load:
+        return spell_load(body, inst.args[0], inst.type)
+    if opcode == op.CompositeInsert or opcode == op.VectorInsertDynamic:
+        write_insert(body, inst)
+        return None
+    if op.VectorExtractDynamic <= opcode <= op.Transpose:
+        return spell_composite(body, inst)
+    if op.ConvertFToU <= opcode <= op.FwidthCoarse or glsl_std.FIRST < opcode <= glsl_std.NClamp:
+        return _spell_numeric(body, inst)
+    if op.ImageSampleImplicitLod <= opcode <= op.ImageWrite or opcode in (
+        op.ImageQuerySizeLod,
+        op.ImageQuerySize,
+        op.ImageQueryLevels,
+        op.ImageQuerySamples,
+    ):
+        return spell_texture(body, inst)
+    if is_atomic_operation(opcode):
+        return spell_atomic(body, inst)
+    if is_subgroup_operation(opcode):
+        return spell_subgroup(body, inst)
+    if opcode == op.ArrayLength:
+        return spell_array_length(body, inst)
+    if opcode == tree.UNIFORM_LOAD:
+        return spell_uniform_load(body, inst)
+    if opcode == op.CopyLogical:
+        operand = body.take(inst.args[0])
+        body.stage = RUNTIME
+        return copy_logical(body.unit, operand, inst.type)
+    if opcode == op.CopyMemory:
+        assign(body, inst.args[0], spell_load(body, inst.args[1], inst.args[1].type.element))
+        return None
+    if opcode == op.ControlBarrier:
+        write_barrier(body, inst)
+        return None
+    return _spell_numeric(body, inst)
+
+
+def _spell_numeric(body: Body, inst: Inst) -> Term:
+    type = inst.type
+    term = None
+    if type.space < 0 and not op.TypeImage <= type.op <= op.TypeSampledImage:
+        if type.scalar.width != 32 and type_refusal(type.scalar) is not None:
+            body.unit.types.name(type)
+        body.hides_next = _could_fail_early(body, inst)
+        term = spell_operator(body, inst) or spell_builtin(body, inst)
+        body.hides_next = False
+    elif inst.op == op.Select:
+        help = "choose between indices or results instead"
+        return body.unit.refuse(inst, "a choice between pointers or textures", help)
+    if term is None:
+        construct, help = instruction_refusal(inst)
+        return body.unit.refuse(inst, construct, help)
+    return term
+
+
+def _could_fail_early(body: Body, inst: Inst) -> bool:
+    """Whether WGSL would evaluate it before run time, when overflow and NaN are errors."""
+    stage: i64 = CONSTANT
+    for arg in inst.args:
+        term = body.usage.value(arg).term
+        if term is None:
+            if not op.ConstantTrue <= arg.op <= op.SpecConstantOp and arg.op != op.Undef:
+                return False
+            term = body.unit.constant(arg)
+        stage = min(stage, term.stage)
+        if stage == RUNTIME:
+            return False
+    return stage == CONSTANT or (stage == OVERRIDE and not _never_fails(inst))
+
+
+def _never_fails(inst: Inst) -> bool:
+    opcode = inst.op
+    if opcode == op.ConvertSToF or opcode == op.ConvertUToF:
+        return inst.type.scalar.width == 32
+    return op.LogicalEqual <= opcode <= op.ShiftRightArithmetic or op.BitwiseOr <= opcode <= op.Not

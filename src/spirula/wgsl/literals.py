@@ -1,0 +1,71 @@
+"""Numbers as WGSL literals. `i32` and `f32` need no suffix, being what a bare literal becomes."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.constants import float_bits, float_value, sign_extended
+from spirula.ir.values import Inst, Type
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# The shortest decimals of these lie beyond the type's range, which compilers refuse.
+_LARGEST: Final = {32: (0x7F7FFFFF, "0x1.fffffep+127"), 16: (0x7BFF, "65504.0h")}
+_PRECISIONS: Final = {32: (".6g", ".7g", ".8g", ".9g"), 16: (".3g", ".4g", ".5g")}
+
+
+def is_finite(type: Type, bits: int) -> bool:
+    exponent = 0x7F800000 if type.width == 32 else 0x7C00
+    return type.op != op.TypeFloat or bits & exponent != exponent
+
+
+def literal(type: Type, bits: int) -> str:
+    """A finite number of a type that WGSL has."""
+    if type.op == op.TypeFloat:
+        return _float(bits, type.width)
+    if type.signed:
+        return str(sign_extended(bits, 32))
+    # A large number that is not round in decimal is most likely a mask or a hash constant.
+    return f"{bits}u" if bits < 0xFFFF or bits % 100 == 0 else f"{hex(bits)}u"
+
+
+def _float(bits: int, width: int) -> str:
+    sign = 1 << (width - 1)
+    largest, spelling = _LARGEST[width]
+    if bits & ~sign == largest:
+        return "-" + spelling if bits & sign else spelling
+    value = float_value(bits, width)
+    rounded = value
+    for precision in _PRECISIONS[width]:
+        rounded = float(format(value, precision))
+        if float_bits(rounded, width) == bits:
+            break
+    text = repr(rounded).replace("e-0", "e-").replace("e+", "e")
+    return text if width == 32 else text + "h"
+
+
+def lane_values(constant: Inst | None) -> list[float]:
+    """The number in each lane of a scalar or vector constant; nothing if that is not known."""
+    if constant is None:
+        return []
+    type = constant.type.scalar
+    values = []
+    is_composite = constant.op == op.ConstantComposite
+    for lane in constant.args if is_composite else [constant] * constant.type.lanes:
+        if lane.op == op.ConstantNull or lane.op == op.Undef:
+            values.append(0.0)
+        elif lane.op != op.Constant:
+            return []
+        elif type.op == op.TypeFloat:
+            values.append(float_value(lane.literals[0], type.width))
+        else:
+            bits = lane.literals[0]
+            values.append(float(sign_extended(bits, type.width) if type.signed else bits))
+    return values
+
+
+def is_between(constant: Inst | None, low: float, high: float) -> bool:
+    """Whether every lane is known to lie from `low` to `high`."""
+    values = lane_values(constant)
+    return len(values) > 0 and all(low <= value <= high for value in values)

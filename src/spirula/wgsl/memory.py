@@ -1,0 +1,169 @@
+"""References, loads and stores.
+
+The type of a reference comes from its root variable, whatever its access chains declare. That is
+how the atomic parts of a variable are known, to which a plain access becomes an atomic one.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.atomic import is_atomic
+from spirula.ir.constants import known_bits
+from spirula.ir.values import Inst, Type
+from spirula.wgsl.body import ORDER, SHARED, Body
+from spirula.wgsl.composites import part, subscript
+from spirula.wgsl.terms import (
+    BITWISE,
+    COMPARISON,
+    PRIMARY,
+    SIMPLE,
+    SUM,
+    UNARY,
+    Binary,
+    Term,
+    address,
+    call,
+    element,
+)
+from spirula.wgsl.usage import Value, is_transparent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+def root(body: Body, pointer: Inst) -> Value:
+    while is_transparent(pointer):
+        pointer = pointer.args[0]
+    return body.usage.value(pointer)
+
+
+def reference(body: Body, pointer: Inst) -> Term:
+    if not is_transparent(pointer):
+        return body.take(pointer)
+    chains = []
+    while is_transparent(pointer):
+        chains.append(pointer)
+        pointer = pointer.args[0]
+    term = body.take(pointer)
+    while chains:
+        args = chains.pop().args
+        for position in range(1, len(args)):
+            if term.type.op == op.TypeStruct:
+                term = part(body.unit, term, known_bits(args[position]) or 0)
+            elif term.type.members:
+                term = subscript(body, term, body.take(args[position]))
+    return term
+
+
+def spell_load(body: Body, pointer: Inst, type: Type) -> Term:
+    source = reference(body, pointer)
+    region = root(body, pointer).region
+    if region == 0:
+        return source
+    body.touch(region, 0)
+    if region != SHARED or source.type is type or not _holds_atomics(source.type):
+        return source
+    if is_atomic(source.type):
+        return body.reinterpret(atomic_call(body, "atomicLoad", source, []), type)
+    copy = body.var(body.construct(type, []))
+    _copy_parts(body, pinned(body, source), copy, True)
+    return copy
+
+
+def write_store(body: Body, inst: Inst) -> None:
+    pointer = inst.args[0]
+    term = body.take_whole(inst.args[1])
+    if pointer.op == op.Variable:
+        variable = body.usage.value(pointer)
+        if variable.declarer is inst:
+            if variable.writers == 1:
+                variable.uses -= 1
+                body.define(variable, term)
+            else:
+                variable.term = body.var(term, pointer.name)
+            return
+    assign(body, pointer, term)
+
+
+def assign(body: Body, pointer: Inst, term: Term) -> None:
+    target = reference(body, pointer)
+    region = root(body, pointer).region
+    body.touch(0, region)
+    if region != SHARED or target.type is term.type or not _holds_atomics(target.type):
+        body.line(_assignment(target, term))
+    elif is_atomic(target.type):
+        _copy_parts(body, target, term, False)
+    else:
+        _copy_parts(body, pinned(body, target), body.let(term), False)
+
+
+def _assignment(target: Term, term: Term) -> str:
+    if (
+        isinstance(term, Binary)
+        and term.level <= BITWISE
+        and term.level != COMPARISON
+        and term.left.text == target.text
+    ):
+        step = term.right.text
+        if term.level == SUM and (step == "1" or step == "1u") and target.level <= PRIMARY:
+            return f"{target.text}{term.operator}{term.operator};"
+        return f"{target.text} {term.operator}= {step};"
+    return f"{target.text} = {term.text};"
+
+
+def spell_array_length(body: Body, inst: Inst) -> Term:
+    array = reference(body, inst.args[0])
+    if array.type.op == op.TypeStruct:
+        array = part(body.unit, array, inst.literals[0])
+    return body.reinterpret(call("arrayLength", [address(array)], body.types.u32), inst.type)
+
+
+def spell_uniform_load(body: Body, inst: Inst) -> Term:
+    source = reference(body, inst.args[0])
+    body.touch(SHARED, SHARED | ORDER)
+    if is_atomic(source.type):
+        return body.reinterpret(atomic_call(body, "workgroupUniformLoad", source, []), inst.type)
+    return call("workgroupUniformLoad", [address(source)], inst.type)
+
+
+def atomic_call(body: Body, name: str, place: Term, operands: list[Term]) -> Term:
+    """A call of an atomic builtin, with operands and result in the integer type of the memory."""
+    type = body.types.integer(32, place.type.signed)
+    return call(name, [address(place), *[body.reinterpret(term, type) for term in operands]], type)
+
+
+def pinned(body: Body, place: Term) -> Term:
+    """A reference whose indices are evaluated once."""
+    if place.level == SIMPLE:
+        return place
+    return Term("*" + body.let(address(place)).text, UNARY, place.type)
+
+
+def _holds_atomics(type: Type) -> bool:
+    return is_atomic(type) or any(_holds_atomics(member) for member in type.members)
+
+
+def _copy_parts(body: Body, place: Term, plain: Term, is_load: bool) -> None:
+    """Copy between memory that holds atomics and a plain value, a part at a time."""
+    type = plain.type
+    if is_atomic(place.type):
+        if is_load:
+            loaded = body.reinterpret(atomic_call(body, "atomicLoad", place, []), type)
+            body.line(f"{plain.text} = {loaded.text};")
+        else:
+            body.line(atomic_call(body, "atomicStore", place, [plain]).text + ";")
+    elif not _holds_atomics(place.type):
+        body.line(f"{plain.text} = {place.text};" if is_load else f"{place.text} = {plain.text};")
+    elif type.op == op.TypeStruct:
+        for index in range(len(type.members)):
+            _copy_parts(body, part(body.unit, place, index), part(body.unit, plain, index), is_load)
+    else:
+        counter = body.unit.names.in_function("i")
+        count: i64 = type.count
+        body.line(f"for (var {counter} = 0; {counter} < {count}; {counter}++) {{")
+        body.indent += "  "
+        inner = element(place, counter, False, place.type.element)
+        _copy_parts(body, inner, element(plain, counter, False, type.element), is_load)
+        body.indent = body.indent[2:]
+        body.line("}")

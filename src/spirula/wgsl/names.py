@@ -1,0 +1,164 @@
+"""Identifiers: the source's own where WGSL allows them, and never two alike."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+_KEYWORDS: Final = """
+    alias break case const const_assert continue continuing default diagnostic discard else enable
+    false fn for if let loop override requires return struct switch true var while
+    NULL Self abstract active alignas alignof as asm asm_fragment async attribute auto await become
+    binding_array cast catch class co_await co_return co_yield coherent column_major common compile
+    compile_fragment concept const_cast consteval constexpr constinit crate debugger decltype delete
+    demote demote_to_helper do dynamic_cast enum explicit export extends extern external fallthrough
+    filter final finally friend from fxgroup get goto groupshared highp impl implements import
+    inline instanceof interface layout lowp macro macro_rules match mediump meta mod module move mut
+    mutable namespace new nil noexcept noinline nointerpolation non_coherent noncoherent
+    noperspective null nullptr of operator package packoffset partition pass patch pixelfragment
+    precise precision premerge priv protected pub public readonly ref regardless register
+    reinterpret_cast require resource restrict self set shared sizeof smooth snorm static
+    static_assert static_cast std subroutine super target template this thread_local throw trait try
+    type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual
+    volatile wgsl where with writeonly yield
+"""
+# Not keywords, but a declaration would hide them from the text that needs them.
+_PREDECLARED: Final = """
+    array atomic bitcast bool f16 f32 f64 i32 i64 u32 u64 ptr sampler sampler_comparison
+    function private workgroup uniform storage read write read_write
+    vec2 vec3 vec4 vec2f vec3f vec4f vec2h vec3h vec4h vec2i vec3i vec4i vec2u vec3u vec4u
+    mat2x2f mat2x3f mat2x4f mat3x2f mat3x3f mat3x4f mat4x2f mat4x3f mat4x4f
+    mat2x2h mat2x3h mat2x4h mat3x2h mat3x3h mat3x4h mat4x2h mat4x3h mat4x4h
+    texture_1d texture_2d texture_2d_array texture_3d texture_cube texture_cube_array
+    texture_multisampled_2d texture_depth_2d texture_depth_2d_array texture_depth_cube
+    texture_depth_cube_array texture_depth_multisampled_2d texture_storage_1d texture_storage_2d
+    texture_storage_2d_array texture_storage_3d
+"""
+# By `ImageFormat`. Unknown and the 64-bit formats have no name.
+TEXEL_FORMATS: Final = """
+    - rgba32float rgba16float r32float rgba8unorm rgba8snorm rg32float rg16float rg11b10ufloat
+    r16float rgba16unorm rgb10a2unorm rg16unorm rg8unorm r16unorm r8unorm rgba16snorm rg16snorm
+    rg8snorm r16snorm r8snorm rgba32sint rgba16sint rgba8sint r32sint rg32sint rg16sint rg8sint
+    r16sint r8sint rgba32uint rgba16uint rgba8uint r32uint rgb10a2uint rg32uint rg16uint rg8uint
+    r16uint r8uint
+""".split()  # noqa: SIM905
+_BUILTIN_FUNCTIONS: Final = """
+    abs acos acosh all any arrayLength asin asinh atan atan2 atanh ceil clamp cos cosh
+    countLeadingZeros countOneBits countTrailingZeros cross degrees determinant distance dot
+    dot4I8Packed dot4U8Packed dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine exp exp2 extractBits
+    faceForward firstLeadingBit firstTrailingBit floor fma fract frexp fwidth fwidthCoarse
+    fwidthFine insertBits inverseSqrt ldexp length log log2 max min mix modf normalize pow
+    quantizeToF16 radians reflect refract reverseBits round saturate select sign sin sinh smoothstep
+    sqrt step tan tanh transpose trunc pack2x16float pack2x16snorm pack2x16unorm pack4x8snorm
+    pack4x8unorm unpack2x16float unpack2x16snorm unpack2x16unorm unpack4x8snorm unpack4x8unorm
+    unpack4xI8 unpack4xU8 atomicAdd atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad
+    atomicMax atomicMin atomicOr atomicStore atomicSub atomicXor storageBarrier textureBarrier
+    workgroupBarrier workgroupUniformLoad textureDimensions textureGather textureGatherCompare
+    textureLoad textureNumLayers textureNumLevels textureNumSamples textureSample textureSampleBias
+    textureSampleCompare textureSampleCompareLevel textureSampleGrad textureSampleLevel textureStore
+    subgroupAdd subgroupAll subgroupAnd subgroupAny subgroupBallot subgroupBroadcast
+    subgroupBroadcastFirst subgroupElect subgroupExclusiveAdd subgroupExclusiveMul
+    subgroupInclusiveAdd subgroupInclusiveMul subgroupMax subgroupMin subgroupMul subgroupOr
+    subgroupShuffle subgroupShuffleDown subgroupShuffleUp subgroupShuffleXor subgroupXor
+    quadBroadcast quadSwapDiagonal quadSwapX quadSwapY
+"""
+KEYWORDS: Final = set(_KEYWORDS.split())
+BUILTIN_FUNCTIONS: Final = set(_BUILTIN_FUNCTIONS.split())
+_RESERVED: Final = KEYWORDS | set(_PREDECLARED.split()) | set(TEXEL_FORMATS)
+
+
+def identifier(name: str, fallback: str) -> str:
+    """`name` with what WGSL does not allow in an identifier replaced."""
+    if not name.isidentifier():
+        # glslang appends the parameter types to a function's name: `shade(vf3;f1;`.
+        stem = name.partition("(")[0]
+        name = "".join([c if ("_" + c).isidentifier() else "_" for c in stem]).strip("_")
+        if name and not name.isidentifier():
+            name = f"{fallback}_{name}"
+    if name.startswith("__"):
+        name = "_" + name.lstrip("_")
+    return fallback if name == "" or name == "_" else name
+
+
+class Names:
+    """The names of the module's scope, and of the one function being written.
+
+    A variable or an entry point may have a builtin function's name, unless that is in `avoided`.
+    Whether the text also calls that builtin is known only at the end: see `hidden_builtins`.
+    """
+
+    def __init__(self, avoided: set[str]) -> None:
+        self._global = _RESERVED | avoided
+        self._local: set[str] = set()
+        self._global_suffixes: dict[str, int] = {}
+        self._local_suffixes: dict[str, int] = {}
+        self._temporaries: i64 = 0
+        self._borrowed: set[str] = set()
+
+    def enter_function(self) -> None:
+        self._local = set()
+        self._local_suffixes = {}
+        self._temporaries = 0
+
+    def in_module(self, name: str, fallback: str) -> str:
+        chosen = self._unused(identifier(name, fallback), self._global_suffixes)
+        self._global.add(chosen)
+        return chosen
+
+    def callable(self, name: str, fallback: str) -> str:
+        """The name of a function or a struct, whose uses look like calls of a builtin."""
+        name = identifier(name, fallback)
+        return self.in_module(name + "_" if name in BUILTIN_FUNCTIONS else name, fallback)
+
+    def in_function(self, name: str) -> str:
+        if not name:
+            return self.temporary()
+        chosen = self._unused(identifier(name, "value"), self._local_suffixes)
+        self._local.add(chosen)
+        return chosen
+
+    def temporary(self) -> str:
+        while True:
+            self._temporaries += 1
+            name = "t" + str(self._temporaries)
+            if name not in self._local and name not in self._global:
+                self._local.add(name)
+                return name
+
+    def hidden_builtins(self, text: str) -> set[str]:
+        """The builtin functions that `text` calls, although a declaration has their name."""
+        return {name for name in self._borrowed if _is_called(name, text)}
+
+    def _unused(self, stem: str, suffixes: dict[str, int]) -> str:
+        name = stem
+        while name in self._global or name in self._local:
+            suffix = suffixes[stem] = suffixes.get(stem, 0) + 1
+            name = f"{stem}_{suffix}"
+        if name in BUILTIN_FUNCTIONS:
+            self._borrowed.add(name)
+        return name
+
+
+def member_names(names: list[str]) -> list[str]:
+    """Legal and distinct names for the members of one struct."""
+    chosen = []
+    taken: set[str] = set()
+    for index, name in enumerate(names):
+        name = identifier(name, f"member{index}")
+        while name in KEYWORDS or name in taken:
+            name += f"_{index}" if name in taken else "_"
+        taken.add(name)
+        chosen.append(name)
+    return chosen
+
+
+def _is_called(name: str, text: str) -> bool:
+    at = text.find(name + "(")
+    while at >= 0:
+        if not ("_" + text[at - 1]).isidentifier() and text[at - 3 : at] != "fn ":
+            return True
+        at = text.find(name + "(", at + 1)
+    return False

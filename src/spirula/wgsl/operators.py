@@ -1,0 +1,279 @@
+"""Arithmetic, comparisons, conversions and bit operations.
+
+SPIR-V puts signedness in the opcode and WGSL in the type, so operands are reinterpreted to suit the
+opcode, and the result to suit its declared type.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.values import Inst, Type
+from spirula.wgsl.body import ORDER, Body
+from spirula.wgsl.composites import extract
+from spirula.wgsl.literals import is_between, lane_values
+from spirula.wgsl.terms import (
+    CONSTANT,
+    RUNTIME,
+    Binary,
+    Negation,
+    Term,
+    call,
+    member,
+    negated,
+    unary,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+# What an operation wants of its operands.
+AS_GIVEN: Final = 0
+ALIKE: Final = 1
+SIGNED: Final = 2
+UNSIGNED: Final = 3
+
+_BINARY: Final = {
+    op.FAdd: ("+", AS_GIVEN), op.FSub: ("-", AS_GIVEN), op.FMul: ("*", AS_GIVEN),
+    op.FDiv: ("/", AS_GIVEN), op.FRem: ("%", AS_GIVEN),
+    op.VectorTimesScalar: ("*", AS_GIVEN), op.MatrixTimesScalar: ("*", AS_GIVEN),
+    op.VectorTimesMatrix: ("*", AS_GIVEN), op.MatrixTimesVector: ("*", AS_GIVEN),
+    op.MatrixTimesMatrix: ("*", AS_GIVEN),
+    op.IAdd: ("+", ALIKE), op.ISub: ("-", ALIKE), op.IMul: ("*", ALIKE),
+    op.UDiv: ("/", UNSIGNED), op.UMod: ("%", UNSIGNED),
+    op.SDiv: ("/", SIGNED), op.SRem: ("%", SIGNED),
+    op.BitwiseAnd: ("&", ALIKE), op.BitwiseOr: ("|", ALIKE), op.BitwiseXor: ("^", ALIKE),
+    op.LogicalEqual: ("==", AS_GIVEN), op.LogicalNotEqual: ("!=", AS_GIVEN),
+    op.IEqual: ("==", ALIKE), op.INotEqual: ("!=", ALIKE),
+    op.ULessThan: ("<", UNSIGNED), op.ULessThanEqual: ("<=", UNSIGNED),
+    op.UGreaterThan: (">", UNSIGNED), op.UGreaterThanEqual: (">=", UNSIGNED),
+    op.SLessThan: ("<", SIGNED), op.SLessThanEqual: ("<=", SIGNED),
+    op.SGreaterThan: (">", SIGNED), op.SGreaterThanEqual: (">=", SIGNED),
+    op.FOrdEqual: ("==", AS_GIVEN),
+    op.FOrdLessThan: ("<", AS_GIVEN), op.FOrdLessThanEqual: ("<=", AS_GIVEN),
+    op.FOrdGreaterThan: (">", AS_GIVEN), op.FOrdGreaterThanEqual: (">=", AS_GIVEN),
+}  # fmt: skip
+# An unordered comparison is the negation of an ordered one. That goes for inequality too, since
+# WGSL compilers differ on whether `!=` holds for NaN.
+_UNORDERED: Final = {
+    op.FUnordNotEqual: "==", op.FUnordLessThan: ">=", op.FUnordLessThanEqual: ">",
+    op.FUnordGreaterThan: "<=", op.FUnordGreaterThanEqual: "<",
+}  # fmt: skip
+
+
+def spell_operator(body: Body, inst: Inst) -> Term | None:
+    """None if the instruction is not an operator."""
+    opcode = inst.op
+    row = _BINARY.get(opcode)
+    if row is not None:
+        return _binary(body, inst, row[0], row[1])
+    if op.ConvertFToU <= opcode <= op.FConvert:
+        return _conversion(body, inst)
+    if op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical:
+        return _shift(body, inst)
+    if op.LogicalOr <= opcode <= op.Select:
+        return _logical(body, inst)
+    if opcode == op.Bitcast:
+        return _bitcast(body, body.take(inst.args[0]), inst.type)
+    if opcode == op.FNegate:
+        return unary("-", body.take(inst.args[0]))
+    if opcode == op.SNegate:
+        return body.reinterpret(unary("-", body.take_as(inst.args[0], True)), inst.type)
+    if opcode == op.Not:
+        return body.reinterpret(unary("~", body.take(inst.args[0])), inst.type)
+    if op.FUnordEqual <= opcode <= op.FUnordGreaterThanEqual:
+        return _float_comparison(body, inst)
+    if op.IAddCarry <= opcode <= op.SMulExtended:
+        return _extended(body, inst)
+    if op.BitFieldInsert <= opcode <= op.BitFieldUExtract:
+        return _bit_field(body, inst)
+    if opcode == op.SMod:
+        return _signed_modulo(body, inst)
+    if opcode == op.OuterProduct:
+        column = body.share(body.take(inst.args[0]))
+        row_vector = body.share(body.take(inst.args[1]))
+        factors = [extract(body, row_vector, lane) for lane in range(inst.type.count)]
+        return body.construct(inst.type, [Binary(column, "*", f, column.type) for f in factors])
+    return None
+
+
+def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
+    left = body.take(inst.args[0])
+    right = body.take(inst.args[1])
+    if right.stage != RUNTIME and (operator == "/" or operator == "%"):
+        right = _divisor(body, right)
+    type = inst.type
+    if wanted == AS_GIVEN or (wanted == ALIKE and left.type is type and right.type is type):
+        return Binary(left, operator, right, type)
+    is_comparison = type.scalar.op == op.TypeBool
+    if wanted != ALIKE:
+        signed = wanted == SIGNED
+    elif is_comparison or left.type is right.type:
+        signed = (right if left.stage == CONSTANT else left).type.scalar.signed
+    else:
+        signed = type.scalar.signed
+    left = body.with_sign(left, signed)
+    right = body.with_sign(right, signed)
+    if is_comparison:
+        return Binary(left, operator, right, type)
+    return body.reinterpret(Binary(left, operator, right, left.type), type)
+
+
+def _divisor(body: Body, term: Term) -> Term:
+    """A zero that the compiler can see is an error, even where the division never runs."""
+    values = lane_values(term.constant)
+    if values and 0.0 not in values and (body.in_function or -1.0 not in values):
+        return term
+    if body.in_function:
+        return body.hide(term)
+    test = body.types.shaped_like(term.type, body.types.boolean)
+    is_zero = Binary(term, "==", body.unit.number(term.type, 0), test)
+    return call("select", [term, body.unit.number(term.type, 1), is_zero], term.type)
+
+
+def _signed_modulo(body: Body, inst: Inst) -> Term:
+    left = body.take_as(inst.args[0], True)
+    right = body.take_as(inst.args[1], True)
+    type = left.type
+    if body.in_function:
+        return body.reinterpret(body.call_helper("modulo", [left, right], type), inst.type)
+    right = _divisor(body, right)
+    test = body.types.shaped_like(type, body.types.boolean)
+    zero = body.unit.number(type, 0)
+    rest = Binary(left, "%", right, type)
+    differs = Binary(Binary(rest, "^", right, type), "<", zero, test)
+    adjusts = Binary(Binary(rest, "!=", zero, test), "&", differs, test)
+    result = Binary(rest, "+", call("select", [zero, right, adjusts], type), type)
+    return body.reinterpret(result, inst.type)
+
+
+def _conversion(body: Body, inst: Inst) -> Term:
+    opcode = inst.op
+    operand = body.take(inst.args[0])
+    type = inst.type
+    if opcode == op.ConvertSToF or opcode == op.ConvertUToF:
+        operand = body.with_sign(operand, opcode == op.ConvertSToF)
+    elif opcode == op.ConvertFToS or opcode == op.ConvertFToU:
+        scalar = body.types.integer(type.scalar.width, opcode == op.ConvertFToS)
+        type = body.types.shaped_like(type, scalar)
+    return body.reinterpret(body.construct(type, [operand]), inst.type)
+
+
+def _bitcast(body: Body, operand: Term, type: Type) -> Term:
+    """naga has no bitcast between widths, so pairs of f16 go through the packing functions."""
+    if operand.type.lanes == type.lanes or 16 not in (operand.type.scalar.width, type.scalar.width):
+        return body.reinterpret(operand, type)
+    types = body.types
+    pair = types.vector(types.f32, 2)
+    if type.scalar.width == 16:
+        words = body.reinterpret(operand, types.shaped_like(operand.type, types.u32))
+        if words.type.lanes == 1:
+            return body.construct(type, [call("unpack2x16float", [words], pair)])
+        words = body.share(words)
+        halves = [call("unpack2x16float", [extract(body, words, n)], pair) for n in range(2)]
+        return body.construct(type, [body.construct(types.vector(types.f32, 4), halves)])
+    floats = body.construct(types.shaped_like(operand.type, types.f32), [operand])
+    if type.lanes == 1:
+        return body.reinterpret(call("pack2x16float", [floats], types.u32), type)
+    floats = body.share(floats)
+    packed = [call("pack2x16float", [member(floats, s, pair)], types.u32) for s in ("xy", "zw")]
+    return body.reinterpret(body.construct(types.vector(types.u32, 2), packed), type)
+
+
+def _shift(body: Body, inst: Inst) -> Term:
+    value = body.take(inst.args[0])
+    amount = body.take(inst.args[1])
+    is_seen = amount.stage != RUNTIME or amount.constant is not None
+    needs_mask = is_seen and not is_between(amount.constant, 0.0, 31.0)
+    amount = body.with_sign(amount, False)
+    if needs_mask:
+        amount = Binary(amount, "&", body.unit.number(amount.type, 31), amount.type)
+    if inst.op != op.ShiftLeftLogical:
+        value = body.with_sign(value, inst.op == op.ShiftRightArithmetic)
+        shifted = Binary(value, ">>", amount, value.type)
+    elif body.in_function:
+        shifted = Binary(value, "<<", amount, value.type)
+    else:
+        # Before run time, shifting a bit out is an error, whereas a product wraps.
+        factor = Binary(body.unit.number(amount.type, 1), "<<", amount, amount.type)
+        shifted = Binary(body.with_sign(value, False), "*", factor, amount.type)
+    return body.reinterpret(shifted, inst.type)
+
+
+def _logical(body: Body, inst: Inst) -> Term:
+    first = body.take(inst.args[0])
+    if inst.op == op.LogicalNot:
+        return negated(first)
+    second = body.take(inst.args[1])
+    if inst.op == op.Select:
+        return _select(body, inst, first, second, body.take(inst.args[2]))
+    operator = "&" if inst.op == op.LogicalAnd else "|"
+    # The short-circuit form would skip a call or a derivative in its right operand.
+    if inst.type.op == op.TypeBool and (body.reads & ORDER) | body.writes == 0:
+        operator += operator
+    return Binary(first, operator, second, inst.type)
+
+
+def _select(body: Body, inst: Inst, condition: Term, if_true: Term, if_false: Term) -> Term:
+    if inst.type.scalar.width == 0:
+        return body.call_helper("choose", [if_false, if_true, condition], inst.type)
+    if (
+        condition.type.lanes == inst.type.lanes
+        and is_between(if_true.constant, 1.0, 1.0)
+        and is_between(if_false.constant, 0.0, 0.0)
+        and if_false.text.find("-") < 0
+    ):
+        return body.construct(inst.type, [condition])
+    return call("select", [if_false, if_true, condition], inst.type)
+
+
+def _float_comparison(body: Body, inst: Inst) -> Term:
+    left = body.take(inst.args[0])
+    right = body.take(inst.args[1])
+    if inst.op in _UNORDERED:
+        return Negation(Binary(left, _UNORDERED[inst.op], right, inst.type))
+    differs = body.call_helper("less_or_greater", [left, right], inst.type)
+    return differs if inst.op == op.FOrdNotEqual else Negation(differs)
+
+
+def _extended(body: Body, inst: Inst) -> Term:
+    left = body.share(body.take_as(inst.args[0], False))
+    right = body.share(body.take_as(inst.args[1], False))
+    type = left.type
+    test = body.types.shaped_like(type, body.types.boolean)
+    low: Term
+    if inst.op == op.IAddCarry:
+        low = body.let(Binary(left, "+", right, type))
+        high = body.construct(type, [Binary(low, "<", left, test)])
+    elif inst.op == op.ISubBorrow:
+        low = Binary(left, "-", right, type)
+        high = body.construct(type, [Binary(left, "<", right, test)])
+    else:
+        low = Binary(left, "*", right, type)
+        high = body.call_helper("mul_high", [left, right], type)
+    if inst.op == op.SMulExtended:
+        # A negative factor was read as 2**32 too large, which added the other to the high word.
+        for factor, other in ((left, right), (right, left)):
+            sign = Binary(factor, ">>", body.unit.number(type, 31), type)
+            high = Binary(high, "-", Binary(sign, "*", other, type), type)
+    body.stage = RUNTIME
+    wanted = inst.type.members[0]
+    return body.construct(
+        inst.type, [body.reinterpret(low, wanted), body.reinterpret(high, wanted)]
+    )
+
+
+def _bit_field(body: Body, inst: Inst) -> Term:
+    operands = [body.take(arg) for arg in inst.args]
+    count = body.with_sign(operands.pop(), False)
+    offset = body.with_sign(operands.pop(), False)
+    if offset.stage != RUNTIME and count.stage != RUNTIME:
+        known = lane_values(offset.constant) + lane_values(count.constant)
+        if len(known) < 2 or known[0] + known[1] > 32:
+            count = body.hide(count)
+    if inst.op == op.BitFieldInsert:
+        return call("insertBits", [*operands, offset, count], inst.type)
+    base = body.with_sign(operands[0], inst.op == op.BitFieldSExtract)
+    return body.reinterpret(call("extractBits", [base, offset, count], base.type), inst.type)

@@ -1,0 +1,105 @@
+"""The instructions and types that have no WGSL form, each with its way out."""
+
+from __future__ import annotations
+
+from spirula.errors import Diagnostic
+from spirula.grammar import glsl_std, op
+from spirula.ir import tree
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type, unpack_string
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# The runs of opcodes that the writer or an earlier pass deals with, first and last.
+_WRITTEN: Final = (
+    (op.Nop, op.Line), (op.FunctionCall, op.Variable), (op.Load, op.CopyMemory),
+    (op.AccessChain, op.InBoundsAccessChain), (op.ArrayLength, op.ArrayLength),
+    (op.VectorExtractDynamic, op.Image), (op.ImageQuerySizeLod, op.ImageQuerySize),
+    (op.ImageQueryLevels, op.QuantizeToF16), (op.Bitcast, op.IsInf),
+    (op.LogicalEqual, op.FwidthCoarse), (op.ControlBarrier, op.Unreachable), (op.NoLine, op.NoLine),
+    (op.GroupNonUniformElect, op.GroupNonUniformQuadSwap), (op.CopyLogical, op.CopyLogical),
+    (op.TerminateInvocation, op.TerminateInvocation), (op.FmaKHR, op.FmaKHR), (op.SDot, op.SUDot),
+    (op.SubgroupBallotKHR, op.SubgroupFirstInvocationKHR),
+    (op.SubgroupAllKHR, op.SubgroupAllEqualKHR),
+    (op.SubgroupReadInvocationKHR, op.SubgroupReadInvocationKHR),
+    (op.DemoteToHelperInvocation, op.IsHelperInvocationEXT), (op.AtomicFMinEXT, op.AtomicFMaxEXT),
+    (op.AssumeTrueKHR, op.ExpectKHR), (op.AtomicFAddEXT, op.AtomicFAddEXT),
+    (glsl_std.Round, glsl_std.FindUMsb), (glsl_std.NMin, glsl_std.NClamp),
+    (tree.IF, tree.UNIFORM_LOAD),
+)  # fmt: skip
+# By a part of the instruction's name: what it belongs to, and the way out.
+_FAMILIES: Final = (
+    ("RayQuery", "ray queries", "trace rays in a compute shader, over a tree of your own"),
+    ("Sparse", "sparse images", "use an ordinary texture, and keep residency in another"),
+    ("TexelPointer", "atomics on images", "keep the counters in a storage buffer"),
+    ("QueryLod", "level-of-detail queries", "compute the level from dpdx and dpdy"),
+    ("Interpolate", "interpolation functions", "declare the input as centroid or sample"),
+    ("Cooperative", "cooperative matrices", "multiply tiles in workgroup memory"),
+    ("Interlock", "fragment interlocks", "use atomics, or a second pass"),
+    ("Emit", "geometry and mesh output", "generate the vertices in a compute shader"),
+    ("EndPrimitive", "geometry output", "generate the vertices in a compute shader"),
+    ("Ptr", "pointer arithmetic", "index an array in a storage buffer"),
+    ("Clock", "shader clocks", "use timestamp queries on the host"),
+)
+
+
+def type_refusal(type: Type) -> tuple[str, str] | None:
+    """What is wrong with a number or vector type, and the way out."""
+    if type.op == op.TypeInt and type.width != 32:
+        return f"{type.width}-bit integers", "use 32-bit integers, packed or in pairs"
+    if type.op == op.TypeFloat and (type.width not in (16, 32) or len(type.literals) > 1):
+        kind = "floats" if len(type.literals) == 1 else "floats of another encoding"
+        return f"{type.width}-bit {kind}", "use 32-bit floats"
+    if type.op == op.TypeVector and type.count > 4:
+        return f"vectors of {type.count}", "use arrays, or vectors of at most 4"
+    return None
+
+
+def is_non_semantic(inst: Inst) -> bool:
+    """Whether an instruction of an extended set only carries information for tools."""
+    name = unpack_string(inst.args[0].literals)
+    return name.startswith(("NonSemantic.", "DebugInfo", "OpenCL.DebugInfo"))
+
+
+def instruction_refusal(inst: Inst) -> tuple[str, str]:
+    """What to call an instruction that has no WGSL form, and the way out."""
+    from spirula.ir.printer import opcode_name
+
+    if inst.op == op.ExtInst:
+        name = f"instruction {inst.literals[0]} of {unpack_string(inst.args[0].literals)}"
+    else:
+        name = ("Op" if inst.op < 0x10000 else "") + opcode_name(inst.op)
+    for part, family, help in _FAMILIES:
+        if part in name:
+            return f"{family} ({name})", help
+    return name, "rewrite the shader without it"
+
+
+def refusal(module: Module, at: Inst, construct: str, help: str) -> Diagnostic:
+    return module.diagnostic("error", at, f"WGSL cannot express {construct}", help)
+
+
+def find_refusals(module: Module) -> list[Diagnostic]:
+    """What the writer would refuse by opcode or number type, for a report made before it runs."""
+    found = []
+    seen: set[Type] = set()
+    for function in module.functions:
+        for inst in function.instructions():
+            if not _is_written(inst):
+                construct, help = instruction_refusal(inst)
+                found.append(refusal(module, inst, construct, help))
+            for value in [inst, *inst.args]:
+                if value.type.scalar not in seen:
+                    seen.add(value.type.scalar)
+                    problem = type_refusal(value.type.scalar)
+                    if problem is not None:
+                        found.append(refusal(module, inst, problem[0], problem[1]))
+    return found
+
+
+def _is_written(inst: Inst) -> bool:
+    if inst.op == op.ExtInst or inst.op == op.ExtInstWithForwardRefsKHR:
+        return is_non_semantic(inst)
+    return any(first <= inst.op <= last for first, last in _WRITTEN)

@@ -1,0 +1,132 @@
+"""Atomic operations and barriers."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import MemorySemantics, Scope
+from spirula.ir.atomic import is_atomic
+from spirula.ir.constants import known_bits
+from spirula.ir.values import Inst
+from spirula.wgsl.body import ORDER, SHARED, Body
+from spirula.wgsl.memory import assign, atomic_call, pinned, reference, spell_load
+from spirula.wgsl.terms import SIMPLE, UNARY, Binary, Term, call, member
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_UPDATES: Final = {
+    op.AtomicExchange: "atomicExchange", op.AtomicIAdd: "atomicAdd", op.AtomicISub: "atomicSub",
+    op.AtomicIIncrement: "atomicAdd", op.AtomicIDecrement: "atomicSub", op.AtomicAnd: "atomicAnd",
+    op.AtomicOr: "atomicOr", op.AtomicXor: "atomicXor", op.AtomicSMin: "atomicMin",
+    op.AtomicUMin: "atomicMin", op.AtomicSMax: "atomicMax", op.AtomicUMax: "atomicMax",
+}  # fmt: skip
+_BARRIERS: Final = (
+    (MemorySemantics.WorkgroupMemory, "workgroupBarrier();"),
+    (MemorySemantics.UniformMemory | MemorySemantics.CrossWorkgroupMemory, "storageBarrier();"),
+    (MemorySemantics.ImageMemory, "textureBarrier();"),
+)
+
+
+def is_atomic_operation(opcode: int) -> bool:
+    return op.AtomicLoad <= opcode <= op.AtomicXor or opcode in (
+        op.AtomicFAddEXT,
+        op.AtomicFMinEXT,
+        op.AtomicFMaxEXT,
+    )
+
+
+def spell_atomic(body: Body, inst: Inst) -> Term | None:
+    """None if the operation is written already, and has no result or none that is used."""
+    opcode = inst.op
+    args = inst.args
+    if args[0].op == op.ImageTexelPointer:
+        return Term("refused", SIMPLE, inst.type)
+    if opcode == op.AtomicLoad:
+        return spell_load(body, args[0], inst.type)
+    if opcode == op.AtomicStore:
+        assign(body, args[0], body.take_whole(args[3]))
+        return None
+    place = reference(body, args[0])
+    if not is_atomic(place.type):
+        help = "use 32-bit atomics in a storage buffer or in workgroup memory"
+        return body.unit.refuse(inst, "an atomic operation on this memory", help)
+    if opcode == op.AtomicCompareExchange or opcode == op.AtomicCompareExchangeWeak:
+        return _compare_exchange(body, inst, place)
+    operand = body.take(args[3]) if len(args) > 3 else body.unit.number(inst.type, 1)
+    body.touch(SHARED, SHARED | ORDER)
+    is_signed = opcode == op.AtomicSMin or opcode == op.AtomicSMax
+    is_extreme = op.AtomicSMin <= opcode <= op.AtomicUMax
+    if opcode not in _UPDATES or (is_extreme and is_signed != place.type.signed):
+        return _update_in_loop(body, inst, place, body.with_sign(operand, is_signed))
+    result = atomic_call(body, _UPDATES[opcode], place, [operand])
+    if body.usage.value(inst).uses == 0:
+        body.line(result.text + ";")
+        return None
+    return body.reinterpret(result, inst.type)
+
+
+def _compare_exchange(body: Body, inst: Inst, place: Term) -> Term:
+    """WGSL's exchange may fail for no reason and SPIR-V's may not, so that is tried again."""
+    type = body.types.integer(32, place.type.signed)
+    new = body.reinterpret(body.take(inst.args[4]), type)
+    expected = body.reinterpret(body.take(inst.args[5]), type)
+    body.touch(SHARED, SHARED | ORDER)
+    place = pinned(body, place)
+    new = body.share(new)
+    expected = body.share(expected)
+    old = body.var(expected)
+    _retry(body, place, old, new, f" || {old.text} != {expected.within(UNARY)}")
+    return body.reinterpret(old, inst.type)
+
+
+def _update_in_loop(body: Body, inst: Inst, place: Term, operand: Term) -> Term:
+    place = pinned(body, place)
+    operand = body.share(operand)
+    old = body.var(atomic_call(body, "atomicLoad", place, []))
+    current = body.reinterpret(old, operand.type)
+    new: Term
+    if inst.op == op.AtomicFAddEXT:
+        new = Binary(current, "+", operand, operand.type)
+    else:
+        is_minimum = inst.op in (op.AtomicSMin, op.AtomicUMin, op.AtomicFMinEXT)
+        new = call("min" if is_minimum else "max", [current, operand], operand.type)
+    _retry(body, place, old, new, "")
+    return body.reinterpret(old, inst.type)
+
+
+def _retry(body: Body, place: Term, old: Term, new: Term, or_else: str) -> None:
+    """Exchange until it succeeds, or `or_else` holds, keeping in `old` what was there."""
+    body.line("loop {")
+    body.indent += "  "
+    attempt = body.let(atomic_call(body, "atomicCompareExchangeWeak", place, [old, new]), "attempt")
+    body.line(f"{old.text} = {member(attempt, 'old_value', old.type).text};")
+    body.line(f"if {attempt.text}.exchanged{or_else} {{")
+    body.line("  break;")
+    body.line("}")
+    body.indent = body.indent[2:]
+    body.line("}")
+
+
+def write_barrier(body: Body, inst: Inst) -> None:
+    """WGSL has no fence without a barrier, so each barrier also does the work of all fences."""
+    if known_bits(inst.args[0]) != Scope.Workgroup:
+        help = "use a workgroup barrier, or exchange the values by subgroup operations"
+        body.unit.refuse(inst, "a barrier for anything but a workgroup", help)
+        return
+    semantics = known_bits(inst.args[2])
+    memory = (-1 if semantics is None else semantics) | body.usage.fenced
+    body.touch(SHARED, SHARED | ORDER)
+    statements = [statement for mask, statement in _BARRIERS if memory & mask]
+    for statement in statements or ["workgroupBarrier();"]:
+        body.line(statement)
+
+
+def check_fence(body: Body, sequence: list[Inst], position: int) -> None:
+    """Warn of a fence, or of the last of a run of them, that has no barrier beside it."""
+    neighbours = [inst.op for inst in sequence[max(position - 1, 0) : position + 2]]
+    is_last = position + 1 == len(sequence) or sequence[position + 1].op != op.MemoryBarrier
+    if is_last and op.ControlBarrier not in neighbours:
+        message = "WGSL has no memory fence: this one takes effect only at the next barrier"
+        help = "order the accesses with a workgroup barrier, or in separate dispatches"
+        body.unit.warn(sequence[position], message, help)

@@ -1,0 +1,219 @@
+"""The names of types, and the declarations of structs with their layout and stage attributes."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import BuiltIn, Decoration, Dim, StorageClass
+from spirula.ir.atomic import is_atomic
+from spirula.ir.types import round_up
+from spirula.ir.values import Annotation, Type, find_annotation
+from spirula.wgsl.names import TEXEL_FORMATS, member_names
+from spirula.wgsl.refusals import type_refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from spirula.wgsl.unit import Unit
+
+ADDRESS_SPACES: Final = {
+    StorageClass.Function: "function",
+    StorageClass.Private: "private",
+    StorageClass.Workgroup: "workgroup",
+    StorageClass.Uniform: "uniform",
+    StorageClass.StorageBuffer: "storage",
+}
+_SUFFIXES: Final = {"f32": "f", "f16": "h", "i32": "i", "u32": "u"}
+_DIMENSIONS: Final = {
+    Dim.Dim1D: "1d", Dim.Dim2D: "2d", Dim.Rect: "2d", Dim.Dim3D: "3d", Dim.Cube: "cube",
+}  # fmt: skip
+_ACCESS_MODES: Final = ("read", "write", "read_write")
+# The name of each builtin value, and the extension that it needs.
+_BUILTIN_VALUES: Final = {
+    BuiltIn.Position: ("position", ""),
+    BuiltIn.FragCoord: ("position", ""),
+    BuiltIn.VertexIndex: ("vertex_index", ""),
+    BuiltIn.InstanceIndex: ("instance_index", ""),
+    BuiltIn.FrontFacing: ("front_facing", ""),
+    BuiltIn.FragDepth: ("frag_depth", ""),
+    BuiltIn.SampleId: ("sample_index", ""),
+    BuiltIn.SampleMask: ("sample_mask", ""),
+    BuiltIn.LocalInvocationId: ("local_invocation_id", ""),
+    BuiltIn.LocalInvocationIndex: ("local_invocation_index", ""),
+    BuiltIn.GlobalInvocationId: ("global_invocation_id", ""),
+    BuiltIn.WorkgroupId: ("workgroup_id", ""),
+    BuiltIn.NumWorkgroups: ("num_workgroups", ""),
+    BuiltIn.SubgroupSize: ("subgroup_size", "subgroups"),
+    BuiltIn.SubgroupLocalInvocationId: ("subgroup_invocation_id", "subgroups"),
+    BuiltIn.SubgroupId: ("subgroup_id", "subgroups"),
+    BuiltIn.NumSubgroups: ("num_subgroups", "subgroups"),
+    BuiltIn.ClipDistance: ("clip_distances", "clip_distances"),
+    BuiltIn.PrimitiveId: ("primitive_index", "primitive_index"),
+}
+# The names that helper functions use beside a struct's own.
+_HELPER_LOCALS: Final = ("source", "result", "i")
+
+
+class TypeNames:
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self._names: dict[Type, str] = {}
+        self._members: dict[Type, list[str]] = {}
+        self._struct_layouts: dict[Type, tuple[int, int]] = {}
+        # Producers repeat a struct for each layout. Those that come out alike are declared once.
+        self._structs_by_text: dict[tuple[str, str], str] = {}
+        self.declarations: list[str] = []
+
+    def name(self, type: Type) -> str:
+        found = self._names.get(type)
+        if found is None:
+            found = self._names[type] = self._spell(type)
+        return found
+
+    def members(self, struct: Type) -> list[str]:
+        found = self._members.get(struct)
+        if found is None:
+            given = [struct.member_names.get(index, "") for index in range(len(struct.members))]
+            found = self._members[struct] = member_names(given)
+        return found
+
+    def attributes(self, decorations: list[Annotation] | None) -> str:
+        """The attributes of a stage input or output, each followed by a space."""
+        builtin = find_annotation(decorations, Decoration.BuiltIn)
+        if builtin is not None and builtin.literals[0] in _BUILTIN_VALUES:
+            name, extension = _BUILTIN_VALUES[builtin.literals[0]]
+            self._unit.enable(extension)
+            is_invariant = name == "position" and _has(decorations, Decoration.Invariant)
+            return f"@builtin({name}) " + ("@invariant " if is_invariant else "")
+        location = find_annotation(decorations, Decoration.Location)
+        if location is None:
+            return ""
+        text = f"@location({location.literals[0]}) "
+        index = find_annotation(decorations, Decoration.Index)
+        if index is not None:
+            self._unit.enable("dual_source_blending")
+            text += f"@blend_src({index.literals[0]}) "
+        return text + _interpolation(decorations)
+
+    def _spell(self, type: Type) -> str:
+        refusal = type_refusal(type)
+        if refusal is not None:
+            self._unit.refuse_type(refusal[0], refusal[1])
+            return "u32"
+        if type.op == op.TypeBool:
+            return "bool"
+        if type.op == op.TypeInt:
+            name = "i32" if type.signed else "u32"
+            return f"atomic<{name}>" if is_atomic(type) else name
+        if type.op == op.TypeFloat:
+            self._unit.enable("f16" if type.width == 16 else "")
+            return f"f{type.width}"
+        if type.op == op.TypeVector:
+            return f"vec{type.count}" + _SUFFIXES.get(self.name(type.element), "<bool>")
+        if type.op == op.TypeMatrix:
+            return f"mat{type.count}x{self.name(type.element)[3:]}"
+        if type.op == op.TypeArray:
+            count = self._unit.constant(type.args[0]).text if type.args else str(type.count)
+            return f"array<{self.name(type.element)}, {count}>"
+        if type.op == op.TypeRuntimeArray:
+            return f"array<{self.name(type.element)}>"
+        if type.op == op.TypeStruct:
+            return self._declare(type)
+        if type.op == op.TypeSampler:
+            return "sampler_comparison" if type.literals else "sampler"
+        if type.op == op.TypeImage and type.literals[0] in _DIMENSIONS:
+            return self._texture(type)
+        if type.op == op.TypePointer and type.space in ADDRESS_SPACES:
+            return f"ptr<{ADDRESS_SPACES[type.space]}, {self.name(type.element)}>"
+        from spirula.ir.printer import type_name
+
+        self._unit.refuse_type(f"the type {type_name(type)}", "use a type that WGSL has")
+        return "u32"
+
+    def _texture(self, type: Type) -> str:
+        dimension, depth, arrayed, multisampled, sampled, format = type.literals[:6]
+        shape = _DIMENSIONS[dimension] + ("_array" if arrayed else "")
+        if sampled == 2:
+            if not 0 < format < len(TEXEL_FORMATS):
+                self._unit.refuse_type("this storage image format", "declare one that WebGPU has")
+                return "u32"
+            access = _ACCESS_MODES[type.literals[6] if len(type.literals) > 6 else 2]
+            return f"texture_storage_{shape}<{TEXEL_FORMATS[format]}, {access}>"
+        if multisampled:
+            shape = "multisampled_" + shape
+        if depth == 1:
+            return "texture_depth_" + shape
+        return f"texture_{shape}<{self.name(type.element)}>"
+
+    def _declare(self, struct: Type) -> str:
+        names = self.members(struct)
+        sizes = self._padded_sizes(struct)
+        lines = []
+        for index, member in enumerate(struct.members):
+            decorations = struct.member_decorations.get(index)
+            attributes = self.attributes(decorations)
+            alignment = find_annotation(decorations, Decoration.Alignment)
+            if alignment is not None:
+                attributes += f"@align({alignment.literals[0]}) "
+            if sizes[index]:
+                attributes += f"@size({sizes[index]}) "
+            lines.append(f"  {attributes}{names[index]}: {self.name(member)},\n")
+        text = "".join(lines) or "  unused: u32,\n"
+        name = self._structs_by_text.get((struct.name, text))
+        if name is None:
+            wanted = struct.name + "_" if struct.name in _HELPER_LOCALS else struct.name
+            name = self._unit.names.callable(wanted, "Struct")
+            self._structs_by_text[struct.name, text] = name
+            self.declarations.append(f"struct {name} {{\n{text}}}\n")
+        return name
+
+    def _padded_sizes(self, struct: Type) -> list[int]:
+        """The `@size` of each member that needs one to put the next at its offset; else 0."""
+        sizes = [0] * len(struct.members)
+        start = end = 0
+        widest = 1
+        for index, member in enumerate(struct.members):
+            size, alignment = self._layout(member)
+            asked = struct.member_decoration(index, Decoration.Alignment)
+            if asked is not None:
+                alignment = asked.literals[0]
+            widest = max(widest, alignment)
+            offset = round_up(end, alignment)
+            given = struct.member_decoration(index, Decoration.Offset)
+            if index > 0 and given is not None and given.literals[0] > offset:
+                offset = given.literals[0]
+                sizes[index - 1] = offset - start
+            start, end = offset, offset + size
+        total = struct.decoration(Decoration.ArrayStride)
+        if sizes and total is not None and total.literals[0] > round_up(end, widest):
+            end = total.literals[0]
+            sizes[-1] = end - start
+        self._struct_layouts[struct] = (round_up(end, widest), widest)
+        return sizes
+
+    def _layout(self, type: Type) -> tuple[int, int]:
+        """Size and alignment by WGSL's rules."""
+        if type.op == op.TypeStruct:
+            if type not in self._struct_layouts:
+                self._padded_sizes(type)
+            return self._struct_layouts[type]
+        if type.op in (op.TypeMatrix, op.TypeArray, op.TypeRuntimeArray):
+            size, alignment = self._layout(type.element)
+            return round_up(size, alignment) * type.count, alignment
+        scalar = 2 if type.scalar.width == 16 else 4
+        return scalar * type.lanes, scalar * (4 if type.lanes == 3 else type.lanes)
+
+
+def _has(decorations: list[Annotation] | None, kind: int) -> bool:
+    return find_annotation(decorations, kind) is not None
+
+
+def _interpolation(decorations: list[Annotation] | None) -> str:
+    if _has(decorations, Decoration.Flat):
+        return "@interpolate(flat) "
+    kind = "linear" if _has(decorations, Decoration.NoPerspective) else "perspective"
+    if _has(decorations, Decoration.Sample):
+        return f"@interpolate({kind}, sample) "
+    if _has(decorations, Decoration.Centroid):
+        return f"@interpolate({kind}, centroid) "
+    return "@interpolate(linear) " if kind == "linear" else ""

@@ -1,0 +1,165 @@
+"""What the functions of one WGSL text share: names, types, constants, helpers and refusals."""
+
+from __future__ import annotations
+
+from spirula.errors import Diagnostic
+from spirula.grammar import op
+from spirula.ir.constants import known_bits
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type
+from spirula.wgsl.helpers import TEMPLATES
+from spirula.wgsl.literals import is_finite, literal
+from spirula.wgsl.names import Names
+from spirula.wgsl.refusals import refusal, type_refusal
+from spirula.wgsl.terms import CONSTANT, PRIMARY, RUNTIME, SIMPLE, UNARY, Term, call
+from spirula.wgsl.types import TypeNames
+from spirula.wgsl.usage import Usage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+# An array or struct constant with a longer text gets a declaration of its own.
+_LONGEST_INLINE: Final = 60
+_LINE_WIDTH: Final = 100
+
+
+class Unit:
+    def __init__(self, module: Module, avoided: set[str]) -> None:
+        self.module = module
+        self.names = Names(avoided)
+        self.usage = Usage()
+        self.types = TypeNames(self)
+        self.extensions: set[str] = set()
+        # The uniformity rules to switch off.
+        self.silenced: set[str] = set()
+        self.constant_lines: list[str] = []
+        self.variable_lines: list[str] = []
+        self.helper_texts: list[str] = []
+        self.refusals: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
+        # What is being written, and so takes the blame for a type or a constant.
+        self.at = Inst(op.Nop, module.types.void, [])
+        self._helpers: dict[str, str] = {}
+        self._kill_flag = ""
+
+    def enable(self, extension: str) -> None:
+        if extension:
+            self.extensions.add(extension)
+
+    def refuse_type(self, construct: str, help: str) -> None:
+        self.refusals.append(refusal(self.module, self.at, construct, help))
+
+    def refuse(self, inst: Inst, construct: str, help: str) -> Term:
+        """Record a refusal, and return a stand-in that lets the search for others go on."""
+        self.refusals.append(refusal(self.module, inst, construct, help))
+        return Term("refused", SIMPLE, inst.type)
+
+    def warn(self, inst: Inst, message: str, help: str) -> None:
+        self.warnings.append(self.module.diagnostic("warning", inst, message, help))
+
+    def kill_flag(self) -> str:
+        """The variable that tells callers that the invocation has ended."""
+        if not self._kill_flag:
+            self._kill_flag = self.names.in_module("discarded", "")
+            self.variable_lines.append(f"var<private> {self._kill_flag}: bool;")
+        return self._kill_flag
+
+    def number(self, type: Type, bits: int) -> Term:
+        return self.constant(self.module.constants.number(type, bits))
+
+    def constant(self, inst: Inst) -> Term:
+        value = self.usage.value(inst)
+        term = value.term
+        if term is None:
+            if inst.op == op.SpecConstantOp:
+                from spirula.wgsl.overrides import derive
+
+                return derive(self, inst)
+            term = value.term = self._spell_constant(inst)
+        return term
+
+    def helper(self, stem: str, type: Type, template: str = "") -> str:
+        """The name of a helper function for `type`, declared at its first use: see `helpers`."""
+        type_name = self.types.name(type)
+        types = self.module.types
+        text = (template or TEMPLATES[stem]).replace("$T", type_name)
+        name = self._helpers.get(stem + text)
+        if name is None:
+            suffix = type_name.partition("<")[0]
+            name = self._helpers[stem + text] = self.names.callable(f"{stem}_{suffix}", stem)
+            for mark, scalar in (("$B", types.boolean), ("$U", types.u32), ("$F", types.f32)):
+                text = text.replace(mark, self.types.name(types.shaped_like(type, scalar)))
+            self.helper_texts.append(f"fn {name}{text.strip()}\n")
+        return name
+
+    def _spell_constant(self, inst: Inst) -> Term:
+        type = inst.type
+        name = self.types.name(type)
+        if inst.op == op.ConstantComposite or inst.op == op.SpecConstantComposite:
+            term = self._composite(inst, name)
+        elif inst.op == op.ConstantNull or inst.op == op.Undef:
+            if type.width:
+                return self.number(type, 0)
+            term = _fixed(name + "()", SIMPLE, type)
+        elif inst.op == op.ConstantTrue or inst.op == op.ConstantFalse:
+            term = _fixed("true" if inst.op == op.ConstantTrue else "false", SIMPLE, type)
+        elif inst.op != op.Constant:
+            return self.refuse(self.at, "this operand", "compute it in the function that uses it")
+        elif type_refusal(type) is not None:
+            return Term("refused", SIMPLE, type)
+        elif is_finite(type, inst.literals[0]):
+            text = literal(type, inst.literals[0])
+            term = _fixed(text, UNARY if text.startswith("-") else SIMPLE, type)
+        else:
+            helper = self.helper("from_bits" if type.width == 32 else "from_half_bits", type)
+            term = Term(f"{helper}({hex(inst.literals[0])}u)", PRIMARY, type)
+        if term.stage == CONSTANT:
+            term.constant = inst
+        return term
+
+    def _composite(self, inst: Inst, name: str) -> Term:
+        type = inst.type
+        is_splat = type.op == op.TypeVector and known_bits(inst) is not None
+        parts = [self.constant(part) for part in (inst.args[:1] if is_splat else inst.args)]
+        stage: i64 = CONSTANT
+        for part in parts:
+            stage = min(stage, part.stage)
+        term = call(name, parts, type)
+        if len(term.text) > _LONGEST_INLINE and type.op != op.TypeVector:
+            term = self._declare(inst, term, parts, stage)
+            stage = stage if stage == CONSTANT else RUNTIME
+        term.stage = stage
+        return term
+
+    def _declare(self, inst: Inst, term: Term, parts: list[Term], stage: i64) -> Term:
+        """Give a long constant a name: a `const` if it can be one, and else a function."""
+        name = self.names.callable(inst.name, "table")
+        type_name = self.types.name(term.type)
+        if stage != CONSTANT:
+            self.helper_texts.append(f"fn {name}() -> {type_name} {{\n  return {term.text};\n}}\n")
+            return Term(name + "()", PRIMARY, term.type)
+        line = f"const {name} = {term.text};"
+        if len(line) > _LINE_WIDTH:
+            line = f"const {name} = {type_name}(\n{_rows(parts)}\n);"
+        self.constant_lines.append(line)
+        return Term(name, SIMPLE, term.type)
+
+
+def _fixed(text: str, level: i64, type: Type) -> Term:
+    term = Term(text, level, type)
+    term.stage = CONSTANT
+    return term
+
+
+def _rows(parts: list[Term]) -> str:
+    rows = []
+    row = " "
+    for part in parts:
+        if len(row) + len(part.text) + 2 > _LINE_WIDTH and row != " ":
+            rows.append(row)
+            row = " "
+        row += f" {part.text},"
+    return "\n".join([*rows, row])

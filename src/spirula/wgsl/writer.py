@@ -1,0 +1,251 @@
+"""Write a module as WGSL.
+
+The passes before it have left the module in this form:
+
+- Bodies are trees. Parameters are values or pointers to whole function variables.
+- There are no Input, Output or PushConstant variables. An entry function's parameters, and the
+  members of its result struct, carry the Location, BuiltIn and interpolation decorations, and have
+  the types that WGSL wants. The workgroup size is a LocalSize or LocalSizeId mode.
+- A variable's own type gives its address space, its atomic parts (`ir.atomic`) and the kind of its
+  texture, whatever the instructions that use it say. NonWritable on it makes a buffer read-only.
+- Strides are WGSL's own and matrices are column-major. An Offset beyond the natural one pads the
+  member before, and an ArrayStride on a struct pads its last member up to that size.
+- An image type's depth field is 1 for a depth texture, and a storage image has a format and an
+  access qualifier. A sampler type with the literal 1 is a comparison sampler. No variable is a
+  combined image-sampler or an array of textures.
+- Specialization constants in `globals` are scalars, or expressions over them.
+
+Afterwards the `name` of each entry point, variable and override is the one that the text uses.
+"""
+
+from __future__ import annotations
+
+from spirula.errors import Unsupported
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel, StorageClass
+from spirula.ir import tree
+from spirula.ir.module import EntryPoint, Function, Module
+from spirula.ir.values import Inst, find_annotation
+from spirula.wgsl.body import FIRST_PRIVATE, OUTSIDE, REGIONS_OF_A_KIND, SHARED
+from spirula.wgsl.overrides import declare_override
+from spirula.wgsl.statements import Callee, Statements
+from spirula.wgsl.terms import RUNTIME, SIMPLE, UNARY, Term
+from spirula.wgsl.types import ADDRESS_SPACES
+from spirula.wgsl.unit import Unit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_STAGES: Final = {ExecutionModel.Vertex: "@vertex", ExecutionModel.Fragment: "@fragment"}
+_LINE_WIDTH: Final = 100
+
+
+def write_wgsl(module: Module) -> str:
+    """The text, or else one `Unsupported` that names every use of what WGSL lacks."""
+    avoided: set[str] = set()
+    while True:
+        writer = _Writer(module, avoided)
+        text = writer.write()
+        if writer.unit.refusals:
+            raise Unsupported(*writer.unit.refusals)
+        hidden = writer.unit.names.hidden_builtins(text)
+        if not hidden:
+            writer.publish()
+            return text
+        avoided |= hidden
+
+
+class _Writer:
+    def __init__(self, module: Module, avoided: set[str]) -> None:
+        self.module = module
+        self.unit = Unit(module, avoided)
+        self._entries: dict[Inst, EntryPoint] = {e.function: e for e in module.entry_points}
+        self._callees: dict[Inst, Callee] = {}
+        self._global_names: dict[Inst, str] = {}
+        # Initializers that only a function can evaluate, which each entry point begins with.
+        self._prologue: list[str] = []
+
+    def write(self) -> str:
+        module, unit = self.module, self.unit
+        self._choose_names()
+        for function in module.functions:
+            unit.usage.count(function)
+        for inst, name in self._global_names.items():
+            if inst.op != op.Variable:
+                unit.at = inst
+                declare_override(unit, inst, name)
+        variables = [
+            self._variable(inst, name)
+            for inst, name in self._global_names.items()
+            if inst.op == op.Variable
+        ]
+        self._find_kill_reporters()
+        functions = [self._function(function) for function in self._callees_first()]
+        directives = [f"enable {extension};" for extension in sorted(unit.extensions)]
+        directives += [f"diagnostic(off, {rule});" for rule in sorted(unit.silenced)]
+        sections = [
+            _paragraph(directives),
+            *unit.types.declarations,
+            _paragraph(unit.constant_lines),
+            _paragraph(variables + unit.variable_lines),
+            *unit.helper_texts,
+            *functions,
+        ]
+        return "\n".join([section for section in sections if section])
+
+    def publish(self) -> None:
+        """Leave the final names, and the warnings, in the module."""
+        for entry in self.module.entry_points:
+            entry.name = self._callees[entry.function].name
+        for inst, name in self._global_names.items():
+            inst.name = name
+        self.module.diagnostics.extend(self.unit.warnings)
+
+    def _choose_names(self) -> None:
+        """Those that a host refers to come first."""
+        names = self.unit.names
+        for entry in self.module.entry_points:
+            self._callees[entry.function] = Callee(names.in_module(entry.name, "main"))
+        for inst in self.module.globals:
+            if op.SpecConstantTrue <= inst.op <= op.SpecConstant:
+                self._global_names[inst] = names.in_module(inst.name, "setting")
+        for inst in self.module.globals:
+            if inst.op == op.Variable:
+                block = inst.type.element.name
+                wanted = inst.name or block[:1].lower() + block[1:]
+                self._global_names[inst] = names.in_module(wanted, "global")
+        for function in self.module.functions:
+            if function not in self._callees:
+                self._callees[function] = Callee(names.callable(function.name, "function"))
+
+    def _variable(self, inst: Inst, name: str) -> str:
+        unit = self.unit
+        unit.at = inst
+        space = inst.type.space
+        value = unit.usage.value(inst)
+        value.term = Term(name, SIMPLE, inst.type.element)
+        declaration = f"{name}: {unit.types.name(inst.type.element)}"
+        if space == StorageClass.Private:
+            value.region = FIRST_PRIVATE << (inst.mark % REGIONS_OF_A_KIND)
+            if inst.args:
+                initializer = unit.constant(inst.args[0])
+                if initializer.stage == RUNTIME:
+                    self._prologue.append(f"{name} = {initializer.text};")
+                else:
+                    declaration += f" = {initializer.text}"
+            return f"var<private> {declaration};"
+        if space == StorageClass.Workgroup:
+            value.region = SHARED
+            return f"var<workgroup> {declaration};"
+        kind = ""
+        if space == StorageClass.StorageBuffer and inst.decoration(Decoration.NonWritable) is None:
+            value.region = SHARED
+            kind = "<storage, read_write>"
+        elif space in ADDRESS_SPACES:
+            kind = f"<{ADDRESS_SPACES[space]}>"
+        elif space != StorageClass.UniformConstant:
+            unit.refuse(inst, "a variable of this storage class", "put it in a buffer")
+        group = _number(inst, Decoration.DescriptorSet)
+        binding = _number(inst, Decoration.Binding)
+        return f"@group({group}) @binding({binding}) var{kind} {declaration};"
+
+    def _callees_first(self) -> list[Function]:
+        callees = self.unit.usage.callees
+        order: list[Function] = []
+        is_done: dict[Function, bool] = {}
+        functions = self.module.functions
+        for start in sorted(functions, key=lambda function: function in self._entries):
+            stack = [(start, False)]
+            while stack:
+                function, is_leaving = stack.pop()
+                if is_leaving:
+                    is_done[function] = True
+                    order.append(function)
+                elif function not in is_done:
+                    is_done[function] = False
+                    stack.append((function, True))
+                    stack.extend([(callee, False) for callee in callees[function]])
+                elif not is_done[function]:
+                    self.unit.refuse(function, "recursion", "use a loop and a stack of your own")
+        return order
+
+    def _find_kill_reporters(self) -> None:
+        """After a discard, only an entry point without loops can safely run on to its end."""
+        for function, callees in self.unit.usage.callees.items():
+            is_plain = function in self._entries and len(callees) == 1
+            if not is_plain or any(inst.op == tree.LOOP for inst in function.instructions()):
+                for callee in callees:
+                    self._callees[callee].reports_kill = True
+
+    def _function(self, function: Function) -> str:
+        unit = self.unit
+        unit.at = function
+        unit.names.enter_function()
+        if function.tree is None:
+            unit.refuse(function, "a function with no body", "link the module first")
+            return ""
+        entry = self._entries.get(function)
+        statements = Statements(unit, function, self._callees)
+        own = self._callees[function]
+        head = self._signature(function, own.name, statements)
+        body = statements.body
+        if entry is not None:
+            head = f"{self._stage(entry)}\n{head}"
+            for line in self._prologue:
+                body.line(line)
+        statements.write()
+        own.reads = body.all_reads & OUTSIDE
+        own.writes = body.all_writes & OUTSIDE
+        own.collective = body.collective
+        return "\n".join([head, *[line for line in body.lines if line], "}\n"])
+
+    def _signature(self, function: Function, name: str, statements: Statements) -> str:
+        unit = self.unit
+        parameters = []
+        for index, parameter in enumerate(function.parameters):
+            type = parameter.type
+            if type.space == StorageClass.UniformConstant:
+                type = type.element
+            type_name = unit.types.name(type)
+            local = unit.names.in_function(parameter.name or f"arg{index}")
+            value = unit.usage.value(parameter)
+            if type.op == op.TypePointer:
+                value.term = Term("*" + local, UNARY, type.element)
+                value.region = statements.new_region()
+            else:
+                value.term = Term(local, SIMPLE, type)
+            attributes = unit.types.attributes(parameter.decorations)
+            parameters.append(f"{attributes}{local}: {type_name}")
+        result = function.result_type
+        tail = ") {" if result.op == op.TypeVoid else f") -> {unit.types.name(result)} {{"
+        text = f"fn {name}({', '.join(parameters)}{tail}"
+        if len(text) <= _LINE_WIDTH:
+            return text
+        return "".join([f"fn {name}(\n", *[f"  {parameter},\n" for parameter in parameters], tail])
+
+    def _stage(self, entry: EntryPoint) -> str:
+        if entry.model in _STAGES:
+            return _STAGES[entry.model]
+        fixed = find_annotation(entry.modes, ExecutionMode.LocalSize)
+        given = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
+        sizes = ["1"] if fixed is None else [str(size) for size in fixed.literals]
+        if given is not None:
+            terms = [self.unit.constant(size) for size in given.args]
+            is_mixed = any(term.type is not terms[0].type for term in terms)
+            sizes = [
+                f"u32({term.text})" if is_mixed and term.type.signed else term.text
+                for term in terms
+            ]
+        while len(sizes) > 1 and sizes[-1] in ("1", "1u"):
+            sizes.pop()
+        return f"@compute @workgroup_size({', '.join(sizes)})"
+
+
+def _number(variable: Inst, decoration: int) -> int:
+    found = variable.decoration(decoration)
+    return 0 if found is None else found.literals[0]
+
+
+def _paragraph(lines: list[str]) -> str:
+    return "".join([line + "\n" for line in lines])
