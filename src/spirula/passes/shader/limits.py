@@ -1,0 +1,201 @@
+"""Refuse, in one report, the stages, variables and builtins that WebGPU has no form for."""
+
+from __future__ import annotations
+
+from spirula.analysis.usage import Usage
+from spirula.errors import Diagnostic, Unsupported
+from spirula.grammar import op
+from spirula.grammar.enums import (
+    BuiltIn,
+    Decoration,
+    Dim,
+    ExecutionMode,
+    ExecutionModel,
+    ImageFormat,
+    StorageClass,
+)
+from spirula.ir.module import EntryPoint, Module
+from spirula.ir.printer import enumerant_name, opcode_name, type_name
+from spirula.ir.values import Inst, Type
+from spirula.passes.shader.adaptations import Adaptations
+from spirula.passes.shader.editing import innermost, quoted_name
+from spirula.passes.shader.formats import FORMATS
+from spirula.passes.shader.inputs import SUBGROUP_MASKS
+from spirula.passes.shader.outputs import output_leaves
+from spirula.passes.shader.ports import DRAW_PARAMETER_NAMES, Leaf, leaves_of, native_builtins
+from spirula.passes.shader.resources import (
+    ARRAYED,
+    BUFFER_SPACES,
+    DIM,
+    FORMAT,
+    MULTISAMPLED,
+    SAMPLED,
+    is_handle,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_STAGES: Final = (ExecutionModel.Vertex, ExecutionModel.Fragment, ExecutionModel.GLCompute)
+_SPACES: Final = (
+    *BUFFER_SPACES, StorageClass.Input, StorageClass.Output,
+    StorageClass.UniformConstant, StorageClass.Workgroup, StorageClass.Private,
+)  # fmt: skip
+_MAX_CLIP_DISTANCES: Final = 8
+
+_BUILTIN_HELP: Final = {
+    BuiltIn.PointCoord: "draw instanced quads, and pass the coordinate at a location",
+    BuiltIn.CullDistance: "use a clip distance, or cull before drawing",
+    BuiltIn.ClipDistance: "pass the distances at a location too",
+    BuiltIn.Layer: "draw each layer in a pass of its own",
+    BuiltIn.ViewportIndex: "draw once for each viewport",
+    BuiltIn.ViewIndex: "draw each view in a pass of its own, with its index in a buffer",
+    BuiltIn.HelperInvocation: "do without it: a helper's writes have no effect",
+}
+# Modes that change results, and that WebGPU leaves to the device or lacks.
+_DROPPED_MODES: Final = (
+    ExecutionMode.EarlyFragmentTests, ExecutionMode.PostDepthCoverage, ExecutionMode.Xfb,
+    ExecutionMode.DenormPreserve, ExecutionMode.DenormFlushToZero,
+    ExecutionMode.SignedZeroInfNanPreserve, ExecutionMode.RoundingModeRTE,
+    ExecutionMode.RoundingModeRTZ, ExecutionMode.MaximallyReconvergesKHR,
+)  # fmt: skip
+_REFUSED_MODES: Final = (
+    ExecutionMode.OriginLowerLeft, ExecutionMode.PixelCenterInteger,
+    ExecutionMode.DerivativeGroupQuadsKHR, ExecutionMode.DerivativeGroupLinearKHR,
+)  # fmt: skip
+
+
+def check_limits(module: Module, adaptations: Adaptations) -> None:
+    """Also warns of what will be dropped, and removes the variables that nothing uses."""
+    limits = _Limits(module, adaptations)
+    usage = Usage(module)
+    for entry in module.entry_points:
+        limits.check_entry(entry, usage.reached_variables(entry.function))
+    users = usage.users()
+    for variable in module.globals:
+        if variable in users:
+            limits.check_variable(variable)
+    if limits.refusals:
+        raise Unsupported(*limits.refusals)
+    module.globals = [
+        each
+        for each in module.globals
+        if each.op != op.Variable or each in users or each.type.space == StorageClass.Output
+    ]
+
+
+class _Limits:
+    def __init__(self, module: Module, adaptations: Adaptations) -> None:
+        self.module = module
+        self.adaptations = adaptations
+        self.refusals: list[Diagnostic] = []
+        self.refused: set[tuple[Inst, str]] = set()
+
+    def refuse(self, at: Inst, message: str, help: str) -> None:
+        if (at, message) not in self.refused:
+            self.refused.add((at, message))
+            self.refusals.append(self.module.diagnostic("error", at, message, help))
+
+    def check_entry(self, entry: EntryPoint, reached: list[Inst]) -> None:
+        if entry.model not in _STAGES:
+            stage = enumerant_name("ExecutionModel", entry.model)
+            self.refuse(
+                entry.function,
+                f"WebGPU has no {stage} stage, which the entry point '{entry.name}' is for",
+                "do its work in a compute shader, or choose another entry point with --entry",
+            )
+            return
+        for mode in entry.modes:
+            self._check_mode(entry, mode.kind)
+        read = [each for each in reached if each.type.space == StorageClass.Input]
+        inputs = [leaf for variable in read for leaf in leaves_of(self.module, variable)]
+        for leaf in inputs + output_leaves(self.module, entry, reached):
+            if leaf.builtin >= 0:
+                self._check_builtin(entry, leaf)
+            else:
+                self._check_location(leaf)
+        shared = [each for each in reached if each.type.space == StorageClass.Workgroup]
+        blocks = [each for each in shared if each.type.element.decoration(Decoration.Block)]
+        if len(blocks) > 1:
+            message = "WGSL has no workgroup blocks that share their memory"
+            self.refuse(blocks[1], message, "declare one block, and convert with bit casts")
+
+    def _check_mode(self, entry: EntryPoint, mode: int) -> None:
+        if mode in _REFUSED_MODES or mode in _DROPPED_MODES:
+            name = enumerant_name("ExecutionMode", mode)
+            if mode in _REFUSED_MODES:
+                self.refuse(entry.function, f"WGSL has no execution mode {name}", "do without it")
+            else:
+                self.module.warn(
+                    entry.function, f"WGSL has no execution mode {name}: it is dropped"
+                )
+                self.adaptations.add("execution-mode-dropped", {"mode": name})
+
+    def _check_location(self, leaf: Leaf) -> None:
+        variable, scalar = leaf.variable, leaf.type.scalar
+        name = quoted_name(variable)
+        is_half = scalar.op == op.TypeFloat and scalar.width == 16
+        if leaf.has(Decoration.PerVertexKHR):
+            message = f"WGSL has no per-vertex inputs (PerVertexKHR), such as {name}"
+            self.refuse(variable, message, "read the vertices from a storage buffer")
+        elif scalar.width != 32 and not is_half:
+            message = f"WGSL cannot pass {type_name(scalar)} between stages, as {name} does"
+            self.refuse(variable, message, "use a 32-bit type")
+        elif leaf.has(Decoration.Invariant) and variable.type.space == StorageClass.Output:
+            self.module.warn(variable, f"in WGSL only the position can be invariant, not {name}")
+
+    def _check_builtin(self, entry: EntryPoint, leaf: Leaf) -> None:
+        builtin = leaf.builtin
+        native = native_builtins(entry.model, leaf.variable.type.space)
+        if builtin == BuiltIn.ClipDistance and leaf.type.count > _MAX_CLIP_DISTANCES:
+            message = f"WGSL has at most {_MAX_CLIP_DISTANCES} clip distances"
+            self.refuse(leaf.variable, message, "discard in the fragment shader instead")
+        elif builtin == BuiltIn.PointSize:
+            message = "the point size is dropped, since WebGPU's points are one pixel wide"
+            self.module.warn(leaf.variable, message, "draw larger points as instanced quads")
+            self.adaptations.add("point-size-dropped", {})
+        elif not (
+            builtin in native
+            or builtin == BuiltIn.DeviceIndex
+            or builtin in DRAW_PARAMETER_NAMES
+            or (builtin in SUBGROUP_MASKS and BuiltIn.SubgroupSize in native)
+        ):
+            name = enumerant_name("BuiltIn", builtin)
+            stage = enumerant_name("ExecutionModel", entry.model).removeprefix("GL").lower()
+            help = _BUILTIN_HELP.get(builtin, "compute the value, or pass it at a location")
+            self.refuse(leaf.variable, f"WGSL's {stage} stage has no builtin {name}", help)
+
+    def check_variable(self, variable: Inst) -> None:
+        space, name = variable.type.space, quoted_name(variable)
+        type = innermost(variable.type.element)
+        if space not in _SPACES:
+            message = f"WGSL has no storage class {enumerant_name('StorageClass', space)}"
+            self.refuse(variable, f"{message}, which {name} is in", "use a storage buffer")
+        elif space == StorageClass.UniformConstant and not is_handle(type):
+            kind = opcode_name(type.op).removeprefix("Type")
+            message = f"WebGPU cannot bind a resource of the type {kind}, such as {name}"
+            self.refuse(variable, message, "pass the data in a buffer")
+        elif space == StorageClass.UniformConstant and type.op != op.TypeSampler:
+            lacking = _lacking_texture(type.element if type.op == op.TypeSampledImage else type)
+            if lacking:
+                self.refuse(variable, f"WGSL has no {lacking[0]}, such as {name}", lacking[1])
+
+
+def _lacking_texture(image: Type) -> tuple[str, str] | None:
+    """What WGSL lacks of an image type, and the way out."""
+    dim, format = image.literals[DIM], image.literals[FORMAT]
+    is_storage = image.literals[SAMPLED] == 2 and dim != Dim.SubpassData
+    if dim == Dim.Buffer:
+        return "texel buffers", "use a storage buffer"
+    if dim == Dim.TileImageDataEXT:
+        return "tile images", "use an input attachment"
+    if image.literals[MULTISAMPLED] and is_storage:
+        return "multisampled storage textures", "use one layer for each sample"
+    if image.literals[MULTISAMPLED] and image.literals[ARRAYED]:
+        return "multisampled array textures", "bind each layer as a texture"
+    if image.element.width != 32 or (
+        is_storage and format != ImageFormat.Unknown and format not in FORMATS
+    ):
+        return f"textures of {type_name(image.element)}", "use a format with 32-bit results"
+    return None

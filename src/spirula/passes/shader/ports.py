@@ -1,0 +1,200 @@
+"""Flatten a stage's input or output variables into *ports*: what WGSL's entry points can have.
+
+A port is one builtin, or one scalar or vector at a location. Each *leaf* of a variable, a part that
+is not taken apart further, fills a port or some of its components.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
+from spirula.ir.module import Module
+from spirula.ir.values import Annotation, Inst, Type, find_annotation
+from spirula.passes.shader.editing import decoration_value, quoted_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Builtins by their names in WGSL.
+VERTEX_INPUTS: Final = {
+    BuiltIn.VertexIndex: "vertex_index",
+    BuiltIn.InstanceIndex: "instance_index",
+}
+VERTEX_OUTPUTS: Final = {BuiltIn.Position: "position", BuiltIn.ClipDistance: "clip_distances"}
+_SUBGROUP_INPUTS: Final = {
+    BuiltIn.SubgroupSize: "subgroup_size",
+    BuiltIn.SubgroupLocalInvocationId: "subgroup_invocation_id",
+}
+FRAGMENT_INPUTS: Final = {
+    BuiltIn.FragCoord: "position",
+    BuiltIn.FrontFacing: "front_facing",
+    BuiltIn.SampleId: "sample_index",
+    BuiltIn.SampleMask: "sample_mask",
+    BuiltIn.PrimitiveId: "primitive_index",
+    **_SUBGROUP_INPUTS,
+}
+FRAGMENT_OUTPUTS: Final = {BuiltIn.FragDepth: "frag_depth", BuiltIn.SampleMask: "sample_mask"}
+COMPUTE_INPUTS: Final = {
+    BuiltIn.LocalInvocationId: "local_invocation_id",
+    BuiltIn.LocalInvocationIndex: "local_invocation_index",
+    BuiltIn.GlobalInvocationId: "global_invocation_id",
+    BuiltIn.WorkgroupId: "workgroup_id",
+    BuiltIn.NumWorkgroups: "num_workgroups",
+    BuiltIn.SubgroupId: "subgroup_id",
+    BuiltIn.NumSubgroups: "num_subgroups",
+    **_SUBGROUP_INPUTS,
+}
+# In the order of the members of their uniform buffer.
+DRAW_PARAMETER_NAMES: Final = {
+    BuiltIn.BaseVertex: "base_vertex",
+    BuiltIn.BaseInstance: "base_instance",
+    BuiltIn.DrawIndex: "draw_index",
+}
+
+# Devices have 16 to 32. The limit keeps a huge array from being taken apart.
+_MAX_LEAVES: Final = 256
+_INHERITED: Final = (
+    Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample,
+    Decoration.Invariant, Decoration.Index, Decoration.Component, Decoration.BuiltIn,
+    Decoration.PerVertexKHR,
+)  # fmt: skip
+
+
+def native_builtins(model: int, space: int) -> dict[int, str]:
+    is_input = space == StorageClass.Input
+    if model == ExecutionModel.Vertex:
+        return VERTEX_INPUTS if is_input else VERTEX_OUTPUTS
+    if model == ExecutionModel.Fragment:
+        return FRAGMENT_INPUTS if is_input else FRAGMENT_OUTPUTS
+    return COMPUTE_INPUTS if is_input else {}
+
+
+class Leaf:
+    def __init__(self, variable: Inst, type: Type, name: str) -> None:
+        self.variable = variable
+        self.type = type
+        self.name = name
+        self.path: list[int] = []
+        self.decorations: list[Annotation] = []
+        self.location = -1
+
+    @property
+    def builtin(self) -> int:
+        return decoration_value(self.decorations, Decoration.BuiltIn)
+
+    @property
+    def component(self) -> int:
+        return decoration_value(self.decorations, Decoration.Component, 0)
+
+    @property
+    def slot(self) -> tuple[int, int, int]:
+        """Leaves with the same slot share a port."""
+        return self.location, decoration_value(self.decorations, Decoration.Index, 0), self.builtin
+
+    def has(self, kind: int) -> bool:
+        return find_annotation(self.decorations, kind) is not None
+
+    def part(self, index: int) -> Leaf:
+        is_member = self.type.op == op.TypeStruct
+        suffix = (is_member and self.type.member_names.get(index)) or str(index)
+        name = f"{self.name}_{suffix}" if self.name else "" if suffix == str(index) else suffix
+        part = Leaf(self.variable, self.type.member(index), name)
+        part.path = [*self.path, index]
+        own = self.type.member_decorations.get(index) if is_member else None
+        part.decorations = _inherited(own) + self.decorations
+        part.location = decoration_value(own, Decoration.Location)
+        return part
+
+
+def leaves_of(module: Module, variable: Inst) -> list[Leaf]:
+    whole = Leaf(variable, variable.type.element, variable.name)
+    whole.decorations = _inherited(variable.decorations)
+    location = decoration_value(variable.decorations, Decoration.Location)
+    leaves: list[Leaf] = []
+    stack = [whole]
+    while stack:
+        leaf = stack.pop()
+        type = leaf.type
+        location = leaf.location if leaf.location >= 0 else location
+        if leaf.builtin >= 0:
+            leaf.location = -1
+            leaves.append(leaf)
+        elif type.op in (op.TypeStruct, op.TypeArray, op.TypeMatrix):
+            count = type.count or len(type.members)
+            if len(leaves) + count > _MAX_LEAVES:
+                message = f"{quoted_name(variable)} takes more than {_MAX_LEAVES} locations"
+                raise module.unsupported(variable, message, "pass the data in a buffer")
+            stack += [leaf.part(index) for index in range(count - 1, -1, -1)]
+        elif location < 0:
+            raise module.invalid(variable, f"{quoted_name(variable)} has no location")
+        else:
+            leaf.location = location
+            location += 1
+            leaves.append(leaf)
+    return leaves
+
+
+def _inherited(decorations: list[Annotation] | None) -> list[Annotation]:
+    return [each for each in decorations or [] if each.kind in _INHERITED]
+
+
+class Port:
+    def __init__(self, type: Type, name: str, decorations: list[Annotation]) -> None:
+        self.type = type
+        self.name = name
+        self.decorations = decorations
+        self.leaves: list[Leaf] = []
+
+
+def builtin_port(module: Module, builtin: int, type: Type, name: str) -> Port:
+    """WGSL's integer builtins are unsigned, and its sample mask is one word."""
+    if builtin == BuiltIn.SampleMask:
+        type = type.element
+    if type.scalar.op == op.TypeInt:
+        type = module.types.shaped_like(type, module.types.u32)
+    return Port(type, name, [Annotation(Decoration.BuiltIn, (builtin,))])
+
+
+def ports_of(module: Module, model: int, leaves: list[Leaf]) -> list[Port]:
+    """The ports for leaves of one direction: the builtins, then the rest by location."""
+    groups: dict[tuple[int, int, int], list[Leaf]] = {}
+    for leaf in leaves:
+        groups.setdefault(leaf.slot, []).append(leaf)
+    is_dual_source = any(slot[1] for slot in groups)
+    ports: list[Port] = []
+    for slot in sorted(groups):
+        first = groups[slot][0]
+        if first.builtin >= 0:
+            name = first.name or native_builtins(model, first.variable.type.space)[first.builtin]
+            port = builtin_port(module, first.builtin, first.type, name)
+            if first.builtin == BuiltIn.Position and first.has(Decoration.Invariant):
+                port.decorations.append(Annotation(Decoration.Invariant))
+        else:
+            port = _located_port(module, model, groups[slot])
+            if is_dual_source:
+                port.decorations.append(Annotation(Decoration.Index, (slot[1],)))
+        port.leaves = groups[slot]
+        ports.append(port)
+    return ports
+
+
+def _located_port(module: Module, model: int, leaves: list[Leaf]) -> Port:
+    first = leaves[0]
+    lanes = max([leaf.component + leaf.type.lanes for leaf in leaves])
+    if lanes > 4 or any(leaf.type.scalar.width != first.type.scalar.width for leaf in leaves):
+        message = f"the components at location {first.location} do not fit in one vector"
+        raise module.invalid(first.variable, message)
+    type = first.type.scalar if lanes == 1 else module.types.vector(first.type.scalar, lanes)
+    name = "_".join([leaf.name for leaf in leaves if leaf.name]) or f"location_{first.location}"
+    port = Port(type, name, [Annotation(Decoration.Location, (first.location,))])
+    if (model == ExecutionModel.Vertex) == (first.variable.type.space == StorageClass.Output):
+        port.decorations += [Annotation(kind) for kind in _interpolation(first)]
+    return port
+
+
+def _interpolation(leaf: Leaf) -> list[int]:
+    if leaf.has(Decoration.Flat) or leaf.type.scalar.op == op.TypeInt:
+        return [Decoration.Flat]
+    sampling = Decoration.Sample if leaf.has(Decoration.Sample) else Decoration.Centroid
+    return [kind for kind in (Decoration.NoPerspective, sampling) if leaf.has(kind)]

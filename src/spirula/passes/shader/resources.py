@@ -1,0 +1,98 @@
+"""What each bound variable stands for in the Vulkan pipeline, kept as passes split and move it."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, Dim, StorageClass
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type
+from spirula.passes.shader.editing import decoration_value, display_name, innermost, variables_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+DESCRIPTOR: Final = "descriptor"
+PUSH_CONSTANTS: Final = "push-constants"
+DRAW_PARAMETERS: Final = "draw-parameters"
+
+BUFFER_SPACES: Final = (StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant)
+
+# Positions in the literals of an image type.
+DIM: Final = 0
+DEPTH: Final = 1
+ARRAYED: Final = 2
+MULTISAMPLED: Final = 3
+SAMPLED: Final = 4
+FORMAT: Final = 5
+ACCESS: Final = 6
+
+
+class Resource:
+    """Numbers that do not apply are -1. The words are those of docs/reflection.md."""
+
+    def __init__(self, kind: str, name: str) -> None:
+        self.kind = kind
+        self.name = name
+        self.type = ""
+        self.set = -1
+        self.binding = -1
+        self.element = -1
+        self.attachment = -1
+        # It reads a depth texture as floats, which WebGPU allows but will not filter.
+        self.holds_depth = False
+
+    def copy(self) -> Resource:
+        copy = Resource(self.kind, self.name)
+        copy.type = self.type
+        copy.set = self.set
+        copy.binding = self.binding
+        copy.element = self.element
+        copy.attachment = self.attachment
+        return copy
+
+    def describe(self) -> dict[str, object]:
+        """The reflection's `source`."""
+        source: dict[str, object] = {"kind": self.kind}
+        if self.kind != DRAW_PARAMETERS:
+            source["name"] = self.name
+        if self.kind == DESCRIPTOR:
+            source.update({"set": self.set, "binding": self.binding, "type": self.type})
+        if self.element >= 0:
+            source["element"] = self.element
+        if self.attachment >= 0:
+            source["inputAttachmentIndex"] = self.attachment + max(self.element, 0)
+        return source
+
+
+def find_resources(module: Module) -> dict[Inst, Resource]:
+    resources: dict[Inst, Resource] = {}
+    for variable in variables_in(module, StorageClass.UniformConstant, *BUFFER_SPACES):
+        is_pushed = variable.type.space == StorageClass.PushConstant
+        resource = Resource(PUSH_CONSTANTS if is_pushed else DESCRIPTOR, display_name(variable))
+        resources[variable] = resource
+        if not is_pushed:
+            decorations = variable.decorations
+            resource.type = _descriptor_type(variable.type.space, innermost(variable.type.element))
+            resource.set = decoration_value(decorations, Decoration.DescriptorSet, 0)
+            resource.binding = decoration_value(decorations, Decoration.Binding, 0)
+            resource.attachment = decoration_value(decorations, Decoration.InputAttachmentIndex)
+    return resources
+
+
+def is_handle(type: Type) -> bool:
+    return op.TypeImage <= type.op <= op.TypeSampledImage
+
+
+def _descriptor_type(space: int, type: Type) -> str:
+    if type.op == op.TypeSampler:
+        return "sampler"
+    if type.op == op.TypeSampledImage:
+        return "combined-image-sampler"
+    if type.op == op.TypeImage:
+        if type.literals[DIM] == Dim.SubpassData:
+            return "input-attachment"
+        return "storage-image" if type.literals[SAMPLED] == 2 else "sampled-image"
+    if space == StorageClass.StorageBuffer or type.decoration(Decoration.BufferBlock):
+        return "storage-buffer"
+    return "uniform-buffer"

@@ -1,0 +1,259 @@
+"""Give textures and samplers the types that WGSL wants, which Vulkan leaves to their uses.
+
+Combined image-samplers are split, and input attachments become plain textures. A resource whose
+uses no one WGSL type allows gets a second variable, to which the host binds the same thing.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import (
+    AccessQualifier,
+    BuiltIn,
+    Decoration,
+    Dim,
+    ImageFormat,
+    ImageOperands,
+    StorageClass,
+)
+from spirula.ir.builder import Builder
+from spirula.ir.constants import known_bits
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type
+from spirula.passes.shader.editing import new_variable, quoted_name, replace_globals, variables_in
+from spirula.passes.shader.formats import FORMATS
+from spirula.passes.shader.resources import (
+    ARRAYED,
+    DEPTH,
+    DIM,
+    FORMAT,
+    MULTISAMPLED,
+    SAMPLED,
+    Resource,
+    is_handle,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# What an operation asks of its texture.
+_COMPARE: Final = 1
+_FLOATS: Final = 2  # Something that WGSL cannot do with a depth texture.
+_READ: Final = 4
+_WRITE: Final = 8
+
+_COMPARISONS: Final = (
+    op.ImageSampleDrefImplicitLod, op.ImageSampleDrefExplicitLod, op.ImageDrefGather,
+    op.ImageSampleProjDrefImplicitLod, op.ImageSampleProjDrefExplicitLod,
+)  # fmt: skip
+
+
+def type_textures(module: Module, resources: dict[Inst, Resource]) -> None:
+    originals = variables_in(module, StorageClass.UniformConstant)
+    if originals:
+        _Textures(module, resources, originals).run()
+
+
+def is_sampling(inst: Inst) -> bool:
+    """Whether its first argument is a texture together with a sampler."""
+    return inst.args[0].type.op == op.TypeSampledImage
+
+
+def image_root(handle: Inst) -> Inst:
+    """The variable that the texture in a handle was loaded from, if it was."""
+    while handle.op in (op.SampledImage, op.Image, op.Load, op.CopyObject):
+        handle = handle.args[0]
+    return handle
+
+
+def sampler_root(handle: Inst) -> Inst:
+    while handle.op in (op.SampledImage, op.Load, op.CopyObject):
+        handle = handle.args[1 if handle.op == op.SampledImage else 0]
+    return handle
+
+
+def image_operations(module: Module) -> list[Inst]:
+    return [
+        inst
+        for function in module.functions
+        for inst in function.instructions()
+        if _is_operation(inst)
+    ]
+
+
+def _is_operation(inst: Inst) -> bool:
+    return bool(inst.args) and is_handle(inst.args[0].type) and not is_handle(inst.type)
+
+
+def _needs(inst: Inst) -> int:
+    if inst.op in _COMPARISONS:
+        return _COMPARE
+    mask = inst.literals[0] if inst.literals else 0
+    if inst.op == op.ImageGather:
+        return 0 if known_bits(inst.args[2]) == 0 else _FLOATS
+    if op.ImageSampleImplicitLod <= inst.op <= op.ImageSampleProjExplicitLod:
+        # A depth texture takes only whole levels.
+        is_level_fine = not mask & ImageOperands.Lod or known_bits(inst.args[2]) == 0
+        is_plain = not mask & (ImageOperands.Bias | ImageOperands.Grad | ImageOperands.MinLod)
+        return 0 if is_level_fine and is_plain else _FLOATS
+    return {op.ImageRead: _READ, op.ImageWrite: _WRITE}.get(inst.op, 0)
+
+
+class _Textures:
+    def __init__(
+        self, module: Module, resources: dict[Inst, Resource], originals: list[Inst]
+    ) -> None:
+        self.module = module
+        self.types = module.types
+        self.builder = Builder(module)
+        self.resources = resources
+        self.needs = dict.fromkeys(originals, 0)
+        # The new variables for each old one, by (is it a sampler, is it for depth or comparison).
+        self.views: dict[Inst, dict[tuple[bool, bool], Inst]] = {each: {} for each in originals}
+        self.frag_coord: Inst | None = None
+
+    def run(self) -> None:
+        for inst in image_operations(self.module):
+            self.needs[self._checked(inst, image_root(inst.args[0]))] |= _needs(inst)
+        builder = self.builder
+        for function in self.module.functions:
+            for block in function.blocks:
+                builder.out = []
+                for inst in block.body:
+                    if _is_operation(inst):
+                        self._rewrite(inst)
+                    elif is_handle(inst.type):
+                        continue
+                    builder.out.append(inst)
+                block.body = builder.out
+        replacements: dict[Inst, list[Inst]] = {}
+        for original, views in self.views.items():
+            replacements[original] = self._named(original, views)
+            del self.resources[original]
+        replace_globals(self.module, replacements)
+
+    def _checked(self, inst: Inst, root: Inst) -> Inst:
+        if root not in self.views:
+            message = "WGSL cannot choose a texture or a sampler at run time"
+            raise self.module.unsupported(inst, message, "branch around the operation instead")
+        return root
+
+    def _rewrite(self, inst: Inst) -> None:
+        """Load the handles anew, from the variables that suit this operation."""
+        builder = self.builder
+        builder.replacing(inst)
+        old = inst.args[0]
+        type = old.type.element if is_sampling(inst) else old.type
+        handle = builder.emit(op.Load, type, [self._texture(image_root(old), _needs(inst))])
+        if is_sampling(inst):
+            sampler = self._sampler(self._checked(inst, sampler_root(old)), inst.op in _COMPARISONS)
+            handle = builder.emit(op.SampledImage, old.type, [handle, builder.load(sampler)])
+        inst.args[0] = handle
+        if type.literals[DIM] == Dim.SubpassData and inst.op == op.ImageRead:
+            inst.args[1] = self._pixel()
+
+    def _pixel(self) -> Inst:
+        """Vulkan allows no offset from the fragment's own pixel."""
+        types, builder = self.types, self.builder
+        if self.frag_coord is None:
+            origin = builder.out[-1]
+            type = types.vector(types.f32, 4)
+            self.frag_coord = new_variable(self.module, StorageClass.Input, type, "pixel", origin)
+            self.frag_coord.decorate(Decoration.BuiltIn, (BuiltIn.FragCoord,))
+            self.module.globals.append(self.frag_coord)
+        position = builder.load(self.frag_coord)
+        xy = builder.emit(op.VectorShuffle, types.vector(types.f32, 2), [position] * 2, (0, 1))
+        return builder.emit(op.ConvertFToS, types.vector(types.i32, 2), [xy])
+
+    def _sampler(self, original: Inst, compares: bool) -> Inst:
+        found = self.views[original].get((True, compares))
+        if found is None:
+            type = self.types.get(op.TypeSampler, [], (1,) if compares else ())
+            found = self._add_view(original, (True, compares), type)
+        return found
+
+    def _texture(self, original: Inst, need: int) -> Inst:
+        image = original.type.element
+        if image.op == op.TypeSampledImage:
+            image = image.element
+        needs = self.needs[original]
+        holds_depth = bool(needs & _COMPARE) or (
+            image.literals[DEPTH] == 1 and _can_be_depth(image)
+        )
+        is_depth = holds_depth and (need == _COMPARE or needs != _FLOATS) and need != _FLOATS
+        found = self.views[original].get((False, is_depth))
+        if found is None:
+            if is_depth and not _can_be_depth(image):
+                message = f"WGSL has no depth texture of the shape of {quoted_name(original)}"
+                raise self.module.unsupported(original, message, "use a 2D or cube texture")
+            type = self._texture_type(original, image, is_depth)
+            found = self._add_view(original, (False, is_depth), type)
+            self.resources[found].holds_depth = holds_depth
+        return found
+
+    def _texture_type(self, original: Inst, image: Type, is_depth: bool) -> Type:
+        dim, arrayed = image.literals[DIM], image.literals[ARRAYED]
+        needs = self.needs[original]
+        is_storage = image.literals[SAMPLED] == 2 and dim != Dim.SubpassData
+        if is_storage and dim == Dim.Cube:
+            dim, arrayed = Dim.Dim2D, 1
+        # WGSL's 1D textures have neither levels nor layers.
+        if dim in (Dim.Rect, Dim.SubpassData) or (dim == Dim.Dim1D and (arrayed or not is_storage)):
+            dim = Dim.Dim2D
+        shape = (dim, 1 if is_depth else 0, arrayed, image.literals[MULTISAMPLED])
+        format = image.literals[FORMAT]
+        if not is_storage or (format == ImageFormat.Unknown and not needs & _WRITE):
+            return self.types.get(op.TypeImage, image.members, (*shape, 1, ImageFormat.Unknown))
+        if format == ImageFormat.Unknown:
+            format = self._assumed_format(original, image.element)
+        access = _access(original, needs)
+        if access == AccessQualifier.ReadWrite and FORMATS[format][2] is None:
+            message = f"WebGPU cannot both read and write {FORMATS[format][0]} in one shader"
+            self.module.warn(original, message, "use two textures, or a 32-bit format")
+        return self.types.get(op.TypeImage, image.members, (*shape, 2, format, access))
+
+    def _assumed_format(self, original: Inst, texel: Type) -> int:
+        format = ImageFormat.Rgba32f
+        if texel.op == op.TypeInt:
+            format = ImageFormat.Rgba32i if texel.signed else ImageFormat.Rgba32ui
+        self.module.warn(
+            original,
+            f"the storage image {quoted_name(original)} has no format, which WGSL needs: "
+            f"it becomes {FORMATS[format][0]}",
+            "declare its format in the source",
+        )
+        return format
+
+    def _add_view(self, original: Inst, key: tuple[bool, bool], type: Type) -> Inst:
+        view = new_variable(self.module, StorageClass.UniformConstant, type, "", original)
+        self.views[original][key] = view
+        self.resources[view] = self.resources[original].copy()
+        return view
+
+    def _named(self, original: Inst, views: dict[tuple[bool, bool], Inst]) -> list[Inst]:
+        """The views, with first the one that is to keep the name and the binding."""
+        ordered: list[Inst] = []
+        is_combined = original.type.element.op == op.TypeSampledImage
+        for is_sampler in (False, True):
+            name = original.name + ("_sampler" if is_sampler and is_combined else "")
+            for is_depth in (True, False):
+                view = views.get((is_sampler, is_depth))
+                if view is not None:
+                    view.name = name if original.name else ""
+                    name += "_plain"
+                    ordered.append(view)
+        return ordered
+
+
+def _can_be_depth(image: Type) -> bool:
+    is_float = image.element.op == op.TypeFloat
+    return is_float and image.literals[SAMPLED] != 2 and image.literals[DIM] != Dim.Dim3D
+
+
+def _access(variable: Inst, needs: int) -> int:
+    if needs & _WRITE:
+        return AccessQualifier.ReadWrite if needs & _READ else AccessQualifier.WriteOnly
+    if not needs & _READ and variable.decoration(Decoration.NonReadable):
+        return AccessQualifier.WriteOnly
+    return AccessQualifier.ReadOnly
