@@ -132,7 +132,7 @@ def test_a_kernel_calls_a_kernel():
         ret void
       }
     """
-    text = kernel("call spir_kernel void @inner(ptr addrspace(1) %data)", before)
+    text = kernel("call spir_func void @inner(ptr addrspace(1) %data)", before)
     assert run(text, [0]) == [5]
     assert valid(text).text.count("OpEntryPoint") == 2
     assert valid(text, entry="inner").text.count("OpEntryPoint") == 1

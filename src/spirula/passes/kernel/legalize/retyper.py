@@ -204,12 +204,15 @@ class Retyper:
     def _has_same_layout(self, old: Type) -> bool:
         new = self.type(old)
         if new is not old and old not in self._keeps_layout:
-            same = old.op != op.TypeStruct or (
-                self.types.offsets(old)[:-1] == self.types.offsets(new)[:-1]
-                and self.types.size(old) == self.types.size(new)
-            )
+            same = old.op != op.TypeStruct or self._landmarks(old, old) == self._landmarks(new, old)
             self._keeps_layout[old] = same and all(self._has_same_layout(m) for m in old.members)
         return self._keeps_layout.get(old, True)
+
+    def _landmarks(self, struct: Type, original: Type) -> list[int]:
+        """Its size, and the offsets of the members that hold anything in `original`."""
+        offsets = self.types.offsets(struct)
+        filled = [at for at, member in enumerate(original.members) if self.types.size(member)]
+        return [self.types.size(struct), *[offsets[at] for at in filled]]
 
 
 def _sweep_unused_composites(function: Function) -> None:
