@@ -1,0 +1,66 @@
+"""From a Vulkan shader to WGSL and its reflection."""
+
+from __future__ import annotations
+
+from spirula.analysis.usage import Usage
+from spirula.errors import Unsupported
+from spirula.ir.module import Module
+from spirula.ir.values import Inst
+from spirula.options import Options
+from spirula.passes.entry import keep_entry_point
+from spirula.passes.shader.adaptations import Adaptations
+from spirula.passes.shader.atomics import retype_atomics
+from spirula.passes.shader.bindings import assign_bindings, settle_buffers
+from spirula.passes.shader.broadcast import make_barriers_uniform
+from spirula.passes.shader.builtin_blocks import split_builtin_blocks
+from spirula.passes.shader.descriptor_arrays import split_descriptor_arrays
+from spirula.passes.shader.layout import lay_out_buffers
+from spirula.passes.shader.limits import check_limits
+from spirula.passes.shader.overrides import settle_overrides
+from spirula.passes.shader.pointers import specialize_pointers
+from spirula.passes.shader.prune import prune
+from spirula.passes.shader.resources import Resource, find_resources
+from spirula.passes.shader.stage_io import lower_stage_io
+from spirula.passes.shader.textures import type_textures
+from spirula.passes.structurize import structurize
+from spirula.reflection import Reflection
+from spirula.wgsl.refusals import find_refusals
+from spirula.wgsl.writer import write_wgsl
+
+
+def translate(module: Module, options: Options) -> tuple[str, dict[str, object]]:
+    keep_entry_point(module, options.entry)
+    prune(module)
+    adaptations = Adaptations()
+    try:
+        resources = _lower_interface(module, options, adaptations)
+    except Unsupported as refusal:
+        # The writer will not run, so its refusals must join the report here.
+        raise Unsupported(*refusal.diagnostics, *find_refusals(module)) from None
+    retype_atomics(module)
+    structurize(module)
+    if make_barriers_uniform(module):
+        adaptations.add("barrier-made-uniform", {})
+    reflection = Reflection(module, resources, adaptations)
+    text = write_wgsl(module)
+    return text, reflection.finish(text)
+
+
+def _lower_interface(
+    module: Module, options: Options, adaptations: Adaptations
+) -> dict[Inst, Resource]:
+    settle_overrides(module, options, adaptations)
+    split_builtin_blocks(module)
+    check_limits(module, adaptations)
+    specialize_pointers(module)
+    resources = find_resources(module)
+    split_descriptor_arrays(module, resources)
+    type_textures(module, resources)
+    usage = Usage(module)
+    settle_buffers(module, resources, usage)
+    lower_stage_io(module, resources, usage, options.flip_y)
+    if options.flip_y:
+        adaptations.add("y-flipped", {})
+    lay_out_buffers(module)
+    assign_bindings(module, resources)
+    return resources
