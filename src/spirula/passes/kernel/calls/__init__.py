@@ -37,7 +37,7 @@ def lower_calls(module: Module, options: Options) -> None:
         from spirula.passes.kernel.calls.enqueue import finish_blocks
 
         finish_blocks(b)
-    _remove_declarations(module, callees)
+    _remove_declarations(b, callees)
     module.functions.extend(b.helpers.values())
 
 
@@ -153,10 +153,16 @@ def _dissolve_pairs(function: Function, pairs: list[Inst]) -> None:
         block.body = [inst for inst in block.body if inst.forward is None and inst not in unused]
 
 
-def _remove_declarations(module: Module, callees: list[Callee]) -> None:
+def _remove_declarations(b: Lowering, callees: list[Callee]) -> None:
     """Remove the builtins, but for those that were called oddly or have their address taken."""
+    module = b.module
     gone: set[Inst] = {callee.function for callee in callees if not callee.is_still_called}
-    for constant in module.constants.all_interned():
-        if constant.op == op.ConstantFunctionPointerINTEL:
-            gone.discard(constant.args[0])
+    if b.allows("SPV_INTEL_function_pointers"):
+        users = module.globals + module.constants.all_interned()
+        for function in module.functions:
+            users.extend(function.instructions())
+        for user in users:
+            for value in user.args:
+                if value.op == op.ConstantFunctionPointerINTEL:
+                    gone.discard(value.args[0])
     module.functions = [function for function in module.functions if function not in gone]

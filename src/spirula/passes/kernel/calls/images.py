@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.builtins.rows import FLOAT, INTEGER, by_name
 from spirula.builtins.runtime import IMAGE_QUERIES, IMAGE_SIZES
 from spirula.grammar import op
-from spirula.grammar.enums import Capability, Dim, ImageOperands, SamplerAddressingMode
+from spirula.grammar.enums import Dim, ImageOperands, SamplerAddressingMode
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
@@ -79,8 +79,6 @@ def _operands(b: Lowering, callee: Callee, mask: int) -> tuple[int, ...]:
 def _sample(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     image = args[0]
     sampled = b.emit(op.SampledImage, b.types.get(op.TypeSampledImage, [image.type]), args[:2])
-    if len(args) > 3:
-        b.module.require_capability(Capability.ImageMipmap)
     level = args[3:] or [b.constants.zero(b.types.f32)]
     literals = _operands(b, callee, ImageOperands.Grad if len(level) == 2 else ImageOperands.Lod)
     type = b.types.vector(callee.result.scalar, 4)
@@ -89,20 +87,17 @@ def _sample(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _read(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    mask = _level_or_sample(b, args[0].type) if len(args) > 2 else 0
+    mask = _level_or_sample(args[0].type) if len(args) > 2 else 0
     return b.emit(op.ImageRead, callee.result, args, _operands(b, callee, mask))
 
 
 def _write(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    mask = _level_or_sample(b, args[0].type) if len(args) > 3 else 0
+    mask = _level_or_sample(args[0].type) if len(args) > 3 else 0
     return b.perform(op.ImageWrite, [*args[:2], args[-1], *args[2:-1]], _operands(b, callee, mask))
 
 
-def _level_or_sample(b: Lowering, image: Type) -> int:
-    if image.literals[_MULTISAMPLED]:
-        return ImageOperands.Sample
-    b.module.require_capability(Capability.ImageMipmap)
-    return ImageOperands.Lod
+def _level_or_sample(image: Type) -> int:
+    return ImageOperands.Sample if image.literals[_MULTISAMPLED] else ImageOperands.Lod
 
 
 def _query(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
