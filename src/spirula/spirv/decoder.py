@@ -211,8 +211,7 @@ class Decoder:
         for position in range(int(number_words(type.width))):
             word: int = self.word()
             bits |= word << 32 * position
-        width: int = type.width
-        return bits & ((1 << width) - 1) if width & 31 else bits
+        return bits & ((1 << type.width) - 1) if type.width & 31 else bits
 
     def shape(self, opcode: i64) -> Shape:
         shape = self._shapes.known(opcode)

@@ -38,10 +38,15 @@ class FunctionReader:
         for parameter in function.parameters:
             self._parameter(parameter)
             self._advance()
+        strays = self._strays()
         while decoder.opcode == op.Label:
-            function.blocks.append(self._block())
+            block = self._block()
             decoder.location = None
             self._advance()
+            block.body[:0] = strays
+            block.body.extend(self._strays())
+            strays = []
+            function.blocks.append(block)
         if decoder.opcode != op.FunctionEnd:
             raise decoder.invalid(f"expected OpLabel or OpFunctionEnd, not {decoder.name()}")
         decoder.finish()
@@ -61,6 +66,23 @@ class FunctionReader:
             elif decoder.opcode != op.Nop:
                 return
         raise decoder.invalid("the module ends inside a function")
+
+    def _strays(self) -> list[Inst]:
+        """Debug information between blocks, where spirv-opt leaves it. It joins a block."""
+        strays = []
+        while self._decoder.opcode == op.ExtInst:
+            strays.append(self._ordinary())
+            if strays[-1].type is not self._void or strays[-1].op != op.ExtInst:
+                raise self._decoder.invalid("an instruction stands outside any block")
+            self._advance()
+        return strays
+
+    def _ordinary(self) -> Inst:
+        inst = self._decoder.instruction()
+        self._decoder.complete(inst)
+        if inst.id:
+            self._decoder.define(inst.id, inst)
+        return inst
 
     def _header(self, names: dict[int, str]) -> Function:
         decoder = self._decoder
@@ -105,31 +127,29 @@ class FunctionReader:
         block = self._label()
         decoder.finish()
         decoder.define(block.id, block)
-        merge_start: i64 = 0
+        merge_end: i64 = 0
         while True:
             self._advance()
             opcode = decoder.opcode
-            if is_terminator(opcode):
-                self._terminator(block)
-                return block
-            if merge_start:
+            is_last = is_terminator(opcode)
+            is_merge = opcode == op.LoopMerge or opcode == op.SelectionMerge
+            if merge_end and not is_merge and not (is_last and decoder.start == merge_end):
                 message = "an instruction stands between a merge instruction and its branch"
                 self._faults.append(decoder.diagnostic(message, "move the merge instruction down"))
-                merge_start = 0
+                merge_end = 0
+            if is_last:
+                self._terminator(block)
+                return block
             if opcode == op.Phi:
                 self._phi(block)
-            elif opcode == op.LoopMerge or opcode == op.SelectionMerge:
+            elif is_merge:
                 self._merge(block)
-                merge_start = decoder.start
+                merge_end = decoder.end
             elif opcode == op.Undef:
                 undefined = decoder.instruction()
                 decoder.define(undefined.id, decoder.module.constants.undefined(undefined.type))
             elif _belongs_in_a_block(opcode):
-                inst = decoder.instruction()
-                decoder.complete(inst)
-                if inst.id:
-                    decoder.define(inst.id, inst)
-                block.body.append(inst)
+                block.body.append(self._ordinary())
             elif opcode == op.Label or opcode == op.FunctionEnd:
                 raise decoder.invalid(f"the block {decoder.spell(block.id)} has no terminator")
             else:
@@ -168,8 +188,7 @@ class FunctionReader:
         decoder = self._decoder
         opcode = decoder.opcode
         if opcode > op.Switch:
-            block.terminator = decoder.instruction()
-            decoder.complete(block.terminator)
+            block.terminator = self._ordinary()
             return
         inst = block.terminator
         inst.op = opcode

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.operands import ENUMERANTS
-from spirula.ir.constants import is_constant, sign_extended
+from spirula.ir.constants import is_constant, known_bits, sign_extended
 from spirula.ir.types import MAX_TYPE_DEPTH
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.spirv.annotations import Annotations
 from spirula.spirv.decoder import Decoder
-from spirula.spirv.defaults import Defaults
 from spirula.spirv.shapes import is_type_declaration
+from spirula.spirv.verify_types import check_types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +23,13 @@ _MAX_LANES: Final = 1024
 
 
 class TypeReader:
-    def __init__(self, decoder: Decoder, annotations: Annotations, defaults: Defaults) -> None:
+    def __init__(self, decoder: Decoder, annotations: Annotations) -> None:
         self._decoder = decoder
         self._types = decoder.module.types
         self._annotations = annotations
-        self._defaults = defaults
+        # The default values of the specialization constants among the first `_folded` globals.
+        self._defaults: dict[Inst, Inst] = {}
+        self._folded = 0
         self._forward_pointers: set[int] = set()
         # Types that were made before their turn, because a forward pointer leads to them.
         self._early: dict[int, Type] = {}
@@ -103,11 +105,24 @@ class TypeReader:
         type = length.type
         if type.op != op.TypeInt or length.op == op.Undef:
             raise self._decoder.invalid("the length of an array is not an integer constant")
-        bits = self._defaults.value(length) or 0
+        bits = known_bits(length if length.op == op.Constant else self._default(length)) or 0
         count = sign_extended(bits, type.width) if type.signed else bits
         if count < 1 and length.op == op.Constant:
             raise self._decoder.invalid(f"the length of an array is {count}; the least is 1")
         return max(count, 0)
+
+    def _default(self, constant: Inst) -> Inst:
+        """What it is when nothing is specialized, or itself if that cannot be told."""
+        from spirula.analysis.spec_values import fold, is_specializable
+
+        module = self._decoder.module
+        for value in module.globals[self._folded :]:
+            operands = [self._defaults.get(arg, arg) for arg in value.args]
+            if is_specializable(value) and all(_is_foldable(operand) for operand in operands):
+                check_types(module, value)
+                self._defaults[value] = fold(module, value, operands) or value
+        self._folded = len(module.globals)
+        return self._defaults.get(constant, constant)
 
     def _operand(self, depth: i64) -> Inst:
         decoder = self._decoder
@@ -137,6 +152,13 @@ class TypeReader:
         decoder.seek(start)
         decoder.at = at
         return type
+
+
+def _is_foldable(operand: Inst) -> bool:
+    """A null array is not: it may have more parts than memory holds."""
+    return op.ConstantTrue <= operand.op <= op.ConstantComposite or (
+        operand.op == op.ConstantNull and operand.type.op == op.TypeVector
+    )
 
 
 def _is_data(type: Type) -> bool:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from spirula.errors import Diagnostic, InvalidInput
 from spirula.grammar import glsl_std, op, opencl_std
-from spirula.grammar.enums import AddressingModel, StorageClass
+from spirula.grammar.enums import AddressingModel, Capability, StorageClass
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Annotation, Inst, unpack_string
 from spirula.source import Source
 from spirula.spirv.annotations import Annotations
 from spirula.spirv.binary import check_header, to_words
 from spirula.spirv.decoder import Decoder
-from spirula.spirv.defaults import Defaults
 from spirula.spirv.read_functions import FunctionReader, read_line
 from spirula.spirv.read_types import TypeReader
 from spirula.spirv.shapes import is_type_declaration, is_variable, stands_outside_functions
@@ -71,8 +70,7 @@ class _Reader:
         self._module.bound = max(words[3], 1)
         self._decoder = Decoder(self._module, words, places, spellings)
         self._annotations = Annotations(self._decoder)
-        self._defaults = Defaults()
-        self._types = TypeReader(self._decoder, self._annotations, self._defaults)
+        self._types = TypeReader(self._decoder, self._annotations)
         self._has_memory_model = False
         self._has_types = False
         self._entry_points: list[Inst] = []
@@ -88,6 +86,9 @@ class _Reader:
                 raise decoder.invalid("a decoration stands after the first type")
         if not self._has_memory_model:
             raise self._module.source.invalid(0, "the module has no OpMemoryModel")
+        if not self._entry_points and Capability.Linkage not in self._module.capabilities:
+            message = "the module has neither an entry point nor the Linkage capability"
+            raise self._module.source.invalid(0, message)
         decoder.resolve_all()
         self._annotations.apply()
         self._add_entry_points()
@@ -142,8 +143,6 @@ class _Reader:
             self._add_constant(inst)
         elif stands_outside_functions(opcode) or _may_stand_anywhere(opcode):
             self._add_global(inst)
-            if is_complete:
-                self._defaults.add(inst)
         else:
             raise self._decoder.invalid(f"{self._decoder.name()} cannot stand outside a function")
 

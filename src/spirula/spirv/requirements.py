@@ -99,6 +99,9 @@ class Requirements:
         for need in needs:
             if len(need.capabilities) == 1:
                 self._choose_capability(need)
+                # Drivers look for a capability itself, and not for one that implies it.
+                if need.capabilities[0] != Capability.Matrix:
+                    self._declare(need.capabilities[0], need)
         for need in needs:
             if len(need.capabilities) > 1:
                 self._choose_capability(need)
