@@ -28,14 +28,6 @@ _BARRIERS: Final = (
 )
 
 
-def is_atomic_operation(opcode: int) -> bool:
-    return op.AtomicLoad <= opcode <= op.AtomicXor or opcode in (
-        op.AtomicFAddEXT,
-        op.AtomicFMinEXT,
-        op.AtomicFMaxEXT,
-    )
-
-
 def spell_atomic(body: Body, inst: Inst) -> Term | None:
     """None if the operation is written already, and has no result or none that is used."""
     opcode = inst.op
