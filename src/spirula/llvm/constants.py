@@ -64,7 +64,7 @@ class ConstantMaker(Operations):
         is_struct = type.op == op.TypeStruct
         if not (is_struct or type.op == op.TypeArray or type.op == op.TypeVector):
             raise self.invalid(f"a list of constants cannot have the type '{spell(type)}'")
-        if len(parts) != (len(type.members) if is_struct else int(type.count)):
+        if len(parts) != (len(type.members) if is_struct else type.count):
             raise self.invalid(f"'{spell(type)}' does not have {len(parts)} members")
         all_zero = True
         all_undefined = True

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _MAX_ALIGNMENT: Final = 1 << 31
+# memcpy, memmove and memset: the only calls whose arguments' attributes matter.
+TRANSFER_PREFIX: Final = "llvm.mem"
 
 
 class Importer(Operations):
@@ -158,6 +160,14 @@ class Importer(Operations):
         inst = self.emit(op.FunctionCall, result, operands)
         inst.flags = fast_math(flags)
         return inst
+
+    def align_transfer(self, call: Inst, alignments: list[int]) -> None:
+        """Give `call` the alignment that all its pointers have. 0 stands for none given."""
+        pairs = zip(call.args[1:], alignments, strict=False)
+        of_pointers = [alignment for argument, alignment in pairs if argument.type.is_pointer]
+        least = min(of_pointers, default=0)
+        if least:
+            call.literals = (min(least, _MAX_ALIGNMENT),)
 
     def _fits(self, callee: Function, result: Type, operands: list[Inst]) -> bool:
         signature = callee.type.members

@@ -192,7 +192,7 @@ class Operations(Builder):
             one = self.constants.number(type, -1 if cast == llvm.SEXT else 1)
         else:
             fraction = fraction_width(type.scalar)
-            sign = 1 << (int(type.scalar.width) - 1)
+            sign = 1 << (type.scalar.width - 1)
             bits = (sign >> 1) - (1 << fraction)
             one = self.constants.number(type, bits | sign if cast == llvm.SITOFP else bits)
         return self.emit(op.Select, type, [value, one, self.constants.zero(type)])
@@ -260,7 +260,7 @@ class Operations(Builder):
     def _member(self, type: Type, index: int) -> Type:
         if type.op != op.TypeStruct and type.op != op.TypeArray:
             raise self.invalid(f"cannot index into '{spell(type)}'")
-        count: int = len(type.members) if type.op == op.TypeStruct else int(type.count)
+        count: int = len(type.members) if type.op == op.TypeStruct else type.count
         if not 0 <= index < count or index >> 32:
             raise self.invalid(f"'{spell(type)}' has no member {index}")
         return type.member(index)
@@ -294,7 +294,7 @@ class Operations(Builder):
         index = self._lane_index(index)
         if index.op != op.Constant:
             return self.emit(op.VectorExtractDynamic, type, [vector, index])
-        if index.literals[0] >= int(vector.type.count):
+        if index.literals[0] >= vector.type.count:
             return self.constants.undefined(type)
         return self.emit(op.CompositeExtract, type, [vector], index.literals)
 
@@ -303,7 +303,7 @@ class Operations(Builder):
         index = self._lane_index(index)
         if index.op != op.Constant:
             return self.emit(op.VectorInsertDynamic, vector.type, [vector, value, index])
-        if index.literals[0] >= int(vector.type.count):
+        if index.literals[0] >= vector.type.count:
             return self.constants.undefined(vector.type)
         return self.emit(op.CompositeInsert, vector.type, [value, vector], index.literals)
 

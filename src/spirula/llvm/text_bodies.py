@@ -9,9 +9,9 @@ from spirula.ir.values import Inst, Type
 from spirula.llvm import atomics, metadata
 from spirula.llvm import lexer as token
 from spirula.llvm import vocabulary as llvm
-from spirula.llvm.importer import Importer
+from spirula.llvm.importer import TRANSFER_PREFIX, Importer
 from spirula.llvm.lexer import Lexer
-from spirula.llvm.symbols import Symbols
+from spirula.llvm.symbols import Attributes, Symbols
 from spirula.llvm.target import DataLayout
 from spirula.llvm.text_types import AttributeParser, TypeParser
 from spirula.llvm.text_values import CONSTANT_WORDS, OPERATIONS, ValueParser
@@ -287,26 +287,31 @@ class BodyParser(ValueParser):
         result = type.members[0] if type.op == op.TypeFunction else type
         # An intrinsic needs no declaration.
         name = lexer.key if lexer.kind == token.GLOBAL and lexer.key not in self.globals else None
+        is_transfer = lexer.kind == token.GLOBAL and str(lexer.key).startswith(TRANSFER_PREFIX)
+        alignments: list[int] | None = [] if is_transfer else None
         operands = [importer.nothing]
         if isinstance(name, str) and name.startswith("llvm."):
             lexer.advance()
-            self._arguments(operands)
+            self._arguments(operands, alignments)
             signature = self.symbols.types.function(result, [value.type for value in operands[1:]])
             operands[0] = self.symbols.intrinsic(name, signature, importer.place)
         else:
             is_named = lexer.kind == token.GLOBAL
             operands[0] = self.global_value() if is_named else self._callee(space)
-            self._arguments(operands)
+            self._arguments(operands, alignments)
         self.attributes.skip()
         if lexer.kind == token.OPEN_BRACKET:  # Operand bundles only inform the optimizer.
             lexer.skip_group()
-        return importer.call(result, operands, flags)
+        inst = importer.call(result, operands, flags)
+        if alignments is not None:
+            importer.align_transfer(inst, alignments)
+        return inst
 
     def _callee(self, address_space: int) -> Inst:
         self.symbols.types.place = self.lexer.place
         return self.value(self.symbols.types.pointer(address_space))
 
-    def _arguments(self, operands: list[Inst]) -> None:
+    def _arguments(self, operands: list[Inst], alignments: list[int] | None) -> None:
         lexer = self.lexer
         lexer.expect(token.OPEN_PAREN)
         while lexer.kind != token.CLOSE_PAREN and (len(operands) == 1 or lexer.accept(token.COMMA)):
@@ -314,7 +319,10 @@ class BodyParser(ValueParser):
             if type is self.symbols.types.metadata:
                 operands.append(self._importer.metadata_argument(self._metadata_argument()))
             else:
-                self.attributes.skip()
+                if alignments is None:
+                    self.attributes.skip()
+                else:
+                    alignments.append(self.attributes.parse(Attributes()).alignment)
                 operands.append(self.value(type))
         lexer.expect(token.CLOSE_PAREN)
 

@@ -113,8 +113,8 @@ class ValueParser:
 
     def _descend(self) -> None:
         self._depth += 1
-        if self._depth > llvm.MAX_NESTING // 2:
-            message = f"a constant is nested more than {llvm.MAX_NESTING // 2} deep"
+        if self._depth > llvm.MAX_CONSTANT_NESTING:
+            message = f"a constant is nested more than {llvm.MAX_CONSTANT_NESTING} deep"
             raise self.lexer.source.unsupported(self.lexer.place, message, "simplify it")
 
     def global_value(self) -> Inst:

@@ -92,4 +92,5 @@ REFUSED_CONSTANTS: Final[dict[str, tuple[str, str]]] = {
 # fmt: on
 
 # The readers recurse over types and constants, and no deeper than this.
-MAX_NESTING: Final = 200
+MAX_NESTING: Final = 128
+MAX_CONSTANT_NESTING: Final = 64

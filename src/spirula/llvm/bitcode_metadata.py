@@ -1,0 +1,112 @@
+"""Bitcode's numbered metadata. Records are kept as they are until something asks for them."""
+
+from __future__ import annotations
+
+from spirula.ir.values import Inst
+from spirula.llvm.bitcode_values import ValueTable
+from spirula.llvm.bitstream import END_OF_BLOCK, Bitstream
+from spirula.llvm.metadata import Node
+from spirula.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+# Records of a block of metadata. Any other is a specialized node.
+_VALUE: Final = 2
+_TUPLE: Final = 3
+_NAME: Final = 4
+_DISTINCT_TUPLE: Final = 5
+_KIND: Final = 6
+_NAMED_LIST: Final = 10
+_STRINGS: Final = 35
+_SYMBOL_ATTACHMENTS: Final = 36
+_INDEX_OFFSET: Final = 38
+_INDEX: Final = 39
+
+
+class _Record(Node):
+    def __init__(self, table: MetadataTable, code: i64, fields: list[int]) -> None:
+        super().__init__()
+        self._table = table
+        self.code = code
+        self.fields = fields
+
+    def decode(self) -> list[Node | Inst | str | None]:
+        if self.code not in (_TUPLE, _DISTINCT_TUPLE):
+            return []
+        return [self._table.get(field - 1) if field else None for field in self.fields]
+
+
+class MetadataTable:
+    def __init__(self, stream: Bitstream, values: ValueTable) -> None:
+        self._stream = stream
+        self._values = values
+        self.entries: list[_Record | bytes] = []
+        self.kinds: dict[int, str] = {}
+        self.named: dict[str, list[int]] = {}
+        # For a variable or a declaration, by its value's number: pairs of a kind and a node.
+        self.symbol_attachments: dict[int, list[int]] = {}
+
+    def read_block(self) -> None:
+        stream = self._stream
+        name = ""
+        while (code := stream.next_record()) != END_OF_BLOCK:
+            if code == _KIND:
+                kind = stream.take()
+                self.kinds[kind] = stream.take_text()
+            elif code == _STRINGS:
+                self._read_strings(stream.take(), stream.take())
+            elif code == _NAME:
+                name = stream.take_text()
+            elif code == _NAMED_LIST:
+                self.named[name] = stream.take_rest()
+            elif code == _SYMBOL_ATTACHMENTS:
+                symbol = stream.take()
+                self.symbol_attachments[symbol] = stream.take_rest()
+            elif code not in (_INDEX_OFFSET, _INDEX):
+                self.entries.append(_Record(self, code, stream.take_rest()))
+
+    def _read_strings(self, count: i64, offset: i64) -> None:
+        """The blob holds a bitstream of lengths, and from `offset` on the characters."""
+        blob = self._stream.blob
+        if offset > len(blob) or count * 6 > offset * 8:
+            raise self._stream.error("the table of strings is malformed")
+        lengths = Bitstream(Source(self._stream.source.name, blob, False), 0, offset)
+        start: int = offset
+        for _ in range(count):
+            end = start + lengths.read_variable(6)
+            if end > len(blob):
+                raise self._stream.error("a string runs past its table")
+            self.entries.append(blob[start:end])
+            start = end
+
+    def _entry(self, index: int) -> _Record | bytes:
+        if index >= len(self.entries):
+            raise self._stream.error("a piece of metadata is not defined")
+        return self.entries[index]
+
+    def get(self, index: int) -> Node | Inst | str:
+        entry = self._entry(index)
+        if isinstance(entry, bytes):
+            return entry.decode("utf-8", "surrogateescape")
+        if entry.code == _VALUE and len(entry.fields) == 2:
+            return self._values.constant(entry.fields[1])
+        return entry
+
+    def string(self, index: int) -> str:
+        """The string with this number, or an empty one if it is anything else."""
+        entry = self.entries[index] if index < len(self.entries) else None
+        return entry.decode("utf-8", "surrogateescape") if isinstance(entry, bytes) else ""
+
+    def node(self, index: int) -> Node:
+        entry = self._entry(index)
+        if isinstance(entry, bytes):
+            raise self._stream.error("a string stands in the place of a node")
+        return entry
+
+    def attachments(self, pairs: list[int]) -> dict[str, Node]:
+        positions = range(0, len(pairs) - 1, 2)
+        return {self.kinds.get(pairs[at], ""): self.node(pairs[at + 1]) for at in positions}
