@@ -44,7 +44,7 @@ def plan_guards(graph: Graph) -> i64:
     for node in reversed(graph.text):
         for edge in node.edges:
             _choose_jump(graph, edge, repeats)
-        _choose_lifted(node)
+        node.lifted = _choose_lifted(graph, node)
         for follower in node.followers:
             _choose_guard(node, follower)
     return _depth(graph)
@@ -177,19 +177,22 @@ def _note_exit(scope: Scope, target: Node) -> None:
     scope.node.reach = max(scope.node.reach, target.position)
 
 
-def _choose_lifted(node: Node) -> None:
+def _choose_lifted(graph: Graph, node: Node) -> Edge | None:
     """A declared selection keeps its shape. Elsewhere the shorter arm that jumps away stays in."""
-    node.lifted = None
     if node.is_switch or len(node.edges) != 2:
-        return
+        return None
+    first, second = node.edges[0], node.edges[1]
+    may_lift_second = _jumps_away(first)
+    may_lift_first = _jumps_away(second)
+    if second.jump == INLINE and node.position < graph.horizon <= second.target.last:
+        may_lift_first = False  # It would come to stand behind jumps that are not strict.
     merge = None if node.block is None else node.block.merge
     if merge is not None and merge.continue_target is None:
-        return
-    first, second = node.edges[0], node.edges[1]
-    if _jumps_away(first) and not (_jumps_away(second) and _length(second) < _length(first)):
-        node.lifted = second
-    elif _jumps_away(second):
-        node.lifted = first
+        may_lift_first = may_lift_first and first.target.block is merge.block
+        may_lift_second = may_lift_second and second.target.block is merge.block
+    if may_lift_first and (not may_lift_second or _length(second) < _length(first)):
+        return first
+    return second if may_lift_second else None
 
 
 def _jumps_away(edge: Edge) -> bool:

@@ -37,12 +37,18 @@ def declare_merges(graph: Graph) -> None:
 def _add_hints(graph: Graph, header: Node, merge: Merge) -> None:
     """Those to unreachable blocks are left out, as the blocks are."""
     after = graph.node_of[merge.block.index]
-    if after is not None:
+    if after is not None and not _is_other_arm(header, merge, after):
         header.hint(after)
     if merge.continue_target is not None:
         again = graph.node_of[merge.continue_target.index]
         if again is not None and again is not header:
             header.continue_edge = header.hint(again)
+
+
+def _is_other_arm(header: Node, merge: Merge, after: Node) -> bool:
+    """As in `if (c) return;`, where nothing meets. As an `else`, the merge never needs a flag."""
+    is_if = merge.continue_target is None and not header.is_switch
+    return is_if and len(after.incoming) == 1 and after.incoming[0].source is header
 
 
 def _structural_dominators(graph: Graph) -> Dominators:

@@ -1,0 +1,185 @@
+"""Runs a function of 32-bit integer code, in either body shape, and checks the rules of trees."""
+
+import operator
+
+from spirula.grammar import op
+from spirula.ir import tree
+from spirula.ir.constants import known_bits
+
+STEP_LIMIT = 5_000_000
+OPERATIONS = {
+    op.IAdd: operator.add,
+    op.ISub: operator.sub,
+    op.IMul: operator.mul,
+    op.UMod: operator.mod,
+    op.BitwiseAnd: operator.and_,
+    op.BitwiseXor: operator.xor,
+    op.ShiftRightLogical: operator.rshift,
+    op.IEqual: operator.eq,
+    op.ULessThan: operator.lt,
+    op.UGreaterThanEqual: operator.ge,
+    op.LogicalNot: operator.not_,
+}
+UNSET = "unset"  # No operation takes it, so reading a variable too early fails.
+
+
+class Machine:
+    """A pointer is a list and an index. `given` has the values of parameters and globals."""
+
+    def __init__(self, given):
+        self.values = dict(given)
+        self.steps = 0
+        self.result = None
+
+    def run(self, function):
+        if function.tree is None:
+            self._graph(function.blocks[0])
+        else:
+            assert self._sequence(function.tree) in (op.Return, op.ReturnValue)
+        return self.result
+
+    def _read(self, value):
+        if value in self.values:
+            return self.values[value]
+        if value.op == op.ConstantNull and value.type.op == op.TypeArray:
+            return [0] * value.type.count
+        assert known_bits(value) is not None
+        return known_bits(value)
+
+    def _execute(self, inst):
+        self.steps += 1
+        assert self.steps < STEP_LIMIT
+        match inst.op, [self._read(arg) for arg in inst.args]:
+            case op.Variable, initial:
+                result = initial or [UNSET], 0
+            case op.AccessChain, [(memory, at), *indices]:
+                for index in indices:
+                    memory, at = memory[at], index
+                result = memory, at
+            case op.Load, [(memory, at)]:
+                result = memory[at]
+            case op.Store, [(memory, at), value]:
+                result = memory[at] = value
+            case op.CompositeExtract, [parts]:
+                result = parts[inst.literals[0]]
+            case op.ReturnValue, [value]:
+                result = self.result = value
+            case ((op.Return | op.ControlBarrier), _):
+                result = None
+            case opcode, operands:
+                assert UNSET not in operands
+                result = OPERATIONS[opcode](*operands) % 2**32
+        self.values[inst] = result
+
+    def _graph(self, block):
+        previous = None
+        while True:
+            self.values |= {p: self._read(p.args[p.sources.index(previous)]) for p in block.phis}
+            for inst in block.body:
+                self._execute(inst)
+            end, way = block.terminator, 0
+            if not block.targets:
+                return self._execute(end)
+            if end.op == op.BranchConditional:
+                way = 0 if self._read(end.args[0]) else 1
+            elif end.op == op.Switch and self._read(end.args[0]) in end.literals:
+                way = 1 + end.literals.index(self._read(end.args[0]))
+            previous, block = block, block.targets[way]
+
+    def _sequence(self, sequence):
+        """Return the opcode of the jump that is under way, if there is one."""
+        for inst in sequence:
+            jump = None
+            match inst.op:
+                case tree.IF:
+                    assert self._read(inst.args[0]) != UNSET
+                    jump = self._sequence(inst.then if self._read(inst.args[0]) else inst.otherwise)
+                case tree.SWITCH:
+                    jump = self._switch(inst)
+                case tree.LOOP:
+                    jump = self._loop(inst)
+                case tree.BREAK_IF:
+                    jump = tree.EXIT_LOOP if self._read(inst.args[0]) else None
+                case tree.EXIT_LOOP | tree.EXIT_SWITCH | tree.CONTINUE:
+                    jump = inst.op
+                case _:
+                    self._execute(inst)
+                    jump = inst.op if tree.is_exit(inst) else None
+            if jump:
+                return jump
+        return None
+
+    def _switch(self, switch):
+        value = self._read(switch.args[0])
+        assert value != UNSET
+        cases = [case for case in switch.cases if value in case.values]
+        (case,) = cases or [case for case in switch.cases if case.is_default]
+        jump = self._sequence(case.body)
+        return None if jump == tree.EXIT_SWITCH else jump
+
+    def _loop(self, loop):
+        while True:
+            self.steps += 1
+            assert self.steps < STEP_LIMIT
+            jump = self._sequence(loop.body)
+            if jump in (None, tree.CONTINUE):
+                jump = self._sequence(loop.continuing)
+            if jump:
+                return None if jump == tree.EXIT_LOOP else jump
+
+
+def call(function, *arguments):
+    return Machine(zip(function.parameters, arguments, strict=True)).run(function)
+
+
+def check_tree(function):
+    """Assert what `ir.tree` promises, and return how deep the constructs are nested."""
+    instructions = function.instructions()
+    hidden = set(instructions)
+    assert len(hidden) == len(instructions), "an instruction stands twice"
+    variables = [inst for inst in instructions if inst.op == op.Variable]
+    assert function.tree[: len(variables)] == variables
+    assert not any(inst.type.element.is_pointer for inst in variables)
+    assert tree.is_exit(function.tree[-1])
+    depth = _check(function.tree, hidden, {op.Return})
+    hidden.update(function.tree)
+    return depth
+
+
+def _check(sequence, hidden, allowed):
+    """Leaves the sequence's own values in sight, for the caller to hide."""
+    depth = 0
+    for inst in sequence:
+        assert inst.op != op.Phi
+        assert not any(arg in hidden or arg.op == op.Phi for arg in inst.args), "out of sight"
+        if tree.is_exit(inst) or inst.op == tree.BREAK_IF:
+            assert inst is sequence[-1]
+            assert (inst.op if inst.op > tree.LOOP else op.Return) in allowed
+        inner = allowed - {tree.BREAK_IF}
+        if inst.op == tree.LOOP:
+            depth = max(depth, 1 + _check_loop(inst, hidden, inner))
+        elif inst.op in (tree.IF, tree.SWITCH):
+            if inst.op == tree.SWITCH:
+                assert sum(case.is_default for case in inst.cases) == 1
+                inner = inner - {tree.EXIT_LOOP} | {tree.EXIT_SWITCH}
+            for arm in tree.children(inst):
+                depth = max(depth, 1 + _check(arm, hidden, inner))
+                hidden.update(arm)
+        hidden.discard(inst)
+    return depth
+
+
+def _check_loop(loop, hidden, allowed):
+    inner = allowed - {tree.EXIT_SWITCH} | {tree.EXIT_LOOP, tree.CONTINUE}
+    depth = _check(loop.body, hidden, inner)
+    if loop.continuing:
+        skips = (n for n, inst in enumerate(loop.body) if _continues(inst))
+        hidden.update(loop.body[next(skips, len(loop.body)) :])
+        depth = max(depth, _check(loop.continuing, hidden, {tree.BREAK_IF}))
+    hidden.update(loop.body + loop.continuing)
+    return depth
+
+
+def _continues(inst):
+    arms = [] if inst.op == tree.LOOP else tree.children(inst)
+    return inst.op == tree.CONTINUE or any(_continues(each) for arm in arms for each in arm)
