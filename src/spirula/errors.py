@@ -10,12 +10,13 @@ class Diagnostic:
     """One message about an input. `str()` gives it in clang's style.
 
     Text inputs have `line`, `column` (both from 1) and `excerpt`, the source line. Binary ones have
-    `instruction` instead. What is not known is 0 or empty.
+    `instruction` instead. A fault of control flow also has the `rule` that it breaks and the
+    `blocks` that it is about. What is not known is 0 or empty.
     """
 
     __slots__ = (
-        "column", "excerpt", "file", "function", "help", "instruction", "line", "message",
-        "severity",
+        "blocks", "column", "excerpt", "file", "function", "help", "instruction", "line",
+        "message", "rule", "severity",
     )  # fmt: skip
 
     def __init__(self, severity: str, message: str, help: str = "", file: str = "") -> None:
@@ -28,12 +29,15 @@ class Diagnostic:
         self.excerpt = ""
         self.function = ""
         self.instruction = ""
+        self.rule = ""
+        self.blocks: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
-        if self.function and not self.line:
+        if self.function and (self.rule or not self.line):
             place += f": in function '{self.function}'"
-        lines = [f"{place or 'spirula'}: {self.severity}: {self.message}"]
+        rule = f" [{self.rule}]" if self.rule else ""
+        lines = [f"{place or 'spirula'}: {self.severity}: {self.message}{rule}"]
         if self.excerpt:
             start = max(0, self.column - _EXCERPT_WIDTH // 2) * (len(self.excerpt) > _EXCERPT_WIDTH)
             lines.append(self.excerpt[start : start + _EXCERPT_WIDTH].replace("\t", " "))
