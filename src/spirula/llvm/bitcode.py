@@ -7,7 +7,7 @@ from spirula.llvm import kernels
 from spirula.llvm.bitcode_bodies import CONSTANTS_BLOCK, METADATA_BLOCK, BodyReader, alignment
 from spirula.llvm.bitcode_types import FUNCTION_SLOT
 from spirula.llvm.bitstream import BLOCK, END_OF_BLOCK, Bitstream
-from spirula.llvm.symbols import Attributes, Header, Symbols, function_at
+from spirula.llvm.symbols import Attributes, Header, Symbols, function_at, symbol_at
 from spirula.llvm.target import DataLayout, set_target
 from spirula.source import Source
 
@@ -243,10 +243,9 @@ class _ModuleReader:
         self._settle_target()
         table.settle()
         for variable, initializer in self._initializers:
-            symbols.initialize(table.get(variable), table.get(initializer))
+            symbols.initialize(symbol_at(table.get(variable)), table.get(initializer))
         for number, pairs in metadata.symbol_attachments.items():
-            symbol = table.get(number)
-            kernels.describe(symbols, function_at(symbol) or symbol, metadata.attachments(pairs))
+            kernels.describe(symbols, symbol_at(table.symbol(number)), metadata.attachments(pairs))
         for header, number in self._aliases:
             symbols.export_alias(header, table.get(number))
         named = {name: [metadata.node(n) for n in nodes] for name, nodes in metadata.named.items()}

@@ -103,6 +103,12 @@ class ValueTable:
             raise self._stream.error("a constant is made of a value that is not constant")
         return value
 
+    def symbol(self, index: int) -> Inst:
+        address = self.get(index)
+        if address not in self._symbols:
+            raise self._stream.error("a value is not a function or a global variable")
+        return address
+
     def add_symbol(self, address: Inst) -> None:
         self.values.append(address)
         self._symbols.add(address)

@@ -156,6 +156,10 @@ class Importer(Operations):
             used = self.types.function(result, [argument.type for argument in operands[1:]])
             what = f"calling '{callee.name}', which is '{spell(callee.type)}', as '{spell(used)}'"
             raise self.unsupported(what, "make the call and the function agree")
+        has_size = len(operands) == 3 and operands[1].type is self.types.u64
+        if has_size and callee.name.startswith("llvm.lifetime."):
+            # A marker covers its whole variable whatever its size says, and LLVM 22 has no size.
+            operands[1] = self.constants.number(self.types.u64, -1)
         self._callees.append(callee)
         inst = self.emit(op.FunctionCall, result, operands)
         inst.flags = fast_math(flags)
@@ -165,7 +169,7 @@ class Importer(Operations):
         """Give `call` the alignment that all its pointers have. 0 stands for none given."""
         pairs = zip(call.args[1:], alignments, strict=False)
         of_pointers = [alignment for argument, alignment in pairs if argument.type.is_pointer]
-        least = min(of_pointers, default=0)
+        least: int = min(of_pointers, default=0)
         if least:
             call.literals = (min(least, _MAX_ALIGNMENT),)
 

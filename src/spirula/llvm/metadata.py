@@ -29,6 +29,12 @@ _COUNTED_LOOP_CONTROLS: Final = {
     "llvm.loop.ivdep.safelen": LoopControl.DependencyLength,
     "llvm.loop.unroll.count": LoopControl.PartialCount,
 }
+# fmt: off
+_POINTER_DECORATIONS: Final = (
+    Decoration.Restrict, Decoration.Aliased, Decoration.Volatile, Decoration.Coherent,
+    Decoration.NonWritable, Decoration.NonReadable, Decoration.Alignment, Decoration.MaxByteOffset,
+)
+# fmt: on
 
 
 class Node:
@@ -94,6 +100,9 @@ def decorate(module: Module, target: Inst, decorations: Node) -> None:
     """Apply a list of decorations, each a number and its operands."""
     for node in decorations.nodes():
         new = annotation(module, target, "Decoration", node.operands())
+        if new.kind in _POINTER_DECORATIONS and not target.type.is_pointer:
+            module.warn(target, "a decoration that applies only to pointers is dropped")
+            continue
         if new.kind in (Decoration.LinkageAttributes, Decoration.Alignment):
             target.undecorate(new.kind)
         target.decorations = with_annotation(target.decorations or [], new)

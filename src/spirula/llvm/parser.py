@@ -7,13 +7,13 @@ attribute groups and metadata are parsed when something needs them.
 
 from __future__ import annotations
 
-from spirula.ir.module import Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.module import Function, Module
+from spirula.ir.values import Type
 from spirula.llvm import kernels
 from spirula.llvm import lexer as token
 from spirula.llvm.lexer import Lexer
 from spirula.llvm.metadata import Node
-from spirula.llvm.symbols import Attributes, Header, Symbols, function_at
+from spirula.llvm.symbols import Attributes, Header, Symbols, symbol_at
 from spirula.llvm.target import DataLayout, set_target
 from spirula.llvm.text_bodies import BodyParser
 from spirula.llvm.text_types import TypeParser
@@ -292,18 +292,17 @@ class _ModuleParser:
 
     def _define(self, symbol: _Declared) -> None:
         lexer = self._lexer
-        value: Inst = self._values.globals[symbol.key]
-        function = function_at(value)
+        target = symbol_at(self._values.globals[symbol.key])
         lexer.seek(symbol.rest)
-        if function is None and symbol.header.is_defined:
-            self._symbols.initialize(value, self._values.value(value.args[0].type))
-            if lexer.kind != token.COMMA and lexer.kind != token.HASH:
-                self._expect_end()
-        elif function is not None and symbol.header.is_defined:
-            self._values.parse_body(function, symbol.parameter_keys)
+        if symbol.header.is_defined and isinstance(target, Function):
+            self._values.parse_body(target, symbol.parameter_keys)
             if lexer.accept(token.CLOSE_BRACE):
                 self._expect_end()
-        kernels.describe(self._symbols, function or value, symbol.attachments)
+        elif symbol.header.is_defined:
+            self._symbols.initialize(target, self._values.value(target.args[0].type))
+            if lexer.kind != token.COMMA and lexer.kind != token.HASH:
+                self._expect_end()
+        kernels.describe(self._symbols, target, symbol.attachments)
 
 
 def _linkage(attributes: Attributes) -> str:

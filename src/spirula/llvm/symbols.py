@@ -9,6 +9,7 @@ from spirula.grammar.enums import (
     FunctionControl,
     FunctionParameterAttribute,
     LinkageType,
+    StorageClass,
 )
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
@@ -93,6 +94,7 @@ class Symbols:
         self._intrinsics: dict[tuple[str, Type], Inst] = {}
 
     def variable(self, header: Header, type: Type) -> Inst:
+        """Add a global variable, and give its address."""
         source = self.module.source
         if not is_value_type(type):
             raise source.invalid(header.place, f"a variable cannot have the type '{spell(type)}'")
@@ -100,6 +102,8 @@ class Symbols:
             message = f"the thread-local variable '{header.name}' is not supported"
             raise source.unsupported(header.place, message, "make it a local of the kernel")
         pointer = self._pointer(header)
+        if pointer.space == StorageClass.Generic:
+            pointer = self.module.types.untyped_pointer(StorageClass.CrossWorkgroup)
         operands = [self.module.types.operand(type)]
         variable = Inst(op.UntypedVariableKHR, pointer, operands, (pointer.space,))
         variable.name = header.name
@@ -113,7 +117,11 @@ class Symbols:
         _align(variable, header.attributes.alignment)
         if not header.name.startswith("llvm."):
             self.module.globals.append(variable)
-        return variable
+        declared = self._pointer(header)
+        if declared is pointer:
+            return variable
+        # No variable lives in generic memory, but its address can.
+        return self.module.constants.expression(op.PtrCastToGeneric, declared, [variable], ())
 
     def initialize(self, variable: Inst, value: Inst) -> None:
         if value.type is not variable.args[0].type:
@@ -216,8 +224,8 @@ class Symbols:
         for entry in self.lists.get("llvm.global.annotations", []):
             if entry.op != op.ConstantComposite or len(entry.args) < 2:
                 continue
-            target = function_at(entry.args[0]) or _uncast(entry.args[0])
-            text = _uncast(entry.args[1])
+            target = symbol_at(entry.args[0])
+            text = symbol_at(entry.args[1])
             is_symbol = target.op == op.Function or target.op == op.UntypedVariableKHR
             if is_symbol and text.op == op.UntypedVariableKHR and len(text.args) == 2:
                 data = bytes([(known_bits(byte) or 0) & 0xFF for byte in text.args[1].args])
@@ -244,22 +252,18 @@ class Symbols:
             target.args = [self.module.types.operand(pointee)]
 
 
-def function_at(address: Inst) -> Function | None:
-    """The function that a constant address names."""
-    address = _uncast(address)
-    if address.op == op.ConstantFunctionPointerINTEL:
-        function = address.args[0]
-        if isinstance(function, Function):
-            return function
-    return None
-
-
-def _uncast(address: Inst) -> Inst:
+def symbol_at(address: Inst) -> Inst:
+    """The function or variable that a constant address names; any other value is left as it is."""
     while address.op == op.SpecConstantOp and (
         address.literals[0] == op.PtrCastToGeneric or address.literals[0] == op.GenericCastToPtr
     ):
         address = address.args[0]
-    return address
+    return address.args[0] if address.op == op.ConstantFunctionPointerINTEL else address
+
+
+def function_at(address: Inst) -> Function | None:
+    symbol = symbol_at(address)
+    return symbol if isinstance(symbol, Function) else None
 
 
 def _link(symbol: Inst, header: Header) -> None:

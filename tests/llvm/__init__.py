@@ -1,0 +1,31 @@
+"""Tests of the readers of LLVM IR, and what they share."""
+
+from pathlib import Path
+
+import spirula
+from referees import tools
+from spirula.llvm.bitcode import read_bitcode
+from spirula.llvm.parser import read_text
+from spirula.source import Source
+
+HEADER = 'target triple = "spir64"\n'
+# One module with a little of everything that the readers know.
+SAMPLER = (Path(__file__).parent / "sampler.ll").read_text()
+
+
+def read(data):
+    """The IR of text (`str`) or of bitcode (`bytes`), before any pass."""
+    if isinstance(data, str):
+        return read_text(Source("in.ll", data.encode("utf-8", "surrogateescape"), True))
+    return read_bitcode(Source("in.bc", data, False))
+
+
+def translate_both(text, version=22):
+    """The valid module that `text` and its bitcode both give."""
+    module = spirula.translate(text, to="opencl").data
+    tools.spirv_val(module)
+    from_bitcode = spirula.translate(tools.llvm_as(text, version), to="opencl").data
+    if from_bitcode != module:
+        assert tools.spirv_dis(from_bitcode) == tools.spirv_dis(module)
+    assert from_bitcode == module
+    return module
