@@ -67,7 +67,9 @@ def _resource(binding, job):
     if isinstance(resource, list):
         resource = resource[source["element"]]
     if isinstance(resource, Combined):
-        return resource.sampler if "sampler" in layout else resource.texture
+        resource = resource.sampler if "sampler" in layout else resource.texture
+    if "texture" in layout and resource.dimension == "1d":
+        return replace(resource, dimension=layout["texture"]["viewDimension"])
     if isinstance(resource, Buffer) and resource.data.nbytes < layout["buffer"]["minBindingSize"]:
         padded = resource.data.tobytes().ljust(layout["buffer"]["minBindingSize"], b"\0")
         return replace(resource, data=np.frombuffer(padded, "u1"))
