@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.analysis.usage import Usage
 from spirula.errors import Unsupported
+from spirula.grammar.enums import ExecutionModel
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.options import Options
@@ -59,7 +60,7 @@ def _lower_interface(
     usage = Usage(module)
     settle_buffers(module, resources, usage)
     lower_stage_io(module, resources, usage, options.flip_y)
-    if options.flip_y:
+    if options.flip_y and any(each.model == ExecutionModel.Vertex for each in module.entry_points):
         adaptations.add("y-flipped", {})
     lay_out_buffers(module)
     assign_bindings(module, resources)

@@ -169,7 +169,10 @@ class _Splitter:
         arrays = [arg for step in steps for arg in step.args if arg in self.elements]
         name = f"use_{display_name(arrays[0]) or 'element'}"
         helper = Helper(self.builder, name, steps[-1].type)
-        taken = {value: helper.take(value, "index" if value is index else "") for value in values}
+        names = {index: "index"}
+        if is_handle(steps[-1].args[0].type) and len(steps[-1].args) > 1:
+            names.setdefault(steps[-1].args[1], "coordinates")
+        taken = {value: helper.take(value, names.get(value, value.name)) for value in values}
         head = helper.begin()
         cases: list[Block] = []
         for choice in range(count):

@@ -36,7 +36,7 @@ class Inputs:
         self.resources = resources
         self.draw_parameters: Inst | None = None
 
-    def receive(self, entry: EntryPoint, read: list[Inst], values: list[Inst]) -> dict[Inst, Inst]:
+    def receive(self, entry: EntryPoint, read: list[Inst], values: set[Inst]) -> dict[Inst, Inst]:
         """Fill the variables in `read`; but for those among `values`, return what they hold."""
         builder = self.builder
         builder.replacing(entry.function)
@@ -60,7 +60,7 @@ class Inputs:
         return held
 
     def _add_parameters(
-        self, entry: EntryPoint, read: list[Inst], values: list[Inst]
+        self, entry: EntryPoint, read: list[Inst], values: set[Inst]
     ) -> dict[tuple[int, int, int], Inst]:
         """Unread inputs get no parameter, but they count for the width of a shared location."""
         native = native_builtins(entry.model, StorageClass.Input)
@@ -72,8 +72,9 @@ class Inputs:
             if leaf.builtin < 0 or leaf.builtin in native
         ]
         parameters: dict[tuple[int, int, int], Inst] = {}
+        wanted = set(read)
         for port in ports_of(self.module, entry.model, leaves):
-            if any(leaf.variable in read for leaf in port.leaves):
+            if any(leaf.variable in wanted for leaf in port.leaves):
                 first = port.leaves[0]
                 is_hiding = port.name == first.variable.name and first.variable not in values
                 name = f"{port.name}_in" if is_hiding else port.name

@@ -42,6 +42,8 @@ if TYPE_CHECKING:
 
 # A longer array, or one of deeply nested elements, is copied by a loop in a helper.
 _MAX_UNROLLED: Final = 4
+# Structs of structs can have exponentially many parts.
+_MAX_STEPS: Final = 100_000
 
 
 def lay_out_buffers(module: Module) -> None:
@@ -142,14 +144,19 @@ class _Access:
         self.builder = builder
         self.types = builder.types
         self.inst = inst
+        self.steps = 0
 
     def enter(self, outer: _Place, shape: Shape, index: Inst | None = None) -> _Place:
         if shape.kind == ABSENT:
-            raise self.builder.module.unsupported(
-                self.inst,
-                f"{quoted_name(outer.root)} holds {type_name(shape.logical)}, which WGSL lacks",
-                "declare it with 32-bit types",
-            )
+            lacking = shape.logical
+            while lacking.members and not lacking.is_pointer:
+                lacking = lacking.members[0]
+            message = f"{quoted_name(outer.root)} holds {type_name(lacking)}, which WGSL lacks"
+            raise self.builder.module.unsupported(self.inst, message, "use 32-bit types")
+        self.steps += 1
+        if self.steps > _MAX_STEPS:
+            message = f"this value has too many parts to convert from {quoted_name(outer.root)}"
+            raise self.builder.module.unsupported(self.inst, message, "copy it part by part")
         place = outer.moved(shape, [] if index is None else [index])
         if shape.kind == WRAPPED:
             return self.enter(place, shape.parts[0], self.builder.u32(0))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from spirula.analysis.usage import Usage
+from spirula.analysis.usage import Usage, is_chain
 from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import (
+    AddressingModel,
     BuiltIn,
     Decoration,
     Dim,
@@ -76,6 +77,7 @@ def check_limits(module: Module, adaptations: Adaptations) -> None:
     for variable in module.globals:
         if variable in users:
             limits.check_variable(variable)
+    limits.check_addresses()
     if limits.refusals:
         raise Unsupported(*limits.refusals)
     module.globals = [
@@ -166,6 +168,17 @@ class _Limits:
             help = _BUILTIN_HELP.get(builtin, "compute the value, or pass it at a location")
             self.refuse(leaf.variable, f"WGSL's {stage} stage has no builtin {name}", help)
 
+    def check_addresses(self) -> None:
+        """A buffer may hold device addresses as long as nothing touches them."""
+        if self.module.addressing == AddressingModel.Logical:
+            return
+        for function in self.module.functions:
+            for inst in function.instructions():
+                is_address = inst.type.space == StorageClass.PhysicalStorageBuffer
+                if is_address and not is_chain(inst):
+                    message = "WGSL has no device addresses (PhysicalStorageBuffer)"
+                    self.refuse(inst, message, "bind the buffer, and pass an index into it")
+
     def check_variable(self, variable: Inst) -> None:
         space, name = variable.type.space, quoted_name(variable)
         type = innermost(variable.type.element)
@@ -173,8 +186,7 @@ class _Limits:
             message = f"WGSL has no storage class {enumerant_name('StorageClass', space)}"
             self.refuse(variable, f"{message}, which {name} is in", "use a storage buffer")
         elif space == StorageClass.UniformConstant and not is_handle(type):
-            kind = opcode_name(type.op).removeprefix("Type")
-            message = f"WebGPU cannot bind a resource of the type {kind}, such as {name}"
+            message = f"WebGPU cannot bind an Op{opcode_name(type.op)}, such as {name}"
             self.refuse(variable, message, "pass the data in a buffer")
         elif space == StorageClass.UniformConstant and type.op != op.TypeSampler:
             lacking = _lacking_texture(type.element if type.op == op.TypeSampledImage else type)

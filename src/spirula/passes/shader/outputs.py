@@ -22,12 +22,13 @@ _INTERPOLATION: Final = (
 
 def output_leaves(module: Module, entry: EntryPoint, reached: list[Inst]) -> list[Leaf]:
     """An output at a location counts even if it is never written: the next stage may read it."""
+    written = set(reached)
     return [
         leaf
         for variable in dict.fromkeys(entry.interface + reached)
         if variable.type.space == StorageClass.Output
         for leaf in leaves_of(module, variable)
-        if leaf.builtin < 0 or variable in reached or _is_initialized(leaf)
+        if leaf.builtin < 0 or variable in written or _is_initialized(leaf)
     ]
 
 

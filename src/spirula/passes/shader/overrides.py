@@ -19,7 +19,7 @@ from spirula.grammar.enums import (
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
 from spirula.ir.module import Module
 from spirula.ir.printer import type_name
-from spirula.ir.values import Annotation, Inst, Type
+from spirula.ir.values import Annotation, Inst, Type, find_annotation
 from spirula.options import Options
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.editing import decoration_value, quoted_name
@@ -39,6 +39,7 @@ def settle_overrides(module: Module, options: Options, adaptations: Adaptations)
     _apply_options(module, specializable, options)
     if specializable:
         _merge_equal_ids(module, specializable)
+        _name_workgroup_sizes(module)
         for constant in specializable:
             if is_override(constant):
                 _fix_if_inexpressible(module, constant)
@@ -84,6 +85,14 @@ def _lane(module: Module, vector: Inst, index: int) -> Inst:
     lane = Inst(op.SpecConstantOp, vector.type.scalar, [vector], (op.CompositeExtract, index))
     module.globals.append(lane)
     return lane
+
+
+def _name_workgroup_sizes(module: Module) -> None:
+    for entry in module.entry_points:
+        mode = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
+        for axis, size in zip("xyz", mode.args if mode else (), strict=False):
+            if is_specializable(size) and not size.name:
+                size.name = f"workgroup_size_{axis}"
 
 
 def _spec_id(constant: Inst) -> int:

@@ -27,6 +27,8 @@ SAMPLED: Final = 4
 FORMAT: Final = 5
 ACCESS: Final = 6
 
+_DIMENSIONS: Final = {Dim.Dim1D: "1d", Dim.Dim3D: "3d", Dim.Cube: "cube"}
+
 
 class Resource:
     """Numbers that do not apply are -1. The words are those of docs/reflection.md."""
@@ -39,6 +41,8 @@ class Resource:
         self.binding = -1
         self.element = -1
         self.attachment = -1
+        # The image's view dimension in Vulkan, if WGSL gives it another.
+        self.view_dimension = ""
         # It reads a depth texture as floats, which WebGPU allows but will not filter.
         self.holds_depth = False
 
@@ -62,6 +66,8 @@ class Resource:
             source["element"] = self.element
         if self.attachment >= 0:
             source["inputAttachmentIndex"] = self.attachment + max(self.element, 0)
+        if self.view_dimension:
+            source["viewDimension"] = self.view_dimension
         return source
 
 
@@ -78,6 +84,12 @@ def find_resources(module: Module) -> dict[Inst, Resource]:
             resource.binding = decoration_value(decorations, Decoration.Binding, 0)
             resource.attachment = decoration_value(decorations, Decoration.InputAttachmentIndex)
     return resources
+
+
+def view_dimension(image: Type) -> str:
+    """WebGPU's word for the shape of an image, or `1d-array`, which it lacks."""
+    shape = _DIMENSIONS.get(image.literals[DIM], "2d")
+    return shape + ("-array" if image.literals[ARRAYED] else "")
 
 
 def is_handle(type: Type) -> bool:

@@ -41,17 +41,18 @@ def lower_stage_io(
     _wrap_entry_points(module, usage)
     users = usage.users()
     entries = {entry.function for entry in module.entry_points}
-    values = [
-        variable
+    # The inputs to be used as values, and the functions that need them.
+    values = {
+        variable: users[variable][:]
         for variable in variables_in(module, StorageClass.Input)
         if variable in users and _is_value(variable, usage, users[variable], entries)
-    ]
+    }
     held: dict[Function, dict[Inst, Inst]] = {}
     inputs = Inputs(module, resources)
     for entry in module.entry_points:
         reached = usage.reached_variables(entry.function)
         read = [each for each in reached if each.type.space == StorageClass.Input]
-        held[entry.function] = inputs.receive(entry, read, values)
+        held[entry.function] = inputs.receive(entry, read, set(values))
         written = return_outputs(module, entry, reached, flip_y)
         for variable in read + written:
             users.setdefault(variable, []).append(entry.function)
@@ -85,13 +86,15 @@ def _retype_chains(module: Module) -> None:
 
 def _wrap_entry_points(module: Module, usage: Usage) -> None:
     """Give an entry point a function of its own, and one place to gather its outputs."""
-    callers = [entry.function for entry in module.entry_points]
-    callers += [callee for callees in usage.callees.values() for callee in callees]
+    shared = {callee for callees in usage.callees.values() for callee in callees}
+    seen: set[Function] = set()
+    for entry in module.entry_points:
+        (shared if entry.function in seen else seen).add(entry.function)
     for entry in module.entry_points:
         body = entry.function
         returns = [block for block in body.blocks if block.terminator.op == op.Return]
         has_outputs = entry.model != ExecutionModel.GLCompute
-        if callers.count(body) > 1 or (has_outputs and len(returns) > 1):
+        if body in shared or (has_outputs and len(returns) > 1):
             helper = Helper(Builder(module), entry.name, module.types.void)
             helper.function.place = body.place
             block = helper.begin()
@@ -112,16 +115,17 @@ def _is_value(variable: Inst, usage: Usage, users: list[Function], entries: set[
 
 
 def _pass_values(
-    module: Module, usage: Usage, values: list[Inst], known: dict[Function, dict[Inst, Inst]]
+    module: Module,
+    usage: Usage,
+    values: dict[Inst, list[Function]],
+    known: dict[Function, dict[Inst, Inst]],
 ) -> None:
     """Replace loads of the inputs in `values`, adding parameters on the way from entry points."""
     callers: dict[Function, list[Function]] = {}
     for function, callees in usage.callees.items():
         for callee in callees:
             callers.setdefault(callee, []).append(function)
-    users = usage.users()
-    for variable in values:
-        waiting = list(users[variable])
+    for variable, waiting in values.items():
         for function in waiting:
             held = known.setdefault(function, {})
             if variable not in held:

@@ -31,6 +31,7 @@ from spirula.passes.shader.resources import (
     SAMPLED,
     Resource,
     is_handle,
+    view_dimension,
 )
 
 TYPE_CHECKING = False
@@ -123,6 +124,8 @@ class _Textures:
                 for inst in block.body:
                     if _is_operation(inst):
                         self._rewrite(inst)
+                    elif inst.op == op.ImageTexelPointer:  # The writer refuses it by name.
+                        inst.args[0] = self._texture(self._checked(inst, inst.args[0]), 0)
                     elif is_handle(inst.type):
                         continue
                     builder.out.append(inst)
@@ -190,6 +193,8 @@ class _Textures:
             type = self._texture_type(original, image, is_depth)
             found = self._add_view(original, (False, is_depth), type)
             self.resources[found].holds_depth = holds_depth
+            if view_dimension(type) != view_dimension(image):
+                self.resources[found].view_dimension = view_dimension(image)
         return found
 
     def _texture_type(self, original: Inst, image: Type, is_depth: bool) -> Type:

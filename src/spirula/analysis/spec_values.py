@@ -1,0 +1,166 @@
+"""The values of specialization constants, and of expressions over them, at their defaults."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_SIGNED: Final = (
+    op.SConvert, op.SDiv, op.SRem, op.SMod, op.ShiftRightArithmetic,
+    op.SLessThan, op.SLessThanEqual, op.SGreaterThan, op.SGreaterThanEqual,
+)  # fmt: skip
+_SMALLEST_NORMAL_HALF: Final = 2.0**-14
+
+
+def is_specializable(value: Inst) -> bool:
+    return op.SpecConstantTrue <= value.op <= op.SpecConstantOp
+
+
+def is_override(value: Inst) -> bool:
+    """Whether it is a scalar that a host can set, and not an expression."""
+    return op.SpecConstantTrue <= value.op <= op.SpecConstant
+
+
+def dependencies(value: Inst) -> list[Inst]:
+    """The specializable values that `value` is made of, itself included, each after its parts."""
+    found: list[Inst] = []
+    entered: set[Inst] = set()
+    stack = [(value, False)]
+    while stack:
+        top, is_done = stack.pop()
+        if is_done:
+            found.append(top)
+        elif is_specializable(top) and top not in entered:
+            entered.add(top)
+            stack.append((top, True))
+            stack.extend([(arg, False) for arg in reversed(top.args)])
+    return found
+
+
+def default_value(module: Module, value: Inst) -> Inst | None:
+    """The constant that `value` is if nothing is specialized; None if it cannot be computed."""
+    known: dict[Inst, Inst] = {}
+    for part in dependencies(value):
+        folded = fold(module, part, [known.get(arg, arg) for arg in part.args])
+        if folded is None:
+            return None
+        known[part] = folded
+    return known.get(value, value)
+
+
+def fold(module: Module, value: Inst, operands: list[Inst]) -> Inst | None:
+    """The constant that a specializable `value` is, given constants for its arguments."""
+    constants = module.constants
+    if value.op == op.SpecConstant:
+        return constants.number(value.type, value.literals[0])
+    if is_override(value):
+        return constants.number(value.type, 1 if value.op == op.SpecConstantTrue else 0)
+    if value.op == op.SpecConstantComposite:
+        return constants.composite(value.type, operands)
+    opcode = value.literals[0]
+    path = value.literals[1:]
+    if opcode == op.CompositeExtract:
+        found = operands[0]
+        for index in path:
+            found = _parts(module, found)[index]
+        return found
+    if opcode == op.CompositeInsert:
+        return _inserted(module, operands[1], path, operands[0])
+    if opcode == op.VectorShuffle:
+        lanes = _parts(module, operands[0]) + _parts(module, operands[1])
+        return constants.composite(value.type, [lanes[at if at < len(lanes) else 0] for at in path])
+    if opcode == op.Select and operands[0].type.op == op.TypeBool:
+        return operands[1 if known_bits(operands[0]) else 2]
+    if value.type.op != op.TypeVector:
+        return _fold_scalar(module, opcode, value.type, operands)
+    lanes = []
+    for at in range(value.type.count):
+        scalars = [_parts(module, operand)[at] for operand in operands]
+        lane = _fold_scalar(module, opcode, value.type.element, scalars)
+        if lane is None:
+            return None
+        lanes.append(lane)
+    return constants.composite(value.type, lanes)
+
+
+def _parts(module: Module, constant: Inst) -> list[Inst]:
+    if constant.op == op.ConstantComposite:
+        return list(constant.args)
+    type = constant.type
+    return [module.constants.zero(type.member(at)) for at in range(type.count or len(type.members))]
+
+
+def _inserted(module: Module, whole: Inst, path: tuple[int, ...], part: Inst) -> Inst:
+    if not path:
+        return part
+    parts = _parts(module, whole)
+    parts[path[0]] = _inserted(module, parts[path[0]], path[1:], part)
+    return module.constants.composite(whole.type, parts)
+
+
+def _fold_scalar(module: Module, opcode: int, type: Type, operands: list[Inst]) -> Inst | None:
+    if not type.width or not operands or not all(operand.type.width for operand in operands):
+        return None
+    bits = [known_bits(operand) or 0 for operand in operands]
+    if opcode == op.FConvert:
+        return module.constants.real(type, float_value(bits[0], operands[0].type.width))
+    if opcode == op.QuantizeToF16:
+        half = float_value(float_bits(float_value(bits[0], 32), 16), 16)
+        return module.constants.real(type, half * 0 if abs(half) < _SMALLEST_NORMAL_HALF else half)
+    if opcode in _SIGNED:
+        bits = [sign_extended(each, operands[at].type.width) for at, each in enumerate(bits)]
+    if opcode == op.Select:
+        return operands[1 if bits[0] else 2]
+    result = _unary(opcode, bits[0]) if len(bits) == 1 else _binary(opcode, bits[0], bits[1])
+    return None if result is None else module.constants.number(type, result)
+
+
+def _unary(opcode: int, value: int) -> int | None:
+    if opcode in (op.SConvert, op.UConvert, op.Bitcast):
+        return value
+    return {op.SNegate: -value, op.Not: ~value, op.LogicalNot: 1 - value}.get(opcode)
+
+
+def _binary(opcode: int, left: int, right: int) -> int | None:
+    """Division by zero and oversized shifts are undefined, so any result will do for them."""
+    divisor = right or 1
+    remainder = abs(left) % abs(divisor) * (-1 if left < 0 else 1)
+    results: dict[int, int] = {
+        op.IAdd: left + right,
+        op.ISub: left - right,
+        op.IMul: left * right,
+        op.UDiv: left // divisor,
+        op.SDiv: (left - remainder) // divisor,
+        op.UMod: remainder,
+        op.SRem: remainder,
+        op.SMod: left % divisor,
+        op.ShiftLeftLogical: left << (right & 63),
+        op.ShiftRightLogical: left >> (right & 63),
+        op.ShiftRightArithmetic: left >> (right & 63),
+        op.BitwiseAnd: left & right,
+        op.BitwiseOr: left | right,
+        op.BitwiseXor: left ^ right,
+        op.LogicalAnd: left & right,
+        op.LogicalOr: left | right,
+    }
+    truths = {
+        op.LogicalEqual: left == right,
+        op.LogicalNotEqual: left != right,
+        op.IEqual: left == right,
+        op.INotEqual: left != right,
+        op.ULessThan: left < right,
+        op.SLessThan: left < right,
+        op.ULessThanEqual: left <= right,
+        op.SLessThanEqual: left <= right,
+        op.UGreaterThan: left > right,
+        op.SGreaterThan: left > right,
+        op.UGreaterThanEqual: left >= right,
+        op.SGreaterThanEqual: left >= right,
+    }
+    return int(truths[opcode]) if opcode in truths else results.get(opcode)

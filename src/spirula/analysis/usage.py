@@ -1,0 +1,90 @@
+"""Which functions and global variables each function uses, and which variables are written."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import StorageClass
+from spirula.ir.module import Function, Module
+from spirula.ir.values import Inst
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+class Usage:
+    """One sweep over a module with logical pointers. Every list is in order of first use."""
+
+    def __init__(self, module: Module) -> None:
+        self.callees: dict[Function, list[Function]] = {}
+        self.variables: dict[Function, list[Inst]] = {}
+        # The global variables whose address goes anywhere but into loads.
+        self.written: set[Inst] = set()
+        for function in module.functions:
+            self._sweep(function)
+
+    def reached_functions(self, root: Function) -> list[Function]:
+        """`root`, and all that it calls, however indirectly."""
+        found = [root]
+        seen = {root}
+        for function in found:
+            for callee in self.callees[function]:
+                if callee not in seen:
+                    seen.add(callee)
+                    found.append(callee)
+        return found
+
+    def reached_variables(self, root: Function) -> list[Inst]:
+        found: dict[Inst, None] = {}
+        for function in self.reached_functions(root):
+            for variable in self.variables[function]:
+                found[variable] = None
+        return list(found)
+
+    def users(self) -> dict[Inst, list[Function]]:
+        """For each global variable that is used, the functions that name it."""
+        users: dict[Inst, list[Function]] = {}
+        for function, variables in self.variables.items():
+            for variable in variables:
+                users.setdefault(variable, []).append(function)
+        return users
+
+    def _sweep(self, function: Function) -> None:
+        callees: dict[Function, None] = {}
+        variables: dict[Inst, None] = {}
+        for inst in function.instructions():
+            opcode: i64 = inst.op
+            if opcode == op.FunctionCall:
+                callee = inst.args[0]
+                if isinstance(callee, Function):
+                    callees[callee] = None
+            for arg in inst.args:
+                space: i64 = arg.type.space
+                if space < 0 or space == StorageClass.Function:
+                    continue
+                if arg.op == op.Variable:
+                    variables[arg] = None
+                if opcode != op.Load and opcode != op.ArrayLength and not is_chain(inst):
+                    self.written.add(root_of(arg))
+        self.callees[function] = list(callees)
+        self.variables[function] = list(variables)
+
+
+def is_chain(inst: Inst) -> bool:
+    return inst.op == op.AccessChain or inst.op == op.InBoundsAccessChain
+
+
+def root_of(pointer: Inst) -> Inst:
+    """What a pointer is derived from by access chains."""
+    while is_chain(pointer):
+        pointer = pointer.args[0]
+    return pointer
+
+
+def indices_of(pointer: Inst) -> list[Inst]:
+    """The indices that lead from `root_of(pointer)` to it."""
+    indices: list[Inst] = []
+    while is_chain(pointer):
+        indices = pointer.args[1:] + indices
+        pointer = pointer.args[0]
+    return indices
