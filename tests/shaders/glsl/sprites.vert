@@ -2,7 +2,7 @@
 #version 450
 struct Particle { vec3 position; float size; vec2 velocity; };
 layout(std430, binding = 4) readonly buffer Particles { Particle particles[]; };
-layout(location = 0) out vec2 uv;
+layout(location = 0) centroid out vec2 uv;
 
 void main() {
     Particle particle = particles[gl_VertexIndex];

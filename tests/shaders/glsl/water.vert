@@ -3,7 +3,7 @@
 struct Wave { vec2 direction; float steepness; float wavelength; };
 layout(binding = 0) uniform Sea { Wave waves[3]; vec4 planes[2]; float time; };
 layout(location = 0) in vec3 position;
-layout(location = 0) out vec2 uv;
+layout(location = 0) centroid out vec2 uv;
 out gl_PerVertex { vec4 gl_Position; float gl_ClipDistance[2]; };
 
 void main() {
