@@ -11,7 +11,12 @@ from referees.launch import compare
 
 def _lower(ir, extensions=(), imports=()):
     result = spirula.translate(ir, to="opencl", extensions=extensions)
-    tools.spirv_val_opencl(result.data)
+    if re.search("OpCapability (Int64Atomics|ImageMipmap)", result.text):
+        tools.spirv_val(
+            result.data
+        )  # Its OpenCL rules do not know the extensions that allow these.
+    else:
+        tools.spirv_val_opencl(result.data)
     # A driver would link a call that was left, and the run would prove nothing.
     left = re.findall(r'LinkageAttributes "(?!__spirv_BuiltIn)(.*)" Import', result.text)
     assert sorted(left) == sorted(imports)
@@ -27,11 +32,13 @@ def lower():
 def agrees_with_source(long_run):
     """Check that OpenCL C gives on PoCL what its translation gives. Each clang's is validated."""
 
-    def check(source, launch, standard="-cl-std=CL3.0", flags=()):
-        expected = opencl.run(source, launch, [standard])
+    def check(source, launch):
+        expected = opencl.run(source, launch, ["-cl-std=CL3.0"])
         builds = [(14, "-O1"), (22, "-O2")] + [(19, "-O0"), (19, "-O2"), (22, "-O0")] * long_run
         for version, level in builds:
-            module = _lower(tools.clang(version, source, [level, standard, *flags])).data
+            # clang 14 leaves out some of OpenCL 3's optional features.
+            standard = "-cl-std=CL2.0" if version == 14 else "-cl-std=CL3.0"
+            module = _lower(tools.clang(version, source, [level, standard])).data
             if long_run or version == 22:
                 compare(opencl.run(module, launch), expected, launch.tolerance)
 

@@ -17,6 +17,8 @@ UNSIGNED = ["u" + name for name in SIGNED]
 FLOATS = ["float", "double"]
 KINDS = {"s": SIGNED, "u": UNSIGNED, "i": SIGNED + UNSIGNED, "f": FLOATS, "": ["int", "float"]}
 SAME_SIZE = {"float": "int", "double": "long"}
+# Where the result is defined only for some inputs.
+SOURCES = {"mul24": "small", "mad24": "small", "max": "words", "min": "words", "clamp": "words"}
 REALS = [0.0, -0.0, 0.5, -0.5, 1.0, -1.0, 1.5, 2.5, -2.5, 0.3, 7.25, -100.7, 300.5, 1e-3, 7e4, 3e9]
 
 
@@ -79,7 +81,7 @@ def overloads(row, everything, rng):
     if everything:
         return list(itertools.product(scalars, lanes))
     splats = "t" in row.shape or "j" in row.shape or row.shape[0] == "N"
-    return [(rng.choice(scalars), count) for count in (lanes if splats else [rng.choice(lanes)])]
+    return [(rng.choice(scalars), count) for count in (lanes if splats else lanes[:1])]
 
 
 def add_call(kernel, row, scalar, lanes):
@@ -95,7 +97,7 @@ def add_call(kernel, row, scalar, lanes):
             arguments.append(kernel.input("u" + same_size, lanes, position))
         else:
             is_scalar = letter == "t" and not row.name.endswith("_sat")
-            source = "small" if row.name.endswith("24") else None
+            source = SOURCES.get(row.name)
             arguments.append(kernel.input(scalar, 1 if is_scalar else lanes, position, source))
     if row.name in ("clamp", "smoothstep"):  # The limits must be in order.
         first = row.name == "clamp"

@@ -27,7 +27,7 @@ class Program:
         self.lines, self.declarations, self.checks = [], set(), []
         for position, name in enumerate("abc"):
             self.lines += [
-                f"%{name}.at = getelementptr [3 x i128], ptr addrspace(1) %in, i64 %i, i64 {position}",
+                f"%{name}.at = getelementptr i128, ptr addrspace(1) %row, i64 {position}",
                 f"%{name} = load {type}, ptr addrspace(1) %{name}.at, align 16",
             ]
         if width == 1:
@@ -79,6 +79,7 @@ class Program:
             "declare i64 @_Z13get_global_idj(i32)",
             "define spir_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out) {",
             "%i = call i64 @_Z13get_global_idj(i32 0)",
+            "%row = getelementptr [3 x i128], ptr addrspace(1) %in, i64 %i",
             f"%n = add i64 {len(inputs)}, 0",
             *self.lines,
             "ret void }",

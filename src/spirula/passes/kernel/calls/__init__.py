@@ -59,7 +59,7 @@ def _has_plain_handles(module: Module, callees: list[Callee]) -> bool:
         for parameter, name in zip(
             function.parameters, function.parameter_type_names, strict=False
         ):
-            if parameter.type.is_pointer and name.endswith("_t"):
+            if parameter.type.is_pointer and (name.endswith("_t") or " pipe " in name):
                 return True
     return any(callee.has_plain_handles() for callee in callees)
 
@@ -93,6 +93,8 @@ def _lower_block(b: Lowering, block: Block, callees: list[Callee]) -> None:
             continue
         callee = callees[target.mark]
         if not callee.matches(inst):
+            if target.name.startswith("llvm."):
+                raise b.module.invalid(inst, f"the call does not match '{target.name}'")
             callee.is_still_called = True
         elif callee.lower is None:
             inst.become(callee.opcode, inst.args[1 : callee.operand_count + 1])
@@ -121,6 +123,8 @@ def _expand(b: Lowering, callee: Callee, call: Inst) -> None:
     if len(b.out) > start and b.out[-1] is result:
         # The call itself becomes the last instruction, so its uses need no change.
         call.become(result.op, result.args, result.literals)
+        if call.op != callee.opcode:
+            call.flags = 0  # What was promised of the whole need not hold for a part.
         if result.decorations is not None:
             call.decorations = (call.decorations or []) + result.decorations
         b.out[-1] = call

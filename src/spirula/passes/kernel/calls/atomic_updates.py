@@ -22,6 +22,7 @@ _EXTENDED: Final = {
     "fmin": (op.AtomicFMinEXT, "SPV_EXT_shader_atomic_float_min_max"),
     "fmax": (op.AtomicFMaxEXT, "SPV_EXT_shader_atomic_float_min_max"),
 }
+_HALF_SUMS: Final = "SPV_EXT_shader_atomic_float16_add"
 _ONE_INSTRUCTION: Final = {
     "fadd": op.FAdd,
     "fsub": op.FSub,
@@ -52,10 +53,13 @@ def atomic_update(b: Lowering, name: str, operands: list[Inst]) -> Inst:
     help = "use a 32-bit or 64-bit value"
     if name in _EXTENDED and type.lanes == 1:
         opcode, extension = _EXTENDED[name]
-        if b.allows(extension):
+        is_half_sum = opcode == op.AtomicFAddEXT and type.width == 16
+        asked = _HALF_SUMS if is_half_sum else extension
+        if b.allows(asked):
+            b.use_extension(extension)  # The extension for halves builds on this one.
             operand = b.unary(op.FNegate, value) if name == "fsub" else value
             return b.emit(opcode, type, [pointer, scope, semantics, operand])
-        help += f", or pass --extension {extension}"
+        help += f", or pass --extension {asked}"
     width = type.scalar.width * type.lanes
     if width not in (32, 64):
         raise b.refuse(f"an atomic '{name}' of {width} bits has no core instruction", help)

@@ -7,8 +7,9 @@ from spirula.builtins.rows import by_name
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
 from spirula.ir.constants import known_bits
+from spirula.ir.module import Function
 from spirula.ir.values import Inst
-from spirula.passes.kernel.calls.lowering import Callee, Lowering
+from spirula.passes.kernel.calls.lowering import Callee, Lowering, origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _SEQUENTIAL: Final = 5
 # SPIR-V forbids a load to release and a store to acquire.
 _LOAD_ORDERS: Final = [ORDERS[order] for order in (0, 1, 2, 0, 2, 5)]
 _STORE_ORDERS: Final = [ORDERS[order] for order in (0, 0, 0, 3, 3, 5)]
+FLAG_OPERATIONS: Final = (op.AtomicFlagTestAndSet, op.AtomicFlagClear)
 FLOAT_UPDATES: Final = {
     op.AtomicFAddEXT: "fadd",
     op.AtomicFMinEXT: "fmin",
@@ -70,6 +72,8 @@ def _atomic(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     semantics = _semantics(
         b, _LOAD_ORDERS if opcode == op.AtomicLoad else table, orders[0], pointer
     )
+    if opcode in FLAG_OPERATIONS:
+        pointer = b.pointing_at(pointer, b.types.u32)
     operands = [pointer, scope, semantics]
     if opcode == op.AtomicCompareExchange:
         operands.append(_semantics(b, _LOAD_ORDERS, orders[1], pointer))
@@ -85,8 +89,32 @@ def _atomic(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 def _compare_exchange(b: Lowering, operands: list[Inst], expected_at: Inst, desired: Inst) -> Inst:
     expected = b.emit(op.Load, desired.type, [expected_at])
     found = b.emit(op.AtomicCompareExchange, desired.type, [*operands, desired, expected])
-    b.store(expected_at, found)
-    return b.compare(op.IEqual, found, expected)
+    succeeded = b.compare(op.IEqual, found, expected)
+    if origin(expected_at).type.space == StorageClass.Function:
+        b.store(expected_at, found)
+    else:
+        # After a success, other work-items may already own the memory that held the expectation.
+        arguments = [succeeded, expected_at, found]
+        b.perform(op.FunctionCall, [_store_unless(b, arguments), *arguments])
+    return succeeded
+
+
+def _store_unless(b: Lowering, arguments: list[Inst]) -> Function:
+    """A helper that takes a condition, a pointer and a value."""
+    name = f"spirula.store_unless.p{arguments[1].type.space}.i{arguments[2].type.width}"
+    if name in b.helpers:
+        return b.helpers[name]
+    out = b.out
+    helper = b.new_helper(name, b.types.void, arguments)
+    condition, pointer, value = helper.parameters
+    entry, store = b.enter(helper, "entry"), b.enter(helper, "store")
+    b.store(pointer, value)
+    done = b.enter(helper, "done")
+    done.terminator = b.make(op.Return, b.types.void, [])
+    b.branch_if(entry, condition, done, store)
+    b.branch(store, done)
+    b.out = out
+    return helper
 
 
 def _semantics(b: Lowering, table: list[int], order: Inst, pointer: Inst) -> Inst:

@@ -1,12 +1,10 @@
-"""Hands a declaration to its family, by name. The rare families are imported only when met."""
+"""Hands a declaration to its family, by name. Most families are imported only when met."""
 
 from __future__ import annotations
 
 from spirula.builtins.mangling import demangle
 from spirula.ir.module import Function
 from spirula.passes.kernel.calls.arithmetic import classify_arithmetic
-from spirula.passes.kernel.calls.atomics import classify_atomic
-from spirula.passes.kernel.calls.intrinsics import classify_intrinsic
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
 from spirula.passes.kernel.calls.work_items import classify_work_item
 
@@ -15,6 +13,8 @@ def classify(b: Lowering, function: Function) -> Callee | None:
     """How to lower the calls of a declared function; None if it is no builtin."""
     symbol = function.name
     if symbol.startswith("llvm."):
+        from spirula.passes.kernel.calls.intrinsics import classify_intrinsic
+
         return classify_intrinsic(b, function)
     demangled = demangle(symbol)
     if demangled is not None:
@@ -23,16 +23,20 @@ def classify(b: Lowering, function: Function) -> Callee | None:
         callee = Callee(function, symbol, [])
     else:
         return None
-    is_common = classify_work_item(callee) or classify_arithmetic(callee) or classify_atomic(callee)
-    return callee if is_common or _classify_rare(callee) else None
+    is_common = classify_work_item(callee) or classify_arithmetic(callee)
+    return callee if is_common or _classify_other(callee) else None
 
 
-def _classify_rare(callee: Callee) -> bool:
+def _classify_other(callee: Callee) -> bool:
     name = callee.name
     if name.startswith("__spirv_"):
         from spirula.passes.kernel.calls.spirv_names import classify_spirv_name
 
         return classify_spirv_name(callee)
+    if name.startswith("atom") or name.endswith(("barrier", "mem_fence")):
+        from spirula.passes.kernel.calls.atomics import classify_atomic
+
+        return classify_atomic(callee)
     if name.startswith(("convert_", "vload", "vstore")):
         from spirula.passes.kernel.calls.conversions import classify_conversion
 

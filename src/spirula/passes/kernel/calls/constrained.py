@@ -6,18 +6,19 @@ be told a mode in SPIR-V; arithmetic always rounds to nearest.
 
 from __future__ import annotations
 
-from spirula.builtins.rows import FLOAT
+from spirula.builtins.intrinsics import INTRINSICS
+from spirula.builtins.rows import FLOAT, by_name
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPRoundingMode
 from spirula.ir.values import Inst, unpack_string
 from spirula.passes.kernel.calls.float_intrinsics import classify_float
-from spirula.passes.kernel.calls.intrinsics import classify_common
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+_INTRINSICS: Final = by_name([row for row in INTRINSICS if row.kind == FLOAT])
 _INSTRUCTIONS: Final = {
     "fadd": ("T:TT", op.FAdd),
     "fsub": ("T:TT", op.FSub),
@@ -56,11 +57,14 @@ def classify_constrained(callee: Callee) -> bool:
 def _plain(callee: Callee, name: str) -> Callee | None:
     """The same operation without its metadata parameters."""
     plain = Callee(callee.function, name, [])
-    plain.types = [type for type in callee.types if type.scalar.width]
+    plain.types = list(callee.types)
+    while len(plain.types) > 1 and not plain.types[-1].scalar.width:
+        plain.types.pop()
     if name in _INSTRUCTIONS:
         shape, opcode = _INSTRUCTIONS[name]
         return plain if plain.accept(shape, None, FLOAT, opcode) else None
-    return plain if classify_common(plain) or classify_float(plain) else None
+    is_known = plain.accept_row(_INTRINSICS.get(name), None) or classify_float(plain)
+    return plain if is_known else None
 
 
 def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

@@ -188,9 +188,14 @@ def _seed_builtin(web: _Web, callee: Callee) -> None:
 
 def _seed_kernel(web: _Web, kernel: Function) -> None:
     for parameter, name in zip(kernel.parameters, kernel.parameter_type_names, strict=False):
-        if parameter not in web.types and name.endswith("_t"):
-            access, _, name = name.rpartition(" ")
-            image = _image_type(web.module, name.removesuffix("_t"), access or "ro")
+        words = name.split()
+        if parameter in web.types or not words:
+            continue
+        access = words[0] if words[0] in ACCESSES else "read_only"
+        if "pipe" in words:
+            web.spread(parameter, web.module.types.get(op.TypePipe, [], (ACCESSES[access],)))
+        elif name.endswith("_t"):
+            image = _image_type(web.module, words[-1].removesuffix("_t"), access)
             web.spread(parameter, image or _opaque_type(web.module, name))
 
 

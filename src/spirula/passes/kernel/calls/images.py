@@ -6,8 +6,9 @@ from spirula.builtins.rows import FLOAT, INTEGER, by_name
 from spirula.builtins.runtime import IMAGE_QUERIES, IMAGE_SIZES
 from spirula.grammar import op
 from spirula.grammar.enums import Dim, ImageOperands, SamplerAddressingMode
+from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
 
 TYPE_CHECKING = False
@@ -80,6 +81,10 @@ def _sample(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     image = args[0]
     sampled = b.emit(op.SampledImage, b.types.get(op.TypeSampledImage, [image.type]), args[:2])
     level = args[3:] or [b.constants.zero(b.types.f32)]
+    if len(level) == 2 and level[0].type.lanes == 4:
+        # OpenCL pads the gradients of a volume to four lanes.
+        three = b.types.vector(level[0].type.scalar, 3)
+        level = [b.emit(op.VectorShuffle, three, [slope, slope], (0, 1, 2)) for slope in level]
     literals = _operands(b, callee, ImageOperands.Grad if len(level) == 2 else ImageOperands.Lod)
     type = b.types.vector(callee.result.scalar, 4)
     texel = b.emit(op.ImageSampleExplicitLod, type, [sampled, args[2], *level], literals)
@@ -87,17 +92,17 @@ def _sample(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _read(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    mask = _level_or_sample(args[0].type) if len(args) > 2 else 0
+    mask = ImageOperands.Sample if len(args) > 2 else 0
     return b.emit(op.ImageRead, callee.result, args, _operands(b, callee, mask))
 
 
 def _write(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    mask = _level_or_sample(args[0].type) if len(args) > 3 else 0
-    return b.perform(op.ImageWrite, [*args[:2], args[-1], *args[2:-1]], _operands(b, callee, mask))
-
-
-def _level_or_sample(image: Type) -> int:
-    return ImageOperands.Sample if image.literals[_MULTISAMPLED] else ImageOperands.Lod
+    level = [value for value in args[2:-1] if known_bits(value) != 0]
+    if level:
+        message = "only cl_khr_mipmap_image_writes allows a write to a level; spirv-val rejects it"
+        b.module.warn(b.call, message)
+    literals = _operands(b, callee, ImageOperands.Lod if level else 0)
+    return b.perform(op.ImageWrite, [*args[:2], args[-1], *level], literals)
 
 
 def _query(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

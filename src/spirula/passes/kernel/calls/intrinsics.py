@@ -55,7 +55,7 @@ def classify_intrinsic(b: Lowering, function: Function) -> Callee:
     names = [".".join(parts[:count]) for count in range(len(parts), 0, -1)]
     for name in names:
         callee.name = name
-        if classify_common(callee) or _classify_hint(b, callee):
+        if _classify_common(callee) or _classify_hint(b, callee):
             return callee
     for name in names:
         callee.name = name
@@ -65,7 +65,7 @@ def classify_intrinsic(b: Lowering, function: Function) -> Callee:
     return callee
 
 
-def classify_common(callee: Callee) -> bool:
+def _classify_common(callee: Callee) -> bool:
     return (
         classify_bool(callee)
         or callee.accept_row(_INTRINSICS.get(callee.name), None)
@@ -84,7 +84,8 @@ def _classify_hint(b: Lowering, callee: Callee) -> bool:
         lower = None if b.allows("SPV_KHR_expect_assume") else nothing
         return callee.accept("v:b", lower, opcode=op.AssumeTrueKHR)
     if name == "expect":
-        lower = None if b.allows("SPV_KHR_expect_assume") else first_argument
+        is_legal = callee.result.scalar.width in (1, 8, 16, 32, 64)
+        lower = None if is_legal and b.allows("SPV_KHR_expect_assume") else first_argument
         return callee.accept("T:TT", lower, opcode=op.ExpectKHR)
     if name == "arithmetic.fence":
         lower = None if b.allows("SPV_EXT_arithmetic_fence") else first_argument

@@ -91,6 +91,8 @@ class Callee:
         args = call.args
         if call.type is not types[0] or len(args) < len(types):
             return False
+        if len(args) > len(types) and not self.shape.endswith("*+"):
+            return False
         for position in range(1, len(types)):
             if args[position].type is not types[position] and args[position].op != op.String:
                 return False
@@ -146,6 +148,11 @@ class Lowering(Builder):
 
     def allows(self, extension: str) -> bool:
         return extension in self.options.extensions
+
+    def use_extension(self, extension: str) -> None:
+        """Declare one that the writer would not see the need for."""
+        if extension not in self.module.extensions:
+            self.module.extensions.append(extension)
 
     def refuse(self, message: str, help: str) -> Unsupported:
         return self.module.unsupported(self.call, message, help)

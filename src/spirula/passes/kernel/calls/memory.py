@@ -34,9 +34,7 @@ def classify_memory(callee: Callee) -> bool:
 def _lifetime(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     variable = origin(args[-1])
     if variable.op == op.UntypedVariableKHR and variable.type.space == StorageClass.Function:
-        size = known_bits(args[0]) if len(args) == 2 else None
-        if size is None or size >= b.types.size(variable.args[0].type):
-            return b.perform(callee.opcode, [variable], (0,))
+        return b.perform(callee.opcode, [variable], (0,))
     # To drop only this marker could leave an end with no start, which would kill live data.
     b.drops_lifetimes = True
     return None

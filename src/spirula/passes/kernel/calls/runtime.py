@@ -107,8 +107,7 @@ def lower_printf(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 def _usable_format(b: Lowering, format: Inst) -> Inst:
     """A format that is not in constant memory: allowed as it is, or else copied there."""
     if b.allows(_ANY_FORMAT_SPACE):
-        if _ANY_FORMAT_SPACE not in b.module.extensions:
-            b.module.extensions.append(_ANY_FORMAT_SPACE)
+        b.use_extension(_ANY_FORMAT_SPACE)
         return format
     text = origin(format)
     is_known = text.op == op.UntypedVariableKHR and len(text.args) == 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.builtins.arithmetic import ARITHMETIC
+from spirula.builtins.rows import ANY, FLOAT
 from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op, opencl_std
 from spirula.grammar.aliases import INSTRUCTION_ALIASES
@@ -13,7 +14,7 @@ from spirula.ir.constants import is_constant
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.arithmetic import refine_arithmetic
 from spirula.passes.kernel.calls.atomic_updates import atomic_update
-from spirula.passes.kernel.calls.atomics import FLOAT_UPDATES
+from spirula.passes.kernel.calls.atomics import FLAG_OPERATIONS, FLOAT_UPDATES
 from spirula.passes.kernel.calls.conversions import classify_access
 from spirula.passes.kernel.calls.enqueue import block_operands
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
@@ -37,6 +38,14 @@ _STRUCTURAL: Final = (
 )
 _STRUCTURAL_WORDS: Final = ("Type", "Constant", "Continued", "Decorate", "Variable", "Terminate")
 _STRUCTURAL_KINDS: Final = ("LiteralString", "Pair", "ExecutionMode")
+# The shape and the kind of the atomic instructions whose lowering depends on them.
+_ATOMICS: Final = {
+    op.AtomicFAddEXT: ("T:*iiT", FLOAT),
+    op.AtomicFMinEXT: ("T:*iiT", FLOAT),
+    op.AtomicFMaxEXT: ("T:*iiT", FLOAT),
+    op.AtomicFlagTestAndSet: ("b:*ii", ANY),
+    op.AtomicFlagClear: ("v:*ii", ANY),
+}
 _TAKE_BLOCKS: Final = (
     op.EnqueueKernel,
     op.GetKernelNDrangeSubGroupCount,
@@ -71,6 +80,9 @@ def classify_spirv_name(callee: Callee) -> bool:
     opcode = vars(op).get(name, INSTRUCTION_ALIASES.get(name))
     if not isinstance(opcode, int) or not _is_callable(opcode):
         return False
+    row = _ATOMICS.get(opcode)
+    if row is not None:
+        return callee.accept(row[0], _instruction, row[1], opcode)
     return _has_operands(callee, opcode) and callee.accept(".:+", _instruction, opcode=opcode)
 
 
@@ -133,6 +145,8 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         return atomic_update(b, FLOAT_UPDATES[opcode], operands)
     if opcode == op.AtomicCompareExchangeWeak:
         opcode = op.AtomicCompareExchange  # The same thing, and in every version.
+    elif opcode in FLAG_OPERATIONS:
+        operands[0] = b.pointing_at(operands[0], b.types.u32)
     elif opcode == op.CooperativeMatrixLengthKHR:
         operands = [b.types.operand(operands[0].type)]
     elif opcode in POINTER_USERS:
@@ -211,6 +225,11 @@ def _specialized(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _specialized_composite(b: Lowering, type: Type, parts: list[Inst]) -> Inst:
+    count = len(type.members) if type.op == op.TypeStruct else type.count
+    if len(parts) != count or any(
+        part.type is not type.member(at) for at, part in enumerate(parts)
+    ):
+        raise b.module.invalid(b.call, "the arguments are not the members of the result")
     if not all(is_constant(part) for part in parts):
         return b.construct(type, parts)
     constant = Inst(op.SpecConstantComposite, type, parts)
