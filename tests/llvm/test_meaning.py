@@ -69,7 +69,7 @@ def test_linkage_and_attributes():
         @wanted = external addrspace(1) global i32
         @anywhere = addrspace(4) global i32 3
         @twin = alias i8 (i8, ptr), ptr @f
-        declare i32 @pure(ptr) readonly
+        declare i32 @pure(ptr) readnone
         define zeroext i8 @f(i8 signext %small, ptr nocapture readonly align 8 %p) noinline {
           %a = call i32 @pure(ptr %p)
           %b = load i32, ptr addrspace(1) @hidden
@@ -94,13 +94,23 @@ def test_linkage_and_attributes():
             "%p FuncParamAttr NoWrite",
             "%p Alignment 8",
             r"%f = OpFunction \S+ DontInline",
-            r"%pure = OpFunction \S+ Pure",
+            r"%pure = OpFunction \S+ Const",
             r"%same = OpFunction \S+ Inline\|Const",
             r"%wanted Aligned\|Nontemporal 4",
             r"%b Volatile\|Aligned 2",
         ],
         ["%hidden LinkageAttributes"],
     )
+
+
+def test_a_decoration_on_the_wrong_kind_of_thing_is_dropped_with_a_warning():
+    result = spirula.translate(
+        HEADER + "define void @f(float %x) !spirv.ParameterDecorations !{!0} { ret void }\n"
+        "!0 = !{!{i32 19}, !{i32 39, i32 2}}",
+        to="opencl",
+    )
+    tools.spirv_val(result.data)
+    assert [w.message.split()[2] for w in result.warnings] == ["Restrict", "FPRoundingMode"]
 
 
 def test_constructors_run_in_order_of_priority():

@@ -74,6 +74,8 @@ UNSUPPORTED = [
     (body("%a = alloca ^i8000"), "wider than the limit"),
     (body("%a = alloca ^ptr addrspace(77)"), "address space 77"),
     ('declare void @f(^target("other.Thing"))', "other.Thing"),
+    ("declare void @v(...)\n" + body("^call void (...) @v(i8 1)"), "calling 'v'"),
+    (f"declare void ^@f({', '.join(['i8'] * 1025)})", "more than 1024 parameters"),
     ("^@g = thread_local global i8 0", "thread-local"),
     ('^module asm "nop"', "module-level assembly"),
 ]

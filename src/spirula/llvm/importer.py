@@ -155,7 +155,9 @@ class Importer(Operations):
         if not self._fits(callee, result, operands):
             used = self.types.function(result, [argument.type for argument in operands[1:]])
             what = f"calling '{callee.name}', which is '{spell(callee.type)}', as '{spell(used)}'"
-            raise self.unsupported(what, "make the call and the function agree")
+            raise self.unsupported(
+                what, "make the call and the function agree, with a fixed list of parameters"
+            )
         has_size = len(operands) == 3 and operands[1].type is self.types.u64
         if has_size and callee.name.startswith("llvm.lifetime."):
             # A marker covers its whole variable whatever its size says, and LLVM 22 has no size.
@@ -180,7 +182,7 @@ class Importer(Operations):
         for position in range(1, len(signature)):
             if operands[position].type is not signature[position]:
                 return False
-        return len(operands) == len(signature) or callee in self.symbols.variadic_declarations
+        return len(operands) == len(signature) or callee in self.symbols.variadic_builtins
 
     # Control flow
 

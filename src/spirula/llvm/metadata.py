@@ -34,6 +34,14 @@ _POINTER_DECORATIONS: Final = (
     Decoration.Restrict, Decoration.Aliased, Decoration.Volatile, Decoration.Coherent,
     Decoration.NonWritable, Decoration.NonReadable, Decoration.Alignment, Decoration.MaxByteOffset,
 )
+_OPERATION_DECORATIONS: Final = (
+    Decoration.SaturatedConversion, Decoration.FPRoundingMode, Decoration.FPFastMathMode,
+    Decoration.NoContraction, Decoration.NoSignedWrap, Decoration.NoUnsignedWrap,
+)
+_TYPE_DECORATIONS: Final = (
+    Decoration.Block, Decoration.BufferBlock, Decoration.RowMajor, Decoration.ColMajor,
+    Decoration.ArrayStride, Decoration.MatrixStride, Decoration.CPacked, Decoration.Offset,
+)
 # fmt: on
 
 
@@ -100,12 +108,26 @@ def decorate(module: Module, target: Inst, decorations: Node) -> None:
     """Apply a list of decorations, each a number and its operands."""
     for node in decorations.nodes():
         new = annotation(module, target, "Decoration", node.operands())
-        if new.kind in _POINTER_DECORATIONS and not target.type.is_pointer:
-            module.warn(target, "a decoration that applies only to pointers is dropped")
+        if not _can_decorate(new.kind, target):
+            from spirula.ir.printer import enumerant_name
+
+            name = enumerant_name("Decoration", new.kind)
+            module.warn(target, f"the decoration {name} means nothing here, and is dropped")
             continue
         if new.kind in (Decoration.LinkageAttributes, Decoration.Alignment):
             target.undecorate(new.kind)
         target.decorations = with_annotation(target.decorations or [], new)
+
+
+def _can_decorate(kind: int, target: Inst) -> bool:
+    is_symbol = target.op == op.Function or target.op == op.UntypedVariableKHR
+    if kind in _POINTER_DECORATIONS:
+        return target.type.is_pointer
+    if kind in _OPERATION_DECORATIONS:
+        return not is_symbol and target.op != op.FunctionParameter
+    if kind in (Decoration.LinkageAttributes, Decoration.Constant, Decoration.BuiltIn):
+        return is_symbol
+    return kind not in _TYPE_DECORATIONS
 
 
 def with_annotation(annotations: list[Annotation], new: Annotation) -> list[Annotation]:

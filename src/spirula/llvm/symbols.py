@@ -34,10 +34,10 @@ _LINKAGES: Final = {
     "linkonce": LinkageType.LinkOnceODR,
     "linkonce_odr": LinkageType.LinkOnceODR,
 }
+# `readonly` would be Pure, but drivers built on older translators take that for `readnone`.
 _CONTROLS: Final = {
     "alwaysinline": FunctionControl.Inline,
     "noinline": FunctionControl.DontInline,
-    "readonly": FunctionControl.Pure,
     "readnone": FunctionControl.Const,
 }
 _INTEGER_ATTRIBUTES: Final = {
@@ -85,7 +85,8 @@ class Symbols:
         self.module = module
         self.types = TypeMaker(module)
         self.entry_points: dict[Function, EntryPoint] = {}
-        self.variadic_declarations: set[Function] = set()
+        # SPIR-V has no variadic calls, but these become instructions.
+        self.variadic_builtins: set[Function] = set()
         # For each definition: its `Operations.float_uses`, and what it calls.
         self.float_uses: dict[Function, int] = {}
         self.callees: dict[Function, list[Function]] = {}
@@ -150,8 +151,11 @@ class Symbols:
             self._apply(attributes, target, signature.members[position])
         for parameter in function.parameters:
             parameter.place = header.place
-        if header.is_variadic and not header.is_defined:
-            self.variadic_declarations.add(function)
+        is_builtin = header.name.startswith("llvm.") or any(
+            part in header.name for part in ("printf", "__spirv_")
+        )
+        if header.is_variadic and is_builtin and not header.is_defined:
+            self.variadic_builtins.add(function)
         if not header.name.startswith("llvm.dbg."):
             self.module.functions.append(function)
         pointer = self._pointer(header)

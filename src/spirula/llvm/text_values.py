@@ -209,6 +209,8 @@ class ValueParser:
         if is_packed:
             lexer.expect(token.GREATER)
         self.constants.place = place
+        if type.op == op.TypeArray and not parts and type.count == 0:
+            return self.constants.undefined(type)  # As LLVM reads `[]`.
         return self.constants.aggregate(type, parts)
 
     def _expression(self) -> Inst:

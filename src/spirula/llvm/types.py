@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_INTEGER_WIDTH: Final = 4096
 MAX_VECTOR_LENGTH: Final = 4096
+MAX_PARAMETERS: Final = 1024
 
 # By address space. 5 and 6 are the device's and the host's parts of global memory.
 _STORAGE_CLASSES: Final = {
@@ -112,6 +113,9 @@ class TypeMaker:
         return self._types.get(op.TypeOpaque, [], pack_string(name))
 
     def function(self, result: Type, parameters: list[Type]) -> Type:
+        if len(parameters) > MAX_PARAMETERS:
+            message = f"a function has more than {MAX_PARAMETERS} parameters"
+            raise self._source.unsupported(self.place, message, "pass them in a struct")
         self._check_members(parameters if result.op == op.TypeVoid else [result, *parameters])
         return self._types.function(result, parameters)
 
