@@ -18,6 +18,7 @@ from spirula.wgsl.terms import (
     PRIMARY,
     RUNTIME,
     SIMPLE,
+    Construction,
     Reinterpretation,
     Term,
     call,
@@ -117,11 +118,13 @@ class Body:
             self.writes |= value.writes
             value.uses -= 1
             value.is_loose = value.uses > 0
+        elif value.is_stable:
+            self.reads |= value.reads
         return value.term or self.unit.constant(value.inst)
 
     def define(self, value: Value, term: Term) -> None:
         """Record `term`, made of the operands taken since `begin`, as the value."""
-        if term.constant is None:
+        if self.stage > term.stage:
             term.stage = self.stage
         value.term = term
         touches = self.reads | self.writes
@@ -131,8 +134,8 @@ class Body:
         elif value.uses == 0:
             if not is_free:
                 self.line(f"_ = {term.text};")
-        elif is_free and touches == 0:
-            return
+        elif is_free and (touches == 0 or (value.is_stable and term.level == SIMPLE)):
+            value.reads = touches
         elif value.is_local and (value.uses == 1 or (is_free and touches & SHARED == 0)):
             value.is_loose = True
             value.reads = self.reads
@@ -217,12 +220,18 @@ class Body:
                 self.unit.silenced.add("subgroup_uniformity")
 
     def construct(self, type: Type, parts: list[Term]) -> Term:
-        return call(self.unit.types.name(type), parts, type)
+        return Construction(self.unit.types.name(type), parts, type)
 
     def call_helper(self, stem: str, arguments: list[Term], type: Type) -> Term:
         """A call of the helper function made for the type of the first argument."""
         self.stage = RUNTIME
         return call(self.unit.helper(stem, arguments[0].type), arguments, type)
+
+    def as_float(self, term: Term, width: int) -> Term:
+        """A float of any width as one of this width."""
+        if term.type.scalar.width == width:
+            return term
+        return self.construct(self.types.shaped_like(term.type, self.types.floating(width)), [term])
 
     def with_sign(self, term: Term, signed: bool) -> Term:
         scalar = term.type.scalar

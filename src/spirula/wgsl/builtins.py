@@ -8,7 +8,7 @@ from spirula.wgsl.body import DERIVATIVES, Body
 from spirula.wgsl.literals import is_between, lane_values
 from spirula.wgsl.memory import assign
 from spirula.wgsl.operators import AS_GIVEN, SIGNED, UNSIGNED
-from spirula.wgsl.terms import RUNTIME, Term, call, member
+from spirula.wgsl.terms import RUNTIME, Term, call, member, unsplatted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,11 +37,11 @@ _CALLS: Final = {
     glsl_std.Exp2: ("exp2", AS_GIVEN), glsl_std.Log2: ("log2", AS_GIVEN),
     glsl_std.Sqrt: ("sqrt", AS_GIVEN), glsl_std.InverseSqrt: ("inverseSqrt", AS_GIVEN),
     glsl_std.Determinant: ("determinant", AS_GIVEN),
-    glsl_std.FMin: ("min", AS_GIVEN), glsl_std.NMin: ("min", AS_GIVEN),
+    glsl_std.FMin: ("min", AS_GIVEN),
     glsl_std.UMin: ("min", UNSIGNED), glsl_std.SMin: ("min", SIGNED),
-    glsl_std.FMax: ("max", AS_GIVEN), glsl_std.NMax: ("max", AS_GIVEN),
+    glsl_std.FMax: ("max", AS_GIVEN),
     glsl_std.UMax: ("max", UNSIGNED), glsl_std.SMax: ("max", SIGNED),
-    glsl_std.FClamp: ("clamp", AS_GIVEN), glsl_std.NClamp: ("clamp", AS_GIVEN),
+    glsl_std.FClamp: ("clamp", AS_GIVEN),
     glsl_std.UClamp: ("clamp", UNSIGNED), glsl_std.SClamp: ("clamp", SIGNED),
     glsl_std.FMix: ("mix", AS_GIVEN), glsl_std.Step: ("step", AS_GIVEN),
     glsl_std.SmoothStep: ("smoothstep", AS_GIVEN), glsl_std.Fma: ("fma", AS_GIVEN),
@@ -63,7 +63,10 @@ _CALLS: Final = {
     glsl_std.FindSMsb: ("firstLeadingBit", SIGNED),
     glsl_std.FindUMsb: ("firstLeadingBit", UNSIGNED),
 }  # fmt: skip
-_HELPERS: Final = {op.FMod: "mod", op.IsNan: "is_nan", op.IsInf: "is_inf"}
+_HELPERS: Final = {
+    op.FMod: "mod", op.IsNan: "is_nan", op.IsInf: "is_inf", glsl_std.NMin: "min_number",
+    glsl_std.NMax: "max_number",
+}  # fmt: skip
 # From `op.DPdx` on.
 _DERIVATIVES: Final = (
     "dpdx", "dpdy", "fwidth", "dpdxFine", "dpdyFine", "fwidthFine", "dpdxCoarse", "dpdyCoarse",
@@ -74,11 +77,17 @@ _DERIVATIVES: Final = (
 def spell_builtin(body: Body, inst: Inst) -> Term | None:
     """None if the instruction is not one of these."""
     opcode = inst.op
+    if opcode == op.QuantizeToF16 and not body.in_function:
+        return body.call_helper("quantize", [body.take(inst.args[0])], inst.type)
     row = _CALLS.get(opcode)
     if row is not None:
         return _call(body, inst, row[0], row[1])
     if opcode in _HELPERS:
         return body.call_helper(_HELPERS[opcode], [body.take(a) for a in inst.args], inst.type)
+    if opcode == glsl_std.NClamp:
+        value, low, high = [body.take(arg) for arg in inst.args]
+        value = body.call_helper("max_number", [value, low], inst.type)
+        return body.call_helper("min_number", [value, high], inst.type)
     if op.DPdx <= opcode <= op.FwidthCoarse:
         operand = body.take(inst.args[0])
         body.cooperate(DERIVATIVES)
@@ -104,6 +113,8 @@ def _call(body: Body, inst: Inst, name: str, wanted: i64) -> Term:
         return body.reinterpret(_clamp_by_steps(operands), type)
     if opcode == glsl_std.SmoothStep and not _may_be_bounds(operands[0], operands[1], True):
         operands[0] = body.hide(operands[0])
+    elif opcode == glsl_std.FMix:
+        operands[2] = unsplatted(operands[2])
     elif opcode == glsl_std.Ldexp and not is_between(operands[1].constant, -14.0, 15.0):
         operands[1] = body.hide(operands[1])
     elif glsl_std.Normalize <= opcode <= glsl_std.Refract and type.op != op.TypeVector:
@@ -149,9 +160,11 @@ def _split(body: Body, inst: Inst) -> Term:
         both = body.let(call("modf", [operand], inst.type))
         second = member(both, "whole", type)
     else:
+        # naga gives the exponent of an f16 a type that it then refuses.
+        operand = body.as_float(operand, 32)
         both = body.let(call("frexp", [operand], inst.type))
         second = member(both, "exp", body.types.shaped_like(type, body.types.i32))
-    fraction = member(both, "fract", type)
+    fraction = body.as_float(member(both, "fract", operand.type), type.scalar.width)
     if len(inst.args) == 1:
         return body.construct(inst.type, [fraction, body.reinterpret(second, inst.type.members[1])])
     assign(body, inst.args[1], body.reinterpret(second, inst.args[1].type.element))

@@ -12,6 +12,7 @@ from spirula.wgsl.terms import (
     OVERRIDE,
     RUNTIME,
     SIMPLE,
+    Construction,
     Swizzle,
     Term,
     call,
@@ -86,6 +87,8 @@ def extract(body: Body, whole: Term, index: int) -> Term:
         known = body.unit.module.constants.part(whole.constant, index)
         if known is not None:
             return body.unit.constant(known)
+    if isinstance(whole, Construction) and is_separable(body, whole, index, 1):
+        return whole.run(index, 1)[0]
     return part(body.unit, whole, index)
 
 
@@ -126,7 +129,22 @@ def swizzle(body: Body, vector: Term, lanes: str) -> Term:
         return extract(body, vector, LANES.index(lanes))
     if len(lanes) == vector.type.count and LANES.startswith(lanes):
         return vector
-    return Swizzle(vector, lanes, body.types.vector(scalar, len(lanes)))
+    type = body.types.vector(scalar, len(lanes))
+    if lanes in LANES and isinstance(vector, Construction):
+        first = LANES.index(lanes)
+        if is_separable(body, vector, first, len(lanes)):
+            return _vector(body, type, vector.run(first, len(lanes)))
+    return Swizzle(vector, lanes, type)
+
+
+def is_separable(body: Body, vector: Term, first: int, count: int) -> bool:
+    """Whether some lanes can be had from the parts that the vector is being made of."""
+    return (
+        isinstance(vector, Construction)
+        and vector.type.op == op.TypeVector
+        and body.writes == 0
+        and len(vector.run(first, count)) > 0
+    )
 
 
 def _shuffle(body: Body, inst: Inst) -> Term:

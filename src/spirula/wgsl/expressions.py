@@ -82,6 +82,8 @@ def _spell_numeric(body: Body, inst: Inst) -> Term:
 
 def _could_fail_early(body: Body, inst: Inst) -> bool:
     """Whether WGSL would evaluate it before run time, when overflow and NaN are errors."""
+    if inst.op == op.Bitcast:
+        return False  # That of a constant is the other constant.
     stage: i64 = CONSTANT
     for arg in inst.args:
         term = body.usage.value(arg).term

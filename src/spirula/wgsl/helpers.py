@@ -1,7 +1,7 @@
 """The text of the helper functions that stand in for operations that WGSL lacks.
 
 Each follows `fn name`. `$T` is the type that it is made for, and `$B`, `$U` and `$F` are bool, u32
-and f32 in the same shape.
+and f32 in the same shape. `$X` is `x` as `$F`, and `$<` and `$>` spread a u32 over that shape.
 """
 
 from __future__ import annotations
@@ -23,11 +23,27 @@ TEMPLATES: Final = {
     # Compilers may assume that `x != x` is false, but they leave the bits alone.
     "is_nan": """
 (x: $T) -> $B {
-  return (bitcast<$U>($F(x)) & $U(0x7fffffffu)) > $U(0x7f800000u);
+  return (bitcast<$U>($X) & $<0x7fffffffu$>) > $<0x7f800000u$>;
 }""",
     "is_inf": """
 (x: $T) -> $B {
-  return (bitcast<$U>($F(x)) & $U(0x7fffffffu)) == $U(0x7f800000u);
+  return (bitcast<$U>($X) & $<0x7fffffffu$>) == $<0x7f800000u$>;
+}""",
+    # Through naga, `min` and `max` may give the operand that is NaN.
+    "min_number": """
+(x: $T, y: $T) -> $T {
+  let is_nan = (bitcast<$U>($X) & $<0x7fffffffu$>) > $<0x7f800000u$>;
+  return select(x, y, (y < x) | is_nan);
+}""",
+    "max_number": """
+(x: $T, y: $T) -> $T {
+  let is_nan = (bitcast<$U>($X) & $<0x7fffffffu$>) > $<0x7f800000u$>;
+  return select(x, y, (y > x) | is_nan);
+}""",
+    # naga cannot evaluate it in an override's initializer.
+    "quantize": """
+(x: $T) -> $T {
+  return quantizeToF16(x);
 }""",
     "less_or_greater": """
 (x: $T, y: $T) -> $B {
@@ -37,16 +53,16 @@ TEMPLATES: Final = {
 (x: $T, y: $T) -> $T {
   return x - y * floor(x / y);
 }""",
-    # WGSL's `%` is only sure to be right for operands that are not negative on every driver.
+    # WGSL's `%` has the sign of the dividend, and this that of the divisor.
     "modulo": """
 (x: $T, y: $T) -> $T {
-  let rest = x - x / y * y;
+  let rest = x % y;
   return select(rest, rest + y, (rest != $T()) & ((rest ^ y) < $T()));
 }""",
     "mul_high": """
 (x: $T, y: $T) -> $T {
-  let half = $T(16u);
-  let mask = $T(0xffffu);
+  let half = $<16u$>;
+  let mask = $<0xffffu$>;
   let low = (x & mask) * (y & mask);
   let first = (x >> half) * (y & mask) + (low >> half);
   let second = (x & mask) * (y >> half) + (first & mask);

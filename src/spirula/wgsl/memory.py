@@ -106,7 +106,8 @@ def _assignment(target: Term, term: Term) -> str:
         and term.left.text == target.text
     ):
         step = term.right.text
-        if term.level == SUM and (step == "1" or step == "1u") and target.level <= PRIMARY:
+        is_counter = target.level <= PRIMARY and target.type.op == op.TypeInt
+        if term.level == SUM and (step == "1" or step == "1u") and is_counter:
             return f"{target.text}{term.operator}{term.operator};"
         return f"{target.text} {term.operator}= {step};"
     return f"{target.text} = {term.text};"

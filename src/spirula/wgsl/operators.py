@@ -21,6 +21,7 @@ from spirula.wgsl.terms import (
     member,
     negated,
     unary,
+    unsplatted,
 )
 
 TYPE_CHECKING = False
@@ -56,7 +57,7 @@ _BINARY: Final = {
     op.FOrdGreaterThan: (">", AS_GIVEN), op.FOrdGreaterThanEqual: (">=", AS_GIVEN),
 }  # fmt: skip
 # An unordered comparison is the negation of an ordered one. That goes for inequality too, since
-# WGSL compilers differ on whether `!=` holds for NaN.
+# Tint and naga both make `!=` false for NaN.
 _UNORDERED: Final = {
     op.FUnordNotEqual: "==", op.FUnordLessThan: ">=", op.FUnordLessThanEqual: ">",
     op.FUnordGreaterThan: "<=", op.FUnordGreaterThanEqual: "<",
@@ -105,6 +106,8 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
     if right.stage != RUNTIME and (operator == "/" or operator == "%"):
         right = _divisor(body, right)
     type = inst.type
+    if type.op == op.TypeVector and op.IAdd <= inst.op <= op.FRem and left.type is right.type:
+        return body.reinterpret(_on_vectors(body, left, operator, right, wanted), type)
     if wanted == AS_GIVEN or (wanted == ALIKE and left.type is type and right.type is type):
         return Binary(left, operator, right, type)
     is_comparison = type.scalar.op == op.TypeBool
@@ -119,6 +122,15 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
     if is_comparison:
         return Binary(left, operator, right, type)
     return body.reinterpret(Binary(left, operator, right, left.type), type)
+
+
+def _on_vectors(body: Body, left: Term, operator: str, right: Term, wanted: i64) -> Term:
+    """Arithmetic may have a scalar on one side."""
+    if wanted >= SIGNED:
+        left = body.with_sign(left, wanted == SIGNED)
+        right = body.with_sign(right, wanted == SIGNED)
+    scalar = unsplatted(right)
+    return Binary(unsplatted(left) if scalar is right else left, operator, scalar, left.type)
 
 
 def _divisor(body: Body, term: Term) -> Term:
@@ -144,7 +156,7 @@ def _signed_modulo(body: Body, inst: Inst) -> Term:
     zero = body.unit.number(type, 0)
     rest = Binary(left, "%", right, type)
     differs = Binary(Binary(rest, "^", right, type), "<", zero, test)
-    adjusts = Binary(Binary(rest, "!=", zero, test), "&", differs, test)
+    adjusts = _both(body, Binary(rest, "!=", zero, test), "&", differs)
     result = Binary(rest, "+", call("select", [zero, right, adjusts], type), type)
     return body.reinterpret(result, inst.type)
 
@@ -165,6 +177,7 @@ def _bitcast(body: Body, operand: Term, type: Type) -> Term:
     """naga has no bitcast between widths, so pairs of f16 go through the packing functions."""
     if operand.type.lanes == type.lanes or 16 not in (operand.type.scalar.width, type.scalar.width):
         return body.reinterpret(operand, type)
+    operand = body.hide(operand)
     types = body.types
     pair = types.vector(types.f32, 2)
     if type.scalar.width == 16:
@@ -193,7 +206,7 @@ def _shift(body: Body, inst: Inst) -> Term:
     if inst.op != op.ShiftLeftLogical:
         value = body.with_sign(value, inst.op == op.ShiftRightArithmetic)
         shifted = Binary(value, ">>", amount, value.type)
-    elif body.in_function:
+    elif body.in_function or value.text == "1u":
         shifted = Binary(value, "<<", amount, value.type)
     else:
         # Before run time, shifting a bit out is an error, whereas a product wraps.
@@ -209,11 +222,21 @@ def _logical(body: Body, inst: Inst) -> Term:
     second = body.take(inst.args[1])
     if inst.op == op.Select:
         return _select(body, inst, first, second, body.take(inst.args[2]))
-    operator = "&" if inst.op == op.LogicalAnd else "|"
+    return _both(body, first, "&" if inst.op == op.LogicalAnd else "|", second)
+
+
+def _both(body: Body, first: Term, operator: str, second: Term) -> Term:
+    """`&` or `|` of truth values."""
+    type = first.type
     # The short-circuit form would skip a call or a derivative in its right operand.
-    if inst.type.op == op.TypeBool and (body.reads & ORDER) | body.writes == 0:
-        operator += operator
-    return Binary(first, operator, second, inst.type)
+    if type.op == op.TypeBool and (body.reads & ORDER) | body.writes == 0:
+        return Binary(first, operator + operator, second, type)
+    if body.stage == RUNTIME:
+        return Binary(first, operator, second, type)
+    # naga cannot evaluate the operator itself before run time.
+    decided = body.unit.number(type, int(operator == "|"))
+    choices = [decided, second] if operator == "&" else [second, decided]
+    return call("select", [*choices, first], type)
 
 
 def _select(body: Body, inst: Inst, condition: Term, if_true: Term, if_false: Term) -> Term:
@@ -226,7 +249,7 @@ def _select(body: Body, inst: Inst, condition: Term, if_true: Term, if_false: Te
         and if_false.text.find("-") < 0
     ):
         return body.construct(inst.type, [condition])
-    return call("select", [if_false, if_true, condition], inst.type)
+    return call("select", [if_false, if_true, unsplatted(condition)], inst.type)
 
 
 def _float_comparison(body: Body, inst: Inst) -> Term:

@@ -140,6 +140,8 @@ class Statements:
             check_fence(body, top.sequences[top.current], top.position - 1)
         else:
             value = body.usage.value(inst)
+            if value.is_stable and body.usage.value(inst.args[0]).is_immutable:
+                value.is_stable = False  # That variable may itself stand for one that changes.
             if value.uses > 0 or not is_only_data_movement(opcode):
                 term = spell(body, inst)
                 if term is not None:
@@ -148,6 +150,8 @@ class Statements:
     def _variable(self, inst: Inst) -> None:
         body = self.body
         variable = body.usage.value(inst)
+        if inst.name == "indexable":
+            inst.name = ""  # glslang's copy of an array, which SPIR-V can only index in memory.
         if variable.uses == 0 or variable.is_immutable:
             return
         variable.region = self.new_region()

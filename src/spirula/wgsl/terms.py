@@ -94,6 +94,36 @@ class Swizzle(Term):
         super().__init__(f"{vector.within(PRIMARY)}.{lanes}", min(vector.level, PRIMARY), type)
         self.vector: Term = vector
         self.lanes: str = lanes
+        self.stage = vector.stage
+
+
+class Construction(Term):
+    def __init__(self, type_name: str, parts: list[Term], type: Type) -> None:
+        super().__init__(_call_text(type_name, parts), PRIMARY, type)
+        self.parts = parts
+        self.stage = CONSTANT
+        for part in parts:
+            if part.stage < self.stage:
+                self.stage = part.stage
+
+    def run(self, first: int, count: int) -> list[Term]:
+        """The parts of a vector that make up exactly these lanes, if there are such."""
+        found = []
+        lane: int = 0
+        for part in self.parts:
+            if part.type.scalar is not self.type.scalar:
+                return []
+            if lane >= first and lane + part.type.lanes <= first + count:
+                found.append(part)
+            lane += part.type.lanes
+        return found if sum([part.type.lanes for part in found]) == count else []
+
+
+def unsplatted(term: Term) -> Term:
+    """The scalar that a vector repeats, for the places that take either; else the term itself."""
+    if isinstance(term, Construction) and len(term.parts) == 1 and term.type.op == op.TypeVector:
+        return term.parts[0] if term.parts[0].type is term.type.element else term
+    return term
 
 
 def unary(operator: str, operand: Term) -> Term:
@@ -128,9 +158,13 @@ def address(reference: Term) -> Term:
 
 
 def call(name: str, arguments: list[Term], type: Type) -> Term:
+    return Term(_call_text(name, arguments), PRIMARY, type)
+
+
+def _call_text(name: str, arguments: list[Term]) -> str:
     texts = [argument.text for argument in arguments]
     for position in range(len(arguments) - 1):
         # `f(a < b, c > d)` would be read as a template.
         if arguments[position].level >= COMPARISON and " < " in texts[position]:
             texts[position] = f"({texts[position]})"
-    return Term(f"{name}({', '.join(texts)})", PRIMARY, type)
+    return f"{name}({', '.join(texts)})"

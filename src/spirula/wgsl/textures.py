@@ -10,7 +10,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Dim, ImageOperands
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import DERIVATIVES, SHARED, Body
-from spirula.wgsl.composites import extract, swizzle
+from spirula.wgsl.composites import extract, is_separable, swizzle
 from spirula.wgsl.literals import is_between, lane_values
 from spirula.wgsl.terms import CONSTANT, LANES, RUNTIME, Binary, Term, call, member
 from spirula.wgsl.usage import is_transparent
@@ -177,15 +177,14 @@ class _Access:
             op.ImageSampleProjImplicitLod <= inst.op <= op.ImageSampleProjDrefExplicitLod
         )
         given = self._float(inst.args[1])
-        if is_projective or self.is_arrayed:
+        if is_projective or self._repeats(given):
             given = body.share(given)
         after = [self._nearest(extract(body, given, self.axes))] if self.is_arrayed else []
+        point = swizzle(body, given, LANES[: self.axes])
         if inst.op in _COMPARING:
             after.append(self._float(inst.args[2]))
-        point = swizzle(body, given, LANES[: self.axes])
         if is_projective:
-            divisor = extract(body, given, self.axes)
-            divisor = divisor if given.stage == RUNTIME else body.let(divisor)
+            divisor = body.hide(extract(body, given, self.axes))
             point = Binary(point, "/", divisor, point.type)
             after = [Binary(depth, "/", divisor, depth.type) for depth in after]
         middle = body.unit.constant(body.unit.module.constants.real(self.types.f32, 0.5))
@@ -209,9 +208,8 @@ class _Access:
         arguments = self._texel_arguments()
         texel = body.take(self.inst.args[2])
         wanted = self._texel_type()
-        scalar = texel.type.scalar
-        if scalar.op == op.TypeFloat and scalar.width != 32:
-            texel = body.construct(self.types.shaped_like(texel.type, self.types.f32), [texel])
+        if wanted.element.op == op.TypeFloat:
+            texel = body.as_float(texel, 32)
         texel = body.with_sign(texel, wanted.element.signed)
         if texel.type.lanes < 4:
             padding = [body.unit.number(wanted.element, 0)] * (4 - texel.type.lanes)
@@ -224,15 +222,15 @@ class _Access:
         if self.is_storage and ImageOperands.Lod in self.operands:
             self._refuse("a level of a storage image", "bind a view of that level")
         given = body.take(self.inst.args[1])
-        if self.is_arrayed:
+        if self._repeats(given):
             given = body.share(given)
         point = swizzle(body, given, LANES[: self.axes])
         point = self._widened(point, body.unit.number(point.type.scalar, 0))
+        layer = [extract(body, given, self.axes)] if self.is_arrayed else []
         offset = self._offset()
         if offset is not None:
-            point = body.let(point) if given.stage != RUNTIME else point
+            point = body.hide(point)
             point = Binary(point, "+", body.reinterpret(offset, point.type), point.type)
-        layer = [extract(body, given, self.axes)] if self.is_arrayed else []
         return [self.texture, point, *layer]
 
     def query(self) -> Term:
@@ -258,6 +256,13 @@ class _Access:
             layers = Binary(layers, "/", body.unit.number(u32, 6), u32)
         return body.construct(self.types.shaped_like(inst.type, u32), [size, layers])
 
+    def _repeats(self, coordinates: Term) -> bool:
+        """Whether taking the point and the layer from them would spell them twice."""
+        return self.is_arrayed and not (
+            is_separable(self.body, coordinates, 0, self.axes)
+            and is_separable(self.body, coordinates, self.axes, 1)
+        )
+
     def _offset(self) -> Term | None:
         body = self.body
         given = self.operands.get(ImageOperands.ConstOffset) or self.operands.get(
@@ -277,16 +282,15 @@ class _Access:
         return body.unit.constant(constants.composite(type, parts))
 
     def _float(self, operand: Inst) -> Term:
-        term = self.body.take(operand)
-        type = self.types.shaped_like(term.type, self.types.f32)
-        return term if term.type is type else self.body.construct(type, [term])
+        return self.body.as_float(self.body.take(operand), 32)
 
     def _nearest(self, term: Term) -> Term:
         """A layer or a level, which SPIR-V gives as a float."""
         known = lane_values(term.constant)
         if known:
             return self.body.unit.number(self.types.i32, round(min(max(known[0], 0.0), 65535.0)))
-        return self.body.construct(self.types.i32, [call("round", [term], term.type)])
+        rounded = call("round", [self.body.hide(term)], term.type)
+        return self.body.construct(self.types.i32, [rounded])
 
     def _not_negative(self, term: Term) -> Term:
         return term if is_between(term.constant, 0.0, 255.0) else self.body.hide(term)

@@ -11,7 +11,7 @@ from spirula.wgsl.helpers import TEMPLATES
 from spirula.wgsl.literals import is_finite, literal
 from spirula.wgsl.names import Names
 from spirula.wgsl.refusals import refusal, type_refusal
-from spirula.wgsl.terms import CONSTANT, PRIMARY, RUNTIME, SIMPLE, UNARY, Term, call
+from spirula.wgsl.terms import CONSTANT, PRIMARY, SIMPLE, UNARY, Construction, Term
 from spirula.wgsl.types import TypeNames
 from spirula.wgsl.usage import Usage
 
@@ -90,6 +90,9 @@ class Unit:
         if name is None:
             suffix = type_name.partition("<")[0]
             name = self._helpers[stem + text] = self.names.callable(f"{stem}_{suffix}", stem)
+            text = text.replace("$X", "x" if type.scalar is types.f32 else "$F(x)")
+            is_vector = type.op == op.TypeVector
+            text = text.replace("$<", "$U(" * is_vector).replace("$>", ")" * is_vector)
             for mark, scalar in (("$B", types.boolean), ("$U", types.u32), ("$F", types.f32)):
                 text = text.replace(mark, self.types.name(types.shaped_like(type, scalar)))
             self.helper_texts.append(f"fn {name}{text.strip()}\n")
@@ -124,28 +127,23 @@ class Unit:
         type = inst.type
         is_splat = type.op == op.TypeVector and known_bits(inst) is not None
         parts = [self.constant(part) for part in (inst.args[:1] if is_splat else inst.args)]
-        stage: i64 = CONSTANT
-        for part in parts:
-            stage = min(stage, part.stage)
-        term = call(name, parts, type)
+        term = Construction(name, parts, type)
         if len(term.text) > _LONGEST_INLINE and type.op != op.TypeVector:
-            term = self._declare(inst, term, parts, stage)
-            stage = stage if stage == CONSTANT else RUNTIME
-        term.stage = stage
+            return self._declare(inst, term)
         return term
 
-    def _declare(self, inst: Inst, term: Term, parts: list[Term], stage: i64) -> Term:
+    def _declare(self, inst: Inst, term: Construction) -> Term:
         """Give a long constant a name: a `const` if it can be one, and else a function."""
         name = self.names.callable(inst.name, "table")
         type_name = self.types.name(term.type)
-        if stage != CONSTANT:
+        if term.stage != CONSTANT:
             self.helper_texts.append(f"fn {name}() -> {type_name} {{\n  return {term.text};\n}}\n")
             return Term(name + "()", PRIMARY, term.type)
         line = f"const {name} = {term.text};"
         if len(line) > _LINE_WIDTH:
-            line = f"const {name} = {type_name}(\n{_rows(parts)}\n);"
+            line = f"const {name} = {type_name}(\n{_rows(term.parts)}\n);"
         self.constant_lines.append(line)
-        return Term(name, SIMPLE, term.type)
+        return _fixed(name, SIMPLE, term.type)
 
 
 def _fixed(text: str, level: i64, type: Type) -> Term:

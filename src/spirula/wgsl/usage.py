@@ -24,6 +24,14 @@ if TYPE_CHECKING:
 _MANY_SEQUENCES: Final = -1
 
 
+class _Span:
+    """A loop. Its `start` is 0 until the sweep has passed all of it."""
+
+    def __init__(self, outer: _Span | None) -> None:
+        self.outer = outer
+        self.start: i64 = 0
+
+
 class Value:
     """What the writer knows of one instruction's result.
 
@@ -48,6 +56,11 @@ class Value:
         self.region: i64 = 0
         self.writers: i64 = 0
         self.declarer: Inst | None = None
+        # Of a variable, while sweeping: the next write in the text, and the loop around that.
+        self.next_write: i64 = 0
+        self.writing_loop: _Span | None = None
+        # Of a load: whether its variable keeps that value until its last use, and can stand for it.
+        self.is_stable = False
 
     @property
     def is_immutable(self) -> bool:
@@ -60,6 +73,7 @@ class Usage:
         self._values: list[Value] = []
         self._position: i64 = 0
         self._sequence: i64 = 0
+        self._loop: _Span | None = None
         self.callees: dict[Function, list[Function]] = {}
         # The memory semantics of all fences together.
         self.fenced: int = 0
@@ -95,8 +109,13 @@ class Usage:
             if tree.IF <= inst.op <= tree.LOOP and not cursor.is_inside:
                 cursor.is_inside = True
                 self.value(inst).last_use = self._position
+                if inst.op == tree.LOOP:
+                    self._loop = _Span(self._loop)
                 stack.extend([_Cursor(child, inst) for child in tree.children(inst)])
                 continue
+            if inst.op == tree.LOOP and self._loop is not None:
+                self._loop.start = self._position
+                self._loop = self._loop.outer
             cursor.is_inside = False
             cursor.remaining -= 1
             self._visit(inst, cursor.owner, callees)
@@ -113,6 +132,11 @@ class Usage:
         value = self.value(inst)
         if value.uses > 0 and opcode != op.Variable:
             value.is_local = value.sequence == self._sequence
+            if opcode == op.Load and args[0].op == op.Variable and self._is_stable(value, args[0]):
+                value.is_stable = True
+                variable = self._use(args[0])
+                variable.last_use = min(variable.last_use, value.last_use)
+                return
             if value.last_use < self._sequence:
                 self.carrying.add(owner)
         elif is_only_data_movement(opcode):
@@ -131,6 +155,18 @@ class Usage:
                 callees.append(arg)
             else:
                 self._use(arg)
+
+    def _is_stable(self, load: Value, pointer: Inst) -> bool:
+        if pointer.type.space != StorageClass.Function or load.inst.name:
+            return False
+        variable = self.value(pointer)
+        write = variable.next_write
+        # A write in a later loop comes before all uses in that loop, the second time round.
+        loop = variable.writing_loop
+        while loop is not None and loop.start != 0:
+            write = loop.start
+            loop = loop.outer
+        return write <= load.last_use
 
     def _use(self, inst: Inst) -> Value:
         """Count a use, and return the value at the root of it."""
@@ -151,6 +187,8 @@ class Usage:
     def _use_target(self, pointer: Inst, user: Inst) -> None:
         variable = self._use(pointer)
         variable.writers += 1
+        variable.next_write = self._position
+        variable.writing_loop = self._loop
         if (
             user.op == op.Store
             and pointer.op == op.Variable
