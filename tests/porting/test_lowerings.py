@@ -53,9 +53,9 @@ def test_what_is_dropped_or_fixed_is_a_warning(name, words):
     assert [each for each in translate(name).warnings if words in each.message.lower()]
 
 
-def test_only_sampling_in_non_uniform_flow_gets_a_directive():
+def test_sampling_in_non_uniform_flow_gets_a_directive():
     assert "derivative_uniformity" in translate("fxaa.frag").text
-    assert "diagnostic" not in translate("shadow_pcf.frag").text
+    assert "diagnostic" not in translate("skybox.frag").text
 
 
 def test_names_are_kept():
