@@ -53,7 +53,11 @@ def test_read_then_written_is_valid_and_loses_nothing(samples):
     for sample in samples:
         written = write_binary(read(sample), Options())
         tools.spirv_val(written, sample.environment)
-        assert summary(written) == summary(sample.binary), sample.name
+        ours, theirs = summary(written), summary(sample.binary)
+        if b"OpDecorationGroup" in sample.text:  # Expanding a group repeats its decorations.
+            assert set(ours) == set(theirs), sample.name
+        else:
+            assert ours == theirs, sample.name
         read_binary(Source(sample.name, written, False))
 
 

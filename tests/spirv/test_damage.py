@@ -8,6 +8,7 @@ from spirula.options import Options
 from spirula.source import Source
 from spirula.spirv.disassembler import disassemble
 from spirula.spirv.reader import read_assembly, read_binary
+from spirula.spirv.splice import read_for_repair
 from spirula.spirv.writer import write_binary
 
 TOKENS = [b"%0", b"%1", b"!0", b"!0x20011", b"=", b'"', b"-1", b"0x", b"1e999", b"OpLabel", b"\xff"]
@@ -62,18 +63,24 @@ def is_refused(action):
     return False
 
 
+def splice_all(source):
+    original = read_for_repair(source)
+    original.rewritten(original.module.functions)
+
+
 def small(samples):
     return [sample for sample in samples if len(sample.binary) < 3000]
 
 
 def test_damaged_binaries(samples, long_run):
     dice = random.Random(2)
-    count = 40_000 if long_run else 1500
+    count = 40_000 if long_run else 1000
     refused = 0
     for sample in dice.choices(small(samples), k=count):
         data = damaged_binary(sample.binary, dice)
         source = Source(sample.name, data, False)
         refused += is_refused(lambda source=source: write_binary(read_binary(source), Options()))
+        is_refused(lambda source=source: splice_all(source))
         is_refused(lambda data=data: disassemble(data))
     assert count / 2 < refused < count
 

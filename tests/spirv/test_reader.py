@@ -3,12 +3,14 @@
 import pytest
 
 from referees import tools
+from referees.outcomes import Rejected
 from spirula.errors import InvalidInput
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.options import Options
 from spirula.source import Source
-from spirula.spirv.reader import read_assembly, read_binary, read_with_faults
+from spirula.spirv.reader import read_assembly, read_binary
+from spirula.spirv.splice import read_for_repair
 from spirula.spirv.writer import write_binary
 
 SHADER = """OpCapability Shader
@@ -136,12 +138,17 @@ def test_debug_information_is_kept(flag, passes):
 
 DIAMOND = "OpBranchConditional %true %a %m / %a = OpLabel / OpBranch %m / %m = OpLabel"
 FAULTS = {
-    "between a merge instruction and its branch": "OpSelectionMerge %m None"
+    "between the merge instruction of %entry and": "OpSelectionMerge %m None"
     " / %x = OpNot %uint %one / " + DIAMOND,
     "second merge": "OpSelectionMerge %a None / OpSelectionMerge %m None / " + DIAMOND,
-    "OpSelectionMerge needs": "OpSelectionMerge %m None / OpBranch %m / %m = OpLabel",
-    "more than once": DIAMOND + " / %p = OpPhi %uint %one %a %one %entry %one %a",
-    "just the predecessors": DIAMOND + " / %p = OpPhi %uint %one %a",
+    "OpSelectionMerge of %entry needs": "OpSelectionMerge %m None / OpBranch %m / %m = OpLabel",
+    "lists %a more than once": DIAMOND + " / %p = OpPhi %uint %one %a %one %entry %one %a",
+    "%p of %m lists %m, which is not a predecessor": DIAMOND
+    + " / %p = OpPhi %uint %one %a %one %entry %one %m",
+    "%x is used in %entry before": "%x = OpIAdd %uint %one %x",
+    "%x is used in %a before": "OpReturn / %a = OpLabel / %y = OpNot %uint %x"
+    " / OpReturn / %b = OpLabel / %x = OpNot %uint %one",
+    "no value for the predecessor %entry": DIAMOND + " / %p = OpPhi %uint %one %a",
     "not a phi": DIAMOND + " / %x = OpNot %uint %one / %p = OpPhi %uint %one %a %one %entry",
     "which dominates it": "OpBranch %b / %c = OpLabel / OpSwitch %x %d !1 %d / %b = OpLabel"
     " / %x = OpNot %uint %one / OpBranch %c / %d = OpLabel",
@@ -155,8 +162,11 @@ FAULTS = {
 def test_faults_of_control_flow_are_refused_or_listed(message):
     with pytest.raises(InvalidInput, match=message):
         read_assembly(shader(FAULTS[message]))
-    module, faults = read_with_faults(shader(FAULTS[message]))
-    assert [message in fault.message for fault in faults] == [True]
+    original = read_for_repair(shader(FAULTS[message]))
+    module = original.module
+    assert [message in fault.diagnostic(module).message for fault in original.faults] == [True]
+    with pytest.raises(Rejected):
+        tools.spirv_val(original.rewritten([]))
     for block in module.functions[0].blocks:
         assert all(len(set(phi.sources)) == len(phi.args) for phi in block.phis)
 
@@ -175,7 +185,6 @@ def test_a_wrong_merge_is_kept():
         ("%x = OpIAdd %uint %one %uint", "values as its operands"),
         ("%x = OpIAdd %uint %one %entry", "is a label"),
         ("%x = OpIAdd %one %one %one", "%one is not a type"),
-        ("%x = OpIAdd %uint %one %x", "before it is defined"),
         ("%one = OpNot %uint %one", "defined twice"),
         ("%x = OpLoad %uint %one", "a pointer"),
         ("%x = OpCompositeExtract %uint %one 0", "indices"),

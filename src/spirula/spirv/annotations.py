@@ -82,7 +82,7 @@ class Annotations:
                 _decorate_type(target, self.decorations.get(id, []))
             elif isinstance(target, Block):
                 target.name = name
-            elif id not in self._groups:
+            elif id not in self._groups and not self._decoder.is_lenient:
                 raise self._invalid(id, "has a name or a decoration, but is never defined")
 
     def _apply_to_members(self, id: int, target: object) -> None:

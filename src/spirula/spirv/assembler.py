@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.errors import InvalidInput
 from spirula.ir.values import pack_string
 from spirula.source import Source
-from spirula.spirv.binary import MAGIC, MAX_INSTRUCTION_WORDS, Words, literal_words
+from spirula.spirv.binary import MAGIC, MAX_INSTRUCTION_WORDS, literal_words, to_bytes
 from spirula.spirv.lowest_version import LowestVersion
 from spirula.spirv.notation import Notation, Vocabulary, names_an_instruction
 from spirula.spirv.numbers import NumberType
@@ -22,10 +22,7 @@ _ID_CHARACTERS: Final = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012
 
 
 def assemble(source: Source) -> bytes:
-    out = Words()
-    for word in Assembler(source).assemble():
-        out.add(word)
-    return out.to_bytes()
+    return to_bytes(Assembler(source).assemble())
 
 
 class Assembler:

@@ -83,8 +83,20 @@ class Words:
         self._data[self._start + 3] = count >> 8 & 0xFF
         return count <= MAX_INSTRUCTION_WORDS
 
+    def instruction(self, opcode: i64, operands: tuple[int, ...]) -> None:
+        """Add a whole instruction that is known to be short enough."""
+        self.add(opcode | (len(operands) + 1) << 16)
+        self.add_all(operands)
+
     def to_bytes(self) -> bytes:
         return bytes(self._data[: self._size])
+
+
+def to_bytes(words: list[int]) -> bytes:
+    out = Words()
+    for word in words:
+        out.add(word)
+    return out.to_bytes()
 
 
 def literal_words(bits: int, width: int, signed: bool) -> tuple[int, ...]:

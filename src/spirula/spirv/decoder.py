@@ -14,6 +14,7 @@ from spirula.spirv.shapes import (
     IDS_THEN_NUMBERS,
     ONLY_IDS,
     PLAIN_ACCESS,
+    RAW,
     Expected,
     Shape,
     Shapes,
@@ -47,9 +48,12 @@ class Decoder:
         self.location: Location | None = None
         # The sets whose instructions have opcodes of their own: the first opcode, by id.
         self.inline_sets: dict[int, int] = {}
+        # Whether what the grammar lacks is let through, and whether the last instruction had any.
+        self.is_lenient = False
+        self.met_unknown = False
         # Assembly has the place of each instruction, and its own spelling of each id.
         self._places = places
-        self._spellings = spellings
+        self.spellings = spellings
         self._count: i64 = 0
         self._bound: i64 = words[3]
         self._shapes = Shapes()
@@ -72,6 +76,11 @@ class Decoder:
         self.seek(self.end)
         return True
 
+    def step_back(self) -> None:
+        """Make `advance` come to the current instruction again."""
+        self.end = self.start
+        self._count -= 1
+
     def seek(self, start: i64) -> None:
         first: i64 = self.words[start]
         self.opcode = first & 0xFFFF
@@ -83,25 +92,31 @@ class Decoder:
         if self.end > len(self.words):
             raise self.invalid("the module ends inside an instruction")
 
-    def find_definition(self, id: i64) -> i64:
-        """The start of the instruction that defines `id`, even one not yet reached."""
+    def definitions(self) -> dict[int, int]:
+        """The start of the known instruction that defines each id, even one not yet reached."""
         if self._starts is None:
             self._starts = {}
-            scout = Decoder(self.module, self.words, self._places, self._spellings)
+            scout = Decoder(self.module, self.words, self._places, self.spellings)
+            scout.is_lenient = self.is_lenient
             while scout.advance():
+                if scout.is_unknown():
+                    continue
                 shape = scout.shape(scout.opcode)
                 if shape.has_type:
                     scout.word()
                 if shape.has_result:
                     self._starts.setdefault(scout.word(), scout.start)
-        if id not in self._starts:
+        return self._starts
+
+    def find_definition(self, id: i64) -> i64:
+        if id not in self.definitions():
             raise self.invalid(f"{self.spell(id)} is never defined")
-        return self._starts[id]
+        return self.definitions()[id]
 
     # Refusals
 
     def spell(self, id: i64) -> str:
-        return "%" + self._spellings.get(id, str(id))
+        return "%" + self.spellings.get(id, str(id))
 
     def diagnostic(self, message: str, help: str = "") -> Diagnostic:
         diagnostic = self.module.source.diagnostic("error", self.place, message, help)
@@ -120,6 +135,10 @@ class Decoder:
         return Unsupported(self.diagnostic(message, help))
 
     # Ids
+
+    def id_limit(self) -> i64:
+        """No id from this one on is defined."""
+        return len(self._meanings)
 
     def meaning(self, id: i64) -> object:
         return self._meanings[id] if id < len(self._meanings) else None
@@ -224,6 +243,7 @@ class Decoder:
     def instruction(self) -> Inst:
         """The current instruction, whose id is not yet defined and which is not yet `complete`."""
         opcode = self.opcode
+        self.met_unknown = False
         shape = self.shape(opcode)
         inst = Inst(opcode, self.type() if shape.has_type else self.module.types.void, [])
         inst.place = self.place
@@ -235,6 +255,9 @@ class Decoder:
         if opcode == op.ExtInst and self.at < self.end and self.words[self.at] in self.inline_sets:
             first: i64 = self.inline_sets[self.word()]
             inst.op = first + min(self.word(), 0xFFFF)
+            if self.is_lenient and inst.op not in INSTRUCTIONS:
+                self.met_unknown = True
+                return inst
             shape = self.shape(inst.op)
         count = self.end - self.at
         layout = shape.layout
@@ -251,6 +274,31 @@ class Decoder:
         else:
             self.operands(inst, shape.kinds)
         return inst
+
+    def is_unknown(self) -> bool:
+        """Whether the current opcode is one that the grammar lacks, and is to be let through."""
+        return self.is_lenient and self.opcode not in INSTRUCTIONS
+
+    def unknown_instruction(self) -> Inst:
+        """It has a result if it starts with a type, and then an id that nothing known defines."""
+        self.met_unknown = False
+        operands = self.words[self.start + 1 : self.end]
+        inst = Inst(op.Nop, self.module.types.void, [])
+        inst.place = self.place
+        inst.location = self.location
+        type = self.meaning(operands[0]) if len(operands) > 1 else None
+        if isinstance(type, Type) and self.is_unclaimed(operands[1]):
+            inst.type = type
+            inst.id = operands[1]
+        self.make_raw(inst)
+        return inst
+
+    def is_unclaimed(self, id: i64) -> bool:
+        return 0 < id < self._bound and self.meaning(id) is None and id not in self.definitions()
+
+    def make_raw(self, inst: Inst) -> None:
+        first = self.start + (3 if inst.id else 1)
+        inst.become(RAW + self.opcode, [], tuple(self.words[first : self.end]))
 
     def _has_plain_access(self, ids: i64) -> bool:
         at = self.at + ids
@@ -275,13 +323,17 @@ class Decoder:
                 literals.append(self.number(inst.type))
             else:
                 literals.append(self.word())
-                self._follow(inst, expected, kind, literals[-1])
+                if not self._follow(inst, expected, kind, literals[-1]):
+                    self.met_unknown = True
+                    inst.literals = tuple(literals + self.words[self.at : self.end])
+                    self.at = self.end
+                    return
         if expected.missing():
             raise self.invalid(f"{self.name()} lacks an operand of kind {expected.missing()}")
         inst.literals = tuple(literals)
 
-    def _follow(self, inst: Inst, expected: Expected, kind: str, value: int) -> None:
-        """Expect the operands that the one-word operand `value` brings."""
+    def _follow(self, inst: Inst, expected: Expected, kind: str, value: int) -> bool:
+        """Expect the operands that the one-word operand `value` brings, if they are known."""
         if kind == "LiteralSpecConstantOpInteger":
             if not op.AccessChain <= value <= 0xFFFF or not self.shape(value).has_type:
                 raise self.invalid(f"OpSpecConstantOp cannot wrap the opcode {value}")
@@ -297,5 +349,8 @@ class Decoder:
         elif not kind.startswith("Literal"):
             rows = enumerant_rows(kind, value)
             if rows is None:
+                if self.is_lenient:
+                    return False
                 raise self.invalid(f"{value} is not a known {kind}")
             expected.add_parameters(rows)
+        return True

@@ -14,6 +14,7 @@ from spirula.spirv.shapes import (
     IDS_THEN_ACCESS,
     MIXED,
     PLAIN_ACCESS,
+    RAW,
     Expected,
     Shape,
     Shapes,
@@ -40,10 +41,12 @@ class Encoder:
         self.strings = Words()
         self.declarations = Words()
         # What has been written and has a name, decorations or flags, in order.
-        self.annotated: list[Inst | Type] = []
+        self.annotated: list[Inst | Type | Block] = []
         # The functions, global variables and composite constants that each such thing mentions.
         self.mentions: dict[Inst, list[Inst]] = {}
         self.mentioned: list[Inst] = []
+        # The id of each set whose instructions have opcodes of their own, by its first opcode.
+        self.set_ids: dict[int, int] = {}
         self._module = needs.module
         self._shapes = Shapes()
         # What has been written under each id, and what was mentioned before being written.
@@ -51,7 +54,6 @@ class Encoder:
         self._promised: list[Inst] = []
         self._promised_blocks: list[Block] = []
         self._forward_pointers: set[Type] = set()
-        self._set_ids: dict[int, int] = {}
         self._watches_halves = False
 
     # Ids
@@ -72,6 +74,13 @@ class Encoder:
             raise AssertionError(f"the id {id} is defined twice, last by {what}")
         self._written[id] = thing
         return id
+
+    def is_defined(self, id: i64) -> bool:
+        return self._written[id] is not None
+
+    def adopt(self, id: i64, thing: object) -> None:
+        """Take it that something has been written already, in words that are kept."""
+        self._written[id] = thing
 
     def type(self, type: Type) -> i64:
         if not self._has_written(type.id, type) and type not in self._forward_pointers:
@@ -100,6 +109,8 @@ class Encoder:
 
     def define_label(self, block: Block) -> i64:
         block.id = self._claim(block.id, block)
+        if block.name:
+            self.annotated.append(block)
         return block.id
 
     def define(self, inst: Inst) -> i64:
@@ -120,13 +131,13 @@ class Encoder:
                 raise AssertionError(f"a block is used but never written: {block_name(block)}")
 
     def _set_id(self, first_opcode: i64) -> i64:
-        if first_opcode not in self._set_ids:
+        if first_opcode not in self.set_ids:
             is_opencl = first_opcode == opencl_std.FIRST
             name = pack_string(opencl_std.SET_NAME if is_opencl else glsl_std.SET_NAME)
             imported = Inst(op.ExtInstImport, self._module.types.void, [], name)
             self.instruction(self.imports, imported)
-            self._set_ids[first_opcode] = imported.id
-        return self._set_ids[first_opcode]
+            self.set_ids[first_opcode] = imported.id
+        return self.set_ids[first_opcode]
 
     # Instructions
 
@@ -148,6 +159,10 @@ class Encoder:
     def instruction(self, out: Words, inst: Inst) -> None:
         """Write anything but a function, a phi or a branch."""
         opcode = inst.op
+        if opcode >= RAW:
+            result = (self.type(inst.type), self.define(inst)) if inst.id else ()
+            out.instruction(opcode - RAW, (*result, *inst.literals))
+            return
         shape = self.shape(opcode)
         require_for_instruction(self.needs, inst)
         out.begin(op.ExtInst if shape.is_extended else opcode)

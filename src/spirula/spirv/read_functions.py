@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from spirula.errors import Diagnostic
 from spirula.grammar import op
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir.faults import Fault
 from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Location, Type
 from spirula.spirv.decoder import Decoder
 from spirula.spirv.shapes import (
     FIRST_VENDOR_OPCODE,
+    RAW,
     is_terminator,
     is_type_declaration,
     stands_outside_functions,
@@ -24,16 +25,17 @@ if TYPE_CHECKING:
 class FunctionReader:
     """Reads one function. Faults that the IR cannot show are added to `faults`, and mended."""
 
-    def __init__(self, decoder: Decoder, faults: list[Diagnostic]) -> None:
+    def __init__(self, decoder: Decoder, names: dict[int, str], faults: list[Fault]) -> None:
         self._decoder = decoder
         self._faults = faults
         self._void = decoder.module.types.void
+        self._function = self._header(names)
         # Each block that has been mentioned. Until it is read, it ends in an OpNop.
         self._blocks: dict[int, Block] = {}
 
-    def read(self, names: dict[int, str]) -> Function:
+    def read(self) -> Function:
         decoder = self._decoder
-        function = self._header(names)
+        function = self._function
         self._advance()
         for parameter in function.parameters:
             self._parameter(parameter)
@@ -78,10 +80,22 @@ class FunctionReader:
         return strays
 
     def _ordinary(self) -> Inst:
-        inst = self._decoder.instruction()
-        self._decoder.complete(inst)
+        decoder = self._decoder
+        inst = decoder.unknown_instruction() if decoder.is_unknown() else decoder.instruction()
+        if decoder.met_unknown:  # Some of its operands may be ids that cannot be told apart.
+            decoder.make_raw(inst)
+        decoder.complete(inst)
         if inst.id:
-            self._decoder.define(inst.id, inst)
+            decoder.define(inst.id, inst)
+        return inst
+
+    def _fault(self, rule: str, block: Block, message: str, help: str, at: Inst | None) -> None:
+        self._faults.append(Fault(self._function, rule, [block], message, help, at))
+
+    def _here(self) -> Inst:
+        """A stand-in for the current instruction, for a fault to point at."""
+        inst = Inst(self._decoder.opcode, self._void, [])
+        inst.place = self._decoder.place
         return inst
 
     def _header(self, names: dict[int, str]) -> Function:
@@ -134,8 +148,11 @@ class FunctionReader:
             is_last = is_terminator(opcode)
             is_merge = opcode == op.LoopMerge or opcode == op.SelectionMerge
             if merge_end and not is_merge and not (is_last and decoder.start == merge_end):
-                message = "an instruction stands between a merge instruction and its branch"
-                self._faults.append(decoder.diagnostic(message, "move the merge instruction down"))
+                message = (
+                    "an instruction stands between the merge instruction of {0} and its branch"
+                )
+                help = "move the merge instruction down, to directly before the branch"
+                self._fault("merge-placement", block, message, help, self._here())
                 merge_end = 0
             if is_last:
                 self._terminator(block)
@@ -148,20 +165,24 @@ class FunctionReader:
             elif opcode == op.Undef:
                 undefined = decoder.instruction()
                 decoder.define(undefined.id, decoder.module.constants.undefined(undefined.type))
-            elif _belongs_in_a_block(opcode):
+            elif _belongs_in_a_block(opcode) or decoder.is_unknown():
                 block.body.append(self._ordinary())
             elif opcode == op.Label or opcode == op.FunctionEnd:
-                raise decoder.invalid(f"the block {decoder.spell(block.id)} has no terminator")
+                if not block.body or block.body[-1].op < RAW or block.body[-1].id:
+                    raise decoder.invalid(f"the block {decoder.spell(block.id)} has no terminator")
+                block.terminator = block.body.pop()
+                decoder.step_back()
+                return block
             else:
                 raise decoder.invalid(f"{decoder.name()} cannot stand in a block")
 
     def _phi(self, block: Block) -> None:
         decoder = self._decoder
+        phi = Phi(decoder.type(), [], [])
         # Debug information may stand among phis. It joins the body, and so moves behind them.
         if block.body and block.body[-1].op != op.ExtInst:
-            message = "OpPhi follows an instruction that is not a phi"
-            self._faults.append(decoder.diagnostic(message, "move it to the top of its block"))
-        phi = Phi(decoder.type(), [], [])
+            message = "a phi of {0} follows an instruction that is not a phi"
+            self._fault("phi-placement", block, message, "move it to the top of {0}", phi)
         self._define(phi, decoder.word())
         while decoder.at < decoder.end:
             phi.args.append(decoder.value())
@@ -172,8 +193,8 @@ class FunctionReader:
     def _merge(self, block: Block) -> None:
         decoder = self._decoder
         if block.merge is not None:
-            message = "the block has a second merge instruction"
-            self._faults.append(decoder.diagnostic(message, "keep only one"))
+            message = "{0} has a second merge instruction"
+            self._fault("merge-placement", block, message, "keep only one", self._here())
         is_loop = decoder.opcode == op.LoopMerge
         merge = self._label()
         continue_target = self._label() if is_loop else None

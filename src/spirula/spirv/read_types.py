@@ -9,7 +9,7 @@ from spirula.ir.types import MAX_TYPE_DEPTH
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.spirv.annotations import Annotations
 from spirula.spirv.decoder import Decoder
-from spirula.spirv.shapes import is_type_declaration
+from spirula.spirv.shapes import RAW, is_type_declaration
 from spirula.spirv.verify_types import check_types
 
 TYPE_CHECKING = False
@@ -47,9 +47,26 @@ class TypeReader:
             type = self._early.get(id) or self._types.struct([])
             self._types.define_struct(type, members)
         else:
-            type = self._interned(id, 0)
+            type = self._early.get(id) or self._distinct(self._interned(id, 0))
         type.id = type.id or id
         decoder.define(id, type)
+
+    def read_unknown(self) -> None:
+        """Take an unknown instruction that starts with a free id for a type."""
+        decoder = self._decoder
+        if decoder.at < decoder.end and decoder.is_unclaimed(decoder.words[decoder.at]):
+            type = Type(RAW + decoder.opcode, [], [], ())
+            type.id = decoder.word()
+            decoder.define(type.id, type)
+
+    def _distinct(self, type: Type) -> Type:
+        """A repair must keep apart the types that SPIR-V lets a module declare twice."""
+        may_repeat = type.is_pointer or type.op in (op.TypeArray, op.TypeRuntimeArray)
+        if not (self._decoder.is_lenient and type.id and may_repeat):
+            return type
+        twin = Type(type.op, type.members, type.args, type.literals)
+        twin.count, twin.space, twin.depth = type.count, type.space, type.depth
+        return twin
 
     def _interned(self, id: i64, depth: i64) -> Type:
         """The type that the rest of the instruction declares. `depth` counts looks ahead."""
@@ -92,7 +109,7 @@ class TypeReader:
     def _storage_class(self) -> int:
         decoder = self._decoder
         space = decoder.word()
-        if space not in ENUMERANTS["StorageClass"]:
+        if space not in ENUMERANTS["StorageClass"] and not decoder.is_lenient:
             raise decoder.invalid(f"{space} is not a known StorageClass")
         return space
 
@@ -148,7 +165,10 @@ class TypeReader:
             raise decoder.invalid(f"a forward pointer wrongly leads to {decoder.spell(id)}")
         decoder.word()
         is_struct = decoder.opcode == op.TypeStruct
-        type = self._early[id] = self._types.struct([]) if is_struct else self._interned(id, depth)
+        type = self._early[id] = (
+            self._types.struct([]) if is_struct else self._distinct(self._interned(id, depth))
+        )
+        type.id = type.id or id
         decoder.seek(start)
         decoder.at = at
         return type

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from spirula.errors import Diagnostic, InvalidInput
+from spirula.errors import InvalidInput
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import AddressingModel, Capability, StorageClass
+from spirula.ir.faults import Fault
+from spirula.ir.graph import Block
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Annotation, Inst, unpack_string
 from spirula.source import Source
@@ -23,63 +25,56 @@ if TYPE_CHECKING:
 
 
 def read_binary(source: Source) -> Module:
-    return _strictly(_Reader(source, to_words(source), [], {}))
+    return _strictly(Reader(source, False))
 
 
 def read_assembly(source: Source) -> Module:
-    return _strictly(_assembly_reader(source))
+    return _strictly(Reader(source, True))
 
 
-def read_with_faults(source: Source) -> tuple[Module, list[Diagnostic]]:
-    """Read either form, and list the faults of control flow that the other two ways refuse.
-
-    These are a misplaced or second merge instruction (the last one counts), a phi that is late or
-    does not list each predecessor once (repeats are folded), a branch to the entry, a block before
-    its dominator, and a use that its definition does not dominate. No way in judges the blocks that
-    a merge instruction names.
-    """
-    reader = (
-        _assembly_reader(source) if source.is_text else _Reader(source, to_words(source), [], {})
-    )
-    return reader.read(), reader.faults
-
-
-def _assembly_reader(source: Source) -> _Reader:
-    from spirula.spirv.assembler import Assembler
-
-    assembler = Assembler(source)
-    words = assembler.assemble()
-    check_header(source, words)
-    return _Reader(source, words, assembler.places, assembler.spellings())
-
-
-def _strictly(reader: _Reader) -> Module:
+def _strictly(reader: Reader) -> Module:
     module = reader.read()
     if reader.faults:
-        raise InvalidInput(*reader.faults)
+        reader.name_by_spelling()
+        raise InvalidInput(*[fault.diagnostic(module) for fault in reader.faults])
     return module
 
 
-class _Reader:
-    def __init__(
-        self, source: Source, words: list[int], places: list[int], spellings: dict[int, str]
-    ) -> None:
-        self.faults: list[Diagnostic] = []
+def _decoder(module: Module, is_assembly: bool) -> Decoder:
+    if not is_assembly:
+        return Decoder(module, to_words(module.source), [], {})
+    from spirula.spirv.assembler import Assembler
+
+    assembler = Assembler(module.source)
+    words = assembler.assemble()
+    check_header(module.source, words)
+    return Decoder(module, words, assembler.places, assembler.spellings())
+
+
+class Reader:
+    """Faults of layout are gathered in `faults`. The blocks that a merge names are not judged."""
+
+    def __init__(self, source: Source, is_assembly: bool) -> None:
         self._module = Module(source)
-        self._module.version = words[1]
-        self._module.bound = max(words[3], 1)
-        self._decoder = Decoder(self._module, words, places, spellings)
-        self._annotations = Annotations(self._decoder)
-        self._types = TypeReader(self._decoder, self._annotations)
+        self.decoder = _decoder(self._module, is_assembly)
+        self.faults: list[Fault] = []
+        # The words from which each function was read.
+        self.extents: dict[Function, tuple[int, int]] = {}
+        self._module.version = self.decoder.words[1]
+        self._module.bound = max(self.decoder.words[3], 1)
+        self._annotations = Annotations(self.decoder)
+        self._types = TypeReader(self.decoder, self._annotations)
         self._has_memory_model = False
         self._has_types = False
         self._entry_points: list[Inst] = []
         self._modes: dict[int, list[Annotation]] = {}
 
     def read(self) -> Module:
-        decoder = self._decoder
+        decoder = self.decoder
         while decoder.advance():
-            if not self._annotations.read():
+            if decoder.is_unknown():
+                self._read_unknown()
+            elif not self._annotations.read():
                 self._read_instruction(decoder.opcode)
             elif self._has_types and decoder.opcode not in (op.Name, op.MemberName):
                 # It would come too late to tell apart two types or constants.
@@ -92,15 +87,31 @@ class _Reader:
         decoder.resolve_all()
         self._annotations.apply()
         self._add_entry_points()
-        verify(self._module, self.faults)
+        verify(decoder, self.faults)
         return self._module
 
+    def name_by_spelling(self) -> None:
+        """For messages: call what has no OpName what the assembly calls it."""
+        for id, spelling in self.decoder.spellings.items():
+            meaning = self.decoder.meaning(id)
+            if isinstance(meaning, (Inst, Block)) and not spelling.isdigit():
+                meaning.name = meaning.name or spelling
+
+    def _read_unknown(self) -> None:
+        inst = self.decoder.unknown_instruction()
+        if inst.id:
+            self._add_global(inst)
+        else:
+            self._types.read_unknown()
+
     def _read_instruction(self, opcode: i64) -> None:
-        decoder = self._decoder
+        decoder = self.decoder
         decoder.shape(opcode)
         if opcode == op.Function:
-            reader = FunctionReader(decoder, self.faults)
-            self._module.functions.append(reader.read(self._annotations.names))
+            start = decoder.start
+            function = FunctionReader(decoder, self._annotations.names, self.faults).read()
+            self._module.functions.append(function)
+            self.extents[function] = (start, decoder.end)
         elif opcode in (op.Line, op.NoLine):
             read_line(decoder)
         elif opcode in (op.ExecutionMode, op.ExecutionModeId):
@@ -120,7 +131,7 @@ class _Reader:
     def _add(self, inst: Inst) -> None:
         module = self._module
         opcode = inst.op
-        is_complete = self._decoder.complete(inst)
+        is_complete = self.decoder.complete(inst)
         if opcode == op.Capability:
             module.require_capability(inst.literals[0])
         elif opcode == op.Extension:
@@ -138,25 +149,25 @@ class _Reader:
         elif op.SourceContinued <= opcode <= op.String or opcode == op.ModuleProcessed:
             module.source_notes.append(inst)
             if inst.id:
-                self._decoder.define(inst.id, inst)
+                self.decoder.define(inst.id, inst)
         elif _is_fixed_constant(opcode) and is_complete:
             self._add_constant(inst)
         elif stands_outside_functions(opcode) or _may_stand_anywhere(opcode):
             self._add_global(inst)
         else:
-            raise self._decoder.invalid(f"{self._decoder.name()} cannot stand outside a function")
+            raise self.decoder.invalid(f"{self.decoder.name()} cannot stand outside a function")
 
     def _import(self, inst: Inst) -> None:
         name = unpack_string(inst.literals)
         if name == opencl_std.SET_NAME:
-            self._decoder.inline_sets[inst.id] = opencl_std.FIRST
+            self.decoder.inline_sets[inst.id] = opencl_std.FIRST
         elif name == glsl_std.SET_NAME:
-            self._decoder.inline_sets[inst.id] = glsl_std.FIRST
-        self._decoder.define(inst.id, inst)
+            self.decoder.inline_sets[inst.id] = glsl_std.FIRST
+        self.decoder.define(inst.id, inst)
 
     def _add_global(self, inst: Inst) -> None:
         self._module.globals.append(inst)
-        self._decoder.define(inst.id, inst)
+        self.decoder.define(inst.id, inst)
 
     def _add_constant(self, inst: Inst) -> None:
         check_types(self._module, inst)
@@ -176,7 +187,7 @@ class _Reader:
         if not constant.id:
             constant.id = inst.id
             constant.place = inst.place
-        self._decoder.define(inst.id, constant)
+        self.decoder.define(inst.id, constant)
 
     def _add_entry_points(self) -> None:
         module = self._module
@@ -194,7 +205,7 @@ class _Reader:
         for entry in module.entry_points:
             self._modes.pop(entry.function.id, None)
         for id in self._modes:
-            message = f"{self._decoder.spell(id)} has an execution mode, but is not an entry point"
+            message = f"{self.decoder.spell(id)} has an execution mode, but is not an entry point"
             raise module.source.invalid(0, message)
 
 

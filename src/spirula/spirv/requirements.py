@@ -42,6 +42,8 @@ class Requirements:
         self.module = module
         # The instruction being written, which any refusal names.
         self.at: Inst | None = None
+        # Whether an enumerant that the grammar lacks is let through.
+        self.is_lenient = False
         # These three are final after `settle`.
         self.version: i64 = max(OLDEST_VERSION, min(module.version, options.max_version))
         self.capabilities: list[int] = []
@@ -76,6 +78,8 @@ class Requirements:
         rows = known.get(value)
         if rows is None:
             rows = enumerant_rows(kind, value)
+            if rows is None and self.is_lenient:
+                return []
             if rows is None:
                 raise self.refusal(f"SPIR-V has no {kind} {value}", "use one that it defines")
             known[value] = rows

@@ -26,6 +26,9 @@ MIXED: Final = 3
 PLAIN_ACCESS: Final = 7
 # Opcodes below this are core SPIR-V. From here on they come from extensions.
 FIRST_VENDOR_OPCODE: Final = 4096
+# Added to the opcode of an instruction that the grammar cannot follow. Its literals are its words
+# after any type and result.
+RAW: Final = 0x40000
 
 _DENSE_OPCODES: Final = 512
 _PAIRS: Final = {

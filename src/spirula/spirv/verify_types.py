@@ -9,7 +9,7 @@ from spirula.grammar import op
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE
+from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, RAW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,9 +32,16 @@ def check_types(module: Module, inst: Inst) -> None:
             wanted = _rule(Inst(opcode, inst.type, inst.args, inst.literals[1:]))
     elif not wanted:
         wanted = _rule(inst)
-    if wanted:
+    if wanted and not _has_unknown_type(inst):
         prefix = "" if opcode > 0xFFFF else "Op"
         raise module.invalid(inst, f"{prefix}{opcode_name(opcode)} needs {wanted}")
+
+
+def _has_unknown_type(inst: Inst) -> bool:
+    for type in [inst.type, *[arg.type for arg in inst.args]]:
+        if (type.element if type.op == op.TypePointer else type).op >= RAW:
+            return True
+    return False
 
 
 def _check_classes(inst: Inst) -> str:

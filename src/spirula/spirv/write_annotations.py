@@ -27,7 +27,7 @@ class AnnotationWriter:
         self._encoder = encoder
         self._needs = encoder.needs
 
-    def name(self, id: i64, name: str) -> None:
+    def _name(self, id: i64, name: str) -> None:
         self.names.begin(op.Name)
         self.names.add(id)
         self._end_with_string(name)
@@ -37,24 +37,32 @@ class AnnotationWriter:
         self.names.add_all(pack_string(text.replace("\0", "\\00")))
         self._encoder.end(self.names)
 
-    def write_all(self) -> None:
+    def write_from(self, first_id: i64) -> None:
+        """Name and decorate all that has this id or a higher one."""
         for thing in self._encoder.annotated:  # This grows if a decoration brings a constant.
-            if isinstance(thing, Type):
-                self._write_type(thing)
+            if thing.id < first_id:
                 continue
-            self._needs.at = thing
-            if thing.name:
-                self.name(thing.id, thing.name)
-            if thing.decorations is not None:
-                for decoration in thing.decorations:
-                    self._decorate(thing.id, -1, decoration)
-                if _is_read_only_private(thing):
-                    self._needs.newer("NonWritable on a private variable", 0x10400)
+            if isinstance(thing, Inst):
+                self._write_value(thing)
+            elif isinstance(thing, Type):
+                self._write_type(thing)
+            else:
+                self._name(thing.id, thing.name)
+
+    def _write_value(self, value: Inst) -> None:
+        self._needs.at = value
+        if value.name:
+            self._name(value.id, value.name)
+        if value.decorations is not None:
+            for decoration in value.decorations:
+                self._decorate(value.id, -1, decoration)
+            if _is_read_only_private(value):
+                self._needs.newer("NonWritable on a private variable", 0x10400)
 
     def _write_type(self, type: Type) -> None:
         self._needs.at = None
         if type.name:
-            self.name(type.id, type.name)
+            self._name(type.id, type.name)
         for index in sorted(type.member_names):
             self.names.begin(op.MemberName)
             self.names.add(type.id)
