@@ -15,6 +15,8 @@ _SIGNED: Final = (
     op.SConvert, op.SDiv, op.SRem, op.SMod, op.ShiftRightArithmetic,
     op.SLessThan, op.SLessThanEqual, op.SGreaterThan, op.SGreaterThanEqual,
 )  # fmt: skip
+# As many as one instruction can list. A null array may be far longer.
+_MAX_PARTS: Final = 0xFFFF
 _SMALLEST_NORMAL_HALF: Final = 2.0**-14
 
 
@@ -68,7 +70,7 @@ def fold(module: Module, value: Inst, operands: list[Inst]) -> Inst | None:
     if opcode == op.CompositeExtract:
         found = operands[0]
         for index in path:
-            found = _parts(module, found)[index]
+            found = constants.part(found, index) or constants.zero(value.type)
         return found
     if opcode == op.CompositeInsert:
         return _inserted(module, operands[1], path, operands[0])
@@ -96,11 +98,16 @@ def _parts(module: Module, constant: Inst) -> list[Inst]:
     return [module.constants.zero(type.member(at)) for at in range(type.count or len(type.members))]
 
 
-def _inserted(module: Module, whole: Inst, path: tuple[int, ...], part: Inst) -> Inst:
+def _inserted(module: Module, whole: Inst, path: tuple[int, ...], part: Inst) -> Inst | None:
     if not path:
         return part
+    if whole.type.count > _MAX_PARTS:
+        return None
     parts = _parts(module, whole)
-    parts[path[0]] = _inserted(module, parts[path[0]], path[1:], part)
+    changed = _inserted(module, parts[path[0]], path[1:], part)
+    if changed is None:
+        return None
+    parts[path[0]] = changed
     return module.constants.composite(whole.type, parts)
 
 

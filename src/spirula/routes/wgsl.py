@@ -10,6 +10,7 @@ from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.entry import keep_entry_point
 from spirula.passes.shader.adaptations import Adaptations
+from spirula.passes.shader.aliases import find_written_aliases
 from spirula.passes.shader.atomics import retype_atomics
 from spirula.passes.shader.bindings import assign_bindings, settle_buffers
 from spirula.passes.shader.broadcast import make_barriers_uniform
@@ -62,6 +63,6 @@ def _lower_interface(
     lower_stage_io(module, resources, usage, options.flip_y)
     if options.flip_y and any(each.model == ExecutionModel.Vertex for each in module.entry_points):
         adaptations.add("y-flipped", {})
-    lay_out_buffers(module)
+    lay_out_buffers(module, find_written_aliases(module, resources, usage))
     assign_bindings(module, resources)
     return resources

@@ -82,9 +82,11 @@ def _refuse_writes_from_vertices(module: Module, usage: Usage) -> None:
 
 
 def assign_bindings(module: Module, resources: dict[Inst, Resource]) -> None:
+    """Also forgets the resources whose variables are gone."""
     variables = [each for each in module.globals if each in resources]
-    samplers = [each for each in variables if each.type.element.op == op.TypeSampler]
-    ordered = [each for each in variables if each.type.element.op != op.TypeSampler] + samplers
+    for gone in resources.keys() - set(variables):
+        del resources[gone]
+    ordered = sorted(variables, key=_precedence)
     taken: dict[tuple[int, int], Inst] = {}
     placed: set[Inst] = set()
     # All that can keep their numbers do so before any takes the one that it prefers instead.
@@ -105,6 +107,13 @@ def assign_bindings(module: Module, resources: dict[Inst, Resource]) -> None:
             message = f"a set has more than WebGPU's {_MAX_BINDINGS} bindings"
             raise module.unsupported(variable, message, "spread them over several sets")
     _warn_of_writable_aliases(module, resources, variables)
+
+
+def _precedence(variable: Inst) -> int:
+    """Who keeps a shared binding: uniform buffers, which stages share most, and last samplers."""
+    if variable.type.space == StorageClass.Uniform:
+        return 0
+    return 2 if variable.type.element.op == op.TypeSampler else 1
 
 
 def _candidates(variable: Inst, resource: Resource, attempt: int) -> list[int]:

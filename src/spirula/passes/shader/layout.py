@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from spirula.analysis.usage import indices_of, is_chain, root_of
 from spirula.grammar import op
-from spirula.grammar.enums import StorageClass
+from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
@@ -20,6 +20,7 @@ from spirula.passes.shader.editing import (
     display_name,
     new_variable,
     quoted_name,
+    replace_globals,
     retype,
     variables_in,
 )
@@ -44,20 +45,29 @@ if TYPE_CHECKING:
 _MAX_UNROLLED: Final = 4
 # Structs of structs can have exponentially many parts.
 _MAX_STEPS: Final = 100_000
+# No runtime array has more elements.
+_LONGEST: Final = 1 << 30
 
 
-def lay_out_buffers(module: Module) -> None:
+def lay_out_buffers(module: Module, aliases: list[list[Inst]]) -> None:
+    """Where it can, it also puts each group of `aliases` into the first variable of the group."""
     uniform, storage = Shapes(module, True), Shapes(module, False)
-    roots: dict[Inst, Shape] = {}
+    roots: dict[Inst, _Place] = {}
+    for views in aliases:
+        for index, shape in enumerate(storage.of_aliases(views) or []):
+            roots[views[index]] = _Place(views[0], shape)
+            views[0].undecorate(Decoration.NonWritable)
     for variable in variables_in(module, StorageClass.Uniform, StorageClass.StorageBuffer):
-        shapes = uniform if variable.type.space == StorageClass.Uniform else storage
-        shape = shapes.of_variable(variable)
-        if shape.kind != SAME:
-            roots[variable] = shape
+        if variable not in roots:
+            shapes = uniform if variable.type.space == StorageClass.Uniform else storage
+            shape = shapes.of_variable(variable)
+            if shape.kind != SAME:
+                roots[variable] = _Place(variable, shape)
     if not roots:
         return
-    for variable, shape in roots.items():
-        retype(module, variable, variable.type.space, shape.physical)
+    for variable, place in roots.items():
+        retype(module, variable, variable.type.space, place.shape.physical)
+    replace_globals(module, {view: [] for view, place in roots.items() if place.root is not view})
     builder = Builder(module)
     for function in list(module.functions):
         for block in function.blocks:
@@ -65,7 +75,7 @@ def lay_out_buffers(module: Module) -> None:
         function.follow_forwards()
 
 
-def _rewrite_block(builder: Builder, block: Block, roots: dict[Inst, Shape]) -> None:
+def _rewrite_block(builder: Builder, block: Block, roots: dict[Inst, _Place]) -> None:
     builder.out = []
     for inst in block.body:
         stays = True
@@ -78,14 +88,17 @@ def _rewrite_block(builder: Builder, block: Block, roots: dict[Inst, Shape]) -> 
     block.body = builder.out
 
 
-def _rewrite(builder: Builder, inst: Inst, position: int, roots: dict[Inst, Shape]) -> bool:
+def _rewrite(builder: Builder, inst: Inst, position: int, roots: dict[Inst, _Place]) -> bool:
     """Redirect a use of the pointer at `position`, and return whether the instruction stays."""
     pointer = inst.args[position]
     root = root_of(pointer)
     access = _Access(builder, inst)
-    place = access.enter(_Place(root, roots[root]), roots[root])
+    place = access.enter(roots[root], roots[root].shape)
     for index in indices_of(pointer):
         place = access.step(place, index)
+    if inst.op == op.ArrayLength and place.words is not None:
+        inst.forward = access.length_in_words(access.step(place, builder.u32(inst.literals[0])))
+        return False
     if inst.op == op.ArrayLength:
         access.step(place, builder.u32(inst.literals[0]))
         inst.args = [access.pointer(place)]
@@ -100,6 +113,9 @@ def _rewrite(builder: Builder, inst: Inst, position: int, roots: dict[Inst, Shap
         return False
     elif place.words is not None and place.words.element is place.shape.logical:
         inst.args[position] = access.word(place)
+    elif place.words is not None and op.AtomicLoad <= inst.op <= op.AtomicXor:
+        access.atomic(place)
+        return False
     else:
         message = f"Op{opcode_name(inst.op)} cannot reach into the layout of {quoted_name(root)}"
         raise builder.module.unsupported(inst, message, "go through a local variable")
@@ -201,7 +217,7 @@ class _Access:
         if known is None:
             inner.terms = [*place.terms, (index, shape.slots[0])]
         else:
-            inner.offset += min(known, shape.logical.count - 1) * shape.slots[0]
+            inner.offset += min(known, (shape.logical.count or _LONGEST) - 1) * shape.slots[0]
         return inner
 
     def pointer(self, place: _Place) -> Inst:
@@ -232,6 +248,26 @@ class _Access:
             )
             total = builder.binary(op.IAdd, total, term)
         return builder.binary_by(op.IAdd, total, place.offset // unit)
+
+    def length_in_words(self, array: _Place) -> Inst:
+        assert array.words is not None
+        builder, size = self.builder, array.words.element.width // 8
+        words = builder.emit(op.ArrayLength, self.types.u32, [array.root], (0,))
+        rest = builder.binary_by(op.ISub, words, array.offset // size)
+        return builder.binary_by(op.UDiv, rest, array.shape.slots[0] // size)
+
+    def atomic(self, place: _Place) -> None:
+        """Repeat the atomic operation on a word of another type. Its opcode has the signedness."""
+        builder, inst = self.builder, self.inst
+        pointer = self.word(place)
+        word = pointer.type.element
+        values = [builder.bitcast(arg, word) for arg in inst.args[1:]]
+        if inst.op == op.AtomicStore:
+            builder.emit(inst.op, inst.type, [pointer, *values])
+        else:
+            inst.forward = builder.bitcast(
+                builder.emit(inst.op, word, [pointer, *values]), inst.type
+            )
 
     def load(self, place: _Place) -> Inst:
         builder, shape = self.builder, place.shape

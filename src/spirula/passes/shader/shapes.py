@@ -119,6 +119,22 @@ class Shapes:
             raise self.module.unsupported(variable, message, "lay it out as std430 or std140")
         return shape
 
+    def of_aliases(self, views: list[Inst]) -> list[Shape] | None:
+        """Shapes of one physical type for several views of a storage buffer."""
+        scalars: list[Type] = []
+        shapes: list[Shape] = []
+        for view in views:
+            self._variable = view
+            shapes.append(self._addressed(view.type.element, _Matrices(None, 0), scalars, {})[0])
+        word = self._word(scalars)
+        if word is None:
+            return None
+        physical = self.types.struct([self.types.runtime_array(word)], "Words")
+        physical.member_names[0] = "words"
+        for shape in shapes:
+            shape.physical = physical.members[0]
+        return [Shape(WRAPPED, shape.logical, physical, [shape]) for shape in shapes]
+
     def _fit(self, type: Type, matrices: _Matrices, aligned: int, room: int) -> Shape | None:
         """The best shape of at most `room` bytes. Less alignment means less padding at the end."""
         if not _is_expressible(innermost(type)):
@@ -252,19 +268,25 @@ class Shapes:
     def _words(self, type: Type, matrices: _Matrices, aligned: int) -> Shape | None:
         scalars: list[Type] = []
         shape, extent = self._addressed(type, matrices, scalars, {})
-        if not scalars or not extent:
+        word = self._word(scalars)
+        if not scalars or not _is_bounded(type):
             return None
-        word = scalars[0] if len(scalars) == 1 else self.types.u32
         if self.is_uniform:
             if aligned < _FULL_ALIGNMENT:
                 return None
-            row = self.types.vector(word if word.width == 32 else self.types.u32, 4)
+            row = self.types.vector(word if word and word.width == 32 else self.types.u32, 4)
             shape.physical = self.types.array(row, round_up(extent, 16) // 16)
-        elif any(each.width != word.width for each in scalars) or self.sizes.size(word) > aligned:
+        elif word is None or self.sizes.size(word) > aligned:
             return None
         else:
             shape.physical = self.types.array(word, extent // self.sizes.size(word))
         return shape
+
+    def _word(self, scalars: list[Type]) -> Type | None:
+        """The type that each of them can be stored as without touching its neighbours."""
+        if len(scalars) == 1:
+            return scalars[0]
+        return self.types.u32 if all(each.width == 32 for each in scalars) else None
 
     def _addressed(
         self,
@@ -292,9 +314,6 @@ class Shapes:
                 extent = max(extent, shape.slots[index] + size)
             structs[type] = (shape, extent)
             return shape, extent
-        if type.op == op.TypeRuntimeArray:
-            message = f"WGSL cannot express the layout of {quoted_name(self._variable)}"
-            raise self.module.unsupported(self._variable, message, "lay it out as std430")
         part, extent = self._addressed(type.element, matrices, scalars, structs)
         stride = self._array_stride(type) if is_array(type) else extent
         if type.op == op.TypeMatrix:
@@ -304,7 +323,7 @@ class Shapes:
                 part.slots = [stride]
                 stride, extent = scalar, stride * (type.element.count - 1) + scalar
         shape.parts, shape.slots = [part], [stride]
-        return shape, stride * (type.count - 1) + extent
+        return shape, stride * max(type.count - 1, 0) + extent
 
     def _offsets(self, struct: Type) -> list[int]:
         return [
@@ -333,6 +352,11 @@ def _is_expressible(type: Type) -> bool:
     if type.op == op.TypeFloat:
         return type.width in (16, 32) and len(type.literals) == 1
     return type.width == 32 or type.op == op.TypeStruct or is_array(type)
+
+
+def _is_bounded(type: Type) -> bool:
+    last = type.members[-1] if type.op == op.TypeStruct else type
+    return last.op != op.TypeRuntimeArray
 
 
 def _common_alignment(aligned: int, offset: int) -> int:

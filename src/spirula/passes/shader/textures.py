@@ -43,6 +43,15 @@ _COMPARE: Final = 1
 _FLOATS: Final = 2  # Something that WGSL cannot do with a depth texture.
 _READ: Final = 4
 _WRITE: Final = 8
+_WRITE_TWO: Final = 16
+_WRITE_MORE: Final = 32
+
+# Formats for storage images that have none, by the number of channels written: float, uint, sint.
+_ASSUMED_FORMATS: Final = {
+    1: (ImageFormat.R32f, ImageFormat.R32ui, ImageFormat.R32i),
+    2: (ImageFormat.Rg32f, ImageFormat.Rg32ui, ImageFormat.Rg32i),
+    4: (ImageFormat.Rgba32f, ImageFormat.Rgba32ui, ImageFormat.Rgba32i),
+}
 
 _COMPARISONS: Final = (
     op.ImageSampleDrefImplicitLod, op.ImageSampleDrefExplicitLod, op.ImageDrefGather,
@@ -98,7 +107,10 @@ def _needs(inst: Inst) -> int:
         is_level_fine = not mask & ImageOperands.Lod or known_bits(inst.args[2]) == 0
         is_plain = not mask & (ImageOperands.Bias | ImageOperands.Grad | ImageOperands.MinLod)
         return 0 if is_level_fine and is_plain else _FLOATS
-    return {op.ImageRead: _READ, op.ImageWrite: _WRITE}.get(inst.op, 0)
+    if inst.op == op.ImageWrite:
+        lanes = inst.args[2].type.lanes
+        return _WRITE | (_WRITE_MORE if lanes > 2 else _WRITE_TWO if lanes == 2 else 0)
+    return _READ if inst.op == op.ImageRead else 0
 
 
 class _Textures:
@@ -219,9 +231,9 @@ class _Textures:
         return self.types.get(op.TypeImage, image.members, (*shape, 2, format, access))
 
     def _assumed_format(self, original: Inst, texel: Type) -> int:
-        format = ImageFormat.Rgba32f
-        if texel.op == op.TypeInt:
-            format = ImageFormat.Rgba32i if texel.signed else ImageFormat.Rgba32ui
+        needs = self.needs[original]
+        formats = _ASSUMED_FORMATS[4 if needs & _WRITE_MORE else 2 if needs & _WRITE_TWO else 1]
+        format = formats[0 if texel.op == op.TypeFloat else 2 if texel.signed else 1]
         self.module.warn(
             original,
             f"the storage image {quoted_name(original)} has no format, which WGSL needs: "
