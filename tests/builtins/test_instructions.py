@@ -76,6 +76,22 @@ def test_pipes_events_and_enqueue(version, level, lower):
     assert text.count("OpGenericCastToPtrExplicit") >= 3
 
 
+@pytest.mark.parametrize("target", ["spir", "spirv64"])
+def test_cxx_and_narrow_addresses(target, lower):
+    source = """
+        template <typename T> T sum(const T *from) { return vload2(get_local_id(1), from).y; }
+        kernel void k(global float *f, local float *l, global atomic_float *a, image2d_array_t i) {
+            event_t event = async_work_group_copy(l, f, get_image_array_size(i), 0);
+            wait_group_events(1, &event);
+            float expected = sum(f), whole;
+            f[get_global_id(0)] = atomic_compare_exchange_weak(a, &expected, fract(f[1], &whole));
+            printf("%f", work_group_broadcast(whole, 1, 2, 3) + atomic_fetch_min(a, 1.0f));
+        }
+    """
+    text = lower(tools.clang(22, source, ["-O2", "-cl-std=clc++2021", f"--target={target}"])).text
+    assert ("OpTypeInt 64" in text) == (target == "spirv64")
+
+
 def test_collectives(lower):
     scalars = {"f": "float", "s": "int", "u": "uint", "i": "int", "": "int"}
     lines = []

@@ -80,9 +80,9 @@ def classify_spirv_name(callee: Callee) -> bool:
     opcode = vars(op).get(name, INSTRUCTION_ALIASES.get(name))
     if not isinstance(opcode, int) or not _is_callable(opcode):
         return False
-    row = _ATOMICS.get(opcode)
-    if row is not None:
-        return callee.accept(row[0], _instruction, row[1], opcode)
+    if opcode in _ATOMICS:
+        shape, kind = _ATOMICS[opcode]
+        return callee.accept(shape, _instruction, kind, opcode)
     return _has_operands(callee, opcode) and callee.accept(".:+", _instruction, opcode=opcode)
 
 
