@@ -1,4 +1,4 @@
-"""Small LLVM kernels, written in place in a test."""
+"""Small LLVM kernels and SPIR-V shaders, written in place in a test."""
 
 import spirula
 from referees import opencl, tools
@@ -24,3 +24,24 @@ def valid(text, **options):
 def run(text, words):
     """The words that one work item leaves in the buffer."""
     return opencl.run_words(valid(text).data, words, group=1)
+
+
+def shader(body, before=""):
+    """The assembly of a compute shader that runs `body` from block `%entry`, and then returns."""
+    return f"""\
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%bool = OpTypeBool
+%uint = OpTypeInt 32 0
+%yes = OpConstantTrue %bool
+%action = OpTypeFunction %void
+{before}
+%main = OpFunction %void None %action
+%entry = OpLabel
+{body}
+OpReturn
+OpFunctionEnd
+"""

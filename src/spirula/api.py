@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 
+from spirula.errors import Diagnostic
 from spirula.result import Result
 
 TYPE_CHECKING = False
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from spirula.options import Options
 
 TARGETS = ("opencl", "vulkan", "wgsl", "llvm", "tree")
+PICTURE_FORMATS = ("html", "svg", "dot")
 SPIRV_VERSIONS = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7)}
 
 
@@ -26,6 +28,7 @@ def translate(
     entry: str | None = None,
     spec: Mapping[int, bool | int | float] | None = None,
     flip_y: bool = False,
+    check: bool = False,
 ) -> Result:
     """Translate LLVM IR or SPIR-V, whose format is told from its content.
 
@@ -37,6 +40,7 @@ def translate(
         entry: The only entry point to keep.
         spec: Values that fix specialization constants, by id (WGSL).
         flip_y: Negate the y of the position that a vertex shader gives (WGSL).
+        check: Run `spirula.check` on the SPIR-V that is written.
 
     Raises:
         InvalidInput: The input breaks the rules of its format.
@@ -44,19 +48,74 @@ def translate(
         OSError: The path cannot be read.
         ValueError, TypeError: An argument is wrong.
     """
-    if to is not None and to not in TARGETS:
-        raise ValueError(f"unknown target {to!r}; choose from {', '.join(TARGETS)}")
-    options = make_options(spirv_version, extensions, entry, spec or {}, flip_y)
-    name, data = _content(source)
+    _require_one_of(TARGETS, to, "target")
+    options = make_options(spirv_version, extensions, entry, spec or {}, flip_y, check)
     from spirula.routes.dispatch import run_route
 
-    # Translation allocates much and frees nothing until its end, so collecting would only rescan.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return run_route(name, data, to or "", options)
-    finally:
-        if was_collecting:
+    with _NoCollection():
+        return Result(*run_route(*_content(source), to or "", options))
+
+
+def check(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> list[Diagnostic]:
+    """List every fault of control flow in SPIR-V or LLVM IR; the list is empty if all is well.
+
+    With `lcssa`, each value that leaves its loop unclosed is a fault too.
+    """
+    from spirula.routes.check import check
+
+    with _NoCollection():
+        return check(*_content(source), bool(lcssa))
+
+
+def repair(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> Result:
+    """Mend the control flow of a SPIR-V module. The result's warnings list each change.
+
+    With `lcssa`, the loops are closed too.
+    """
+    from spirula.routes.repair import repair
+
+    with _NoCollection():
+        return Result(*repair(*_content(source), bool(lcssa)))
+
+
+def view(
+    source: os.PathLike[str] | bytes | str,
+    *,
+    function: str | None = None,
+    format: str = "html",
+    to: str | None = None,
+    lcssa: bool = False,
+) -> str:
+    """Draw the control flow of SPIR-V or LLVM IR, with the faults that `check` finds marked.
+
+    Args:
+        function: The only function to draw.
+        format: "html" for a self-contained page, "svg" or "dot".
+        to: A target, whose translation is put beside the input.
+        lcssa: Also mark the values that leave their loops unclosed.
+    """
+    _require_one_of(PICTURE_FORMATS, format, "format")
+    _require_one_of(TARGETS, to, "target")
+    from spirula.routes.view import view
+
+    with _NoCollection():
+        return view(*_content(source), format, function, to or "", bool(lcssa))
+
+
+def _require_one_of(choices: tuple[str, ...], value: str | None, what: str) -> None:
+    if value is not None and value not in choices:
+        raise ValueError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
+
+
+class _NoCollection:
+    """The work allocates much and frees nothing until its end, so collecting would only rescan."""
+
+    def __enter__(self) -> None:
+        self._was_collecting = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *exception: object) -> None:
+        if self._was_collecting:
             gc.enable()
 
 
@@ -66,6 +125,7 @@ def make_options(
     entry: str | None,
     spec: Mapping[int, bool | int | float],
     flip_y: bool,
+    check: bool,
 ) -> Options:
     from spirula.options import Options
 
@@ -86,6 +146,7 @@ def make_options(
     options.entry = entry
     options.spec = dict(spec)
     options.flip_y = bool(flip_y)
+    options.check = bool(check)
     return options
 
 

@@ -46,13 +46,13 @@ class Diagnostic:
             lines.append(f"  {self.instruction}")
         if self.help:
             lines.append(f"  help: {self.help}")
-        return "\n".join(_printable(line) for line in lines)
+        return "\n".join(printable(line) for line in lines)
 
     def __repr__(self) -> str:
         return f"<Diagnostic {self.severity}: {self.message!r}>"
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
     """Escape what a terminal would act on, since names come from the input."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 

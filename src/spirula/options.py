@@ -25,3 +25,5 @@ class Options:
         # Values for specialization constants, by their SpecId.
         self.spec: dict[int, bool | int | float] = {}
         self.flip_y = False
+        # Whether to check the control flow of the SPIR-V that is written.
+        self.check = False

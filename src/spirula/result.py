@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.errors import Diagnostic
+from spirula.errors import Diagnostic, Unsupported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,6 +53,23 @@ class Result:
     def reflection(self) -> dict[str, Any] | None:
         """What a host needs to build a pipeline, as JSON data; None for targets that have none."""
         return self._reflection
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the picture of a SPIR-V module, or else the text."""
+        from html import escape
+
+        from spirula.routes.view import view
+
+        if isinstance(self._output, bytes):
+            try:
+                page = view("result", self._output, "html", None, "", False)
+            except Unsupported as error:
+                return f"<p>{escape(str(error))}</p><pre>{escape(self.text)}</pre>"
+            style = "width: 100%; height: 600px; border: 0"
+            return (
+                f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page)}"></iframe>'
+            )
+        return f"<pre>{escape(self._output)}</pre>"
 
     def __repr__(self) -> str:
         return f"<Result: {len(self.data)} bytes, {len(self.warnings)} warnings>"

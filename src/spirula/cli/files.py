@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
+from spirula.result import Result
+
 
 def read_input(path: str) -> tuple[str, bytes]:
     """The name that diagnostics give the input, and its content."""
@@ -12,6 +14,14 @@ def read_input(path: str) -> tuple[str, bytes]:
         return "<stdin>", sys.stdin.buffer.read()
     with open(path, "rb") as file:
         return path, file.read()
+
+
+def wants_text(path: str) -> bool:
+    return path.lower().endswith(".spvasm") or (path == "-" and sys.stdout.isatty())
+
+
+def output_form(result: Result, path: str) -> bytes:
+    return result.text.encode("utf-8", "surrogateescape") if wants_text(path) else result.data
 
 
 def write_outputs(outputs: list[tuple[str, bytes]]) -> None:

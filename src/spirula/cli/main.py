@@ -8,7 +8,10 @@ import sys
 
 from spirula import __version__
 from spirula.cli.arguments import UsageError, help_text, parse
+from spirula.cli.check import CHECK
+from spirula.cli.repair import REPAIR
 from spirula.cli.translate import TRANSLATE
+from spirula.cli.view import VIEW
 from spirula.errors import Error
 
 DONE = 0
@@ -16,7 +19,7 @@ REFUSED = 1
 USAGE = 2
 OUR_FAULT = 70
 
-COMMANDS = {command.name: command for command in [TRANSLATE]}
+COMMANDS = {command.name: command for command in [TRANSLATE, CHECK, REPAIR, VIEW]}
 
 
 def run() -> None:

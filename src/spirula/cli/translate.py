@@ -7,7 +7,8 @@ import sys
 
 from spirula.api import SPIRV_VERSIONS, TARGETS, make_options
 from spirula.cli.arguments import Arguments, Command, Flag, UsageError
-from spirula.cli.files import read_input, write_outputs
+from spirula.cli.files import output_form, read_input, write_outputs
+from spirula.result import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,11 +38,10 @@ def _run(arguments: Arguments) -> int:
     name, data = read_input(path)
     from spirula.routes.dispatch import run_route
 
-    result = run_route(name, data, target, options)
+    result = Result(*run_route(name, data, target, options))
     for diagnostic in result.warnings + (result.notes if arguments.has("--explain") else ()):
         print(diagnostic, file=sys.stderr)
-    as_text = extension == ".spvasm" or (output == "-" and sys.stdout.isatty())
-    outputs = [(output, result.text.encode("utf-8", "surrogateescape") if as_text else result.data)]
+    outputs = [(output, output_form(result, output))]
     if reflection_path is not None:
         import json
 
@@ -72,6 +72,7 @@ def _options(arguments: Arguments) -> Options:
             arguments.last("--entry"),
             dict(map(_specialization, arguments.every("--spec"))),
             arguments.has("--flip-y"),
+            arguments.has("--check"),
         )
     except ValueError as error:
         raise UsageError(str(error)) from None
@@ -101,6 +102,7 @@ TRANSLATE = Command(
         Flag("--spirv-version", "1.N", "the newest SPIR-V version to write"),
         Flag("--extension", "NAME", "allow a SPIR-V extension; may be repeated"),
         Flag("--explain", "", "print each added or moved block with its reason"),
+        Flag("--check", "", "run 'spirula check' on the SPIR-V that is written"),
         Flag("--entry", "NAME", "keep only this entry point"),
         Flag("--spec", "ID=VALUE", "fix a specialization constant (wgsl); may be repeated"),
         Flag("--flip-y", "", "negate the y of a vertex shader's position (wgsl)"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.errors import Diagnostic, InvalidInput, Unsupported
 from spirula.grammar import op
-from spirula.grammar.enums import AddressingModel, Decoration, LinkageType, MemoryModel
+from spirula.grammar.enums import AddressingModel, Capability, Decoration, LinkageType, MemoryModel
 from spirula.ir.constants import Constants
 from spirula.ir.graph import Block
 from spirula.ir.tree import all_sequences
@@ -102,6 +102,11 @@ class Module:
     def is_kernel(self) -> bool:
         return self.memory_model == MemoryModel.OpenCL
 
+    @property
+    def is_structured(self) -> bool:
+        """Whether the rules of structured control flow apply, as they do with Shader."""
+        return not self.is_kernel or Capability.Shader in self.capabilities
+
     def require_capability(self, capability: int) -> None:
         if capability not in self.capabilities:
             self.capabilities.append(capability)
@@ -116,8 +121,10 @@ class Module:
     def warn(self, at: Inst, message: str, help: str = "") -> None:
         self.diagnostics.append(self.diagnostic("warning", at, message, help))
 
-    def explain(self, at: Inst, message: str) -> None:
+    def explain(self, at: Inst, message: str, block: str = "") -> None:
+        """`block` is the name of the block that was added or moved."""
         self.diagnostics.append(self.diagnostic("note", at, message, ""))
+        self.diagnostics[-1].blocks = (block,) if block else ()
 
     def diagnostic(self, severity: str, at: Inst, message: str, help: str) -> Diagnostic:
         diagnostic = self.source.diagnostic(severity, at.place, message, help)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from spirula import formats
+from spirula.errors import Diagnostic, InvalidInput
 from spirula.ir.module import Module
 from spirula.options import Options
-from spirula.result import Result
 from spirula.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
+
+# The output, its warnings and notes, and its reflection: what a `Result` is made of.
+Outcome = tuple[bytes | str, tuple[Diagnostic, ...], dict[str, object] | None]
 
 _LLVM: Final = "LLVM IR"
 _KERNEL: Final = "Kernel SPIR-V"
@@ -23,7 +26,7 @@ _TARGETS: Final = {
 }
 
 
-def run_route(name: str, data: bytes, target: str, options: Options) -> Result:
+def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
     """Translate to `target`, or to the input's default target if that is empty."""
     source, format = formats.identify(name, data)
     module = read_module(source, format)
@@ -37,7 +40,7 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Result:
         from spirula.routes import wgsl
 
         text, reflection = wgsl.translate(module, options)
-        return Result(text, tuple(module.diagnostics), reflection)
+        return text, tuple(module.diagnostics), reflection
     if options.spec or options.flip_y:
         message = f"--spec and --flip-y do not apply to the target '{target}'"
         raise source.unsupported(0, message, "leave them out, or translate to wgsl")
@@ -54,7 +57,21 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Result:
         from spirula.routes import same_flavour
 
         output = same_flavour.translate(module, options)
-    return Result(output, tuple(module.diagnostics))
+    if options.check and target in ("opencl", "vulkan"):
+        assert isinstance(output, bytes)
+        _check_output(source, output, is_llvm)
+    return output, tuple(module.diagnostics), None
+
+
+def _check_output(source: Source, output: bytes, is_ours: bool) -> None:
+    """`is_ours` says that we made the control flow, so that a fault in it is not the input's."""
+    from spirula.routes.check import check
+
+    faults = check(source.name, output, False)
+    if faults and is_ours:
+        raise AssertionError(f"the output breaks a rule of control flow: {faults[0]}")
+    if faults:
+        raise InvalidInput(*faults)
 
 
 def read_module(source: Source, format: int) -> Module:

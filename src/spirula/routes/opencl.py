@@ -16,7 +16,7 @@ from spirula.spirv.writer import write_binary
 
 
 def translate(module: Module, options: Options) -> bytes:
-    order_blocks(module)
+    order_blocks(module, module.functions)
     lower_calls(module, options)
     settle_symbols(module, options)
     lower_constant_expressions(module)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar.enums import StorageClass
 from spirula.ir.module import Module
 from spirula.options import Options
+from spirula.spirv.binary import to_bytes, to_words
 
 
 def translate(module: Module, options: Options) -> bytes:
@@ -28,11 +29,8 @@ def translate(module: Module, options: Options) -> bytes:
 
 def _input_words(module: Module) -> bytes:
     """The input itself, which the reader has checked, as a little-endian binary."""
-    data = module.source.data
     if module.source.is_text:
         from spirula.spirv.assembler import assemble
 
         return assemble(module.source)
-    if data.startswith(b"\x07"):
-        return b"".join([data[at : at + 4][::-1] for at in range(0, len(data), 4)])
-    return data
+    return to_bytes(to_words(module.source))

@@ -19,14 +19,25 @@ if TYPE_CHECKING:
 
 # Larger than any mark that a reader leaves behind.
 _FIRST_MARK: Final = 1 << 48
+_GLOBAL_KINDS: Final = (
+    TYPE_OPERAND, op.Function, op.String, op.ExtInstImport, op.ConstantFunctionPointerINTEL,
+)  # fmt: skip
 
 
-def order_blocks(module: Module) -> None:
+def order_blocks(module: Module, functions: list[Function]) -> None:
     """Order each function's blocks, and refuse a use that its definition does not dominate."""
     uses = _UseCheck(module)
-    for function in module.functions:
+    for function in functions:
         if function.blocks:
             uses.check(function, order_function(module, function))
+
+
+def check_uses(module: Module) -> None:
+    """The same refusal, with the blocks left in the order that they have."""
+    orders = [function.blocks for function in module.functions]
+    order_blocks(module, module.functions)
+    for function, blocks in zip(module.functions, orders, strict=True):
+        function.blocks = blocks
 
 
 def order_function(module: Module, function: Function) -> Dominators:
@@ -53,7 +64,8 @@ def order_function(module: Module, function: Function) -> Dominators:
         if above >= 0 and not is_out[above]:
             held.setdefault(above, []).append(block)
             names = f"{block_name(block)} after its dominator {block_name(blocks[above])}"
-            module.explain(block.terminator, f"moved block {names}, as SPIR-V requires")
+            message = f"moved block {names}, as SPIR-V requires"
+            module.explain(block.terminator, message, block_name(block))
             continue
         ready = [block]
         while ready:
@@ -112,10 +124,7 @@ class _UseCheck:
             user.args[position] = self.module.constants.undefined(value.type)
 
     def _is_global(self, value: Inst) -> bool:
-        kind = value.op
-        if kind in (TYPE_OPERAND, op.Function, op.String, op.ConstantFunctionPointerINTEL):
-            return True
-        return is_constant(value) or value in self.globals
+        return is_constant(value) or value.op in _GLOBAL_KINDS or value in self.globals
 
     def _undominated(self, user: Inst, value: Inst) -> InvalidInput:
         what = f"'%{value.name}'" if value.name else "a value"

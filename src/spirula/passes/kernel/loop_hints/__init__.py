@@ -12,6 +12,9 @@ from spirula.options import Options
 def declare_hinted_loops(module: Module, options: Options) -> None:
     for function in module.functions:
         if any(block.loop_hint for block in function.blocks):
-            from spirula.passes.kernel.loop_hints.merges import declare_merges
+            from spirula.passes.kernel.loop_hints.controls import header_controls
+            from spirula.passes.kernel.loop_hints.merges import Shape, declare_merges
 
-            declare_merges(module, function, options)
+            shape = Shape(function)
+            controls = header_controls(module, function.blocks, shape.loops, options)
+            declare_merges(module, function, shape, controls)

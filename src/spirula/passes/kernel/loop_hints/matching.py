@@ -6,15 +6,15 @@ A greedy choice would add a needless block when one loop has the exits X and Y, 
 from __future__ import annotations
 
 
-def match(choices: dict[int, list[int]]) -> dict[int, int]:
+def match(choices: dict[int, list[int]], taken: set[int]) -> dict[int, int]:
     """Give as many loops as possible an exit each. Earlier loops and earlier choices go first.
 
-    A loop that is left out has only exits that earlier loops hold.
+    A loop that is left out has only exits that are `taken`, or that earlier loops hold.
     """
     holder: dict[int, int] = {}
     chosen: dict[int, int] = {}
     # A failed search shows that none of the exits it saw can ever be freed.
-    settled: set[int] = set()
+    settled = set(taken)
     for loop in choices:
         wanted_by, free = _search(loop, choices, holder, settled)
         if free is None:

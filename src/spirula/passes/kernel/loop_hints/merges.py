@@ -11,13 +11,11 @@ from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import block_name
 from spirula.ir.values import Inst
-from spirula.options import Options
 from spirula.passes.kernel.block_order import order_function
-from spirula.passes.kernel.loop_hints.controls import header_controls
 from spirula.passes.kernel.loop_hints.matching import match
 
 
-class _Shape:
+class Shape:
     """The analyses of a function, good until its blocks change."""
 
     def __init__(self, function: Function) -> None:
@@ -27,20 +25,22 @@ class _Shape:
         self.loops = Loops(self.flow.predecessors, self.dominators)
 
 
-def declare_merges(module: Module, function: Function, options: Options) -> None:
-    shape = _Shape(function)
-    controls = header_controls(module, function.blocks, shape.loops, options)
+def declare_merges(
+    module: Module, function: Function, shape: Shape, controls: dict[Block, tuple[int, ...]]
+) -> None:
+    """`controls` has the headers, outer ones first. Merges that are declared already stay."""
     if any(header.terminator.op == op.Switch for header in controls):
         _move_switches(module, function, controls)
-        shape = _Shape(function)
+        shape = Shape(function)
     exits = _exits(shape, [header.index for header in controls])
-    merges = {shape.blocks[loop]: shape.blocks[exit] for loop, exit in match(exits).items()}
+    taken = {block.merge.block.index for block in shape.blocks if block.merge is not None}
+    merges = {shape.blocks[loop]: shape.blocks[exit] for loop, exit in match(exits, taken).items()}
     unmatched = [header for header in controls if header not in merges]
     if unmatched:
         added = _NewMerges(module, function, shape)
         merges.update(added.give(unmatched, exits))
         order_function(module, function)
-        shape = _Shape(function)
+        shape = Shape(function)
     for header, control in controls.items():
         last_latch = shape.blocks[max(shape.loops.latches[header.index])]
         header.merge = Merge(merges[header], last_latch, control)
@@ -63,7 +63,8 @@ def _move_switches(
             build.replacing(tail.terminator)
             build.branch(block, tail)
             reason = f"the header of hinted loop {block_name(block)} ends in a switch"
-            module.explain(tail.terminator, f"added block {block_name(tail)}: {reason}")
+            name = block_name(tail)
+            module.explain(tail.terminator, f"added block {name}: {reason}", name)
     for block in blocks:
         for phi in block.phis:
             phi.sources = [moved.get(source, source) for source in phi.sources]
@@ -78,7 +79,7 @@ def _derived_name(header: Block, role: str, taken: set[str]) -> str:
     return name
 
 
-def _exits(shape: _Shape, hinted: list[int]) -> dict[int, list[int]]:
+def _exits(shape: Shape, hinted: list[int]) -> dict[int, list[int]]:
     """The targets of the edges that leave each hinted loop, best first. Outer loops come first."""
     loops = shape.loops
     exits: dict[int, list[int]] = {loop: [] for loop in hinted}
@@ -105,7 +106,7 @@ def _exits(shape: _Shape, hinted: list[int]) -> dict[int, list[int]]:
 class _NewMerges:
     """New blocks for the loops that the matching left out."""
 
-    def __init__(self, module: Module, function: Function, shape: _Shape) -> None:
+    def __init__(self, module: Module, function: Function, shape: Shape) -> None:
         self.module = module
         self.function = function
         self.shape = shape
@@ -151,7 +152,7 @@ class _NewMerges:
             _derived_name(header, "merge", self.names)
         )
         message = f"added block {block_name(block)}: hinted loop {block_name(header)} {reason}"
-        self.module.explain(header.terminator, message)
+        self.module.explain(header.terminator, message, block_name(block))
         return block
 
     def _split(self, target: Block, splitting: list[int]) -> None:

@@ -1,0 +1,38 @@
+"""`spirula repair`."""
+
+from __future__ import annotations
+
+import sys
+
+from spirula.cli.arguments import Arguments, Command, Flag
+from spirula.cli.files import output_form, read_input, wants_text, write_outputs
+from spirula.result import Result
+
+
+def _run(arguments: Arguments) -> int:
+    from spirula.formats import SPIRV_ASSEMBLY, identify
+    from spirula.routes.repair import repair
+
+    output = arguments.last("--output") or "-"
+    name, data = read_input(arguments.only_input())
+    result = Result(*repair(name, data, arguments.has("--lcssa")))
+    for change in result.warnings:
+        print(change, file=sys.stderr)
+    keeps_text = (
+        not result.warnings and wants_text(output) and identify(name, data)[1] == SPIRV_ASSEMBLY
+    )
+    write_outputs([(output, data if keeps_text else output_form(result, output))])
+    return 0
+
+
+REPAIR = Command(
+    "repair",
+    "INPUT [-o OUTPUT] [options]",
+    "Mend the control flow of a SPIR-V module.",
+    "It changes as little as it can and lists each change. A valid module comes out byte for byte.",
+    [
+        Flag("--output", "OUTPUT", "a binary, or assembly if it ends in .spvasm", short="-o"),
+        Flag("--lcssa", "", "also close the loops"),
+    ],
+    _run,
+)

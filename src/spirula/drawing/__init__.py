@@ -1,0 +1,1 @@
+"""Pictures of control flow. Graphviz lays them out."""

@@ -1,0 +1,128 @@
+"""Putting a function into loop-closed SSA form. Only phis are added, never blocks."""
+
+from __future__ import annotations
+
+from spirula.analysis.escapes import Escapes, Use
+from spirula.grammar import op
+from spirula.grammar.enums import AddressingModel
+from spirula.ir.graph import Block, Phi
+from spirula.ir.module import Function, Module
+from spirula.ir.printer import Printer, block_name
+from spirula.ir.values import Inst
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_HANDLES: Final = (op.TypeImage, op.TypeSampler, op.TypeSampledImage)
+_REPEATABLE: Final = (
+    op.AccessChain, op.InBoundsAccessChain, op.CopyObject, op.ImageTexelPointer, op.Image,
+    op.SampledImage,
+)  # fmt: skip
+
+
+def close_loops(module: Module, function: Function) -> bool:
+    """Whether any value had to be closed."""
+    closer = _Closer(module, function)
+    closer.run()
+    return bool(closer.pending)
+
+
+class _Closer:
+    def __init__(self, module: Module, function: Function) -> None:
+        self.module = module
+        self.blocks = function.blocks
+        self.escapes = Escapes(function)
+        # Values with their uses outside their loops. A new phi may lie in an outer loop, and join.
+        self.pending = list(self.escapes.uses.items())
+        self.repeats: dict[Inst, list[Inst]] = {}
+
+    def run(self) -> None:
+        for value, uses in self.pending:
+            if self.escapes.uses.get(value) is uses:
+                loop = block_name(self.blocks[self.escapes.loop_of(value)])
+                name = Printer().value(value)
+                self.module.explain(value, f"closed the loop {loop} over {name}")
+            if self._may_be_a_phi(value):
+                self._close(value, uses)
+            else:
+                for use in uses:
+                    self._repeat(value, use)
+        for block in self.blocks if self.repeats else []:
+            block.body = self._with_repeats([*block.body, block.terminator])[:-1]
+
+    def _may_be_a_phi(self, value: Inst) -> bool:
+        if self.module.is_kernel or value.op == op.Phi:
+            return value.type.op != op.TypeSampledImage
+        is_logical = self.module.addressing == AddressingModel.Logical
+        return value.type.op not in _HANDLES and not (value.type.is_pointer and is_logical)
+
+    def _close(self, value: Inst, uses: list[Use]) -> None:
+        """Walk back from the uses to the loop, with a phi at each exit and each join on the way."""
+        escapes = self.escapes
+        loop = escapes.loop_of(value)
+        phis: dict[Block, Phi] = {}
+        # For a block that needs no phi, the block whose value it has.
+        follows: dict[Block, Block] = {}
+        pending = [use.block for use in uses]
+        while pending:
+            block = pending.pop()
+            if block in phis or block in follows:
+                continue
+            above = escapes.dominators.immediate[block.index]
+            if escapes.loops.contains(loop, above):
+                sources = [self.blocks[source] for source in escapes.flow.predecessors[block.index]]
+                phis[block] = Phi(value.type, [], sources)
+                pending += [source for source in sources if escapes.escapes(value, source)]
+            else:
+                follows[block] = self.blocks[above]
+                pending.append(self.blocks[above])
+        all_uses = list(uses)
+        for block, phi in phis.items():
+            phi.place = value.place
+            phi.decorations = value.decorations
+            phi.args = [value] * len(phi.sources)
+            block.phis.append(phi)
+            escapes.homes[phi] = block
+            all_uses += [Use(phi, at, source) for at, source in enumerate(phi.sources)]
+        again: dict[Inst, list[Use]] = {}
+        for use in all_uses:
+            if escapes.escapes(value, use.block):
+                closed = use.user.args[use.position] = phis[_end_of(follows, use.block)]
+                if escapes.escapes(closed, use.block):
+                    again.setdefault(closed, []).append(use)
+            elif not escapes.dominators.is_reachable(use.block.index):
+                use.user.args[use.position] = self.module.constants.undefined(value.type)
+        self.pending += again.items()
+
+    def _repeat(self, value: Inst, use: Use) -> None:
+        """A logical pointer or a handle cannot pass through a phi, so it is made again."""
+        is_handle_load = value.op == op.Load and value.type.op in _HANDLES
+        if value.op not in _REPEATABLE and not is_handle_load:
+            message = "this pointer or handle leaves its loop, and no phi may carry it"
+            raise self.module.unsupported(value, message, "make it again after the loop")
+        copy = Inst(value.op, value.type, list(value.args), value.literals)
+        copy.place, copy.location, copy.decorations = value.place, value.location, value.decorations
+        use.user.args[use.position] = copy
+        before = use.block.terminator if isinstance(use.user, Phi) else use.user
+        self.repeats.setdefault(before, []).append(copy)
+        for position, arg in enumerate(copy.args):
+            if self.escapes.escapes(arg, use.block):
+                self.pending.append((arg, [Use(copy, position, use.block)]))
+
+    def _with_repeats(self, body: list[Inst]) -> list[Inst]:
+        """Each instruction, after the copies that it needs and those that they need."""
+        backwards: list[Inst] = []
+        while body:
+            backwards.append(body.pop())
+            body.extend(self.repeats.get(backwards[-1], []))
+        return backwards[::-1]
+
+
+def _end_of(follows: dict[Block, Block], start: Block) -> Block:
+    path = [start]
+    while path[-1] in follows:
+        path.append(follows[path[-1]])
+    for block in path[:-1]:
+        follows[block] = path[-1]
+    return path[-1]

@@ -1,0 +1,98 @@
+"""Mending a SPIR-V module's control flow. Sound functions keep their words."""
+
+from __future__ import annotations
+
+from spirula import formats
+from spirula.errors import Unsupported
+from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir.faults import Fault
+from spirula.ir.module import Function, Module
+from spirula.passes.repair.closing import close_loops
+from spirula.passes.repair.declarations import (
+    declarations,
+    drop_conflicting_controls,
+    explain_changes,
+)
+from spirula.passes.repair.kernel_merges import mend_kernel_merges
+from spirula.passes.repair.layout import can_declare, mend_layout
+from spirula.passes.repair.search import search_merges
+from spirula.passes.repair.shared_merges import separate_shared_merges
+from spirula.passes.structurize import structurize_functions
+from spirula.passes.structurize.flatten import flatten_function
+from spirula.routes.check import check
+from spirula.routes.dispatch import Outcome
+from spirula.rules import merge_faults
+from spirula.spirv.splice import read_for_repair
+
+
+def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
+    source, format = formats.identify(name, data)
+    if format not in (formats.SPIRV_BINARY, formats.SPIRV_ASSEMBLY):
+        raise source.unsupported(0, "repair takes SPIR-V, not LLVM IR", "use 'spirula translate'")
+    original = read_for_repair(source)
+    module = original.module
+    layout_faults: dict[Function, list[Fault]] = {}
+    for fault in original.faults:
+        layout_faults.setdefault(fault.function, []).append(fault)
+    changed: dict[Function, None] = {}
+    shapeless: list[Function] = []
+    for function in module.functions:
+        if function in layout_faults:
+            mend_layout(module, function, layout_faults[function])
+        if function in layout_faults or merge_faults(module, function):
+            changed[function] = None
+            if not _mend_merges(module, function):
+                shapeless.append(function)
+    _structure_anew(module, shapeless)
+    for function in module.functions if lcssa else []:
+        if function.blocks and close_loops(module, function):
+            changed[function] = None
+    if not changed and not source.is_text:
+        return data, (), None
+    output = original.rewritten(list(changed))
+    remaining = check(name, output, lcssa)
+    if remaining:
+        refusal = source.diagnostic("error", 0, "the module cannot be mended; these faults remain")
+        raise Unsupported(refusal, *remaining)
+    for change in module.diagnostics:
+        change.severity = "warning"
+    return output, tuple(module.diagnostics), None
+
+
+def _mend_merges(module: Module, function: Function) -> bool:
+    """Whether declarations alone, or a few new merge blocks, were enough."""
+    drop_conflicting_controls(module, merge_faults(module, function))
+    before = declarations(function)
+    faults = merge_faults(module, function)
+    if not module.is_structured:
+        mend_kernel_merges(module, function, faults)
+    elif not search_merges(module, function, merge_faults) and not (
+        separate_shared_merges(module, function, faults)
+        and search_merges(module, function, merge_faults)
+    ):
+        return False
+    explain_changes(module, function, before)
+    return True
+
+
+def _structure_anew(module: Module, functions: list[Function]) -> None:
+    """Forget the declarations that faults name; the others still say where invocations meet."""
+    if not functions:
+        return
+    for function in functions:
+        for inst in function.instructions():
+            if inst.op not in INSTRUCTIONS:
+                message = "this function must be structured anew, and has an unknown instruction"
+                raise module.unsupported(inst, message, "mend its merges as 'spirula check' says")
+        named = {block for fault in merge_faults(module, function) for block in fault.blocks}
+        for block in function.blocks:
+            if block in named or not can_declare(block):
+                block.merge = None
+        module.explain(
+            function,
+            "structured the function anew, as no merges fit its blocks; "
+            "where invocations reconverge is inferred",
+        )
+    structurize_functions(module, functions)
+    for function in functions:
+        flatten_function(module, function)

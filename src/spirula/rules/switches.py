@@ -1,0 +1,88 @@
+"""The rules for the cases of a structured switch."""
+
+from __future__ import annotations
+
+from spirula.analysis.constructs import SWITCH, Constructs
+from spirula.ir.faults import Fault
+from spirula.ir.graph import Block
+from spirula.ir.module import Function
+
+
+def switch_faults(function: Function, constructs: Constructs) -> list[Fault]:
+    switches = {
+        construct.header: _Switch(function, construct.header)
+        for construct in constructs.all
+        if construct.kind == SWITCH
+    }
+    if not switches:
+        return []
+    blocks, dominators = function.blocks, constructs.dominators
+    # For each block that lies directly in a switch, the block that starts its case.
+    cases: dict[Block, Block] = {}
+    for node in dominators.search.preorder:
+        around = constructs.outer[node]
+        if around.kind == SWITCH:
+            above = blocks[dominators.immediate[node]]
+            cases[blocks[node]] = blocks[node] if above is around.header else cases[above]
+    for block, case in cases.items():
+        around = constructs.outer[block.index]
+        for target in block.targets:
+            if cases.get(target, case) is not case and constructs.outer[target.index] is around:
+                switches[around.header].add_edge(block, case, target)
+    faults: list[Fault] = []
+    for switch in switches.values():
+        switch.check_cases(constructs)
+        faults += switch.faults
+    return faults
+
+
+class _Switch:
+    def __init__(self, function: Function, header: Block) -> None:
+        assert header.merge is not None
+        self.function = function
+        self.header = header
+        self.merge = header.merge.block
+        self.cases = dict.fromkeys([case for case in header.targets if case is not self.merge])
+        self.falls_into: dict[Block, Block] = {}
+        self.fallen_into_by: dict[Block, Block] = {}
+        self.faults: list[Fault] = []
+
+    def fault(self, rule: str, blocks: list[Block], message: str, help: str) -> None:
+        self.faults.append(Fault(self.function, rule, blocks, message, help))
+
+    def add_edge(self, source: Block, case: Block, target: Block) -> None:
+        """An edge from one case to elsewhere in the switch."""
+        header = self.header
+        if target not in self.cases:
+            message = (
+                "the edge {0} -> {1} leaves a case of the switch {2}, and not for another case"
+            )
+            help = "cases meet only at the merge block"
+            self.fault("construct-exit", [source, target, header], message, help)
+        elif self.falls_into.setdefault(case, target) is not target:
+            message = "the case {1} of the switch {0} falls through to both {2} and {3}"
+            blocks = [header, case, self.falls_into[case], target]
+            self.fault("switch-case", blocks, message, "a case may fall through to one other only")
+        elif self.fallen_into_by.setdefault(target, case) is not case:
+            message = "the cases {1} and {2} of the switch {0} both fall through to {3}"
+            blocks = [header, self.fallen_into_by[target], case, target]
+            self.fault("switch-case", blocks, message, "only one case may fall through to another")
+
+    def check_cases(self, constructs: Constructs) -> None:
+        header = self.header
+        for case in self.cases:
+            if not constructs.dominators.dominates(header.index, case.index):
+                message = "the switch {0} does not dominate its case {1}"
+                help = "give the case a block of its own, which branches to {1}"
+                self.fault("switch-case", [header, case], message, help)
+        default, *listed = header.targets
+        default_is_listed = default in listed
+        for position, case in enumerate(listed):
+            following = listed[position + 1] if position + 1 < len(listed) else None
+            into = self.falls_into.get(case)
+            if into is default and not default_is_listed:
+                into = self.falls_into.get(default)
+            if into is not None and following is not case and following is not into:
+                message = "the case {1} of the switch {0} falls through to {2}, which is not next"
+                help = "list {2} directly after {1} in the OpSwitch"
+                self.fault("switch-order", [header, case, into], message, help)
