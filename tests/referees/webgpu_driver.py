@@ -12,7 +12,7 @@ from referees.pipelines import Buffer, Draw, Sampler, Texture, is_written
 
 wgpu = vulkan.import_binding(os.environ["SPIRULA_WEBGPU"])
 
-# Only what a browser can offer. wgpu has its own names for subgroups and writable formats.
+# Only what a browser can offer. wgpu has its own names for subgroups and storage formats.
 FEATURES = {
     "clip-distances",
     "core-features-and-limits",
@@ -23,6 +23,7 @@ FEATURES = {
     "subgroups",
     "subgroup",
     "texture-adapter-specific-format-features",
+    "texture-format16bit-norm",
 }
 VERTEX_FORMATS = {"float32": "float32", "uint32": "uint32", "int32": "sint32"}
 SAMPLE_TYPES = {"uint16": "depth", "uint32": "uint", "int32": "sint"}
