@@ -202,7 +202,8 @@ class Program:
             if letter == "b":
                 return self._emit(f"OpINotEqual %b {word} %u0")
             return word if letter == "u" else self._emit(f"OpBitcast %{letter} {word}")
-        kind = "SpecConstant" if self.mode != "constant" and math.isfinite(value) else "Constant"
+        is_override = self.mode != "constant" and math.isfinite(value) and self.rng.random() < 0.7
+        kind = "SpecConstant" if is_override else "Constant"
         text = f"Op{kind}{bool(value)} %b" if letter == "b" else f"Op{kind} %{letter} !{bits}"
         name = self._emit(text, self.declarations)
         if kind == "SpecConstant":

@@ -140,9 +140,10 @@ def test_subgroups():
     calls += ["subgroupInverseBallot(ballot)"]
     calls += [f"subgroupBallot{name}(ballot)" for name in ("FindLSB", "FindMSB", "BitCount")]
     calls += [f"subgroupBallot{kind}BitCount(ballot)" for kind in kinds[1:]]
-    calls += ["subgroupBallotBitExtract(ballot, id / 2)"]
+    calls += ["subgroupBallotBitExtract(ballot, id / 2)", "subgroupBallotBitCount(~ballot)"]
     together = ["subgroupShuffleXor(x, 3)", "subgroupQuadBroadcast(x, 2)"]
     together += [f"subgroupQuadSwap{way}(x)" for way in ("Horizontal", "Vertical", "Diagonal")]
+    together += ["subgroupRotate(x, 3)", "subgroupClusteredRotate(x, 1, 4)"]
     together += [
         "subgroupShuffleUp(x, 2) * uint(id > 1)",
         "subgroupShuffleDown(x, 1) * uint(id < 7)",
@@ -157,6 +158,7 @@ def test_subgroups():
             {" ".join(f"words[at++] = uint({call});" for call in calls)}
         }}"""
     parts = ["vote", "ballot", "arithmetic", "shuffle", "shuffle_relative", "clustered", "quad"]
+    parts.append("rotate")
     run_everywhere(glsl(source, [f"KHR_shader_subgroup_{part}" for part in parts], 8), [0] * 512)
 
 

@@ -43,9 +43,11 @@ FIRST_LOCAL: Final = 1 << 30
 EVERYTHING: Final = (1 << 60) - 1
 REGIONS_OF_A_KIND: Final = 28
 
-# Bits of `Body.collective`.
+# Bits of `Body.collective`. The last two ask the entry point to hand on a builtin value.
 DERIVATIVES: Final = 1
 SUBGROUPS: Final = 2
+SUBGROUP_LANE: Final = 4
+SUBGROUP_SIZE: Final = 8
 
 # A longer operand gets a name, which keeps lines readable and bounds the depth of expressions.
 _LONGEST_OPERAND: Final = 64
@@ -155,7 +157,9 @@ class Body:
 
     def let(self, term: Term, name: str = "") -> Term:
         name = self.unit.names.in_function(name)
-        self.lines.append(f"{self.indent}let {name} = {term.text};")
+        # When naga fills in overrides, it evaluates all that it can, and sees through a `let`.
+        keyword = "var" if term.stage != RUNTIME and self.unit.has_overrides else "let"
+        self.lines.append(f"{self.indent}{keyword} {name} = {term.text};")
         named = Term(name, SIMPLE, term.type)
         named.constant = term.constant
         return named

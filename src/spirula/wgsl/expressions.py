@@ -99,6 +99,8 @@ def _could_fail_early(body: Body, inst: Inst) -> bool:
 
 def _never_fails(inst: Inst) -> bool:
     opcode = inst.op
+    if inst.type.op == op.TypeVector:
+        return False  # naga gives some of these the wrong type.
     if opcode == op.ConvertSToF or opcode == op.ConvertUToF:
         return inst.type.scalar.width == 32
     return op.LogicalEqual <= opcode <= op.ShiftRightArithmetic or op.BitwiseOr <= opcode <= op.Not

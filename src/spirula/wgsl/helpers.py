@@ -98,22 +98,6 @@ TEMPLATES: Final = {
   );
   return transpose(rows) * (1.0 / (dot(s, v) + dot(t, u)));
 }""",
-    # Only an entry point can ask for the builtin, so this counts its way along the active lanes.
-    "subgroup_lane": """
-() -> u32 {
-  let lanes = subgroupBallot(true);
-  var rank = subgroupExclusiveAdd(1u);
-  var word = 0u;
-  while word < 3u && rank >= countOneBits(lanes[word]) {
-    rank -= countOneBits(lanes[word]);
-    word++;
-  }
-  var bits = lanes[word];
-  for (; rank > 0u; rank--) {
-    bits &= bits - 1u;
-  }
-  return word * 32u + firstTrailingBit(bits);
-}""",
     "ballot_bit": """
 (ballot: vec4u, lane: u32) -> bool {
   return ((ballot[lane / 32u] >> (lane % 32u)) & 1u) != 0u;
@@ -132,9 +116,13 @@ TEMPLATES: Final = {
   return min(min(lanes.x, lanes.y), min(lanes.z, lanes.w));
 }""",
     "ballot_last": """
-(ballot: vec4u) -> u32 {
-  let lanes = vec4i(firstLeadingBit(ballot) | vec4u(0u, 32u, 64u, 96u));
-  return u32(max(max(lanes.x, lanes.y), max(lanes.z, lanes.w)));
+(ballot: vec4u, end: u32) -> u32 {
+  var last = 0xffffffffu;
+  for (var word = 0u; word * 32u < end; word++) {
+    let bits = extractBits(ballot[word], 0u, end - word * 32u);
+    last = select(last, word * 32u + firstLeadingBit(bits), bits != 0u);
+  }
+  return last;
 }""",
 }
 

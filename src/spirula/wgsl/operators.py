@@ -136,12 +136,11 @@ def _on_vectors(body: Body, left: Term, operator: str, right: Term, wanted: i64)
 def _divisor(body: Body, term: Term) -> Term:
     """A zero that the compiler can see is an error, even where the division never runs."""
     values = lane_values(term.constant)
-    if values and 0.0 not in values and (body.in_function or -1.0 not in values):
+    if values and 0.0 not in values:
         return term
     if body.in_function:
         return body.hide(term)
-    test = body.types.shaped_like(term.type, body.types.boolean)
-    is_zero = Binary(term, "==", body.unit.number(term.type, 0), test)
+    is_zero = Binary(term, "==", body.unit.number(term.type, 0), body.types.boolean)
     return call("select", [term, body.unit.number(term.type, 1), is_zero], term.type)
 
 
@@ -152,11 +151,11 @@ def _signed_modulo(body: Body, inst: Inst) -> Term:
     if body.in_function:
         return body.reinterpret(body.call_helper("modulo", [left, right], type), inst.type)
     right = _divisor(body, right)
-    test = body.types.shaped_like(type, body.types.boolean)
+    test = body.types.boolean
     zero = body.unit.number(type, 0)
     rest = Binary(left, "%", right, type)
     differs = Binary(Binary(rest, "^", right, type), "<", zero, test)
-    adjusts = _both(body, Binary(rest, "!=", zero, test), "&", differs)
+    adjusts = Binary(Binary(rest, "!=", zero, test), "&&", differs, test)
     result = Binary(rest, "+", call("select", [zero, right, adjusts], type), type)
     return body.reinterpret(result, inst.type)
 
@@ -222,21 +221,12 @@ def _logical(body: Body, inst: Inst) -> Term:
     second = body.take(inst.args[1])
     if inst.op == op.Select:
         return _select(body, inst, first, second, body.take(inst.args[2]))
-    return _both(body, first, "&" if inst.op == op.LogicalAnd else "|", second)
-
-
-def _both(body: Body, first: Term, operator: str, second: Term) -> Term:
-    """`&` or `|` of truth values."""
-    type = first.type
+    operator = "&" if inst.op == op.LogicalAnd else "|"
+    type = inst.type
     # The short-circuit form would skip a call or a derivative in its right operand.
     if type.op == op.TypeBool and (body.reads & ORDER) | body.writes == 0:
         return Binary(first, operator + operator, second, type)
-    if body.stage == RUNTIME:
-        return Binary(first, operator, second, type)
-    # naga cannot evaluate the operator itself before run time.
-    decided = body.unit.number(type, int(operator == "|"))
-    choices = [decided, second] if operator == "&" else [second, decided]
-    return call("select", [*choices, first], type)
+    return Binary(first, operator, second, type)
 
 
 def _select(body: Body, inst: Inst, condition: Term, if_true: Term, if_false: Term) -> Term:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from spirula.analysis.spec_values import fold
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.values import Inst
 from spirula.wgsl.body import Body
 from spirula.wgsl.composites import insert_before_run_time
 from spirula.wgsl.expressions import spell
-from spirula.wgsl.terms import CONSTANT, OVERRIDE, RUNTIME, SIMPLE, Term
+from spirula.wgsl.terms import CONSTANT, LANES, OVERRIDE, RUNTIME, SIMPLE, Construction, Term
 from spirula.wgsl.unit import Unit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# Only scalars can be overrides. A vector expression is repeated at each use, up to this length.
+_ON_COMPOSITES: Final = (op.CompositeExtract, op.CompositeInsert)
+# An expression that cannot be an override is repeated at each use, up to this length.
 _LONGEST_EXPRESSION: Final = 4000
 
 
@@ -52,6 +54,16 @@ def derive(unit: Unit, wanted: Inst) -> Term:
 
 
 def _define(unit: Unit, inst: Inst) -> None:
+    known = [unit.constant(arg).constant for arg in inst.args]
+    operands = [constant for constant in known if constant is not None]
+    # Bare literals alone would be evaluated in WGSL's abstract types.
+    folded = fold(unit.module, inst, operands) if len(operands) == len(known) else None
+    if folded is not None:
+        unit.usage.value(inst).term = unit.constant(folded)
+        return
+    if inst.type.op == op.TypeVector and inst.literals[0] not in _ON_COMPOSITES:
+        _define_lanes(unit, inst)
+        return
     operation = Inst(inst.literals[0], inst.type, inst.args, inst.literals[1:])
     operation.place = inst.place
     body = Body(unit, False)
@@ -62,7 +74,7 @@ def _define(unit: Unit, inst: Inst) -> None:
         term = spell(body, operation) or unit.refuse(inst, "this expression", "fix it with --spec")
     if len(term.text) > _LONGEST_EXPRESSION:
         term = unit.refuse(inst, "so long an expression over overrides", "fix them with --spec")
-    if term.level == SIMPLE and term.stage != RUNTIME:
+    if (term.level == SIMPLE or term.constant is not None) and term.stage != RUNTIME:
         unit.usage.value(inst).term = term
     elif inst.type.width and body.stage != RUNTIME:
         _declare(unit, inst, "", unit.names.in_module(inst.name, "derived"), term)
@@ -71,7 +83,40 @@ def _define(unit: Unit, inst: Inst) -> None:
         unit.usage.value(inst).term = term
 
 
+def _define_lanes(unit: Unit, inst: Inst) -> None:
+    """Only scalars can be overrides, and naga evaluates only operations on scalars well."""
+    scalar = inst.type.element
+    lanes = []
+    for index in range(inst.type.count):
+        if inst.literals[0] == op.VectorShuffle:
+            source = inst.literals[index + 1]
+            count: int = inst.args[0].type.count
+            source = 0 if source == 0xFFFFFFFF else source
+            lane = (
+                _lane(unit, inst.args[0], source)
+                if source < count
+                else _lane(unit, inst.args[1], source - count)
+            )
+        else:
+            args = [_lane(unit, arg, index) for arg in inst.args]
+            lane = Inst(op.SpecConstantOp, scalar, args, inst.literals)
+            lane.name = inst.name and f"{inst.name}_{LANES[index]}"
+            lane.place = inst.place
+        lanes.append(unit.constant(lane))
+    unit.usage.value(inst).term = Construction(unit.types.name(inst.type), lanes, inst.type)
+
+
+def _lane(unit: Unit, value: Inst, index: int) -> Inst:
+    if value.type.op != op.TypeVector:
+        return value
+    known = unit.module.constants.part(value, index)
+    return known or Inst(
+        op.SpecConstantOp, value.type.element, [value], (op.CompositeExtract, index)
+    )
+
+
 def _declare(unit: Unit, inst: Inst, attribute: str, name: str, value: Term) -> None:
+    unit.has_overrides = True
     type = unit.types.name(inst.type)
     unit.constant_lines.append(f"{attribute}override {name}: {type} = {value.text};")
     term = unit.usage.value(inst).term = Term(name, SIMPLE, inst.type)

@@ -15,16 +15,16 @@ if TYPE_CHECKING:
 # The runs of opcodes that the writer or an earlier pass deals with, first and last.
 _WRITTEN: Final = (
     (op.Nop, op.Line), (op.FunctionCall, op.Variable), (op.Load, op.CopyMemory),
-    (op.AccessChain, op.InBoundsAccessChain), (op.ArrayLength, op.ArrayLength),
+    (op.AccessChain, op.ArrayLength),
     (op.VectorExtractDynamic, op.Image), (op.ImageQuerySizeLod, op.ImageQuerySize),
     (op.ImageQueryLevels, op.QuantizeToF16), (op.Bitcast, op.IsInf),
     (op.LogicalEqual, op.FwidthCoarse), (op.ControlBarrier, op.Unreachable), (op.NoLine, op.NoLine),
     (op.GroupNonUniformElect, op.GroupNonUniformQuadSwap), (op.CopyLogical, op.CopyLogical),
     (op.TerminateInvocation, op.TerminateInvocation), (op.FmaKHR, op.FmaKHR), (op.SDot, op.SUDot),
     (op.SubgroupBallotKHR, op.SubgroupFirstInvocationKHR),
-    (op.SubgroupAllKHR, op.SubgroupAllEqualKHR),
-    (op.SubgroupReadInvocationKHR, op.SubgroupReadInvocationKHR),
-    (op.DemoteToHelperInvocation, op.IsHelperInvocationEXT), (op.AtomicFMinEXT, op.AtomicFMaxEXT),
+    (op.SubgroupAllKHR, op.SubgroupReadInvocationKHR),
+    (op.DemoteToHelperInvocation, op.DemoteToHelperInvocation),
+    (op.AtomicFMinEXT, op.AtomicFMaxEXT),
     (op.AssumeTrueKHR, op.ExpectKHR), (op.AtomicFAddEXT, op.AtomicFAddEXT),
     (glsl_std.Round, glsl_std.FindUMsb), (glsl_std.NMin, glsl_std.NClamp),
     (tree.IF, tree.UNIFORM_LOAD),
@@ -41,6 +41,7 @@ _FAMILIES: Final = (
     ("Emit", "geometry and mesh output", "generate the vertices in a compute shader"),
     ("EndPrimitive", "geometry output", "generate the vertices in a compute shader"),
     ("Ptr", "pointer arithmetic", "index an array in a storage buffer"),
+    ("IsHelper", "helper queries", "do without it: a helper's writes have no effect"),
     ("Clock", "shader clocks", "use timestamp queries on the host"),
 )
 

@@ -202,12 +202,15 @@ class Statements:
         in_continuing = any(o.inst.op == tree.LOOP and o.current == 1 for o in self._stack)
         if callee.reports_kill and not in_continuing:
             body.settle()
-            body.line(f"if {self.unit.kill_flag()} {{")
+            body.line(f"if {self._kill_flag()} {{")
             body.indent += "  "
             self._return_anything()
             body.indent = body.indent[2:]
             body.line("}")
             self._has_jumped = body.is_conditional = True
+
+    def _kill_flag(self) -> str:
+        return self.unit.variable("discarded", "bool")
 
     def _return_anything(self) -> None:
         type = self._function.result_type
@@ -265,7 +268,7 @@ class Statements:
         self.body.touch(0, OUTSIDE)
         self.body.line("discard;")
         if own.reports_kill:
-            self.body.line(f"{self.unit.kill_flag()} = true;")
+            self.body.line(f"{self._kill_flag()} = true;")
 
     def _returned(self) -> None:
         if self._is_reached:

@@ -6,10 +6,10 @@ from spirula.grammar import op
 from spirula.grammar.enums import GroupOperation
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
-from spirula.wgsl.body import SUBGROUPS, Body
+from spirula.wgsl.body import SUBGROUP_LANE, SUBGROUP_SIZE, SUBGROUPS, Body
 from spirula.wgsl.helpers import SUBGROUP_FOLD
 from spirula.wgsl.literals import is_between
-from spirula.wgsl.terms import CONSTANT, Binary, Term, call
+from spirula.wgsl.terms import CONSTANT, SIMPLE, Binary, Term, call, unary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +53,11 @@ _MOST_LANES: Final = 128
 
 
 def is_subgroup_operation(opcode: int) -> bool:
-    return op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap or opcode in _UNSCOPED
+    return (
+        op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap
+        or opcode == op.GroupNonUniformRotateKHR
+        or opcode in _UNSCOPED
+    )
 
 
 def spell_subgroup(body: Body, inst: Inst) -> Term:
@@ -94,7 +98,13 @@ def _count(body: Body, number: int) -> Term:
 
 
 def _lane(body: Body) -> Term:
-    return call(body.unit.helper("subgroup_lane", body.types.u32), [], body.types.u32)
+    body.cooperate(SUBGROUP_LANE)
+    return Term(body.unit.variable("subgroup_lane", "u32"), SIMPLE, body.types.u32)
+
+
+def _size(body: Body) -> Term:
+    body.cooperate(SUBGROUP_SIZE)
+    return Term(body.unit.variable("subgroup_lanes", "u32"), SIMPLE, body.types.u32)
 
 
 def _move(body: Body, opcode: int, value: Term, rest: list[Term]) -> Term:
@@ -102,6 +112,12 @@ def _move(body: Body, opcode: int, value: Term, rest: list[Term]) -> Term:
         return call(_MOVES[opcode], [value], value.type)
     lane = body.with_sign(rest[0], False)
     is_fixed = lane.stage == CONSTANT and is_between(lane.constant, 0.0, _MOST_LANES - 1.0)
+    if opcode == op.GroupNonUniformRotateKHR:
+        size = body.with_sign(rest[1], False) if len(rest) > 1 else _size(body)
+        mask = body.let(Binary(size, "-", _count(body, 1), lane.type))
+        moved = Binary(Binary(_lane(body), "+", lane, lane.type), "&", mask, lane.type)
+        cluster = Binary(_lane(body), "&", unary("~", mask), lane.type)
+        return call("subgroupShuffle", [value, Binary(cluster, "|", moved, lane.type)], value.type)
     if opcode == op.GroupNonUniformQuadSwap:
         direction = 0 if lane.constant is None else known_bits(lane.constant) or 0
         return call(_SWAPS[direction % 3], [value], value.type)
@@ -130,8 +146,9 @@ def _ballot(body: Body, inst: Inst, opcode: int, operands: list[Term]) -> Term:
         return body.call_helper("ballot_bit", [ballot, lane], inst.type)
     if opcode == op.GroupNonUniformBallotBitCount:
         return body.call_helper("ballot_count", [ballot, _end(body, inst.literals[0])], u32)
-    is_first = opcode == op.GroupNonUniformBallotFindLSB
-    return body.call_helper("ballot_first" if is_first else "ballot_last", [ballot], u32)
+    if opcode == op.GroupNonUniformBallotFindLSB:
+        return body.call_helper("ballot_first", [ballot], u32)
+    return body.call_helper("ballot_last", [ballot, _size(body)], u32)
 
 
 def _end(body: Body, operation: int) -> Term:
@@ -140,7 +157,7 @@ def _end(body: Body, operation: int) -> Term:
         return _lane(body)
     if operation == GroupOperation.InclusiveScan:
         return Binary(_lane(body), "+", _count(body, 1), body.types.u32)
-    return _count(body, _MOST_LANES)
+    return _size(body)
 
 
 def _reduce(body: Body, inst: Inst, value: Term, rest: list[Term]) -> Term:

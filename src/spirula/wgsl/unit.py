@@ -32,6 +32,7 @@ class Unit:
         self.names = Names(avoided)
         self.usage = Usage()
         self.types = TypeNames(self)
+        self.has_overrides = False
         self.extensions: set[str] = set()
         # The uniformity rules to switch off.
         self.silenced: set[str] = set()
@@ -43,7 +44,7 @@ class Unit:
         # What is being written, and so takes the blame for a type or a constant.
         self.at = Inst(op.Nop, module.types.void, [])
         self._helpers: dict[str, str] = {}
-        self._kill_flag = ""
+        self._variables: dict[str, str] = {}
 
     def enable(self, extension: str) -> None:
         if extension:
@@ -60,12 +61,12 @@ class Unit:
     def warn(self, inst: Inst, message: str, help: str) -> None:
         self.warnings.append(self.module.diagnostic("warning", inst, message, help))
 
-    def kill_flag(self) -> str:
-        """The variable that tells callers that the invocation has ended."""
-        if not self._kill_flag:
-            self._kill_flag = self.names.in_module("discarded", "")
-            self.variable_lines.append(f"var<private> {self._kill_flag}: bool;")
-        return self._kill_flag
+    def variable(self, stem: str, type_name: str) -> str:
+        """The name of a private variable of the writer's own, declared at its first use."""
+        if stem not in self._variables:
+            name = self._variables[stem] = self.names.in_module(stem, stem)
+            self.variable_lines.append(f"var<private> {name}: {type_name};")
+        return self._variables[stem]
 
     def number(self, type: Type, bits: int) -> Term:
         return self.constant(self.module.constants.number(type, bits))

@@ -22,11 +22,19 @@ from __future__ import annotations
 
 from spirula.errors import Unsupported
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel, StorageClass
+from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass
 from spirula.ir import tree
 from spirula.ir.module import EntryPoint, Function, Module
-from spirula.ir.values import Inst, find_annotation
-from spirula.wgsl.body import FIRST_PRIVATE, OUTSIDE, REGIONS_OF_A_KIND, SHARED
+from spirula.ir.values import Annotation, Inst, find_annotation
+from spirula.wgsl.body import (
+    FIRST_PRIVATE,
+    OUTSIDE,
+    REGIONS_OF_A_KIND,
+    SHARED,
+    SUBGROUP_LANE,
+    SUBGROUP_SIZE,
+    Body,
+)
 from spirula.wgsl.overrides import declare_override
 from spirula.wgsl.statements import Callee, Statements
 from spirula.wgsl.terms import RUNTIME, SIMPLE, UNARY, Term
@@ -38,6 +46,10 @@ if TYPE_CHECKING:
     from typing import Final
 
 _STAGES: Final = {ExecutionModel.Vertex: "@vertex", ExecutionModel.Fragment: "@fragment"}
+_HANDED_ON: Final = (
+    (SUBGROUP_LANE, BuiltIn.SubgroupLocalInvocationId, "subgroup_lane"),
+    (SUBGROUP_SIZE, BuiltIn.SubgroupSize, "subgroup_lanes"),
+)
 _LINE_WIDTH: Final = 100
 
 
@@ -188,19 +200,21 @@ class _Writer:
         entry = self._entries.get(function)
         statements = Statements(unit, function, self._callees)
         own = self._callees[function]
-        head = self._signature(function, own.name, statements)
+        parameters = self._parameters(function, statements)
+        statements.write()
         body = statements.body
         if entry is not None:
+            prologue = self._prologue + self._hand_on_builtins(function, body, parameters)
+            body.lines[:0] = ["  " + line for line in prologue]
+        head = self._signature(function, own.name, parameters)
+        if entry is not None:
             head = f"{self._stage(entry)}\n{head}"
-            for line in self._prologue:
-                body.line(line)
-        statements.write()
         own.reads = body.all_reads & OUTSIDE
         own.writes = body.all_writes & OUTSIDE
         own.collective = body.collective
         return "\n".join([head, *[line for line in body.lines if line], "}\n"])
 
-    def _signature(self, function: Function, name: str, statements: Statements) -> str:
+    def _parameters(self, function: Function, statements: Statements) -> list[str]:
         unit = self.unit
         parameters = []
         for index, parameter in enumerate(function.parameters):
@@ -217,6 +231,24 @@ class _Writer:
                 value.term = Term(local, SIMPLE, type)
             attributes = unit.types.attributes(parameter.decorations)
             parameters.append(f"{attributes}{local}: {type_name}")
+        return parameters
+
+    def _hand_on_builtins(self, function: Function, body: Body, parameters: list[str]) -> list[str]:
+        """The statements that put builtin values where subgroup operations look for them."""
+        unit = self.unit
+        lines = []
+        for bit, builtin, stem in _HANDED_ON:
+            if body.collective & bit:
+                source = _builtin_value(unit, function, builtin)
+                if not source:
+                    source = unit.names.in_function(stem.rpartition("_")[2])
+                    decorations = [Annotation(Decoration.BuiltIn, (builtin,))]
+                    parameters.append(f"{unit.types.attributes(decorations)}{source}: u32")
+                lines.append(f"{unit.variable(stem, 'u32')} = {source};")
+        return lines
+
+    def _signature(self, function: Function, name: str, parameters: list[str]) -> str:
+        unit = self.unit
         result = function.result_type
         tail = ") {" if result.op == op.TypeVoid else f") -> {unit.types.name(result)} {{"
         text = f"fn {name}({', '.join(parameters)}{tail}"
@@ -240,6 +272,16 @@ class _Writer:
         while len(sizes) > 1 and sizes[-1] in ("1", "1u"):
             sizes.pop()
         return f"@compute @workgroup_size({', '.join(sizes)})"
+
+
+def _builtin_value(unit: Unit, function: Function, builtin: int) -> str:
+    """The parameter of an entry function that has a builtin value, if there is one."""
+    for parameter in function.parameters:
+        found = parameter.decoration(Decoration.BuiltIn)
+        term = unit.usage.value(parameter).term
+        if found is not None and found.literals[0] == builtin and term is not None:
+            return term.text
+    return ""
 
 
 def _number(variable: Inst, decoration: int) -> int:

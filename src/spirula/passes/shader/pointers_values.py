@@ -63,7 +63,8 @@ def _take_values(module: Module, function: Function) -> bool:
 
 
 def _is_small(type: Type) -> bool:
-    return type.op != op.TypeArray and all(_is_small(member) for member in type.members)
+    is_shallow = type.op != op.TypeArray and type.depth <= 4
+    return is_shallow and all(_is_small(member) for member in type.members)
 
 
 def _written_parameters(function: Function) -> set[Inst]:
