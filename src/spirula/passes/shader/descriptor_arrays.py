@@ -7,6 +7,7 @@ index and repeats the operation for each element. Only the elements that are use
 from __future__ import annotations
 
 from spirula.analysis.usage import is_chain
+from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.builder import Builder
@@ -30,13 +31,42 @@ if TYPE_CHECKING:
     from typing import Final
 
 # WebGPU promises a stage 16 textures, and few devices offer more than 48.
-MAX_CHOICES: Final = 48
+_MAX_CHOICES: Final = 48
+_WHOLE: Final = "is used as a whole"
 
 
 def split_descriptor_arrays(module: Module, resources: dict[Inst, Resource]) -> None:
     arrays = [variable for variable in resources if is_array(variable.type.element)]
     if arrays:
         _Splitter(module, resources, arrays).run()
+
+
+def find_unbounded_choices(module: Module, variables: list[Inst]) -> list[Diagnostic]:
+    """The refusals that show before the arrays among these resources are split, for one report."""
+    arrays = {each for each in variables if _choice_fault(each)}
+    return [
+        _refusal(module, inst, inst.args[0], _choice_fault(inst.args[0]))
+        for function in (module.functions if arrays else [])
+        for inst in function.instructions()
+        if is_chain(inst) and len(inst.args) > 1 and inst.args[0] in arrays
+        if known_bits(inst.args[1]) is None
+    ]
+
+
+def _choice_fault(array: Inst) -> str:
+    """Why no switch can choose among its elements, or nothing."""
+    count = 1
+    for length in _lengths(array):
+        count *= length
+    if 0 < count <= _MAX_CHOICES:
+        return ""
+    size = f"has more than {_MAX_CHOICES} elements" if count else "has no fixed length"
+    return f"{size} and an index that is not constant"
+
+
+def _refusal(module: Module, inst: Inst, array: Inst, fault: str) -> Diagnostic:
+    message = f"WGSL has no arrays of descriptors, and {quoted_name(array)} {fault}"
+    return module.diagnostic("error", inst, message, "use an array texture, or a shorter array")
 
 
 class _Selection:
@@ -85,7 +115,7 @@ class _Splitter:
                 self._outline(inst, self.choices[arg][0], self.choices[arg][1])
                 return True
             if arg in self.selections:
-                raise self._refusal(inst, self.selections[arg].array, "is used as a whole")
+                raise Unsupported(_refusal(self.module, inst, self.selections[arg].array, _WHOLE))
         return True
 
     def _select(self, inst: Inst, selection: _Selection) -> bool:
@@ -97,7 +127,7 @@ class _Splitter:
             steps = inst.literals if inst.op == op.CompositeExtract else ()
             indices = selection.indices + [self.builder.u32(step) for step in steps]
         else:
-            raise self._refusal(inst, array, "is used as a whole")
+            raise Unsupported(_refusal(self.module, inst, array, _WHOLE))
         if len(indices) < len(lengths):
             self.selections[inst] = _Selection(array, indices)
             return False
@@ -105,7 +135,8 @@ class _Splitter:
         for position, length in enumerate(lengths):
             index = known_bits(indices[position])
             if index is None:
-                self._check_choice(inst, array)
+                if _choice_fault(array):
+                    raise Unsupported(_refusal(self.module, inst, array, _choice_fault(array)))
                 self.choices[inst] = (indices[position], length)
                 return False
             element = element * length + (min(index, length - 1) if length else index)
@@ -117,18 +148,6 @@ class _Splitter:
         else:
             inst.forward = variable
         return inst.forward is None
-
-    def _check_choice(self, inst: Inst, array: Inst) -> None:
-        count = 1
-        for length in self.lengths[array]:
-            count *= length
-        if not 0 < count <= MAX_CHOICES:
-            size = f"has more than {MAX_CHOICES} elements" if count else "has no fixed length"
-            raise self._refusal(inst, array, f"{size} and an index that is not constant")
-
-    def _refusal(self, inst: Inst, array: Inst, fault: str) -> Exception:
-        message = f"WGSL has no arrays of descriptors, and {quoted_name(array)} {fault}"
-        return self.module.unsupported(inst, message, "use an array texture, or a shorter array")
 
     def _element(self, array: Inst, index: int) -> Inst:
         elements = self.elements[array]

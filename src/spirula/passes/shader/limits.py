@@ -19,7 +19,8 @@ from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import enumerant_name, opcode_name, type_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.shader.adaptations import Adaptations
-from spirula.passes.shader.editing import innermost, quoted_name
+from spirula.passes.shader.descriptor_arrays import find_unbounded_choices
+from spirula.passes.shader.editing import innermost, quoted_name, variables_in
 from spirula.passes.shader.formats import FORMATS
 from spirula.passes.shader.inputs import SUBGROUP_MASKS
 from spirula.passes.shader.outputs import output_leaves
@@ -78,6 +79,8 @@ def check_limits(module: Module, adaptations: Adaptations) -> None:
         if variable in users:
             limits.check_variable(variable)
     limits.check_addresses()
+    resources = variables_in(module, StorageClass.UniformConstant, *BUFFER_SPACES)
+    limits.refusals += find_unbounded_choices(module, resources)
     if limits.refusals:
         raise Unsupported(*limits.refusals)
     module.globals = [
