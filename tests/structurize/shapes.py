@@ -54,9 +54,9 @@ def loop_with_many_exits(size):
 
 
 def nested_loops(size):
-    """Every latch can also leave the whole nest, which keeps runs short."""
+    """Latches can leave the whole nest, and deep headers their loop, which keeps runs short."""
     count = size // 2
-    graph = {("head", n): [("head", n + 1)] for n in range(count)}
+    graph = {("head", n): [("head", n + 1)] + [("latch", n)] * (n > 40) for n in range(count)}
     graph["head", count] = [("latch", count - 1)]
     latches = {("latch", n): [("head", n), ("latch", n - 1), "end"] for n in range(count)}
     return _ended(graph | latches)

@@ -1,9 +1,12 @@
 """Barriers under conditions that WGSL cannot see to be uniform, through the whole route."""
 
+import random
+
 import pytest
 
 import spirula
-from referees import tools, webgpu
+from referees import tools, vulkan, webgpu
+from structurize import barrier_programs
 
 WORDS = [3, 1, 4, 1, 5, 9, 2, 6]
 HEAD = """#version 450
@@ -34,10 +37,14 @@ def translate(body, helpers="", optimize=False):
             barrier();
             words[me] = mine;
         }}"""
+    return spirula.translate(compiled(source, optimize), to="wgsl")
+
+
+def compiled(source, optimize):
     binary = tools.glslang(source, flags=["-g"])
     if optimize:
-        binary = tools.run([tools.program("vulkan", "spirv-opt"), "-O", "-o", "-", "-"], binary)
-    return spirula.translate(binary, to="wgsl")
+        return tools.run([tools.program("vulkan", "spirv-opt"), "-O", "-o", "-", "-"], binary)
+    return binary
 
 
 def assert_rotated(result, steps):
@@ -56,6 +63,9 @@ def assert_rotated(result, steps):
         ("switch (words[2]) { case 4: rotate(); case 5: rotate(); break; default: break; }", "", 2),
         ("uint i = 0; do rotate(); while (++i < words[6]);", "", 2),
         ("if (count > 5) return; rotate();", "", 1),
+        ("atomicAdd(count, 1); barrier(); for (uint i = 5; i < count; i++) rotate();", "", 6),
+        ("atomicOr(words[0], 0); barrier(); if (words[0] == 3) rotate();", "", 1),
+        ("if (me == 0) go = true; barrier(); if (go) rotate();", "shared bool go;", 1),
         ("if (gl_WorkGroupID.x == 0) rotate();", "", 1),
         ("limit = 5; spin();", "uint limit; void spin() { while (limit-- > 0) rotate(); }", 5),
         (
@@ -121,3 +131,23 @@ def test_branches_that_may_really_diverge_are_refused(body):
     assert diagnostic.function == "main"
     assert "BranchConditional" in diagnostic.instruction
     assert f":{HEAD.count(chr(10)) + 7}:" in diagnostic.instruction
+
+
+@pytest.mark.executes
+def test_random_programs_are_refused_or_accepted_and_unchanged(long_run):
+    """Their barriers order nothing, so lavapipe can run the source without them for comparison."""
+    outcomes = set()
+    for seed in range(1000 if long_run else 20):
+        source = barrier_programs.generate(random.Random(seed))
+        try:
+            result = spirula.translate(compiled(source, optimize=seed % 2), to="wgsl")
+        except spirula.Unsupported as refusal:
+            assert "a barrier depends on this branch" in str(refusal), seed
+            outcomes.add("refused")
+            continue
+        assert webgpu.complaints("dawn", [result.text]) == [None], seed
+        outcomes.add("workgroupUniformLoad" in result.text)
+        if not result.warnings:
+            plain = tools.glslang(source.replace("barrier(); // idle", ""))
+            assert webgpu.run_words("dawn", result.text, WORDS) == vulkan.run_words(plain, WORDS)
+    assert outcomes == {"refused", True, False}

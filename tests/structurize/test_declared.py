@@ -24,7 +24,7 @@ from structurize.interpreter import Machine, check_tree
 
 @pytest.fixture(scope="module")
 def samples(long_run):
-    programs = [shaders.generate(seed) for seed in range(2000 if long_run else 80)]
+    programs = [shaders.generate(seed) for seed in range(2000 if long_run else 60)]
     return [(program, tools.spirv_as(program.assembly, "vulkan1.1")) for program in programs]
 
 

@@ -98,6 +98,13 @@ def test_a_case_that_is_fallen_into_follows_the_switch():
     )
 
 
+def test_a_switch_with_one_case_stays_only_if_it_saves_a_flag():
+    assert of_glsl("switch (0) { default: if (a > 0) break; b++; }") == "if { } else { } ret"
+    assert of_glsl("switch (0) { default: if (a > 0) { if (b > 0) break; } c++; }") == (
+        "switch { case { if { if { exit_switch } } exit_switch } } ret"
+    )
+
+
 def test_jumps_before_a_barrier_become_nesting():
     body = "if (a == 0) return; barrier(); if (b == 0) return; c++;"
     assert of_glsl(body) == "if { } else { barrier if { ret } ret } ret"

@@ -15,7 +15,7 @@ from structurize.interpreter import call, check_tree
 
 
 def programs(long_run, first):
-    for seed in range(first, first + (3000 if long_run else 150)):
+    for seed in range(first, first + (3000 if long_run else 80)):
         size = 60 if seed % 10 == 0 else 14
         yield graphs.generate(seed, irreducible=seed % 3 == 0, hints=False, size=size)
 

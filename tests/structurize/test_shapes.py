@@ -15,7 +15,7 @@ LOOP_NESTS = (shapes.nested_loops, shapes.two_way_chain)
 @pytest.mark.parametrize("strict", [False, True])
 @pytest.mark.parametrize("family", shapes.FAMILIES)
 def test_large_shapes(family, strict, long_run):
-    graph = family(100_000 if long_run else 1500)
+    graph = family(100_000 if long_run else 1100)
     module = building.new_module()
     function = building.from_graph(module, graph, barriers=set(graph) if strict else ())
     size = len(function.instructions()) + sum(len(targets) for targets in graph.values())

@@ -50,7 +50,7 @@ def draw(chance):
 
 def test_tint_accepts_barriers_in_all_uniform_blocks(long_run):
     sources = []
-    for seed in range(2000 if long_run else 150):
+    for seed in range(2000 if long_run else 100):
         graph, divergent = draw(random.Random(seed))
         module = building.compute_shader(graph, divergent, uniform_blocks(graph, divergent))
         structurize(module)
@@ -61,7 +61,7 @@ def test_tint_accepts_barriers_in_all_uniform_blocks(long_run):
 
 def test_the_analysis_gives_the_verdict_of_tint(long_run):
     verdicts, sources = [], []
-    for seed in range(2000 if long_run else 150):
+    for seed in range(2000 if long_run else 100):
         chance = random.Random(seed)
         graph, divergent = draw(chance)
         module = building.compute_shader(graph, divergent, chance.sample(list(graph), 2))

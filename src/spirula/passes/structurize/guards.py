@@ -30,11 +30,38 @@ from spirula.passes.structurize.placement import outermost_loop
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from mypy_extensions import i64
+
+_FEW_EXITS: Final = 4
 
 
 def plan_guards(graph: Graph) -> i64:
     """Returns how deep the tree will be."""
+    _plan(graph)
+    if graph.wrappers and _keep_useful_wrappers(graph):
+        _plan(graph)
+    return _depth(graph)
+
+
+def _keep_useful_wrappers(graph: Graph) -> bool:
+    """A switch with one case is left out, unless its exits save flags or a tower of `else`s."""
+    guards_before = [0]
+    for node in graph.text:
+        guards_before.append(guards_before[-1] + (1 if node.guard == IF_FLAG else 0))
+    is_changed = False
+    for node in graph.wrappers:
+        if node.position < graph.horizon or node.is_switch or not node.followers:
+            continue
+        merge = node.followers[0]
+        has_guards = guards_before[merge.position] > guards_before[node.position + 1]
+        if has_guards or len(merge.incoming) > _FEW_EXITS:
+            node.is_switch = is_changed = True
+    return is_changed
+
+
+def _plan(graph: Graph) -> None:
     _set_horizon(graph)
     for scope in graph.scopes:
         scope.landing = _find_landing(graph, scope)
@@ -47,7 +74,6 @@ def plan_guards(graph: Graph) -> i64:
         node.lifted = _choose_lifted(graph, node)
         for follower in node.followers:
             _choose_guard(node, follower)
-    return _depth(graph)
 
 
 def _set_horizon(graph: Graph) -> None:

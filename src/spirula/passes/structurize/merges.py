@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from spirula.analysis.dominators import Dominators
 from spirula.errors import InvalidInput
+from spirula.grammar import op
 from spirula.ir.graph import Block, Merge
 from spirula.ir.printer import block_name
 from spirula.passes.structurize.nodes import Graph, Node
@@ -39,6 +40,8 @@ def _add_hints(graph: Graph, header: Node, merge: Merge) -> None:
     after = graph.node_of[merge.block.index]
     if after is not None and not _is_other_arm(header, merge, after):
         header.hint(after)
+        if graph.terminator(header).op == op.Switch and not header.is_switch:
+            graph.wrappers.append(header)
     if merge.continue_target is not None:
         again = graph.node_of[merge.continue_target.index]
         if again is not None and again is not header:

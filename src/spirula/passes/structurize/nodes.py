@@ -140,6 +140,8 @@ class Graph:
         self.root = Scope(0, None, entry, self.add(None))
         self.scopes = [self.root]
         self.has_absorbed_loops = False
+        # From `merges`: the switches with one case, which are there only to be left early.
+        self.wrappers: list[Node] = []
         # From `placement`: all nodes, in the order of the text.
         self.text: list[Node] = []
         # From `guards`: strict mode holds before this position.
@@ -180,7 +182,7 @@ class Graph:
                     edge.values = []
                 edge.values.append(block.terminator.literals[position - 1])
         if is_switch:
-            node.is_switch = len(node.edges) > 1 or block.merge is not None
+            node.is_switch = len(node.edges) > 1
             node.edges[0].is_default = True
             if node.edges[0].values is None:
                 node.edges.append(node.edges.pop(0))

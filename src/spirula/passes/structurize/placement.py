@@ -35,7 +35,7 @@ def place(graph: Graph, spread: bool) -> None:
             parent = scope.entry if node is scope.end else _ancestor(graph, node, ancestry)
             is_arm = len(node.incoming) == 1 and node.incoming[0].source is parent
             is_arm = is_arm and node.incoming[0].real and node is not scope.end
-            is_straight = is_arm and len(parent.edges) == 1 and not parent.is_switch
+            is_straight = is_arm and len(parent.edges) == 1 and parent.hints is None
             level: i64 = nesting[parent.index] + (0 if is_straight else 1)
             if spread and level > base + 1 and level + _room_needed(node) > NESTING_BUDGET:
                 parent, is_arm, level = scope.entry, False, base + 1
