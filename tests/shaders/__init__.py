@@ -32,7 +32,7 @@ FLAVORS = {
 
 def sources():
     """Return the names of all the shaders that WGSL can express."""
-    folders = [FOLDER / language for language in ("glsl", "hlsl", "slang")]
+    folders = [FOLDER / language for language in ("glsl", "hlsl", "slang", "dxc")]
     return sorted(path.name for folder in folders for path in folder.iterdir())
 
 
@@ -67,6 +67,8 @@ def _build(name, stage, flavor_name):
     flavor, path = FLAVORS[flavor_name], _path(name)
     if path.suffix == ".slang":
         module = slang.compile_file(path, flavor.slang)
+    elif path.suffix == ".spvasm":
+        module = tools.spirv_as(path.read_text(), "vulkan1.1")
     else:
         module = _glslang(path, stage, flavor)
     if flavor.optimized:

@@ -240,6 +240,16 @@ DRAWS = {
             push=floats(4).tobytes(),
         ),
     ),
+    "decals": Scene(
+        "fullscreen.vert decals.spvasm",
+        draw(
+            uniform(floats(8), 0.5, floats(3), 1),
+            sampled(),
+            shadow(),
+            Buffer(np.zeros(256, "u4")),
+            Buffer(np.int32([0])),
+        ),
+    ),
 }
 DRAWS["tonemap_defaults"] = replace(DRAWS["tonemap"], constants={})
 
