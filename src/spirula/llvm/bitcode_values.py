@@ -133,6 +133,7 @@ class ValueTable:
         """Make the constants that were waiting for others."""
         for index in list(self._waiting):
             self._settled(index, 0)
+        self._waiting = {}  # An emptied dict takes as long to walk as it did when full.
 
     def _read_constant(self, code: i64, type: Type) -> Inst:
         stream = self._stream

@@ -55,6 +55,8 @@ _NAME_CHARACTERS: Final = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOP
 # For each byte: 1 to 10 for a digit, up to 66 for the rest of a name, and otherwise 0.
 _CODES: Final = bytes([_NAME_CHARACTERS.find(byte) + 1 for byte in range(256)])
 _LAST_DIGIT: Final = 10
+# The bytes that matter while a group is being skipped.
+_GROUP_STOPS: Final = bytes([byte in b'()[]{}";/' for byte in range(256)])
 # A word of up to nine characters, read as a number in base 67, fits under this mask.
 _PACKED_LENGTH: Final = 9
 _PACKED_MASK: Final = (1 << 56) - 1
@@ -304,6 +306,7 @@ class Lexer:
         """Move past the bracket that closes the current token, without making tokens."""
         data = self._data
         size = self._size
+        stops = _GROUP_STOPS
         opener = self.kind
         closer = opener + 1 if opener == OPEN_PAREN else opener + 2
         depth: i64 = 1
@@ -312,7 +315,9 @@ class Lexer:
             if at >= size:
                 raise self.error(f"this '{chr(opener)}' is never closed")
             byte: i64 = data[at]
-            if byte == _QUOTE:
+            if not stops[byte]:
+                at += 1
+            elif byte == _QUOTE:
                 at = self._string_end(at)
             elif byte == _SEMICOLON or (byte == _SLASH and data[at + 1] == STAR):
                 at = self._comment_end(at)

@@ -58,6 +58,8 @@ class BodyParser(ValueParser):
         importer.place = function.place
         self._locals = {}
         self._blocks = {}
+        self._awaited = {}
+        self._awaited_blocks = {}
         self._next_number = 0
         for parameter, key in zip(function.parameters, parameter_keys, strict=True):
             self._define(key, parameter)

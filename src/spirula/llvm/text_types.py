@@ -44,13 +44,13 @@ class TypeParser:
 
     def parse(self) -> Type:
         lexer = self._lexer
-        type = self._words.get(lexer.text)
-        if type is not None:
-            lexer.advance()
-        elif lexer.text == "ptr":
+        if lexer.text == "ptr":
             self._maker.place = lexer.place
             lexer.advance()
             type = self._maker.pointer(self.address_space(0))
+        elif (known := self._words.get(lexer.text)) is not None:
+            type = known
+            lexer.advance()
         else:
             self._depth += 1
             if self._depth > MAX_NESTING:
