@@ -28,6 +28,9 @@ OpReturn / OpFunctionEnd
 """
 UNKNOWN = {
     "a capability": {"capability": "OpCapability !4000"},
+    "a function control": {
+        "body": "OpReturn / OpFunctionEnd / %f = OpFunction %void !0x4000 %signature / %l = OpLabel"
+    },
     "a decoration": {"annotations": "OpDecorate %3 !4000 7 8"},
     "a type and a constant": {
         "declarations": "OpNop / !0x00030FA0 %new 9 / OpNop / !0x00040FA1 %new %c %one / OpNop",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.errors import Diagnostic, InvalidInput, Unsupported
 from spirula.grammar import op
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Location, Type, unpack_string
@@ -349,8 +350,8 @@ class Decoder:
         elif not kind.startswith("Literal"):
             rows = enumerant_rows(kind, value)
             if rows is None:
-                if self.is_lenient:
-                    return False
+                if self.is_lenient:  # It may bring operands, if any of its kind does.
+                    return not any(row[1] for row in ENUMERANTS[kind].values())
                 raise self.invalid(f"{value} is not a known {kind}")
             expected.add_parameters(rows)
         return True
