@@ -6,6 +6,7 @@ SPIRULA_INTERPRETED=1 skips the compilation, and SPIRULA_OPT_LEVEL (default 2) s
 import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import Distribution, Extension, setup
@@ -14,16 +15,20 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("src/spirula")
 # The public surface stays ordinary Python, which can be inspected, subclassed and pickled. The
-# grammar's tables load faster from bytecode, and only when they are needed.
-INTERPRETED = ["__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "cli", "grammar"]
+# grammar's tables load faster from bytecode, and drawing spends its time in Graphviz.
+INTERPRETED = [
+    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "cli", "grammar",
+    "near_misses.py", "drawing", "routes/view.py",
+]  # fmt: skip
+# Each C file starts with the declarations of the whole package, so they are compiled in batches.
+BATCHES = 12
 
 
 def compiled_sources() -> list[str]:
-    paths = sorted(PACKAGE.rglob("*.py"))
     return [
         path.as_posix()
-        for path in paths
-        if path.relative_to(PACKAGE).parts[0] not in INTERPRETED and has_code(path)
+        for path in sorted(PACKAGE.rglob("*.py"))
+        if has_code(path) and not any(path.is_relative_to(PACKAGE / part) for part in INTERPRETED)
     ]
 
 
@@ -48,21 +53,35 @@ def has_c_compiler() -> bool:
 
 
 class ParallelBuild(build_ext):
-    """Compiles the files of one extension side by side: nearly all are in the shared library."""
+    """Uses every core, also within the one library that holds nearly all of the code."""
 
     def build_extensions(self) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
         compile_files = self.compiler.compile
 
         def compile_in_parallel(sources: list[str], **options: object) -> list[str]:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                objects = pool.map(lambda source: compile_files([source], **options), sources)
+                objects = pool.map(lambda one: compile_files([one], **options), batched(sources))
                 return [name for names in objects for name in names]
 
         if self.compiler.compiler_type == "unix":
             self.compiler.compile = compile_in_parallel
-        super().build_extensions()
+        library, *shims = self.extensions
+        self.build_extension(library)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(self.build_extension, shims))
+
+
+def batched(sources: list[str]) -> list[str]:
+    """Neighbouring modules share a batch, so that calls between them can be inlined."""
+    modules = [Path(source) for source in sources if "__native_spirula___" in source]
+    others = [source for source in sources if Path(source) not in modules]
+    size = len(modules) // BATCHES + 1
+    batches = []
+    for start in range(0, len(modules), size):
+        batch = modules[start].with_name(f"batch{start}.c")
+        batch.write_text("".join(f'#include "{m.name}"\n' for m in modules[start : start + size]))
+        batches.append(str(batch))
+    return batches + others
 
 
 def extensions() -> list[Extension]:
