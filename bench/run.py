@@ -15,24 +15,49 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import workloads
 
-from referees import Missing, install, tools
-
-
-@dataclass(frozen=True)
-class Route:
-    """Both programs read `input(size)` from a file and write one, which `check` must pass."""
-
-    input: Callable[[str], bytes]
-    suffixes: tuple[str, str]
-    flags: list[str]
-    peer: tuple[str, ...]  # Its prefix among the referees, its name and its flags.
-    check: Callable[[bytes], None]
+from referees import Missing, install, tools, webgpu
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
     mebibytes: float
+
+
+@dataclass(frozen=True)
+class Command:
+    """A peer that is a program in one of the referees' prefixes."""
+
+    prefix: str
+    name: str
+    flags: tuple[str, ...] = ()
+
+    def cost(self, source, output):
+        return measure([tools.program(self.prefix, self.name), source, "-o", output, *self.flags])
+
+
+@dataclass(frozen=True)
+class ShaderReader:
+    """A peer that is the SPIR-V reader inside a WebGPU stack."""
+
+    stack: str
+    name: str
+
+    def cost(self, source, _output):
+        variables = [f"{name}={value}" for name, value in webgpu.environment(self.stack).items()]
+        reader = Path(__file__).with_name("read_shader.py")
+        return reported_cost(["env", *variables, sys.executable, reader, source])
+
+
+@dataclass(frozen=True)
+class Route:
+    """Every program reads `input(size)` from a file. What spirula writes must pass `check`."""
+
+    input: Callable[[str], bytes]
+    suffixes: tuple[str, str]
+    flags: list[str]
+    peers: list[Command | ShaderReader]
+    check: Callable[[bytes], None]
 
 
 def kernel_bitcode(size):
@@ -45,15 +70,26 @@ ROUTES = {
         input=kernel_bitcode,
         suffixes=(".bc", ".spv"),
         flags=["--to", "opencl"],
-        peer=("pocl", "llvm-spirv-19"),
+        peers=[Command("pocl", "llvm-spirv-19")],
         check=tools.spirv_val_opencl,
+    ),
+    "shader-to-wgsl": Route(
+        input=lambda size: tools.glslang(workloads.glsl(size)),
+        suffixes=(".spv", ".wgsl"),
+        flags=["--to", "wgsl"],
+        peers=[ShaderReader("dawn", "Tint"), ShaderReader("wgpu", "naga")],
+        check=lambda text: webgpu.validate(text.decode()),
     ),
 }
 
 
 def measure(command):
     measurer = [sys.executable, "-I", "-S", Path(__file__).with_name("measure.py")]
-    seconds, kibibytes = tools.run([*measurer, *command]).split()
+    return reported_cost([*measurer, *command])
+
+
+def reported_cost(command):
+    seconds, kibibytes = tools.run(command).split()
     return Cost(float(seconds), int(kibibytes) / 1024)
 
 
@@ -62,16 +98,16 @@ def least(costs):
 
 
 def race(route, size, spirula, runs):
-    """Return our least cost and the peer's. The two take turns, so both meet the same noise."""
+    """Return our least cost and each peer's. They take turns, so all meet the same noise."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "input" + route.suffixes[0])
         ours, theirs = (Path(folder, name + route.suffixes[1]) for name in ("ours", "theirs"))
         source.write_bytes(route.input(size))
-        commands = [
-            [spirula, "translate", source, "-o", ours, *route.flags],
-            [tools.program(*route.peer[:2]), source, "-o", theirs, *route.peer[2:]],
+        command = [spirula, "translate", source, "-o", ours, *route.flags]
+        rounds = [
+            [measure(command), *(peer.cost(source, theirs) for peer in route.peers)]
+            for _ in range(runs)
         ]
-        rounds = [[measure(command) for command in commands] for _ in range(runs)]
         route.check(ours.read_bytes())
     return [least(costs) for costs in zip(*rounds, strict=True)]
 
@@ -95,11 +131,12 @@ def print_table(spirula, routes, sizes, runs):
     print_row(*["---"] * 3, *["--:"] * 5)
     for name in routes:
         for size in sizes:
-            ours, peer = race(ROUTES[name], size, spirula, runs)
-            times = [f"{cost.seconds * 1000:.0f}" for cost in (ours, peer)]
-            memory = [f"{cost.mebibytes:.0f}" for cost in (ours, peer)]
-            ratio = f"{peer.seconds / ours.seconds:.2f}"
-            print_row(name, ROUTES[name].peer[1], size, *times, ratio, *memory)
+            ours, *costs = race(ROUTES[name], size, spirula, runs)
+            for peer, theirs in zip(ROUTES[name].peers, costs, strict=True):
+                times = [f"{cost.seconds * 1000:.0f}" for cost in (ours, theirs)]
+                memory = [f"{cost.mebibytes:.0f}" for cost in (ours, theirs)]
+                ratio = f"{theirs.seconds / ours.seconds:.2f}"
+                print_row(name, peer.name, size, *times, ratio, *memory)
 
 
 def main():
