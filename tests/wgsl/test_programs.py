@@ -217,10 +217,11 @@ def random_program(rng):
 
 
 def test_folding_keeps_the_order_of_effects(long_run):
-    for seed in range(150 if long_run else 4):
+    for seed in range(120 if long_run else 4):
         module = glsl(random_program(random.Random(seed)))
         if seed % 2:
-            command = [tools.program("vulkan", "spirv-opt"), "--ssa-rewrite", "-o", "-", "-"]
+            passes = "-O" if seed % 4 == 3 else "--ssa-rewrite"
+            command = [tools.program("vulkan", "spirv-opt"), passes, "-o", "-", "-"]
             module = tools.run(command, module)
         run_everywhere(module, [9, 8, 7, 6, 5, 4, 0, 0, 0])
 

@@ -104,7 +104,10 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
     left = body.take(inst.args[0])
     right = body.take(inst.args[1])
     if right.stage != RUNTIME and (operator == "/" or operator == "%"):
-        right = _divisor(body, right)
+        if wanted != AS_GIVEN:
+            left = body.with_sign(left, wanted == SIGNED)
+            right = body.with_sign(right, wanted == SIGNED)
+        right = _divisor(body, left, right)
     type = inst.type
     if type.op == op.TypeVector and op.IAdd <= inst.op <= op.FRem and left.type is right.type:
         return body.reinterpret(_on_vectors(body, left, operator, right, wanted), type)
@@ -133,15 +136,22 @@ def _on_vectors(body: Body, left: Term, operator: str, right: Term, wanted: i64)
     return Binary(unsplatted(left) if scalar is right else left, operator, scalar, left.type)
 
 
-def _divisor(body: Body, term: Term) -> Term:
+def _divisor(body: Body, dividend: Term, term: Term) -> Term:
     """A zero that the compiler can see is an error, even where the division never runs."""
     values = lane_values(term.constant)
-    if values and 0.0 not in values:
-        return term
     if body.in_function:
-        return body.hide(term)
-    is_zero = Binary(term, "==", body.unit.number(term.type, 0), body.types.boolean)
-    return call("select", [term, body.unit.number(term.type, 1), is_zero], term.type)
+        return term if values and 0.0 not in values else body.hide(term)
+    if values and values[0] not in (0.0, -1.0):
+        return term
+    unit, test = body.unit, body.types.boolean
+    fails = Binary(term, "==", unit.number(term.type, 0), test)
+    if term.type.signed:
+        is_least = Binary(dividend, "==", unit.number(term.type, 1 << 31), test)
+        overflows = Binary(
+            Binary(term, "==", unit.number(term.type, -1), test), "&&", is_least, test
+        )
+        fails = Binary(fails, "||", overflows, test)
+    return call("select", [term, unit.number(term.type, 1), fails], term.type)
 
 
 def _signed_modulo(body: Body, inst: Inst) -> Term:
@@ -150,7 +160,7 @@ def _signed_modulo(body: Body, inst: Inst) -> Term:
     type = left.type
     if body.in_function:
         return body.reinterpret(body.call_helper("modulo", [left, right], type), inst.type)
-    right = _divisor(body, right)
+    right = _divisor(body, left, right)
     test = body.types.boolean
     zero = body.unit.number(type, 0)
     rest = Binary(left, "%", right, type)

@@ -53,6 +53,8 @@ def resolve_choices(module: Module, function: Function) -> list[Inst]:
                 is_plain = is_plain and not is_reference(inst.type)
             elif opcode == op.AccessChain or opcode == op.InBoundsAccessChain:
                 is_plain = is_plain and len(inst.args) > 1
+            elif opcode == op.SampledImage:
+                is_plain = is_plain and inst.args[0].op != op.Image
     if is_plain:
         return calls
     _remove_copies(function)
@@ -68,6 +70,8 @@ def _remove_copies(function: Function) -> None:
         is_copy = inst.op == op.CopyObject or (is_chain(inst) and len(inst.args) == 1)
         if is_copy and is_reference(inst.type):
             inst.forward = inst.args[0]
+        elif inst.op == op.Image and inst.args[0].resolved().op == op.SampledImage:
+            inst.forward = inst.args[0].resolved().args[0]
         elif inst.op == op.Store and is_reference(inst.args[1].type):
             stores.setdefault(inst.args[0].resolved(), []).append(inst)
     # A load is replaced only after the store, so that what it forwards to is never itself.
