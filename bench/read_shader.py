@@ -12,10 +12,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from referees import webgpu_driver
+from referees import tools, webgpu_driver
 
 module = Path(sys.argv[1]).read_bytes()
 device = webgpu_driver.start()
+# The first call makes the Python binding parse C types, which is no part of reading.
+device.create_shader_module(code=tools.glslang("#version 450\nvoid main() {}"))
 size = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 start = time.process_time()
 device.create_shader_module(code=module)
