@@ -118,6 +118,15 @@ def test_a_loop_with_a_barrier_keeps_its_exit():
     )
 
 
+def test_subgroup_operations_change_nothing_where_merges_are_declared():
+    source = """#version 450
+        #extension GL_KHR_shader_subgroup_vote : require
+        bool anyone(bool x) { return subgroupAny(x); }
+        void main() { if (gl_LocalInvocationIndex > 0) return; anyone(false); }"""
+    binary = tools.glslang(source, flags=["--target-env", "vulkan1.1"])
+    assert outline(spirula.translate(binary, to="tree").text) == "if { ret } ret } ret"
+
+
 def test_a_loop_needs_no_declared_merge():
     shape = of_graph(entry="head", head="body done", body="head", done="")
     assert shape == "loop { if { exit_loop } continue } ret"

@@ -16,8 +16,8 @@ def find_meeting_points(module: Module) -> dict[Function, list[Block]]:
     """
     found: dict[Function, list[Block]] = {}
     calls: dict[Inst, list[tuple[Function, Block]]] = {}
+    is_declared = any(block.merge is not None for each in module.functions for block in each.blocks)
     for function in module.functions:
-        is_declared = any(block.merge is not None for block in function.blocks)
         for block in function.blocks:
             for inst in block.body:
                 if inst.op == op.FunctionCall:
