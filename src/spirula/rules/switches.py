@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.analysis.constructs import SWITCH, Constructs
+from spirula.analysis.order import DepthFirst
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
@@ -24,16 +25,33 @@ def switch_faults(function: Function, constructs: Constructs) -> list[Fault]:
         if around.kind == SWITCH:
             above = blocks[dominators.immediate[node]]
             cases[blocks[node]] = blocks[node] if above is around.header else cases[above]
+    reached: dict[Block, set[Block]] = {}
+    live = DepthFirst(constructs.flow.successors).number
     for block, case in cases.items():
         around = constructs.outer[block.index]
         for target in block.targets:
             if cases.get(target, case) is not case and constructs.outer[target.index] is around:
-                switches[around.header].add_edge(block, case, target)
+                # An edge counts only if real edges lead to it from the start of its case.
+                if live[block.index] < 0 and case not in reached:
+                    reached[case] = _reached_in_case(constructs, case)
+                if live[block.index] >= 0 or block in reached[case]:
+                    switches[around.header].add_edge(block, case, target)
     faults: list[Fault] = []
     for switch in switches.values():
         switch.check_cases(constructs)
         faults += switch.faults
     return faults
+
+
+def _reached_in_case(constructs: Constructs, case: Block) -> set[Block]:
+    reached = {case}
+    pending = [case]
+    while pending:
+        for target in pending.pop().targets:
+            if target not in reached and constructs.dominators.dominates(case.index, target.index):
+                reached.add(target)
+                pending.append(target)
+    return reached
 
 
 class _Switch:
