@@ -16,7 +16,7 @@ def kernel(body, before=""):
 def valid(text, **options):
     """Translate text that LLVM accepts, to a module that spirv-val accepts."""
     tools.opt_verify(text)
-    result = spirula.translate(text, **options)
+    result = spirula.translate(text, check=True, **options)
     tools.spirv_val(result.data)
     return result
 

@@ -10,7 +10,7 @@ from referees.launch import compare
 
 
 def _lower(ir, extensions=(), imports=()):
-    result = spirula.translate(ir, to="opencl", extensions=extensions)
+    result = spirula.translate(ir, to="opencl", check=True, extensions=extensions)
     if re.search("OpCapability (Int64Atomics|ImageMipmap)", result.text):
         tools.spirv_val(
             result.data

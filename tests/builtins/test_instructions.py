@@ -157,14 +157,13 @@ def test_every_image_type(version, level, lower):
         assert operand in text
 
 
-def test_a_write_to_a_level_warns():
+def test_a_write_to_a_level_is_refused():
     source = """
         #pragma OPENCL EXTENSION cl_khr_mipmap_image_writes : enable
         kernel void k(write_only image1d_t out) { write_imagei(out, 7, 3, (int4)(0)); }
     """
-    result = spirula.translate(tools.clang(22, source, ["-O1", "-cl-std=CL2.0"]), to="opencl")
-    assert re.search("OpImageWrite %out %uint_7 .* Lod %uint_3", result.text)
-    assert "cl_khr_mipmap_image_writes" in result.warnings[0].message
+    with pytest.raises(spirula.Unsupported, match="mipmap level other than 0"):
+        spirula.translate(tools.clang(22, source, ["-O1", "-cl-std=CL2.0"]))
 
 
 def with_plain_pointers(ir):
@@ -317,5 +316,7 @@ def test_what_is_no_builtin_stays_a_call(lower):
 def test_refusals(call, words):
     declaration = "declare " + re.sub(r" (%\w+|[\d.]+)(?=[,)])", "", call)
     with pytest.raises(spirula.Error, match=words) as caught:
-        spirula.translate(module(f"call {call}", declaration, "i32 %x, ptr %p"), to="opencl")
+        spirula.translate(
+            module(f"call {call}", declaration, "i32 %x, ptr %p"), to="opencl", check=True
+        )
     assert caught.value.diagnostics[0].line

@@ -22,9 +22,9 @@ def read(data):
 
 def translate_both(text, version=22):
     """The valid module that `text` and its bitcode both give."""
-    module = spirula.translate(text, to="opencl").data
+    module = spirula.translate(text, to="opencl", check=True).data
     tools.spirv_val(module)
-    from_bitcode = spirula.translate(tools.llvm_as(text, version), to="opencl").data
+    from_bitcode = spirula.translate(tools.llvm_as(text, version), to="opencl", check=True).data
     if from_bitcode != module:
         assert tools.spirv_dis(from_bitcode) == tools.spirv_dis(module)
     assert from_bitcode == module

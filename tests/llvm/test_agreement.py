@@ -41,9 +41,9 @@ def test_the_sampler():
 def test_clang(version, flags):
     text = tools.clang(version, SOURCE, flags.split())
     bitcode = tools.clang(version, SOURCE, flags.split(), bitcode=True)
-    module = spirula.translate(text, to="opencl").data
+    module = spirula.translate(text, to="opencl", check=True).data
     tools.spirv_val(module)
-    assert spirula.translate(bitcode, to="opencl").data == module
+    assert spirula.translate(bitcode, to="opencl", check=True).data == module
 
 
 def test_alignments_that_text_leaves_out():

@@ -226,7 +226,9 @@ def test_typed_pointers_to_handles_and_to_oneself():
     ],
 )
 def test_pointer_width(header, model):
-    module = spirula.translate(f"{header}\ndefine void @f() {{ ret void }}", to="opencl")
+    module = spirula.translate(
+        f"{header}\ndefine void @f() {{ ret void }}", to="opencl", check=True
+    )
     assert f"OpMemoryModel {model} OpenCL" in tools.spirv_dis(module.data)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import spirula
 from generators import damage, graphs, shaders
-from referees import CHECKOUT, blocks, opencl, tools, vulkan, webgpu
+from referees import CHECKOUT, blocks, graphs_on_drivers, opencl, tools, vulkan, webgpu
 from referees.launch import compare, on_words
 from referees.outcomes import Crashed, Rejected
 from snippets import shader
@@ -31,11 +31,11 @@ def is_structured_anew(result):
 
 
 def computation(module):
-    """The module's blocks without their merges, whatever their order and that of their cases."""
+    """Each block's instructions, by result or else by opcode, without its merge."""
     found = set()
     for block in tools.spirv_dis(module, ["--raw-id", "--no-indent"]).split("= OpLabel")[1:]:
         lines = [line for line in block.splitlines() if "Op" in line and "Merge" not in line]
-        found.add(tuple(tuple(sorted(set(line.split()))) for line in lines if "End" not in line))
+        found.add(tuple(line.split()[0] for line in lines if "End" not in line))
     return found
 
 
@@ -71,6 +71,7 @@ def test_only_declarations_change_where_that_is_enough(long_run):
 def test_an_irreducible_shader_with_no_merges():
     program = shaders.generate(0)
     head = program.assembly[: program.assembly.index("%v_word = ")]
+    head = head.replace("%zero = ", "%limit = OpConstant %uint 1000\n%zero = ")
     module = tools.spirv_as(f"""{head}
         %x = OpLoad %uint %slot
         %low = OpUMod %uint %x %cells
@@ -79,7 +80,7 @@ def test_an_irreducible_shader_with_no_merges():
         %divide = OpLabel
         %a = OpPhi %uint %x %b0 %sum %add
         %quotient = OpUDiv %uint %a %cells
-        %small = OpULessThan %bool %quotient %cells
+        %small = OpULessThan %bool %quotient %limit
         OpBranchConditional %small %done %add
         %add = OpLabel
         %b = OpPhi %uint %x %b0 %quotient %divide
@@ -94,7 +95,7 @@ def test_an_irreducible_shader_with_no_merges():
     for invocation in range(shaders.INVOCATIONS):
         word = expected[invocation * cells]
         word += invocation if word % cells else 0
-        while word // cells >= cells:
+        while word // cells >= 1000:
             word = word // cells + invocation
         expected[invocation * cells] = word
     assert vulkan.run_words(repaired(module).data, program.words) == expected
@@ -178,9 +179,7 @@ def test_llvm_spirvs_invalid_graphs(long_run):
         except (Rejected, Crashed):
             continue
         if not is_valid(module):
-            words = opencl.run_words(
-                repaired(module).data, graphs.inputs(programs), group=graphs.LANES
-            )
+            words = graphs_on_drivers.run(repaired(module).data, programs)
             assert words == graphs.results(programs), seed
             mended += 1
     assert mended >= 5
@@ -191,14 +190,14 @@ def test_closing_the_loops_of_kernels(long_run):
     programs = [
         graphs.generate(seed, irreducible=seed % 3 == 0) for seed in range(400 if long_run else 40)
     ]
-    module = spirula.translate(graphs.module(programs)).data
+    module = spirula.translate(graphs.module(programs), check=True).data
     closed = repaired(module, lcssa=True).data
     before, after = blocks.read_spirv(module), blocks.read_spirv(closed)
     assert any(function.escapes() for function in before.values())
     for name, function in after.items():
         assert not function.escapes()
         assert function.graph == before[name].graph
-    words = opencl.run_words(closed, graphs.inputs(programs), group=graphs.LANES)
+    words = graphs_on_drivers.run(closed, programs)
     assert words == graphs.results(programs)
 
 

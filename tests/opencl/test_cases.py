@@ -54,7 +54,7 @@ def read(name):
 
 
 def translate(source):
-    module = spirula.translate(source, to="opencl").data
+    module = spirula.translate(source, to="opencl", check=True).data
     tools.spirv_val_opencl(module)
     return module
 

@@ -6,7 +6,7 @@ import pytest
 
 import spirula
 from generators import graphs
-from referees import blocks, flow, opencl, tools
+from referees import blocks, flow, graphs_on_drivers, tools
 
 BATCH = 50
 
@@ -26,18 +26,19 @@ def pytest_generate_tests(metafunc):
 
 def test_blocks_are_kept(number):
     text = graphs.module(batch(number))
-    result = spirula.translate(text, to="opencl")
+    result = spirula.translate(text, to="opencl", check=True)
     tools.spirv_val_opencl(result.data)
     added = blocks.judge(text, result.data)
     assert len(result.notes) >= added.total()
-    assert spirula.translate(tools.llvm_as(text), to="opencl").data == result.data
+    assert spirula.translate(tools.llvm_as(text), to="opencl", check=True).data == result.data
 
 
 @pytest.mark.executes
 def test_results_match_the_model(number):
     programs = batch(number)
-    module = spirula.translate(graphs.module(programs), to="opencl").data
-    words = opencl.run_words(module, graphs.inputs(programs), group=graphs.LANES)
+    words = graphs_on_drivers.run(
+        spirula.translate(graphs.module(programs), check=True).data, programs
+    )
     wrong = {
         programs[index // graphs.LANES].name
         for index, (got, wanted) in enumerate(zip(words, graphs.results(programs), strict=True))
@@ -81,3 +82,10 @@ def test_the_generator_makes_every_promised_shape():
     wanted = "switch endless shared_exit open irreducible dead latches nest_sharing_an_exit"
     wanted += " phi_of_phi repeating_switch repeating_branch"
     assert {shape: seen[shape] for shape in wanted.split() if seen[shape] < 10} == {}
+
+
+@pytest.mark.executes
+def test_a_graph_that_crashes_pocl_is_right_on_lli():
+    programs = [graphs.generate(464, closed=True), graphs.generate(3, irreducible=True)]
+    module = spirula.translate(graphs.module(programs), check=True).data
+    assert graphs_on_drivers.run_on_lli(module, programs) == graphs.results(programs)

@@ -18,7 +18,7 @@ BUILDS.append((14, "-O2"))
 TRANSLATE_EACH = """
 import pathlib, spirula, sys
 for path in map(pathlib.Path, sys.argv[1:]):
-    path.with_suffix(".spv").write_bytes(spirula.translate(path, to="opencl").data)
+    path.with_suffix(".spv").write_bytes(spirula.translate(path, to="opencl", check=True).data)
 """
 
 
@@ -44,7 +44,7 @@ def bitcode(name, clang, level):
 
 
 def translate(source):
-    return spirula.translate(source, to="opencl").data
+    return spirula.translate(source, to="opencl", check=True).data
 
 
 def test_valid_and_the_same_from_text_and_bitcode(name, clang, level):

@@ -55,7 +55,7 @@ def test_it_translates():
     assert '%"running total"' in text
     assert "float addrspace(1)*" in text
     assert 'datalayout = ""' in text
-    module = spirula.translate(text, to="opencl").data
+    module = spirula.translate(text, to="opencl", check=True).data
     tools.spirv_val_opencl(module)
     assert '"for x"' in tools.spirv_dis(module)
 
@@ -66,7 +66,7 @@ def test_it_runs():
     samples["weight"] = np.arange(40).reshape(8, 5) * 6
     samples["value"] = np.linspace(-2, 3, 40).reshape(8, 5)
     arguments = [Buffer(samples), Buffer(np.zeros(8, "f4")), Value(np.int64(5))]
-    module = spirula.translate(weighted_norms(), to="opencl").data
+    module = spirula.translate(weighted_norms(), to="opencl", check=True).data
     answer = opencl.run(module, Launch("weighted_norms", (8,), (4,), arguments))
     norms = np.sqrt((samples["weight"] * samples["value"] ** 2).sum(axis=1))
     compare(answer, [samples, norms, None], 1e-5)

@@ -97,12 +97,10 @@ def _read(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _write(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    level = [value for value in args[2:-1] if known_bits(value) != 0]
-    if level:
-        message = "only cl_khr_mipmap_image_writes allows a write to a level; spirv-val rejects it"
-        b.module.warn(b.call, message)
-    literals = _operands(b, callee, ImageOperands.Lod if level else 0)
-    return b.perform(op.ImageWrite, [*args[:2], args[-1], *level], literals)
+    if any(known_bits(level) != 0 for level in args[2:-1]):
+        message = "valid SPIR-V cannot write to a mipmap level other than 0"
+        raise b.refuse(message, "pass that level as an image of its own")
+    return b.perform(op.ImageWrite, [*args[:2], args[-1]], _operands(b, callee, 0))
 
 
 def _query(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
