@@ -21,7 +21,7 @@ def judge(path, row):
         "spirv_version": cap and cap[1],
         "extensions": re.findall(r"\w+", row["extensions"]),
     }
-    module = spirula.translate(path, **options).data
+    module = spirula.translate(path, check=True, **options).data
     tools.spirv_val(module)
     try:
         from_bitcode = spirula.translate(tools.llvm_as(path.read_bytes()), **options).data

@@ -55,7 +55,7 @@ def _add_region(lines: list[str], picture: Picture, region: Region) -> None:
         fill, border = REGION_COLOURS[child.kind]
         lines.append(f"subgraph cluster_{picture.id_of(child.header)}_{child.kind} {{")
         lines.append(f'label="{child.kind}"; fontsize=10; fontcolor="#607080"; margin=7;')
-        lines.append(f'style="filled,rounded"; fillcolor="{fill}"; color="{border}";')
+        lines.append(f'style="filled,rounded"; fillcolor="{fill}"; color="{border}"; penwidth=2;')
         _add_region(lines, picture, child)
         lines.append("}")
 
@@ -81,7 +81,7 @@ def _node(picture: Picture, block: Block) -> str:
 
 def _add_edges(lines: list[str], picture: Picture, block: Block) -> None:
     for target, label in _labelled_targets(block).items():
-        attributes = [f"label={_quoted(label)}"] if label else []
+        attributes = [f"label={_quoted(f' {label}')}"] if label else []
         is_back = picture.dominators.dominates(target.index, block.index)
         colour = BACK_EDGE if is_back else ""
         lines.append(
@@ -90,7 +90,7 @@ def _add_edges(lines: list[str], picture: Picture, block: Block) -> None:
     merge = block.merge
     if merge is not None:
         lines.append(
-            _edge(picture, block, merge.block, "merge", MERGE, ["style=dashed", "weight=0"])
+            _edge(picture, block, merge.block, "merge", MERGE, ["style=dashed"])
         )
         if merge.continue_target is not None and merge.continue_target is not block:
             dotted = ["style=dotted", "weight=0"]
@@ -111,6 +111,8 @@ def _edge(
         # Drawn against its direction, it keeps the header above the latch.
         source, target = target, source
         attributes.append("dir=back")
+        if target in source.targets:  # It would lie on top of the edge that goes there.
+            attributes += ["tailport=w", "headport=w"]
     ends = f"{picture.id_of(source)} -> {picture.id_of(target)}"
     return (
         f'{ends} [class="{kind}", tooltip="{kind}"{"".join([", " + each for each in attributes])}];'

@@ -45,7 +45,9 @@ document.addEventListener("click", ({ target }) => {
   block.classList.add("chosen");
   const details = document.getElementById(block.id + "-details").content;
   document.querySelector("aside").replaceChildren(details.cloneNode(true));
-  if (link) block.scrollIntoView({ block: "center", inline: "center" });
+  const isTiny = block.getBoundingClientRect().height < 14;
+  if (isTiny) document.getElementById("fit").click();
+  if (link || isTiny) block.scrollIntoView({ block: "center", inline: "center" });
 });
 document.getElementById("fit").addEventListener("change", ({ target }) => {
   document.body.classList.toggle("fit", target.checked);
