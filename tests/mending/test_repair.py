@@ -14,6 +14,7 @@ from referees.outcomes import Crashed, Rejected
 from snippets import shader
 
 CASES = CHECKOUT / "tests" / "cases"
+MERGES = ("OpSelectionMerge", "OpLoopMerge")
 
 
 def repaired(module, **options):
@@ -225,3 +226,66 @@ def test_the_command(tmp_path):
     said, module = repair(tmp_path / "bad.spvasm", "mended.spv")
     assert "added OpLoopMerge" in said
     tools.spirv_val(module)
+
+
+NESTED = """#version 450
+    layout(binding = 0) buffer B { uint x; uint y[]; };
+    uint choices(uint n) {
+        if (n > 3) { if (n > 9) return 1; n++; } else n += 2;
+        if (n == 5) n = 7;
+        switch (n) { case 0: x++; case 1: x += 2; break; case 2: if (x > 1) break; default: x--; }
+        return n;
+    }
+    void main() {
+        for (uint i = 0; i < x; i++) {
+            if (y[i] == 0) continue;
+            if (y[i] == 1) { x++; break; }
+            do { if (y[i] > 7 && x < 3) x += 2; else if (x > 2) y[i] = 2; } while (choices(x) > 9);
+        }
+    }"""
+
+
+def without_merges(text):
+    lines = text.splitlines()
+    return "\n".join(line for line in lines if not line.strip().startswith(MERGES))
+
+
+@pytest.mark.parametrize("flags", [[], ["-gVS"]])
+def test_glslangs_merges_all_come_back(flags):
+    text = tools.spirv_dis(tools.glslang(NESTED, flags=flags), ["--raw-id"])
+    whole, stripped = (
+        tools.spirv_as(each, "spv1.0", ["--preserve-numeric-ids"])
+        for each in (text, without_merges(text))
+    )
+    assert stripped != whole
+    assert repaired(stripped).data == whole
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        # A shared merge, which gets a block in front of it, and then an irreducible cycle.
+        "OpSelectionMerge %end None\nOpBranchConditional %yes %left %right\n"
+        "%left = OpLabel\nOpBranch %end\n%right = OpLabel\nOpBranch %end",
+        "OpBranchConditional %yes %left %right\n%left = OpLabel\n"
+        "OpBranchConditional %yes %right %end\n%right = OpLabel\n"
+        "OpBranchConditional %yes %left %end",
+    ],
+)
+def test_a_phi_keeps_its_decorations(rest):
+    text = shader(
+        f"""OpSelectionMerge %end None
+        OpBranchConditional %yes %inner %end
+        %inner = OpLabel
+        {rest}
+        %end = OpLabel
+        %index = OpPhi %uint %one %entry %two %left %one %right
+        %sum = OpIAdd %uint %index %one""",
+        "%one = OpConstant %uint 1\n%two = OpConstant %uint 2",
+    )
+    decorations = "OpDecorate %index NonUniform\nOpDecorate %index RelaxedPrecision\n"
+    text = "OpCapability ShaderNonUniform\n" + text.replace("%void =", decorations + "%void =")
+    mended = tools.spirv_dis(repaired(tools.spirv_as(text, "spv1.5")).data, ["--raw-id"])
+    (index,) = (line.split()[4] for line in mended.splitlines() if "OpIAdd" in line)
+    assert f"OpDecorate {index} NonUniform" in mended
+    assert f"OpDecorate {index} RelaxedPrecision" in mended

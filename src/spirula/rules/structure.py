@@ -132,7 +132,7 @@ class _Checker:
                 message = f"the edge {{0}} -> {{1}} is no way out of the {here.kind} of {{2}}"
                 help = _WAYS_OUT[here.kind]
                 self.fault("construct-exit", [source, target, here.header], message, help)
-        elif here.kind == CONTINUE and source in self.latches.get(here.header, []):
+        elif here.kind == CONTINUE and (source.index, here.header.index) in self.back_edges:
             message = "{0} has the back edge of the loop {2}, and also goes on to {1}"
             self.fault(
                 "construct-exit", [source, target, here.header], message, _WAYS_OUT[CONTINUE]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.analysis.dominators import Dominators
 from spirula.analysis.escapes import Escapes, Use
 from spirula.grammar import op
 from spirula.grammar.enums import AddressingModel
@@ -33,6 +34,7 @@ class _Closer:
         self.module = module
         self.blocks = function.blocks
         self.escapes = Escapes(function)
+        self.leaps = _leaps(self.escapes.dominators)
         # Values with their uses outside their loops. A new phi may lie in an outer loop, and join.
         self.pending = list(self.escapes.uses.items())
         self.repeats: dict[Inst, list[Inst]] = {}
@@ -62,21 +64,13 @@ class _Closer:
         escapes = self.escapes
         loop = escapes.loop_of(value)
         phis: dict[Block, Phi] = {}
-        # For a block that needs no phi, the block whose value it has.
-        follows: dict[Block, Block] = {}
         pending = [use.block for use in uses]
         while pending:
-            block = pending.pop()
-            if block in phis or block in follows:
-                continue
-            above = escapes.dominators.immediate[block.index]
-            if escapes.loops.contains(loop, above):
+            block = self._first_outside(loop, pending.pop())
+            if block not in phis:
                 sources = [self.blocks[source] for source in escapes.flow.predecessors[block.index]]
                 phis[block] = Phi(value.type, [], sources)
                 pending += [source for source in sources if escapes.escapes(value, source)]
-            else:
-                follows[block] = self.blocks[above]
-                pending.append(self.blocks[above])
         all_uses = list(uses)
         for block, phi in phis.items():
             phi.place = value.place
@@ -88,12 +82,22 @@ class _Closer:
         again: dict[Inst, list[Use]] = {}
         for use in all_uses:
             if escapes.escapes(value, use.block):
-                closed = use.user.args[use.position] = phis[_end_of(follows, use.block)]
+                closed = use.user.args[use.position] = phis[self._first_outside(loop, use.block)]
                 if escapes.escapes(closed, use.block):
                     again.setdefault(closed, []).append(use)
             elif not escapes.dominators.is_reachable(use.block.index):
                 use.user.args[use.position] = self.module.constants.undefined(value.type)
         self.pending += again.items()
+
+    def _first_outside(self, loop: int, block: Block) -> Block:
+        """The highest of the block's dominators that come after the loop."""
+        dominators, loops = self.escapes.dominators, self.escapes.loops
+        node = block.index
+        while not loops.contains(loop, dominators.immediate[node]):
+            far = self.leaps[node]
+            is_after = dominators.dominates(loop, far) and not loops.contains(loop, far)
+            node = far if is_after else dominators.immediate[node]
+        return self.blocks[node]
 
     def _repeat(self, value: Inst, use: Use) -> None:
         """A logical pointer or a handle cannot pass through a phi, so it is made again."""
@@ -119,10 +123,17 @@ class _Closer:
         return backwards[::-1]
 
 
-def _end_of(follows: dict[Block, Block], start: Block) -> Block:
-    path = [start]
-    while path[-1] in follows:
-        path.append(follows[path[-1]])
-    for block in path[:-1]:
-        follows[block] = path[-1]
-    return path[-1]
+def _leaps(dominators: Dominators) -> list[int]:
+    """For each block a dominator, so spaced that a search up the tree takes logarithmic time.
+
+    These are the jump pointers of Myers, "An Applicative Random-Access Stack" (1983).
+    """
+    leaps = [0] * len(dominators.immediate)
+    depth = [0] * len(leaps)
+    for node in dominators.search.preorder[1:]:
+        above = dominators.immediate[node]
+        far = leaps[above]
+        depth[node] = depth[above] + 1
+        is_even = depth[above] - depth[far] == depth[far] - depth[leaps[far]]
+        leaps[node] = leaps[far] if is_even else above
+    return leaps

@@ -1,8 +1,8 @@
 """Mending a Shader function's declarations while its graph stays as it is.
 
-Most damage leaves a graph that some choice of merges fits. For each block that a fault names, this
-tries the likely declarations, keeps the one that leaves the fewest faults, and goes round again.
-The checker is the judge, so whatever it ends with is valid.
+Most damage leaves a graph that some choice of merges fits. Missing ones are inferred first. Then,
+for each block that a fault names, this tries the likely declarations, keeps the one that leaves the
+fewest faults, and goes round again. The checker is the judge, so whatever it ends with is valid.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from spirula.ir.faults import Fault
 from spirula.ir.graph import Block, Merge
 from spirula.ir.module import Function, Module
 from spirula.passes.repair.declarations import declarations
+from spirula.passes.repair.inference import declare_missing_merges
 from spirula.passes.repair.layout import can_declare
 
 TYPE_CHECKING = False
@@ -38,11 +39,15 @@ def search_merges(
 ) -> bool:
     """Whether sound declarations were found. If not, the function is as it was."""
     before, blocks = declarations(function), list(function.blocks)
-    if _Search(module, function, judge).run():
-        return True
-    function.blocks = blocks
-    for block, merge in before.items():
-        block.merge = merge
+    for infers in (True, False):
+        search = _Search(module, function, judge)
+        if search.run(infers):
+            return True
+        function.blocks = list(blocks)
+        for block, merge in before.items():
+            block.merge = merge
+        if not search.has_inferred:
+            break
     return False
 
 
@@ -55,12 +60,15 @@ class _Search:
         self.judge = judge
         self.trials_left = _FEWEST_TRIALS + _WORK // len(function.blocks)
         self.candidates = _Candidates(module, function)
+        self.has_inferred = False
 
-    def run(self) -> bool:
+    def run(self, infers: bool) -> bool:
         for block in self.function.blocks:
             if not can_declare(block):
                 block.merge = None
         faults = self.judge(self.module, self.function)
+        if faults and infers:
+            faults = self._infer(faults)
         while faults and self.trials_left > 0:
             best, fewest = None, len(faults)
             suspects = _suspects(faults)
@@ -78,6 +86,17 @@ class _Search:
             self._apply(best)
             faults = self.judge(self.module, self.function)
         return not faults
+
+    def _infer(self, faults: list[Fault]) -> list[Fault]:
+        """Declare all missing merges at once, if that helps. Gives the faults that remain."""
+        before = declarations(self.function)
+        if declare_missing_merges(self.function):
+            remaining = self.judge(self.module, self.function)
+            if len(remaining) < len(faults):
+                self.has_inferred = True
+                return remaining
+            self._apply(list(before.items()))
+        return faults
 
     def _try(self, edit: Edit) -> int:
         self.trials_left -= 1
