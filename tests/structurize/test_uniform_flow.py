@@ -5,8 +5,6 @@ import random
 from generators import graphs
 from referees import flow, webgpu
 from spirula.analysis.uniformity.rules import Uniformity
-from spirula.grammar import op
-from spirula.ir.values import Inst
 from spirula.passes.structurize import structurize
 from spirula.wgsl.writer import write_wgsl
 from structurize import building
@@ -74,15 +72,3 @@ def test_the_analysis_gives_the_verdict_of_tint(long_run):
     assert all("uniform control flow" in complaint for complaint in complaints if complaint)
     assert [complaint is None for complaint in complaints] == verdicts
     assert set(verdicts) == {False, True}
-
-
-def test_derivatives_and_subgroup_operations_are_found_in_divergent_flow():
-    graph = {"entry": ["arm", "join"], "arm": ["join"], "join": []}
-    module = building.compute_shader(graph, ["entry"], ())
-    _, arm, join = module.functions[0].blocks
-    for block in (arm, join):
-        for opcode in (op.DPdx, op.GroupNonUniformElect, op.FAdd):
-            block.body.append(Inst(opcode, module.types.f32, []))
-    expected = arm.body[-3:-1]
-    structurize(module)
-    assert Uniformity(module).divergent_operations() == expected

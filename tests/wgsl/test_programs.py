@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from referees import tools
-from wgsl.support import assembly, glsl, run_everywhere
+from referees import tools, webgpu
+from wgsl.support import as_floats, assembly, glsl, run_everywhere, to_wgsl
 
 pytestmark = pytest.mark.executes
 WORDS = [3, 0xFFFFFFF9, 5, 0x80000001, 1, 0, 0xDEADBEEF, 2] + [0] * 248
@@ -310,3 +310,95 @@ def test_pointers_chosen_at_run_time():
     """
     module = assembly(body, declarations, "OpDecorate %pword ArrayStride 4", ["VariablePointers"])
     assert run_everywhere(module, [9, 3, 7, 4, 0, 9]) == [9, 4, 4, 8, 9, 9]
+
+
+def test_copies_between_layouts():
+    text = """
+        struct Item { vec3 place; float weights[2]; mat2 turn; };
+        layout(binding = 0) buffer View { uint before[8]; Item items[]; };
+        void main() {
+            Item item = Item(vec3(before[0]), float[](before[2], 4), mat2(before[7], 1, 2, 3));
+            items[0] = item;
+            Item again = items[before[5]];
+            again.weights[1] += 1.0;
+            items[1] = again;
+        }"""
+    module = tools.glslang(f"#version 450\n{text}", flags=["--target-env", "vulkan1.2"])
+    assert "OpCopyLogical" in tools.spirv_dis(module)
+    run_everywhere(module, WORDS)
+
+
+def run_on_webgpu(module, words):
+    """For shaders that need more than the Vulkan referee's device has to offer."""
+    first, second = (webgpu.run_words(stack, to_wgsl(module), words) for stack in webgpu.STACKS)
+    assert first == second
+    return first
+
+
+def test_float_atomics():
+    text = """
+        shared float total, least, most;
+        void main() {
+            if (gl_LocalInvocationIndex == 0) total = least = most = 0.0;
+            barrier();
+            float mine = float(gl_LocalInvocationIndex) - 2.5;
+            atomicAdd(total, mine * 2.0);
+            atomicMin(least, mine);
+            atomicMax(most, mine);
+            barrier();
+            if (gl_LocalInvocationIndex == 0) {
+                words[0] = floatBitsToUint(atomicAdd(total, 1.0));
+                words[1] = floatBitsToUint(atomicExchange(least, 9.0));
+                words[2] = floatBitsToUint(most + least + total);
+            }
+        }"""
+    module = glsl(text, ["EXT_shader_atomic_float", "EXT_shader_atomic_float2"], size=8)
+    assert as_floats(run_on_webgpu(module, [0] * 3)).tolist() == [16.0, -2.5, 4.5 + 9.0 + 17.0]
+
+
+def test_integer_dot_products():
+    text = """
+        void main() {
+            uint a = words[0], b = words[1];
+            words[0] = dotPacked4x8EXT(a, b);
+            words[1] = dotPacked4x8EXT(int(a), int(b));
+            words[2] = dotPacked4x8EXT(int(a), b);
+            words[3] = dotEXT(uvec2(a, 3), uvec2(2, b));
+            words[4] = dotEXT(ivec2(a, -3), uvec2(2, b));
+        }"""
+    a, b = 0xFF0280FD, 0x81FE0304
+    products = [
+        253 * 4 + 128 * 3 + 2 * 254 + 255 * 129,
+        -3 * 4 - 128 * 3 - 2 * 2 + 127,
+        -3 * 4 - 128 * 3 + 2 * 254 - 129,
+        2 * a + 3 * b,
+        2 * a - 3 * b,
+    ]
+    module = glsl(text, ["EXT_integer_dot_product"])
+    assert run_on_webgpu(module, [a, b, 0, 0, 0]) == [each % 2**32 for each in products]
+
+
+def test_pointers_that_swap_in_a_loop():
+    module = assembly(
+        """
+        %first = OpAccessChain %pword %data %u0 %u0
+        %second = OpAccessChain %pword %other %u0 %u2
+        OpBranch %loop
+        %loop = OpLabel
+        %from = OpPhi %pword %first %start %to %loop
+        %to = OpPhi %pword %second %start %from %loop
+        %n = OpPhi %u %u0 %start %next %loop
+        %x = OpLoad %u %from
+        %y = OpIMul %u %x %u7
+        OpStore %to %y
+        %next = OpIAdd %u %n %u1
+        %again = OpULessThan %b %next %u3
+        OpLoopMerge %end %loop None
+        OpBranchConditional %again %loop %end
+        %end = OpLabel
+        %last = OpAtomicIAdd %u %from %u1 %u0 %u5""",
+        "%other = OpVariable %pData StorageBuffer",
+        "OpDecorate %other DescriptorSet 0\nOpDecorate %other Binding 0",
+        ["VariablePointers"],
+    )
+    assert run_on_webgpu(module, [3, 0, 0]) == [3 * 7**2 + 5, 0, 3 * 7**3]

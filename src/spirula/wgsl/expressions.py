@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.analysis.uniformity.operations import is_subgroup_operation
 from spirula.grammar import glsl_std, op
 from spirula.ir import tree
 from spirula.ir.atomic import is_atomic_operation
@@ -12,7 +13,7 @@ from spirula.wgsl.composites import copy_logical, spell_composite, write_insert
 from spirula.wgsl.memory import assign, spell_array_length, spell_load, spell_uniform_load
 from spirula.wgsl.operators import spell_operator
 from spirula.wgsl.refusals import instruction_refusal, type_refusal
-from spirula.wgsl.subgroups import is_subgroup_operation, spell_subgroup
+from spirula.wgsl.subgroups import spell_subgroup
 from spirula.wgsl.synchronization import spell_atomic, write_barrier
 from spirula.wgsl.terms import CONSTANT, OVERRIDE, RUNTIME, Term
 from spirula.wgsl.textures import spell_texture

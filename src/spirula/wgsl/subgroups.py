@@ -52,14 +52,6 @@ _COMBINATIONS: Final = {
 _MOST_LANES: Final = 128
 
 
-def is_subgroup_operation(opcode: int) -> bool:
-    return (
-        op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap
-        or opcode == op.GroupNonUniformRotateKHR
-        or opcode in _UNSCOPED
-    )
-
-
 def spell_subgroup(body: Body, inst: Inst) -> Term:
     opcode = _UNSCOPED.get(inst.op, inst.op)
     operands = [body.take(arg) for arg in (inst.args if inst.op in _UNSCOPED else inst.args[1:])]

@@ -72,7 +72,7 @@ def _compare_exchange(body: Body, inst: Inst, place: Term) -> Term:
     return body.reinterpret(old, inst.type)
 
 
-def _update_in_loop(body: Body, inst: Inst, place: Term, operand: Term) -> Term:
+def _update_in_loop(body: Body, inst: Inst, place: Term, operand: Term) -> Term | None:
     place = pinned(body, place)
     operand = body.share(operand)
     old = body.var(atomic_call(body, "atomicLoad", place, []))
@@ -84,7 +84,7 @@ def _update_in_loop(body: Body, inst: Inst, place: Term, operand: Term) -> Term:
         is_minimum = inst.op in (op.AtomicSMin, op.AtomicUMin, op.AtomicFMinEXT)
         new = call("min" if is_minimum else "max", [current, operand], operand.type)
     _retry(body, place, old, new, "")
-    return body.reinterpret(old, inst.type)
+    return body.reinterpret(old, inst.type) if body.usage.value(inst).uses else None
 
 
 def _retry(body: Body, place: Term, old: Term, new: Term, or_else: str) -> None:

@@ -90,6 +90,9 @@ class _Access:
         body, inst = self.body, self.inst
         if ImageOperands.MinLod in self.operands:
             return self._refuse("a minimum level of detail", "set lodMinClamp in the sampler")
+        if self.image.element.op == op.TypeInt:
+            help = "fetch the texel (texelFetch, Load), or gather it"
+            return self._refuse("sampling a texture of integers", help)
         arguments = self._sampling_arguments()
         name = self._compare_level() if inst.op in _COMPARING else self._level(arguments)
         offset = self._offset()
@@ -176,6 +179,8 @@ class _Access:
         is_projective = (
             op.ImageSampleProjImplicitLod <= inst.op <= op.ImageSampleProjDrefExplicitLod
         )
+        if self.declared.literals[0] == Dim.Rect:
+            self._refuse("sampling a rectangle texture", "use a 2D one, with coordinates up to 1")
         given = self._float(inst.args[1])
         if is_projective or self._repeats(given):
             given = body.share(given)

@@ -22,12 +22,12 @@ def is_barrier(opcode: i64) -> bool:
 
 
 def is_subgroup_operation(opcode: i64) -> bool:
-    return op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap
+    return (
+        op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap
+        or op.SubgroupBallotKHR <= opcode <= op.SubgroupFirstInvocationKHR
+        or op.SubgroupAllKHR <= opcode <= op.SubgroupReadInvocationKHR
+    )
 
 
 def takes_derivatives(opcode: i64) -> bool:
     return op.DPdx <= opcode <= op.FwidthCoarse or opcode in _IMPLICIT_DERIVATIVES
-
-
-def is_atomic(opcode: i64) -> bool:
-    return op.AtomicLoad <= opcode <= op.AtomicXor or opcode == op.AtomicFAddEXT

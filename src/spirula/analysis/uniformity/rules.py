@@ -18,7 +18,6 @@ from spirula.analysis.uniformity.facts import (
     grade_all,
 )
 from spirula.analysis.uniformity.operations import (
-    is_atomic,
     is_barrier,
     is_subgroup_operation,
     takes_derivatives,
@@ -26,6 +25,7 @@ from spirula.analysis.uniformity.operations import (
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, StorageClass
 from spirula.ir import tree
+from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import Loop
 from spirula.ir.values import Annotation, Inst
@@ -47,9 +47,8 @@ _COARSENING: Final = (op.UDiv, op.SDiv, op.ShiftRightLogical, op.ShiftRightArith
 class Uniformity:
     def __init__(self, module: Module) -> None:
         self.facts: list[Fact] = []
-        # The flow at each barrier, and at each operation on a quad or a subgroup.
+        # The flow at each barrier.
         self.barriers: list[tuple[Inst, Fact]] = []
-        self.collectives: list[tuple[Inst, Fact]] = []
         # What is ever stored in each private variable.
         self.privates: dict[Inst, Fact] = {}
         self.summaries: dict[Inst, _Summary] = {}
@@ -65,10 +64,6 @@ class Uniformity:
 
     def divergent_barriers(self) -> list[Inst]:
         return [inst for inst, flow in self.barriers if flow.grade != UNIFORM]
-
-    def divergent_operations(self) -> list[Inst]:
-        """The derivatives and subgroup operations that do not provably stand in uniform flow."""
-        return [inst for inst, flow in self.collectives if flow.grade != UNIFORM]
 
     def add(self, sources: list[Fact], floor: i64 = UNIFORM) -> Fact:
         fact = Fact(sources, floor)
@@ -268,10 +263,12 @@ class _Walker:
             self.roots[inst] = self._root(inst.args[0])
         elif opcode in _COARSENING:
             fact.ceiling = UNKNOWN
-        elif is_subgroup_operation(opcode) or takes_derivatives(opcode):
-            self.whole.collectives.append((inst, self.flow))
-            fact.floor = fact.ceiling = UNKNOWN
-        elif is_atomic(opcode) or (opcode == op.ImageRead and self._is_writable(inst.args[0])):
+        elif (
+            is_subgroup_operation(opcode)
+            or takes_derivatives(opcode)
+            or is_atomic_operation(opcode)
+            or (opcode == op.ImageRead and self._is_writable(inst.args[0]))
+        ):
             fact.floor = fact.ceiling = UNKNOWN
         elif opcode != op.ExtInst and opcode != op.ArrayLength:
             for arg in inst.args:

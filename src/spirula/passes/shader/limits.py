@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.analysis.uniformity.operations import is_subgroup_operation
 from spirula.analysis.usage import Usage, is_chain
 from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
@@ -15,13 +16,14 @@ from spirula.grammar.enums import (
     ImageFormat,
     StorageClass,
 )
-from spirula.ir.module import EntryPoint, Module
+from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.printer import enumerant_name, opcode_name, type_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.descriptor_arrays import find_unbounded_choices
 from spirula.passes.shader.editing import innermost, quoted_name, variables_in
 from spirula.passes.shader.formats import FORMATS
+from spirula.passes.shader.guarantees import warn_of_lost_guarantees
 from spirula.passes.shader.inputs import SUBGROUP_MASKS
 from spirula.passes.shader.outputs import output_leaves
 from spirula.passes.shader.ports import DRAW_PARAMETER_NAMES, Leaf, leaves_of, native_builtins
@@ -74,6 +76,8 @@ def check_limits(module: Module, adaptations: Adaptations) -> None:
     usage = Usage(module)
     for entry in module.entry_points:
         limits.check_entry(entry, usage.reached_variables(entry.function))
+        if entry.model == ExecutionModel.Vertex:
+            limits.check_vertex_code(usage.reached_functions(entry.function))
     users = usage.users()
     for variable in module.globals:
         if variable in users:
@@ -83,6 +87,7 @@ def check_limits(module: Module, adaptations: Adaptations) -> None:
     limits.refusals += find_unbounded_choices(module, resources)
     if limits.refusals:
         raise Unsupported(*limits.refusals)
+    warn_of_lost_guarantees(module, usage)
     module.globals = [
         each
         for each in module.globals
@@ -170,6 +175,13 @@ class _Limits:
             stage = enumerant_name("ExecutionModel", entry.model).removeprefix("GL").lower()
             help = _BUILTIN_HELP.get(builtin, "compute the value, or pass it at a location")
             self.refuse(leaf.variable, f"WGSL's {stage} stage has no builtin {name}", help)
+
+    def check_vertex_code(self, functions: list[Function]) -> None:
+        for function in functions:
+            for inst in function.instructions():
+                if is_subgroup_operation(inst.op):
+                    message = "WGSL has no subgroup operations in a vertex shader"
+                    self.refuse(inst, message, "do that work in a compute shader")
 
     def check_addresses(self) -> None:
         """A buffer may hold device addresses as long as nothing touches them."""

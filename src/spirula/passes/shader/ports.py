@@ -185,6 +185,12 @@ def _located_port(module: Module, model: int, leaves: list[Leaf]) -> Port:
     if lanes > 4 or any(leaf.type.scalar.width != first.type.scalar.width for leaf in leaves):
         message = f"the components at location {first.location} do not fit in one vector"
         raise module.invalid(first.variable, message)
+    components = [leaf.component + lane for leaf in leaves for lane in range(leaf.type.lanes)]
+    if len(set(components)) < len(components):
+        message = (
+            f"{quoted_name(leaves[-1].variable)} overlaps another at location {first.location}"
+        )
+        raise module.invalid(leaves[-1].variable, message, "give each a location of its own")
     type = first.type.scalar if lanes == 1 else module.types.vector(first.type.scalar, lanes)
     name = "_".join([leaf.name for leaf in leaves if leaf.name]) or f"location_{first.location}"
     port = Port(type, name, [Annotation(Decoration.Location, (first.location,))])

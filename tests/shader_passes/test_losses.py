@@ -1,0 +1,52 @@
+"""What WGSL cannot do is refused, and what it cannot promise is warned of."""
+
+import pytest
+
+import spirula
+from referees import tools
+from shader_passes.support import EXTENSIONS, build, messages
+
+SAMPLING = """
+layout(binding = 0) uniform {} image;
+layout(location = 0) out vec4 color;
+void main() {{ color = vec4(texture(image, gl_FragCoord.xy)); }}"""
+
+
+@pytest.mark.parametrize(
+    ("source", "stage", "expected"),
+    [
+        (SAMPLING.format("usampler2D"), "frag", "sampling a texture of integers"),
+        (SAMPLING.format("sampler2DRect"), "frag", "sampling a rectangle texture"),
+        ("void main() { gl_Position = vec4(subgroupBallot(true)); }", "vert", "in a vertex shader"),
+    ],
+)
+def test_refusals(source, stage, expected):
+    module = tools.glslang(EXTENSIONS + source, stage, ["--target-env", "vulkan1.1"])
+    with pytest.raises(spirula.Unsupported, match=expected):
+        spirula.translate(module, to="wgsl")
+
+
+def test_inputs_that_overlap_are_not_taken_for_one():
+    source = """
+        float4 main([[vk::location(0)]] float2 uv : UV, nointerpolation uint id : ID) : SV_Target {
+            return float4(uv, id, 1);
+        }"""
+    with pytest.raises(spirula.InvalidInput, match="overlaps another at location 0"):
+        spirula.translate(tools.glslang(source, "frag", ["-D", "-e", "main"]), to="wgsl")
+
+
+@pytest.mark.parametrize(
+    ("qualifier", "statement", "expected"),
+    [
+        ("", "x = x * x + 1.0; atomicAdd(n, 1u);", None),
+        ("", "precise float y = x * x + 1.0; x = y;", "'precise'"),
+        ("coherent", "x = 1.0;", "coherent or volatile memory"),
+        ("", "atomicStore(n, 1u, gl_ScopeWorkgroup, 0x40, gl_SemanticsRelease);", "relaxed"),
+    ],
+)
+def test_a_guarantee_that_is_lost_gets_one_warning(qualifier, statement, expected):
+    module = build(f"""#extension GL_KHR_memory_scope_semantics : enable
+        layout(binding = 0) {qualifier} buffer Data {{ float x; uint n; }};
+        void main() {{ {statement} }}""")
+    warnings = spirula.translate(module, to="wgsl").warnings
+    assert [expected in messages([each]) for each in warnings] == [True] * bool(expected)
