@@ -8,7 +8,7 @@ from spirula.llvm.bitcode_bodies import CONSTANTS_BLOCK, METADATA_BLOCK, BodyRea
 from spirula.llvm.bitcode_types import FUNCTION_SLOT
 from spirula.llvm.bitstream import BLOCK, END_OF_BLOCK, Bitstream
 from spirula.llvm.symbols import Attributes, Header, Symbols, function_at, symbol_at
-from spirula.llvm.target import DataLayout, set_target
+from spirula.llvm.target import DataLayout, check_layout, set_target
 from spirula.source import Source
 
 TYPE_CHECKING = False
@@ -123,6 +123,7 @@ class _ModuleReader:
         if self._bodies_read < len(self._definitions):
             raise stream.error("a function's body is missing")
         self._finish()
+        check_layout(self._module, self._layout)
         return self._module
 
     def _read_block(self, kind: i64) -> None:

@@ -8,6 +8,7 @@ from spirula.grammar.enums import (
     ExecutionMode,
     FunctionParameterAttribute,
     MemoryModel,
+    Scope,
     SourceLanguage,
 )
 from spirula.ir.constants import known_bits
@@ -68,6 +69,7 @@ def finish_module(symbols: Symbols, named: dict[str, list[Node]]) -> None:
     symbols.apply_annotations()
     _forbid_contraction(symbols)
     _note_source(module, named)
+    _check_group_matrices(module)
 
 
 class _Tail(Node):
@@ -191,6 +193,16 @@ def _forbid_contraction(symbols: Symbols) -> None:
             found & STRICTLY_ADDS and found & MULTIPLIES
         ):
             _add_mode(kernel, Annotation(ExecutionMode.ContractionOff))
+
+
+def _check_group_matrices(module: Module) -> None:
+    for type in module.types.all_interned():
+        if type.op == op.TypeCooperativeMatrixKHR and known_bits(type.args[0]) == Scope.Workgroup:
+            for kernel in module.entry_points:
+                if find_annotation(kernel.modes, ExecutionMode.LocalSize) is None:
+                    message = "a cooperative matrix of work-group scope needs a fixed group size"
+                    help = f"give '{kernel.name}' a reqd_work_group_size"
+                    raise module.unsupported(kernel.function, message, help)
 
 
 def _note_source(module: Module, named: dict[str, list[Node]]) -> None:

@@ -43,6 +43,7 @@ _TYPE_DECORATIONS: Final = (
     Decoration.ArrayStride, Decoration.MatrixStride, Decoration.CPacked, Decoration.Offset,
 )
 # fmt: on
+_CACHE_CONTROLS: Final = (Decoration.CacheControlLoadINTEL, Decoration.CacheControlStoreINTEL)
 
 
 class Node:
@@ -113,6 +114,11 @@ def decorate(module: Module, target: Inst, decorations: Node) -> None:
 
             name = enumerant_name("Decoration", new.kind)
             module.warn(target, f"the decoration {name} means nothing here, and is dropped")
+            continue
+        earlier = target.decoration(new.kind)
+        if new.kind in _CACHE_CONTROLS and earlier and earlier.literals != new.literals:
+            message = f"the cache control hint for level {new.literals[0]} is dropped"
+            module.warn(target, message, "spirv-val allows one for loads and one for stores")
             continue
         if new.kind in (Decoration.LinkageAttributes, Decoration.Alignment):
             target.undecorate(new.kind)

@@ -7,7 +7,7 @@ named `opencl.image2d_ro_t` or `spirv.Image._float_1_0_0_0_0_0_0`.
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import AccessQualifier, Dim
+from spirula.grammar.enums import AccessQualifier, Dim, Scope
 from spirula.ir.module import Module
 from spirula.ir.values import Type
 
@@ -50,6 +50,8 @@ def target_type(module: Module, name: str, members: list[Type], numbers: list[in
         image = types.get(op.TypeImage, members, tuple(numbers))
         return types.get(op.TypeSampledImage, [image]) if kind == "SampledImage" else image
     if kind == "CooperativeMatrixKHR" and len(members) == 1 and len(numbers) == 4:
+        if numbers[0] not in (Scope.Workgroup, Scope.Subgroup):
+            return None
         shape = [module.constants.number(types.u32, number) for number in numbers]
         return types.get(op.TypeCooperativeMatrixKHR, members, (), shape)
     return None

@@ -14,7 +14,7 @@ from spirula.llvm import lexer as token
 from spirula.llvm.lexer import Lexer
 from spirula.llvm.metadata import Node
 from spirula.llvm.symbols import Attributes, Header, Symbols, symbol_at
-from spirula.llvm.target import DataLayout, set_target
+from spirula.llvm.target import DataLayout, check_layout, set_target
 from spirula.llvm.text_bodies import BodyParser
 from spirula.llvm.text_types import TypeParser
 from spirula.source import Source
@@ -88,6 +88,7 @@ class _ModuleParser:
             self._lexer.seek(start)
             named.setdefault(name, []).extend(self._values.node().nodes())
         kernels.finish_module(self._symbols, named)
+        check_layout(self._module, self._values.layout)
         return self._module
 
     # The first pass

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.grammar import op
 from spirula.ir.module import Module
 from spirula.options import Options
 from spirula.passes.kernel.block_order import order_blocks
@@ -17,7 +18,10 @@ from spirula.spirv.writer import write_binary
 
 def translate(module: Module, options: Options) -> bytes:
     order_blocks(module, module.functions)
+    spelled = _spelled_instructions(module)
     lower_calls(module, options)
+    if spelled:
+        _check_instructions(module, spelled)
     settle_symbols(module, options)
     lower_constant_expressions(module)
     place_variables(module)
@@ -25,3 +29,29 @@ def translate(module: Module, options: Options) -> bytes:
     type_pointers(module)
     declare_hinted_loops(module, options)
     return write_binary(module, options)
+
+
+def _spelled_instructions(module: Module) -> set[int]:
+    """The places of the `__spirv_Name` calls, whose types no reader has checked."""
+    callees = {
+        function
+        for function in module.functions
+        if "__spirv_" in function.name and "__spirv_BuiltIn" not in function.name
+    }
+    places: set[int] = set()
+    if callees:
+        for function in module.functions:
+            for inst in function.instructions():
+                if inst.op == op.FunctionCall and inst.args[0] in callees:
+                    places.add(inst.place)
+    return places
+
+
+def _check_instructions(module: Module, places: set[int]) -> None:
+    from spirula.spirv.verify_types import check_types
+
+    for function in module.functions:
+        for block in function.blocks:
+            for inst in block.body:
+                if inst.place in places and inst.op != op.FunctionCall:
+                    check_types(module, inst)

@@ -7,10 +7,12 @@ each function that uses it.
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.module import Function, Module, initializer_parts
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, Type
+from spirula.passes.kernel.constant_expressions import computed_constants
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,9 +51,15 @@ def move_private_globals(module: Module, variables: list[Inst]) -> None:
             if pointer is variable:
                 variable.literals = (space,)
     if mixed:
+        computed = computed_constants(module)
+        for variable, user in mixed.items():
+            is_constant = variable.decoration(Decoration.Constant) is not None
+            if not is_constant or len(variable.args) < 2 or variable.args[1] in computed:
+                raise _passed_on(module, variable, user)
         module.globals = [inst for inst in module.globals if inst not in mixed]
+        kernels = {entry.function for entry in module.entry_points}
         for function in module.functions:
-            _copy_into(module, function, mixed, origin)
+            _copy_into(module, function, mixed, function in kernels)
 
 
 def _phis_last(function: Function) -> list[Inst]:
@@ -69,24 +77,44 @@ def _takes_any_space(user: Inst, position: int) -> bool:
 
 
 def _copy_into(
-    module: Module, function: Function, mixed: dict[Inst, Inst], origin: dict[Inst, Inst]
+    module: Module, function: Function, mixed: dict[Inst, Inst], is_kernel: bool
 ) -> None:
     copies: dict[Inst, Inst] = {}
     for inst in function.instructions():
         for position, arg in enumerate(inst.args):
-            variable = origin.get(arg)
-            if variable is None or variable not in mixed:
-                continue
-            is_constant = variable.decoration(Decoration.Constant) and len(variable.args) == 2
-            if not is_constant or function.result_type.space == StorageClass.Function:
-                message = f"the address of '{variable.name}', a private global, is passed on"
-                raise module.unsupported(mixed[variable], message, _WAY_OUT)
-            if arg is variable:
-                if variable not in copies:
-                    copies[variable] = _local_copy(variable)
-                inst.args[position] = copies[variable]
+            if arg in mixed:
+                if arg not in copies:
+                    copies[arg] = _local_copy(arg)
+                inst.args[position] = copies[arg]
     if copies:
+        if not is_kernel and _may_hand_back_address(function):
+            variable = next(iter(copies))
+            raise _passed_on(module, variable, mixed[variable])
         function.blocks[0].body[:0] = copies.values()
+
+
+def _passed_on(module: Module, variable: Inst, user: Inst) -> Unsupported:
+    message = f"the address of '{variable.name}', a private global, is passed on"
+    return module.unsupported(user, message, _WAY_OUT)
+
+
+def _may_hand_back_address(function: Function) -> bool:
+    """Whether it returns a private pointer, or stores one elsewhere than in its own variables."""
+    for inst in function.instructions():
+        if inst.op == op.Store and _holds_private_address(inst.args[1].type):
+            target = inst.args[0]
+            if target.op != op.UntypedVariableKHR or target.type.space != StorageClass.Function:
+                return True
+    return _holds_private_address(function.result_type)
+
+
+def _holds_private_address(type: Type) -> bool:
+    level = [type]
+    while level:
+        if any(part.space in (StorageClass.Function, StorageClass.Generic) for part in level):
+            return True
+        level = list(dict.fromkeys([member for part in level for member in part.members]))
+    return False
 
 
 def _local_copy(variable: Inst) -> Inst:

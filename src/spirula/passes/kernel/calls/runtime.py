@@ -61,12 +61,19 @@ def typed_operands(b: Lowering, callee: Callee, operands: list[Inst]) -> list[In
     return [b.pointing_at(value, pointee) if value.type.is_pointer else value for value in operands]
 
 
-def _element_type(b: Lowering, callee: Callee) -> Type:
+def mangled_pointee(b: Lowering, callee: Callee) -> Type | None:
     """What the first pointer parameter points at, which only the mangled name tells."""
     for layers in callee.mangled:
         element = _number_type(b, layers) if layers[0] == "P" else None
         if element is not None:
             return element
+    return None
+
+
+def _element_type(b: Lowering, callee: Callee) -> Type:
+    element = mangled_pointee(b, callee)
+    if element is not None:
+        return element
     message = f"the name '{callee.function.name}' does not say what its pointers point at"
     raise b.refuse(message, "mangle it as clang does, with a pointer to a scalar or a vector")
 

@@ -7,7 +7,7 @@ from spirula.builtins.rows import ANY, FLOAT
 from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op, opencl_std
 from spirula.grammar.aliases import INSTRUCTION_ALIASES
-from spirula.grammar.enums import BuiltIn, Decoration
+from spirula.grammar.enums import BuiltIn, Decoration, MemoryAccess
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.ir.constants import is_constant
@@ -22,6 +22,7 @@ from spirula.passes.kernel.calls.runtime import (
     POINTER_USERS,
     lower_explicit_cast,
     lower_printf,
+    mangled_pointee,
     typed_operands,
 )
 from spirula.passes.kernel.calls.work_items import lower_work_item, work_item_row
@@ -45,6 +46,24 @@ _ATOMICS: Final = {
     op.AtomicFMaxEXT: ("T:*iiT", FLOAT),
     op.AtomicFlagTestAndSet: ("b:*ii", ANY),
     op.AtomicFlagClear: ("v:*ii", ANY),
+}
+_ON_INTEGERS: Final = (
+    "IAdd ISub IMul IIncrement IDecrement SMin UMin SMax UMax And Or Xor CompareExchange "
+    "CompareExchangeWeak BitwiseAnd BitwiseOr BitwiseXor"
+)
+_COMBINED: Final = {
+    **dict.fromkeys(_ON_INTEGERS.split(), (op.TypeInt, "integer type")),
+    **dict.fromkeys(["FAdd", "FMul", "FMin", "FMax"], (op.TypeFloat, "floating-point type")),
+}
+# How many of the first operands are pointers.
+_POINTER_OPERANDS: Final = {
+    op.PtrEqual: 2,
+    op.PtrNotEqual: 2,
+    op.PtrDiff: 2,
+    op.LifetimeStart: 1,
+    op.LifetimeStop: 1,
+    op.SubgroupBlockReadINTEL: 1,
+    op.SubgroupBlockWriteINTEL: 1,
 }
 _TAKE_BLOCKS: Final = (
     op.EnqueueKernel,
@@ -140,7 +159,17 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
     opcode = callee.opcode
     if opcode == op.SpecConstantComposite:
         return _specialized_composite(b, type, args)
+    name = INSTRUCTIONS[opcode][0] if opcode in INSTRUCTIONS else ""
+    if "AccessChain" in name or name.startswith("Untyped") or opcode == op.CopyMemory:
+        message = f"Op{name} cannot be a call: the call does not say what its pointer points at"
+        raise b.refuse(message, "use getelementptr, load, store or llvm.memcpy")
     operands, literals = _sort_operands(b, callee, args)
+    _check_combined(b, name, type, operands)
+    for operand in operands[: _POINTER_OPERANDS.get(opcode, 0)]:
+        if not operand.type.is_pointer or operand.type.space != operands[0].type.space:
+            raise b.module.invalid(b.call, f"Op{name} needs pointers of one address space")
+    if op.UConvert <= opcode <= op.FConvert and operands[0].type is type:
+        return operands[0]  # A template may ask for this, and SPIR-V forbids it.
     if opcode in FLOAT_UPDATES:
         return atomic_update(b, FLOAT_UPDATES[opcode], operands)
     if opcode == op.AtomicCompareExchangeWeak:
@@ -149,6 +178,14 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         operands[0] = b.pointing_at(operands[0], b.types.u32)
     elif opcode == op.CooperativeMatrixLengthKHR:
         operands = [b.types.operand(operands[0].type)]
+    elif name.startswith(("CooperativeMatrixLoad", "CooperativeMatrixStore")):
+        operands[0] = _matrix_memory(b, callee, type, operands)
+    elif opcode == op.SubgroupBlockReadINTEL:
+        operands[0] = b.pointing_at(operands[0], type.scalar)
+    elif opcode == op.SubgroupBlockWriteINTEL:
+        operands[0] = b.pointing_at(operands[0], operands[1].type.scalar)
+    elif opcode == op.PtrDiff:
+        operands[0] = _counted_pointer(b, callee, operands[0])
     elif opcode in POINTER_USERS:
         operands = typed_operands(b, callee, operands)
     elif opcode in _TAKE_BLOCKS:
@@ -162,6 +199,36 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         elif suffix in ROUNDINGS:
             result.decorate(Decoration.FPRoundingMode, (ROUNDINGS.index(suffix),))
     return result
+
+
+def _check_combined(b: Lowering, name: str, type: Type, operands: list[Inst]) -> None:
+    """The name of an atomic or a group operation says what kind of values it combines."""
+    for family in ("GroupNonUniform", "Group", "Atomic"):
+        operation = name.removeprefix(family).removesuffix("KHR")
+        if name.startswith(family) and operation in _COMBINED:
+            kind, noun = _COMBINED[operation]
+            if type.scalar.op != kind or (family != "Atomic" and operands[1].type is not type):
+                raise b.module.invalid(b.call, f"Op{name} needs a value and a result of one {noun}")
+
+
+def _matrix_memory(b: Lowering, callee: Callee, result: Type, operands: list[Inst]) -> Inst:
+    """The pointer of a matrix's load or store. The stride counts what it points at."""
+    types = [result, *[value.type for value in operands]]
+    matrices = [type for type in types if type.op == op.TypeCooperativeMatrixKHR]
+    if not matrices or not operands[0].type.is_pointer:
+        raise b.module.invalid(b.call, f"'{callee.name}' needs a pointer and a cooperative matrix")
+    return b.pointing_at(operands[0], mangled_pointee(b, callee) or matrices[0].element)
+
+
+def _counted_pointer(b: Lowering, callee: Callee, pointer: Inst) -> Inst:
+    """The first operand of OpPtrDiff, whose result counts what that points at."""
+    pointee = mangled_pointee(b, callee)
+    if pointee is not None:
+        return b.pointing_at(pointer, pointee)
+    if pointer.op != op.UntypedVariableKHR:
+        message = f"the name '{callee.function.name}' does not say what its pointers point at"
+        raise b.refuse(message, "subtract the addresses as integers")
+    return pointer
 
 
 def _logical(b: Lowering, opcode: int, type: Type, operands: list[Inst]) -> Inst:
@@ -180,14 +247,20 @@ def _sort_operands(
     kinds = _operand_kinds(callee.opcode)[::-1]
     operands: list[Inst] = []
     literals: list[int] = []
+    is_alignment = False
     for value in args:
         if not kinds:
             raise b.module.invalid(b.call, f"'{callee.name}' is given too many arguments")
         kind = (kinds[-1] if kinds[-1].endswith("*") else kinds.pop()).rstrip("?*")
+        if kind in ("IdScope", "IdMemorySemantics") and value.type is not b.types.u32:
+            raise b.module.invalid(b.call, f"the {kind[2:]} operand of '{callee.name}' is no i32")
         if kind.startswith("Id"):
             operands.append(value)
         else:
             literals.append(b.literal(value, f"the {kind} operand"))
+            if is_alignment and literals[-1].bit_count() != 1:
+                raise b.module.invalid(b.call, f"the alignment {literals[-1]} is no power of two")
+            is_alignment = kind == "MemoryAccess" and bool(literals[-1] & MemoryAccess.Aligned)
             kinds += _parameter_kinds(b, kind, literals[-1])[::-1]
     if any(kind[-1] not in "?*" for kind in kinds):
         raise b.module.invalid(b.call, f"'{callee.name}' is given too few arguments")

@@ -79,6 +79,9 @@ def _unpack(build: Builder, inst: Inst) -> None:
 
 def _give_bool_a_byte(build: Builder, variable: Inst) -> None:
     if variable.args[0].type.op == op.TypeBool:
+        if variable.args[-1].op == op.SpecConstantOp:
+            message = f"the initializer of the i1 '{variable.name}' is an expression"
+            raise build.module.unsupported(variable, message, "make the variable an i8")
         byte = build.types.u8
         initial = [build.constants.number(byte, known_bits(bit) or 0) for bit in variable.args[1:]]
         variable.args = [build.types.operand(byte), *initial]

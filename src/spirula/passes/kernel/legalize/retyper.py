@@ -197,14 +197,21 @@ class Retyper:
 
     def _check_layout(self, access: Inst) -> None:
         value = access if access.op == op.Load else access.args[access.op == op.Store]
+        is_variable = access.op == op.UntypedVariableKHR
+        if is_variable and len(access.args) == 1 and value.type.op == op.TypeVector:
+            return  # It only grows, and each access packs or unpacks the bits.
         if not self._has_same_layout(value.type):
             message = f"the layout of {type_name(value.type)} in memory cannot be kept in SPIR-V"
-            raise self.module.unsupported(access, message, "give the struct explicit padding")
+            way_out = "give structs explicit padding, and hold vectors of bits as integers"
+            raise self.module.unsupported(access, message, way_out)
 
     def _has_same_layout(self, old: Type) -> bool:
         new = self.type(old)
         if new is not old and old not in self._keeps_layout:
             same = old.op != op.TypeStruct or self._landmarks(old, old) == self._landmarks(new, old)
+            if old.op == op.TypeVector:  # LLVM packs lanes that SPIR-V gives a byte or more each.
+                lane = self.types.size(new.element)
+                same = old.element.is_pointer or old.element.width == 8 * lane
             self._keeps_layout[old] = same and all(self._has_same_layout(m) for m in old.members)
         return self._keeps_layout.get(old, True)
 

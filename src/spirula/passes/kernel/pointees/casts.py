@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
@@ -12,7 +13,11 @@ from spirula.passes.kernel.pointees.typed_forms import TypedForms, typed_access_
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from mypy_extensions import i64
+
+_READ_ONLY: Final = (StorageClass.UniformConstant, StorageClass.Input)
 
 
 def insert_casts(module: Module, forms: TypedForms) -> None:
@@ -23,6 +28,7 @@ def insert_casts(module: Module, forms: TypedForms) -> None:
 
 class _Caster:
     def __init__(self, module: Module, forms: TypedForms) -> None:
+        self.module = module
         self.types = module.types
         self.forms = forms
         self.build = Builder(module)
@@ -87,6 +93,7 @@ class _Caster:
         address = inst.args[0].type
         held = address.element if address.op == op.TypePointer else self.types.void
         if inst.op == op.Store:
+            self._check_writable(inst)
             stored = inst.args[1].type
             fits = stored.is_pointer and stored.space == held.space
             self._coerce(inst, 1, held if fits else self.forms.type(stored))
@@ -104,6 +111,7 @@ class _Caster:
             for position in range(opcode == op.Select, len(inst.args)):
                 self._coerce(inst, position, type)
         elif opcode in (op.PtrCastToGeneric, op.GenericCastToPtr, op.GenericCastToPtrExplicit):
+            self._check_spaces(inst)
             self._point_at(inst, 0, type.element)
         elif opcode == op.CompositeConstruct:
             for position in range(len(inst.args)):
@@ -117,6 +125,9 @@ class _Caster:
             self._coerce(inst, 0, type.element)
         elif opcode in (op.AtomicFlagClear, op.AtomicFlagTestAndSet):
             self._point_at(inst, 0, self.types.u32)
+        elif opcode == op.CopyMemorySized:
+            self._check_writable(inst)
+            self._settle(inst)
         else:
             self._settle(inst)
             if opcode == op.Bitcast and inst.args[0].type is type:
@@ -124,6 +135,22 @@ class _Caster:
                 self.has_forwards = True
             elif opcode in (op.LifetimeStart, op.LifetimeStop):
                 inst.literals = (0,)  # A size may be given only for memory that has no type.
+
+    def _check_writable(self, write: Inst) -> None:
+        if write.args[0].type.space in _READ_ONLY:
+            way_out = "keep the data in global or private memory"
+            raise self.module.unsupported(write, "this writes to constant memory", way_out)
+
+    def _check_spaces(self, cast: Inst) -> None:
+        named, generic = cast.type.space, cast.args[0].type.space
+        if cast.op == op.PtrCastToGeneric:
+            named, generic = generic, named
+        if generic != StorageClass.Generic or named == StorageClass.Generic:
+            message = "this cast needs one generic pointer and one that is not"
+            raise self.module.invalid(cast, message)
+        if named in _READ_ONLY:
+            message = "SPIR-V cannot cast between constant memory and another address space"
+            raise self.module.unsupported(cast, message, "keep the data in global memory")
 
     def _settle(self, inst: Inst) -> None:
         """Type the constants among operands that may point at anything."""

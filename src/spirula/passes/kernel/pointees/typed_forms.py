@@ -71,6 +71,9 @@ class TypedForms:
         return self._constants.get(old, old)
 
     def refuse_function_pointer(self, user: Inst, pointer: Inst) -> None:
+        if user.op == op.FunctionCall and user.args[0].name == "__cxa_atexit":
+            message = "a program-scope or static object has a destructor, which nothing would run"
+            raise self.module.unsupported(user, message, "compile with -fno-c++-static-destructors")
         message = f"this takes the address of the function '{pointer.args[0].name}'"
         raise self.module.unsupported(user, message, "call the function directly")
 
