@@ -26,6 +26,7 @@ def under(layout, type):
 
 
 CONSTANT = "@c = addrspace(2) global i32 1\n@g = addrspace(1) global i32 1"
+AS_GENERIC = "addrspacecast (ptr addrspace(2) @c to ptr addrspace(4))"
 TABLE = "@t = private constant [2 x i32] [i32 1, i32 2]"
 REFUSED = [
     (call("i32", "__spirv_IAdd", "float 1.0", "i32 1"), "OpIAdd needs integer operands"),
@@ -54,6 +55,10 @@ REFUSED = [
             "declare void @end()\ndeclare void @__cxa_atexit(ptr)",
         ),
         "has a destructor",
+    ),
+    (
+        kernel("", f"{CONSTANT}\n@p = addrspace(1) global ptr addrspace(4) {AS_GENERIC}"),
+        "cast between constant memory and another",
     ),
     (under("E-i64:64", "i32"), "big-endian"),
     (kernel("store i32 2, ptr addrspace(2) @c", CONSTANT), "writes to constant memory"),
@@ -105,6 +110,19 @@ def test_a_conversion_to_the_same_type_is_its_operand():
 def test_a_pointer_points_at_what_its_instruction_counts(text, pointee):
     output = valid(text, extensions=EXTENSIONS).text
     assert f"OpFunctionParameter %_ptr_CrossWorkgroup_{pointee}\n" in output
+
+
+def test_a_private_global_can_be_read_atomically():
+    valid(kernel("load atomic i32, ptr @t monotonic, align 4", TABLE))
+
+
+@pytest.mark.parametrize(
+    ("there", "type", "back"),
+    [("addrspacecast", "ptr addrspace(4)", "addrspacecast"), ("ptrtoint", "i64", "inttoptr")],
+)
+def test_an_address_that_becomes_private_again_stays_in_private_memory(there, type, back):
+    body = f"%away = {there} ptr @t to {type}\n%back = {back} {type} %away to ptr"
+    assert re.search(r"%t = OpVariable \S+ Function", valid(kernel(body, TABLE)).text)
 
 
 def test_a_second_cache_control_is_dropped_with_a_warning():

@@ -26,7 +26,10 @@ def move_private_globals(module: Module, variables: list[Inst]) -> None:
     origin = {variable: variable for variable in variables}
     # By variable: the first use that needs its pointer to be private.
     mixed: dict[Inst, Inst] = {}
-    generic: set[Inst] = set()
+    # Those with a use that constant memory does not allow.
+    needs_global: set[Inst] = set()
+    # A generic address or an integer must not be made a private pointer again once it has moved.
+    may_come_back = any(_makes_private_pointer(function) for function in module.functions)
     for function in module.functions:
         for inst in _phis_last(function):
             for position, arg in enumerate(inst.args):
@@ -35,8 +38,10 @@ def move_private_globals(module: Module, variables: list[Inst]) -> None:
                     continue
                 if inst.op in _DERIVING and inst.type.is_pointer:
                     origin[inst] = variable
-                elif inst.op == op.PtrCastToGeneric:
-                    generic.add(variable)
+                elif may_come_back and inst.op in (op.PtrCastToGeneric, op.ConvertPtrToU):
+                    mixed.setdefault(variable, inst)
+                elif inst.op == op.PtrCastToGeneric or op.AtomicLoad <= inst.op <= op.AtomicXor:
+                    needs_global.add(variable)
                 elif not _takes_any_space(inst, position):
                     mixed.setdefault(variable, inst)
     for part, holder in initializer_parts(module).items():
@@ -45,7 +50,7 @@ def move_private_globals(module: Module, variables: list[Inst]) -> None:
             raise module.unsupported(holder, message, _WAY_OUT)
     for pointer, variable in origin.items():
         if variable not in mixed:
-            is_constant = variable.decoration(Decoration.Constant) and variable not in generic
+            is_constant = variable.decoration(Decoration.Constant) and variable not in needs_global
             space = StorageClass.UniformConstant if is_constant else StorageClass.CrossWorkgroup
             pointer.type = module.types.get(pointer.type.op, pointer.type.members, (space,))
             if pointer is variable:
@@ -68,12 +73,19 @@ def _phis_last(function: Function) -> list[Inst]:
     return others + [inst for inst in instructions if inst.op == op.Phi]
 
 
+def _makes_private_pointer(function: Function) -> bool:
+    casts = (op.GenericCastToPtr, op.GenericCastToPtrExplicit, op.ConvertUToPtr)
+    return any(
+        inst.op in casts and inst.type.space == StorageClass.Function
+        for inst in function.instructions()
+    )
+
+
 def _takes_any_space(user: Inst, position: int) -> bool:
     if user.op in (op.Load, op.CopyMemorySized, op.ConvertPtrToU):
         return True
-    is_atomic = op.AtomicLoad <= user.op <= op.AtomicXor
     # Extended instructions, such as printf and vload, take pointers into any memory.
-    return (position == 0 and (user.op == op.Store or is_atomic)) or user.op > 0xFFFF
+    return (position == 0 and user.op == op.Store) or user.op > 0xFFFF
 
 
 def _copy_into(

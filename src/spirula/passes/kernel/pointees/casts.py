@@ -9,15 +9,11 @@ from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.pointees.inference import accessed_type
-from spirula.passes.kernel.pointees.typed_forms import TypedForms, typed_access_chain
+from spirula.passes.kernel.pointees.typed_forms import READ_ONLY, TypedForms, typed_access_chain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
     from mypy_extensions import i64
-
-_READ_ONLY: Final = (StorageClass.UniformConstant, StorageClass.Input)
 
 
 def insert_casts(module: Module, forms: TypedForms) -> None:
@@ -137,7 +133,7 @@ class _Caster:
                 inst.literals = (0,)  # A size may be given only for memory that has no type.
 
     def _check_writable(self, write: Inst) -> None:
-        if write.args[0].type.space in _READ_ONLY:
+        if write.args[0].type.space in READ_ONLY:
             way_out = "keep the data in global or private memory"
             raise self.module.unsupported(write, "this writes to constant memory", way_out)
 
@@ -148,9 +144,7 @@ class _Caster:
         if generic != StorageClass.Generic or named == StorageClass.Generic:
             message = "this cast needs one generic pointer and one that is not"
             raise self.module.invalid(cast, message)
-        if named in _READ_ONLY:
-            message = "SPIR-V cannot cast between constant memory and another address space"
-            raise self.module.unsupported(cast, message, "keep the data in global memory")
+        self.forms.check_spaces(cast, named, generic)
 
     def _settle(self, inst: Inst) -> None:
         """Type the constants among operands that may point at anything."""

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import StorageClass
 from spirula.ir.addresses import selected_type
 from spirula.ir.module import Module, initializer_parts
 from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from mypy_extensions import i64
+
+READ_ONLY: Final = (StorageClass.UniformConstant, StorageClass.Input)
+_SPACE_CASTS: Final = (op.PtrCastToGeneric, op.GenericCastToPtr)
 
 
 class TypedForms:
@@ -53,6 +59,8 @@ class TypedForms:
         for part, holder in holders.items():
             if part.op == op.ConstantFunctionPointerINTEL:
                 self.refuse_function_pointer(holder, part)
+            elif part.op == op.SpecConstantOp and part.literals[0] in _SPACE_CASTS:
+                self.check_spaces(holder, part.type.space, part.args[0].type.space)
         for variable in variables:
             self.type_variable(variable)
         for constant in self.constants.all_interned():
@@ -76,6 +84,12 @@ class TypedForms:
             raise self.module.unsupported(user, message, "compile with -fno-c++-static-destructors")
         message = f"this takes the address of the function '{pointer.args[0].name}'"
         raise self.module.unsupported(user, message, "call the function directly")
+
+    def check_spaces(self, user: Inst, first: i64, second: i64) -> None:
+        """Refuse a cast between these two storage classes, if SPIR-V has none."""
+        if first in READ_ONLY or second in READ_ONLY:
+            message = "SPIR-V cannot cast between constant memory and another address space"
+            raise self.module.unsupported(user, message, "keep the data in global memory")
 
     def _constant_as(self, old: Inst, type: Type) -> Inst:
         new = self.constant(old, type)
