@@ -10,6 +10,7 @@ SAMPLING = """
 layout(binding = 0) uniform {} image;
 layout(location = 0) out vec4 color;
 void main() {{ color = vec4(texture(image, gl_FragCoord.xy)); }}"""
+SECOND_SOURCE = "layout(location = 0, index = 1) out vec4 more; void main() { more = vec4(1); }"
 
 
 @pytest.mark.parametrize(
@@ -18,6 +19,10 @@ void main() {{ color = vec4(texture(image, gl_FragCoord.xy)); }}"""
         (SAMPLING.format("usampler2D"), "frag", "sampling a texture of integers"),
         (SAMPLING.format("sampler2DRect"), "frag", "sampling a rectangle texture"),
         ("void main() { gl_Position = vec4(subgroupBallot(true)); }", "vert", "in a vertex shader"),
+        ("float all[65536]; void main() { all[1] = 1; }", "comp", "more than 65535 elements"),
+        ("void main() { float all[65536]; all[1] = 1; }", "comp", "more than 65535 elements"),
+        (SECOND_SOURCE, "frag", "dual-source"),
+        (f"layout(location = 0) out vec3 first; {SECOND_SOURCE}", "frag", "dual-source"),
     ],
 )
 def test_refusals(source, stage, expected):

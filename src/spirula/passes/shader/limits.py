@@ -47,6 +47,8 @@ _SPACES: Final = (
     StorageClass.UniformConstant, StorageClass.Workgroup, StorageClass.Private,
 )  # fmt: skip
 _MAX_CLIP_DISTANCES: Final = 8
+# Tint takes no longer array outside a storage buffer.
+_MAX_ELEMENTS: Final = 65535
 
 _BUILTIN_HELP: Final = {
     BuiltIn.PointCoord: "draw instanced quads, and pass the coordinate at a location",
@@ -82,6 +84,10 @@ def check_limits(module: Module, adaptations: Adaptations) -> None:
     for variable in module.globals:
         if variable in users:
             limits.check_variable(variable)
+    for function in module.functions:
+        for inst in function.blocks[0].body:
+            if inst.op == op.Variable:
+                limits.check_length(inst)
     limits.check_addresses()
     resources = variables_in(module, StorageClass.UniformConstant, *BUFFER_SPACES)
     limits.refusals += find_unbounded_choices(module, resources)
@@ -194,12 +200,19 @@ class _Limits:
                     message = "WGSL has no device addresses (PhysicalStorageBuffer)"
                     self.refuse(inst, message, "bind the buffer, and pass an index into it")
 
+    def check_length(self, variable: Inst) -> None:
+        if variable.type.element.count > _MAX_ELEMENTS:
+            message = f"{quoted_name(variable)} has more than {_MAX_ELEMENTS} elements"
+            self.refuse(variable, f"{message}, too many for WGSL", "use a storage buffer")
+
     def check_variable(self, variable: Inst) -> None:
         space, name = variable.type.space, quoted_name(variable)
         type = innermost(variable.type.element)
         if space not in _SPACES:
             message = f"WGSL has no storage class {enumerant_name('StorageClass', space)}"
             self.refuse(variable, f"{message}, which {name} is in", "use a storage buffer")
+        elif space == StorageClass.Private or space == StorageClass.Workgroup:
+            self.check_length(variable)
         elif space == StorageClass.UniformConstant and not is_handle(type):
             message = f"WebGPU cannot bind an Op{opcode_name(type.op)}, such as {name}"
             self.refuse(variable, message, "pass the data in a buffer")

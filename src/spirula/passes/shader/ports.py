@@ -161,7 +161,7 @@ def ports_of(module: Module, model: int, leaves: list[Leaf]) -> list[Port]:
     groups: dict[tuple[int, int, int], list[Leaf]] = {}
     for leaf in leaves:
         groups.setdefault(leaf.slot, []).append(leaf)
-    is_dual_source = any(slot[1] for slot in groups)
+    is_dual_source = any(slot[1] for slot in groups if slot[0] >= 0)
     ports: list[Port] = []
     for slot in sorted(groups):
         first = groups[slot][0]
@@ -176,7 +176,17 @@ def ports_of(module: Module, model: int, leaves: list[Leaf]) -> list[Port]:
                 port.decorations.append(Annotation(Decoration.Index, (slot[1],)))
         port.leaves = groups[slot]
         ports.append(port)
+    if is_dual_source:
+        _check_dual_source(module, [port for port in ports if port.leaves[0].builtin < 0])
     return ports
+
+
+def _check_dual_source(module: Module, colors: list[Port]) -> None:
+    slots = [port.leaves[0].slot[:2] for port in colors]
+    if slots != [(0, 0), (0, 1)] or colors[0].type is not colors[1].type:
+        message = "WGSL's dual-source blending takes just two outputs, of one type, at location 0"
+        help = "declare them alike, with the indices 0 and 1"
+        raise module.unsupported(colors[-1].leaves[0].variable, message, help)
 
 
 def _located_port(module: Module, model: int, leaves: list[Leaf]) -> Port:
