@@ -84,6 +84,31 @@ def test_all_faults_are_reported_in_the_users_terms():
     assert "OpLoopMerge in %spin" in faults["back-edge"].help
 
 
+@pytest.mark.parametrize(
+    ("body", "rule"),
+    [
+        (
+            """OpBranch %loop
+            %loop = OpLabel OpLoopMerge %inside %loop None OpBranch %inside
+            %inside = OpLabel OpBranchConditional %yes %loop %after
+            %after = OpLabel""",
+            "merge-dominance",
+        ),
+        (
+            """OpBranch %live
+            %dead = OpLabel OpLoopMerge %after %live None OpBranch %after
+            %after = OpLabel OpUnreachable
+            %live = OpLabel""",
+            "continue-target",
+        ),
+    ],
+)
+def test_rare_faults(body, rule):
+    module = tools.spirv_as(shader(body))
+    assert complaint_of_spirv_val(module)
+    assert [fault.rule for fault in spirula.check(module)] == [rule]
+
+
 @pytest.mark.parametrize("depth", [1023, 1024])
 def test_the_nesting_limit(depth):
     opening = "OpSelectionMerge %m{0} None\nOpBranchConditional %yes %a{0} %m{0}\n%a{0} = OpLabel\n"

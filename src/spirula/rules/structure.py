@@ -73,19 +73,27 @@ class _Checker:
     def check_headers(self) -> None:
         for header in self.blocks:
             merge = header.merge
-            if merge is None or not self.dominators.is_reachable(header.index):
+            if merge is None:
+                continue
+            if not self.dominators.is_reachable(header.index):
+                self._check_unreachable(header, merge.continue_target or header)
                 continue
             if merge.block is header or not self._dominates(header, merge.block):
                 message = "the header {0} does not strictly dominate its merge block {1}"
                 help = "name a block that only paths through {0} reach, and no other header names"
                 self.fault("merge-dominance", [header, merge.block], message, help)
             if merge.continue_target is not None:
-                self._check_loop(header, merge.continue_target)
+                self._check_loop(header, merge.block, merge.continue_target)
             if self.constructs.inner[header.index].depth == MAX_NESTING + 1:
                 message = f"the construct of {{0}} is nested more than {MAX_NESTING} deep"
                 self.fault("nesting", [header], message, "move the inner part into a function")
 
-    def _check_loop(self, header: Block, again: Block) -> None:
+    def _check_unreachable(self, header: Block, again: Block) -> None:
+        if self.dominators.is_reachable(again.index):
+            message = "the loop header {0} is unreachable, and its continue target {1} is not"
+            self.fault("continue-target", [header, again], message, "name a block of the loop")
+
+    def _check_loop(self, header: Block, after: Block, again: Block) -> None:
         latches = self.latches.get(header, [])
         if not latches:
             message = "no edge goes back to the loop header {0}"
@@ -104,6 +112,10 @@ class _Checker:
             )
             help = "name a block that every path to that edge passes, such as {2}"
             self.fault("continue-target", [header, again, latches[0]], message, help)
+        elif after is not header and self._dominates(after, latches[0]) and again is header:
+            message = "the merge block {1} of the loop {0} lies before its back edge, from {2}"
+            help = "name a block that follows the loop"
+            self.fault("merge-dominance", [header, after, latches[0]], message, help)
         elif not self._post_dominates(latches[0], again):
             message = "not every path from {1}, the continue target of the loop {0}, reaches {2}"
             help = "name a later block, such as {2}, which has the back edge"
