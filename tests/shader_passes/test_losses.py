@@ -55,3 +55,11 @@ def test_a_guarantee_that_is_lost_gets_one_warning(qualifier, statement, expecte
         void main() {{ {statement} }}""")
     warnings = spirula.translate(module, to="wgsl").warnings
     assert [expected in messages([each]) for each in warnings] == [True] * bool(expected)
+
+
+def test_a_block_that_becomes_an_array_keeps_its_name():
+    module = build("""
+        layout(push_constant) uniform Tuning { float gap; float weights[3]; };
+        layout(binding = 0) buffer Data { float x; };
+        void main() { x = weights[int(x)]; }""")
+    assert "var<uniform> tuning: array<" in spirula.translate(module, to="wgsl").text
