@@ -44,7 +44,8 @@ def run_shader(result, words):
     """lavapipe misruns some of the generator's shapes, though none that the structurizer makes."""
     if is_structured_anew(result):
         return vulkan.run_words(result.data, words)
-    return webgpu.run_words("dawn", spirula.translate(result.data, to="wgsl").text, words)
+    source = spirula.translate(result.data, to="wgsl").text
+    return webgpu.run_words_on_swiftshader("dawn", source, words)
 
 
 @pytest.mark.executes

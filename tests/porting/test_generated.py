@@ -7,6 +7,8 @@ from generators.shaders import SHAPES, generate
 from referees import webgpu
 
 BATCHES = 4
+# lavapipe gets these wrong under both stacks, so they run on SwiftShader.
+MISRUN_BY_LAVAPIPE = [939]
 
 
 def translated(program):
@@ -29,7 +31,17 @@ def test_all_compute_what_the_model_computes(batch, long_run):
     for seed in range(batch, 2000 if long_run else 24, BATCHES):
         program = generate(seed)
         source = translated(program)
+        run = webgpu.run_words_on_swiftshader if seed in MISRUN_BY_LAVAPIPE else webgpu.run_words
         for stack in webgpu.STACKS:
-            if webgpu.run_words(stack, source, program.words) != program.expected:
+            if run(stack, source, program.words) != program.expected:
                 wrong.append((seed, stack))
     assert wrong == []
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("seed", MISRUN_BY_LAVAPIPE)
+def test_what_lavapipe_misruns_is_right_on_swiftshader(seed):
+    program = generate(seed)
+    for stack in webgpu.STACKS:
+        words = webgpu.run_words_on_swiftshader(stack, translated(program), program.words)
+        assert words == program.expected

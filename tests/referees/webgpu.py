@@ -1,14 +1,16 @@
 """Validate and run WGSL on both stacks: "dawn", whose compiler is Tint, and "wgpu", with naga."""
 
 import functools
+from pathlib import Path
 
-from referees import vulkan
+from referees import Missing, vulkan
 from referees.outcomes import Crashed, Rejected
 from referees.pipelines import Stage, on_words
 from referees.worker import Worker
 
 PACKAGES = {"dawn": "wgpudawn", "wgpu": "wgpu"}
 STACKS = tuple(PACKAGES)
+SWIFTSHADER = Path("/usr/lib/chromium/vk_swiftshader_icd.json")
 
 
 def environment(stack):
@@ -19,6 +21,15 @@ def environment(stack):
 @functools.cache
 def worker(stack):
     return Worker("referees.webgpu_driver", environment(stack))
+
+
+@functools.cache
+def swiftshader_worker(stack):
+    """The same stack on the Vulkan driver that comes with Chromium, which owes nothing to Mesa."""
+    if not SWIFTSHADER.exists():
+        raise Missing("Chromium's SwiftShader is not installed")
+    variables = {**environment(stack), "VK_DRIVER_FILES": str(SWIFTSHADER)}
+    return Worker("referees.webgpu_driver", variables)
 
 
 def complaints(stack, sources):
@@ -52,3 +63,10 @@ def run(stack, stages, job, layout=None, timeout=300):
 def run_words(stack, source, words, entry="main", groups=1):
     """Run on one buffer of 32-bit words, and return the words that it leaves."""
     return run(stack, [Stage(source, entry)], on_words(words, groups))[0, 0].tolist()
+
+
+def run_words_on_swiftshader(stack, source, words):
+    """A second opinion, for the rare valid shader that lavapipe misruns."""
+    job = on_words(words, 1)
+    answer = swiftshader_worker(stack).call("run", [Stage(source, "main")], job, None, timeout=300)
+    return answer[0, 0].tolist()
