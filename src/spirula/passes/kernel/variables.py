@@ -23,7 +23,7 @@ def place_variables(module: Module) -> None:
     _order_globals(module)
     for function in module.functions:
         if function.blocks:
-            _hoist(module, function)
+            hoist_variables(module, function)
 
 
 def _settle_initializer(module: Module, variable: Inst) -> None:
@@ -60,7 +60,7 @@ def _order_globals(module: Module) -> None:
     module.globals = ordered
 
 
-def _hoist(module: Module, function: Function) -> None:
+def hoist_variables(module: Module, function: Function) -> None:
     variables: list[Inst] = []
     late: dict[Inst, int] = {}
     for index, block in enumerate(function.blocks):

@@ -1,0 +1,82 @@
+"""C's pointers become access chains into variables.
+
+A pointer is a *root* (an argument, a global or an alloca) and a 32-bit offset in bytes. Inlining
+brings every pointer into the function of its root, data flow finds the roots, and each root becomes
+an array of one element type. No attempt is made to recover structs from casts and offsets.
+"""
+
+from __future__ import annotations
+
+from spirula.ir.module import Module
+from spirula.ir.values import Inst
+from spirula.options import Options
+from spirula.passes.kernel.block_order import order_blocks
+from spirula.passes.kernel.calls import lower_calls
+from spirula.passes.kernel.constant_expressions import lower_constant_expressions
+from spirula.passes.kernel.legalize import legalize_types
+from spirula.passes.kernel.symbols import settle_symbols
+from spirula.passes.kernel.variables import hoist_variables
+from spirula.passes.logical.memory.accesses import lower_accesses
+from spirula.passes.logical.memory.addresses import Access, resolve_addresses
+from spirula.passes.logical.memory.blocks import remove_unreachable
+from spirula.passes.logical.memory.copies import expand_copies
+from spirula.passes.logical.memory.dead_code import remove_dead_code, remove_trivial_phis
+from spirula.passes.logical.memory.inline import inline_functions, keep_called_functions
+from spirula.passes.logical.memory.loose import (
+    drop_pointer_casts,
+    loosen_module,
+    simplify_pointer_operations,
+)
+from spirula.passes.logical.memory.packing import pack_pointers
+from spirula.passes.logical.memory.promote import promote_variables
+from spirula.passes.logical.memory.roots import Origins, Roots
+from spirula.passes.logical.memory.storage import Storage
+
+
+def loosen(module: Module, options: Options) -> None:
+    """Bring LLVM IR or Kernel SPIR-V to one form, with only the code that kernels can reach."""
+    order_blocks(module, module.functions)
+    loosen_module(module, options)
+    lower_constant_expressions(module)
+    lower_calls(module, options)
+    settle_symbols(module, options)
+    for function in module.functions:
+        if function.blocks:
+            remove_unreachable(function)
+    keep_called_functions(module)
+    for function in module.functions:
+        function.decorations = None
+        hoist_variables(module, function)
+        simplify_pointer_operations(module, function)
+    legalize_types(module)
+
+
+def inline_and_promote(module: Module) -> None:
+    """Afterwards no pointer or handle crosses a call, and most private variables are values."""
+    keep_called_functions(module)
+    for function in module.functions:
+        simplify_pointer_operations(module, function)
+        drop_pointer_casts(function)
+    expand_copies(module)
+    keep_called_functions(module)
+    for function in module.functions:
+        promote_variables(module, function)
+    for function in inline_functions(module):
+        promote_variables(module, function)
+
+
+def lower_memory(module: Module) -> dict[Inst, Inst]:
+    """Returns the variable that stands for each pointer parameter of a kernel."""
+    roots = Roots(module)
+    accesses: dict[Inst, Access] = {}
+    for function in module.functions:
+        pack_pointers(module, function)
+        remove_dead_code(function)
+        roots.enter(function)
+        resolve_addresses(module, function, Origins(roots, function), accesses)
+    storage = Storage(module, roots, accesses)
+    for function in module.functions:
+        lower_accesses(storage, function, accesses)
+        remove_trivial_phis(function)
+        remove_dead_code(function)
+    return storage.arguments

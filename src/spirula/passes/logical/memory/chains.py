@@ -1,0 +1,81 @@
+"""The kinds of value and instruction that the memory passes tell apart, and what a chain adds."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, FunctionParameterAttribute, MemoryAccess, StorageClass
+from spirula.ir.constants import known_bits, sign_extended
+from spirula.ir.types import Types
+from spirula.ir.values import Inst, Type
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR)
+# From a pointer to a pointer, these change nothing: a root knows its own address space.
+CASTS: Final = (op.Bitcast, op.CopyObject, op.PtrCastToGeneric, op.GenericCastToPtr)
+
+
+def is_address(type: Type) -> bool:
+    """Whether it is one of C's pointers, and not a built-in variable or a logical pointer."""
+    return type.op == op.TypeUntypedPointerKHR and type.space != StorageClass.Input
+
+
+def is_plain_data(type: Type) -> bool:
+    """Whether it is made of numbers only, with no pointer, image, sampler or event."""
+    if type.op in (op.TypeVector, op.TypeArray, op.TypeStruct):
+        return all(is_plain_data(member) for member in type.members)
+    return type.width > 0 or type.op == op.TypeVoid
+
+
+def is_by_value(parameter: Inst) -> bool:
+    return any(
+        each.kind == Decoration.FuncParamAttr
+        and each.literals[0] == FunctionParameterAttribute.ByVal
+        for each in parameter.decorations or []
+    )
+
+
+def stated_alignment(access: Inst, default: int) -> int:
+    literals = access.literals
+    return literals[1] if literals and literals[0] & MemoryAccess.Aligned else default
+
+
+class Step:
+    """The bytes that an access chain adds: `constant`, and each of `terms` times its scale."""
+
+    def __init__(self, types: Types, chain: Inst) -> None:
+        self.constant = 0
+        self.terms: list[tuple[Inst, int]] = []
+        type = chain.args[0].type
+        for position, index in enumerate(chain.args[2:]):
+            known = known_bits(index)
+            if position and type.op == op.TypeStruct:
+                self.constant += types.offsets(type)[known or 0]
+                type = type.members[known or 0]
+                continue
+            type = type.element if position else type
+            size = types.size(type)
+            if known is not None:
+                self.constant += sign_extended(known, index.type.width) * size
+            elif size:
+                self.terms.append(_factored(index, size))
+
+
+def _factored(index: Inst, scale: int) -> tuple[Inst, int]:
+    """Only the low 32 bits count. A count of bytes often shows that it is one of words."""
+    for _ in range(4):
+        if not index.args or min(index.type.width, index.args[0].type.width) < 32:
+            break
+        if index.op == op.ShiftLeftLogical or index.op == op.IMul:
+            factor = known_bits(index.args[1]) or 0
+            if index.op == op.ShiftLeftLogical:
+                factor = 1 << factor if factor < 16 else 0
+            if scale % 4 == 0 or not 0 < factor < 1 << 16:
+                break
+            scale *= factor
+        elif index.op not in (op.SConvert, op.UConvert) or index.decorations is not None:
+            break  # A decorated conversion may saturate.
+        index = index.args[0]
+    return index, scale

@@ -1,0 +1,78 @@
+"""Removes values that nothing needs, and phis that choose nothing."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import MemoryAccess
+from spirula.ir.module import Function
+from spirula.ir.values import Inst
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_PURE: Final = (
+    op.Phi, op.Variable, op.UntypedVariableKHR, op.AccessChain, op.UntypedPtrAccessChainKHR,
+    op.UntypedInBoundsPtrAccessChainKHR,
+)  # fmt: skip
+
+
+def remove_dead_code(function: Function) -> None:
+    pending = [inst for inst in function.instructions() if not _is_pure(inst)]
+    live = set(pending)
+    while pending:
+        for arg in pending.pop().args:
+            if arg not in live:
+                live.add(arg)
+                pending.append(arg)
+    for block in function.blocks:
+        block.phis = [phi for phi in block.phis if phi in live]
+        block.body = [inst for inst in block.body if inst in live]
+
+
+def _is_pure(inst: Inst) -> bool:
+    opcode = inst.op
+    if opcode == op.Load:
+        return not (inst.literals and inst.literals[0] & MemoryAccess.Volatile)
+    return (
+        op.ConvertFToU <= opcode <= op.BitCount
+        or op.VectorExtractDynamic <= opcode <= op.CopyObject
+        or opcode in _PURE
+    )
+
+
+def remove_trivial_phis(function: Function) -> None:
+    """Also follows every forward in the function."""
+    pending: list[Inst] = [phi for block in reversed(function.blocks) for phi in block.phis]
+    users: dict[Inst, list[Inst]] = {}
+    for phi in pending:
+        for arg in phi.args:
+            users.setdefault(arg.resolved(), []).append(phi)
+    while pending:
+        phi = pending.pop()
+        only = None if phi.forward is not None else _only_value(phi)
+        if only is not None:
+            phi.forward = only
+            affected = [user for user in users.pop(phi, []) if user.forward is None]
+            pending.extend(affected)
+            users.setdefault(only, []).extend(affected)
+    for block in function.blocks:
+        block.phis = [phi for phi in block.phis if phi.forward is None]
+    function.follow_forwards()
+
+
+def _only_value(phi: Inst) -> Inst | None:
+    only: Inst | None = None
+    undefined: Inst | None = None
+    for arg in phi.args:
+        value = arg.resolved()
+        if value.op == op.Undef:
+            undefined = value
+        elif value is not phi and value is not only:
+            if only is not None:
+                return None
+            only = value
+    if only is None or undefined is None:
+        return only or undefined
+    # Only what is defined everywhere can stand in for the undefined value too.
+    return only if only.op in (op.FunctionParameter, op.ConstantSampler) else None

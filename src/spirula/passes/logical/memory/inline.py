@@ -1,0 +1,207 @@
+"""Inlines the functions that pointers or handles could cross, and refuses calls that no GPU has.
+
+Bodies are copied from the top down, so the work is that of writing the result once.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.builder import Builder
+from spirula.ir.graph import Block, Phi
+from spirula.ir.module import Function, Module
+from spirula.ir.values import Inst
+from spirula.passes.logical.memory.blocks import Splits, remove_unreachable
+from spirula.passes.logical.memory.chains import is_plain_data
+from spirula.passes.logical.memory.dead_code import remove_trivial_phis
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Inlining may make this many instructions, and this many more for each one of the input.
+_BASE_BUDGET: Final = 200_000
+_GROWTH: Final = 16
+
+
+def keep_called_functions(module: Module) -> None:
+    """Keep the functions that kernels reach, each after those that it calls."""
+    ordered: list[Function] = []
+    # False while a function is on the path of calls being walked, and True after.
+    is_finished: dict[Function, bool] = {}
+    for entry in module.entry_points:
+        if entry.function in is_finished:
+            continue
+        is_finished[entry.function] = False
+        path = [(entry.function, _calls(entry.function))]
+        while path:
+            function, calls = path[-1]
+            if not calls:
+                is_finished[function] = True
+                ordered.append(path.pop()[0])
+                continue
+            call = calls.pop()
+            callee = _callee(module, call)
+            if callee not in is_finished:
+                is_finished[callee] = False
+                path.append((callee, _calls(callee)))
+            elif not is_finished[callee]:
+                message = f"this call of '{callee.name}' is recursive, and shaders have no stack"
+                raise module.unsupported(call, message, "use a loop, with an array as its stack")
+    module.functions = ordered
+
+
+def _calls(function: Function) -> list[Inst]:
+    """Last first."""
+    return [
+        inst
+        for block in reversed(function.blocks)
+        for inst in reversed(block.body)
+        if inst.op == op.FunctionCall or inst.op == op.FunctionPointerCallINTEL
+    ]
+
+
+def _callee(module: Module, call: Inst) -> Function:
+    callee = call.args[0]
+    if not isinstance(callee, Function):
+        message = "this is an indirect call, and shaders have no function pointers"
+        raise module.unsupported(call, message, "switch between direct calls")
+    if callee.is_declaration:
+        message = f"the function '{callee.name}' is declared but not defined"
+        raise module.unsupported(call, message, "link the module first, with llvm-link")
+    if len(call.args) != len(callee.parameters) + 1:
+        message = f"this call of '{callee.name}' has a variable number of arguments"
+        raise module.unsupported(call, message, "pass an array instead")
+    return callee
+
+
+def inline_functions(module: Module) -> list[Function]:
+    """Callees must stand before their callers. Returns the functions that grew."""
+    inlined = _choose(module)
+    module.functions = [function for function in module.functions if function not in inlined]
+    grown = [
+        function
+        for function in module.functions
+        if any(call.args[0] in inlined for call in _calls(function))
+    ]
+    for function in grown:
+        _Inliner(module, inlined).run(function)
+    return grown
+
+
+def _choose(module: Module) -> set[Inst]:
+    kernels = {entry.function for entry in module.entry_points}
+    # The size that each will have, and those in which a pointer may be an integer or in memory.
+    inlined: dict[Inst, int] = {}
+    hiding: set[Inst] = set()
+    bodies = [function.instructions() for function in module.functions]
+    budget = _BASE_BUDGET + _GROWTH * sum([len(body) for body in bodies])
+    total = 0
+    for function, body in zip(module.functions, bodies, strict=True):
+        size = len(body)
+        for inst in body:
+            if inst.op == op.FunctionCall:
+                size += inlined.get(inst.args[0], 0)
+            if _hides_pointer(inst) or (inst.op == op.FunctionCall and inst.args[0] in hiding):
+                hiding.add(function)
+        is_plain = all(is_plain_data(type) for type in function.type.members)
+        if function not in kernels and (function in hiding or not is_plain):
+            inlined[function] = size
+            continue
+        total += size
+        if total > budget:
+            message = (
+                f"'{function.name}' grows to {size} instructions when the functions that take "
+                "pointers are inlined"
+            )
+            raise module.unsupported(function, message, "call them from fewer places, in loops")
+    return set(inlined)
+
+
+def _hides_pointer(inst: Inst) -> bool:
+    if inst.op == op.Load:
+        return not is_plain_data(inst.type)
+    if inst.op == op.Store:
+        return not is_plain_data(inst.args[1].type)
+    return inst.op == op.ConvertPtrToU or inst.op == op.ConvertUToPtr
+
+
+class _Inliner:
+    def __init__(self, module: Module, inlined: set[Inst]) -> None:
+        self.build = Builder(module)
+        self.inlined = inlined
+        self.splits = Splits()
+        self.variables: list[Inst] = []
+
+    def run(self, function: Function) -> None:
+        pending = function.blocks[::-1]
+        function.blocks = []
+        while pending:
+            block = pending.pop()
+            function.blocks.append(block)
+            pending.extend(reversed(self._expand(block)))
+        function.blocks[0].body[:0] = self.variables
+        self.splits.redirect_phis(function)
+        remove_unreachable(function)
+        remove_trivial_phis(function)
+
+    def _expand(self, block: Block) -> list[Block]:
+        """Cut a block at its calls, and return the blocks that now follow it."""
+        following: list[Block] = []
+        body = block.body
+        piece = block
+        piece.body = []
+        for inst in body:
+            callee = inst.args[0] if inst.op == op.FunctionCall else None
+            if not isinstance(callee, Function) or callee not in self.inlined:
+                piece.body.append(inst)
+                continue
+            after = self.splits.split(block)
+            copies = self._copy_body(callee, inst)
+            self.build.replacing(inst)
+            self.build.branch(piece, copies[0])
+            self._return_to(after, copies, inst)
+            following += [*copies, after]
+            piece = after
+        return following
+
+    def _copy_body(self, callee: Function, call: Inst) -> list[Block]:
+        values = dict(zip(callee.parameters, call.args[1:], strict=True))
+        blocks = {block: Block(block.name, block.terminator) for block in callee.blocks}
+        made: list[Inst] = []
+        for block, copy in blocks.items():
+            for phi in block.phis:
+                copy.phis.append(Phi(phi.type, phi.args, [blocks[each] for each in phi.sources]))
+                made.append(_take_details(copy.phis[-1], phi, values))
+            for inst in [*block.body, block.terminator]:
+                twin = Inst(inst.op, inst.type, inst.args, inst.literals)
+                made.append(_take_details(twin, inst, values))
+                (self.variables if inst.op == op.UntypedVariableKHR else copy.body).append(twin)
+            copy.terminator = copy.body.pop()
+            copy.targets = [blocks[target] for target in block.targets]
+        for inst in made:
+            inst.args = [values.get(arg, arg) for arg in inst.args]
+        return list(blocks.values())
+
+    def _return_to(self, after: Block, copies: list[Block], call: Inst) -> None:
+        result = Phi(call.type, [], [])
+        result.name = call.name
+        result.place = call.place
+        for block in copies:
+            if block.terminator.op in (op.Return, op.ReturnValue):
+                result.args.extend(block.terminator.args)
+                result.sources.append(block)
+                self.build.branch(block, after)
+        if result.args:
+            after.phis.append(result)
+            call.forward = result
+
+
+def _take_details(twin: Inst, original: Inst, values: dict[Inst, Inst]) -> Inst:
+    values[original] = twin
+    twin.name = original.name
+    twin.flags = original.flags
+    twin.place = original.place
+    twin.location = original.location
+    if original.decorations is not None:
+        twin.decorations = list(original.decorations)
+    return twin

@@ -1,0 +1,221 @@
+"""Brings Kernel SPIR-V to the form that the LLVM readers give, and thins out pointer operations."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, LinkageType, StorageClass
+from spirula.ir.builder import Builder
+from spirula.ir.constants import float_bits
+from spirula.ir.module import Function, Module, follow_forwards, set_linkage
+from spirula.ir.values import Inst, Type, unpack_string
+from spirula.options import Options
+from spirula.passes.kernel.calls.work_items import built_in_name
+from spirula.passes.logical.memory.chains import is_address, is_by_value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_MARKERS: Final = (op.LifetimeStart, op.LifetimeStop, op.Nop, op.AssumeTrueKHR)
+_DEBUG_SETS: Final = ("NonSemantic.", "DebugInfo", "OpenCL.DebugInfo.100", "SPIRV.debug")
+
+
+def loosen_module(module: Module, options: Options) -> None:
+    if not module.entry_points:
+        message = "the module has no kernel"
+        raise module.source.unsupported(0, message, "link it with a kernel that calls it")
+    for function in module.functions:
+        for block in function.blocks:
+            block.merge = None  # In a kernel it is a hint, which need not be well formed.
+            block.loop_hint = ()
+    if module.bound > 1:
+        _Loosener(module, options).run()
+
+
+class _Loosener:
+    """Operands are rewritten first, while they still say what they point at, and types last."""
+
+    def __init__(self, module: Module, options: Options) -> None:
+        self.module = module
+        self.options = options
+        self.types = module.types
+        self.build = Builder(module)
+        self.typed: set[Inst] = set()
+
+    def run(self) -> None:
+        module = self.module
+        if self.options.spec and any(type.args for type in self.types.all_interned()):
+            message = "the length of an array is a specialization constant"
+            raise module.source.unsupported(0, message, "fix it with spirv-opt, not with --spec")
+        for inst in module.globals:
+            self._loosen_global(inst)
+        module.globals = [
+            inst for inst in module.globals if inst.op in (op.Variable, op.UntypedVariableKHR)
+        ]
+        values = list(module.globals)
+        for constant in module.constants.all_interned():
+            follow_forwards(constant)
+        for function in module.functions:
+            self._loosen_body(function)
+            values += function.parameters + function.instructions()
+        for inst in values:
+            if inst not in self.typed:
+                self._untype(inst)
+        for function in module.functions:
+            members = [self._untyped(member) for member in function.type.members]
+            function.type = self.types.function(members[0], members[1:])
+
+    def _loosen_global(self, inst: Inst) -> None:
+        constants = self.module.constants
+        follow_forwards(inst)
+        built_in = inst.decoration(Decoration.BuiltIn)
+        if built_in is not None:
+            # Under this name, `lower_calls` turns loads of its parts into loads of the whole.
+            inst.name = "__spirv_BuiltIn" + built_in_name(built_in.literals[0])
+            set_linkage(inst, LinkageType.Import)
+        elif inst.op == op.SpecConstantOp:
+            opcode, args = self._chain(inst.literals[0], inst.args)
+            inst.forward = constants.expression(opcode, inst.type, args, inst.literals[1:])
+        elif inst.op == op.SpecConstantComposite:
+            inst.forward = constants.composite(inst.type, inst.args)
+        elif op.SpecConstantTrue <= inst.op <= op.SpecConstant:
+            inst.forward = constants.number(inst.type, self._specialized(inst))
+
+    def _specialized(self, inst: Inst) -> int:
+        identifier = inst.decoration(Decoration.SpecId)
+        given = None if identifier is None else self.options.spec.get(identifier.literals[0])
+        if given is None:
+            return inst.literals[0] if inst.literals else int(inst.op == op.SpecConstantTrue)
+        if inst.type.op == op.TypeFloat:
+            return float_bits(float(given), inst.type.width)
+        return int(given != 0) if inst.type.op == op.TypeBool else int(given)
+
+    def _chain(self, opcode: int, args: list[Inst]) -> tuple[int, list[Inst]]:
+        """Any access chain as the one kind that LLVM has; any other operation as it is."""
+        first: list[Inst] = []
+        if opcode in (op.AccessChain, op.InBoundsAccessChain):
+            first = [self.build.u32(0)]
+        elif opcode in (op.UntypedAccessChainKHR, op.UntypedInBoundsAccessChainKHR):
+            return op.UntypedPtrAccessChainKHR, [*args[:2], self.build.u32(0), *args[2:]]
+        elif opcode not in (op.PtrAccessChain, op.InBoundsPtrAccessChain):
+            return opcode, args
+        pointee = self.types.operand(args[0].type.element)
+        return op.UntypedPtrAccessChainKHR, [pointee, args[0], *first, *args[1:]]
+
+    def _loosen_body(self, function: Function) -> None:
+        build = self.build
+        function.follow_forwards()
+        for parameter in function.parameters:
+            if is_by_value(parameter) and parameter.type.op == op.TypePointer:
+                parameter.args = [self.types.operand(parameter.type.element)]
+        for block in function.blocks:
+            build.out = []
+            for inst in block.body:
+                build.replacing(inst)
+                if inst.op == op.CopyMemory:
+                    typed = inst.args[0 if inst.args[0].type.members else 1].type
+                    size = self.types.size(typed.element)
+                    inst.op = op.CopyMemorySized
+                    inst.args.append(build.constants.number(self.types.size_t, size))
+                elif inst.op == op.PtrDiff:
+                    _subtract(build, inst)
+                elif inst.op == op.ExtInst and _is_debug(inst):
+                    continue
+                elif inst.op == op.GroupAsyncCopy:
+                    inst.args[1:3] = [self._typed(pointer) for pointer in inst.args[1:3]]
+                else:
+                    inst.op, inst.args = self._chain(inst.op, inst.args)
+                build.out.append(inst)
+            block.body = build.out
+
+    def _typed(self, pointer: Inst) -> Inst:
+        """The cast by which `lower_calls` would say what a builtin's operand points at."""
+        cast = self.build.emit(op.Bitcast, pointer.type, [pointer])
+        self.typed.add(cast)
+        return cast
+
+    def _untype(self, inst: Inst) -> None:
+        if inst.op == op.Variable:
+            inst.op = op.UntypedVariableKHR
+            inst.args.insert(0, self.types.operand(inst.type.element))
+        inst.type = self._untyped(inst.type)
+        for position, arg in enumerate(inst.args):
+            if arg.op in (op.ConstantNull, op.Undef):
+                if arg.type.is_pointer:
+                    untyped = self._untyped(arg.type)
+                    inst.args[position] = self.module.constants.get(arg.op, untyped, [], ())
+            elif arg.op == op.SpecConstantOp:
+                self._untype_expression(arg)
+
+    def _untype_expression(self, expression: Inst) -> None:
+        pending = [expression]
+        while pending:
+            part = pending.pop()
+            if part.op == op.SpecConstantOp and part.type.op == op.TypePointer:
+                part.type = self._untyped(part.type)
+                pending.extend(part.args)
+
+    def _untyped(self, type: Type) -> Type:
+        return self.types.untyped_pointer(type.space) if type.is_pointer else type
+
+
+def _is_debug(inst: Inst) -> bool:
+    return unpack_string(inst.args[0].literals).startswith(_DEBUG_SETS)
+
+
+def _as_integers(build: Builder, inst: Inst) -> list[Inst]:
+    return [build.emit(op.ConvertPtrToU, build.types.size_t, [arg]) for arg in inst.args]
+
+
+def _subtract(build: Builder, inst: Inst) -> None:
+    pointer = inst.args[0].type
+    size = build.types.size(pointer.element) if pointer.members else 1
+    left, right = _as_integers(build, inst)
+    difference = build.resize(build.binary(op.ISub, left, right), inst.type, signed=True)
+    inst.become(op.SDiv, [difference, build.like(difference, size)])
+
+
+def simplify_pointer_operations(module: Module, function: Function) -> None:
+    """Leave one way to compare pointers, to turn them into integers, and to fill a variable."""
+    build = Builder(module)
+    for block in function.blocks:
+        build.out = []
+        for inst in block.body:
+            opcode = inst.op
+            build.replacing(inst)
+            if opcode in _MARKERS:
+                continue
+            if opcode == op.Bitcast and not _simplify_cast(build, inst):
+                continue
+            if opcode == op.PtrEqual or opcode == op.PtrNotEqual:
+                comparison = op.IEqual if opcode == op.PtrEqual else op.INotEqual
+                inst.become(comparison, _as_integers(build, inst))
+            elif opcode == op.PtrDiff:
+                _subtract(build, inst)
+            build.out.append(inst)
+            is_variable = opcode == op.UntypedVariableKHR
+            if is_variable and len(inst.args) > 1 and inst.type.space == StorageClass.Function:
+                build.store(inst, inst.args.pop())
+        block.body = build.out
+    function.follow_forwards()
+
+
+def drop_pointer_casts(function: Function) -> None:
+    """They said what a builtin's operand points at, which no longer matters."""
+    for block in function.blocks:
+        for inst in block.body:
+            if inst.op == op.Bitcast and inst.type.is_pointer:
+                inst.forward = inst.args[0]
+        block.body = [inst for inst in block.body if inst.forward is None]
+    function.follow_forwards()
+
+
+def _simplify_cast(build: Builder, cast: Inst) -> bool:
+    """Whether the cast is still needed."""
+    source = cast.args[0].resolved()
+    size_t = build.types.size_t
+    if is_address(source.type) and not cast.type.is_pointer:
+        cast.forward = build.bitcast(build.emit(op.ConvertPtrToU, size_t, [source]), cast.type)
+    elif is_address(cast.type) and not source.type.is_pointer:
+        cast.become(op.ConvertUToPtr, [build.bitcast(source, size_t)])
+    return cast.forward is None

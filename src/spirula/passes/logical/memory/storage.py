@@ -1,0 +1,209 @@
+"""Gives each root a variable: an array of the one type that its accesses share, or of words."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.module import Function, Module
+from spirula.ir.types import Types
+from spirula.ir.values import Annotation, Inst, Type
+from spirula.passes.logical.memory.addresses import Access
+from spirula.passes.logical.memory.chains import stated_alignment
+from spirula.passes.logical.memory.initializers import initial_words
+from spirula.passes.logical.memory.roots import Root, Roots
+from spirula.passes.logical.memory.words import covered_bits, is_composite, scalar_count
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+WHOLE_WORD: Final = 0xFFFFFFFF
+# An access is written out a word at a time, and so is the initializer of a constant.
+_MAX_SCALARS: Final = 1 << 14
+_MAX_CONSTANT_BYTES: Final = 1 << 18
+_MAX_VARIABLE_BYTES: Final = 1 << 30
+
+
+def accessed_type(inst: Inst) -> Type:
+    return inst.args[1].type if inst.op == op.Store else inst.type
+
+
+def alignment(types: Types, inst: Inst, access: Access) -> int:
+    """What the offset is known, or else promised, to be a multiple of."""
+    offset = access.offset
+    promised = stated_alignment(inst, types.alignment(accessed_type(inst)))
+    if offset.scale % 4 == 0 and offset.constant % 4:
+        return offset.unit
+    return offset.unit if offset.index is None else max(offset.unit, promised)
+
+
+class Region:
+    """How a root is used, and the variable that holds it."""
+
+    def __init__(self, root: Root) -> None:
+        self.root = root
+        self.is_read = False
+        self.is_written = False
+        # Whether some store writes only part of a word.
+        self.has_narrow_stores = False
+        # The type that every access so far would be content with.
+        self.element: Type | None = None
+        self.variable: Inst | None = None
+        # Of a constant.
+        self.words: list[int] = []
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other invocations may write to it."""
+        root = self.root
+        return self.is_written and not root.is_by_value and root.space != StorageClass.Function
+
+
+class Storage:
+    def __init__(self, module: Module, roots: Roots, accesses: dict[Inst, Access]) -> None:
+        self.module = module
+        self.types = module.types
+        self.roots = roots
+        self.regions = {root: Region(root) for root in roots.of.values()}
+        # The variable of each pointer parameter, and the variables that each function declares.
+        self.arguments: dict[Inst, Inst] = {}
+        self.locals: dict[Function, list[Inst]] = {}
+        # The structs passed by value that their kernel writes to, and so must copy.
+        self.copied: dict[Function, list[Region]] = {}
+        for inst, access in accesses.items():
+            self._note(inst, access)
+        module.globals = [inst for inst in module.globals if inst not in roots.of]
+        for region in self.regions.values():
+            if region.root.is_argument:
+                self._declare_argument(region)
+
+    def _note(self, inst: Inst, access: Access) -> None:
+        types = self.types
+        region = self.regions[access.root]
+        region.is_read = region.is_read or inst.op != op.Store
+        if inst.op != op.Load and inst.op != op.AtomicLoad:
+            region.is_written = True
+            root = access.root
+            if root.function is None and root.space != StorageClass.Workgroup:
+                message = f"this writes to the program-scope variable '{root.origin.name}'"
+                raise self.module.unsupported(inst, message, "pass it to the kernel as a buffer")
+        wanted = types.u32
+        if inst.op == op.Load or inst.op == op.Store:
+            type = accessed_type(inst)
+            if scalar_count(type) > _MAX_SCALARS:
+                message = f"this moves more than {_MAX_SCALARS} numbers as one value"
+                raise self.module.unsupported(inst, message, "copy them with memcpy or a loop")
+            aligned = alignment(types, inst, access)
+            wanted = self._element_for(type, aligned)
+            if inst.op == op.Store:
+                masks = covered_bits(types, type).values()
+                if aligned < 4 or any(mask != WHOLE_WORD for mask in masks):
+                    region.has_narrow_stores = True
+                elif inst.args[1] is self.module.constants.zero(types.u32):
+                    # Zero is as good a float as an integer, and it is what memset stores.
+                    wanted = types.void
+        region.element = self._common(region.element or wanted, wanted)
+
+    def _element_for(self, type: Type, aligned: int) -> Type:
+        if aligned < 4:
+            return self.types.u32
+        if type.scalar.width == 32 and type.lanes in (2, 4) and aligned >= 4 * type.lanes:
+            return type
+        return self.types.f32 if self._is_all_floats(type) else self.types.u32
+
+    def _is_all_floats(self, type: Type) -> bool:
+        if not is_composite(type):
+            return type is self.types.f32
+        is_packed = type.decoration(Decoration.CPacked) is not None
+        return not is_packed and all(self._is_all_floats(member) for member in type.members)
+
+    def _common(self, first: Type, second: Type) -> Type:
+        """Void stands for any scalar."""
+        if first is second:
+            return first
+        if first is self.types.void or second is self.types.void:
+            return (second if first is self.types.void else first).scalar
+        return first.scalar if first.scalar is second.scalar else self.types.u32
+
+    def element(self, region: Region) -> Type:
+        element = region.element
+        if element is None or element is self.types.void or region.root.is_by_value:
+            return self.types.u32
+        return element
+
+    def _declare_argument(self, region: Region) -> None:
+        types, root = self.types, region.root
+        element = self.element(region)
+        if root.is_by_value:
+            rows = types.array(types.vector(types.u32, 4), max((root.size + 15) // 16, 1), 16)
+            variable = self._new_variable(root, StorageClass.Uniform, rows)
+        elif root.space == StorageClass.Workgroup:
+            variable = self._new_variable(root, StorageClass.Workgroup, types.array(element, 1))
+        elif root.space in (StorageClass.CrossWorkgroup, StorageClass.UniformConstant):
+            block = types.struct([types.runtime_array(element, types.size(element))])
+            block.name = (root.origin.name or "argument") + "_buffer"
+            block.decorations = [Annotation(Decoration.Block)]
+            block.member_names[0] = "data"
+            block.member_decorations[0] = [Annotation(Decoration.Offset, (0,))]
+            variable = self._new_variable(root, StorageClass.StorageBuffer, block)
+            if not region.is_written:
+                variable.decorate(Decoration.NonWritable)
+            elif region.is_read:
+                variable.decorate(Decoration.Coherent)  # Else a barrier need not publish writes.
+        else:
+            message = "a kernel's pointer argument is private or generic"
+            raise self.module.unsupported(root.origin, message, "make it global, constant or local")
+        self.module.globals.append(variable)
+        self.arguments[root.origin] = variable
+        if root.is_by_value and region.is_written and root.function is not None:
+            self.copied.setdefault(root.function, []).append(region)
+        else:
+            region.variable = variable
+
+    def variable(self, region: Region) -> Inst:
+        """Any root but an argument gets its variable only once it is needed."""
+        if region.variable is None:
+            root = region.root
+            element = self.element(region)
+            type = self.types.array(element, self._length(region))
+            if root.function is not None:
+                region.variable = self._new_variable(root, StorageClass.Function, type)
+                self.locals.setdefault(root.function, []).append(region.variable)
+                return region.variable
+            if root.space == StorageClass.Workgroup:
+                region.variable = self._new_variable(root, StorageClass.Workgroup, type)
+            else:
+                region.variable = self._new_variable(root, StorageClass.Private, type)
+                elements = [self.constant(region, index) for index in range(type.count)]
+                region.variable.args.append(self.module.constants.composite(type, elements))
+            self.module.globals.append(region.variable)
+        return region.variable
+
+    def is_constant(self, region: Region) -> bool:
+        return region.root.function is None and region.root.space != StorageClass.Workgroup
+
+    def constant(self, region: Region, index: int) -> Inst:
+        """An element of a program-scope constant."""
+        element = self.element(region)
+        lanes = element.lanes
+        if not region.words:
+            region.words = initial_words(self.roots, region.root, self._length(region) * lanes)
+        constants = self.module.constants
+        words = region.words[index * lanes : (index + 1) * lanes] or [0] * lanes
+        parts = [constants.number(element.scalar, word) for word in words]
+        return parts[0] if lanes == 1 else constants.composite(element, parts)
+
+    def _length(self, region: Region) -> int:
+        root = region.root
+        limit = _MAX_CONSTANT_BYTES if self.is_constant(region) else _MAX_VARIABLE_BYTES
+        if root.size > limit:
+            message = f"the variable '{root.origin.name}' is larger than {limit} bytes"
+            raise self.module.unsupported(root.origin, message, "pass it to the kernel as a buffer")
+        size = self.types.size(self.element(region))
+        return max((root.size + size - 1) // size, 1)
+
+    def _new_variable(self, root: Root, space: int, type: Type) -> Inst:
+        variable = Inst(op.Variable, self.types.pointer(space, type), [], (space,))
+        variable.name = root.origin.name
+        variable.place = root.origin.place
+        return variable

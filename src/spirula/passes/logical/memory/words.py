@@ -1,0 +1,101 @@
+"""Values to and from the 32-bit words that they occupy in OpenCL's layout."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.builder import Builder
+from spirula.ir.types import Types
+from spirula.ir.values import Inst, Type
+
+
+def scalar_count(type: Type) -> int:
+    if type.op == op.TypeStruct:
+        return sum([scalar_count(member) for member in type.members])
+    if type.op == op.TypeArray or type.op == op.TypeVector:
+        return type.count * max(scalar_count(type.element), 1)
+    return 1
+
+
+def part_offsets(types: Types, type: Type) -> list[int]:
+    """Where each member, element or lane starts."""
+    if type.op == op.TypeStruct:
+        return types.offsets(type)[:-1]
+    size = types.size(type.element)
+    return [index * size for index in range(type.count)]
+
+
+def is_composite(type: Type) -> bool:
+    return type.op == op.TypeVector or type.op == op.TypeStruct or type.op == op.TypeArray
+
+
+def covered_bits(types: Types, type: Type) -> dict[int, int]:
+    """For each word that a value reaches, the mask of the bits that are not padding."""
+    masks: dict[int, int] = {}
+    _cover(types, type, 0, masks)
+    return masks
+
+
+def _cover(types: Types, type: Type, at: int, masks: dict[int, int]) -> None:
+    if is_composite(type):
+        for index, offset in enumerate(part_offsets(types, type)):
+            _cover(types, type.member(index), at + offset, masks)
+    else:
+        for byte in range(at, at + types.size(type)):
+            masks[byte >> 2] = masks.get(byte >> 2, 0) | 0xFF << 8 * (byte & 3)
+
+
+def to_words(build: Builder, value: Inst, at: int, words: dict[int, Inst]) -> None:
+    """Add a value that starts at byte `at`. A float that fills a word stays a float."""
+    types = build.types
+    type = value.type
+    if is_composite(type):
+        for index, offset in enumerate(part_offsets(types, type)):
+            to_words(build, build.extract(value, index), at + offset, words)
+    elif type.width == 64:
+        to_words(build, _halves(build, value), at, words)
+    elif type.width == 32 and at % 4 == 0:
+        words[at >> 2] = value
+    else:
+        if type.op == op.TypeBool:
+            bits = build.select(value, build.u32(1), build.u32(0))
+        else:
+            bits = build.resize(build.bitcast(value, types.integer(type.width)), types.u32)
+        shift = 8 * (at & 3)
+        _merge(build, words, at >> 2, build.binary_by(op.ShiftLeftLogical, bits, shift))
+        if shift + type.width > 32:
+            rest = build.binary_by(op.ShiftRightLogical, bits, 32 - shift)
+            _merge(build, words, (at >> 2) + 1, rest)
+
+
+def _halves(build: Builder, value: Inst) -> Inst:
+    pair = build.types.vector(build.types.u32, 2)
+    if value.op != op.Constant:
+        return build.bitcast(value, pair)
+    bits = value.literals[0]
+    return build.construct(pair, [build.u32(bits), build.u32(bits >> 32)])
+
+
+def _merge(build: Builder, words: dict[int, Inst], index: int, bits: Inst) -> None:
+    words[index] = build.binary(op.BitwiseOr, words[index], bits) if index in words else bits
+
+
+def from_words(build: Builder, type: Type, at: int, words: dict[int, Inst]) -> Inst:
+    types = build.types
+    if is_composite(type):
+        parts = [
+            from_words(build, type.member(index), at + offset, words)
+            for index, offset in enumerate(part_offsets(types, type))
+        ]
+        return build.construct(type, parts)
+    if type.width == 64:
+        return build.bitcast(from_words(build, types.vector(types.u32, 2), at, words), type)
+    shift = 8 * (at & 3)
+    bits = build.binary_by(op.ShiftRightLogical, words[at >> 2], shift) if shift else words[at >> 2]
+    if shift + type.width > 32:
+        rest = build.binary_by(op.ShiftLeftLogical, words[(at >> 2) + 1], 32 - shift)
+        bits = build.binary(op.BitwiseOr, bits, rest)
+    if type.op == op.TypeBool:
+        return build.compare(op.INotEqual, build.binary_by(op.BitwiseAnd, bits, 1), build.u32(0))
+    if type.width < 32:
+        bits = build.resize(bits, types.integer(type.width))
+    return build.bitcast(bits, type)
