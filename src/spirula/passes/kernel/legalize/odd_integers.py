@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.grammar import op, opencl_std
+from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.legalize.retyper import ACCESS_CHAINS, Retyper
 from spirula.passes.kernel.legalize.rules import container_width, is_odd_integer
@@ -17,7 +17,7 @@ _CLEAN: Final = frozenset([
     op.IEqual, op.INotEqual, op.ULessThan, op.ULessThanEqual, op.UGreaterThan,
     op.UGreaterThanEqual, op.ConvertUToF, op.ConvertUToPtr, op.BitCount, op.Switch,
     op.VectorShuffle, op.VectorExtractDynamic, op.VectorInsertDynamic,
-    opencl_std.u_min, opencl_std.u_max, opencl_std.popcount,
+    opencl_std.u_min, opencl_std.u_max, opencl_std.popcount, glsl_std.UMin, glsl_std.UMax,
 ])  # fmt: skip
 # Operations that may set the upper bits.
 _SPILLING: Final = frozenset([
@@ -28,13 +28,17 @@ _SPILLING: Final = frozenset([
 _SIGNED: Final = frozenset([
     op.SDiv, op.SRem, op.SMod, op.ShiftRightArithmetic, op.ConvertSToF,
     op.SLessThan, op.SLessThanEqual, op.SGreaterThan, op.SGreaterThanEqual,
-    opencl_std.s_min, opencl_std.s_max, opencl_std.s_abs,
+    opencl_std.s_min, opencl_std.s_max, opencl_std.s_abs, glsl_std.SMin, glsl_std.SMax,
+    glsl_std.SAbs,
 ])  # fmt: skip
 
 
 class OddIntegers(Retyper):
+    def is_odd(self, type: Type) -> bool:
+        return is_odd_integer(type)
+
     def replace_type(self, type: Type) -> Type | None:
-        return self.types.integer(container_width(type.width)) if is_odd_integer(type) else None
+        return self.types.integer(container_width(type.width)) if self.is_odd(type) else None
 
     def replace_constant(self, constant: Inst) -> Inst | None:
         if constant.op != op.Constant:
@@ -63,11 +67,11 @@ class OddIntegers(Retyper):
             return self.copy(
                 inst, [build.binary_by(op.BitwiseOr, self.value(inst.args[0]), 1 << width)]
             )
-        if opcode == op.Load and is_odd_integer(inst.type):
+        if opcode == op.Load and self.is_odd(inst.type):
             return self._load(inst)
-        if opcode == op.Store and is_odd_integer(inst.args[1].type):
+        if opcode == op.Store and self.is_odd(inst.args[1].type):
             return self._store(inst)
-        if opcode in ACCESS_CHAINS and any(is_odd_integer(index.type) for index in inst.args[2:]):
+        if opcode in ACCESS_CHAINS and any(self.is_odd(index.type) for index in inst.args[2:]):
             return self.copy(
                 inst, self.values(inst.args[:2]) + [self._signed(v) for v in inst.args[2:]]
             )
@@ -79,7 +83,7 @@ class OddIntegers(Retyper):
         return self._cleared(new, inst.type) if is_foreign else new
 
     def _cleared(self, value: Inst, old: Type) -> Inst:
-        if not is_odd_integer(old.scalar):
+        if not self.is_odd(old.scalar):
             return value
         width = old.scalar.width
         return self.build.binary_by(op.BitwiseAnd, value, (1 << width) - 1)

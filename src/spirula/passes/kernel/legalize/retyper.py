@@ -61,6 +61,9 @@ class Retyper:
         """The value of a parameter whose type was `old`."""
         return parameter
 
+    def begin(self, function: Function) -> None:
+        """Look at a function before any of it is rewritten."""
+
     def run(self) -> None:
         holders = initializer_parts(self.module)
         for constant in self.constants.all_interned():
@@ -72,6 +75,7 @@ class Retyper:
                 self._check_layout(inst)
                 inst.args = self.values(inst.args)
         for function in self.module.functions:
+            self.begin(function)
             self._retype_function(function)
 
     def type(self, old: Type) -> Type:

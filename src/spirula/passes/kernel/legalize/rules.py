@@ -1,9 +1,25 @@
-"""Which types SPIR-V has."""
+"""Which types SPIR-V has, and how its comparisons of integers relate."""
 
 from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.values import Type
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Each order as a "less than": whether it is signed, swaps its operands, and negates its result.
+ORDERS: Final = {
+    op.ULessThan: (False, False, False),
+    op.UGreaterThan: (False, True, False),
+    op.UGreaterThanEqual: (False, False, True),
+    op.ULessThanEqual: (False, True, True),
+    op.SLessThan: (True, False, False),
+    op.SGreaterThan: (True, True, False),
+    op.SGreaterThanEqual: (True, False, True),
+    op.SLessThanEqual: (True, True, True),
+}
 
 
 def container_width(width: int) -> int:

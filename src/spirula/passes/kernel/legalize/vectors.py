@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.grammar import op, opencl_std
+from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.legalize.retyper import Retyper
 from spirula.passes.kernel.legalize.rules import is_odd_vector
@@ -18,13 +18,16 @@ _REDUCTIONS: Final = {op.Any: op.LogicalOr, op.All: op.LogicalAnd}
 class OddVectors(Retyper):
     """An array is as long as the room that the vector takes: the next power of two."""
 
+    def is_odd(self, type: Type) -> bool:
+        return is_odd_vector(type)
+
     def replace_type(self, type: Type) -> Type | None:
-        if not is_odd_vector(type):
+        if not self.is_odd(type):
             return None
         return self.types.array(type.element, 1 << (type.count - 1).bit_length())
 
     def replace_constant(self, constant: Inst) -> Inst | None:
-        if constant.op != op.ConstantComposite or not is_odd_vector(constant.type):
+        if constant.op != op.ConstantComposite or not self.is_odd(constant.type):
             return None
         new = self.type(constant.type)
         return self.constants.composite(new, self._padded(new, self.values(constant.args)))
@@ -32,16 +35,16 @@ class OddVectors(Retyper):
     def rewrite(self, inst: Inst) -> Inst:
         build = self.build
         args = inst.args
-        if inst.op == op.Load and is_odd_vector(inst.type):
+        if inst.op == op.Load and self.is_odd(inst.type):
             return self._join(inst.type, self._access_lanes(inst, inst.type))
-        if inst.op == op.Store and is_odd_vector(args[1].type):
+        if inst.op == op.Store and self.is_odd(args[1].type):
             return self._access_lanes(inst, args[1].type)[-1]
         if inst.op == op.VectorShuffle:
             pool = self._lanes(args[0]) + self._lanes(args[1])
             undefined = self.constants.undefined(inst.type.element)
             picked = [undefined if at == _UNDEFINED_LANE else pool[at] for at in inst.literals]
             return self._join(inst.type, picked)
-        if inst.op == op.CompositeConstruct and is_odd_vector(inst.type):
+        if inst.op == op.CompositeConstruct and self.is_odd(inst.type):
             return self._join(inst.type, [lane for arg in args for lane in self._lanes(arg)])
         if inst.op == op.VectorExtractDynamic:
             result, *others = self._lanes(args[0])
@@ -104,4 +107,6 @@ class OddVectors(Retyper):
 def _works_lane_by_lane(inst: Inst) -> bool:
     if opencl_std.FIRST <= inst.op <= opencl_std.u_mul24:
         return not any(arg.type.is_pointer for arg in inst.args)
+    if glsl_std.Round <= inst.op <= glsl_std.NClamp:
+        return not glsl_std.Length <= inst.op <= glsl_std.Refract
     return op.ConvertFToU <= inst.op <= op.FMod or op.IsNan <= inst.op <= op.BitCount

@@ -9,7 +9,7 @@ from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.legalize.limbs import Limbs
 from spirula.passes.kernel.legalize.retyper import ACCESS_CHAINS, Retyper
-from spirula.passes.kernel.legalize.rules import is_wide_integer
+from spirula.passes.kernel.legalize.rules import ORDERS, is_wide_integer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,17 +17,6 @@ if TYPE_CHECKING:
 
 MAX_WIDTH: Final = 4096
 
-# Each order as a "less than": whether it is signed, swaps its operands, and negates its result.
-_ORDERS: Final = {
-    op.ULessThan: (False, False, False),
-    op.UGreaterThan: (False, True, False),
-    op.UGreaterThanEqual: (False, False, True),
-    op.ULessThanEqual: (False, True, True),
-    op.SLessThan: (True, False, False),
-    op.SGreaterThan: (True, True, False),
-    op.SGreaterThanEqual: (True, False, True),
-    op.SLessThanEqual: (True, True, True),
-}
 _EXTREMES: Final = {
     opencl_std.u_min: op.ULessThan,
     opencl_std.u_max: op.UGreaterThan,
@@ -132,7 +121,7 @@ class WideIntegers(Retyper):
         opcode: int = inst.op
         if opcode in (op.IEqual, op.INotEqual):
             return self.limbs.equal(opcode, self._of(args[0]), self._of(args[1]))
-        if opcode in _ORDERS:
+        if opcode in ORDERS:
             return self._order(opcode, self._of(args[0]), self._of(args[1]))
         if opcode in (op.UConvert, op.SConvert):
             return self.build.resize(self._lowest(args[0]), inst.type)
@@ -151,7 +140,7 @@ class WideIntegers(Retyper):
         return self.build.extract(new, 0) if is_wide_integer(old.type) else new
 
     def _order(self, opcode: int, left: list[Inst], right: list[Inst]) -> Inst:
-        signed, swaps, negates = _ORDERS[opcode]
+        signed, swaps, negates = ORDERS[opcode]
         less = (
             self.limbs.less(right, left, signed) if swaps else self.limbs.less(left, right, signed)
         )

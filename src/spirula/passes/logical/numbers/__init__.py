@@ -1,0 +1,65 @@
+"""Numbers that the target lacks become ones that it has.
+
+Each step leaves only what later steps handle. None meets such a number in memory, where the
+storage passes have left only 32-bit scalars and their vectors.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type
+from spirula.options import Options
+from spirula.passes.kernel.block_order import order_blocks
+from spirula.passes.logical.numbers.bitcasts import split_bitcasts
+from spirula.passes.logical.numbers.halves import Halves
+from spirula.passes.logical.numbers.long_integers import LongIntegers
+from spirula.passes.logical.numbers.long_vectors import LongVectors
+from spirula.passes.logical.numbers.parts import keep_needed_parts
+from spirula.passes.logical.numbers.small_integers import SmallIntegers
+from spirula.passes.logical.numbers.support import Support
+
+
+def lower_numbers(module: Module, options: Options) -> None:
+    support = Support(options.features)
+    order_blocks(module, module.functions)
+    keep_needed_parts(module)
+    lacking = {type: user for type, user in _users(module).items() if not support.has(type)}
+    if not lacking:
+        return
+    for type, user in lacking.items():
+        if type.op == op.TypeFloat and type.width == 64:
+            way_out = (
+                "use float, and write constants as 1.0f or compile with"
+                " -cl-single-precision-constant; Vulkan has doubles with --feature float64"
+            )
+            raise module.unsupported(user, "the target has no doubles", way_out)
+    split_bitcasts(module, support)
+    if any(support.splits(type) for type in module.types.all_interned()):
+        LongVectors(module, support).run()
+        keep_needed_parts(module)
+    if module.types.floating(16) in lacking:
+        Halves(module).run()
+    SmallIntegers(module, support).run()
+    if not support.has(module.types.u64):
+        LongIntegers(module).run()
+    keep_needed_parts(module)
+
+
+def _users(module: Module) -> dict[Type, Inst]:
+    """Each type that the functions' values are made of, with an instruction that has it."""
+    users: dict[Type, Inst] = {}
+    for function in module.functions:
+        for inst in function.instructions():
+            _note(users, inst.type, inst)
+            for arg in inst.args:
+                _note(users, arg.type, inst)
+        _note(users, function.type, function)
+    return users
+
+
+def _note(users: dict[Type, Inst], type: Type, user: Inst) -> None:
+    if type not in users:
+        users[type] = user
+        for member in type.members:
+            _note(users, member, user)
