@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from spirula.options import Options
 
 TARGETS = ("opencl", "vulkan", "wgsl", "llvm", "tree")
+FEATURES = ("int8", "int16", "int64", "float16", "float64", "subgroups")
 PICTURE_FORMATS = ("html", "svg", "dot")
 SPIRV_VERSIONS = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7)}
 
@@ -28,6 +29,9 @@ def translate(
     entry: str | None = None,
     spec: Mapping[int, bool | int | float] | None = None,
     flip_y: bool = False,
+    features: Iterable[str] = (),
+    local_size: Iterable[int] | None = None,
+    image_formats: Mapping[str | int, str] | None = None,
     check: bool = False,
 ) -> Result:
     """Translate LLVM IR or SPIR-V, whose format is told from its content.
@@ -38,8 +42,11 @@ def translate(
         spirv_version: The newest SPIR-V version to write, such as "1.2".
         extensions: The SPIR-V extensions that the output may use.
         entry: The only entry point to keep.
-        spec: Values that fix specialization constants, by id (WGSL).
+        spec: Values that fix specialization constants, by id (WGSL, and kernels for Vulkan).
         flip_y: Negate the y of the position that a vertex shader gives (WGSL).
+        features: What a kernel may do natively on Vulkan or WebGPU, such as "int64".
+        local_size: One to three numbers: the workgroup size of kernels that require none.
+        image_formats: The formats of images that kernels write, by argument name or position.
         check: Run `spirula.check` on the SPIR-V that is written.
 
     Raises:
@@ -50,6 +57,7 @@ def translate(
     """
     _require_one_of(TARGETS, to, "target")
     options = make_options(spirv_version, extensions, entry, spec or {}, flip_y, check)
+    set_kernel_options(options, features, local_size, image_formats or {})
     from spirula.routes.dispatch import run_route
 
     with _NoCollection():
@@ -148,6 +156,26 @@ def make_options(
     options.flip_y = bool(flip_y)
     options.check = bool(check)
     return options
+
+
+def set_kernel_options(
+    options: Options,
+    features: Iterable[str],
+    local_size: Iterable[int] | None,
+    image_formats: Mapping[str | int, str],
+) -> None:
+    options.features = {features} if isinstance(features, str) else set(features)
+    for feature in sorted(options.features):
+        _require_one_of(FEATURES, feature, "feature")
+    if local_size is not None:
+        from operator import index
+
+        sizes = [index(size) for size in local_size]
+        if not 1 <= len(sizes) <= 3 or not all(0 < size < 1 << 31 for size in sizes):
+            raise ValueError(f"a local size is one to three positive numbers, not {sizes}")
+        sizes += [1, 1]
+        options.local_size = (sizes[0], sizes[1], sizes[2])
+    options.image_formats = {str(key): str(value) for key, value in image_formats.items()}
 
 
 def _content(source: os.PathLike[str] | bytes | str) -> tuple[str, bytes]:

@@ -25,5 +25,12 @@ class Options:
         # Values for specialization constants, by their SpecId.
         self.spec: dict[int, bool | int | float] = {}
         self.flip_y = False
+        # For a kernel that becomes a shader: "vulkan" or "wgsl". Empty on every other route.
+        self.target = ""
+        # What that target may do natively, and the workgroup size of kernels that require none.
+        self.features: set[str] = set()
+        self.local_size: tuple[int, int, int] | None = None
+        # WebGPU's name for the format of written images, by the argument's name or position.
+        self.image_formats: dict[str, str] = {}
         # Whether to check the control flow of the SPIR-V that is written.
         self.check = False

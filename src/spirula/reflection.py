@@ -1,4 +1,4 @@
-"""Describe a module that is ready for WGSL to the host, in the format of docs/reflection.md."""
+"""Describe a module that is about to be written, in the format of docs/reflection.md."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ class Reflection:
         self._variables = sorted(resources, key=_slot)
         visibility = dict.fromkeys(self._variables, 0)
         for entry in module.entry_points:
-            reached = set(usage.reached_variables(entry.function))
+            reached = set(usage.reached_variables(entry.function) + entry.bound)
             used = [at for at, variable in enumerate(self._variables) if variable in reached]
             self._entries[entry] = self._entry_point(entry, used)
             for position in used:
@@ -86,6 +86,9 @@ class Reflection:
         )
         for constant in self._overrides:
             self._named[constant] = _override(constant)
+
+    def add_to_entry(self, entry: EntryPoint, details: dict[str, object]) -> None:
+        self._entries[entry].update(details)
 
     def finish(self, text: str) -> dict[str, object]:
         for entry, description in self._entries.items():

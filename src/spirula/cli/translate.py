@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from spirula.api import SPIRV_VERSIONS, TARGETS, make_options
+from spirula.api import FEATURES, SPIRV_VERSIONS, TARGETS, make_options, set_kernel_options
 from spirula.cli.arguments import Arguments, Command, Flag, UsageError
 from spirula.cli.files import output_form, read_input, write_outputs
 from spirula.result import Result
@@ -30,8 +30,8 @@ def _run(arguments: Arguments) -> int:
     extension = os.path.splitext(output)[1].lower()
     target = _target(arguments.choice("--to", TARGETS), output, extension)
     reflection_path = arguments.last("--reflect")
-    if reflection_path is not None and target != "wgsl":
-        raise UsageError("--reflect goes with the target wgsl")
+    if reflection_path is not None and target not in ("wgsl", "vulkan"):
+        raise UsageError("--reflect goes with the target wgsl, or with --to vulkan for a kernel")
     if reflection_path == output:
         raise UsageError("--reflect and --output name the same file")
     options = _options(arguments)
@@ -45,6 +45,8 @@ def _run(arguments: Arguments) -> int:
     if reflection_path is not None:
         import json
 
+        if result.reflection is None:
+            raise UsageError("--reflect goes with --to vulkan only for a kernel")
         outputs.append((reflection_path, json.dumps(result.reflection, indent=2).encode() + b"\n"))
     write_outputs(outputs)
     return 0
@@ -66,7 +68,7 @@ def _target(asked: str | None, output: str, extension: str) -> str:
 
 def _options(arguments: Arguments) -> Options:
     try:
-        return make_options(
+        options = make_options(
             arguments.choice("--spirv-version", tuple(SPIRV_VERSIONS)),
             arguments.every("--extension"),
             arguments.last("--entry"),
@@ -74,8 +76,29 @@ def _options(arguments: Arguments) -> Options:
             arguments.has("--flip-y"),
             arguments.has("--check"),
         )
+        set_kernel_options(
+            options,
+            arguments.every("--feature"),
+            _local_size(arguments.last("--local-size")),
+            dict(map(_image_format, arguments.every("--image-format"))),
+        )
     except ValueError as error:
         raise UsageError(str(error)) from None
+    return options
+
+
+def _local_size(word: str | None) -> list[int] | None:
+    try:
+        return None if word is None else [int(size) for size in word.split(",")]
+    except ValueError:
+        raise UsageError(f"--local-size takes X,Y,Z, such as 64 or 8,8, not '{word}'") from None
+
+
+def _image_format(word: str) -> tuple[str | int, str]:
+    argument, equals, format = word.partition("=")
+    if not equals:
+        raise UsageError(f"--image-format takes ARG=FORMAT, such as 1=rgba8unorm, not '{word}'")
+    return argument, format
 
 
 def _specialization(word: str) -> tuple[int, bool | int | float]:
@@ -104,9 +127,12 @@ TRANSLATE = Command(
         Flag("--explain", "", "print each added or moved block with its reason"),
         Flag("--check", "", "run 'spirula check' on the SPIR-V that is written"),
         Flag("--entry", "NAME", "keep only this entry point"),
-        Flag("--spec", "ID=VALUE", "fix a specialization constant (wgsl); may be repeated"),
+        Flag("--spec", "ID=VALUE", "fix a specialization constant; may be repeated"),
         Flag("--flip-y", "", "negate the y of a vertex shader's position (wgsl)"),
-        Flag("--reflect", "FILE", "write the entry points and bindings as JSON (wgsl)"),
+        Flag("--feature", "NAME", f"let a kernel use {', '.join(FEATURES)}; may be repeated"),
+        Flag("--local-size", "X,Y,Z", "the workgroup size of kernels that require none"),
+        Flag("--image-format", "ARG=FMT", "the format of an image that a kernel writes"),
+        Flag("--reflect", "FILE", "write the entry points and bindings as JSON"),
     ],
     _run,
 )

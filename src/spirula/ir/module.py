@@ -74,6 +74,8 @@ class EntryPoint:
         # The variables that the input listed. The SPIR-V writer adds those that are missing.
         self.interface: list[Inst] = []
         self.modes: list[Annotation] = []
+        # Resources that belong to its pipeline even if it never uses them.
+        self.bound: list[Inst] = []
 
 
 class Module:

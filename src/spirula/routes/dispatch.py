@@ -20,8 +20,8 @@ _KERNEL: Final = "Kernel SPIR-V"
 _SHADER: Final = "Shader SPIR-V"
 # The targets of each kind of input; the first is its default.
 _TARGETS: Final = {
-    _LLVM: ["opencl"],
-    _KERNEL: ["opencl", "tree"],
+    _LLVM: ["opencl", "vulkan", "wgsl", "tree"],
+    _KERNEL: ["opencl", "vulkan", "wgsl", "tree"],
     _SHADER: ["vulkan", "wgsl", "tree"],
 }
 
@@ -36,6 +36,11 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
     if target not in _TARGETS[kind]:
         message = f"there is no route from {kind} to '{target}'"
         raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
+    if kind != _SHADER and (target in ("vulkan", "wgsl") or (is_llvm and target == "tree")):
+        return _kernel_to_shader(module, target, options)
+    if options.features or options.local_size is not None or options.image_formats:
+        message = "--feature, --local-size and --image-format apply only to kernels"
+        raise source.unsupported(0, f"{message} that go to vulkan or wgsl", "leave them out")
     if target == "wgsl":
         from spirula.routes import wgsl
 
@@ -61,6 +66,17 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
         assert isinstance(output, bytes)
         _check_output(source, output, is_llvm)
     return output, tuple(module.diagnostics), None
+
+
+def _kernel_to_shader(module: Module, target: str, options: Options) -> Outcome:
+    from spirula.routes import kernels
+
+    if options.flip_y:
+        raise module.source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
+    output, reflection = kernels.translate(module, target, options)
+    if options.check and isinstance(output, bytes):
+        _check_output(module.source, output, True)
+    return output, tuple(module.diagnostics), reflection
 
 
 def _check_output(source: Source, output: bytes, is_ours: bool) -> None:

@@ -205,6 +205,7 @@ class _Writer:
         body = statements.body
         if entry is not None:
             prologue = self._prologue + self._hand_on_builtins(function, body, parameters)
+            prologue += self._mention_unused(entry)
             body.lines[:0] = ["  " + line for line in prologue]
         head = self._signature(function, own.name, parameters)
         if entry is not None:
@@ -246,6 +247,18 @@ class _Writer:
                     parameters.append(f"{unit.types.attributes(decorations)}{source}: u32")
                 lines.append(f"{unit.variable(stem, 'u32')} = {source};")
         return lines
+
+    def _mention_unused(self, entry: EntryPoint) -> list[str]:
+        """The statements that keep a kernel's unused resources in WebGPU's automatic layout."""
+        if not entry.bound:
+            return []
+        used = {arg for inst in entry.function.instructions() for arg in inst.args}
+        return [
+            f"_ = {'' if each.type.space == StorageClass.UniformConstant else '&'}"
+            f"{self._global_names[each]};"
+            for each in entry.bound
+            if each not in used
+        ]
 
     def _signature(self, function: Function, name: str, parameters: list[str]) -> str:
         unit = self.unit

@@ -45,6 +45,8 @@ class Resource:
         self.view_dimension = ""
         # It reads a depth texture as floats, which WebGPU allows but will not filter.
         self.holds_depth = False
+        # For what a kernel binds: the keys of the reflection's `source`, beside `kind`.
+        self.details: dict[str, object] = {}
 
     def copy(self) -> Resource:
         copy = Resource(self.kind, self.name)
@@ -57,8 +59,8 @@ class Resource:
 
     def describe(self) -> dict[str, object]:
         """The reflection's `source`."""
-        source: dict[str, object] = {"kind": self.kind}
-        if self.kind != DRAW_PARAMETERS:
+        source: dict[str, object] = {"kind": self.kind, **self.details}
+        if self.kind in (DESCRIPTOR, PUSH_CONSTANTS):
             source["name"] = self.name
         if self.kind == DESCRIPTOR:
             source.update({"set": self.set, "binding": self.binding, "type": self.type})

@@ -71,8 +71,8 @@ def _sampler(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _operands(b: Lowering, callee: Callee, mask: int) -> tuple[int, ...]:
-    """The mask, with the texel's sign if the module is new enough to say it."""
-    if b.module.version >= 0x10400:
+    """The mask, with the texel's sign if the module is new enough to say it, or is for a shader."""
+    if b.module.version >= 0x10400 or b.options.target:
         mask |= callee.variant
     return (mask,) if mask else ()
 

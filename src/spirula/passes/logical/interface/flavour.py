@@ -1,0 +1,98 @@
+"""Rid the module of what only a Kernel module may say, or only SPIR-V after 1.3."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import AddressingModel, Decoration, MemoryAccess, MemoryModel
+from spirula.ir.builder import Builder
+from spirula.ir.graph import Block
+from spirula.ir.module import Function, Module
+from spirula.ir.values import Inst, Type
+from spirula.passes.logical.memory.dead_code import remove_dead_code
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_KEPT_DECORATIONS: Final = (
+    Decoration.DescriptorSet, Decoration.Binding, Decoration.BuiltIn, Decoration.SpecId,
+    Decoration.NonWritable, Decoration.Coherent, Decoration.NoContraction,
+)  # fmt: skip
+
+
+def become_shader(module: Module) -> None:
+    module.addressing = AddressingModel.Logical
+    module.memory_model = MemoryModel.GLSL450
+    module.version = 0
+    module.capabilities = []
+    module.extensions = []
+    module.source_notes = []
+    used: set[Inst] = set()
+    for function in module.functions:
+        _clean_function(module, function)
+        for inst in function.instructions():
+            used.update(inst.args)
+    for entry in module.entry_points:
+        used.update(entry.bound)
+    module.globals = [each for each in module.globals if each in used or each.op != op.Variable]
+    for inst in module.globals:
+        _clean(inst)
+
+
+def _clean_function(module: Module, function: Function) -> None:
+    function.control = 0
+    for block in function.blocks:
+        block.merge = None
+        block.loop_hint = ()
+        if any(_is_new_select(inst) for inst in block.body):
+            _split_selects(module, block)
+    function.follow_forwards()
+    remove_dead_code(function)
+    for inst in [function, *function.parameters, *function.instructions()]:
+        _clean(inst)
+    for parameter in function.parameters:
+        parameter.args = []
+
+
+def _clean(inst: Inst) -> None:
+    if inst.decorations is not None:
+        kept = [each for each in inst.decorations if each.kind in _KEPT_DECORATIONS]
+        inst.decorations = kept or None
+    if inst.literals and inst.op in (op.Load, op.Store):
+        inst.literals = (MemoryAccess.Volatile,) if inst.literals[0] & MemoryAccess.Volatile else ()
+    if inst.type.op in (op.TypeStruct, op.TypeArray):
+        _unpack(inst.type)
+
+
+def _unpack(type: Type) -> None:
+    """No struct is in memory any more, so its layout means nothing."""
+    if type.decoration(Decoration.CPacked) is not None:
+        type.decorations = None
+    for member in dict.fromkeys(type.members):
+        _unpack(member)
+
+
+def _is_new_select(inst: Inst) -> bool:
+    return inst.op == op.Select and bool(inst.type.members) and inst.args[0].type.lanes == 1
+
+
+def _split_selects(module: Module, block: Block) -> None:
+    builder = Builder(module)
+    for inst in block.body:
+        if _is_new_select(inst):
+            builder.replacing(inst)
+            inst.forward = _select(builder, inst.args[0], inst.args[1], inst.args[2])
+        else:
+            builder.out.append(inst)
+    block.body = builder.out
+
+
+def _select(builder: Builder, condition: Inst, if_true: Inst, if_false: Inst) -> Inst:
+    type = if_true.type
+    if type.scalar.width:
+        return builder.select(condition, if_true, if_false)
+    parts = [
+        _select(builder, condition, builder.extract(if_true, at), builder.extract(if_false, at))
+        for at in range(len(type.members) if type.op == op.TypeStruct else type.count)
+    ]
+    return builder.construct(type, parts)

@@ -1,0 +1,224 @@
+"""The collective functions. A sub-group's are native; a workgroup's go through local memory."""
+
+from __future__ import annotations
+
+from spirula.grammar import op, opencl_std
+from spirula.grammar.enums import (
+    BuiltIn,
+    Decoration,
+    GroupOperation,
+    MemorySemantics,
+    Scope,
+    StorageClass,
+)
+from spirula.ir.builder import Builder
+from spirula.ir.constants import float_bits, known_bits
+from spirula.ir.graph import Block, Phi
+from spirula.ir.module import Function
+from spirula.ir.printer import opcode_name
+from spirula.ir.values import Inst, Type
+from spirula.passes.logical.interface.kernels import Interface
+from spirula.passes.logical.interface.work_items import require_subgroups
+from spirula.passes.shader.editing import new_variable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# For each collective: the form that shaders have for sub-groups, and what combines two values.
+_COLLECTIVES: Final = {
+    op.GroupAll: (op.GroupNonUniformAll, op.BitwiseAnd),
+    op.GroupAny: (op.GroupNonUniformAny, op.BitwiseOr),
+    op.GroupBroadcast: (op.GroupNonUniformShuffle, op.Nop),
+    op.GroupIAdd: (op.GroupNonUniformIAdd, op.IAdd),
+    op.GroupFAdd: (op.GroupNonUniformFAdd, op.FAdd),
+    op.GroupIMulKHR: (op.GroupNonUniformIMul, op.IMul),
+    op.GroupFMulKHR: (op.GroupNonUniformFMul, op.FMul),
+    op.GroupSMin: (op.GroupNonUniformSMin, opencl_std.s_min),
+    op.GroupUMin: (op.GroupNonUniformUMin, opencl_std.u_min),
+    op.GroupFMin: (op.GroupNonUniformFMin, opencl_std.fmin),
+    op.GroupSMax: (op.GroupNonUniformSMax, opencl_std.s_max),
+    op.GroupUMax: (op.GroupNonUniformUMax, opencl_std.u_max),
+    op.GroupFMax: (op.GroupNonUniformFMax, opencl_std.fmax),
+    op.GroupBitwiseAndKHR: (op.GroupNonUniformBitwiseAnd, op.BitwiseAnd),
+    op.GroupBitwiseOrKHR: (op.GroupNonUniformBitwiseOr, op.BitwiseOr),
+    op.GroupBitwiseXorKHR: (op.GroupNonUniformBitwiseXor, op.BitwiseXor),
+    op.GroupLogicalAndKHR: (op.GroupNonUniformLogicalAnd, op.BitwiseAnd),
+    op.GroupLogicalOrKHR: (op.GroupNonUniformLogicalOr, op.BitwiseOr),
+    op.GroupLogicalXorKHR: (op.GroupNonUniformLogicalXor, op.BitwiseXor),
+}
+# The room for a workgroup whose size is left to the host.
+_LARGEST_WORKGROUP: Final = 1024
+
+
+def lower_groups(interface: Interface) -> None:
+    lowering = _Groups(interface)
+    for function in list(interface.module.functions):
+        for block in function.blocks:
+            if any(_is_collective(inst) for inst in block.body):
+                lowering.lower(block)
+        function.follow_forwards()
+
+
+def _is_collective(inst: Inst) -> bool:
+    is_native = op.GroupNonUniformElect <= inst.op <= op.GroupNonUniformQuadSwap
+    return is_native or inst.op in _COLLECTIVES or inst.op == op.GroupNonUniformRotateKHR
+
+
+class _Groups(Builder):
+    def __init__(self, interface: Interface) -> None:
+        super().__init__(interface.module)
+        self._interface = interface
+        self._helpers: dict[tuple[int, int, Type], Function] = {}
+        self._slots: dict[Type, Inst] = {}
+
+    def lower(self, block: Block) -> None:
+        self.out = []
+        for inst in block.body:
+            if _is_collective(inst):
+                self.replacing(inst)
+                scope = known_bits(inst.args[0])
+                if scope == Scope.Workgroup and inst.op in _COLLECTIVES:
+                    inst.forward = self._across_workgroup(inst)
+                    continue
+                if scope != Scope.Subgroup:
+                    message = f"Op{opcode_name(inst.op)} has a scope that shaders lack"
+                    raise self.module.unsupported(inst, message, "use a sub-group or a workgroup")
+                self._across_subgroup(inst)
+            self.out.append(inst)
+        block.body = self.out
+
+    def _across_subgroup(self, inst: Inst) -> None:
+        require_subgroups(self._interface, inst)
+        if inst.op == op.GroupBroadcast:
+            inst.args[2] = self.resize(inst.args[2], self.types.u32)
+        if inst.op in _COLLECTIVES:
+            inst.op = _COLLECTIVES[inst.op][0]
+
+    def _across_workgroup(self, inst: Inst) -> Inst:
+        value = inst.args[1]
+        if value.type.op == op.TypeBool:
+            value = self.select(value, self.u32(1), self.u32(0))
+        arguments = [value]
+        if inst.op == op.GroupBroadcast:
+            arguments.append(self._linear_id(inst.args[2]))
+        operation = inst.literals[0] if inst.literals else GroupOperation.Reduce
+        key = (inst.op, operation, value.type)
+        if key not in self._helpers:
+            self._helpers[key] = self._new_helper(inst.op, operation, arguments)
+        result = self.emit(op.FunctionCall, value.type, [self._helpers[key], *arguments])
+        if inst.type.op == op.TypeBool:
+            bit = self.binary_by(op.BitwiseAnd, result, 1)
+            return self.compare(op.INotEqual, bit, self.u32(0))
+        return result
+
+    def _linear_id(self, id: Inst) -> Inst:
+        if id.type.op != op.TypeVector:
+            return self.resize(id, self.types.u32)
+        size = self._builtin(BuiltIn.WorkgroupSize, 3)
+        linear = self.u32(0)
+        for axis in reversed(range(id.type.count)):
+            linear = self.binary(op.IMul, self.extract(size, axis), linear)
+            lane = self.resize(self.extract(id, axis), self.types.u32)
+            linear = self.binary(op.IAdd, linear, lane)
+        return linear
+
+    def _new_helper(self, opcode: int, operation: int, arguments: list[Inst]) -> Function:
+        caller = self.out
+        signature = self.types.function(arguments[0].type, [each.type for each in arguments])
+        helper = Function(signature, "work_" + opcode_name(opcode).lower())
+        helper.place = self.place
+        self.module.functions.append(helper)
+        self._enter(helper)
+        value = helper.parameters[0]
+        own = self._builtin(BuiltIn.LocalInvocationIndex, 1)
+        self.store(self._slot(value.type, own), value)
+        self._barrier()
+        if opcode == op.GroupBroadcast:
+            result = self._read(value.type, helper.parameters[1])
+        else:
+            result = self._scan(helper, _COLLECTIVES[opcode][1], operation, own)
+        self._barrier()
+        helper.blocks[-1].terminator = self.make(op.ReturnValue, self.types.void, [result])
+        self.out = caller
+        return helper
+
+    def _scan(self, helper: Function, combine: int, operation: int, own: Inst) -> Inst:
+        """Hillis and Steele's scan: each round doubles the run of values that a slot sums up."""
+        type = helper.result_type
+        size = self._builtin(BuiltIn.WorkgroupSize, 3)
+        count = self.binary(op.IMul, self.extract(size, 0), self.extract(size, 1))
+        count = self.binary(op.IMul, count, self.extract(size, 2))
+        start, loop = helper.blocks[0], self._enter(helper)
+        distance = Phi(self.types.u32, [self.u32(1)], [start, loop])
+        loop.phis.append(distance)
+        has_partner = self.compare(op.UGreaterThanEqual, own, distance)
+        partner = self.select(has_partner, self.binary(op.ISub, own, distance), own)
+        earlier, mine = self._read(type, partner), self._read(type, own)
+        self._barrier()
+        total = self.select(has_partner, self.emit(combine, type, [earlier, mine]), mine)
+        self.store(self._slot(type, own), total)
+        self._barrier()
+        distance.args.append(self.binary(op.IAdd, distance, distance))
+        goes_on = self.compare(op.ULessThan, distance.args[1], count)
+        self.branch(start, loop)
+        self.branch_if(loop, goes_on, loop, self._enter(helper))
+        if operation == GroupOperation.InclusiveScan:
+            return total
+        if operation == GroupOperation.Reduce:
+            return self._read(type, self.binary_by(op.ISub, count, 1))
+        is_first = self.compare(op.IEqual, own, self.u32(0))
+        previous = self.select(is_first, own, self.binary_by(op.ISub, own, 1))
+        identity = self.constants.number(type, _identity(combine, type.scalar.width))
+        return self.select(is_first, identity, self._read(type, previous))
+
+    def _enter(self, helper: Function) -> Block:
+        helper.blocks.append(self.new_block(""))
+        self.out = helper.blocks[-1].body
+        return helper.blocks[-1]
+
+    def _barrier(self) -> None:
+        scope = self.u32(Scope.Workgroup)
+        semantics = self.u32(MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory)
+        self.emit(op.ControlBarrier, self.types.void, [scope, scope, semantics])
+
+    def _builtin(self, builtin: int, lanes: int) -> Inst:
+        """A load in the form that `work_items` lowers."""
+        type = self.types.vector(self.types.u32, lanes) if lanes > 1 else self.types.u32
+        origin = self.module.entry_points[0].function
+        variable = new_variable(self.module, StorageClass.Input, type, "", origin)
+        variable.decorate(Decoration.BuiltIn, (builtin,))
+        return self.load(variable)
+
+    def _slot(self, type: Type, index: Inst) -> Inst:
+        types, space = self.types, StorageClass.Workgroup
+        pointer = types.untyped_pointer(space)
+        if type not in self._slots:
+            room = types.operand(types.array(type, self._largest_workgroup()))
+            self._slots[type] = self.make(op.UntypedVariableKHR, pointer, [room], (space,))
+            self._slots[type].name = "collective"
+            self.module.globals.append(self._slots[type])
+        args = [types.operand(type), self._slots[type], index]
+        return self.emit(op.UntypedInBoundsPtrAccessChainKHR, pointer, args)
+
+    def _read(self, type: Type, index: Inst) -> Inst:
+        return self.emit(op.Load, type, [self._slot(type, index)])
+
+    def _largest_workgroup(self) -> int:
+        counts = []
+        for kernel in self._interface.kernels:
+            x, y, z = [known_bits(size) or 0 for size in kernel.size]
+            counts.append(x * y * z or _LARGEST_WORKGROUP)
+        return max(counts)
+
+
+def _identity(combine: int, width: int) -> int:
+    if combine == op.FMul:
+        return float_bits(1.0, width)
+    if combine in (opencl_std.fmin, opencl_std.fmax):
+        return float_bits(float("inf" if combine == opencl_std.fmin else "-inf"), width)
+    if combine in (opencl_std.s_min, opencl_std.s_max):
+        return (1 << (width - 1)) - (combine == opencl_std.s_min)
+    if combine in (opencl_std.u_min, op.BitwiseAnd):
+        return -1
+    return 1 if combine == op.IMul else 0

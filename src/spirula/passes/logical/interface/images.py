@@ -1,0 +1,217 @@
+"""Image and sampler arguments become variables, whose types follow from what the kernel does."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import AccessQualifier, Dim, ImageFormat, ImageOperands, StorageClass
+from spirula.ir.builder import Builder
+from spirula.ir.module import Function
+from spirula.ir.printer import opcode_name
+from spirula.ir.values import Inst, Type
+from spirula.passes.logical.interface.kernels import IMAGE, SAMPLER, Argument, Interface, Kernel
+from spirula.passes.logical.interface.sampling import LINEAR, NEAREST, Sampling, fetch
+from spirula.passes.shader.editing import Helper, new_variable
+from spirula.passes.shader.formats import FORMATS
+from spirula.passes.shader.resources import ACCESS, ARRAYED, DEPTH, DIM, MULTISAMPLED, is_handle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_ACCESSES: Final = (op.ImageSampleExplicitLod, op.ImageRead, op.ImageWrite)
+_SIZE_QUERIES: Final = (op.ImageQuerySize, op.ImageQuerySizeLod)
+
+
+def lower_images(interface: Interface) -> None:
+    unmatched = set(interface.options.image_formats)
+    for kernel in interface.kernels:
+        _Images(interface, kernel, unmatched).run()
+    if unmatched:
+        message = f"--image-format names '{min(unmatched)}', which is no image that a kernel writes"
+        help = "give the argument's position, counted from 0"
+        raise interface.module.source.unsupported(0, message, help)
+
+
+def _is_operation(inst: Inst) -> bool:
+    return bool(inst.args) and is_handle(inst.args[0].type) and not is_handle(inst.type)
+
+
+class _Images(Builder):
+    def __init__(self, interface: Interface, kernel: Kernel, unmatched: set[str]) -> None:
+        super().__init__(interface.module)
+        self._interface = interface
+        self._kernel = kernel
+        self._unmatched = unmatched
+        self._function = kernel.entry.function
+        self._arguments = {
+            each.parameter: each for each in kernel.arguments if each.kind in (IMAGE, SAMPLER)
+        }
+        self._texels: dict[Argument, Type] = {}
+        self._variables: dict[Argument, Inst] = {}
+        self._flags: dict[Argument, Inst] = {}
+        self._readers: dict[tuple[Inst, Inst, Type], Function] = {}
+
+    def run(self) -> None:
+        if not self._arguments:
+            return
+        for inst in self._function.instructions():
+            if inst.op in _ACCESSES:
+                self._note_texel(inst)
+        for argument in self._arguments.values():
+            self._declare(argument)
+        for block in self._function.blocks:
+            self.out = []
+            for inst in block.body:
+                if _is_operation(inst):
+                    self.replacing(inst)
+                    inst.forward = self._lower(inst)
+                elif not is_handle(inst.type):
+                    self.out.append(inst)
+            block.body = self.out
+            block.phis = [phi for phi in block.phis if not is_handle(phi.type)]
+        self._function.follow_forwards()
+
+    def _argument(self, inst: Inst, handle: Inst) -> Argument:
+        while handle.op in (op.SampledImage, op.Image, op.CopyObject):
+            handle = handle.args[0]
+        if handle not in self._arguments:
+            message = "a shader cannot choose an image or a sampler at run time"
+            raise self.module.unsupported(inst, message, "branch around the operation instead")
+        return self._arguments[handle]
+
+    def _note_texel(self, inst: Inst) -> None:
+        argument = self._argument(inst, inst.args[0])
+        mask = inst.literals[0] if inst.literals else 0
+        scalar = (inst.args[2] if inst.op == op.ImageWrite else inst).type.scalar
+        if scalar.op == op.TypeFloat:
+            texel = self.types.f32
+        else:
+            texel = self.types.i32 if mask & ImageOperands.SignExtend else self.types.u32
+        is_unsaid = not mask & (ImageOperands.SignExtend | ImageOperands.ZeroExtend)
+        if texel is self.types.u32 and is_unsaid and argument not in self._texels:
+            message = f"the input does not say whether '{argument.name}' is signed: it is unsigned"
+            self.module.warn(inst, message, "translate from LLVM IR, or from SPIR-V 1.4 or later")
+        if self._texels.setdefault(argument, texel) is not texel:
+            message = f"the image '{argument.name}' is used with two types of texel"
+            raise self.module.unsupported(inst, message, "pass one image for each type")
+
+    def _declare(self, argument: Argument) -> None:
+        type = argument.parameter.type
+        if argument.kind == IMAGE:
+            type = self._image_type(argument)
+        else:
+            name = f"{argument.name}_flags"
+            self._flags[argument] = self._interface.new_override(argument.override, name, 0)
+        space = StorageClass.UniformConstant
+        variable = new_variable(self.module, space, type, argument.name, self._function)
+        argument.variable = self._variables[argument] = variable
+        self.module.globals.append(variable)
+
+    def _image_type(self, argument: Argument) -> Type:
+        form = argument.parameter.type.literals
+        is_special = form[DEPTH] == 1 or form[ARRAYED] or form[MULTISAMPLED]
+        if is_special or form[DIM] not in (Dim.Dim2D, Dim.Dim3D):
+            message = f"the image '{argument.name}' is neither an image2d_t nor an image3d_t"
+            raise self.module.unsupported(self._function, message, "use one of those, or a buffer")
+        texel = self._texels.get(argument, self.types.f32)
+        shape = (form[DIM], 0, 0, 0)
+        access = form[ACCESS] if len(form) > ACCESS else AccessQualifier.ReadOnly
+        if access == AccessQualifier.ReadOnly:
+            return self.types.get(op.TypeImage, [texel], (*shape, 1, ImageFormat.Unknown))
+        format = self._format(argument, texel)
+        literals = (*shape, 2, format, access)
+        return self.types.get(op.TypeImage, [self._texel_of(format)], literals)
+
+    def _format(self, argument: Argument, texel: Type) -> int:
+        formats = self._interface.options.image_formats
+        keys = [key for key in (argument.source_name, str(argument.position)) if key in formats]
+        self._unmatched.difference_update(keys)
+        if not keys:
+            kind = "float" if texel.op == op.TypeFloat else "sint" if texel.signed else "uint"
+            message = f"the written image '{argument.name}' must have the format rgba32{kind}"
+            help = f"choose it with --image-format {argument.position}=FORMAT"
+            self.module.warn(self._function, message, help)
+        name = formats[keys[0]] if keys else f"rgba32{kind}"
+        fitting = {
+            row[0]: format
+            for format, row in FORMATS.items()
+            if self._texel_of(format) is texel or argument not in self._texels
+        }
+        if name not in fitting:
+            message = f"the image '{argument.name}' cannot have the format '{name}'"
+            raise self.module.unsupported(self._function, message, f"use: {', '.join(fitting)}")
+        return fitting[name]
+
+    def _texel_of(self, format: int) -> Type:
+        name = FORMATS[format][0]
+        if name.endswith("int"):
+            return self.types.i32 if name.endswith("sint") else self.types.u32
+        return self.types.f32
+
+    def _lower(self, inst: Inst) -> Inst:
+        """The value that stands for the operation."""
+        image = self._variables[self._argument(inst, inst.args[0])]
+        type = image.type.element
+        is_storage = len(type.literals) > ACCESS
+        dimensions = 3 if type.literals[DIM] == Dim.Dim3D else 2
+        if inst.op in _SIZE_QUERIES:
+            opcode = op.ImageQuerySize if is_storage else op.ImageQuerySizeLod
+            level = [] if is_storage else [self.u32(0)]
+            sizes = self.types.vector(self.types.u32, dimensions)
+            return self._converted(self.emit(opcode, sizes, [self.load(image), *level]), inst.type)
+        self._refuse_the_rest(inst)
+        at = inst.args[1]
+        if at.type.lanes > dimensions:
+            short = self.types.vector(at.type.scalar, dimensions)
+            at = self.emit(op.VectorShuffle, short, [at, at], tuple(range(dimensions)))
+        texel = self.types.vector(type.element, 4)
+        if inst.op == op.ImageWrite:
+            value = self._converted(inst.args[2], texel)
+            return self.emit(op.ImageWrite, inst.type, [self.load(image), at, value])
+        if inst.op == op.ImageSampleExplicitLod and not is_storage:
+            value = self.emit(op.FunctionCall, texel, [self._reader(inst, image, at), at])
+        elif is_storage:
+            value = self.emit(op.ImageRead, texel, [self.load(image), at])
+        else:
+            value = fetch(self, image, at)
+        return self._converted(value, inst.type)
+
+    def _refuse_the_rest(self, inst: Inst) -> None:
+        if inst.op not in _ACCESSES:
+            message = f"a shader cannot do Op{opcode_name(inst.op)} on an image"
+            raise self.module.unsupported(inst, message, "pass the answer as an argument")
+        levels = inst.args[3 if inst.op == op.ImageWrite else 2 :]
+        if any(level is not self.constants.zero(level.type) for level in levels):
+            message = "a kernel's image has only one level here"
+            raise self.module.unsupported(inst, message, "pass each level as an image of its own")
+
+    def _converted(self, value: Inst, type: Type) -> Inst:
+        if value.type.scalar.width == type.scalar.width:
+            return self.bitcast(value, type)
+        return self.emit(
+            op.FConvert if type.scalar.op == op.TypeFloat else op.UConvert, type, [value]
+        )
+
+    def _reader(self, inst: Inst, image: Inst, at: Inst) -> Function:
+        """The function that reads this image through the operation's sampler."""
+        pair = inst.args[0]
+        handle = pair.args[1] if pair.op == op.SampledImage else pair
+        sampler: Inst | None = None
+        if handle.op == op.ConstantSampler:
+            addressing, is_normalized, is_linear = handle.literals
+            bits = addressing << 1 | is_normalized | (LINEAR if is_linear else NEAREST)
+            self._kernel.constant_samplers.add(bits)
+            flags = self.u32(bits)
+        else:
+            argument = self._argument(inst, handle)
+            flags, sampler = self._flags[argument], self._variables[argument]
+        key = (image, flags, at.type)
+        if key not in self._readers:
+            texel = self.types.vector(image.type.element.element, 4)
+            helper = Helper(self, f"read_{image.name}", texel)
+            block = helper.begin()
+            coordinate = helper.take(self.make(op.FunctionParameter, at.type, []), "at")
+            sampling = Sampling(helper.builder, image, flags, at.type.count)
+            helper.leave(block, sampling.read(coordinate, sampler))
+            self._readers[key] = helper.function
+        return self._readers[key]

@@ -1,0 +1,165 @@
+"""The record of each kernel's arguments and workgroup size, and of what a host can specialize."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import (
+    Decoration,
+    ExecutionMode,
+    FunctionParameterAttribute,
+    StorageClass,
+)
+from spirula.ir.module import EntryPoint, Module
+from spirula.ir.printer import opcode_name
+from spirula.ir.values import Inst, Type, find_annotation
+from spirula.options import Options
+from spirula.passes.shader.editing import decoration_value
+from spirula.passes.shader.resources import Resource
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# The kinds of argument, in the words of the reflection.
+BUFFER: Final = "buffer"
+IMAGE: Final = "image"
+SAMPLER: Final = "sampler"
+VALUE: Final = "value"
+LOCAL: Final = "local"
+
+
+class Argument:
+    """Numbers that do not apply are -1."""
+
+    def __init__(self, parameter: Inst, position: int, kind: str, type_name: str) -> None:
+        self.parameter = parameter
+        self.position = position
+        self.kind = kind
+        self.source_name = parameter.name
+        self.name = parameter.name if parameter.name.strip("0123456789") else f"arg{position}"
+        self.type_name = type_name
+        self.variable: Inst | None = None
+        self.binding = -1
+        self.offset = -1
+        self.size = -1
+        self.override = -1
+
+    def describe(self) -> dict[str, object]:
+        description: dict[str, object] = {"kind": self.kind}
+        numbers = [self.binding, self.offset, self.size, self.override]
+        for key, number in zip(("binding", "offset", "size", "override"), numbers, strict=True):
+            if number >= 0:
+                description[key] = number
+        description["source"] = {"name": self.source_name, "type": self.type_name}
+        return description
+
+
+class Kernel:
+    def __init__(self, entry: EntryPoint, arguments: list[Argument], size: list[Inst]) -> None:
+        self.entry = entry
+        self.arguments = arguments
+        # Three constants or specialization constants.
+        self.size = size
+        # The parameters that stand for the members of the uniform buffer, by their offsets.
+        self.members: dict[int, Inst] = {}
+        # By their `CLK_` flags.
+        self.constant_samplers: set[int] = set()
+
+
+class Interface:
+    """The globals that it makes stay out of the module until the other passes are done."""
+
+    def __init__(self, module: Module, options: Options) -> None:
+        if not module.entry_points:
+            help = "mark a function as a kernel (spir_kernel), or link it with one that calls it"
+            raise module.source.unsupported(0, "the module has no kernel", help)
+        self.module = module
+        self.options = options
+        self.globals: list[Inst] = []
+        self.resources: dict[Inst, Resource] = {}
+        self.work_dim: Inst | None = None
+        ids = [decoration_value(each.decorations, Decoration.SpecId) for each in module.globals]
+        self._first_id = max([-1, *ids]) + 1
+        self._next_id = self._first_id + 3
+        self.open_size: list[Inst] = []
+        self.kernels = [
+            Kernel(entry, self._arguments(entry), self._size(entry))
+            for entry in module.entry_points
+        ]
+        for kernel in self.kernels:
+            for argument in kernel.arguments:
+                if argument.kind in (LOCAL, SAMPLER):
+                    argument.override = self.new_id()
+
+    def new_id(self) -> int:
+        self._next_id += 1
+        return self._next_id - 1
+
+    def new_override(self, spec_id: int, name: str, default: int) -> Inst:
+        constant = Inst(op.SpecConstant, self.module.types.u32, [], (default,))
+        constant.name = name
+        constant.decorate(Decoration.SpecId, (spec_id,))
+        self.globals.append(constant)
+        return constant
+
+    def _size(self, entry: EntryPoint) -> list[Inst]:
+        module = self.module
+        if find_annotation(entry.modes, ExecutionMode.LocalSizeId) is not None:
+            message = "the required workgroup size is not a literal (LocalSizeId)"
+            raise module.unsupported(entry.function, message, "use LocalSize, or require none")
+        required = find_annotation(entry.modes, ExecutionMode.LocalSize)
+        fixed = list(required.literals) if required else list(self.options.local_size or ())
+        if 0 in fixed:
+            raise module.invalid(entry.function, "the required workgroup size is zero")
+        if fixed:
+            return [module.constants.number(module.types.u32, size) for size in fixed]
+        if not self.open_size:
+            self.open_size = [
+                self.new_override(self._first_id + axis, f"workgroup_size_{'xyz'[axis]}", 1)
+                for axis in range(3)
+            ]
+        return self.open_size
+
+    def _arguments(self, entry: EntryPoint) -> list[Argument]:
+        function = entry.function
+        type_names = function.parameter_type_names or [""] * len(function.parameters)
+        arguments = []
+        for position, parameter in enumerate(function.parameters):
+            kind = _kind(parameter)
+            if not kind:
+                what = "a pointer to private or generic memory"
+                if not parameter.type.is_pointer:
+                    what = f"an Op{opcode_name(parameter.type.op)}"
+                message = f"argument {position} of '{entry.name}' is {what}, which no host can bind"
+                raise self.module.unsupported(function, message, "pass a pointer to global memory")
+            arguments.append(Argument(parameter, position, kind, type_names[position]))
+        return arguments
+
+
+def copied_type(parameter: Inst) -> Type | None:
+    """What a `byval` pointer points at; None for any other parameter."""
+    for each in parameter.decorations or []:
+        is_attribute = each.kind == Decoration.FuncParamAttr
+        if is_attribute and each.literals[0] == FunctionParameterAttribute.ByVal:
+            return parameter.args[0].type
+    return None
+
+
+def _kind(parameter: Inst) -> str:
+    type = parameter.type
+    if type.op == op.TypeImage or type.op == op.TypeSampler:
+        return IMAGE if type.op == op.TypeImage else SAMPLER
+    if type.scalar.width or type.op in (op.TypeStruct, op.TypeArray) or copied_type(parameter):
+        return VALUE
+    if type.space in (StorageClass.CrossWorkgroup, StorageClass.UniformConstant):
+        return BUFFER
+    return LOCAL if type.space == StorageClass.Workgroup else ""
+
+
+def prepend(entry: EntryPoint, insts: list[Inst]) -> None:
+    """Put instructions at the start of a kernel, after its variables."""
+    body = entry.function.blocks[0].body
+    start = 0
+    while start < len(body) and body[start].op in (op.Variable, op.UntypedVariableKHR):
+        start += 1
+    body[start:start] = insts

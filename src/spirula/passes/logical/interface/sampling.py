@@ -1,0 +1,129 @@
+"""OpenCL's samplers, computed from texel fetches by the formulas of its specification.
+
+WebGPU's samplers have no border and no unnormalized coordinates, and filter neither integers nor
+32-bit floats; Vulkan's take unnormalized coordinates only in two dimensions.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import glsl_std, op
+from spirula.grammar.enums import ImageOperands, SamplerAddressingMode
+from spirula.ir.builder import Builder
+from spirula.ir.constants import known_bits
+from spirula.ir.values import Inst
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# The parts of OpenCL's `CLK_` flags.
+NORMALIZED: Final = 0x01
+ADDRESSING: Final = 0x0E
+NEAREST: Final = 0x10
+LINEAR: Final = 0x20
+
+
+def fetch(builder: Builder, image: Inst, position: Inst) -> Inst:
+    """A texel of the sampled image in a variable."""
+    type = builder.types.vector(image.type.element.element, 4)
+    args = [builder.load(image), position, builder.u32(0)]
+    return builder.emit(op.ImageFetch, type, args, (ImageOperands.Lod,))
+
+
+class Sampling:
+    """One read. `flags` is a constant, or an override that is 0 until the host sets it.
+
+    The code has no branches: what the flags do not ask for is dead, here or in the driver.
+    """
+
+    def __init__(self, builder: Builder, image: Inst, flags: Inst, dimensions: int) -> None:
+        self._b = builder
+        self._image = image
+        self._flags = flags
+        type = builder.types.vector(builder.types.u32, dimensions)
+        self._size = builder.emit(op.ImageQuerySizeLod, type, [builder.load(image), builder.u32(0)])
+
+    def read(self, coordinate: Inst, sampler: Inst | None) -> Inst:
+        """`sampler` is the variable that the host binds, if the flags are the host's to give."""
+        b = self._b
+        if coordinate.type.scalar.op == op.TypeInt:
+            return self._texel(coordinate)
+        is_unset = self._has(-1, 0)
+        size = b.emit(op.ConvertUToF, coordinate.type, [self._size])
+        scaled = b.binary(op.FMul, self._wrapped(coordinate), size)
+        scaled_or_not = b.select(self._has(NORMALIZED, NORMALIZED), scaled, coordinate)
+        position = b.select(is_unset, scaled, scaled_or_not)
+        texel = self._texel(self._floor(position, size))
+        if texel.type.scalar.op != op.TypeFloat:
+            return texel
+        texel = b.select(self._has(LINEAR, LINEAR), self._blend(position, size), texel)
+        if sampler is None:
+            return texel
+        pair = b.types.get(op.TypeSampledImage, [self._image.type.element])
+        both = b.emit(op.SampledImage, pair, [b.load(self._image), b.load(sampler)])
+        args = [both, coordinate, b.constants.zero(b.types.f32)]
+        sampled = b.emit(op.ImageSampleExplicitLod, texel.type, args, (ImageOperands.Lod,))
+        return b.select(is_unset, sampled, texel)
+
+    def _has(self, mask: int, value: int) -> Inst:
+        b = self._b
+        masked = b.binary_by(op.BitwiseAnd, self._flags, mask & 0xFFFFFFFF)
+        known = known_bits(masked)
+        if known is not None:
+            return b.constants.number(b.types.boolean, 1 if known == value else 0)
+        return b.compare(op.IEqual, masked, b.u32(value))
+
+    def _addresses_by(self, mode: int) -> Inst:
+        return self._has(ADDRESSING, mode << 1)
+
+    def _real(self, like: Inst, value: float) -> Inst:
+        return self._b.constants.real(like.type, value)
+
+    def _wrapped(self, coordinate: Inst) -> Inst:
+        b = self._b
+        repeated = b.binary(op.FSub, coordinate, b.unary(glsl_std.Floor, coordinate))
+        half = b.binary(op.FMul, coordinate, self._real(coordinate, 0.5))
+        even = b.binary(op.FMul, b.unary(glsl_std.RoundEven, half), self._real(half, 2.0))
+        mirrored = b.unary(glsl_std.FAbs, b.binary(op.FSub, coordinate, even))
+        plain = b.select(self._addresses_by(SamplerAddressingMode.Repeat), repeated, coordinate)
+        return b.select(self._addresses_by(SamplerAddressingMode.RepeatMirrored), mirrored, plain)
+
+    def _floor(self, position: Inst, size: Inst) -> Inst:
+        """All positions further out read the same texels, and might not fit an integer."""
+        b = self._b
+        args = [b.unary(glsl_std.Floor, position), self._real(position, -2.0), size]
+        near = b.emit(glsl_std.FClamp, position.type, args)
+        return b.emit(op.ConvertFToS, self._size.type, [near])
+
+    def _texel(self, index: Inst) -> Inst:
+        b, size = self._b, self._size
+        zero, last = b.like(size, 0), b.binary_by(op.ISub, size, 1)
+        raised = b.select(
+            b.compare(op.SLessThan, index, zero), b.binary(op.IAdd, index, size), index
+        )
+        is_beyond = b.compare(op.SGreaterThan, index, last)
+        repeated = b.select(is_beyond, b.binary(op.ISub, index, size), raised)
+        wanted = b.select(self._addresses_by(SamplerAddressingMode.Repeat), repeated, index)
+        inside = b.emit(glsl_std.SClamp, size.type, [wanted, zero, last])
+        texel = fetch(b, self._image, inside)
+        is_outside = b.emit(op.Any, b.types.boolean, [b.compare(op.INotEqual, inside, index)])
+        bordered = b.select(is_outside, b.like(texel, 0), texel)
+        return b.select(self._addresses_by(SamplerAddressingMode.Clamp), bordered, texel)
+
+    def _blend(self, position: Inst, size: Inst) -> Inst:
+        b = self._b
+        shifted = b.binary(op.FSub, position, self._real(position, 0.5))
+        first = self._floor(shifted, size)
+        weights = b.binary(op.FSub, shifted, b.unary(glsl_std.Floor, shifted))
+        axes = range(size.type.count)
+        texels = []
+        for corner in range(1 << size.type.count):
+            step = b.construct(first.type, [b.u32(corner >> axis & 1) for axis in axes])
+            texels.append(self._texel(b.binary(op.IAdd, first, step)))
+        for axis in axes:
+            weight = b.splat(b.extract(weights, axis), 4)
+            texels = [
+                b.emit(glsl_std.FMix, weight.type, [texels[at], texels[at + 1], weight])
+                for at in range(0, len(texels), 2)
+            ]
+        return texels[0]

@@ -1,0 +1,70 @@
+"""Say, in the way that Vulkan 1.1 wants, what the other passes leave in the form that WGSL has."""
+
+from __future__ import annotations
+
+from spirula.analysis.spec_values import is_override
+from spirula.grammar import op
+from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, ExecutionMode, StorageClass
+from spirula.ir.constants import known_bits
+from spirula.ir.module import Module
+from spirula.ir.values import FAST_MATH, Annotation, Inst
+from spirula.passes.logical.interface.kernels import Interface
+from spirula.passes.shader.editing import retype, variables_in
+from spirula.passes.shader.resources import ACCESS
+
+
+def share_workgroup_size(interface: Interface) -> None:
+    """A size that can be specialized holds for all the entry points of a Vulkan 1.1 module.
+
+    So where some kernels require a size and others do not, the required one is its default.
+    """
+    module, shared = interface.module, interface.open_size
+    fixed = [kernel for kernel in interface.kernels if kernel.size is not shared]
+    if not shared or not fixed:
+        return
+    for kernel in fixed:
+        is_specialized = not all(is_override(each) for each in shared)
+        if kernel.size != fixed[0].size or is_specialized:
+            message = (
+                f"'{kernel.entry.name}' requires a workgroup size of its own, which Vulkan 1.1 "
+                "does not allow in one module with a size that is specialized"
+            )
+            help = "pass --local-size, or translate each kernel with --entry"
+            raise module.unsupported(kernel.entry.function, message, help)
+    for constant, size in zip(shared, fixed[0].size, strict=True):
+        constant.literals = size.literals
+
+
+def adapt_to_vulkan(interface: Interface) -> None:
+    module = interface.module
+    _declare_workgroup_sizes(interface)
+    for variable in variables_in(module, StorageClass.UniformConstant):
+        _drop_access_qualifier(module, variable)
+    for function in module.functions:
+        for inst in function.instructions():
+            if inst.op == op.Load and inst.type.op == op.TypeImage:
+                inst.type = inst.args[0].type.element
+            elif inst.op in (op.FAdd, op.FSub, op.FMul) and not inst.flags & FAST_MATH:
+                # Vulkan may otherwise reassociate, which undoes compensated sums and their like.
+                inst.undecorate(Decoration.NoContraction)
+                inst.decorate(Decoration.NoContraction)
+
+
+def _declare_workgroup_sizes(interface: Interface) -> None:
+    module, shared = interface.module, interface.open_size
+    for kernel in interface.kernels:
+        sizes = tuple([known_bits(size) or 1 for size in kernel.size])
+        kernel.entry.modes = [Annotation(ExecutionMode.LocalSize, sizes)]
+    if any(is_override(size) for size in shared):
+        size = Inst(op.SpecConstantComposite, module.types.vector(module.types.u32, 3), shared)
+        size.decorate(Decoration.BuiltIn, (BuiltIn.WorkgroupSize,))
+        module.globals.append(size)
+
+
+def _drop_access_qualifier(module: Module, variable: Inst) -> None:
+    image = variable.type.element
+    if len(image.literals) > ACCESS:
+        if image.literals[ACCESS] == AccessQualifier.WriteOnly:
+            variable.decorate(Decoration.NonReadable)
+        plain = module.types.get(op.TypeImage, image.members, image.literals[:ACCESS])
+        retype(module, variable, StorageClass.UniformConstant, plain)
