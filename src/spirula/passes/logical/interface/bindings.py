@@ -45,7 +45,7 @@ def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
         entry.interface = []
         entry.function.parameters = []
         set_result(module, entry.function, module.types.void)
-    module.globals = interface.globals + module.globals
+    module.globals = interface.overrides + module.globals
 
 
 def _bind_argument(
@@ -110,6 +110,6 @@ def _size_local(interface: Interface, argument: Argument, variable: Inst) -> Non
         args = [length, module.constants.number(types.u32, operand)]
         length = Inst(op.SpecConstantOp, types.u32, args, (opcode,))
         length.name = f"{argument.name}_{stem}"
-        interface.globals.append(length)
+        interface.overrides.append(length)
     array = types.get(op.TypeArray, [element], (), [length], _DEFAULT_LOCAL_SIZE // size)
     retype(module, variable, StorageClass.Workgroup, array)

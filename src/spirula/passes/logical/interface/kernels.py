@@ -67,7 +67,7 @@ class Kernel:
 
 
 class Interface:
-    """The globals that it makes stay out of the module until the other passes are done."""
+    """The overrides that it makes stay out of the module until the other passes are done."""
 
     def __init__(self, module: Module, options: Options) -> None:
         if not module.entry_points:
@@ -75,7 +75,7 @@ class Interface:
             raise module.source.unsupported(0, "the module has no kernel", help)
         self.module = module
         self.options = options
-        self.globals: list[Inst] = []
+        self.overrides: list[Inst] = []
         self.resources: dict[Inst, Resource] = {}
         self.work_dim: Inst | None = None
         ids = [decoration_value(each.decorations, Decoration.SpecId) for each in module.globals]
@@ -99,7 +99,7 @@ class Interface:
         constant = Inst(op.SpecConstant, self.module.types.u32, [], (default,))
         constant.name = name
         constant.decorate(Decoration.SpecId, (spec_id,))
-        self.globals.append(constant)
+        self.overrides.append(constant)
         return constant
 
     def _size(self, entry: EntryPoint) -> list[Inst]:

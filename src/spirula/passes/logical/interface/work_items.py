@@ -50,11 +50,11 @@ def lower_work_items(interface: Interface) -> None:
         for function in module.functions
         if any(_read_builtin(inst) >= 0 for inst in function.instructions())
     ]
+    module.globals = [each for each in module.globals if each.type.space != StorageClass.Input]
     lowering = _WorkItems(interface)
     lowering.spread_sizes(readers)
     for function in readers:
         lowering.lower(function)
-    module.globals = [each for each in module.globals if each.type.space != StorageClass.Input]
 
 
 def _read_builtin(inst: Inst) -> int:
@@ -177,7 +177,7 @@ class _WorkItems(Builder):
         type = self.types.vector(self.types.u32, lanes) if lanes > 1 else self.types.u32
         variable = new_variable(self.module, StorageClass.Input, type, name, load)
         variable.decorate(Decoration.BuiltIn, (builtin,))
-        self._interface.globals.append(variable)
+        self.module.globals.append(variable)
         return variable
 
 
