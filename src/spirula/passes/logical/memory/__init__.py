@@ -56,7 +56,7 @@ def inline_and_promote(module: Module) -> None:
     keep_called_functions(module)
     for function in module.functions:
         simplify_pointer_operations(module, function)
-        drop_pointer_casts(function)
+        drop_pointer_casts(module, function)
     expand_copies(module)
     keep_called_functions(module)
     for function in module.functions:
@@ -66,7 +66,7 @@ def inline_and_promote(module: Module) -> None:
 
 
 def lower_memory(module: Module) -> dict[Inst, Inst]:
-    """Returns the variable that stands for each pointer parameter of a kernel."""
+    """Returns the variable of each pointer parameter of a kernel, none of which may be `byval`."""
     roots = Roots(module)
     accesses: dict[Inst, Access] = {}
     for function in module.functions:

@@ -47,14 +47,7 @@ def lower_accesses(storage: Storage, function: Function, accesses: dict[Inst, Ac
                 follow_forwards(inst)
                 _Place(storage, build, storage.regions[access.root]).lower(inst, access)
         block.body = build.out
-    build.out = []
-    build.replacing(function)
-    for region in storage.copied.get(function, []):
-        place = _Place(storage, build, region)
-        for index in range((region.root.size + 3) // 4):
-            given = place.chain(storage.arguments[region.root.origin], build.u32(index))
-            place.write(build.u32(index), build.load(given))
-    function.blocks[0].body[:0] = storage.locals.get(function, []) + build.out
+    function.blocks[0].body[:0] = storage.locals.get(function, [])
 
 
 class _Place:
@@ -85,9 +78,9 @@ class _Place:
         elif self.element.op != op.TypeVector:
             self._by_words(inst, offset, alignment(self.types, inst, access))
         elif inst.op == op.Load:
-            inst.forward = self.read(offset.counted_in(build, self.types.size(type)))
+            inst.forward = self._read(offset.counted_in(build, self.types.size(type)))
         else:
-            self.write(offset.counted_in(build, self.types.size(type)), inst.args[1])
+            self._write(offset.counted_in(build, self.types.size(type)), inst.args[1])
         if inst.forward is not None and inst.forward in build.out[-1:]:
             inst.forward.name = inst.name
 
@@ -99,28 +92,20 @@ class _Place:
         if inst.op == op.Load:  # An event says nothing: the copy that made it is over.
             inst.forward = self.build.constants.zero(type)
 
-    def chain(self, variable: Inst, index: Inst) -> Inst:
-        build = self.build
-        space = variable.type.space
-        indices = [index]
-        if space == StorageClass.StorageBuffer:
-            indices = [build.u32(0), index]
-        elif space == StorageClass.Uniform:
-            row = build.binary_by(op.ShiftRightLogical, index, 2)
-            indices = [row, build.binary_by(op.BitwiseAnd, index, 3)]
-        pointer = self.types.pointer(space, self.element)
-        return build.emit(op.AccessChain, pointer, [variable, *indices])
-
     def _pointer(self, index: Inst) -> Inst:
-        return self.chain(self.storage.variable(self.region), index)
+        variable = self.storage.variable(self.region)
+        space = variable.type.space
+        member = [self.build.u32(0)] if space == StorageClass.StorageBuffer else []
+        pointer = self.types.pointer(space, self.element)
+        return self.build.emit(op.AccessChain, pointer, [variable, *member, index])
 
-    def read(self, index: Inst) -> Inst:
+    def _read(self, index: Inst) -> Inst:
         known = known_bits(index)
         if known is not None and self.storage.is_constant(self.region):
             return self.storage.constant(self.region, known)
         return self.build.emit(op.Load, self.element, [self._pointer(index)], self.operands)
 
-    def write(self, index: Inst, value: Inst) -> None:
+    def _write(self, index: Inst, value: Inst) -> None:
         operands = [self._pointer(index), self.build.bitcast(value, self.element)]
         self.build.emit(op.Store, self.types.void, operands, self.operands)
 
@@ -144,7 +129,7 @@ class _Place:
         """Bits outside the mask are arbitrary."""
         build = self.build
         if cursor.is_aligned and mask == WHOLE_WORD:
-            return self.read(cursor.index(word))
+            return self._read(cursor.index(word))
         bits = build.binary(op.ShiftRightLogical, self._read_part(cursor.index(word)), cursor.shift)
         if cursor.may_straddle(mask):
             rest = self._read_part(cursor.last_index(word, mask))
@@ -155,12 +140,12 @@ class _Place:
         """The rest of the word may be changing, so a plain load would be a data race."""
         if self.region.is_shared and self.region.has_narrow_stores:
             return self._relaxed(op.AtomicLoad, self._pointer(index), [])
-        return self.read(index)
+        return self._read(index)
 
     def _store_word(self, cursor: _Cursor, word: int, mask: int, bits: Inst) -> None:
         build = self.build
         if cursor.is_aligned and mask == WHOLE_WORD:
-            self.write(cursor.index(word), bits)
+            self._write(cursor.index(word), bits)
             return
         both = [build.u32(mask), build.bitcast(bits, self.types.u32)]
         low = [build.binary(op.ShiftLeftLogical, each, cursor.shift) for each in both]
@@ -197,15 +182,15 @@ class _Place:
             type = self.types.void if opcode == op.AtomicStore else u32
             old = build.emit(opcode, type, [self._pointer(index), *controls, *values])
         else:
-            old = self.read(index)
+            old = self._read(index)
             if opcode in _UPDATES:
                 operand = values[0] if values else build.u32(1)
-                self.write(index, build.emit(_UPDATES[opcode], u32, [old, operand]))
+                self._write(index, build.emit(_UPDATES[opcode], u32, [old, operand]))
             elif opcode == op.AtomicCompareExchange:
                 is_expected = build.compare(op.IEqual, old, values[1])
-                self.write(index, build.select(is_expected, values[0], old))
+                self._write(index, build.select(is_expected, values[0], old))
             elif values:
-                self.write(index, values[0])
+                self._write(index, values[0])
         if inst.op == op.AtomicFlagTestAndSet:
             inst.forward = build.compare(op.INotEqual, old, build.u32(0))
         elif opcode != op.AtomicStore:

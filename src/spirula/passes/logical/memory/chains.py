@@ -22,11 +22,22 @@ def is_address(type: Type) -> bool:
     return type.op == op.TypeUntypedPointerKHR and type.space != StorageClass.Input
 
 
+def is_composite(type: Type) -> bool:
+    return type.op == op.TypeVector or type.op == op.TypeStruct or type.op == op.TypeArray
+
+
 def is_plain_data(type: Type) -> bool:
     """Whether it is made of numbers only, with no pointer, image, sampler or event."""
-    if type.op in (op.TypeVector, op.TypeArray, op.TypeStruct):
-        return all(is_plain_data(member) for member in type.members)
-    return type.width > 0 or type.op == op.TypeVoid
+    pending = [type]
+    seen = {type}
+    while pending:
+        part = pending.pop()
+        if is_composite(part):
+            pending.extend([member for member in part.members if member not in seen])
+            seen.update(part.members)
+        elif part.width == 0 and part.op != op.TypeVoid:
+            return False
+    return True
 
 
 def is_by_value(parameter: Inst) -> bool:

@@ -95,7 +95,7 @@ class _Copier:
 
     def _find_long_fields(self, type: Type, at: int, end: int, found: dict[int, Type]) -> None:
         """Pointers and 64-bit integers move whole, which lets their variable be promoted."""
-        if type.op == op.TypeStruct:
+        if type.op == op.TypeStruct and at < end and self.types.size(type):
             for member, offset in zip(type.members, self.types.offsets(type), strict=False):
                 self._find_long_fields(member, at + offset, end, found)
         elif at % 4 == 0 and at + self.types.size(type) <= end:

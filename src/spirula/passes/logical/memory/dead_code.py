@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.grammar import op
+from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import MemoryAccess
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
@@ -37,6 +37,7 @@ def _is_pure(inst: Inst) -> bool:
     return (
         op.ConvertFToU <= opcode <= op.BitCount
         or op.VectorExtractDynamic <= opcode <= op.CopyObject
+        or glsl_std.Round <= opcode <= glsl_std.NClamp
         or opcode in _PURE
     )
 

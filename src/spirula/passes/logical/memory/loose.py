@@ -28,7 +28,7 @@ def loosen_module(module: Module, options: Options) -> None:
         for block in function.blocks:
             block.merge = None  # In a kernel it is a hint, which need not be well formed.
             block.loop_hint = ()
-    if module.bound > 1:
+    if module.bound > 1:  # Only SPIR-V has ids.
         _Loosener(module, options).run()
 
 
@@ -52,7 +52,7 @@ class _Loosener:
         module.globals = [
             inst for inst in module.globals if inst.op in (op.Variable, op.UntypedVariableKHR)
         ]
-        values = list(module.globals)
+        values = module.globals + module.constants.all_interned()
         for constant in module.constants.all_interned():
             follow_forwards(constant)
         for function in module.functions:
@@ -139,21 +139,6 @@ class _Loosener:
             inst.op = op.UntypedVariableKHR
             inst.args.insert(0, self.types.operand(inst.type.element))
         inst.type = self._untyped(inst.type)
-        for position, arg in enumerate(inst.args):
-            if arg.op in (op.ConstantNull, op.Undef):
-                if arg.type.is_pointer:
-                    untyped = self._untyped(arg.type)
-                    inst.args[position] = self.module.constants.get(arg.op, untyped, [], ())
-            elif arg.op == op.SpecConstantOp:
-                self._untype_expression(arg)
-
-    def _untype_expression(self, expression: Inst) -> None:
-        pending = [expression]
-        while pending:
-            part = pending.pop()
-            if part.op == op.SpecConstantOp and part.type.op == op.TypePointer:
-                part.type = self._untyped(part.type)
-                pending.extend(part.args)
 
     def _untyped(self, type: Type) -> Type:
         return self.types.untyped_pointer(type.space) if type.is_pointer else type
@@ -200,12 +185,14 @@ def simplify_pointer_operations(module: Module, function: Function) -> None:
     function.follow_forwards()
 
 
-def drop_pointer_casts(function: Function) -> None:
+def drop_pointer_casts(module: Module, function: Function) -> None:
     """They said what a builtin's operand points at, which no longer matters."""
     for block in function.blocks:
         for inst in block.body:
             if inst.op == op.Bitcast and inst.type.is_pointer:
                 inst.forward = inst.args[0]
+            elif op.PtrCastToGeneric <= inst.op <= op.GenericCastToPtrExplicit:
+                inst.type = module.types.untyped_pointer(inst.type.space)
         block.body = [inst for inst in block.body if inst.forward is None]
     function.follow_forwards()
 

@@ -13,7 +13,7 @@ from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
-from spirula.passes.logical.memory.chains import CASTS, CHAINS, is_address, is_by_value
+from spirula.passes.logical.memory.chains import CASTS, CHAINS, is_address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,11 +40,8 @@ class Root:
         self.function = function
         self.space = origin.type.space
         self.is_argument = origin.op == op.FunctionParameter
-        self.is_by_value = self.is_argument and is_by_value(origin)
         # In bytes, or -1 if only the host knows it.
-        self.size = -1
-        if self.is_by_value or not self.is_argument:
-            self.size = module.types.size(origin.args[0].type)
+        self.size = -1 if self.is_argument else module.types.size(origin.args[0].type)
         self.is_constant = self.space == StorageClass.UniformConstant or (
             function is None and origin.decoration(Decoration.Constant) is not None
         )
@@ -99,8 +96,7 @@ class Origins:
         self._contents: dict[Root, int] = {}
         self._readers: dict[Root, dict[Inst, None]] = {}
         followed = function.instructions()
-        conversions = [inst for inst in followed if inst.op == op.ConvertUToPtr]
-        if not conversions:
+        if not any(inst.op == op.ConvertUToPtr for inst in followed):
             followed = [inst for inst in followed if is_address(inst.type)]
         for inst in followed:
             if inst not in roots.of:
@@ -110,7 +106,8 @@ class Origins:
         # Worked off in rounds, in each of which an instruction stands once.
         self._pending = dict.fromkeys([inst for inst in followed if inst not in roots.of])
         self._settle()
-        for inst in conversions:
+        # What may be a plain number, and can be no pointer, is one.
+        for inst in followed:
             if self.mask(inst) & _MIXED and not self.mask(inst) >> _FIRST_ROOT:
                 self._grow(inst, FOREIGN)
         self._settle()
@@ -140,8 +137,10 @@ class Origins:
 
     def _settle(self) -> None:
         while self._pending:
-            for inst in list(self._pending):
-                del self._pending[inst]
+            due = self._pending
+            self._pending = {}
+            for inst in due:
+                self._pending.pop(inst, None)
                 self._grow(inst, self._evaluate(inst))
 
     def _grow(self, inst: Inst, mask: int) -> None:
@@ -206,8 +205,10 @@ class Origins:
         return read
 
     def _first_contents(self, root: Root) -> int:
+        if root.space == StorageClass.Workgroup:
+            return _MIXED
         if root.is_argument:
-            return 0 if root.space == StorageClass.Workgroup else FOREIGN
+            return FOREIGN
         mask = 0
         pending = root.origin.args[1:]
         seen = set(pending)

@@ -8,10 +8,10 @@ from spirula.ir.module import Function, Module
 from spirula.ir.types import Types
 from spirula.ir.values import Annotation, Inst, Type
 from spirula.passes.logical.memory.addresses import Access
-from spirula.passes.logical.memory.chains import stated_alignment
+from spirula.passes.logical.memory.chains import is_composite, stated_alignment
 from spirula.passes.logical.memory.initializers import initial_words
 from spirula.passes.logical.memory.roots import Root, Roots
-from spirula.passes.logical.memory.words import covered_bits, is_composite, scalar_count
+from spirula.passes.logical.memory.words import covered_bits, has_more_parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 WHOLE_WORD: Final = 0xFFFFFFFF
 # An access is written out a word at a time, and so is the initializer of a constant.
-_MAX_SCALARS: Final = 1 << 14
+_MAX_PARTS: Final = 1 << 14
 _MAX_CONSTANT_BYTES: Final = 1 << 18
 _MAX_VARIABLE_BYTES: Final = 1 << 30
 
@@ -55,8 +55,7 @@ class Region:
     @property
     def is_shared(self) -> bool:
         """Whether other invocations may write to it."""
-        root = self.root
-        return self.is_written and not root.is_by_value and root.space != StorageClass.Function
+        return self.is_written and self.root.space != StorageClass.Function
 
 
 class Storage:
@@ -68,8 +67,6 @@ class Storage:
         # The variable of each pointer parameter, and the variables that each function declares.
         self.arguments: dict[Inst, Inst] = {}
         self.locals: dict[Function, list[Inst]] = {}
-        # The structs passed by value that their kernel writes to, and so must copy.
-        self.copied: dict[Function, list[Region]] = {}
         for inst, access in accesses.items():
             self._note(inst, access)
         module.globals = [inst for inst in module.globals if inst not in roots.of]
@@ -90,8 +87,8 @@ class Storage:
         wanted = types.u32
         if inst.op == op.Load or inst.op == op.Store:
             type = accessed_type(inst)
-            if scalar_count(type) > _MAX_SCALARS:
-                message = f"this moves more than {_MAX_SCALARS} numbers as one value"
+            if has_more_parts(type, _MAX_PARTS):
+                message = f"this moves more than {_MAX_PARTS} numbers as one value"
                 raise self.module.unsupported(inst, message, "copy them with memcpy or a loop")
             aligned = alignment(types, inst, access)
             wanted = self._element_for(type, aligned)
@@ -127,17 +124,14 @@ class Storage:
 
     def element(self, region: Region) -> Type:
         element = region.element
-        if element is None or element is self.types.void or region.root.is_by_value:
+        if element is None or element is self.types.void:
             return self.types.u32
         return element
 
     def _declare_argument(self, region: Region) -> None:
         types, root = self.types, region.root
         element = self.element(region)
-        if root.is_by_value:
-            rows = types.array(types.vector(types.u32, 4), max((root.size + 15) // 16, 1), 16)
-            variable = self._new_variable(root, StorageClass.Uniform, rows)
-        elif root.space == StorageClass.Workgroup:
+        if root.space == StorageClass.Workgroup:
             variable = self._new_variable(root, StorageClass.Workgroup, types.array(element, 1))
         elif root.space in (StorageClass.CrossWorkgroup, StorageClass.UniformConstant):
             block = types.struct([types.runtime_array(element, types.size(element))])
@@ -154,11 +148,7 @@ class Storage:
             message = "a kernel's pointer argument is private or generic"
             raise self.module.unsupported(root.origin, message, "make it global, constant or local")
         self.module.globals.append(variable)
-        self.arguments[root.origin] = variable
-        if root.is_by_value and region.is_written and root.function is not None:
-            self.copied.setdefault(root.function, []).append(region)
-        else:
-            region.variable = variable
+        self.arguments[root.origin] = region.variable = variable
 
     def variable(self, region: Region) -> Inst:
         """Any root but an argument gets its variable only once it is needed."""

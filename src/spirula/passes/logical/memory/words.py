@@ -6,14 +6,19 @@ from spirula.grammar import op
 from spirula.ir.builder import Builder
 from spirula.ir.types import Types
 from spirula.ir.values import Inst, Type
+from spirula.passes.logical.memory.chains import is_composite
 
 
-def scalar_count(type: Type) -> int:
-    if type.op == op.TypeStruct:
-        return sum([scalar_count(member) for member in type.members])
-    if type.op == op.TypeArray or type.op == op.TypeVector:
-        return type.count * max(scalar_count(type.element), 1)
-    return 1
+def has_more_parts(type: Type, limit: int) -> bool:
+    """Whether taking a value apart would make more than `limit` values."""
+    pending = [(type, 1)]
+    total = 0
+    while pending and total <= limit:
+        part, copies = pending.pop()
+        total += copies
+        if is_composite(part):
+            pending.extend([(member, copies * max(part.count, 1)) for member in part.members])
+    return total > limit
 
 
 def part_offsets(types: Types, type: Type) -> list[int]:
@@ -22,10 +27,6 @@ def part_offsets(types: Types, type: Type) -> list[int]:
         return types.offsets(type)[:-1]
     size = types.size(type.element)
     return [index * size for index in range(type.count)]
-
-
-def is_composite(type: Type) -> bool:
-    return type.op == op.TypeVector or type.op == op.TypeStruct or type.op == op.TypeArray
 
 
 def covered_bits(types: Types, type: Type) -> dict[int, int]:
