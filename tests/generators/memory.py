@@ -121,6 +121,7 @@ class _Writer:
         self.block = "entry"
         self.count = 0
         self.pointers = []
+        self.union = self.whole("%union", PRIVATE, None)
         # A running hash of all that was read, by name and for each work item.
         self.hash = "%seed"
         self.hashes = [(item + 1) * 0x9E3779B1 % 2**32 for item in range(ITEMS)]
@@ -147,7 +148,7 @@ class _Writer:
             self.compare, self.test_null, self.through_struct,
         ]  # fmt: skip
         if self.is_mixed:
-            actions += [self.copy, self.copy, self.set, self.add_atomically, self.field]
+            actions += [self.copy, self.copy, self.set, self.add_atomically, self.field, self.pun]
         while steps:
             steps -= bool(self.random.choice(actions)())
         for pointer in scratch:
@@ -172,6 +173,8 @@ class _Writer:
             "entry:",
             f"%near = alloca [{self.slice} x i8], align 16",
             f"%far = alloca [{self.slice} x i8], align 16",
+            "%union = alloca [20 x i8], align 16",
+            "store [5 x i32] zeroinitializer, ptr %union",
             "%shelf = alloca [2 x ptr], align 8",
             "%id = call spir_func i64 @_Z13get_global_idj(i32 0)",
             "%item = trunc i64 %id to i32",
@@ -405,9 +408,9 @@ class _Writer:
             name = self.emit(f"{cast} i32 {name} to {scalar}")
         return name, [number.to_bytes(8, "little")[: _bytes_in(scalar)] for number in numbers]
 
-    def store(self):
-        shape = self.random.choice(self.shapes)
-        pointer = self.pick(shape.size, writes=True)
+    def store(self, pointer=None, shape=None):
+        shape = shape or self.random.choice(self.shapes)
+        pointer = pointer or self.pick(shape.size, writes=True)
         whole = "poison"
         for index, offset, scalar in shape.fields:
             value, spans = self.value(scalar)
@@ -423,6 +426,13 @@ class _Writer:
         self.lines.append(
             f"store {shape.text} {whole}, {pointer}, align {self.promise(pointer, shape)}"
         )
+        return True
+
+    def pun(self):
+        """Use a union at constant offsets only, as one that can be kept in registers is used."""
+        for access in (self.store, self.load):
+            shape = self.random.choice(self.shapes)
+            access(self.moved(self.union, self.random.randrange(21 - shape.size)), shape)
         return True
 
     def walk(self):

@@ -10,16 +10,10 @@ from spirula.ir.module import Function, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst
 from spirula.passes.logical.memory.addresses import Access
-from spirula.passes.logical.memory.chains import is_plain_data
+from spirula.passes.logical.memory.chains import accessed_type, is_plain_data
 from spirula.passes.logical.memory.offsets import Offset, plus
-from spirula.passes.logical.memory.storage import (
-    WHOLE_WORD,
-    Region,
-    Storage,
-    accessed_type,
-    alignment,
-)
-from spirula.passes.logical.memory.words import covered_bits, from_words, to_words
+from spirula.passes.logical.memory.storage import Region, Storage, alignment
+from spirula.passes.logical.memory.words import WHOLE_WORD, covered_bits, from_words, to_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -203,15 +203,23 @@ class _Resolver:
         if left is None or right is None or (inst.op == op.ISub and left.tag is not right.tag):
             return False
         build = self.build
-        first, second = left.offset.counted_in(build, 1), right.offset.counted_in(build, 1)
+        unit = 1 if inst.op == op.ISub else min(left.offset.unit, right.offset.unit)
+        first, second = left.offset.counted_in(build, unit), right.offset.counted_in(build, unit)
         if inst.op == op.ISub:
             inst.forward = build.resize(build.binary(op.ISub, first, second), inst.type, True)
+            return True
+        by_offset = self._compare(_COMPARISONS[inst.op], first, second)
+        by_tag = self._compare(inst.op, left.tag, right.tag)
+        if left.tag is right.tag:
+            inst.forward = by_offset
+        elif known_bits(by_tag) is not None:
+            inst.forward = by_tag
+        elif inst.op == op.IEqual or inst.op == op.INotEqual:
+            both = op.LogicalAnd if inst.op == op.IEqual else op.LogicalOr
+            inst.forward = build.emit(both, inst.type, [by_tag, by_offset])
         else:
-            inst.forward = build.select(
-                self._compare(op.IEqual, left.tag, right.tag),
-                self._compare(_COMPARISONS[inst.op], first, second),
-                self._compare(inst.op, left.tag, right.tag),
-            )
+            is_same = build.compare(op.IEqual, left.tag, right.tag)
+            inst.forward = build.select(is_same, by_offset, by_tag)
         return True
 
     def _as_address(self, integer: Inst) -> _Address | None:

@@ -48,6 +48,10 @@ def is_by_value(parameter: Inst) -> bool:
     )
 
 
+def accessed_type(inst: Inst) -> Type:
+    return inst.args[1].type if inst.op == op.Store else inst.type
+
+
 def stated_alignment(access: Inst, default: int) -> int:
     literals = access.literals
     return literals[1] if literals and literals[0] & MemoryAccess.Aligned else default

@@ -11,7 +11,7 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 from spirula.passes.logical.memory.blocks import Splits, remove_unreachable
-from spirula.passes.logical.memory.chains import is_plain_data
+from spirula.passes.logical.memory.chains import accessed_type, is_plain_data
 from spirula.passes.logical.memory.dead_code import remove_trivial_phis
 
 TYPE_CHECKING = False
@@ -118,10 +118,8 @@ def _choose(module: Module) -> set[Inst]:
 
 
 def _hides_pointer(inst: Inst) -> bool:
-    if inst.op == op.Load:
-        return not is_plain_data(inst.type)
-    if inst.op == op.Store:
-        return not is_plain_data(inst.args[1].type)
+    if inst.op == op.Load or inst.op == op.Store:
+        return not is_plain_data(accessed_type(inst))
     return inst.op == op.ConvertPtrToU or inst.op == op.ConvertUToPtr
 
 

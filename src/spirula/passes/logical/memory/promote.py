@@ -13,11 +13,11 @@ from spirula.grammar import op
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
-from spirula.ir.types import Types
 from spirula.ir.values import Inst, Type
 from spirula.passes.logical.memory.blocks import remove_unreachable
-from spirula.passes.logical.memory.chains import CASTS, CHAINS, Step
+from spirula.passes.logical.memory.chains import is_plain_data
 from spirula.passes.logical.memory.dead_code import remove_dead_code, remove_trivial_phis
+from spirula.passes.logical.memory.fields import Field, find_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,85 +27,17 @@ if TYPE_CHECKING:
 _MAX_ROUNDS: Final = 6
 
 
-class _Field:
-    """The bytes at one offset of a variable, which are only ever read and written whole."""
-
-    def __init__(self, type: Type, name: str) -> None:
-        self.type = type
-        self.name = name
-        # In a preorder of the dominator tree, each with the index of its block.
-        self.accesses: list[tuple[Inst, int]] = []
-        # The values that it takes on the way down the dominator tree, each with its block.
-        self.values: list[tuple[Inst, int]] = []
-
-
 def promote_variables(module: Module, function: Function) -> None:
     remove_unreachable(function)
     promoter = _Promoter(module, function)
     for _ in range(_MAX_ROUNDS):
-        fields = _find_fields(module.types, promoter.preorder)
+        fields = find_fields(promoter.build, promoter.preorder)
+        if fields:
+            promoter.promote(fields)
+        remove_trivial_phis(function)
         if not fields:
             break
-        promoter.promote(fields)
-        remove_trivial_phis(function)
         remove_dead_code(function)
-
-
-def _find_fields(types: Types, blocks: list[Block]) -> list[_Field]:
-    """The fields of the variables that are used in no other way."""
-    places: dict[Inst, tuple[Inst, int]] = {}
-    variables: dict[Inst, dict[int, _Field]] = {}
-    for block in blocks:
-        for inst in block.body:
-            if inst.op == op.UntypedVariableKHR:
-                places[inst] = (inst, 0)
-                variables[inst] = {}
-            for position, arg in enumerate(inst.args):
-                if arg not in places:
-                    continue
-                variable, offset = places[arg]
-                if variable not in variables:
-                    continue
-                step = Step(types, inst) if inst.op in CHAINS else None
-                if step is not None and not step.terms:
-                    places[inst] = (variable, offset + step.constant)
-                elif inst.op in CASTS:
-                    places[inst] = (variable, offset)
-                elif position == 0 and (inst.op == op.Load or inst.op == op.Store):
-                    type = inst.type if inst.op == op.Load else inst.args[1].type
-                    fields = variables[variable]
-                    if offset not in fields:
-                        fields[offset] = _Field(type, variable.name.removesuffix(".addr"))
-                    fields[offset].accesses.append((inst, block.index))
-                    if not _is_convertible(types, type, fields[offset].type):
-                        del variables[variable]
-                else:
-                    del variables[variable]
-    for block in blocks:
-        for user in [*block.phis, block.terminator]:
-            for arg in user.args:
-                if arg in places:
-                    variables.pop(places[arg][0], None)
-    apart = [fields for fields in variables.values() if not _overlap(types, fields)]
-    return [field for fields in apart for field in fields.values()]
-
-
-def _is_convertible(types: Types, first: Type, second: Type) -> bool:
-    if first is second:
-        return True
-    if first.is_pointer or second.is_pointer:
-        return all(type.is_pointer or type is types.size_t for type in (first, second))
-    widths = (first.scalar.width, second.scalar.width)
-    return min(widths) >= 8 and widths[0] * first.lanes == widths[1] * second.lanes
-
-
-def _overlap(types: Types, fields: dict[int, _Field]) -> bool:
-    end = 0
-    for offset in sorted(fields):
-        if offset < end:
-            return True
-        end = offset + types.size(fields[offset].type)
-    return False
 
 
 class _Promoter:
@@ -118,15 +50,15 @@ class _Promoter:
             self.preorder[self.dominators.first[block.index]] = block
         self.frontiers: list[list[int]] = []
 
-    def promote(self, fields: list[_Field]) -> None:
-        phis: list[list[tuple[Phi, _Field]]] = [[] for _ in self.preorder]
-        field_of: dict[Inst, _Field] = {}
+    def promote(self, fields: list[Field]) -> None:
+        phis: list[list[tuple[Phi, Field]]] = [[] for _ in self.preorder]
+        field_of: dict[Inst, Field] = {}
         for field in fields:
             for access, _ in field.accesses:
                 field_of[access] = field
             for index in self._joins(field):
                 phi = Phi(field.type, [], [])
-                phi.name = field.name
+                phi.name = field.variable.name.removesuffix(".addr")
                 phi.place = field.accesses[0][0].place
                 phis[index].append((phi, field))
         for block in self.preorder:
@@ -139,7 +71,7 @@ class _Promoter:
                     phi.args.append(self._value(field, block))
                     phi.sources.append(block)
 
-    def _joins(self, field: _Field) -> list[int]:
+    def _joins(self, field: Field) -> list[int]:
         """The blocks in which it needs a phi."""
         dominates = self.dominators.dominates
         first, home = field.accesses[0]
@@ -168,7 +100,7 @@ class _Promoter:
                     frontiers[node].append(join)
                     node = immediate[node]
 
-    def _rename(self, block: Block, field_of: dict[Inst, _Field]) -> None:
+    def _rename(self, block: Block, field_of: dict[Inst, Field]) -> None:
         build = self.build
         build.out = []
         for inst in block.body:
@@ -183,11 +115,16 @@ class _Promoter:
                 field.values.append((value, block.index))
         block.body = build.out
 
-    def _value(self, field: _Field, block: Block) -> Inst:
+    def _value(self, field: Field, block: Block) -> Inst:
         values = field.values
         while values and not self.dominators.dominates(values[-1][1], block.index):
             values.pop()
-        return values[-1][0] if values else self.build.constants.undefined(field.type)
+        if values:
+            return values[-1][0]
+        # A word may be filled a byte at a time, which an undefined start could spoil.
+        constants = self.build.constants
+        type = field.type
+        return constants.zero(type) if is_plain_data(type) else constants.undefined(type)
 
     def _converted(self, value: Inst, type: Type) -> Inst:
         if value.type is type:

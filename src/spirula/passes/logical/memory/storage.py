@@ -8,24 +8,19 @@ from spirula.ir.module import Function, Module
 from spirula.ir.types import Types
 from spirula.ir.values import Annotation, Inst, Type
 from spirula.passes.logical.memory.addresses import Access
-from spirula.passes.logical.memory.chains import is_composite, stated_alignment
+from spirula.passes.logical.memory.chains import accessed_type, is_composite, stated_alignment
 from spirula.passes.logical.memory.initializers import initial_words
 from spirula.passes.logical.memory.roots import Root, Roots
-from spirula.passes.logical.memory.words import covered_bits, has_more_parts
+from spirula.passes.logical.memory.words import WHOLE_WORD, covered_bits, has_more_parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-WHOLE_WORD: Final = 0xFFFFFFFF
 # An access is written out a word at a time, and so is the initializer of a constant.
 _MAX_PARTS: Final = 1 << 14
 _MAX_CONSTANT_BYTES: Final = 1 << 18
 _MAX_VARIABLE_BYTES: Final = 1 << 30
-
-
-def accessed_type(inst: Inst) -> Type:
-    return inst.args[1].type if inst.op == op.Store else inst.type
 
 
 def alignment(types: Types, inst: Inst, access: Access) -> int:

@@ -8,6 +8,12 @@ from spirula.ir.types import Types
 from spirula.ir.values import Inst, Type
 from spirula.passes.logical.memory.chains import is_composite
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+WHOLE_WORD: Final = 0xFFFFFFFF
+
 
 def has_more_parts(type: Type, limit: int) -> bool:
     """Whether taking a value apart would make more than `limit` values."""
@@ -29,10 +35,10 @@ def part_offsets(types: Types, type: Type) -> list[int]:
     return [index * size for index in range(type.count)]
 
 
-def covered_bits(types: Types, type: Type) -> dict[int, int]:
+def covered_bits(types: Types, type: Type, at: int = 0) -> dict[int, int]:
     """For each word that a value reaches, the mask of the bits that are not padding."""
     masks: dict[int, int] = {}
-    _cover(types, type, 0, masks)
+    _cover(types, type, at, masks)
     return masks
 
 
