@@ -219,6 +219,11 @@ class Number:
     def equals(self, other: Operand) -> Number:
         if self.width == 1:
             return self._compare(op.LogicalEqual, other)
+        args = self.inst.args
+        if self.inst.op == op.Select and not self.is_float and args[2] is self.like(other).inst:
+            known = known_bits(args[1])
+            if known is not None and known_bits(args[2]) not in (None, known):
+                return ~Number(self.build, args[0])
         return self._compare(op.FOrdEqual if self.is_float else op.IEqual, other)
 
     def differs(self, other: Operand) -> Number:
@@ -327,7 +332,7 @@ def polynomial(x: Number, coefficients: list[float]) -> Number:
     """By Horner's rule. The constant term comes first."""
     total = x.like(coefficients[-1])
     for coefficient in coefficients[-2::-1]:
-        total = total * x + coefficient
+        total = total.apply(glsl_std.Fma, [x, x.like(coefficient)])
     return total
 
 

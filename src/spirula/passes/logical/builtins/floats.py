@@ -226,10 +226,6 @@ def step(edge: Number, x: Number) -> Number:
     return (x < edge).pick(0, x.like(1))
 
 
-def mad(x: Number, y: Number, z: Number) -> Number:
-    return x * y + z
-
-
 def mix(x: Number, y: Number, share: Number) -> Number:
     return x + (y - x) * share
 

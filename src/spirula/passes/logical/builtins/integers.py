@@ -22,6 +22,10 @@ def multiply(x: Number, y: Number) -> Number:
     return x * y
 
 
+def mad(x: Number, y: Number, z: Number) -> Number:
+    return x * y + z
+
+
 def remainder(x: Number, y: Number) -> Number:
     return x % y
 

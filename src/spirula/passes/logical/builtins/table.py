@@ -20,7 +20,7 @@ _DEVICE: Final = Accuracy(8192, 2.0**-11, "device")
 
 
 def _function(how: Formula, ulps: int, stores: Formula | None = None) -> Row:
-    return Row(how, Accuracy(ulps), SINGLE, is_shared=True, stores=stores)
+    return Row(how, Accuracy(ulps), WIDE, is_shared=True, stores=stores)
 
 
 ROWS: Final[dict[int, Row]] = {
@@ -56,7 +56,7 @@ ROWS: Final[dict[int, Row]] = {
     cl.sign: Row(floats.sign),
     cl.step: Row(floats.step),
     cl.fma: Row(glsl.Fma, _SUM),
-    cl.mad: Row(floats.mad, _SUM),
+    cl.mad: Row(glsl.Fma, _SUM),
     cl.mix: Row(floats.mix, _SUM, WIDE),
     cl.smoothstep: Row(floats.smoothstep, Accuracy(0, 1e-6, "finite"), WIDE),
     cl.degrees: Row(floats.degrees, Accuracy(2), WIDE),
@@ -75,18 +75,18 @@ ROWS: Final[dict[int, Row]] = {
     cl.log2: _function(exponentials.log2, 3),
     cl.log10: _function(exponentials.log10, 3),
     cl.log1p: _function(exponentials.log1p, 3),
-    cl.pow: Row(exponentials.power, _POWER, SINGLE, is_shared=True),
-    cl.pown: Row(exponentials.pown, _POWER, SINGLE, is_shared=True),
-    cl.powr: Row(exponentials.powr, _POWER, SINGLE, is_shared=True),
+    cl.pow: Row(exponentials.power, _POWER, WIDE, is_shared=True),
+    cl.pown: Row(exponentials.pown, _POWER, WIDE, is_shared=True),
+    cl.powr: Row(exponentials.powr, _POWER, WIDE, is_shared=True),
     cl.sinh: _function(exponentials.sinh, 4),
     cl.cosh: _function(exponentials.cosh, 4),
     cl.tanh: _function(exponentials.tanh, 5),
     cl.asinh: _function(exponentials.asinh, 4),
     cl.acosh: _function(exponentials.acosh, 4),
     cl.atanh: _function(exponentials.atanh, 5),
-    cl.erf: _function(exponentials.erf, 16),
-    cl.erfc: _function(exponentials.erfc, 16),
-    cl.tgamma: _function(trigonometry.tgamma, 512),
+    cl.erf: Row(exponentials.erf, Accuracy(16), SINGLE, is_shared=True),
+    cl.erfc: Row(exponentials.erfc, Accuracy(16), SINGLE, is_shared=True),
+    cl.tgamma: Row(trigonometry.tgamma, Accuracy(512), SINGLE, is_shared=True),
     cl.lgamma: Row(trigonometry.lgamma, Accuracy(8, 2e-5), SINGLE, is_shared=True),
     cl.lgamma_r: Row(
         trigonometry.lgamma, Accuracy(8, 2e-5), SINGLE, is_shared=True,
@@ -114,9 +114,9 @@ ROWS: Final[dict[int, Row]] = {
     cl.length: Row(vectors.length, Accuracy(4), WIDE),
     cl.distance: Row(vectors.distance, Accuracy(5), WIDE),
     cl.normalize: Row(vectors.normalize, Accuracy(5), WIDE),
-    cl.fast_length: Row(vectors.fast_length, _DEVICE, WIDE),
-    cl.fast_distance: Row(vectors.fast_distance, _DEVICE, WIDE),
-    cl.fast_normalize: Row(vectors.fast_normalize, _DEVICE, WIDE),
+    cl.fast_length: Row(vectors.fast_length, _DEVICE, SINGLE),
+    cl.fast_distance: Row(vectors.fast_distance, _DEVICE, SINGLE),
+    cl.fast_normalize: Row(vectors.fast_normalize, _DEVICE, SINGLE),
     # Classes and choices
     op.IsNan: Row(floats.is_nan),
     op.IsInf: Row(floats.is_infinite),
@@ -159,7 +159,7 @@ _INTEGER_PAIRS: Final[list[tuple[int, int, Formula]]] = [
     (cl.s_mad_hi, cl.u_mad_hi, integers.mad_hi),
     (cl.s_mad_sat, cl.u_mad_sat, integers.mad_sat),
     (cl.s_mul24, cl.u_mul24, integers.multiply),
-    (cl.s_mad24, cl.u_mad24, floats.mad),
+    (cl.s_mad24, cl.u_mad24, integers.mad),
     (cl.s_upsample, cl.u_upsample, integers.upsample),
 ]
 # The `native_` opcode and the `half_` one, which both take what the device has.

@@ -1,14 +1,15 @@
-"""Circular functions on 32-bit scalars, and the gamma function, which is reflected through them.
+"""Circular functions on scalars, and the gamma function, which is reflected through them.
 
 An angle is reduced in integers, which is exact at any size and beyond a driver's regrouping.
 """
 
 from __future__ import annotations
 
-from spirula.passes.logical.builtins.exponentials import SERIES, exp, log
+from spirula.passes.logical.builtins.exponentials import SERIES, exp, log, terms
 from spirula.passes.logical.builtins.floats import (
     PI,
     are_unordered,
+    bias,
     copysign,
     exponent_field,
     floor,
@@ -20,15 +21,31 @@ from spirula.passes.logical.builtins.floats import (
     reciprocal,
     rint,
     sqrt,
+    trunc,
 )
-from spirula.passes.logical.formulas import INFINITY, NAN, Number, polynomial, vector_of
+from spirula.passes.logical.builtins.integers import mul_hi
+from spirula.passes.logical.formulas import (
+    FRACTION_BITS,
+    INFINITY,
+    NAN,
+    Number,
+    polynomial,
+    vector_of,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# The binary digits of 2 / pi, with the point after the first word.
-_TWO_OVER_PI: Final = (0, 0xA2F9836E, 0x4E441529, 0xFC2757D1, 0xF534DDC0, 0xDB629599, 0x3C439041, 0)
+_PLACES: Final = 1216
+# So many binary digits of 2 / pi.
+_TWO_OVER_PI: Final = int(
+    "a2f9836e4e441529fc2757d1f534ddc0db6295993c439041fe5163abdebbc561b7246e3a424d"
+    "d2e006492eea09d1921cfe1deb1cb129a73ee88235f52ebb4484e99c7026b45f7e413991d639"
+    "835339f49c845f8bbdf9283b1ff897ffde05980fef2f118b5a0a6d1f6d367ecf27cb09b74f46"
+    "3f669e5fea2d7527bac7ebe5f17b3d0739f78a5292ea6bfb5fb11f8d5d0856033046fc7b6bab",
+    16,
+)
 _LOG_PI: Final = 1.1447298858494002
 _HALF_LOG_TWO_PI: Final = 0.9189385332046728
 
@@ -36,40 +53,54 @@ _HALF_LOG_TWO_PI: Final = 0.9189385332046728
 def _rotated(angle: Number, quarters: Number) -> Number:
     """The sine and cosine of a small angle plus some quarter turns."""
     square = -angle * angle
-    sine = angle + angle * square * polynomial(square, SERIES[3:10:2])
-    cosine = polynomial(square, SERIES[0:11:2])
+    sine = angle + angle * square * polynomial(square, SERIES[3 : terms(angle, 10, 18) : 2])
+    cosine = polynomial(square, SERIES[0 : terms(angle, 11, 19) : 2])
     is_odd = (quarters & 1).equals(1)
-    first = is_odd.pick(cosine, sine).bits() ^ (quarters & 2) << 30
-    second = is_odd.pick(sine, cosine).bits() ^ (quarters + 1 & 2) << 30
-    return vector_of([first.as_float(), second.as_float()])
+    first, second = is_odd.pick(cosine, sine), is_odd.pick(-sine, cosine)
+    both = vector_of([first, second])
+    return (quarters & 2).equals(0).pick(both, -both)
+
+
+def _digits(x: Number) -> list[Number]:
+    """The three words of 2 / pi, as wide as x, that bear on its quadrant and on the rest."""
+    width = x.width
+    # With a word of zeros in front, the digit that makes two quarter turns of x's last bit.
+    first = bias(x) + FRACTION_BITS[width] + 2 - width
+    start = exponent_field(x).max(first).with_sign(False) - first
+    is_at = [(start / width).equals(at) for at in range(1, (2 * bias(x) - first) // width + 1)]
+    words: list[Number] = []
+    for offset in range(4):
+        word = x.bits().like(_TWO_OVER_PI >> _PLACES - width * offset)
+        for at, is_here in enumerate(is_at, offset + 1):
+            word = is_here.pick(_TWO_OVER_PI >> _PLACES - width * at, word)
+        words.append(word)
+    shift = start & width - 1
+    return [words[at] << shift | words[at + 1] >> 1 >> (shift ^ width - 1) for at in range(3)]
 
 
 def _from_radians(x: Number) -> Number:
-    """Payne and Hanek's reduction: only 96 digits of 2 / pi bear on the quadrant and the rest."""
-    start = exponent_field(x).max(120).with_sign(False) - 120
-    is_at = [(start >> 5).equals(index) for index in range(1, 5)]
-    words: list[Number] = []
-    for offset in range(4):
-        word = start.like(_TWO_OVER_PI[offset])
-        for index, is_here in enumerate(is_at, 1):
-            word = is_here.pick(_TWO_OVER_PI[offset + index], word)
-        words.append(word)
-    shift = start & 31
-    digits = [(words[at] << shift | words[at + 1] >> 1 >> (shift ^ 31)) for at in range(3)]
-    significand = (x.bits() & 0x7FFFFF | 0x800000).resize(64)
-    high, middle, low = [significand * digit.resize(64) for digit in digits]
-    turns = (high << 32) + middle + (low >> 32)
-    rest = (turns << 2).with_sign().to_float() * (PI * 2.0**-65)
-    quarters = ((turns >> 32).resize(32) + (1 << 29)) >> 30
+    """Payne and Hanek's reduction. `high` and `low` hold the angle as a share of a whole turn."""
+    width, unit = x.width, 1 << FRACTION_BITS[x.width]
+    significand = x.bits() & unit - 1 | unit
+    first, second, third = _digits(x)
+    middle = significand * second
+    low = middle + mul_hi(significand, third)
+    high = significand * first + mul_hi(significand, second) + (low < middle).pick(low.like(1), 0)
+    upper = (high << 2 | low >> width - 2).with_sign()
+    # A negative rest is complemented, so that its two words do not cancel.
+    flip = upper >> width - 1
+    size = (upper ^ flip).to_float(width) + (low << 2 ^ flip).to_float(width) * 2.0**-width
+    rest = ((upper < 0) ^ is_negative(x)).pick(-size, size) * (PI / 2 * 2.0**-width)
+    quarters = ((high >> width - 3).resize(32) + 1) >> 1
     is_small = x.abs() < PI / 4
-    angle = is_small.pick(x, is_finite(x).pick(is_negative(x).pick(-rest, rest), NAN))
+    angle = is_small.pick(x, is_finite(x).pick(rest, NAN))
     return _rotated(angle, is_small.pick(0, is_negative(x).pick(-quarters, quarters)))
 
 
 def _from_half_turns(x: Number) -> Number:
-    limited = x.max(-(2.0**24)).min(2.0**24)
-    quarters = rint(limited * 2)
-    angle = is_finite(x).pick((limited - quarters * 0.5).min(1) * PI, NAN)
+    within = (x - trunc(x * 0.5) * 2).min(2)
+    quarters = rint(within * 2)
+    angle = is_finite(x).pick((within - quarters * 0.5).min(1) * PI, NAN)
     return _rotated(angle, quarters.to_integer())
 
 
@@ -117,7 +148,8 @@ def atan2(y: Number, x: Number) -> Number:
     is_turned = ratio > 0.5
     tangent = is_turned.pick((ratio - 1) / (ratio + 1), ratio)
     square = -tangent * tangent
-    angle = tangent + tangent * square * polynomial(square, [1 / n for n in range(3, 23, 2)])
+    series = polynomial(square, [1 / n for n in range(3, terms(x, 23, 53), 2)])
+    angle = tangent + tangent * square * series
     angle = is_turned.pick(angle + PI / 4, angle)
     angle = (y.abs() > x.abs()).pick(-angle + PI / 2, angle)
     return are_unordered(x, y).pick(NAN, copysign(is_negative(x).pick(-angle + PI, angle), y))

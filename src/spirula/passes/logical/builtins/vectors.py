@@ -7,10 +7,11 @@ from spirula.passes.logical.builtins.floats import (
     bias,
     copysign,
     is_infinite,
+    is_nan,
     magnitude_bits,
     sqrt,
 )
-from spirula.passes.logical.formulas import FRACTION_BITS, INFINITY, Number, vector_of
+from spirula.passes.logical.formulas import FRACTION_BITS, INFINITY, NAN, Number, vector_of
 
 
 def dot(x: Number, y: Number) -> Number:
@@ -56,8 +57,8 @@ def distance(x: Number, y: Number) -> Number:
 
 def normalize(x: Number) -> Number:
     infinite = is_infinite(x)
-    direction = _any(infinite).pick(infinite.pick(copysign(x.like(1), x), x * 0), x)
-    return fast_normalize(_scaled(direction)[0])
+    direction = _any(infinite).pick(infinite.pick(copysign(x.like(1), x), 0), x)
+    return _any(is_nan(x)).pick(NAN, fast_normalize(_scaled(direction)[0]))
 
 
 def _any(truths: Number) -> Number:

@@ -34,7 +34,7 @@ class LongIntegers(Retyper):
         super().__init__(module)
         self._formulas = Formulas(module)
         self.build = self._formulas
-        self._bounds: Bounds | None = None
+        self._bounds = Bounds(module.functions[0])
 
     def begin(self, function: Function) -> None:
         self._bounds = Bounds(function)
@@ -65,9 +65,19 @@ class LongIntegers(Retyper):
         return number.lane(0) if old.type is self.types.u64 else number
 
     def _pair(self, old: Inst) -> Pair:
-        if self._bounds is not None and self._bounds.of(old) < 1 << 32:
-            return pairs.extended(self._number(old))
+        bounds = self._bounds
+        if bounds.is_unsigned_word(old) or bounds.is_signed_word(old):
+            return pairs.extended(self._number(old).with_sign(not bounds.is_unsigned_word(old)))
         return pairs.taken_apart(Number(self._formulas, self.value(old)))
+
+    def _compared(self, opcode: int, args: list[Inst]) -> Number:
+        if all(self._bounds.is_signed_word(arg) for arg in args):
+            left, right = [pairs.extended(self._number(arg).with_sign()) for arg in args]
+        else:
+            left, right = [self._pair(arg) for arg in args]
+        if opcode in ORDERS:
+            return _order(opcode, left, right)
+        return pairs.equal(left, right) if opcode == op.IEqual else ~pairs.equal(left, right)
 
     def _long_result(self, inst: Inst) -> Pair | None:
         opcode: int = inst.op
@@ -97,11 +107,8 @@ class LongIntegers(Retyper):
         args = inst.args
         if opcode in (op.UConvert, op.SConvert):
             return self._number(args[0]).resize(inst.type.width).inst
-        if opcode in (op.IEqual, op.INotEqual):
-            same = pairs.equal(self._pair(args[0]), self._pair(args[1]))
-            return (same if opcode == op.IEqual else ~same).inst
-        if opcode in ORDERS:
-            return _order(opcode, self._pair(args[0]), self._pair(args[1])).inst
+        if opcode in (op.IEqual, op.INotEqual) or opcode in ORDERS:
+            return self._compared(opcode, args).inst
         if opcode == op.ConvertUToF:
             return pairs.to_float(self._pair(args[0]), inst.type.width).inst
         if opcode == op.ConvertSToF:

@@ -123,6 +123,9 @@ def equal(left: Pair, right: Pair) -> Number:
 def less(left: Pair, right: Pair, signed: bool) -> Number:
     if left.is_sign_extended and right.is_sign_extended:
         return left.low.with_sign(signed) < right.low
+    if left.is_short and not right.is_short and not signed:
+        is_long = right.low.with_sign() < 0 if right.is_sign_extended else right.high.differs(0)
+        return is_long | (left.low < right.low)
     by_low = (left.low < right.low) & left.high.equals(right.high)
     return (left.high.with_sign(signed) < right.high) | by_low
 

@@ -1,0 +1,54 @@
+"""A global id that a kernel works out by itself has 32 bits, like the one that the target gives.
+
+No range shows that `get_group_id(0) * get_local_size(0) + get_local_id(0)` is so small.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import BuiltIn, Decoration
+from spirula.ir.builder import Builder
+from spirula.ir.module import Module
+from spirula.ir.values import Inst
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_GROUP_START: Final = -1
+# An operation on two quantities of one dimension, the lesser first, and the quantity that it gives.
+_RESULTS: Final = {
+    (op.IMul, BuiltIn.WorkgroupSize, BuiltIn.WorkgroupId): _GROUP_START,
+    (op.IMul, BuiltIn.NumWorkgroups, BuiltIn.WorkgroupSize): BuiltIn.GlobalSize,
+    (op.IAdd, _GROUP_START, BuiltIn.LocalInvocationId): BuiltIn.GlobalInvocationId,
+}
+
+
+def narrow_global_ids(module: Module) -> None:
+    build = Builder(module)
+    quantities: dict[Inst, tuple[int, int]] = {}
+    for function in module.functions:
+        for block in function.blocks:
+            build.out = []
+            for inst in block.body:
+                if inst.type is module.types.u64:
+                    _visit(build, inst, quantities)
+                build.out.append(inst)
+            block.body = build.out
+
+
+def _visit(build: Builder, inst: Inst, quantities: dict[Inst, tuple[int, int]]) -> None:
+    """`quantities` has the builtin, and the dimension, that each value is."""
+    args = inst.args
+    if inst.op == op.CompositeExtract and args[0].op == op.Load:
+        built_in = args[0].args[0].decoration(Decoration.BuiltIn)
+        if built_in is not None:
+            quantities[inst] = (built_in.literals[0], inst.literals[0])
+    elif len(args) == 2 and args[0] in quantities and args[1] in quantities:
+        first, second = sorted([quantities[arg] for arg in args])
+        result = _RESULTS.get((inst.op, first[0], second[0]))
+        if result is not None and first[1] == second[1]:
+            quantities[inst] = (result, first[1])
+            build.replacing(inst)
+            words = [build.resize(arg, build.types.u32) for arg in args]
+            inst.become(op.UConvert, [build.binary(inst.op, words[0], words[1])])
