@@ -20,9 +20,9 @@ def wgsl(source, level="-O2"):
 
 
 @pytest.mark.executes
-@pytest.mark.parametrize("part", range(4))
+@pytest.mark.parametrize("part", range(10))
 def test_generated_programs_match_their_model(part, long_run):
-    for seed in range(part, 500 if long_run else 8, 4):
+    for seed in range(50 * part, 50 * part + 50) if long_run else [part]:
         program = memory.program(seed)
         # A few go by way of Kernel SPIR-V, with its typed pointers.
         source = spirula.translate(program.text).data if seed % 5 == 1 else program.text
@@ -128,6 +128,86 @@ def test_a_tour_of_pointers(clang, level, triple):
         compare(answer, [after, np.uint32(rows), None])
 
 
+TYPED_POINTERS = """
+OpCapability Addresses
+OpCapability Kernel
+OpCapability Int64
+OpMemoryModel Physical64 OpenCL
+OpEntryPoint Kernel %main "main_kernel" %ids
+OpDecorate %ids BuiltIn GlobalInvocationId
+OpDecorate %scale SpecId 7
+%void = OpTypeVoid
+%bool = OpTypeBool
+%uint = OpTypeInt 32 0
+%ulong = OpTypeInt 64 0
+%ulong3 = OpTypeVector %ulong 3
+%0 = OpConstant %uint 0
+%1 = OpConstant %uint 1
+%2 = OpConstant %uint 2
+%3 = OpConstant %uint 3
+%scale = OpSpecConstant %uint 5
+%pair = OpTypeArray %uint %2
+%start = OpSpecConstantComposite %pair %3 %scale
+%to_ids = OpTypePointer Input %ulong3
+%to_id = OpTypePointer Input %ulong
+%to_word = OpTypePointer CrossWorkgroup %uint
+%to_pair = OpTypePointer CrossWorkgroup %pair
+%to_own = OpTypePointer Function %pair
+%null = OpConstantNull %to_word
+%ids = OpVariable %to_ids Input
+%signature = OpTypeFunction %void %to_word
+%main = OpFunction %void None %signature
+%data = OpFunctionParameter %to_word
+%entry = OpLabel
+%own = OpVariable %to_own Function %start
+%x = OpInBoundsAccessChain %to_id %ids %0
+%id = OpLoad %ulong %x
+%pairs = OpBitcast %to_pair %data
+%first = OpPtrAccessChain %to_pair %pairs %id
+OpCopyMemory %first %own
+%second = OpInBoundsPtrAccessChain %to_pair %pairs %1
+%at2 = OpAccessChain %to_word %second %0
+%at3 = OpAccessChain %to_word %second %1
+%distance = OpPtrDiff %uint %at3 %data
+OpStore %at2 %distance
+%is_null = OpPtrEqual %bool %at3 %null
+%size = OpSizeOf %uint %second
+%chosen = OpSelect %uint %is_null %0 %size
+OpStore %at3 %chosen
+OpReturn
+OpFunctionEnd
+"""
+
+
+@pytest.mark.executes
+def test_operations_that_only_spirv_has():
+    source = tools.spirv_as(TYPED_POINTERS, "spv1.4")
+    assert host.run_words(source, [0] * 4, "vulkan", group=1) == [3, 5, 3, 8]
+    assert host.run_words(source, [0] * 4, "dawn", group=1, spec={7: 9}) == [3, 9, 3, 8]
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("runtime", host.RUNTIMES[:2])
+def test_atomics_through_a_generic_pointer(runtime):
+    source = """
+    #define RELAXED memory_order_relaxed
+    kernel void main_kernel(global int *data) {
+        int id = get_global_id(0), own[4] = {10, 20, 0, 0}, *row = data + 8 * id;
+        int *at = id ? own : row, expected = 13;
+        atomic_fetch_add_explicit((atomic_int *)at, 3, RELAXED);
+        atomic_compare_exchange_strong_explicit((atomic_int *)at, &expected, 14, RELAXED, RELAXED);
+        row[4] = atomic_fetch_min_explicit((atomic_int *)at + 1, -4, RELAXED);
+        row[5] = atomic_flag_test_and_set_explicit((atomic_flag *)at + 2, RELAXED);
+        row[6] = atomic_flag_test_and_set_explicit((atomic_flag *)at + 2, RELAXED);
+        atomic_store_explicit((atomic_float *)at + 3, 6.0f, RELAXED);
+        row[7] = atomic_exchange_explicit((atomic_float *)at + 3, 0.0f, RELAXED);
+        for (int i = 0; i < 4; i++)
+            row[i] = at[i];
+    }"""
+    words = host.run_words(compiled(source), [10, 20] + [0] * 14, runtime, group=2)
+    assert words == 2 * [14, 2**32 - 4, 1, 0, 20, 0, 1, 6]
+
+
 @pytest.mark.executes
 @pytest.mark.parametrize("runtime", host.RUNTIMES)
 def test_neighbours_store_neighbouring_bytes(runtime):
@@ -155,6 +235,18 @@ def test_plain_indexing_stays_plain(level):
     assert not any(sign in text for sign in ("bitcast", ">>", "<<", "atomic"))
 
 
+def test_copied_structs_and_unions_leave_memory():
+    source = """
+    typedef union { float4 lanes; uchar bytes[16]; long halves[2]; } Block;
+    kernel void k(global Block *blocks) {
+        Block block = blocks[0];
+        block.bytes[5] = block.halves[1];
+        block.lanes.x += 1;
+        blocks[1] = block;
+    }"""
+    assert "array<u32, " not in wgsl(source, "-O0")
+
+
 def test_functions_without_pointers_stay_functions():
     source = """
     uint twice(uint x) { return 2 * x; }
@@ -163,6 +255,14 @@ def test_functions_without_pointers_stay_functions():
     text = wgsl(source, "-O0")
     assert text.count("twice(") == 3
     assert "update" not in text
+
+
+@pytest.mark.parametrize(("length", "warnings"), [(1024, 0), (1025, 1)])
+def test_a_large_table_gets_a_warning(length, warnings):
+    source = f"""
+    constant uint table[{length}] = {{1, 2, 3}};
+    kernel void k(global uint *a) {{ *a = table[*a]; }}"""
+    assert len(spirula.translate(compiled(source), to="vulkan").warnings) == warnings
 
 
 def call_chain(depth, calls):
@@ -215,6 +315,23 @@ REFUSALS = {
         ),
         "a pointer that comes from a buffer",
     ),
+    "pointer from the host, in a struct passed by value": (
+        kernel(f"%p = load ptr addrspace(1), ptr %s\n{FOLLOW}").replace(
+            "%data)", "%data, ptr byval({ ptr addrspace(1) }) %s)"
+        ),
+        "pointer that",
+    ),
+    "short pointer into either of two buffers": (
+        kernel(
+            "%kept = alloca [2 x ptr addrspace(1)]\n%n = load i32, ptr addrspace(1) %data\n"
+            "%slot = getelementptr ptr, ptr %kept, i32 %n\n"
+            "store ptr addrspace(1) %data, ptr %kept\nstore ptr addrspace(1) %more, ptr %slot\n"
+            f"%p = load ptr addrspace(1), ptr %kept\n{FOLLOW}"
+        )
+        .replace("%data)", "%data, ptr addrspace(1) %more)")
+        .replace("spir64", "spir"),
+        "no room to say which buffer",
+    ),
     "made-up address": (
         kernel("store i32 1, ptr addrspace(1) inttoptr (i64 4096 to ptr addrspace(1))"),
         "or a plain number",
@@ -233,6 +350,14 @@ REFUSALS = {
     "long atomic": (
         kernel("%x = atomicrmw add ptr addrspace(1) %data, i64 1 monotonic"),
         "atomic operation on 64 bits",
+    ),
+    "huge variable": (
+        kernel(
+            "%all = alloca [65536 x i32]\n%n = load i32, ptr addrspace(1) %data\n"
+            "%at = getelementptr i32, ptr %all, i32 %n\n%x = load i32, ptr %at\n"
+            "store i32 %x, ptr addrspace(1) %data"
+        ),
+        "'all' takes 256 KiB or more",
     ),
     "huge value": (
         kernel("store [100000 x i32] zeroinitializer, ptr addrspace(1) %data"),

@@ -106,7 +106,7 @@ class Program:
     expected: list
 
 
-def program(seed, steps=24):
+def program(seed, steps=18):
     return _Writer(seed).write(steps)
 
 
@@ -503,7 +503,9 @@ class _Writer:
 
     def fill(self, target, source):
         if self.is_mixed:
-            self.transfer("memcpy", target, source, self.slice, [self.slice] * ITEMS)
+            # A computed length keeps this a loop, which drivers compile much faster.
+            length = self.emit(f"add i32 {self.slice}, 0")
+            self.transfer("memcpy", target, source, length, [self.slice] * ITEMS)
             return
         shape = self.shapes[-1]
         for at in range(0, self.slice, shape.size):
@@ -512,9 +514,28 @@ class _Writer:
         _put(target.places, [p.memory[p.at : p.end] for p in source.places])
 
     def digest(self, pointer):
-        shape = _scalar("i32") if self.is_mixed else self.shapes[-1]
-        for at in range(0, self.slice, shape.size):
-            self.load(self.moved(pointer, min(at, self.slice - shape.size)), shape)
+        """Hash all of a slice, in a loop."""
+        shape = _scalar("i8") if self.is_mixed else self.shapes[-1]
+        before, loop, done = self.block, self.name(), self.name()
+        following, mixed = "%" + self.name(), "%" + self.name()
+        self.lines.append(f"br label %{loop}")
+        self.enter(loop)
+        at = self.emit(f"phi i32 [0, %{before}], [{following}, %{loop}]")
+        self.hash = self.emit(f"phi i32 [{self.hash}, %{before}], [{mixed}, %{loop}]")
+        name = self.emit(f"getelementptr i8, {pointer}, i32 {at}")
+        start, first = len(self.lines), self.hash
+        for offset in range(0, self.slice, shape.size):
+            # Every round has the same text, so only the last one's is kept.
+            del self.lines[start:]
+            self.hash = first
+            self.load(
+                Pointer(name, pointer.space, [p.moved(offset) for p in pointer.places]), shape
+            )
+        self.lines.append(f"{mixed} = add i32 {self.hash}, 0")
+        self.lines.append(f"{following} = add i32 {at}, {shape.size}")
+        more = self.emit(f"icmp ult i32 {following}, {self.slice}")
+        self.lines.append(f"br i1 {more}, label %{loop}, label %{done}")
+        self.enter(done)
 
 
 def _put(places, spans):

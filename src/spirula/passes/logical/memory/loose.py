@@ -121,6 +121,9 @@ class _Loosener:
                     _subtract(build, inst)
                 elif inst.op == op.ExtInst and _is_debug(inst):
                     continue
+                elif inst.op == op.SizeOf and inst.args[0].type.op == op.TypePointer:
+                    size = self.types.size(inst.args[0].type.element)
+                    inst.become(op.CopyObject, [build.constants.number(inst.type, size)])
                 elif inst.op == op.GroupAsyncCopy:
                     inst.args[1:3] = [self._typed(pointer) for pointer in inst.args[1:3]]
                 else:

@@ -17,10 +17,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# An access is written out a word at a time, and so is the initializer of a constant.
+# An access is written out a word at a time.
 _MAX_PARTS: Final = 1 << 14
-_MAX_CONSTANT_BYTES: Final = 1 << 18
-_MAX_VARIABLE_BYTES: Final = 1 << 30
+# WGSL's limit on the length of an array outside a buffer.
+_MAX_VARIABLE_BYTES: Final = 4 * 0xFFFF
+# A driver may fill a table anew in each invocation, and then takes long to compile a large one.
+_LARGE_TABLE_BYTES: Final = 4096
 
 
 def alignment(types: Types, inst: Inst, access: Access) -> int:
@@ -159,6 +161,9 @@ class Storage:
                 region.variable = self._new_variable(root, StorageClass.Workgroup, type)
             else:
                 region.variable = self._new_variable(root, StorageClass.Private, type)
+                if root.size > _LARGE_TABLE_BYTES:
+                    message = f"some drivers are very slow with a table of {root.size} bytes"
+                    self.module.warn(root.origin, message, "pass it to the kernel as a buffer")
                 elements = [self.constant(region, index) for index in range(type.count)]
                 region.variable.args.append(self.module.constants.composite(type, elements))
             self.module.globals.append(region.variable)
@@ -180,9 +185,8 @@ class Storage:
 
     def _length(self, region: Region) -> int:
         root = region.root
-        limit = _MAX_CONSTANT_BYTES if self.is_constant(region) else _MAX_VARIABLE_BYTES
-        if root.size > limit:
-            message = f"the variable '{root.origin.name}' is larger than {limit} bytes"
+        if root.size > _MAX_VARIABLE_BYTES:
+            message = f"the variable '{root.origin.name}' takes 256 KiB or more"
             raise self.module.unsupported(root.origin, message, "pass it to the kernel as a buffer")
         size = self.types.size(self.element(region))
         return max((root.size + size - 1) // size, 1)
