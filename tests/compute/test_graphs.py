@@ -12,7 +12,7 @@ pytestmark = pytest.mark.executes
 
 # lavapipe's time grows faster than the size of a shader.
 BATCH = 10
-BARRIER_BATCH = 4
+BARRIER_BATCH = 10
 
 
 def pytest_generate_tests(metafunc):
@@ -20,7 +20,7 @@ def pytest_generate_tests(metafunc):
     if "batch" in metafunc.fixturenames:
         metafunc.parametrize("batch", range((2000 if is_long else 30) // BATCH))
     if "barrier_batch" in metafunc.fixturenames:
-        metafunc.parametrize("barrier_batch", range((400 if is_long else 12) // BARRIER_BATCH))
+        metafunc.parametrize("barrier_batch", range((400 if is_long else 10) // BARRIER_BATCH))
 
 
 def wrong(programs, words, expected):
@@ -42,12 +42,13 @@ def test_barriers_in_uniform_blocks(barrier_batch):
     programs = [barrier_graphs.generate(seed) for seed in seeds]
     # Without optimisation, the graph that arrives is the one that was generated.
     text = tools.clang(22, barrier_graphs.source(programs), ["-O0", "-cl-std=CL1.2"])
-    data = Buffer(np.array(graphs.inputs(programs), "u4"))
-    size = (graphs.LANES,)
-    launch = Launch("main_kernel", size, size, [data, Value(np.uint32(barrier_graphs.SEED))])
-    expected = [word for program in programs for word in program.results]
+    size, seed = (graphs.LANES,), Value(np.uint32(barrier_graphs.SEED))
     for runtime in ("dawn", "vulkan"):
         result = host.translate(text, runtime)
         assert not result.warnings
-        words = host.execute(result, launch, runtime)[0].tolist()
-        assert not wrong(programs, words, expected), runtime
+        for program in programs:
+            launch = Launch(
+                program.name, size, size, [Buffer(np.array(program.inputs, "u4")), seed]
+            )
+            words = host.execute(result, launch, runtime)[0].tolist()
+            assert words == program.results, (program.name, runtime)

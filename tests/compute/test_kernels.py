@@ -11,8 +11,8 @@ from referees import CHECKOUT, tools
 from referees.launch import compare
 
 BUILDS = [(clang, level) for level in ("-O0", "-O2", "-O3 -g") for clang in (19, 22)]
-# WGSL has no doubles, and Vulkan has them only as a feature.
-DOUBLES = ["option_prices"]
+# WGSL has no doubles, and Vulkan has no logarithm of them.
+EXPRESSIBLE = [name for name in KERNELS if name != "option_prices"]
 CORE_CAPABILITIES = {"Shader", "ImageQuery"}
 
 
@@ -27,7 +27,7 @@ def pytest_generate_tests(metafunc):
                 host.RUNTIMES if is_long else [host.RUNTIMES[(index + index // 6) % 3]],
                 id=f"{name}-{build[0]}{build[1]}",
             )
-            for index, name in enumerate(KERNELS)
+            for index, name in enumerate(EXPRESSIBLE)
             for build in (BUILDS if is_long else [BUILDS[index % len(BUILDS)]])
         ]
         metafunc.parametrize(("name", "clang", "level", "runtimes"), rows)
@@ -37,12 +37,10 @@ def pytest_generate_tests(metafunc):
 def test_computes_what_the_source_does(name, clang, level, runtimes):
     kernel = KERNELS[name]
     source = kernel.compile(clang, level, bitcode=True)
-    features = ["float64"] if name in DOUBLES else []
-    for runtime in ["vulkan"] if name in DOUBLES else runtimes:
-        result = host.translate(source, runtime, features=features)
-        assert result.reflection["features"] == ["shaderFloat64"] * len(features)
-        assert result.reflection["languageFeatures"] == []
-        if runtime == "vulkan" and not features:
+    for runtime in runtimes:
+        result = host.translate(source, runtime)
+        assert result.reflection["features"] == result.reflection["languageFeatures"] == []
+        if runtime == "vulkan":
             assembly = tools.spirv_dis(result.data)
             assert set(re.findall(r"OpCapability (\w+)", assembly)) <= CORE_CAPABILITIES
             assert "OpExtension" not in assembly

@@ -1,8 +1,8 @@
 """Seeded reducible graphs in which all work-items meet at a barrier in every uniform block.
 
 Each item has a value of its own, and all have one in common. A uniform block changes the common
-one, and hands each item's value to its neighbour, which goes wrong unless the barriers hold. The
-module is launched like that of `graphs`, with the common value's seed as a second argument.
+one, and hands each item's value to its neighbour, which goes wrong unless the barriers hold. Each
+program is a kernel for one group, which takes a buffer of `LANES` words and `SEED`.
 """
 
 import random
@@ -101,23 +101,15 @@ def _run(program):
 
 def source(programs):
     """The programs as OpenCL C."""
-    lines = [line for program in programs for line in _function(program)]
-    lines += [
-        f"__attribute__((reqd_work_group_size({LANES}, 1, 1)))",
-        "kernel void main_kernel(global uint *data, uint seed) {",
-        f"  local uint ring[{LANES}];",
-        "  data += get_local_id(0);",
-    ]
-    for index, program in enumerate(programs):
-        slot = f"data[{index * LANES}]"
-        lines.append(f"  {slot} = {program.name}({slot}, seed, ring);")
-    return "\n".join([*lines, "}", ""])
+    return "\n".join(line for program in programs for line in _kernel(program))
 
 
-def _function(program):
+def _kernel(program):
     lines = [
-        f"static uint {program.name}(uint own, uint common, local uint *ring) {{",
-        "  uint lane = get_local_id(0);",
+        f"__attribute__((reqd_work_group_size({LANES}, 1, 1)))",
+        f"kernel void {program.name}(global uint *data, uint common) {{",
+        f"  local uint ring[{LANES}];",
+        "  uint lane = get_local_id(0), own = data[lane];",
     ]
     for name, successors in program.graph.items():
         factor = program.factors[name]
@@ -132,7 +124,7 @@ def _function(program):
             ]
         lines.append(f"  own = own * {factor}u + common;")
         choice = f"({'own' if name in program.divergent else 'common'} >> 16) % {len(successors)}"
-        *others, last = [f"goto {each};" for each in successors] or ["return own;"]
+        *others, last = [f"goto {each};" for each in successors] or ["data[lane] = own; return;"]
         if len(others) > 1:
             cases = " ".join(f"case {index}: {jump}" for index, jump in enumerate(others))
             lines.append(f"  switch ({choice}) {{ {cases} default: {last} }}")

@@ -287,7 +287,7 @@ class _Walker:
         elif space == StorageClass.Private:
             fact.sources.append(self._private(root))
         elif space == StorageClass.Input:
-            fact.floor = INDIVIDUAL
+            fact.floor = _input_grade(root)
         else:
             fact.floor = _memory_grade(root)
             fact.ceiling = UNKNOWN

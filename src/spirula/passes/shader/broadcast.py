@@ -43,8 +43,32 @@ def make_barriers_uniform(module: Module) -> list[Inst]:
         _Broadcaster(module).broadcast(remaining)
     branches = [fact.branch for fact in doubtful if fact.branch is not None]
     for branch in branches:
-        module.explain(_shown(branch), "a barrier depends on this branch, which is made uniform")
+        module.explain(
+            shown_branch(branch), "a barrier depends on this branch, which is made uniform"
+        )
     return branches
+
+
+def disputed_branches(module: Module, only_overtaking: bool) -> set[Inst]:
+    """The branches that decide who comes to a barrier, and on which not all are sure to agree.
+
+    With `only_overtaking`, just those in a loop that can be gone round without a barrier.
+    """
+    if not _has_barrier(module):
+        return set()
+    uniformity = Uniformity(module)
+    deciding = _deciding_branches(uniformity)
+    for fact in deciding:
+        fact.trusted = True
+    grade_all(uniformity.facts)
+    disputed = {
+        fact.branch
+        for fact in deciding
+        if fact.branch is not None and fact.condition is not None and fact.condition.grade > AGREED
+    }
+    if disputed and only_overtaking:
+        return disputed & _Certainty(module).in_uncertain_loops(module)
+    return disputed
 
 
 def _has_barrier(module: Module) -> bool:
@@ -89,7 +113,7 @@ def _load_uniformly(branches: list[Fact]) -> None:
             fact.floor = UNIFORM
 
 
-def _shown(branch: Inst) -> Inst:
+def shown_branch(branch: Inst) -> Inst:
     """The branch as the input had it, for a diagnostic."""
     opcode = op.Switch if branch.op == tree.SWITCH else op.BranchConditional
     shown = Inst(opcode, branch.type, branch.args)
@@ -109,11 +133,11 @@ def _check_agreement(module: Module, grades: dict[Inst, int]) -> None:
         if is_promised or branch in certainty.loop_exits:
             message = "all invocations follow the first here, since a barrier depends on it"
             help = "if they may differ, use a condition that the whole workgroup shares"
-            module.warn(_shown(branch), message, help)
+            module.warn(shown_branch(branch), message, help)
         else:
             message = "a barrier depends on this branch, on which the invocations may differ"
             help = "let all invocations reach the barrier, and make only the work conditional"
-            refusals.append(module.diagnostic("error", _shown(branch), message, help))
+            refusals.append(module.diagnostic("error", shown_branch(branch), message, help))
     if refusals:
         raise Unsupported(*refusals)
 
@@ -139,6 +163,16 @@ class _Certainty:
     def is_decided_by_barriers(self, branch: Inst) -> bool:
         arms = tree.children(branch)
         return len(arms) > 0 and sum([not self._is_certain(arm) for arm in arms]) <= 1
+
+    def in_uncertain_loops(self, module: Module) -> set[Inst]:
+        found: set[Inst] = set()
+        for function in module.functions:
+            for sequence in tree.all_sequences(function.tree or []):
+                for inst in sequence:
+                    if inst in found or (inst.op == tree.LOOP and inst not in self._certain):
+                        for arm in tree.children(inst):
+                            found.update(arm)
+        return found
 
     def _examine(self, inst: Inst) -> None:
         arms = tree.children(inst)

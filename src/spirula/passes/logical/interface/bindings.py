@@ -9,6 +9,7 @@ from spirula.ir.values import Annotation, Inst
 from spirula.passes.logical.interface.kernels import (
     BUFFER,
     LOCAL,
+    LOCAL_BYTES,
     VALUE,
     Argument,
     Interface,
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ADDRESSING_MODES: Final = ("none", "clamp-to-edge", "clamp", "repeat", "mirrored-repeat")
-# The bytes of a `local` argument until the host gives their number.
-_DEFAULT_LOCAL_SIZE: Final = 16
 
 
 def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
@@ -103,13 +102,12 @@ def _size_local(interface: Interface, argument: Argument, variable: Inst) -> Non
     module, types = interface.module, interface.module.types
     element = variable.type.element.element
     size = types.size(element)
-    length = interface.new_override(
-        argument.override, f"{argument.name}_bytes", _DEFAULT_LOCAL_SIZE
-    )
+    length = argument.override
+    assert length is not None
     for opcode, operand, stem in ((op.IAdd, size - 1, "padded"), (op.UDiv, size, "length")):
         args = [length, module.constants.number(types.u32, operand)]
         length = Inst(op.SpecConstantOp, types.u32, args, (opcode,))
         length.name = f"{argument.name}_{stem}"
         interface.overrides.append(length)
-    array = types.get(op.TypeArray, [element], (), [length], _DEFAULT_LOCAL_SIZE // size)
+    array = types.get(op.TypeArray, [element], (), [length], LOCAL_BYTES // size)
     retype(module, variable, StorageClass.Workgroup, array)

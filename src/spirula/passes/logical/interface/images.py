@@ -48,7 +48,6 @@ class _Images(Builder):
         }
         self._texels: dict[Argument, Type] = {}
         self._variables: dict[Argument, Inst] = {}
-        self._flags: dict[Argument, Inst] = {}
         self._readers: dict[tuple[Inst, Inst, Type], Function] = {}
 
     def run(self) -> None:
@@ -99,9 +98,6 @@ class _Images(Builder):
         type = argument.parameter.type
         if argument.kind == IMAGE:
             type = self._image_type(argument)
-        else:
-            name = f"{argument.name}_flags"
-            self._flags[argument] = self._interface.new_override(argument.override, name, 0)
         space = StorageClass.UniformConstant
         variable = new_variable(self.module, space, type, argument.name, self._function)
         argument.variable = self._variables[argument] = variable
@@ -204,7 +200,8 @@ class _Images(Builder):
             flags = self.u32(bits)
         else:
             argument = self._argument(inst, handle)
-            flags, sampler = self._flags[argument], self._variables[argument]
+            assert argument.override is not None
+            flags, sampler = argument.override, self._variables[argument]
         key = (image, flags, at.type)
         if key not in self._readers:
             texel = self.types.vector(image.type.element.element, 4)

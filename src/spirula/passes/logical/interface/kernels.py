@@ -13,6 +13,7 @@ from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type, find_annotation
 from spirula.options import Options
+from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.editing import decoration_value
 from spirula.passes.shader.resources import Resource
 
@@ -26,6 +27,8 @@ IMAGE: Final = "image"
 SAMPLER: Final = "sampler"
 VALUE: Final = "value"
 LOCAL: Final = "local"
+# The size of a `local` argument until the host gives one.
+LOCAL_BYTES: Final = 16
 
 
 class Argument:
@@ -42,11 +45,11 @@ class Argument:
         self.binding = -1
         self.offset = -1
         self.size = -1
-        self.override = -1
+        self.override: Inst | None = None
 
     def describe(self) -> dict[str, object]:
         description: dict[str, object] = {"kind": self.kind}
-        numbers = [self.binding, self.offset, self.size, self.override]
+        numbers = [self.binding, self.offset, self.size, spec_id(self.override)]
         for key, number in zip(("binding", "offset", "size", "override"), numbers, strict=True):
             if number >= 0:
                 description[key] = number
@@ -77,9 +80,9 @@ class Interface:
         self.options = options
         self.overrides: list[Inst] = []
         self.resources: dict[Inst, Resource] = {}
+        self.adaptations = Adaptations()
         self.work_dim: Inst | None = None
-        ids = [decoration_value(each.decorations, Decoration.SpecId) for each in module.globals]
-        self._first_id = max([-1, *ids]) + 1
+        self._first_id = max([-1, *[spec_id(each) for each in module.globals]]) + 1
         self._next_id = self._first_id + 3
         self.open_size: list[Inst] = []
         self.kernels = [
@@ -88,17 +91,19 @@ class Interface:
         ]
         for kernel in self.kernels:
             for argument in kernel.arguments:
-                if argument.kind in (LOCAL, SAMPLER):
-                    argument.override = self.new_id()
+                if argument.kind == LOCAL:
+                    argument.override = self.add_override(f"{argument.name}_bytes", LOCAL_BYTES)
+                elif argument.kind == SAMPLER:
+                    argument.override = self.add_override(f"{argument.name}_flags", 0)
 
-    def new_id(self) -> int:
+    def add_override(self, name: str, default: int) -> Inst:
         self._next_id += 1
-        return self._next_id - 1
+        return self._override(self._next_id - 1, name, default)
 
-    def new_override(self, spec_id: int, name: str, default: int) -> Inst:
+    def _override(self, id: int, name: str, default: int) -> Inst:
         constant = Inst(op.SpecConstant, self.module.types.u32, [], (default,))
         constant.name = name
-        constant.decorate(Decoration.SpecId, (spec_id,))
+        constant.decorate(Decoration.SpecId, (id,))
         self.overrides.append(constant)
         return constant
 
@@ -115,7 +120,7 @@ class Interface:
             return [module.constants.number(module.types.u32, size) for size in fixed]
         if not self.open_size:
             self.open_size = [
-                self.new_override(self._first_id + axis, f"workgroup_size_{'xyz'[axis]}", 1)
+                self._override(self._first_id + axis, f"workgroup_size_{'xyz'[axis]}", 1)
                 for axis in range(3)
             ]
         return self.open_size
@@ -134,6 +139,11 @@ class Interface:
                 raise self.module.unsupported(function, message, "pass a pointer to global memory")
             arguments.append(Argument(parameter, position, kind, type_names[position]))
         return arguments
+
+
+def spec_id(constant: Inst | None) -> int:
+    """-1 if there is no override, or if `--spec` has fixed it."""
+    return -1 if constant is None else decoration_value(constant.decorations, Decoration.SpecId)
 
 
 def copied_type(parameter: Inst) -> Type | None:

@@ -139,7 +139,7 @@ class _WorkItems(Builder):
         if builtin == BuiltIn.WorkDim:
             interface = self._interface
             if interface.work_dim is None:
-                interface.work_dim = interface.new_override(interface.new_id(), "work_dim", 3)
+                interface.work_dim = interface.add_override("work_dim", 3)
             return [interface.work_dim]
         if builtin == BuiltIn.SubgroupSize:
             return [self._sub_group_size(load)]

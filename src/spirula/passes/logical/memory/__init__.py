@@ -51,8 +51,11 @@ def loosen(module: Module, options: Options) -> None:
     legalize_types(module)
 
 
-def inline_and_promote(module: Module) -> None:
-    """Afterwards no pointer or handle crosses a call, and most private variables are values."""
+def inline_and_promote(module: Module, also: set[Inst]) -> None:
+    """Afterwards no pointer or handle crosses a call, and most private variables are values.
+
+    The functions in `also` are inlined whatever they take.
+    """
     keep_called_functions(module)
     for function in module.functions:
         simplify_pointer_operations(module, function)
@@ -61,7 +64,7 @@ def inline_and_promote(module: Module) -> None:
     keep_called_functions(module)
     for function in module.functions:
         promote_variables(module, function)
-    for function in inline_functions(module):
+    for function in inline_functions(module, also):
         promote_variables(module, function)
 
 

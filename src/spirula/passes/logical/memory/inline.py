@@ -74,9 +74,9 @@ def _callee(module: Module, call: Inst) -> Function:
     return callee
 
 
-def inline_functions(module: Module) -> list[Function]:
+def inline_functions(module: Module, also: set[Inst]) -> list[Function]:
     """Callees must stand before their callers. Returns the functions that grew."""
-    inlined = _choose(module)
+    inlined = _choose(module, also)
     module.functions = [function for function in module.functions if function not in inlined]
     grown = [
         function
@@ -88,7 +88,7 @@ def inline_functions(module: Module) -> list[Function]:
     return grown
 
 
-def _choose(module: Module) -> set[Inst]:
+def _choose(module: Module, also: set[Inst]) -> set[Inst]:
     kernels = {entry.function for entry in module.entry_points}
     # The size that each will have, and those in which a pointer may be an integer or in memory.
     inlined: dict[Inst, int] = {}
@@ -104,7 +104,7 @@ def _choose(module: Module) -> set[Inst]:
             if _hides_pointer(inst) or (inst.op == op.FunctionCall and inst.args[0] in hiding):
                 hiding.add(function)
         is_plain = all(is_plain_data(type) for type in function.type.members)
-        if function not in kernels and (function in hiding or not is_plain):
+        if function not in kernels and (function in hiding or function in also or not is_plain):
             inlined[function] = size
             continue
         total += size

@@ -1,0 +1,116 @@
+"""Images and samplers read what PoCL's do."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import spirula
+from compute import host
+from referees import opencl, tools, webgpu
+from referees.launch import Buffer, Image, Launch, Sampler, compare
+
+pytestmark = pytest.mark.executes
+
+SAMPLERS = [
+    Sampler(normalized, addressing, filter)
+    for normalized, addressing, filter in itertools.product(
+        (False, True), list(host.ADDRESSING)[1:], ("nearest", "linear")
+    )
+    if normalized or "repeat" not in addressing
+]
+COUNT = 64
+chance = np.random.RandomState(2)
+
+
+def compiled(source):
+    return tools.clang(22, source, ["-O2", "-cl-std=CL3.0"])
+
+
+def expected(source, launch):
+    return opencl.run(source, launch, ["-cl-std=CL3.0"])
+
+
+def flags(sampler):
+    words = [
+        f"NORMALIZED_COORDS_{sampler.normalized}",
+        f"ADDRESS_{sampler.addressing}",
+        f"FILTER_{sampler.filter}",
+    ]
+    return " | ".join(f"CLK_{word.upper()}" for word in words)
+
+
+def reading(shape, reads, more=()):
+    """A kernel that makes each read at each of many places, in and around an image."""
+    dimensions = len(shape)
+    lines = [f"*out++ = read_imagef(image, {sampler}, {at});" for sampler, at in reads]
+    source = f"""kernel void k(read_only image{dimensions}d_t image, global float4 *places,
+                               global float4 *out {", sampler_t given" * len(more)}) {{
+        float{2 * dimensions - 2} unit = places[get_global_id(0)].{"xyzw"[: 2 * dimensions - 2]};
+        float{2 * dimensions - 2} texels = unit * 8;
+        out += get_global_id(0) * {len(reads)};
+        {" ".join(lines)}
+    }}"""
+    # Odd multiples of 1/64 are exact, and never on the border between two texels.
+    places = (chance.randint(-48, 80, (COUNT, 4)) * 2 + 1).astype("f4") / 64
+    image = Image(chance.uniform(0, 1, (*shape, 4)).astype("f4"))
+    out = Buffer(np.zeros((COUNT, len(reads), 4), "f4"))
+    return source, Launch("k", (COUNT,), (COUNT,), [image, Buffer(places), out, *more])
+
+
+@pytest.mark.parametrize(("shape", "runtime"), [((3, 5), "dawn"), ((3, 6, 5), "vulkan")])
+def test_every_constant_sampler(shape, runtime):
+    reads = [(flags(each), "unit" if each.normalized else "texels") for each in SAMPLERS]
+    whole = f"convert_int{2 * len(shape) - 2}(texels)"
+    plain = [each for each in SAMPLERS if not each.normalized and each.filter == "nearest"]
+    source, launch = reading(shape, reads + [(flags(each), whole) for each in plain])
+    compare(host.run(compiled(source), launch, runtime), expected(source, launch), 1e-5)
+
+
+@pytest.mark.parametrize("index", [2, 3, 8, 11])
+def test_a_sampler_argument_follows_its_override(index):
+    sampler = SAMPLERS[index]
+    source, launch = reading((3, 5), [("given", "unit")], [sampler])
+    answer = host.run(compiled(source), launch, host.RUNTIMES[index % 3])
+    compare(answer, expected(source, launch), 1e-5)
+
+
+@pytest.mark.parametrize("runtime", host.RUNTIMES)
+def test_without_its_override_the_bound_sampler_does_the_work(runtime):
+    source, launch = reading((3, 5), [("given", "unit")], [Sampler(True, "repeat", "linear")])
+    answer = host.execute(host.translate(compiled(source), runtime), launch, runtime, False)
+    compare(answer, expected(source, launch), 1e-2)
+
+
+@pytest.mark.parametrize("runtime", host.RUNTIMES)
+def test_integer_texels_and_writes_to_a_volume(runtime):
+    source = """kernel void k(read_only image2d_t a, read_only image3d_t b, write_only image3d_t c,
+                              write_only image2d_t d) {
+        int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
+        write_imagei(c, at, read_imagei(a, at.xy) / 3 + get_image_dim(c));
+        if (at.z == 1)
+            write_imageui(d, at.xy, read_imageui(b, at) / 3 + get_image_height(d));
+    }"""
+    images = [
+        Image(chance.randint(-99, 99, (3, 4, 4)).astype("i4")),
+        Image(chance.randint(0, 1 << 32, (2, 3, 4, 4), "u4")),
+        Image(np.zeros((2, 3, 4, 4), "i4"), True),
+        Image(np.zeros((3, 4, 4), "u4"), True),
+    ]
+    launch = Launch("k", (4, 3, 2), (2, 1, 1), images)
+    compare(host.run(compiled(source), launch, runtime), expected(source, launch))
+
+
+def test_the_format_of_a_written_image():
+    text = compiled("kernel void k(write_only image2d_t out) { write_imagef(out, (int2)0, 1); }")
+    (warning,) = host.translate(text, "dawn").warnings
+    assert "rgba32float" in warning.message
+    for key in ("out", 0):
+        result = host.translate(text, "dawn", image_formats={key: "rgba8unorm"})
+        webgpu.validate(result.text)
+        assert "rgba8unorm" in result.text
+        assert not result.warnings
+    assert "Rgba8" in host.translate(text, "vulkan", image_formats={0: "rgba8unorm"}).text
+    for formats, words in [({0: "r32uint"}, "cannot have"), ({1: "r32float"}, "no image")]:
+        with pytest.raises(spirula.Unsupported, match=words):
+            host.translate(text, "dawn", image_formats=formats)
