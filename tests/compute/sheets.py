@@ -65,7 +65,7 @@ kernel void sheet(global const {self.given} *in, global {self.result} *out) {{
 
     def on(self, runtimes=host.RUNTIMES, level="-O1", **options):
         """The table of results from each runtime, by its name."""
-        module = tools.clang(19, self.source(), ["-cl-std=CL3.0", level, "-w"])
+        module = tools.clang(19, self.source(), ["-cl-std=CL3.0", *level.split(), "-w"])
         translated = {}
         for runtime in runtimes:
             is_vulkan = runtime == "vulkan"

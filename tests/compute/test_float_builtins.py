@@ -28,7 +28,7 @@ TERMS = {
 }
 # Calls whose operands must be in order, or are not floats. `N` is a small or extreme integer.
 ARGUMENTS = {
-    "clamp": "x, fmin(y, z), fmax(y, z)",
+    "clamp": "C(W)(x), C(W)(fmin(y, z)), C(W)(fmax(y, z))",
     "smoothstep": "fmin(y, z), fmax(y, z), x",
     "nan": "C(U)(N)",
     "select": "x, y, C(I)(N)",
@@ -61,8 +61,9 @@ def cells_of(row, lanes):
     return [before, f"{before}; r = {SECOND_RESULTS.get(name, 'C(R)(second)')}"]
 
 
-def spelled(cell, working, result):
-    words = {"W": working, "W3": f"{working}3", "R": result, "N": "convert_int_sat_rtz(y)"}
+def spelled(cell, working, result, lanes):
+    words = {"W": working, "W3": f"{working}3", "R": result}
+    words["N"] = f"convert_int{lanes if lanes > 1 else ''}_sat(y)"
     words |= {"I": "long", "U": "ulong"} if working == "double" else {"I": "int", "U": "uint"}
     return re.sub(r"\b(W3|[WRNIU])\b", lambda found: words[found[0]], cell)
 
@@ -88,16 +89,18 @@ def is_within(row, got, wanted, x, y, z):
         ulps = ulps + 2 * np.fmin(np.abs(y), 2 * kind.maxexp)
     elif promise.rule == "sum":
         size = TERMS[row.name](np.abs(x), np.abs(y), np.abs(z))
-        size = np.maximum(size, kind.tiny / kind.eps)  # A subnormal term may be flushed.
+        size = np.maximum(
+            size, float(kind.tiny) / float(kind.eps)
+        )  # A subnormal term may be flushed.
         applies = (size < kind.max) & (np.abs(x) + np.abs(y) < kind.max)
     elif promise.rule == "finite":
         applies = (np.abs(x) + np.abs(y) + np.abs(z) < kind.max) & (y != z)
     elif promise.rule == "device":
-        applies = np.all([(0.1 <= each) & (each <= 1.5) for each in (x, y, z)], axis=0)
+        applies = np.all([(each >= 0.1) & (each <= 1.5) for each in (x, y, z)], axis=0)
     elif row.name == "distance":
         applies = np.abs(x) + np.abs(y) + np.abs(z) < kind.max
     assert applies.sum() >= 10
-    unit = 2.0 ** np.floor(np.log2(size)) * kind.eps
+    unit = 2.0 ** np.floor(np.log2(size)) * float(kind.eps)
     allowed = np.nan_to_num(ulps * unit, posinf=0) + promise.absolute
     overflows = np.abs(wanted) + allowed > kind.max
     return (
@@ -110,21 +113,24 @@ def is_within(row, got, wanted, x, y, z):
     )
 
 
-def check(rows, given, count, lanes=1, **options):
+def check(rows, given, count, lanes=1, working=None, **options):
     cells = [(row, cell) for row in rows for cell in cells_of(row, lanes)]
     data = columns(count, "f4" if given == "float" else "f8")
+    if working == "half":
+        with np.errstate(over="ignore"):
+            data = data.astype("f2").astype("f8")
     is_rounded = [accuracy(row).ulps > 0 and accuracy(row).rule != "device" for row, _ in cells]
     truths = [
-        spelled(cell, "double" if is_rounded[at] else given, "double")
+        spelled(cell, "double" if is_rounded[at] else given, "double", lanes)
         for at, (_, cell) in enumerate(cells)
     ]
-    to_lanes = lambda cell: cell.replace("int_sat", f"int{lanes if lanes > 1 else ''}_sat")  # noqa: E731
-    wanted = Sheet(map(to_lanes, truths), data, given, "double", lanes).on_pocl()
-    texts = [to_lanes(spelled(cell, given, given)) for _, cell in cells]
+    wanted = Sheet(truths, data, given, "double", lanes).on_pocl()
+    texts = [spelled(cell, working or given, given, lanes) for _, cell in cells]
     sheet = Sheet(texts, data, given, given, lanes)
     lines = []
     for runtime, got in sheet.on(**options):
         with np.errstate(all="ignore"):
+            got = got.astype("f2") if working == "half" else got
             is_right = [
                 is_within(row, got[at], wanted[at], *data.astype("f8"))
                 for at, (row, _) in enumerate(cells)
@@ -149,6 +155,26 @@ def test_builtins_on_long_vectors(long_run):
 def test_builtins_on_doubles():
     rows = [row for row in FLOAT_ROWS if row.opcode not in ROWS or 64 in ROWS[row.opcode].widths]
     check(rows, "double", 1000, runtimes=["vulkan"], features=["float64"])
+
+
+@pytest.mark.executes
+def test_builtins_on_halves(long_run):
+    # These read or make the bits of their type, so floats cannot stand in as the truth.
+    unlike = ("bitselect", "select", "nan", "nextafter", "isnormal", "fract", "smoothstep")
+    rows = [r for r in FLOAT_ROWS if r.name not in unlike and accuracy(r).rule != "device"]
+    if long_run:
+        check(rows, "float", 2000, working="half", runtimes=["vulkan"], features=["float16"])
+    check(rows[:: 1 if long_run else 9], "float", 500, working="half", runtimes=["vulkan"])
+
+
+def test_relaxed_math_takes_the_devices_functions():
+    source = "kernel void k(global float *out) { *out = exp(*out); }"
+    plain, relaxed = (
+        host.translate(tools.clang(22, source, ["-O2", *flags]), "dawn").text
+        for flags in ([], ["-cl-fast-relaxed-math"])
+    )
+    assert "spirula_exp(" in plain
+    assert "spirula_exp(" not in relaxed and " exp(" in relaxed
 
 
 def table_of_accuracy():

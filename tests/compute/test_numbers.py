@@ -1,5 +1,7 @@
 """Integers of any width, halves and long vectors keep their meaning, and indices stay cheap."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -106,3 +108,64 @@ def test_narrowing_keeps_what_passes_32_bits(level):
     module = tools.clang(22, source, [level])
     for runtime in host.RUNTIMES:
         compare(host.run(module, launch, runtime), wanted)
+
+
+def random_loop(choose):
+    """A counter that starts, steps and ends near the edges of one word."""
+
+    def term():
+        value = choose(["(uint)", "(int)", "(ushort)", ""]) + choose("yz")
+        return choose([value] * 3 + ["0", "0x7fffffffL", "0xfffffffeL", "-0x80000000L"])
+
+    type, order = choose(["long", "ulong"]), choose(["<", "<", "<=", ">", ">=", "!="])
+    start = choose([term(), "(uint)x", "(int)x"])
+    # Sums are unsigned, since a signed one may not overflow.
+    step = choose(["k + 1UL", "k + 1UL", "k - 1UL", "k + 2UL", "k >> 1", f"(ulong)k + {term()}"])
+    use = choose(["k", "k + 1UL", "k - 1UL", "k * 2UL", "k >> 1", "k / 3", f"k & {term()}"])
+    loop = f"for ({type} k = {start}; k {order} ({type}){term()}; k = {step})"
+    return f"r = 0; int turns = 0; {loop} {{ r = r * 31 + ({use}); if (++turns == 5) break; }}"
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("level", ["-O0", "-O1 -fno-unroll-loops"])
+def test_random_counters_keep_their_upper_words(long_run, level):
+    edges = [(base + step) % 2**64 for base in (0, 2**31, 2**32, -(2**31)) for step in range(-3, 2)]
+    draw = np.random.default_rng(9).choice
+    columns = operands(edges, lambda size: draw(np.array(edges, "u8"), size), 400)
+    for seed in range(10 if long_run else 1):
+        choose = random.Random(seed).choice
+        sheet = Sheet([random_loop(choose) for _ in range(40)], columns, "ulong", "ulong")
+        sheet.assert_exact(sheet.on_pocl(), runtimes=["vulkan"], level=level)
+
+
+@pytest.mark.executes
+def test_kernel_spirv_with_carries_of_64_bits():
+    source = """
+        OpCapability Addresses
+        OpCapability Kernel
+        OpCapability Int64
+        OpMemoryModel Physical64 OpenCL
+        OpEntryPoint Kernel %main "main_kernel"
+        %void = OpTypeVoid
+        %long = OpTypeInt 64 0
+        %both = OpTypeStruct %long %long
+        %pointer = OpTypePointer CrossWorkgroup %both
+        %signature = OpTypeFunction %void %pointer
+        %main = OpFunction %void None %signature
+        %data = OpFunctionParameter %pointer
+        %entry = OpLabel
+        %given = OpLoad %both %data
+        %x = OpCompositeExtract %long %given 0
+        %y = OpCompositeExtract %long %given 1
+        %result = OPERATION %both %x %y
+        OpStore %data %result
+        OpReturn
+        OpFunctionEnd
+    """
+    x, y = 0xF123456789ABCDEF, 0xFEDCBA9876543210
+    wanted = {"IAddCarry": x + y, "ISubBorrow": x - y + 2**65, "UMulExtended": x * y}
+    wanted["SMulExtended"] = (x - 2**64) * (y - 2**64)
+    for name, number in wanted.items():
+        words = [(y << 64 | x) >> shift & 0xFFFFFFFF for shift in range(0, 128, 32)]
+        words = host.run_words(source.replace("OPERATION", f"Op{name}"), words, "vulkan", group=1)
+        assert sum(word << 32 * at for at, word in enumerate(words)) == number, name

@@ -40,6 +40,9 @@ class Retyper:
         self._types: dict[Type, Type] = {}
         self._constants: dict[Inst, Inst] = {}
         self._keeps_layout: dict[Type, bool] = {}
+        # What a refusal blames, and advises.
+        self.target = "SPIR-V"
+        self.way_out = "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 lanes"
 
     def replace_type(self, type: Type) -> Type | None:
         """What `type` becomes, if it is one of this step's own."""
@@ -128,9 +131,8 @@ class Retyper:
     def refusal(self, inst: Inst) -> Unsupported:
         types = [value.type for value in [inst, *inst.args] if self.changes(value.type)]
         opcode = inst.literals[0] if inst.op == op.SpecConstantOp else inst.op
-        message = f"SPIR-V has no {opcode_name(opcode)} on {type_name(types[0])}"
-        way_out = "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 lanes"
-        return self.module.unsupported(inst, message, way_out)
+        message = f"{self.target} has no {opcode_name(opcode)} on {type_name(types[0])}"
+        return self.module.unsupported(inst, message, self.way_out)
 
     def _is_touched(self, inst: Inst) -> bool:
         if self.changes(inst.type):

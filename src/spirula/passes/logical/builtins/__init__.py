@@ -8,19 +8,30 @@ from __future__ import annotations
 
 from spirula.errors import Unsupported
 from spirula.grammar import op, opencl_std
+from spirula.grammar.enums import FPFastMathMode
 from spirula.ir.module import Module, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst
 from spirula.options import Options
-from spirula.passes.logical.builtins.conversions import convert
-from spirula.passes.logical.builtins.rows import Row
-from spirula.passes.logical.builtins.table import ROWS
+from spirula.passes.logical.builtins.conversions import convert, texels_as_floats
+from spirula.passes.logical.builtins.integers import extended
+from spirula.passes.logical.builtins.rows import ALL, Row
+from spirula.passes.logical.builtins.table import RELAXED, ROWS
 from spirula.passes.logical.builtins.transfers import TRANSFERS, Events, Transfers, untyped
 from spirula.passes.logical.formulas import Formulas, Number
 from spirula.passes.logical.memory.dead_code import remove_dead_code
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_RELAXED_MATH: Final = (
+    FPFastMathMode.NotNaN | FPFastMathMode.NotInf | FPFastMathMode.NSZ | FPFastMathMode.AllowReassoc
+)
+
 
 def expand_builtins(module: Module, options: Options) -> None:
+    _refuse_other_floats(module)
     build = Formulas(module)
     transfers = Transfers(build, options)
     for function in list(module.functions):
@@ -44,13 +55,32 @@ def expand_builtins(module: Module, options: Options) -> None:
         Events(module).run()
 
 
+def _refuse_other_floats(module: Module) -> None:
+    """Such as bfloat16, which the formulas would take for a half."""
+    floats = [type for type in module.types.all_interned() if type.op == op.TypeFloat]
+    others = [type for type in floats if len(type.literals) > 1 or type.width not in ALL]
+    for function in module.functions if others else []:
+        for inst in function.instructions():
+            if any(value.type.scalar in others for value in [inst, *inst.args]):
+                message = "the target has no floats but half, float and double"
+                raise module.unsupported(inst, message, "use float")
+
+
 def _expand(build: Formulas, inst: Inst) -> Number | None:
-    row = ROWS.get(inst.op)
+    opcode: int = inst.op
+    if inst.flags & _RELAXED_MATH == _RELAXED_MATH and inst.type.scalar.width < 64:
+        opcode = RELAXED.get(opcode, opcode)
+    row = ROWS.get(opcode)
     if row is not None:
         return _by_row(build, inst, row)
-    if op.ConvertFToU <= inst.op <= op.SatConvertUToS:
+    if op.IAddCarry <= opcode <= op.SMulExtended:
+        x, y = [Number(build, arg, opcode == op.SMulExtended) for arg in inst.args]
+        return Number(build, build.construct(inst.type, [n.inst for n in extended(opcode, x, y)]))
+    if op.ImageSampleImplicitLod <= opcode <= op.ImageWrite:
+        return texels_as_floats(build, inst)
+    if op.ConvertFToU <= opcode <= op.SatConvertUToS:
         return convert(build, inst)
-    if opencl_std.FIRST <= inst.op <= opencl_std.u_mad_hi:
+    if opencl_std.FIRST <= opcode <= opencl_std.u_mad_hi:
         message = f"the target has no {_name(inst)}"
         raise build.module.unsupported(inst, message, "write the values to a buffer instead")
     return None

@@ -1,4 +1,4 @@
-"""Conversions that saturate, or that round in a way of their own."""
+"""Conversions that saturate, or that round in a way of their own, and those of texels."""
 
 from __future__ import annotations
 
@@ -43,6 +43,18 @@ def convert(build: Formulas, inst: Inst) -> Number | None:
     if saturates or opcode in (op.SatConvertSToU, op.SatConvertUToS):
         return _saturated_integer(x, width, opcode in (op.SConvert, op.SatConvertUToS))
     return None
+
+
+def texels_as_floats(build: Formulas, inst: Inst) -> Number | None:
+    """A shader reads and writes no texel as halves."""
+    texel = Number(build, inst.args[2] if inst.op == op.ImageWrite else inst)
+    if not texel.is_float or texel.width != 16:
+        return None
+    if inst.op == op.ImageWrite:
+        inst.args[2] = texel.resize(32).inst
+        return None
+    read = build.emit(inst.op, texel.shaped(build.types.f32), inst.args, inst.literals)
+    return Number(build, read).resize(16)
 
 
 def half_bits(x: Number, mode: int) -> Number:

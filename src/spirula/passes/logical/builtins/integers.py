@@ -80,6 +80,15 @@ def mul_hi(x: Number, y: Number) -> Number:
     return high.with_sign() - (x >> 63 & y) - (y >> 63 & x) if x.signed else high
 
 
+def extended(opcode: int, x: Number, y: Number) -> list[Number]:
+    """Both results of `op.IAddCarry`, `op.ISubBorrow`, or a product of twice the width."""
+    if opcode == op.IAddCarry:
+        return [x + y, (x > ~y).pick(x.like(1), 0)]
+    if opcode == op.ISubBorrow:
+        return [x - y, (x < y).pick(x.like(1), 0)]
+    return [x * y, mul_hi(x, y)]
+
+
 def mad_hi(x: Number, y: Number, z: Number) -> Number:
     return mul_hi(x, y) + z
 

@@ -110,6 +110,7 @@ ROWS: Final[dict[int, Row]] = {
     cl.atan2pi: _function(trigonometry.atan2pi, 6),
     # Geometry
     op.Dot: Row(vectors.dot, _SUM),
+    op.VectorTimesScalar: Row(vectors.scale),
     cl.cross: Row(vectors.cross, _SUM),
     cl.length: Row(vectors.length, Accuracy(4), WIDE),
     cl.distance: Row(vectors.distance, Accuracy(5), WIDE),
@@ -183,3 +184,10 @@ ROWS.update({opcode: Row(how, signed=True) for opcode, _, how in _INTEGER_PAIRS}
 ROWS.update({opcode: Row(how) for _, opcode, how in _INTEGER_PAIRS})
 ROWS.update({opcode: Row(how, _DEVICE, SINGLE) for opcode, _, how in _FAST_PAIRS})
 ROWS.update({opcode: Row(how, _DEVICE, SINGLE) for _, opcode, how in _FAST_PAIRS})
+
+# What a call on floats may become under -cl-fast-relaxed-math.
+RELAXED: Final = {
+    cl.sin: cl.native_sin, cl.cos: cl.native_cos, cl.tan: cl.native_tan, cl.exp: cl.native_exp,
+    cl.exp2: cl.native_exp2, cl.exp10: cl.native_exp10, cl.log: cl.native_log,
+    cl.log2: cl.native_log2, cl.log10: cl.native_log10, cl.powr: cl.native_powr,
+}  # fmt: skip

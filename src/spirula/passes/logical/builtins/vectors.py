@@ -23,6 +23,10 @@ def dot(x: Number, y: Number) -> Number:
     return total
 
 
+def scale(x: Number, factor: Number) -> Number:
+    return x * factor.spread(x)
+
+
 def cross(x: Number, y: Number) -> Number:
     left, right = x.lanes(), y.lanes()
     lanes = [left[i] * right[j] - left[j] * right[i] for i, j in ((1, 2), (2, 0), (0, 1))]
@@ -37,7 +41,7 @@ def _scaled(x: Number) -> tuple[Number, Number]:
         largest = largest.max(other)
     power = (largest & -unit).max(unit).min((2 * bias(x) - 1) * unit)
     inverse = (power.like(2 * bias(x) * unit) - power).as_float()
-    return x * inverse.spread(x), power.as_float()
+    return scale(x, inverse), power.as_float()
 
 
 def length(x: Number) -> Number:
@@ -77,7 +81,7 @@ def fast_distance(x: Number, y: Number) -> Number:
 
 def fast_normalize(x: Number) -> Number:
     square = dot(x, x)
-    return x * square.equals(0).pick(1, square.apply(glsl_std.InverseSqrt)).spread(x)
+    return scale(x, square.equals(0).pick(1, square.apply(glsl_std.InverseSqrt)))
 
 
 def select(if_false: Number, if_true: Number, chooser: Number) -> Number:

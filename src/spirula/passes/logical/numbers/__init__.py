@@ -7,10 +7,12 @@ storage passes have left only 32-bit scalars and their vectors.
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir.constants import is_constant
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.options import Options
 from spirula.passes.kernel.block_order import order_blocks
+from spirula.passes.kernel.legalize.retyper import Retyper
 from spirula.passes.logical.numbers.bitcasts import split_bitcasts
 from spirula.passes.logical.numbers.halves import Halves
 from spirula.passes.logical.numbers.long_integers import LongIntegers
@@ -36,18 +38,24 @@ def lower_numbers(module: Module, options: Options) -> None:
             raise module.unsupported(user, "the target has no doubles", way_out)
     split_bitcasts(module, support)
     if any(support.splits(type) for type in module.types.all_interned()):
-        LongVectors(module, support).run()
+        _run(LongVectors(module, support))
         keep_needed_parts(module)
     if module.types.floating(16) in lacking:
-        Halves(module).run()
-    SmallIntegers(module, support).run()
+        _run(Halves(module))
+    _run(SmallIntegers(module, support))
     if not support.has(module.types.u64):
-        LongIntegers(module).run()
+        _run(LongIntegers(module))
     keep_needed_parts(module)
 
 
+def _run(step: Retyper) -> None:
+    step.target = "the target"
+    step.way_out = "use 32-bit numbers in vectors of up to 4 lanes here, or allow a --feature"
+    step.run()
+
+
 def _users(module: Module) -> dict[Type, Inst]:
-    """Each type that the functions' values are made of, with an instruction that has it."""
+    """Each type that the module's values are made of, with an instruction that has it."""
     users: dict[Type, Inst] = {}
     for function in module.functions:
         for inst in function.instructions():
@@ -55,6 +63,9 @@ def _users(module: Module) -> dict[Type, Inst]:
             for arg in inst.args:
                 _note(users, arg.type, inst)
         _note(users, function.type, function)
+    for inst in module.globals:
+        if is_constant(inst):
+            _note(users, inst.type, inst)
     return users
 
 

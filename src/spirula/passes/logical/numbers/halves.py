@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ROUNDED: Final = frozenset([
-    op.FAdd, op.FSub, op.FMul, op.FDiv, op.VectorTimesScalar, op.Dot, op.ConvertSToF,
+    op.FAdd, op.FSub, op.FMul, op.FDiv, op.Dot, op.ConvertSToF,
     op.ConvertUToF, glsl_std.Fma, glsl_std.Sqrt, glsl_std.InverseSqrt,
 ])  # fmt: skip
 _EXACT: Final = frozenset([
