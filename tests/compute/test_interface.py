@@ -99,7 +99,7 @@ def test_values_of_every_shape(level):
 
 @pytest.mark.executes
 def test_local_arguments_are_sized_in_bytes():
-    source = """kernel void k(local uchar *a, global uint *out, local float4 *b, local int *unused) {
+    source = """kernel void k(local uchar *a, global uint *out, local float4 *b, local int *spare) {
         uint id = get_local_id(0), last = get_local_size(0) - 1;
         a[id] = 3 * id;
         b[id] = (float4)(id, 1, 2, 5 * id);

@@ -25,7 +25,7 @@ start = device
 def run(stages, job):
     with Memory() as memory:
         try:
-            return _Run(memory, job).answer(stages)
+            return Run(memory, job).answer(stages)
         except vk.VkError as error:
             raise Rejected(f"lavapipe: {error!r}") from None
 
@@ -34,7 +34,7 @@ def _descriptor_type(resource):
     return DESCRIPTOR_TYPES[type(resource), getattr(resource, "kind", None)]
 
 
-class _Run:
+class Run:
     def __init__(self, memory, job):
         self.memory = memory
         self.commands = memory.commands

@@ -99,6 +99,10 @@ class Memory(contextlib.ExitStack):
     def submit(self):
         self.barrier()
         vk.vkEndCommandBuffer(self.commands)
+        self.repeat()
+
+    def repeat(self):
+        """Run the commands that were submitted once more."""
         queue = vk.vkGetDeviceQueue(device(), 0, 0)
         vk.vkQueueSubmit(queue, 1, [vk.VkSubmitInfo(pCommandBuffers=[self.commands])], None)
         vk.vkQueueWaitIdle(queue)
