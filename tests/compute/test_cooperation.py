@@ -93,10 +93,11 @@ def test_sub_groups(runtime):
     body = """mine = sub_group_scan_exclusive_add(mine) + 3 * sub_group_reduce_max((int)mine)
         + 5 * sub_group_broadcast(mine, size / 6) + 7 * (sub_group_any(mine == 77) != 0)
         + 11 * get_sub_group_size() + 13 * get_sub_group_id() + 17 * get_num_sub_groups()
+        + (sub_group_broadcast((ulong)mine << 36, 1) >> 32)
         + 19 * get_sub_group_local_id() + 23 * get_max_sub_group_size();"""
     expected = [
         sum(group[:lane]) + 3 * max(group) + 5 * group[2] + 7 * (77 in group)
-        + 11 * len(group) + 13 * number + 17 * 2 + 19 * lane + 23 * 8
+        + 11 * len(group) + 13 * number + 17 * 2 + 19 * lane + 23 * 8 + 16 * group[1]
         for number, group in enumerate([WORDS[:8], WORDS[8:]])
         for lane in range(len(group))
     ]  # fmt: skip

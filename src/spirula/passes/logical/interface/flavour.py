@@ -44,8 +44,8 @@ def _clean_function(module: Module, function: Function) -> None:
     for block in function.blocks:
         block.merge = None
         block.loop_hint = ()
-        if any(_is_new_select(inst) for inst in block.body):
-            _split_selects(module, block)
+        if any(_is_too_new(inst) for inst in block.body):
+            _work_by_members(module, block)
     function.follow_forwards()
     remove_dead_code(function)
     for inst in [function, *function.parameters, *function.instructions()]:
@@ -72,19 +72,31 @@ def _unpack(type: Type) -> None:
         _unpack(member)
 
 
-def _is_new_select(inst: Inst) -> bool:
+def _is_too_new(inst: Inst) -> bool:
+    if inst.op == op.CopyLogical:
+        return True
     return inst.op == op.Select and bool(inst.type.members) and inst.args[0].type.lanes == 1
 
 
-def _split_selects(module: Module, block: Block) -> None:
+def _work_by_members(module: Module, block: Block) -> None:
     builder = Builder(module)
     for inst in block.body:
-        if _is_new_select(inst):
-            builder.replacing(inst)
+        builder.replacing(inst)
+        if inst.op == op.CopyLogical:
+            inst.forward = _copy(builder, inst.args[0], inst.type)
+        elif _is_too_new(inst):
             inst.forward = _select(builder, inst.args[0], inst.args[1], inst.args[2])
         else:
             builder.out.append(inst)
     block.body = builder.out
+
+
+def _copy(builder: Builder, value: Inst, type: Type) -> Inst:
+    if value.type is type:
+        return value
+    positions = range(type.count or len(type.members))
+    parts = [_copy(builder, builder.extract(value, at), type.member(at)) for at in positions]
+    return builder.construct(type, parts)
 
 
 def _select(builder: Builder, condition: Inst, if_true: Inst, if_false: Inst) -> Inst:
@@ -93,6 +105,6 @@ def _select(builder: Builder, condition: Inst, if_true: Inst, if_false: Inst) ->
         return builder.select(condition, if_true, if_false)
     parts = [
         _select(builder, condition, builder.extract(if_true, at), builder.extract(if_false, at))
-        for at in range(len(type.members) if type.op == op.TypeStruct else type.count)
+        for at in range(type.count or len(type.members))
     ]
     return builder.construct(type, parts)

@@ -47,6 +47,10 @@ _COLLECTIVES: Final = {
     op.GroupLogicalOrKHR: (op.GroupNonUniformLogicalOr, op.BitwiseOr),
     op.GroupLogicalXorKHR: (op.GroupNonUniformLogicalXor, op.BitwiseXor),
 }
+_MOVES: Final = (
+    op.GroupNonUniformBroadcast, op.GroupNonUniformBroadcastFirst, op.GroupNonUniformShuffle,
+    op.GroupNonUniformShuffleXor, op.GroupNonUniformShuffleUp, op.GroupNonUniformShuffleDown,
+)  # fmt: skip
 # The room for a workgroup whose size is left to the host.
 _LARGEST_WORKGROUP: Final = 1024
 
@@ -80,12 +84,13 @@ class _Groups(Builder):
                 scope = known_bits(inst.args[0])
                 if scope == Scope.Workgroup and inst.op in _COLLECTIVES:
                     inst.forward = self._across_workgroup(inst)
-                    continue
-                if scope != Scope.Subgroup:
+                elif scope == Scope.Subgroup:
+                    self._across_subgroup(inst)
+                else:
                     message = f"Op{opcode_name(inst.op)} has a scope that shaders lack"
                     raise self.module.unsupported(inst, message, "use a sub-group or a workgroup")
-                self._across_subgroup(inst)
-            self.out.append(inst)
+            else:
+                self.out.append(inst)
         block.body = self.out
 
     def _across_subgroup(self, inst: Inst) -> None:
@@ -94,6 +99,24 @@ class _Groups(Builder):
             inst.args[2] = self.resize(inst.args[2], self.types.u32)
         if inst.op in _COLLECTIVES:
             inst.op = _COLLECTIVES[inst.op][0]
+        if inst.op in _MOVES and (inst.type.scalar.width not in (1, 32) or inst.type.lanes > 4):
+            inst.forward = self._moved_in_words(inst, inst.args[1])
+        else:
+            self.out.append(inst)
+
+    def _moved_in_words(self, move: Inst, value: Inst) -> Inst:
+        """Only 32-bit values cross a sub-group without further features."""
+        type, u32 = value.type, self.types.u32
+        if type.op == op.TypeVector:
+            lanes = [
+                self._moved_in_words(move, self.extract(value, at)) for at in range(type.count)
+            ]
+            return self.construct(type, lanes)
+        bits = self.bitcast(value, self.types.integer(type.width))
+        is_wide = type.width == 64
+        words = self.bitcast(bits, self.types.vector(u32, 2)) if is_wide else self.resize(bits, u32)
+        moved = self.emit(move.op, words.type, [move.args[0], words, *move.args[2:]])
+        return self.bitcast(moved if is_wide else self.resize(moved, bits.type), type)
 
     def _across_workgroup(self, inst: Inst) -> Inst:
         value = inst.args[1]

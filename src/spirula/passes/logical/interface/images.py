@@ -161,10 +161,17 @@ class _Images(Builder):
             short = self.types.vector(at.type.scalar, dimensions)
             at = self.emit(op.VectorShuffle, short, [at, at], tuple(range(dimensions)))
         texel = self.types.vector(type.element, 4)
+        if inst.op == op.ImageWrite and not is_storage:
+            raise self.module.invalid(inst, "this writes to a read_only image", "say write_only")
+        if type.literals[ACCESS:] == (AccessQualifier.WriteOnly,) and inst.op != op.ImageWrite:
+            raise self.module.invalid(inst, "this reads a write_only image", "say read_write")
         if inst.op == op.ImageWrite:
             value = self._converted(inst.args[2], texel)
             return self.emit(op.ImageWrite, inst.type, [self.load(image), at, value])
-        if inst.op == op.ImageSampleExplicitLod and not is_storage:
+        if inst.op == op.ImageSampleExplicitLod:
+            if is_storage:
+                message = "only a read_only image can be read through a sampler"
+                raise self.module.invalid(inst, message, "leave the sampler out")
             value = self.emit(op.FunctionCall, texel, [self._reader(inst, image, at), at])
         elif is_storage:
             value = self.emit(op.ImageRead, texel, [self.load(image), at])
