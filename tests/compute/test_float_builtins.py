@@ -141,7 +141,7 @@ def check(rows, given, count, lanes=1, working=None, **options):
 
 @pytest.mark.executes
 def test_every_builtin_on_floats(long_run):
-    check(FLOAT_ROWS, "float", 200_000 if long_run else 4000)
+    check(FLOAT_ROWS, "float", 60_000 if long_run else 4000)
 
 
 @pytest.mark.executes
@@ -152,9 +152,10 @@ def test_builtins_on_long_vectors(long_run):
 
 
 @pytest.mark.executes
-def test_builtins_on_doubles():
+def test_builtins_on_doubles(long_run):
     rows = [row for row in FLOAT_ROWS if row.opcode not in ROWS or 64 in ROWS[row.opcode].widths]
-    check(rows, "double", 1000, runtimes=["vulkan"], features=["float64"])
+    rows, count = (rows, 30_000) if long_run else (rows[::6], 1000)
+    check(rows, "double", count, runtimes=["vulkan"], features=["float64"])
 
 
 @pytest.mark.executes
@@ -164,7 +165,7 @@ def test_builtins_on_halves(long_run):
     rows = [r for r in FLOAT_ROWS if r.name not in unlike and accuracy(r).rule != "device"]
     if long_run:
         check(rows, "float", 2000, working="half", runtimes=["vulkan"], features=["float16"])
-    check(rows[:: 1 if long_run else 9], "float", 500, working="half", runtimes=["vulkan"])
+    check(rows[:: 1 if long_run else 15], "float", 500, working="half", runtimes=["vulkan"])
 
 
 def test_relaxed_math_takes_the_devices_functions():

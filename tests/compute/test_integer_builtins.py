@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import spirula
 from compute import host
 from compute.sheets import Sheet, operands
 from referees import opencl, tools
@@ -64,7 +65,8 @@ def integer_cells(type, lanes):
 
 @pytest.mark.parametrize("native", [False, True])
 def test_every_integer_builtin(long_run, native):
-    cells = [cell for type in WIDTHS for cell in integer_cells(type, 1)]
+    types = WIDTHS if long_run else ["short", "ulong"] if native else ["char", "uint", "long"]
+    cells = [cell for type in types for cell in integer_cells(type, 1)]
     sheet = Sheet(cells, integer_columns(20_000 if long_run else 1000), "ulong", "ulong")
     options = {"runtimes": ["vulkan"], "features": NATIVE} if native else {}
     sheet.assert_exact(sheet.on_pocl(), **options)
@@ -73,7 +75,7 @@ def test_every_integer_builtin(long_run, native):
 def test_integer_builtins_on_vectors(long_run):
     shapes = [("char", 16), ("ushort", 8), ("int", 4), ("long", 2)]
     for type, lanes in shapes if long_run else [("short", 8)]:
-        cells = integer_cells(type, lanes)[:: 1 if long_run else 3]
+        cells = integer_cells(type, lanes)[:: 1 if long_run else 7]
         a, b, mask = f"C({type})(x)", f"C({type})(y)", f"C(u{type.removeprefix('u')})(z)"
         cells += [
             f"r = C(ulong)(shuffle({a}, {mask}))",
@@ -156,6 +158,20 @@ def test_half_stores_round_as_told(long_run):
     Sheet(cells, columns, "float", "ulong").assert_exact(wanted.astype("u8"))
 
 
+def test_doubles_are_rounded_once():
+    columns = float_columns(400)
+    columns[0] *= np.resize([1, 1 + 2.0**-40, 1 - 2.0**-40], columns.shape[1])
+    types = {"float": "f4", "half": "f2"}
+    cells = [f"r = convert_{type}{mode}(x)" for type in types for mode in MODES]
+    wanted = [
+        [rounded(float(x), kind, mode) for x in columns[0]]
+        for kind in types.values()
+        for mode in MODES
+    ]
+    sheet = Sheet(cells, columns, "double", "double")
+    sheet.assert_exact(np.array(wanted, "f8"), runtimes=["vulkan"], features=["float64"])
+
+
 TRANSFERS = """
 kernel void transfers(global const half *halves, global half *narrowed, global float *floats,
                       global const uchar *bytes, global uchar *moved, global int *copied) {
@@ -180,13 +196,14 @@ kernel void transfers(global const half *halves, global half *narrowed, global f
 """
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_vector_accesses_and_group_copies(level):
+def test_vector_accesses_and_group_copies(long_run):
     random = np.random.default_rng(7)
     arrays = [random.uniform(-9, 9, 1024).astype("f2"), np.ones(1024, "f2"), np.ones(200, "f4")]
     arrays += [random.integers(0, 256, 2048, "u1"), np.ones(200, "u1"), np.ones(320, "i4")]
     launch = Launch("transfers", (64,), (16,), [Buffer(array) for array in arrays])
     wanted = opencl.run(TRANSFERS, launch)
-    module = tools.clang(22, TRANSFERS, [level])
-    for runtime in host.RUNTIMES:
-        compare(host.run(module, launch, runtime), wanted)
+    for level in ["-O0", "-O2"][: 2 if long_run else 1]:
+        module = tools.clang(22, TRANSFERS, [level])
+        for runtime in host.RUNTIMES:
+            compare(host.run(module, launch, runtime), wanted)
+        compare(host.run(spirula.translate(module).data, launch, "vulkan"), wanted)

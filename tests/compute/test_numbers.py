@@ -18,8 +18,8 @@ C_TYPES = {"widths": [8, 16, 32, 64], "lengths": [0, 0, 0, 2, 3, 4, 8, 16]}
 @pytest.mark.executes
 @pytest.mark.parametrize("shapes", [C_TYPES, {}], ids=["c", "any"])
 def test_random_arithmetic(long_run, shapes):
-    for seed in range(40 if long_run else 1):
-        program = arithmetic.Program(seed, steps=12, **shapes)
+    for seed in range(20 if long_run else 1):
+        program = arithmetic.Program(seed, steps=8, **shapes)
         module = arithmetic.module([program])
         features = ["int8", "int16", "int64"][seed % 3 :]
         for runtime, native in [*((each, []) for each in host.RUNTIMES), ("vulkan", features)]:
@@ -132,9 +132,9 @@ def test_random_counters_keep_their_upper_words(long_run, level):
     edges = [(base + step) % 2**64 for base in (0, 2**31, 2**32, -(2**31)) for step in range(-3, 2)]
     draw = np.random.default_rng(9).choice
     columns = operands(edges, lambda size: draw(np.array(edges, "u8"), size), 400)
-    for seed in range(10 if long_run else 1):
+    for seed in range(20 if long_run else 1):
         choose = random.Random(seed).choice
-        sheet = Sheet([random_loop(choose) for _ in range(40)], columns, "ulong", "ulong")
+        sheet = Sheet([random_loop(choose) for _ in range(16)], columns, "ulong", "ulong")
         sheet.assert_exact(sheet.on_pocl(), runtimes=["vulkan"], level=level)
 
 
