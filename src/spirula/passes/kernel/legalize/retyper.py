@@ -40,6 +40,9 @@ class Retyper:
         self._types: dict[Type, Type] = {}
         self._constants: dict[Inst, Inst] = {}
         self._keeps_layout: dict[Type, bool] = {}
+        # What a refusal blames, and advises.
+        self.target = "SPIR-V"
+        self.way_out = "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 lanes"
 
     def replace_type(self, type: Type) -> Type | None:
         """What `type` becomes, if it is one of this step's own."""
@@ -61,6 +64,9 @@ class Retyper:
         """The value of a parameter whose type was `old`."""
         return parameter
 
+    def begin(self, function: Function) -> None:
+        """Look at a function before any of it is rewritten."""
+
     def run(self) -> None:
         holders = initializer_parts(self.module)
         for constant in self.constants.all_interned():
@@ -72,6 +78,7 @@ class Retyper:
                 self._check_layout(inst)
                 inst.args = self.values(inst.args)
         for function in self.module.functions:
+            self.begin(function)
             self._retype_function(function)
 
     def type(self, old: Type) -> Type:
@@ -124,9 +131,8 @@ class Retyper:
     def refusal(self, inst: Inst) -> Unsupported:
         types = [value.type for value in [inst, *inst.args] if self.changes(value.type)]
         opcode = inst.literals[0] if inst.op == op.SpecConstantOp else inst.op
-        message = f"SPIR-V has no {opcode_name(opcode)} on {type_name(types[0])}"
-        way_out = "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 lanes"
-        return self.module.unsupported(inst, message, way_out)
+        message = f"{self.target} has no {opcode_name(opcode)} on {type_name(types[0])}"
+        return self.module.unsupported(inst, message, self.way_out)
 
     def _is_touched(self, inst: Inst) -> bool:
         if self.changes(inst.type):
