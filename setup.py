@@ -1,6 +1,6 @@
 """Compiles spirula with mypyc where there is a C compiler; the rest is in pyproject.toml.
 
-SPIRULA_INTERPRETED=1 skips the compilation, and SPIRULA_OPT_LEVEL (default 2) sets its level.
+SPIRULA_INTERPRETED=1 skips the compilation, and SPIRULA_OPT_LEVEL (default 1) sets its level.
 """
 
 import os
@@ -92,7 +92,7 @@ def extensions() -> list[Extension]:
         return []
     from mypyc.build import mypycify
 
-    level = os.environ.get("SPIRULA_OPT_LEVEL", "2")
+    level = os.environ.get("SPIRULA_OPT_LEVEL", "1")
     return mypycify(
         compiled_sources(), opt_level=level, debug_level="0", multi_file=True, group_name="spirula"
     )

@@ -89,9 +89,7 @@ def _add_edges(lines: list[str], picture: Picture, block: Block) -> None:
         )
     merge = block.merge
     if merge is not None:
-        lines.append(
-            _edge(picture, block, merge.block, "merge", MERGE, ["style=dashed"])
-        )
+        lines.append(_edge(picture, block, merge.block, "merge", MERGE, ["style=dashed"]))
         if merge.continue_target is not None and merge.continue_target is not block:
             dotted = ["style=dotted", "weight=0"]
             lines.append(_edge(picture, block, merge.continue_target, "continue", CONTINUE, dotted))

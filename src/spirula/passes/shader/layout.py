@@ -67,8 +67,8 @@ def lay_out_buffers(module: Module, aliases: list[list[Inst]]) -> None:
         return
     for variable, place in roots.items():
         if not variable.name and not place.shape.physical.name:
-            block = display_name(variable)
-            variable.name = block[:1].lower() + block[1:]
+            stem = display_name(variable)
+            variable.name = stem[:1].lower() + stem[1:]
         retype(module, variable, variable.type.space, place.shape.physical)
     replace_globals(module, {view: [] for view, place in roots.items() if place.root is not view})
     builder = Builder(module)
