@@ -1,4 +1,4 @@
-// A hand-written scanner whose gotos enter a cycle at two places, so its flow is irreducible.
+// A scanner whose gotos enter a cycle at two places, so its flow is irreducible.
 kernel void tokenizer(global const char *text, global int4 *counts, int width) {
     global const char *at = text + get_global_id(0) * width, *end = at + width;
     int words = 0, numbers = 0, value = 0, total = 0;
