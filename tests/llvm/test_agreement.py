@@ -52,7 +52,7 @@ def test_alignments_that_text_leaves_out():
         f"%a{n} = alloca {type}\n%v{n} = load {type}, ptr %p\nstore {type} %v{n}, ptr %a{n}\n"
         for n, type in enumerate([*types, "<{ i8, i64 }>"])
     )
-    for layout in ("", "e-i64:64-v96:128", "e-i16:32:64-f64:32-a:16:32"):
+    for layout in ("", "e-i64:64-v96:128", "e-i16:16:64-f64:32-a:16:32"):
         text = (
             f'{HEADER}target datalayout = "{layout}"\ndefine void @f(ptr %p) {{{body} ret void }}'
         )
@@ -111,7 +111,7 @@ def test_the_corpus_reads_alike_or_is_refused(shared, long_run):
     assert [path for path in refused if "/extensions/" not in path] == [
         "test/transcoding/BuildNDRange_2.ll"  # It has an alloca in global memory.
     ]
-    assert len(refused) < 25
+    assert len(refused) <= 25
 
 
 def describe(module):

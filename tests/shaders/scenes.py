@@ -269,7 +269,7 @@ DISPATCHES = {
         dispatch(
             readable(floats(30, 4)),
             Buffer(words(32, 5)),
-            uniform(floats(24)),
+            uniform(floats(24) + 0.2),
             Buffer(packed(np.zeros(5, "u4"), 0.2).view("u4")),
             groups=(2, 1, 1),
         ),
