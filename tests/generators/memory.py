@@ -12,6 +12,7 @@ import numpy as np
 
 from referees.launch import Buffer, Launch
 
+SPIR_LAYOUT = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 ITEMS = 8
 PRIVATE, GLOBAL, CONSTANT, LOCAL, GENERIC = range(5)
 
@@ -163,6 +164,7 @@ class _Writer:
     def module(self, size, table):
         escaped = "".join(f"\\{byte:02X}" for byte in table)
         return "\n".join([
+            f'target datalayout = "{SPIR_LAYOUT}"',
             'target triple = "spir64-unknown-unknown"',
             f"@tile = internal addrspace(3) global [{size} x i8] undef, align 16",
             f'@table = internal addrspace(2) constant [{len(table)} x i8] c"{escaped}", align 16',
