@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _POINTER_WIDTHS: Final = {"spir": 32, "spir64": 64, "spirv32": 32, "spirv64": 64}
 _DEFAULT_LAYOUT: Final = "p:64:64-i8:8-i16:16-i32:32-i64:32:64-a:0:64"
+_STATE_SPIR_LAYOUT: Final = "set `target datalayout` to what clang gives spir64, before optimizing"
 _USE_SPIR_LAYOUT: Final = "build and optimize the module with the data layout of its SPIR target"
 
 
@@ -124,7 +125,8 @@ def check_layout(module: Module, layout: DataLayout) -> None:
         type = _type_in_memory(user)
         if type is not None and not _agrees(module, layout, type, agreeing):
             message = f"{origin} gives '{spell(type)}' other offsets or sizes than OpenCL's"
-            raise module.unsupported(user, message, _USE_SPIR_LAYOUT)
+            way_out = _USE_SPIR_LAYOUT if layout.description else _STATE_SPIR_LAYOUT
+            raise module.unsupported(user, message, way_out)
 
 
 def _is_byte_offset(module: Module, user: Inst) -> bool:
