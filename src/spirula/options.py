@@ -34,3 +34,20 @@ class Options:
         self.image_formats: dict[str, str] = {}
         # Whether to check the control flow of the SPIR-V that is written.
         self.check = False
+        # Whether SPIR-V or LLVM IR is wanted in its text form, where the writer has two.
+        self.as_text = False
+        # How LLVM output spells builtins: "cl1.2", "cl2.0" or "spirv".
+        self.builtins = "cl1.2"
+        # The debug information of OpenCL SPIR-V: "opencl" or "nonsemantic".
+        self.debug_format = "opencl"
+        self.strip_debug = False
+        # The rest is set only by llvm-spirv's flags, which have the same names.
+        self.allow_extra_diexpressions = False
+        # Intrinsics with one of these prefixes stay calls if they are not known.
+        self.allow_unknown_intrinsics: list[str] = []
+        # "on" follows the input, "off" forbids contraction, and "fast" allows it.
+        self.fp_contract = "on"
+        self.replace_fmuladd_with_mad = True
+        self.kernel_arg_name_md = False
+        self.kernel_arg_types_as_strings = False
+        self.preserve_auxdata = False
