@@ -15,10 +15,11 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("src/spirula")
 # The public surface stays ordinary Python, which can be inspected, subclassed and pickled. The
-# grammar's tables load faster from bytecode, and drawing spends its time in Graphviz.
+# grammar's tables are strings too long for some C compilers, and drawing waits for Graphviz.
 INTERPRETED = [
-    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "cli", "grammar",
-    "near_misses.py", "drawing", "routes/view.py",
+    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "cli", "near_misses.py",
+    "grammar/aliases.py", "grammar/extended.py", "grammar/instructions.py", "grammar/operands.py",
+    "drawing", "routes/view.py",
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.
 BATCHES = 12
@@ -28,13 +29,8 @@ def compiled_sources() -> list[str]:
     return [
         path.as_posix()
         for path in sorted(PACKAGE.rglob("*.py"))
-        if has_code(path) and not any(path.is_relative_to(PACKAGE / part) for part in INTERPRETED)
+        if not any(path.is_relative_to(PACKAGE / part) for part in INTERPRETED)
     ]
-
-
-def has_code(path: Path) -> bool:
-    """A package that only has a docstring is not worth a shared object."""
-    return path.name != "__init__.py" or "import" in path.read_text(encoding="utf-8").split()
 
 
 def has_c_compiler() -> bool:

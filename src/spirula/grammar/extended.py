@@ -3,384 +3,384 @@
 
 from __future__ import annotations
 
+from spirula.grammar.table import Table
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
 # fmt: off
-if TYPE_CHECKING:
-    from spirula.grammar import Row
-EXTENDED_SETS: Final[dict[str, dict[int, Row]]] = {
-    'DebugInfo': {
-        0: ('DebugInfoNone', '', 65536, (), ()),
-        1: ('DebugCompilationUnit', 'IdRef LiteralInteger LiteralInteger', 65536, (), ()),
-        2: ('DebugTypeBasic', 'IdRef IdRef DebugBaseTypeAttributeEncoding', 65536, (), ()),
-        3: ('DebugTypePointer', 'IdRef StorageClass DebugInfoFlags', 65536, (), ()),
-        4: ('DebugTypeQualifier', 'IdRef DebugTypeQualifier', 65536, (), ()),
-        5: ('DebugTypeArray', 'IdRef IdRef*', 65536, (), ()),
-        6: ('DebugTypeVector', 'IdRef LiteralInteger', 65536, (), ()),
-        7: ('DebugTypedef', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef', 65536, (), ()),
-        8: ('DebugTypeFunction', 'IdRef IdRef*', 65536, (), ()),
-        9: ('DebugTypeEnum', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags PairIdRefIdRef*', 65536, (), ()),
-        10: ('DebugTypeComposite', 'IdRef DebugCompositeType IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags IdRef*', 65536, (), ()),
-        11: ('DebugTypeMember', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef?', 65536, (), ()),
-        12: ('DebugTypeInheritance', 'IdRef IdRef IdRef IdRef DebugInfoFlags', 65536, (), ()),
-        13: ('DebugTypePtrToMember', 'IdRef IdRef', 65536, (), ()),
-        14: ('DebugTypeTemplate', 'IdRef IdRef*', 65536, (), ()),
-        15: ('DebugTypeTemplateParameter', 'IdRef IdRef IdRef IdRef LiteralInteger LiteralInteger', 65536, (), ()),
-        16: ('DebugTypeTemplateTemplateParameter', 'IdRef IdRef IdRef LiteralInteger LiteralInteger', 65536, (), ()),
-        17: ('DebugTypeTemplateParameterPack', 'IdRef IdRef LiteralInteger LiteralInteger IdRef*', 65536, (), ()),
-        18: ('DebugGlobalVariable', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef?', 65536, (), ()),
-        19: ('DebugFunctionDeclaration', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags', 65536, (), ()),
-        20: ('DebugFunction', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags LiteralInteger IdRef IdRef?', 65536, (), ()),
-        21: ('DebugLexicalBlock', 'IdRef LiteralInteger LiteralInteger IdRef IdRef?', 65536, (), ()),
-        22: ('DebugLexicalBlockDiscriminator', 'IdRef LiteralInteger IdRef', 65536, (), ()),
-        23: ('DebugScope', 'IdRef IdRef?', 65536, (), ()),
-        24: ('DebugNoScope', '', 65536, (), ()),
-        25: ('DebugInlinedAt', 'LiteralInteger IdRef IdRef?', 65536, (), ()),
-        26: ('DebugLocalVariable', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef LiteralInteger?', 65536, (), ()),
-        27: ('DebugInlinedVariable', 'IdRef IdRef', 65536, (), ()),
-        28: ('DebugDeclare', 'IdRef IdRef IdRef', 65536, (), ()),
-        29: ('DebugValue', 'IdRef IdRef IdRef*', 65536, (), ()),
-        30: ('DebugOperation', 'DebugOperation LiteralInteger*', 65536, (), ()),
-        31: ('DebugExpression', 'IdRef*', 65536, (), ()),
-        32: ('DebugMacroDef', 'IdRef LiteralInteger IdRef IdRef?', 65536, (), ()),
-        33: ('DebugMacroUndef', 'IdRef LiteralInteger IdRef', 65536, (), ()),
-    },
-    'OpenCL.DebugInfo.100': {
-        0: ('DebugInfoNone', '', 65536, (), ()),
-        1: ('DebugCompilationUnit', 'LiteralInteger LiteralInteger IdRef SourceLanguage', 65536, (), ()),
-        2: ('DebugTypeBasic', 'IdRef IdRef DebugBaseTypeAttributeEncoding', 65536, (), ()),
-        3: ('DebugTypePointer', 'IdRef StorageClass DebugInfoFlags', 65536, (), ()),
-        4: ('DebugTypeQualifier', 'IdRef DebugTypeQualifier', 65536, (), ()),
-        5: ('DebugTypeArray', 'IdRef IdRef*', 65536, (), ()),
-        6: ('DebugTypeVector', 'IdRef LiteralInteger', 65536, (), ()),
-        7: ('DebugTypedef', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef', 65536, (), ()),
-        8: ('DebugTypeFunction', 'DebugInfoFlags IdRef IdRef*', 65536, (), ()),
-        9: ('DebugTypeEnum', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags PairIdRefIdRef*', 65536, (), ()),
-        10: ('DebugTypeComposite', 'IdRef DebugCompositeType IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef*', 65536, (), ()),
-        11: ('DebugTypeMember', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef?', 65536, (), ()),
-        12: ('DebugTypeInheritance', 'IdRef IdRef IdRef IdRef DebugInfoFlags', 65536, (), ()),
-        13: ('DebugTypePtrToMember', 'IdRef IdRef', 65536, (), ()),
-        14: ('DebugTypeTemplate', 'IdRef IdRef*', 65536, (), ()),
-        15: ('DebugTypeTemplateParameter', 'IdRef IdRef IdRef IdRef LiteralInteger LiteralInteger', 65536, (), ()),
-        16: ('DebugTypeTemplateTemplateParameter', 'IdRef IdRef IdRef LiteralInteger LiteralInteger', 65536, (), ()),
-        17: ('DebugTypeTemplateParameterPack', 'IdRef IdRef LiteralInteger LiteralInteger IdRef*', 65536, (), ()),
-        18: ('DebugGlobalVariable', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef?', 65536, (), ()),
-        19: ('DebugFunctionDeclaration', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags', 65536, (), ()),
-        20: ('DebugFunction', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags LiteralInteger IdRef IdRef?', 65536, (), ()),
-        21: ('DebugLexicalBlock', 'IdRef LiteralInteger LiteralInteger IdRef IdRef?', 65536, (), ()),
-        22: ('DebugLexicalBlockDiscriminator', 'IdRef LiteralInteger IdRef', 65536, (), ()),
-        23: ('DebugScope', 'IdRef IdRef?', 65536, (), ()),
-        24: ('DebugNoScope', '', 65536, (), ()),
-        25: ('DebugInlinedAt', 'LiteralInteger IdRef IdRef?', 65536, (), ()),
-        26: ('DebugLocalVariable', 'IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef DebugInfoFlags LiteralInteger?', 65536, (), ()),
-        27: ('DebugInlinedVariable', 'IdRef IdRef', 65536, (), ()),
-        28: ('DebugDeclare', 'IdRef IdRef IdRef', 65536, (), ()),
-        29: ('DebugValue', 'IdRef IdRef IdRef IdRef*', 65536, (), ()),
-        30: ('DebugOperation', 'DebugOperation LiteralInteger*', 65536, (), ()),
-        31: ('DebugExpression', 'IdRef*', 65536, (), ()),
-        32: ('DebugMacroDef', 'IdRef LiteralInteger IdRef IdRef?', 65536, (), ()),
-        33: ('DebugMacroUndef', 'IdRef LiteralInteger IdRef', 65536, (), ()),
-        34: ('DebugImportedEntity', 'IdRef DebugImportedEntity IdRef IdRef LiteralInteger LiteralInteger IdRef', 65536, (), ()),
-        35: ('DebugSource', 'IdRef IdRef?', 65536, (), ()),
-        36: ('DebugModuleINTEL', 'IdRef IdRef IdRef LiteralInteger IdRef IdRef IdRef LiteralInteger', 65536, (), ()),
-    },
-    'NonSemantic.Shader.DebugInfo.100': {
-        0: ('DebugInfoNone', '', 65536, (), ()),
-        1: ('DebugCompilationUnit', 'IdRef IdRef IdRef IdRef', 65536, (), ()),
-        2: ('DebugTypeBasic', 'IdRef IdRef IdRef IdRef', 65536, (), ()),
-        3: ('DebugTypePointer', 'IdRef IdRef IdRef', 65536, (), ()),
-        4: ('DebugTypeQualifier', 'IdRef IdRef', 65536, (), ()),
-        5: ('DebugTypeArray', 'IdRef IdRef*', 65536, (), ()),
-        6: ('DebugTypeVector', 'IdRef IdRef', 65536, (), ()),
-        7: ('DebugTypedef', 'IdRef IdRef IdRef IdRef IdRef IdRef', 65536, (), ()),
-        8: ('DebugTypeFunction', 'IdRef IdRef IdRef*', 65536, (), ()),
-        9: ('DebugTypeEnum', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef PairIdRefIdRef*', 65536, (), ()),
-        10: ('DebugTypeComposite', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef*', 65536, (), ()),
-        11: ('DebugTypeMember', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        12: ('DebugTypeInheritance', 'IdRef IdRef IdRef IdRef', 65536, (), ()),
-        13: ('DebugTypePtrToMember', 'IdRef IdRef', 65536, (), ()),
-        14: ('DebugTypeTemplate', 'IdRef IdRef*', 65536, (), ()),
-        15: ('DebugTypeTemplateParameter', 'IdRef IdRef IdRef IdRef IdRef IdRef', 65536, (), ()),
-        16: ('DebugTypeTemplateTemplateParameter', 'IdRef IdRef IdRef IdRef IdRef', 65536, (), ()),
-        17: ('DebugTypeTemplateParameterPack', 'IdRef IdRef IdRef IdRef IdRef*', 65536, (), ()),
-        18: ('DebugGlobalVariable', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        19: ('DebugFunctionDeclaration', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 65536, (), ()),
-        20: ('DebugFunction', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        21: ('DebugLexicalBlock', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        22: ('DebugLexicalBlockDiscriminator', 'IdRef IdRef IdRef', 65536, (), ()),
-        23: ('DebugScope', 'IdRef IdRef?', 65536, (), ()),
-        24: ('DebugNoScope', '', 65536, (), ()),
-        25: ('DebugInlinedAt', 'IdRef IdRef IdRef?', 65536, (), ()),
-        26: ('DebugLocalVariable', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        27: ('DebugInlinedVariable', 'IdRef IdRef', 65536, (), ()),
-        28: ('DebugDeclare', 'IdRef IdRef IdRef IdRef*', 65536, (), ()),
-        29: ('DebugValue', 'IdRef IdRef IdRef IdRef*', 65536, (), ()),
-        30: ('DebugOperation', 'IdRef IdRef*', 65536, (), ()),
-        31: ('DebugExpression', 'IdRef*', 65536, (), ()),
-        32: ('DebugMacroDef', 'IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        33: ('DebugMacroUndef', 'IdRef IdRef IdRef', 65536, (), ()),
-        34: ('DebugImportedEntity', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 65536, (), ()),
-        35: ('DebugSource', 'IdRef IdRef?', 65536, (), ()),
-        101: ('DebugFunctionDefinition', 'IdRef IdRef', 65536, (), ()),
-        102: ('DebugSourceContinued', 'IdRef', 65536, (), ()),
-        103: ('DebugLine', 'IdRef IdRef IdRef IdRef IdRef', 65536, (), ()),
-        104: ('DebugNoLine', '', 65536, (), ()),
-        105: ('DebugBuildIdentifier', 'IdRef IdRef', 65536, (), ()),
-        106: ('DebugStoragePath', 'IdRef', 65536, (), ()),
-        107: ('DebugEntryPoint', 'IdRef IdRef IdRef IdRef', 65536, (), ()),
-        108: ('DebugTypeMatrix', 'IdRef IdRef IdRef', 65536, (), ()),
-    },
-    'NonSemantic.DebugPrintf': {
-        1: ('DebugPrintf', 'IdRef IdRef*', 65536, (), ()),
-    },
-    'NonSemantic.DebugBreak': {
-        1: ('DebugBreak', '', 65536, (), ()),
-    },
-    'NonSemantic.ClspvReflection': {
-        1: ('Kernel', 'IdRef IdRef IdRef? IdRef? IdRef?', 65536, (), ()),
-        2: ('ArgumentInfo', 'IdRef IdRef? IdRef? IdRef? IdRef?', 65536, (), ()),
-        3: ('ArgumentStorageBuffer', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        4: ('ArgumentUniform', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        5: ('ArgumentPodStorageBuffer', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        6: ('ArgumentPodUniform', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        7: ('ArgumentPodPushConstant', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        8: ('ArgumentSampledImage', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        9: ('ArgumentStorageImage', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        10: ('ArgumentSampler', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        11: ('ArgumentWorkgroup', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        12: ('SpecConstantWorkgroupSize', 'IdRef IdRef IdRef', 65536, (), ()),
-        13: ('SpecConstantGlobalOffset', 'IdRef IdRef IdRef', 65536, (), ()),
-        14: ('SpecConstantWorkDim', 'IdRef', 65536, (), ()),
-        15: ('PushConstantGlobalOffset', 'IdRef IdRef', 65536, (), ()),
-        16: ('PushConstantEnqueuedLocalSize', 'IdRef IdRef', 65536, (), ()),
-        17: ('PushConstantGlobalSize', 'IdRef IdRef', 65536, (), ()),
-        18: ('PushConstantRegionOffset', 'IdRef IdRef', 65536, (), ()),
-        19: ('PushConstantNumWorkgroups', 'IdRef IdRef', 65536, (), ()),
-        20: ('PushConstantRegionGroupOffset', 'IdRef IdRef', 65536, (), ()),
-        21: ('ConstantDataStorageBuffer', 'IdRef IdRef IdRef', 65536, (), ()),
-        22: ('ConstantDataUniform', 'IdRef IdRef IdRef', 65536, (), ()),
-        23: ('LiteralSampler', 'IdRef IdRef IdRef', 65536, (), ()),
-        24: ('PropertyRequiredWorkgroupSize', 'IdRef IdRef IdRef IdRef', 65536, (), ()),
-        25: ('SpecConstantSubgroupMaxSize', 'IdRef', 65536, (), ()),
-        26: ('ArgumentPointerPushConstant', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        27: ('ArgumentPointerUniform', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        28: ('ProgramScopeVariablesStorageBuffer', 'IdRef IdRef IdRef', 65536, (), ()),
-        29: ('ProgramScopeVariablePointerRelocation', 'IdRef IdRef IdRef', 65536, (), ()),
-        30: ('ImageArgumentInfoChannelOrderPushConstant', 'IdRef IdRef IdRef IdRef', 65536, (), ()),
-        31: ('ImageArgumentInfoChannelDataTypePushConstant', 'IdRef IdRef IdRef IdRef', 65536, (), ()),
-        32: ('ImageArgumentInfoChannelOrderUniform', 'IdRef IdRef IdRef IdRef IdRef IdRef', 65536, (), ()),
-        33: ('ImageArgumentInfoChannelDataTypeUniform', 'IdRef IdRef IdRef IdRef IdRef IdRef', 65536, (), ()),
-        34: ('ArgumentStorageTexelBuffer', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        35: ('ArgumentUniformTexelBuffer', 'IdRef IdRef IdRef IdRef IdRef?', 65536, (), ()),
-        36: ('ConstantDataPointerPushConstant', 'IdRef IdRef IdRef', 65536, (), ()),
-        37: ('ProgramScopeVariablePointerPushConstant', 'IdRef IdRef IdRef', 65536, (), ()),
-        38: ('PrintfInfo', 'IdRef IdRef IdRef*', 65536, (), ()),
-        39: ('PrintfBufferStorageBuffer', 'IdRef IdRef IdRef', 65536, (), ()),
-        40: ('PrintfBufferPointerPushConstant', 'IdRef IdRef IdRef', 65536, (), ()),
-        41: ('NormalizedSamplerMaskPushConstant', 'IdRef IdRef IdRef IdRef', 65536, (), ()),
-        42: ('WorkgroupVariableSize', 'IdRef IdRef', 65536, (), ()),
-    },
-    'SPV_AMD_gcn_shader': {
-        1: ('CubeFaceIndexAMD', 'IdRef', 65536, (), ('SPV_AMD_gcn_shader',)),
-        2: ('CubeFaceCoordAMD', 'IdRef', 65536, (), ('SPV_AMD_gcn_shader',)),
-        3: ('TimeAMD', '', 65536, (), ('SPV_AMD_gcn_shader',)),
-    },
-    'SPV_AMD_shader_ballot': {
-        1: ('SwizzleInvocationsAMD', 'IdRef IdRef', 65536, (), ('SPV_AMD_shader_ballot',)),
-        2: ('SwizzleInvocationsMaskedAMD', 'IdRef IdRef', 65536, (), ('SPV_AMD_shader_ballot',)),
-        3: ('WriteInvocationAMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_ballot',)),
-        4: ('MbcntAMD', 'IdRef', 65536, (), ('SPV_AMD_shader_ballot',)),
-    },
-    'SPV_AMD_shader_explicit_vertex_parameter': {
-        1: ('InterpolateAtVertexAMD', 'IdRef IdRef', 65536, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-    },
-    'SPV_AMD_shader_trinary_minmax': {
-        1: ('FMin3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-        2: ('UMin3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-        3: ('SMin3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-        4: ('FMax3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-        5: ('UMax3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-        6: ('SMax3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-        7: ('FMid3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-        8: ('UMid3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-        9: ('SMid3AMD', 'IdRef IdRef IdRef', 65536, (), ('SPV_AMD_shader_trinary_minmax',)),
-    },
+EXTENDED_SETS: Final[dict[str, Table]] = {
+    'DebugInfo': Table("""
+0|DebugInfoNone||10000||
+1|DebugCompilationUnit|IdRef LiteralInteger LiteralInteger|10000||
+2|DebugTypeBasic|IdRef IdRef DebugBaseTypeAttributeEncoding|10000||
+3|DebugTypePointer|IdRef StorageClass DebugInfoFlags|10000||
+4|DebugTypeQualifier|IdRef DebugTypeQualifier|10000||
+5|DebugTypeArray|IdRef IdRef*|10000||
+6|DebugTypeVector|IdRef LiteralInteger|10000||
+7|DebugTypedef|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef|10000||
+8|DebugTypeFunction|IdRef IdRef*|10000||
+9|DebugTypeEnum|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags PairIdRefIdRef*|10000||
+10|DebugTypeComposite|IdRef DebugCompositeType IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags IdRef*|10000||
+11|DebugTypeMember|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef?|10000||
+12|DebugTypeInheritance|IdRef IdRef IdRef IdRef DebugInfoFlags|10000||
+13|DebugTypePtrToMember|IdRef IdRef|10000||
+14|DebugTypeTemplate|IdRef IdRef*|10000||
+15|DebugTypeTemplateParameter|IdRef IdRef IdRef IdRef LiteralInteger LiteralInteger|10000||
+16|DebugTypeTemplateTemplateParameter|IdRef IdRef IdRef LiteralInteger LiteralInteger|10000||
+17|DebugTypeTemplateParameterPack|IdRef IdRef LiteralInteger LiteralInteger IdRef*|10000||
+18|DebugGlobalVariable|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef?|10000||
+19|DebugFunctionDeclaration|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags|10000||
+20|DebugFunction|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags LiteralInteger IdRef IdRef?|10000||
+21|DebugLexicalBlock|IdRef LiteralInteger LiteralInteger IdRef IdRef?|10000||
+22|DebugLexicalBlockDiscriminator|IdRef LiteralInteger IdRef|10000||
+23|DebugScope|IdRef IdRef?|10000||
+24|DebugNoScope||10000||
+25|DebugInlinedAt|LiteralInteger IdRef IdRef?|10000||
+26|DebugLocalVariable|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef LiteralInteger?|10000||
+27|DebugInlinedVariable|IdRef IdRef|10000||
+28|DebugDeclare|IdRef IdRef IdRef|10000||
+29|DebugValue|IdRef IdRef IdRef*|10000||
+30|DebugOperation|DebugOperation LiteralInteger*|10000||
+31|DebugExpression|IdRef*|10000||
+32|DebugMacroDef|IdRef LiteralInteger IdRef IdRef?|10000||
+33|DebugMacroUndef|IdRef LiteralInteger IdRef|10000||
+"""),
+    'OpenCL.DebugInfo.100': Table("""
+0|DebugInfoNone||10000||
+1|DebugCompilationUnit|LiteralInteger LiteralInteger IdRef SourceLanguage|10000||
+2|DebugTypeBasic|IdRef IdRef DebugBaseTypeAttributeEncoding|10000||
+3|DebugTypePointer|IdRef StorageClass DebugInfoFlags|10000||
+4|DebugTypeQualifier|IdRef DebugTypeQualifier|10000||
+5|DebugTypeArray|IdRef IdRef*|10000||
+6|DebugTypeVector|IdRef LiteralInteger|10000||
+7|DebugTypedef|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef|10000||
+8|DebugTypeFunction|DebugInfoFlags IdRef IdRef*|10000||
+9|DebugTypeEnum|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags PairIdRefIdRef*|10000||
+10|DebugTypeComposite|IdRef DebugCompositeType IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef*|10000||
+11|DebugTypeMember|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef?|10000||
+12|DebugTypeInheritance|IdRef IdRef IdRef IdRef DebugInfoFlags|10000||
+13|DebugTypePtrToMember|IdRef IdRef|10000||
+14|DebugTypeTemplate|IdRef IdRef*|10000||
+15|DebugTypeTemplateParameter|IdRef IdRef IdRef IdRef LiteralInteger LiteralInteger|10000||
+16|DebugTypeTemplateTemplateParameter|IdRef IdRef IdRef LiteralInteger LiteralInteger|10000||
+17|DebugTypeTemplateParameterPack|IdRef IdRef LiteralInteger LiteralInteger IdRef*|10000||
+18|DebugGlobalVariable|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef IdRef DebugInfoFlags IdRef?|10000||
+19|DebugFunctionDeclaration|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags|10000||
+20|DebugFunction|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef IdRef DebugInfoFlags LiteralInteger IdRef IdRef?|10000||
+21|DebugLexicalBlock|IdRef LiteralInteger LiteralInteger IdRef IdRef?|10000||
+22|DebugLexicalBlockDiscriminator|IdRef LiteralInteger IdRef|10000||
+23|DebugScope|IdRef IdRef?|10000||
+24|DebugNoScope||10000||
+25|DebugInlinedAt|LiteralInteger IdRef IdRef?|10000||
+26|DebugLocalVariable|IdRef IdRef IdRef LiteralInteger LiteralInteger IdRef DebugInfoFlags LiteralInteger?|10000||
+27|DebugInlinedVariable|IdRef IdRef|10000||
+28|DebugDeclare|IdRef IdRef IdRef|10000||
+29|DebugValue|IdRef IdRef IdRef IdRef*|10000||
+30|DebugOperation|DebugOperation LiteralInteger*|10000||
+31|DebugExpression|IdRef*|10000||
+32|DebugMacroDef|IdRef LiteralInteger IdRef IdRef?|10000||
+33|DebugMacroUndef|IdRef LiteralInteger IdRef|10000||
+34|DebugImportedEntity|IdRef DebugImportedEntity IdRef IdRef LiteralInteger LiteralInteger IdRef|10000||
+35|DebugSource|IdRef IdRef?|10000||
+36|DebugModuleINTEL|IdRef IdRef IdRef LiteralInteger IdRef IdRef IdRef LiteralInteger|10000||
+"""),
+    'NonSemantic.Shader.DebugInfo.100': Table("""
+0|DebugInfoNone||10000||
+1|DebugCompilationUnit|IdRef IdRef IdRef IdRef|10000||
+2|DebugTypeBasic|IdRef IdRef IdRef IdRef|10000||
+3|DebugTypePointer|IdRef IdRef IdRef|10000||
+4|DebugTypeQualifier|IdRef IdRef|10000||
+5|DebugTypeArray|IdRef IdRef*|10000||
+6|DebugTypeVector|IdRef IdRef|10000||
+7|DebugTypedef|IdRef IdRef IdRef IdRef IdRef IdRef|10000||
+8|DebugTypeFunction|IdRef IdRef IdRef*|10000||
+9|DebugTypeEnum|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef PairIdRefIdRef*|10000||
+10|DebugTypeComposite|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef*|10000||
+11|DebugTypeMember|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef?|10000||
+12|DebugTypeInheritance|IdRef IdRef IdRef IdRef|10000||
+13|DebugTypePtrToMember|IdRef IdRef|10000||
+14|DebugTypeTemplate|IdRef IdRef*|10000||
+15|DebugTypeTemplateParameter|IdRef IdRef IdRef IdRef IdRef IdRef|10000||
+16|DebugTypeTemplateTemplateParameter|IdRef IdRef IdRef IdRef IdRef|10000||
+17|DebugTypeTemplateParameterPack|IdRef IdRef IdRef IdRef IdRef*|10000||
+18|DebugGlobalVariable|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef?|10000||
+19|DebugFunctionDeclaration|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|10000||
+20|DebugFunction|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef?|10000||
+21|DebugLexicalBlock|IdRef IdRef IdRef IdRef IdRef?|10000||
+22|DebugLexicalBlockDiscriminator|IdRef IdRef IdRef|10000||
+23|DebugScope|IdRef IdRef?|10000||
+24|DebugNoScope||10000||
+25|DebugInlinedAt|IdRef IdRef IdRef?|10000||
+26|DebugLocalVariable|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef?|10000||
+27|DebugInlinedVariable|IdRef IdRef|10000||
+28|DebugDeclare|IdRef IdRef IdRef IdRef*|10000||
+29|DebugValue|IdRef IdRef IdRef IdRef*|10000||
+30|DebugOperation|IdRef IdRef*|10000||
+31|DebugExpression|IdRef*|10000||
+32|DebugMacroDef|IdRef IdRef IdRef IdRef?|10000||
+33|DebugMacroUndef|IdRef IdRef IdRef|10000||
+34|DebugImportedEntity|IdRef IdRef IdRef IdRef IdRef IdRef IdRef|10000||
+35|DebugSource|IdRef IdRef?|10000||
+101|DebugFunctionDefinition|IdRef IdRef|10000||
+102|DebugSourceContinued|IdRef|10000||
+103|DebugLine|IdRef IdRef IdRef IdRef IdRef|10000||
+104|DebugNoLine||10000||
+105|DebugBuildIdentifier|IdRef IdRef|10000||
+106|DebugStoragePath|IdRef|10000||
+107|DebugEntryPoint|IdRef IdRef IdRef IdRef|10000||
+108|DebugTypeMatrix|IdRef IdRef IdRef|10000||
+"""),
+    'NonSemantic.DebugPrintf': Table("""
+1|DebugPrintf|IdRef IdRef*|10000||
+"""),
+    'NonSemantic.DebugBreak': Table("""
+1|DebugBreak||10000||
+"""),
+    'NonSemantic.ClspvReflection': Table("""
+1|Kernel|IdRef IdRef IdRef? IdRef? IdRef?|10000||
+2|ArgumentInfo|IdRef IdRef? IdRef? IdRef? IdRef?|10000||
+3|ArgumentStorageBuffer|IdRef IdRef IdRef IdRef IdRef?|10000||
+4|ArgumentUniform|IdRef IdRef IdRef IdRef IdRef?|10000||
+5|ArgumentPodStorageBuffer|IdRef IdRef IdRef IdRef IdRef IdRef IdRef?|10000||
+6|ArgumentPodUniform|IdRef IdRef IdRef IdRef IdRef IdRef IdRef?|10000||
+7|ArgumentPodPushConstant|IdRef IdRef IdRef IdRef IdRef?|10000||
+8|ArgumentSampledImage|IdRef IdRef IdRef IdRef IdRef?|10000||
+9|ArgumentStorageImage|IdRef IdRef IdRef IdRef IdRef?|10000||
+10|ArgumentSampler|IdRef IdRef IdRef IdRef IdRef?|10000||
+11|ArgumentWorkgroup|IdRef IdRef IdRef IdRef IdRef?|10000||
+12|SpecConstantWorkgroupSize|IdRef IdRef IdRef|10000||
+13|SpecConstantGlobalOffset|IdRef IdRef IdRef|10000||
+14|SpecConstantWorkDim|IdRef|10000||
+15|PushConstantGlobalOffset|IdRef IdRef|10000||
+16|PushConstantEnqueuedLocalSize|IdRef IdRef|10000||
+17|PushConstantGlobalSize|IdRef IdRef|10000||
+18|PushConstantRegionOffset|IdRef IdRef|10000||
+19|PushConstantNumWorkgroups|IdRef IdRef|10000||
+20|PushConstantRegionGroupOffset|IdRef IdRef|10000||
+21|ConstantDataStorageBuffer|IdRef IdRef IdRef|10000||
+22|ConstantDataUniform|IdRef IdRef IdRef|10000||
+23|LiteralSampler|IdRef IdRef IdRef|10000||
+24|PropertyRequiredWorkgroupSize|IdRef IdRef IdRef IdRef|10000||
+25|SpecConstantSubgroupMaxSize|IdRef|10000||
+26|ArgumentPointerPushConstant|IdRef IdRef IdRef IdRef IdRef?|10000||
+27|ArgumentPointerUniform|IdRef IdRef IdRef IdRef IdRef IdRef IdRef?|10000||
+28|ProgramScopeVariablesStorageBuffer|IdRef IdRef IdRef|10000||
+29|ProgramScopeVariablePointerRelocation|IdRef IdRef IdRef|10000||
+30|ImageArgumentInfoChannelOrderPushConstant|IdRef IdRef IdRef IdRef|10000||
+31|ImageArgumentInfoChannelDataTypePushConstant|IdRef IdRef IdRef IdRef|10000||
+32|ImageArgumentInfoChannelOrderUniform|IdRef IdRef IdRef IdRef IdRef IdRef|10000||
+33|ImageArgumentInfoChannelDataTypeUniform|IdRef IdRef IdRef IdRef IdRef IdRef|10000||
+34|ArgumentStorageTexelBuffer|IdRef IdRef IdRef IdRef IdRef?|10000||
+35|ArgumentUniformTexelBuffer|IdRef IdRef IdRef IdRef IdRef?|10000||
+36|ConstantDataPointerPushConstant|IdRef IdRef IdRef|10000||
+37|ProgramScopeVariablePointerPushConstant|IdRef IdRef IdRef|10000||
+38|PrintfInfo|IdRef IdRef IdRef*|10000||
+39|PrintfBufferStorageBuffer|IdRef IdRef IdRef|10000||
+40|PrintfBufferPointerPushConstant|IdRef IdRef IdRef|10000||
+41|NormalizedSamplerMaskPushConstant|IdRef IdRef IdRef IdRef|10000||
+42|WorkgroupVariableSize|IdRef IdRef|10000||
+"""),
+    'SPV_AMD_gcn_shader': Table("""
+1|CubeFaceIndexAMD|IdRef|10000||SPV_AMD_gcn_shader
+2|CubeFaceCoordAMD|IdRef|10000||SPV_AMD_gcn_shader
+3|TimeAMD||10000||SPV_AMD_gcn_shader
+"""),
+    'SPV_AMD_shader_ballot': Table("""
+1|SwizzleInvocationsAMD|IdRef IdRef|10000||SPV_AMD_shader_ballot
+2|SwizzleInvocationsMaskedAMD|IdRef IdRef|10000||SPV_AMD_shader_ballot
+3|WriteInvocationAMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_ballot
+4|MbcntAMD|IdRef|10000||SPV_AMD_shader_ballot
+"""),
+    'SPV_AMD_shader_explicit_vertex_parameter': Table("""
+1|InterpolateAtVertexAMD|IdRef IdRef|10000||SPV_AMD_shader_explicit_vertex_parameter
+"""),
+    'SPV_AMD_shader_trinary_minmax': Table("""
+1|FMin3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+2|UMin3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+3|SMin3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+4|FMax3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+5|UMax3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+6|SMax3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+7|FMid3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+8|UMid3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+9|SMid3AMD|IdRef IdRef IdRef|10000||SPV_AMD_shader_trinary_minmax
+"""),
 }
-EXTENDED_ENUMERANTS: Final[dict[tuple[str, str], dict[int, Row]]] = {
-    ('DebugInfo', 'DebugInfoFlags'): {
-        0: ('None', '', 65536, (), ()),
-        1: ('FlagIsProtected', '', 65536, (), ()),
-        2: ('FlagIsPrivate', '', 65536, (), ()),
-        3: ('FlagIsPublic', '', 65536, (), ()),
-        4: ('FlagIsLocal', '', 65536, (), ()),
-        8: ('FlagIsDefinition', '', 65536, (), ()),
-        16: ('FlagFwdDecl', '', 65536, (), ()),
-        32: ('FlagArtificial', '', 65536, (), ()),
-        64: ('FlagExplicit', '', 65536, (), ()),
-        128: ('FlagPrototyped', '', 65536, (), ()),
-        256: ('FlagObjectPointer', '', 65536, (), ()),
-        512: ('FlagStaticMember', '', 65536, (), ()),
-        1024: ('FlagIndirectVariable', '', 65536, (), ()),
-        2048: ('FlagLValueReference', '', 65536, (), ()),
-        4096: ('FlagRValueReference', '', 65536, (), ()),
-        8192: ('FlagIsOptimized', '', 65536, (), ()),
-    },
-    ('DebugInfo', 'DebugBaseTypeAttributeEncoding'): {
-        0: ('Unspecified', '', 65536, (), ()),
-        1: ('Address', '', 65536, (), ()),
-        2: ('Boolean', '', 65536, (), ()),
-        4: ('Float', '', 65536, (), ()),
-        5: ('Signed', '', 65536, (), ()),
-        6: ('SignedChar', '', 65536, (), ()),
-        7: ('Unsigned', '', 65536, (), ()),
-        8: ('UnsignedChar', '', 65536, (), ()),
-    },
-    ('DebugInfo', 'DebugCompositeType'): {
-        0: ('Class', '', 65536, (), ()),
-        1: ('Structure', '', 65536, (), ()),
-        2: ('Union', '', 65536, (), ()),
-    },
-    ('DebugInfo', 'DebugTypeQualifier'): {
-        0: ('ConstType', '', 65536, (), ()),
-        1: ('VolatileType', '', 65536, (), ()),
-        2: ('RestrictType', '', 65536, (), ()),
-    },
-    ('DebugInfo', 'DebugOperation'): {
-        0: ('Deref', '', 65536, (), ()),
-        1: ('Plus', '', 65536, (), ()),
-        2: ('Minus', '', 65536, (), ()),
-        3: ('PlusUconst', 'LiteralInteger', 65536, (), ()),
-        4: ('BitPiece', 'LiteralInteger LiteralInteger', 65536, (), ()),
-        5: ('Swap', '', 65536, (), ()),
-        6: ('Xderef', '', 65536, (), ()),
-        7: ('StackValue', '', 65536, (), ()),
-        8: ('Constu', 'LiteralInteger', 65536, (), ()),
-    },
-    ('OpenCL.DebugInfo.100', 'DebugInfoFlags'): {
-        0: ('None', '', 65536, (), ()),
-        1: ('FlagIsProtected', '', 65536, (), ()),
-        2: ('FlagIsPrivate', '', 65536, (), ()),
-        3: ('FlagIsPublic', '', 65536, (), ()),
-        4: ('FlagIsLocal', '', 65536, (), ()),
-        8: ('FlagIsDefinition', '', 65536, (), ()),
-        16: ('FlagFwdDecl', '', 65536, (), ()),
-        32: ('FlagArtificial', '', 65536, (), ()),
-        64: ('FlagExplicit', '', 65536, (), ()),
-        128: ('FlagPrototyped', '', 65536, (), ()),
-        256: ('FlagObjectPointer', '', 65536, (), ()),
-        512: ('FlagStaticMember', '', 65536, (), ()),
-        1024: ('FlagIndirectVariable', '', 65536, (), ()),
-        2048: ('FlagLValueReference', '', 65536, (), ()),
-        4096: ('FlagRValueReference', '', 65536, (), ()),
-        8192: ('FlagIsOptimized', '', 65536, (), ()),
-        16384: ('FlagIsEnumClass', '', 65536, (), ()),
-        32768: ('FlagTypePassByValue', '', 65536, (), ()),
-        65536: ('FlagTypePassByReference', '', 65536, (), ()),
-    },
-    ('OpenCL.DebugInfo.100', 'DebugBaseTypeAttributeEncoding'): {
-        0: ('Unspecified', '', 65536, (), ()),
-        1: ('Address', '', 65536, (), ()),
-        2: ('Boolean', '', 65536, (), ()),
-        3: ('Float', '', 65536, (), ()),
-        4: ('Signed', '', 65536, (), ()),
-        5: ('SignedChar', '', 65536, (), ()),
-        6: ('Unsigned', '', 65536, (), ()),
-        7: ('UnsignedChar', '', 65536, (), ()),
-    },
-    ('OpenCL.DebugInfo.100', 'DebugCompositeType'): {
-        0: ('Class', '', 65536, (), ()),
-        1: ('Structure', '', 65536, (), ()),
-        2: ('Union', '', 65536, (), ()),
-    },
-    ('OpenCL.DebugInfo.100', 'DebugTypeQualifier'): {
-        0: ('ConstType', '', 65536, (), ()),
-        1: ('VolatileType', '', 65536, (), ()),
-        2: ('RestrictType', '', 65536, (), ()),
-        3: ('AtomicType', '', 65536, (), ()),
-    },
-    ('OpenCL.DebugInfo.100', 'DebugOperation'): {
-        0: ('Deref', '', 65536, (), ()),
-        1: ('Plus', '', 65536, (), ()),
-        2: ('Minus', '', 65536, (), ()),
-        3: ('PlusUconst', 'LiteralInteger', 65536, (), ()),
-        4: ('BitPiece', 'LiteralInteger LiteralInteger', 65536, (), ()),
-        5: ('Swap', '', 65536, (), ()),
-        6: ('Xderef', '', 65536, (), ()),
-        7: ('StackValue', '', 65536, (), ()),
-        8: ('Constu', 'LiteralInteger', 65536, (), ()),
-        9: ('Fragment', 'LiteralInteger LiteralInteger', 65536, (), ()),
-    },
-    ('OpenCL.DebugInfo.100', 'DebugImportedEntity'): {
-        0: ('ImportedModule', '', 65536, (), ()),
-        1: ('ImportedDeclaration', '', 65536, (), ()),
-    },
-    ('NonSemantic.Shader.DebugInfo.100', 'DebugInfoFlags'): {
-        0: ('None', '', 65536, (), ()),
-        1: ('FlagIsProtected', '', 65536, (), ()),
-        2: ('FlagIsPrivate', '', 65536, (), ()),
-        3: ('FlagIsPublic', '', 65536, (), ()),
-        4: ('FlagIsLocal', '', 65536, (), ()),
-        8: ('FlagIsDefinition', '', 65536, (), ()),
-        16: ('FlagFwdDecl', '', 65536, (), ()),
-        32: ('FlagArtificial', '', 65536, (), ()),
-        64: ('FlagExplicit', '', 65536, (), ()),
-        128: ('FlagPrototyped', '', 65536, (), ()),
-        256: ('FlagObjectPointer', '', 65536, (), ()),
-        512: ('FlagStaticMember', '', 65536, (), ()),
-        1024: ('FlagIndirectVariable', '', 65536, (), ()),
-        2048: ('FlagLValueReference', '', 65536, (), ()),
-        4096: ('FlagRValueReference', '', 65536, (), ()),
-        8192: ('FlagIsOptimized', '', 65536, (), ()),
-        16384: ('FlagIsEnumClass', '', 65536, (), ()),
-        32768: ('FlagTypePassByValue', '', 65536, (), ()),
-        65536: ('FlagTypePassByReference', '', 65536, (), ()),
-        131072: ('FlagUnknownPhysicalLayout', '', 65536, (), ()),
-    },
-    ('NonSemantic.Shader.DebugInfo.100', 'BuildIdentifierFlags'): {
-        1: ('IdentifierPossibleDuplicates', '', 65536, (), ()),
-    },
-    ('NonSemantic.Shader.DebugInfo.100', 'DebugBaseTypeAttributeEncoding'): {
-        0: ('Unspecified', '', 65536, (), ()),
-        1: ('Address', '', 65536, (), ()),
-        2: ('Boolean', '', 65536, (), ()),
-        3: ('Float', '', 65536, (), ()),
-        4: ('Signed', '', 65536, (), ()),
-        5: ('SignedChar', '', 65536, (), ()),
-        6: ('Unsigned', '', 65536, (), ()),
-        7: ('UnsignedChar', '', 65536, (), ()),
-    },
-    ('NonSemantic.Shader.DebugInfo.100', 'DebugCompositeType'): {
-        0: ('Class', '', 65536, (), ()),
-        1: ('Structure', '', 65536, (), ()),
-        2: ('Union', '', 65536, (), ()),
-    },
-    ('NonSemantic.Shader.DebugInfo.100', 'DebugTypeQualifier'): {
-        0: ('ConstType', '', 65536, (), ()),
-        1: ('VolatileType', '', 65536, (), ()),
-        2: ('RestrictType', '', 65536, (), ()),
-        3: ('AtomicType', '', 65536, (), ()),
-    },
-    ('NonSemantic.Shader.DebugInfo.100', 'DebugOperation'): {
-        0: ('Deref', '', 65536, (), ()),
-        1: ('Plus', '', 65536, (), ()),
-        2: ('Minus', '', 65536, (), ()),
-        3: ('PlusUconst', 'IdRef', 65536, (), ()),
-        4: ('BitPiece', 'IdRef IdRef', 65536, (), ()),
-        5: ('Swap', '', 65536, (), ()),
-        6: ('Xderef', '', 65536, (), ()),
-        7: ('StackValue', '', 65536, (), ()),
-        8: ('Constu', 'IdRef', 65536, (), ()),
-        9: ('Fragment', 'IdRef IdRef', 65536, (), ()),
-    },
-    ('NonSemantic.Shader.DebugInfo.100', 'DebugImportedEntity'): {
-        0: ('ImportedModule', '', 65536, (), ()),
-        1: ('ImportedDeclaration', '', 65536, (), ()),
-    },
-    ('NonSemantic.ClspvReflection', 'KernelPropertyFlags'): {
-        0: ('None', '', 65536, (), ()),
-        1: ('MayUsePrintf', '', 65536, (), ()),
-    },
+EXTENDED_ENUMERANTS: Final[dict[tuple[str, str], Table]] = {
+    ('DebugInfo', 'DebugInfoFlags'): Table("""
+0|None||10000||
+1|FlagIsProtected||10000||
+2|FlagIsPrivate||10000||
+3|FlagIsPublic||10000||
+4|FlagIsLocal||10000||
+8|FlagIsDefinition||10000||
+16|FlagFwdDecl||10000||
+32|FlagArtificial||10000||
+64|FlagExplicit||10000||
+128|FlagPrototyped||10000||
+256|FlagObjectPointer||10000||
+512|FlagStaticMember||10000||
+1024|FlagIndirectVariable||10000||
+2048|FlagLValueReference||10000||
+4096|FlagRValueReference||10000||
+8192|FlagIsOptimized||10000||
+"""),
+    ('DebugInfo', 'DebugBaseTypeAttributeEncoding'): Table("""
+0|Unspecified||10000||
+1|Address||10000||
+2|Boolean||10000||
+4|Float||10000||
+5|Signed||10000||
+6|SignedChar||10000||
+7|Unsigned||10000||
+8|UnsignedChar||10000||
+"""),
+    ('DebugInfo', 'DebugCompositeType'): Table("""
+0|Class||10000||
+1|Structure||10000||
+2|Union||10000||
+"""),
+    ('DebugInfo', 'DebugTypeQualifier'): Table("""
+0|ConstType||10000||
+1|VolatileType||10000||
+2|RestrictType||10000||
+"""),
+    ('DebugInfo', 'DebugOperation'): Table("""
+0|Deref||10000||
+1|Plus||10000||
+2|Minus||10000||
+3|PlusUconst|LiteralInteger|10000||
+4|BitPiece|LiteralInteger LiteralInteger|10000||
+5|Swap||10000||
+6|Xderef||10000||
+7|StackValue||10000||
+8|Constu|LiteralInteger|10000||
+"""),
+    ('OpenCL.DebugInfo.100', 'DebugInfoFlags'): Table("""
+0|None||10000||
+1|FlagIsProtected||10000||
+2|FlagIsPrivate||10000||
+3|FlagIsPublic||10000||
+4|FlagIsLocal||10000||
+8|FlagIsDefinition||10000||
+16|FlagFwdDecl||10000||
+32|FlagArtificial||10000||
+64|FlagExplicit||10000||
+128|FlagPrototyped||10000||
+256|FlagObjectPointer||10000||
+512|FlagStaticMember||10000||
+1024|FlagIndirectVariable||10000||
+2048|FlagLValueReference||10000||
+4096|FlagRValueReference||10000||
+8192|FlagIsOptimized||10000||
+16384|FlagIsEnumClass||10000||
+32768|FlagTypePassByValue||10000||
+65536|FlagTypePassByReference||10000||
+"""),
+    ('OpenCL.DebugInfo.100', 'DebugBaseTypeAttributeEncoding'): Table("""
+0|Unspecified||10000||
+1|Address||10000||
+2|Boolean||10000||
+3|Float||10000||
+4|Signed||10000||
+5|SignedChar||10000||
+6|Unsigned||10000||
+7|UnsignedChar||10000||
+"""),
+    ('OpenCL.DebugInfo.100', 'DebugCompositeType'): Table("""
+0|Class||10000||
+1|Structure||10000||
+2|Union||10000||
+"""),
+    ('OpenCL.DebugInfo.100', 'DebugTypeQualifier'): Table("""
+0|ConstType||10000||
+1|VolatileType||10000||
+2|RestrictType||10000||
+3|AtomicType||10000||
+"""),
+    ('OpenCL.DebugInfo.100', 'DebugOperation'): Table("""
+0|Deref||10000||
+1|Plus||10000||
+2|Minus||10000||
+3|PlusUconst|LiteralInteger|10000||
+4|BitPiece|LiteralInteger LiteralInteger|10000||
+5|Swap||10000||
+6|Xderef||10000||
+7|StackValue||10000||
+8|Constu|LiteralInteger|10000||
+9|Fragment|LiteralInteger LiteralInteger|10000||
+"""),
+    ('OpenCL.DebugInfo.100', 'DebugImportedEntity'): Table("""
+0|ImportedModule||10000||
+1|ImportedDeclaration||10000||
+"""),
+    ('NonSemantic.Shader.DebugInfo.100', 'DebugInfoFlags'): Table("""
+0|None||10000||
+1|FlagIsProtected||10000||
+2|FlagIsPrivate||10000||
+3|FlagIsPublic||10000||
+4|FlagIsLocal||10000||
+8|FlagIsDefinition||10000||
+16|FlagFwdDecl||10000||
+32|FlagArtificial||10000||
+64|FlagExplicit||10000||
+128|FlagPrototyped||10000||
+256|FlagObjectPointer||10000||
+512|FlagStaticMember||10000||
+1024|FlagIndirectVariable||10000||
+2048|FlagLValueReference||10000||
+4096|FlagRValueReference||10000||
+8192|FlagIsOptimized||10000||
+16384|FlagIsEnumClass||10000||
+32768|FlagTypePassByValue||10000||
+65536|FlagTypePassByReference||10000||
+131072|FlagUnknownPhysicalLayout||10000||
+"""),
+    ('NonSemantic.Shader.DebugInfo.100', 'BuildIdentifierFlags'): Table("""
+1|IdentifierPossibleDuplicates||10000||
+"""),
+    ('NonSemantic.Shader.DebugInfo.100', 'DebugBaseTypeAttributeEncoding'): Table("""
+0|Unspecified||10000||
+1|Address||10000||
+2|Boolean||10000||
+3|Float||10000||
+4|Signed||10000||
+5|SignedChar||10000||
+6|Unsigned||10000||
+7|UnsignedChar||10000||
+"""),
+    ('NonSemantic.Shader.DebugInfo.100', 'DebugCompositeType'): Table("""
+0|Class||10000||
+1|Structure||10000||
+2|Union||10000||
+"""),
+    ('NonSemantic.Shader.DebugInfo.100', 'DebugTypeQualifier'): Table("""
+0|ConstType||10000||
+1|VolatileType||10000||
+2|RestrictType||10000||
+3|AtomicType||10000||
+"""),
+    ('NonSemantic.Shader.DebugInfo.100', 'DebugOperation'): Table("""
+0|Deref||10000||
+1|Plus||10000||
+2|Minus||10000||
+3|PlusUconst|IdRef|10000||
+4|BitPiece|IdRef IdRef|10000||
+5|Swap||10000||
+6|Xderef||10000||
+7|StackValue||10000||
+8|Constu|IdRef|10000||
+9|Fragment|IdRef IdRef|10000||
+"""),
+    ('NonSemantic.Shader.DebugInfo.100', 'DebugImportedEntity'): Table("""
+0|ImportedModule||10000||
+1|ImportedDeclaration||10000||
+"""),
+    ('NonSemantic.ClspvReflection', 'KernelPropertyFlags'): Table("""
+0|None||10000||
+1|MayUsePrintf||10000||
+"""),
 }
 EXTENDED_MASK_KINDS: Final[tuple[str, ...]] = ('BuildIdentifierFlags', 'DebugInfoFlags', 'KernelPropertyFlags')

@@ -3,1126 +3,1126 @@
 
 from __future__ import annotations
 
+from spirula.grammar.table import Table
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
 # fmt: off
-if TYPE_CHECKING:
-    from spirula.grammar import Row
-INSTRUCTIONS: Final[dict[int, Row]] = {
-    0: ('Nop', '', 65536, (), ()),
-    1: ('Undef', 'IdResultType IdResult', 65536, (), ()),
-    2: ('SourceContinued', 'LiteralString', 65536, (), ()),
-    3: ('Source', 'SourceLanguage LiteralInteger IdRef? LiteralString?', 65536, (), ()),
-    4: ('SourceExtension', 'LiteralString', 65536, (), ()),
-    5: ('Name', 'IdRef LiteralString', 65536, (), ()),
-    6: ('MemberName', 'IdRef LiteralInteger LiteralString', 65536, (), ()),
-    7: ('String', 'IdResult LiteralString', 65536, (), ()),
-    8: ('Line', 'IdRef LiteralInteger LiteralInteger', 65536, (), ()),
-    10: ('Extension', 'LiteralString', 65536, (), ()),
-    11: ('ExtInstImport', 'IdResult LiteralString', 65536, (), ()),
-    12: ('ExtInst', 'IdResultType IdResult IdRef LiteralExtInstInteger IdRef*', 65536, (), ()),
-    14: ('MemoryModel', 'AddressingModel MemoryModel', 65536, (), ()),
-    15: ('EntryPoint', 'ExecutionModel IdRef LiteralString IdRef*', 65536, (), ()),
-    16: ('ExecutionMode', 'IdRef ExecutionMode', 65536, (), ()),
-    17: ('Capability', 'Capability', 65536, (), ()),
-    19: ('TypeVoid', 'IdResult', 65536, (), ()),
-    20: ('TypeBool', 'IdResult', 65536, (), ()),
-    21: ('TypeInt', 'IdResult LiteralInteger LiteralInteger', 65536, (), ()),
-    22: ('TypeFloat', 'IdResult LiteralInteger FPEncoding?', 65536, (), ()),
-    23: ('TypeVector', 'IdResult IdRef LiteralInteger', 65536, (), ()),
-    24: ('TypeMatrix', 'IdResult IdRef LiteralInteger', 65536, (0,), ()),
-    25: ('TypeImage', 'IdResult IdRef Dim LiteralInteger LiteralInteger LiteralInteger LiteralInteger ImageFormat AccessQualifier?', 65536, (), ()),
-    26: ('TypeSampler', 'IdResult', 65536, (), ()),
-    27: ('TypeSampledImage', 'IdResult IdRef', 65536, (), ()),
-    28: ('TypeArray', 'IdResult IdRef IdRef', 65536, (), ()),
-    29: ('TypeRuntimeArray', 'IdResult IdRef', 65536, (1,), ()),
-    30: ('TypeStruct', 'IdResult IdRef*', 65536, (), ()),
-    31: ('TypeOpaque', 'IdResult LiteralString', 65536, (6,), ()),
-    32: ('TypePointer', 'IdResult StorageClass IdRef', 65536, (), ()),
-    33: ('TypeFunction', 'IdResult IdRef IdRef*', 65536, (), ()),
-    34: ('TypeEvent', 'IdResult', 65536, (6,), ()),
-    35: ('TypeDeviceEvent', 'IdResult', 65536, (19,), ()),
-    36: ('TypeReserveId', 'IdResult', 65536, (17,), ()),
-    37: ('TypeQueue', 'IdResult', 65536, (19,), ()),
-    38: ('TypePipe', 'IdResult AccessQualifier', 65536, (17,), ()),
-    39: ('TypeForwardPointer', 'IdRef StorageClass', 65536, (4, 5347), ()),
-    41: ('ConstantTrue', 'IdResultType IdResult', 65536, (), ()),
-    42: ('ConstantFalse', 'IdResultType IdResult', 65536, (), ()),
-    43: ('Constant', 'IdResultType IdResult LiteralContextDependentNumber', 65536, (), ()),
-    44: ('ConstantComposite', 'IdResultType IdResult IdRef*', 65536, (), ()),
-    45: ('ConstantSampler', 'IdResultType IdResult SamplerAddressingMode LiteralInteger SamplerFilterMode', 65536, (20,), ()),
-    46: ('ConstantNull', 'IdResultType IdResult', 65536, (), ()),
-    48: ('SpecConstantTrue', 'IdResultType IdResult', 65536, (), ()),
-    49: ('SpecConstantFalse', 'IdResultType IdResult', 65536, (), ()),
-    50: ('SpecConstant', 'IdResultType IdResult LiteralContextDependentNumber', 65536, (), ()),
-    51: ('SpecConstantComposite', 'IdResultType IdResult IdRef*', 65536, (), ()),
-    52: ('SpecConstantOp', 'IdResultType IdResult LiteralSpecConstantOpInteger', 65536, (), ()),
-    54: ('Function', 'IdResultType IdResult FunctionControl IdRef', 65536, (), ()),
-    55: ('FunctionParameter', 'IdResultType IdResult', 65536, (), ()),
-    56: ('FunctionEnd', '', 65536, (), ()),
-    57: ('FunctionCall', 'IdResultType IdResult IdRef IdRef*', 65536, (), ()),
-    59: ('Variable', 'IdResultType IdResult StorageClass IdRef?', 65536, (), ()),
-    60: ('ImageTexelPointer', 'IdResultType IdResult IdRef IdRef IdRef', 65536, (), ()),
-    61: ('Load', 'IdResultType IdResult IdRef MemoryAccess?', 65536, (), ()),
-    62: ('Store', 'IdRef IdRef MemoryAccess?', 65536, (), ()),
-    63: ('CopyMemory', 'IdRef IdRef MemoryAccess? MemoryAccess?', 65536, (), ()),
-    64: ('CopyMemorySized', 'IdRef IdRef IdRef MemoryAccess? MemoryAccess?', 65536, (4, 4473), ()),
-    65: ('AccessChain', 'IdResultType IdResult IdRef IdRef*', 65536, (), ()),
-    66: ('InBoundsAccessChain', 'IdResultType IdResult IdRef IdRef*', 65536, (), ()),
-    67: ('PtrAccessChain', 'IdResultType IdResult IdRef IdRef IdRef*', 65536, (4, 4442, 4441, 5347), ()),
-    68: ('ArrayLength', 'IdResultType IdResult IdRef LiteralInteger', 65536, (1,), ()),
-    69: ('GenericPtrMemSemantics', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    70: ('InBoundsPtrAccessChain', 'IdResultType IdResult IdRef IdRef IdRef*', 65536, (4,), ()),
-    71: ('Decorate', 'IdRef Decoration', 65536, (), ()),
-    72: ('MemberDecorate', 'IdRef LiteralInteger Decoration', 65536, (), ()),
-    73: ('DecorationGroup', 'IdResult', 65536, (), ()),
-    74: ('GroupDecorate', 'IdRef IdRef*', 65536, (), ()),
-    75: ('GroupMemberDecorate', 'IdRef PairIdRefLiteralInteger*', 65536, (), ()),
-    77: ('VectorExtractDynamic', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    78: ('VectorInsertDynamic', 'IdResultType IdResult IdRef IdRef IdRef', 65536, (), ()),
-    79: ('VectorShuffle', 'IdResultType IdResult IdRef IdRef LiteralInteger*', 65536, (), ()),
-    80: ('CompositeConstruct', 'IdResultType IdResult IdRef*', 65536, (), ()),
-    81: ('CompositeExtract', 'IdResultType IdResult IdRef LiteralInteger*', 65536, (), ()),
-    82: ('CompositeInsert', 'IdResultType IdResult IdRef IdRef LiteralInteger*', 65536, (), ()),
-    83: ('CopyObject', 'IdResultType IdResult IdRef', 65536, (), ()),
-    84: ('Transpose', 'IdResultType IdResult IdRef', 65536, (0,), ()),
-    86: ('SampledImage', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    87: ('ImageSampleImplicitLod', 'IdResultType IdResult IdRef IdRef ImageOperands?', 65536, (1,), ()),
-    88: ('ImageSampleExplicitLod', 'IdResultType IdResult IdRef IdRef ImageOperands', 65536, (), ()),
-    89: ('ImageSampleDrefImplicitLod', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands?', 65536, (1,), ()),
-    90: ('ImageSampleDrefExplicitLod', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands', 65536, (1,), ()),
-    91: ('ImageSampleProjImplicitLod', 'IdResultType IdResult IdRef IdRef ImageOperands?', 65536, (1,), ()),
-    92: ('ImageSampleProjExplicitLod', 'IdResultType IdResult IdRef IdRef ImageOperands', 65536, (1,), ()),
-    93: ('ImageSampleProjDrefImplicitLod', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands?', 65536, (1,), ()),
-    94: ('ImageSampleProjDrefExplicitLod', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands', 65536, (1,), ()),
-    95: ('ImageFetch', 'IdResultType IdResult IdRef IdRef ImageOperands?', 65536, (), ()),
-    96: ('ImageGather', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands?', 65536, (1,), ()),
-    97: ('ImageDrefGather', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands?', 65536, (1,), ()),
-    98: ('ImageRead', 'IdResultType IdResult IdRef IdRef ImageOperands?', 65536, (), ()),
-    99: ('ImageWrite', 'IdRef IdRef IdRef ImageOperands?', 65536, (), ()),
-    100: ('Image', 'IdResultType IdResult IdRef', 65536, (), ()),
-    101: ('ImageQueryFormat', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    102: ('ImageQueryOrder', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    103: ('ImageQuerySizeLod', 'IdResultType IdResult IdRef IdRef', 65536, (6, 50), ()),
-    104: ('ImageQuerySize', 'IdResultType IdResult IdRef', 65536, (6, 50), ()),
-    105: ('ImageQueryLod', 'IdResultType IdResult IdRef IdRef', 65536, (50,), ()),
-    106: ('ImageQueryLevels', 'IdResultType IdResult IdRef', 65536, (6, 50), ()),
-    107: ('ImageQuerySamples', 'IdResultType IdResult IdRef', 65536, (6, 50), ()),
-    109: ('ConvertFToU', 'IdResultType IdResult IdRef', 65536, (), ()),
-    110: ('ConvertFToS', 'IdResultType IdResult IdRef', 65536, (), ()),
-    111: ('ConvertSToF', 'IdResultType IdResult IdRef', 65536, (), ()),
-    112: ('ConvertUToF', 'IdResultType IdResult IdRef', 65536, (), ()),
-    113: ('UConvert', 'IdResultType IdResult IdRef', 65536, (), ()),
-    114: ('SConvert', 'IdResultType IdResult IdRef', 65536, (), ()),
-    115: ('FConvert', 'IdResultType IdResult IdRef', 65536, (), ()),
-    116: ('QuantizeToF16', 'IdResultType IdResult IdRef', 65536, (1,), ()),
-    117: ('ConvertPtrToU', 'IdResultType IdResult IdRef', 65536, (4, 5347), ()),
-    118: ('SatConvertSToU', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    119: ('SatConvertUToS', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    120: ('ConvertUToPtr', 'IdResultType IdResult IdRef', 65536, (4, 5347), ()),
-    121: ('PtrCastToGeneric', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    122: ('GenericCastToPtr', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    123: ('GenericCastToPtrExplicit', 'IdResultType IdResult IdRef StorageClass', 65536, (6,), ()),
-    124: ('Bitcast', 'IdResultType IdResult IdRef', 65536, (), ()),
-    126: ('SNegate', 'IdResultType IdResult IdRef', 65536, (), ()),
-    127: ('FNegate', 'IdResultType IdResult IdRef', 65536, (), ()),
-    128: ('IAdd', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    129: ('FAdd', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    130: ('ISub', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    131: ('FSub', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    132: ('IMul', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    133: ('FMul', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    134: ('UDiv', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    135: ('SDiv', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    136: ('FDiv', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    137: ('UMod', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    138: ('SRem', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    139: ('SMod', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    140: ('FRem', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    141: ('FMod', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    142: ('VectorTimesScalar', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    143: ('MatrixTimesScalar', 'IdResultType IdResult IdRef IdRef', 65536, (0,), ()),
-    144: ('VectorTimesMatrix', 'IdResultType IdResult IdRef IdRef', 65536, (0,), ()),
-    145: ('MatrixTimesVector', 'IdResultType IdResult IdRef IdRef', 65536, (0,), ()),
-    146: ('MatrixTimesMatrix', 'IdResultType IdResult IdRef IdRef', 65536, (0,), ()),
-    147: ('OuterProduct', 'IdResultType IdResult IdRef IdRef', 65536, (0,), ()),
-    148: ('Dot', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    149: ('IAddCarry', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    150: ('ISubBorrow', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    151: ('UMulExtended', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    152: ('SMulExtended', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    154: ('Any', 'IdResultType IdResult IdRef', 65536, (), ()),
-    155: ('All', 'IdResultType IdResult IdRef', 65536, (), ()),
-    156: ('IsNan', 'IdResultType IdResult IdRef', 65536, (), ()),
-    157: ('IsInf', 'IdResultType IdResult IdRef', 65536, (), ()),
-    158: ('IsFinite', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    159: ('IsNormal', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    160: ('SignBitSet', 'IdResultType IdResult IdRef', 65536, (6,), ()),
-    161: ('LessOrGreater', 'IdResultType IdResult IdRef IdRef', 65536, (6,), ()),
-    162: ('Ordered', 'IdResultType IdResult IdRef IdRef', 65536, (6,), ()),
-    163: ('Unordered', 'IdResultType IdResult IdRef IdRef', 65536, (6,), ()),
-    164: ('LogicalEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    165: ('LogicalNotEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    166: ('LogicalOr', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    167: ('LogicalAnd', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    168: ('LogicalNot', 'IdResultType IdResult IdRef', 65536, (), ()),
-    169: ('Select', 'IdResultType IdResult IdRef IdRef IdRef', 65536, (), ()),
-    170: ('IEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    171: ('INotEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    172: ('UGreaterThan', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    173: ('SGreaterThan', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    174: ('UGreaterThanEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    175: ('SGreaterThanEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    176: ('ULessThan', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    177: ('SLessThan', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    178: ('ULessThanEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    179: ('SLessThanEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    180: ('FOrdEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    181: ('FUnordEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    182: ('FOrdNotEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    183: ('FUnordNotEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    184: ('FOrdLessThan', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    185: ('FUnordLessThan', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    186: ('FOrdGreaterThan', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    187: ('FUnordGreaterThan', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    188: ('FOrdLessThanEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    189: ('FUnordLessThanEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    190: ('FOrdGreaterThanEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    191: ('FUnordGreaterThanEqual', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    194: ('ShiftRightLogical', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    195: ('ShiftRightArithmetic', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    196: ('ShiftLeftLogical', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    197: ('BitwiseOr', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    198: ('BitwiseXor', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    199: ('BitwiseAnd', 'IdResultType IdResult IdRef IdRef', 65536, (), ()),
-    200: ('Not', 'IdResultType IdResult IdRef', 65536, (), ()),
-    201: ('BitFieldInsert', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65536, (1, 6025), ()),
-    202: ('BitFieldSExtract', 'IdResultType IdResult IdRef IdRef IdRef', 65536, (1, 6025), ()),
-    203: ('BitFieldUExtract', 'IdResultType IdResult IdRef IdRef IdRef', 65536, (1, 6025), ()),
-    204: ('BitReverse', 'IdResultType IdResult IdRef', 65536, (1, 6025), ()),
-    205: ('BitCount', 'IdResultType IdResult IdRef', 65536, (), ()),
-    207: ('DPdx', 'IdResultType IdResult IdRef', 65536, (1,), ()),
-    208: ('DPdy', 'IdResultType IdResult IdRef', 65536, (1,), ()),
-    209: ('Fwidth', 'IdResultType IdResult IdRef', 65536, (1,), ()),
-    210: ('DPdxFine', 'IdResultType IdResult IdRef', 65536, (51,), ()),
-    211: ('DPdyFine', 'IdResultType IdResult IdRef', 65536, (51,), ()),
-    212: ('FwidthFine', 'IdResultType IdResult IdRef', 65536, (51,), ()),
-    213: ('DPdxCoarse', 'IdResultType IdResult IdRef', 65536, (51,), ()),
-    214: ('DPdyCoarse', 'IdResultType IdResult IdRef', 65536, (51,), ()),
-    215: ('FwidthCoarse', 'IdResultType IdResult IdRef', 65536, (51,), ()),
-    218: ('EmitVertex', '', 65536, (2,), ()),
-    219: ('EndPrimitive', '', 65536, (2,), ()),
-    220: ('EmitStreamVertex', 'IdRef', 65536, (54,), ()),
-    221: ('EndStreamPrimitive', 'IdRef', 65536, (54,), ()),
-    224: ('ControlBarrier', 'IdScope IdScope IdMemorySemantics', 65536, (), ()),
-    225: ('MemoryBarrier', 'IdScope IdMemorySemantics', 65536, (), ()),
-    227: ('AtomicLoad', 'IdResultType IdResult IdRef IdScope IdMemorySemantics', 65536, (), ()),
-    228: ('AtomicStore', 'IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    229: ('AtomicExchange', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    230: ('AtomicCompareExchange', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdMemorySemantics IdRef IdRef', 65536, (), ()),
-    231: ('AtomicCompareExchangeWeak', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdMemorySemantics IdRef IdRef', 65536, (6,), ()),
-    232: ('AtomicIIncrement', 'IdResultType IdResult IdRef IdScope IdMemorySemantics', 65536, (), ()),
-    233: ('AtomicIDecrement', 'IdResultType IdResult IdRef IdScope IdMemorySemantics', 65536, (), ()),
-    234: ('AtomicIAdd', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    235: ('AtomicISub', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    236: ('AtomicSMin', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    237: ('AtomicUMin', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    238: ('AtomicSMax', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    239: ('AtomicUMax', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    240: ('AtomicAnd', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    241: ('AtomicOr', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    242: ('AtomicXor', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 65536, (), ()),
-    245: ('Phi', 'IdResultType IdResult PairIdRefIdRef*', 65536, (), ()),
-    246: ('LoopMerge', 'IdRef IdRef LoopControl', 65536, (), ()),
-    247: ('SelectionMerge', 'IdRef SelectionControl', 65536, (), ()),
-    248: ('Label', 'IdResult', 65536, (), ()),
-    249: ('Branch', 'IdRef', 65536, (), ()),
-    250: ('BranchConditional', 'IdRef IdRef IdRef LiteralInteger*', 65536, (), ()),
-    251: ('Switch', 'IdRef IdRef PairLiteralIntegerIdRef*', 65536, (), ()),
-    252: ('Kill', '', 65536, (1,), ()),
-    253: ('Return', '', 65536, (), ()),
-    254: ('ReturnValue', 'IdRef', 65536, (), ()),
-    255: ('Unreachable', '', 65536, (), ()),
-    256: ('LifetimeStart', 'IdRef LiteralInteger', 65536, (6,), ()),
-    257: ('LifetimeStop', 'IdRef LiteralInteger', 65536, (6,), ()),
-    259: ('GroupAsyncCopy', 'IdResultType IdResult IdScope IdRef IdRef IdRef IdRef IdRef', 65536, (6,), ()),
-    260: ('GroupWaitEvents', 'IdScope IdRef IdRef', 65536, (6,), ()),
-    261: ('GroupAll', 'IdResultType IdResult IdScope IdRef', 65536, (18,), ()),
-    262: ('GroupAny', 'IdResultType IdResult IdScope IdRef', 65536, (18,), ()),
-    263: ('GroupBroadcast', 'IdResultType IdResult IdScope IdRef IdRef', 65536, (18,), ()),
-    264: ('GroupIAdd', 'IdResultType IdResult IdScope GroupOperation IdRef', 65536, (18,), ()),
-    265: ('GroupFAdd', 'IdResultType IdResult IdScope GroupOperation IdRef', 65536, (18,), ()),
-    266: ('GroupFMin', 'IdResultType IdResult IdScope GroupOperation IdRef', 65536, (18,), ()),
-    267: ('GroupUMin', 'IdResultType IdResult IdScope GroupOperation IdRef', 65536, (18,), ()),
-    268: ('GroupSMin', 'IdResultType IdResult IdScope GroupOperation IdRef', 65536, (18,), ()),
-    269: ('GroupFMax', 'IdResultType IdResult IdScope GroupOperation IdRef', 65536, (18,), ()),
-    270: ('GroupUMax', 'IdResultType IdResult IdScope GroupOperation IdRef', 65536, (18,), ()),
-    271: ('GroupSMax', 'IdResultType IdResult IdScope GroupOperation IdRef', 65536, (18,), ()),
-    274: ('ReadPipe', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    275: ('WritePipe', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    276: ('ReservedReadPipe', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    277: ('ReservedWritePipe', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    278: ('ReserveReadPipePackets', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    279: ('ReserveWritePipePackets', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    280: ('CommitReadPipe', 'IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    281: ('CommitWritePipe', 'IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    282: ('IsValidReserveId', 'IdResultType IdResult IdRef', 65536, (17,), ()),
-    283: ('GetNumPipePackets', 'IdResultType IdResult IdRef IdRef IdRef', 65536, (17,), ()),
-    284: ('GetMaxPipePackets', 'IdResultType IdResult IdRef IdRef IdRef', 65536, (17,), ()),
-    285: ('GroupReserveReadPipePackets', 'IdResultType IdResult IdScope IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    286: ('GroupReserveWritePipePackets', 'IdResultType IdResult IdScope IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    287: ('GroupCommitReadPipe', 'IdScope IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    288: ('GroupCommitWritePipe', 'IdScope IdRef IdRef IdRef IdRef', 65536, (17,), ()),
-    291: ('EnqueueMarker', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65536, (19,), ()),
-    292: ('EnqueueKernel', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef*', 65536, (19,), ()),
-    293: ('GetKernelNDrangeSubGroupCount', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 65536, (19,), ()),
-    294: ('GetKernelNDrangeMaxSubGroupSize', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 65536, (19,), ()),
-    295: ('GetKernelWorkGroupSize', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65536, (19,), ()),
-    296: ('GetKernelPreferredWorkGroupSizeMultiple', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65536, (19,), ()),
-    297: ('RetainEvent', 'IdRef', 65536, (19,), ()),
-    298: ('ReleaseEvent', 'IdRef', 65536, (19,), ()),
-    299: ('CreateUserEvent', 'IdResultType IdResult', 65536, (19,), ()),
-    300: ('IsValidEvent', 'IdResultType IdResult IdRef', 65536, (19,), ()),
-    301: ('SetUserEventStatus', 'IdRef IdRef', 65536, (19,), ()),
-    302: ('CaptureEventProfilingInfo', 'IdRef IdRef IdRef', 65536, (19,), ()),
-    303: ('GetDefaultQueue', 'IdResultType IdResult', 65536, (19,), ()),
-    304: ('BuildNDRange', 'IdResultType IdResult IdRef IdRef IdRef', 65536, (19,), ()),
-    305: ('ImageSparseSampleImplicitLod', 'IdResultType IdResult IdRef IdRef ImageOperands?', 65536, (41,), ()),
-    306: ('ImageSparseSampleExplicitLod', 'IdResultType IdResult IdRef IdRef ImageOperands', 65536, (41,), ()),
-    307: ('ImageSparseSampleDrefImplicitLod', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands?', 65536, (41,), ()),
-    308: ('ImageSparseSampleDrefExplicitLod', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands', 65536, (41,), ()),
-    309: ('ImageSparseSampleProjImplicitLod', 'IdResultType IdResult IdRef IdRef ImageOperands?', 0, (41,), ()),
-    310: ('ImageSparseSampleProjExplicitLod', 'IdResultType IdResult IdRef IdRef ImageOperands', 0, (41,), ()),
-    311: ('ImageSparseSampleProjDrefImplicitLod', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands?', 0, (41,), ()),
-    312: ('ImageSparseSampleProjDrefExplicitLod', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands', 0, (41,), ()),
-    313: ('ImageSparseFetch', 'IdResultType IdResult IdRef IdRef ImageOperands?', 65536, (41,), ()),
-    314: ('ImageSparseGather', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands?', 65536, (41,), ()),
-    315: ('ImageSparseDrefGather', 'IdResultType IdResult IdRef IdRef IdRef ImageOperands?', 65536, (41,), ()),
-    316: ('ImageSparseTexelsResident', 'IdResultType IdResult IdRef', 65536, (41,), ()),
-    317: ('NoLine', '', 65536, (), ()),
-    318: ('AtomicFlagTestAndSet', 'IdResultType IdResult IdRef IdScope IdMemorySemantics', 65536, (6,), ()),
-    319: ('AtomicFlagClear', 'IdRef IdScope IdMemorySemantics', 65536, (6,), ()),
-    320: ('ImageSparseRead', 'IdResultType IdResult IdRef IdRef ImageOperands?', 65536, (41,), ()),
-    321: ('SizeOf', 'IdResultType IdResult IdRef', 65792, (4,), ()),
-    322: ('TypePipeStorage', 'IdResult', 65792, (60,), ()),
-    323: ('ConstantPipeStorage', 'IdResultType IdResult LiteralInteger LiteralInteger LiteralInteger', 65792, (60,), ()),
-    324: ('CreatePipeFromPipeStorage', 'IdResultType IdResult IdRef', 65792, (60,), ()),
-    325: ('GetKernelLocalSizeForSubgroupCount', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 65792, (58,), ()),
-    326: ('GetKernelMaxNumSubgroups', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 65792, (58,), ()),
-    327: ('TypeNamedBarrier', 'IdResult', 65792, (59,), ()),
-    328: ('NamedBarrierInitialize', 'IdResultType IdResult IdRef', 65792, (59,), ()),
-    329: ('MemoryNamedBarrier', 'IdRef IdScope IdMemorySemantics', 65792, (59,), ()),
-    330: ('ModuleProcessed', 'LiteralString', 65792, (), ()),
-    331: ('ExecutionModeId', 'IdRef ExecutionMode', 66048, (), ()),
-    332: ('DecorateId', 'IdRef Decoration', 66048, (), ('SPV_GOOGLE_hlsl_functionality1',)),
-    333: ('GroupNonUniformElect', 'IdResultType IdResult IdScope', 66304, (61,), ()),
-    334: ('GroupNonUniformAll', 'IdResultType IdResult IdScope IdRef', 66304, (62,), ()),
-    335: ('GroupNonUniformAny', 'IdResultType IdResult IdScope IdRef', 66304, (62,), ()),
-    336: ('GroupNonUniformAllEqual', 'IdResultType IdResult IdScope IdRef', 66304, (62,), ()),
-    337: ('GroupNonUniformBroadcast', 'IdResultType IdResult IdScope IdRef IdRef', 66304, (64,), ()),
-    338: ('GroupNonUniformBroadcastFirst', 'IdResultType IdResult IdScope IdRef', 66304, (64,), ()),
-    339: ('GroupNonUniformBallot', 'IdResultType IdResult IdScope IdRef', 66304, (64,), ()),
-    340: ('GroupNonUniformInverseBallot', 'IdResultType IdResult IdScope IdRef', 66304, (64,), ()),
-    341: ('GroupNonUniformBallotBitExtract', 'IdResultType IdResult IdScope IdRef IdRef', 66304, (64,), ()),
-    342: ('GroupNonUniformBallotBitCount', 'IdResultType IdResult IdScope GroupOperation IdRef', 66304, (64,), ()),
-    343: ('GroupNonUniformBallotFindLSB', 'IdResultType IdResult IdScope IdRef', 66304, (64,), ()),
-    344: ('GroupNonUniformBallotFindMSB', 'IdResultType IdResult IdScope IdRef', 66304, (64,), ()),
-    345: ('GroupNonUniformShuffle', 'IdResultType IdResult IdScope IdRef IdRef', 66304, (65,), ()),
-    346: ('GroupNonUniformShuffleXor', 'IdResultType IdResult IdScope IdRef IdRef', 66304, (65,), ()),
-    347: ('GroupNonUniformShuffleUp', 'IdResultType IdResult IdScope IdRef IdRef', 66304, (66,), ()),
-    348: ('GroupNonUniformShuffleDown', 'IdResultType IdResult IdScope IdRef IdRef', 66304, (66,), ()),
-    349: ('GroupNonUniformIAdd', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    350: ('GroupNonUniformFAdd', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    351: ('GroupNonUniformIMul', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    352: ('GroupNonUniformFMul', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    353: ('GroupNonUniformSMin', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    354: ('GroupNonUniformUMin', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    355: ('GroupNonUniformFMin', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    356: ('GroupNonUniformSMax', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    357: ('GroupNonUniformUMax', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    358: ('GroupNonUniformFMax', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    359: ('GroupNonUniformBitwiseAnd', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    360: ('GroupNonUniformBitwiseOr', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    361: ('GroupNonUniformBitwiseXor', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    362: ('GroupNonUniformLogicalAnd', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    363: ('GroupNonUniformLogicalOr', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    364: ('GroupNonUniformLogicalXor', 'IdResultType IdResult IdScope GroupOperation IdRef IdRef?', 66304, (63, 67, 5297), ()),
-    365: ('GroupNonUniformQuadBroadcast', 'IdResultType IdResult IdScope IdRef IdRef', 66304, (68,), ()),
-    366: ('GroupNonUniformQuadSwap', 'IdResultType IdResult IdScope IdRef IdRef', 66304, (68,), ()),
-    400: ('CopyLogical', 'IdResultType IdResult IdRef', 66560, (), ()),
-    401: ('PtrEqual', 'IdResultType IdResult IdRef IdRef', 66560, (), ()),
-    402: ('PtrNotEqual', 'IdResultType IdResult IdRef IdRef', 66560, (), ()),
-    403: ('PtrDiff', 'IdResultType IdResult IdRef IdRef', 66560, (4, 4442, 4441), ()),
-    4160: ('ColorAttachmentReadEXT', 'IdResultType IdResult IdRef IdRef?', 0, (4166,), ()),
-    4161: ('DepthAttachmentReadEXT', 'IdResultType IdResult IdRef?', 0, (4167,), ()),
-    4162: ('StencilAttachmentReadEXT', 'IdResultType IdResult IdRef?', 0, (4168,), ()),
-    4163: ('TypeTensorARM', 'IdResult IdRef IdRef? IdRef?', 0, (4174,), ()),
-    4164: ('TensorReadARM', 'IdResultType IdResult IdRef IdRef TensorOperands?', 0, (4174,), ()),
-    4165: ('TensorWriteARM', 'IdRef IdRef IdRef TensorOperands?', 0, (4174,), ()),
-    4166: ('TensorQuerySizeARM', 'IdResultType IdResult IdRef IdRef', 0, (4174,), ()),
-    4181: ('GraphConstantARM', 'IdResultType IdResult LiteralInteger', 0, (4191,), ()),
-    4182: ('GraphEntryPointARM', 'IdRef LiteralString IdRef*', 0, (4191,), ()),
-    4183: ('GraphARM', 'IdResultType IdResult', 0, (4191,), ()),
-    4184: ('GraphInputARM', 'IdResultType IdResult IdRef IdRef*', 0, (4191,), ()),
-    4185: ('GraphSetOutputARM', 'IdRef IdRef IdRef*', 0, (4191,), ()),
-    4186: ('GraphEndARM', '', 0, (4191,), ()),
-    4190: ('TypeGraphARM', 'IdResult LiteralInteger IdRef*', 0, (4191,), ()),
-    4416: ('TerminateInvocation', '', 67072, (1,), ('SPV_KHR_terminate_invocation',)),
-    4417: ('TypeUntypedPointerKHR', 'IdResult StorageClass', 0, (4473,), ()),
-    4418: ('UntypedVariableKHR', 'IdResultType IdResult StorageClass IdRef? IdRef?', 0, (4473,), ()),
-    4419: ('UntypedAccessChainKHR', 'IdResultType IdResult IdRef IdRef IdRef*', 0, (4473,), ()),
-    4420: ('UntypedInBoundsAccessChainKHR', 'IdResultType IdResult IdRef IdRef IdRef*', 0, (4473,), ()),
-    4421: ('SubgroupBallotKHR', 'IdResultType IdResult IdRef', 0, (4423,), ('SPV_KHR_shader_ballot',)),
-    4422: ('SubgroupFirstInvocationKHR', 'IdResultType IdResult IdRef', 0, (4423,), ('SPV_KHR_shader_ballot',)),
-    4423: ('UntypedPtrAccessChainKHR', 'IdResultType IdResult IdRef IdRef IdRef IdRef*', 0, (4473,), ()),
-    4424: ('UntypedInBoundsPtrAccessChainKHR', 'IdResultType IdResult IdRef IdRef IdRef IdRef*', 0, (4473,), ()),
-    4425: ('UntypedArrayLengthKHR', 'IdResultType IdResult IdRef IdRef LiteralInteger', 0, (4473,), ()),
-    4426: ('UntypedPrefetchKHR', 'IdRef IdRef IdRef? IdRef? IdRef?', 0, (4473,), ()),
-    4427: ('FmaKHR', 'IdResultType IdResult IdRef IdRef IdRef', 0, (6030,), ()),
-    4428: ('SubgroupAllKHR', 'IdResultType IdResult IdRef', 0, (4431,), ('SPV_KHR_subgroup_vote',)),
-    4429: ('SubgroupAnyKHR', 'IdResultType IdResult IdRef', 0, (4431,), ('SPV_KHR_subgroup_vote',)),
-    4430: ('SubgroupAllEqualKHR', 'IdResultType IdResult IdRef', 0, (4431,), ('SPV_KHR_subgroup_vote',)),
-    4431: ('GroupNonUniformRotateKHR', 'IdResultType IdResult IdScope IdRef IdRef IdRef?', 0, (6026,), ()),
-    4432: ('SubgroupReadInvocationKHR', 'IdResultType IdResult IdRef IdRef', 0, (4423,), ('SPV_KHR_shader_ballot',)),
-    4433: ('ExtInstWithForwardRefsKHR', 'IdResultType IdResult IdRef LiteralExtInstInteger IdRef*', 0, (), ('SPV_KHR_relaxed_extended_instruction',)),
-    4434: ('UntypedGroupAsyncCopyKHR', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef MemoryAccess? MemoryAccess?', 0, (4473,), ()),
-    4445: ('TraceRayKHR', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (4479,), ('SPV_KHR_ray_tracing',)),
-    4446: ('ExecuteCallableKHR', 'IdRef IdRef', 0, (4479,), ('SPV_KHR_ray_tracing',)),
-    4447: ('ConvertUToAccelerationStructureKHR', 'IdResultType IdResult IdRef', 0, (4479, 4472), ('SPV_KHR_ray_tracing', 'SPV_KHR_ray_query')),
-    4448: ('IgnoreIntersectionKHR', '', 0, (4479,), ('SPV_KHR_ray_tracing',)),
-    4449: ('TerminateRayKHR', '', 0, (4479,), ('SPV_KHR_ray_tracing',)),
-    4450: ('SDot', 'IdResultType IdResult IdRef IdRef PackedVectorFormat?', 67072, (6019,), ('SPV_KHR_integer_dot_product',)),
-    4451: ('UDot', 'IdResultType IdResult IdRef IdRef PackedVectorFormat?', 67072, (6019,), ('SPV_KHR_integer_dot_product',)),
-    4452: ('SUDot', 'IdResultType IdResult IdRef IdRef PackedVectorFormat?', 67072, (6019,), ('SPV_KHR_integer_dot_product',)),
-    4453: ('SDotAccSat', 'IdResultType IdResult IdRef IdRef IdRef PackedVectorFormat?', 67072, (6019,), ('SPV_KHR_integer_dot_product',)),
-    4454: ('UDotAccSat', 'IdResultType IdResult IdRef IdRef IdRef PackedVectorFormat?', 67072, (6019,), ('SPV_KHR_integer_dot_product',)),
-    4455: ('SUDotAccSat', 'IdResultType IdResult IdRef IdRef IdRef PackedVectorFormat?', 67072, (6019,), ('SPV_KHR_integer_dot_product',)),
-    4456: ('TypeCooperativeMatrixKHR', 'IdResult IdRef IdScope IdRef IdRef IdRef', 0, (6022,), ()),
-    4457: ('CooperativeMatrixLoadKHR', 'IdResultType IdResult IdRef IdRef IdRef? MemoryAccess?', 0, (6022,), ()),
-    4458: ('CooperativeMatrixStoreKHR', 'IdRef IdRef IdRef IdRef? MemoryAccess?', 0, (6022,), ()),
-    4459: ('CooperativeMatrixMulAddKHR', 'IdResultType IdResult IdRef IdRef IdRef CooperativeMatrixOperands?', 0, (6022,), ()),
-    4460: ('CooperativeMatrixLengthKHR', 'IdResultType IdResult IdRef', 0, (6022,), ()),
-    4461: ('ConstantCompositeReplicateEXT', 'IdResultType IdResult IdRef', 0, (6024,), ()),
-    4462: ('SpecConstantCompositeReplicateEXT', 'IdResultType IdResult IdRef', 0, (6024,), ()),
-    4463: ('CompositeConstructReplicateEXT', 'IdResultType IdResult IdRef', 0, (6024,), ()),
-    4472: ('TypeRayQueryKHR', 'IdResult', 0, (4472,), ('SPV_KHR_ray_query',)),
-    4473: ('RayQueryInitializeKHR', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    4474: ('RayQueryTerminateKHR', 'IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    4475: ('RayQueryGenerateIntersectionKHR', 'IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    4476: ('RayQueryConfirmIntersectionKHR', 'IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    4477: ('RayQueryProceedKHR', 'IdResultType IdResult IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    4479: ('RayQueryGetIntersectionTypeKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    4480: ('ImageSampleWeightedQCOM', 'IdResultType IdResult IdRef IdRef IdRef', 0, (4484,), ()),
-    4481: ('ImageBoxFilterQCOM', 'IdResultType IdResult IdRef IdRef IdRef', 0, (4485,), ()),
-    4482: ('ImageBlockMatchSSDQCOM', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (4486,), ()),
-    4483: ('ImageBlockMatchSADQCOM', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (4486,), ()),
-    4497: ('BitCastArrayQCOM', 'IdResultType IdResult IdRef', 0, (4496,), ()),
-    4500: ('ImageBlockMatchWindowSSDQCOM', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (4498,), ()),
-    4501: ('ImageBlockMatchWindowSADQCOM', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (4498,), ()),
-    4502: ('ImageBlockMatchGatherSSDQCOM', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (4498,), ()),
-    4503: ('ImageBlockMatchGatherSADQCOM', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (4498,), ()),
-    4540: ('CompositeConstructCoopMatQCOM', 'IdResultType IdResult IdRef', 0, (4496,), ()),
-    4541: ('CompositeExtractCoopMatQCOM', 'IdResultType IdResult IdRef', 0, (4496,), ()),
-    4542: ('ExtractSubArrayQCOM', 'IdResultType IdResult IdRef IdRef', 0, (4496,), ()),
-    5000: ('GroupIAddNonUniformAMD', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (18,), ('SPV_AMD_shader_ballot',)),
-    5001: ('GroupFAddNonUniformAMD', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (18,), ('SPV_AMD_shader_ballot',)),
-    5002: ('GroupFMinNonUniformAMD', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (18,), ('SPV_AMD_shader_ballot',)),
-    5003: ('GroupUMinNonUniformAMD', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (18,), ('SPV_AMD_shader_ballot',)),
-    5004: ('GroupSMinNonUniformAMD', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (18,), ('SPV_AMD_shader_ballot',)),
-    5005: ('GroupFMaxNonUniformAMD', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (18,), ('SPV_AMD_shader_ballot',)),
-    5006: ('GroupUMaxNonUniformAMD', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (18,), ('SPV_AMD_shader_ballot',)),
-    5007: ('GroupSMaxNonUniformAMD', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (18,), ('SPV_AMD_shader_ballot',)),
-    5011: ('FragmentMaskFetchAMD', 'IdResultType IdResult IdRef IdRef', 0, (5010,), ('SPV_AMD_shader_fragment_mask',)),
-    5012: ('FragmentFetchAMD', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5010,), ('SPV_AMD_shader_fragment_mask',)),
-    5056: ('ReadClockKHR', 'IdResultType IdResult IdScope', 0, (5055,), ()),
-    5074: ('AllocateNodePayloadsAMDX', 'IdResultType IdResult IdScope IdRef IdRef', 0, (5067,), ()),
-    5075: ('EnqueueNodePayloadsAMDX', 'IdRef', 0, (5067,), ()),
-    5076: ('TypeNodePayloadArrayAMDX', 'IdResult IdRef', 0, (5067,), ()),
-    5078: ('FinishWritingNodePayloadAMDX', 'IdResultType IdResult IdRef', 0, (5067,), ()),
-    5090: ('NodePayloadArrayLengthAMDX', 'IdResultType IdResult IdRef', 0, (5067,), ()),
-    5101: ('IsNodePayloadValidAMDX', 'IdResultType IdResult IdRef IdRef', 0, (5067,), ()),
-    5103: ('ConstantStringAMDX', 'IdResult LiteralString', 0, (5067,), ()),
-    5104: ('SpecConstantStringAMDX', 'IdResult LiteralString', 0, (5067,), ()),
-    5110: ('GroupNonUniformQuadAllKHR', 'IdResultType IdResult IdRef', 0, (5087,), ()),
-    5111: ('GroupNonUniformQuadAnyKHR', 'IdResultType IdResult IdRef', 0, (5087,), ()),
-    5115: ('TypeBufferEXT', 'IdResult StorageClass', 0, (5128,), ()),
-    5119: ('BufferPointerEXT', 'IdResultType IdResult IdRef', 0, (5128,), ()),
-    5121: ('AbortKHR', 'IdRef IdRef', 0, (5120,), ()),
-    5126: ('UntypedImageTexelPointerEXT', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5128,), ()),
-    5127: ('MemberDecorateIdEXT', 'IdRef LiteralInteger Decoration', 0, (5128,), ()),
-    5129: ('ConstantSizeOfEXT', 'IdResultType IdResult IdRef', 0, (5128,), ()),
-    5147: ('ConstantDataKHR', 'IdResultType IdResult LiteralInteger*', 0, (5146,), ()),
-    5148: ('SpecConstantDataKHR', 'IdResultType IdResult LiteralInteger*', 0, (5146,), ()),
-    5158: ('PoisonKHR', 'IdResultType IdResult', 0, (5156,), ()),
-    5159: ('FreezeKHR', 'IdResultType IdResult IdRef', 0, (5156,), ()),
-    5249: ('HitObjectRecordHitMotionNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5383, 5341), ()),
-    5250: ('HitObjectRecordHitWithIndexMotionNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5383, 5341), ()),
-    5251: ('HitObjectRecordMissMotionNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5383, 5341), ()),
-    5252: ('HitObjectGetWorldToObjectNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5253: ('HitObjectGetObjectToWorldNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5254: ('HitObjectGetObjectRayDirectionNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5255: ('HitObjectGetObjectRayOriginNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5256: ('HitObjectTraceRayMotionNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5383, 5341), ()),
-    5257: ('HitObjectGetShaderRecordBufferHandleNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5258: ('HitObjectGetShaderBindingTableRecordIndexNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5259: ('HitObjectRecordEmptyNV', 'IdRef', 0, (5383,), ()),
-    5260: ('HitObjectTraceRayNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5383,), ()),
-    5261: ('HitObjectRecordHitNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5383,), ()),
-    5262: ('HitObjectRecordHitWithIndexNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5383,), ()),
-    5263: ('HitObjectRecordMissNV', 'IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5383,), ()),
-    5264: ('HitObjectExecuteShaderNV', 'IdRef IdRef', 0, (5383,), ()),
-    5265: ('HitObjectGetCurrentTimeNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5266: ('HitObjectGetAttributesNV', 'IdRef IdRef', 0, (5383,), ()),
-    5267: ('HitObjectGetHitKindNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5268: ('HitObjectGetPrimitiveIndexNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5269: ('HitObjectGetGeometryIndexNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5270: ('HitObjectGetInstanceIdNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5271: ('HitObjectGetInstanceCustomIndexNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5272: ('HitObjectGetWorldRayDirectionNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5273: ('HitObjectGetWorldRayOriginNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5274: ('HitObjectGetRayTMaxNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5275: ('HitObjectGetRayTMinNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5276: ('HitObjectIsEmptyNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5277: ('HitObjectIsHitNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5278: ('HitObjectIsMissNV', 'IdResultType IdResult IdRef', 0, (5383,), ()),
-    5279: ('ReorderThreadWithHitObjectNV', 'IdRef IdRef? IdRef?', 0, (5383,), ()),
-    5280: ('ReorderThreadWithHintNV', 'IdRef IdRef', 0, (5383,), ()),
-    5281: ('TypeHitObjectNV', 'IdResult', 0, (5383,), ()),
-    5283: ('ImageSampleFootprintNV', 'IdResultType IdResult IdRef IdRef IdRef IdRef ImageOperands?', 0, (5282,), ('SPV_NV_shader_image_footprint',)),
-    5288: ('TypeVectorIdEXT', 'IdResult IdRef IdRef', 0, (5394, 5425), ()),
-    5289: ('CooperativeVectorMatrixMulNV', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef? CooperativeMatrixOperands?', 0, (5394,), ()),
-    5290: ('CooperativeVectorOuterProductAccumulateNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef?', 0, (5435,), ()),
-    5291: ('CooperativeVectorReduceSumAccumulateNV', 'IdRef IdRef IdRef', 0, (5435,), ()),
-    5292: ('CooperativeVectorMatrixMulAddNV', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef? CooperativeMatrixOperands?', 0, (5394,), ()),
-    5293: ('CooperativeMatrixConvertNV', 'IdResultType IdResult IdRef', 0, (5431,), ()),
-    5294: ('EmitMeshTasksEXT', 'IdRef IdRef IdRef IdRef?', 0, (5283,), ()),
-    5295: ('SetMeshOutputsEXT', 'IdRef IdRef', 0, (5283,), ()),
-    5296: ('GroupNonUniformPartitionEXT', 'IdResultType IdResult IdRef', 0, (5297,), ()),
-    5299: ('WritePackedPrimitiveIndices4x8NV', 'IdRef IdRef', 0, (5266,), ('SPV_NV_mesh_shader',)),
-    5300: ('FetchMicroTriangleVertexPositionNV', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (5380,), ()),
-    5301: ('FetchMicroTriangleVertexBarycentricNV', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (5380,), ()),
-    5302: ('CooperativeVectorLoadNV', 'IdResultType IdResult IdRef IdRef MemoryAccess?', 0, (5394,), ()),
-    5303: ('CooperativeVectorStoreNV', 'IdRef IdRef IdRef MemoryAccess?', 0, (5394,), ()),
-    5304: ('HitObjectRecordFromQueryEXT', 'IdRef IdRef IdRef IdRef', 0, (5388,), ()),
-    5305: ('HitObjectRecordMissEXT', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5388,), ()),
-    5306: ('HitObjectRecordMissMotionEXT', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5388, 5341), ()),
-    5307: ('HitObjectGetIntersectionTriangleVertexPositionsEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5308: ('HitObjectGetRayFlagsEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5309: ('HitObjectSetShaderBindingTableRecordIndexEXT', 'IdRef IdRef', 0, (5388,), ()),
-    5310: ('HitObjectReorderExecuteShaderEXT', 'IdRef IdRef IdRef? IdRef?', 0, (5388,), ()),
-    5311: ('HitObjectTraceReorderExecuteEXT', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef? IdRef?', 0, (5388,), ()),
-    5312: ('HitObjectTraceMotionReorderExecuteEXT', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef? IdRef?', 0, (5388, 5341), ()),
-    5313: ('TypeHitObjectEXT', 'IdResult', 0, (5388,), ()),
-    5314: ('ReorderThreadWithHintEXT', 'IdRef IdRef', 0, (5388,), ()),
-    5315: ('ReorderThreadWithHitObjectEXT', 'IdRef IdRef? IdRef?', 0, (5388,), ()),
-    5316: ('HitObjectTraceRayEXT', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5388,), ()),
-    5317: ('HitObjectTraceRayMotionEXT', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5388, 5341), ()),
-    5318: ('HitObjectRecordEmptyEXT', 'IdRef', 0, (5388,), ()),
-    5319: ('HitObjectExecuteShaderEXT', 'IdRef IdRef', 0, (5388,), ()),
-    5320: ('HitObjectGetCurrentTimeEXT', 'IdResultType IdResult IdRef', 0, (5388, 5341), ()),
-    5321: ('HitObjectGetAttributesEXT', 'IdRef IdRef', 0, (5388,), ()),
-    5322: ('HitObjectGetHitKindEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5323: ('HitObjectGetPrimitiveIndexEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5324: ('HitObjectGetGeometryIndexEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5325: ('HitObjectGetInstanceIdEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5326: ('HitObjectGetInstanceCustomIndexEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5327: ('HitObjectGetObjectRayOriginEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5328: ('HitObjectGetObjectRayDirectionEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5329: ('HitObjectGetWorldRayDirectionEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5330: ('HitObjectGetWorldRayOriginEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5331: ('HitObjectGetObjectToWorldEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5332: ('HitObjectGetWorldToObjectEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5333: ('HitObjectGetRayTMaxEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5334: ('ReportIntersectionKHR', 'IdResultType IdResult IdRef IdRef', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-    5335: ('IgnoreIntersectionNV', '', 0, (5340,), ('SPV_NV_ray_tracing',)),
-    5336: ('TerminateRayNV', '', 0, (5340,), ('SPV_NV_ray_tracing',)),
-    5337: ('TraceNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5340,), ('SPV_NV_ray_tracing',)),
-    5338: ('TraceMotionNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5341,), ('SPV_NV_ray_tracing_motion_blur',)),
-    5339: ('TraceRayMotionNV', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5341,), ('SPV_NV_ray_tracing_motion_blur',)),
-    5340: ('RayQueryGetIntersectionTriangleVertexPositionsKHR', 'IdResultType IdResult IdRef IdRef', 0, (5391,), ()),
-    5341: ('TypeAccelerationStructureKHR', 'IdResult', 0, (5340, 4479, 4472, 5380), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing', 'SPV_KHR_ray_query', 'SPV_NV_displacement_micromap')),
-    5344: ('ExecuteCallableNV', 'IdRef IdRef', 0, (5340,), ('SPV_NV_ray_tracing',)),
-    5345: ('RayQueryGetIntersectionClusterIdNV', 'IdResultType IdResult IdRef IdRef', 0, (5437,), ()),
-    5346: ('HitObjectGetClusterIdNV', 'IdResultType IdResult IdRef', 0, (5437,), ()),
-    5347: ('HitObjectGetRayTMinEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5348: ('HitObjectGetShaderBindingTableRecordIndexEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5349: ('HitObjectGetShaderRecordBufferHandleEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5350: ('HitObjectIsEmptyEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5351: ('HitObjectIsHitEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5352: ('HitObjectIsMissEXT', 'IdResultType IdResult IdRef', 0, (5388,), ()),
-    5358: ('TypeCooperativeMatrixNV', 'IdResult IdRef IdScope IdRef IdRef', 0, (5357,), ('SPV_NV_cooperative_matrix',)),
-    5359: ('CooperativeMatrixLoadNV', 'IdResultType IdResult IdRef IdRef IdRef MemoryAccess?', 0, (5357,), ('SPV_NV_cooperative_matrix',)),
-    5360: ('CooperativeMatrixStoreNV', 'IdRef IdRef IdRef IdRef MemoryAccess?', 0, (5357,), ('SPV_NV_cooperative_matrix',)),
-    5361: ('CooperativeMatrixMulAddNV', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5357,), ('SPV_NV_cooperative_matrix',)),
-    5362: ('CooperativeMatrixLengthNV', 'IdResultType IdResult IdRef', 0, (5357,), ('SPV_NV_cooperative_matrix',)),
-    5364: ('BeginInvocationInterlockEXT', '', 0, (5363, 5378, 5372), ('SPV_EXT_fragment_shader_interlock',)),
-    5365: ('EndInvocationInterlockEXT', '', 0, (5363, 5378, 5372), ('SPV_EXT_fragment_shader_interlock',)),
-    5366: ('CooperativeMatrixReduceNV', 'IdResultType IdResult IdRef CooperativeMatrixReduce IdRef', 0, (5430,), ()),
-    5367: ('CooperativeMatrixLoadTensorNV', 'IdResultType IdResult IdRef IdRef IdRef MemoryAccess TensorAddressingOperands', 0, (5433,), ()),
-    5368: ('CooperativeMatrixStoreTensorNV', 'IdRef IdRef IdRef MemoryAccess TensorAddressingOperands', 0, (5433,), ()),
-    5369: ('CooperativeMatrixPerElementOpNV', 'IdResultType IdResult IdRef IdRef IdRef*', 0, (5432,), ()),
-    5370: ('TypeTensorLayoutNV', 'IdResult IdRef IdRef', 0, (5439,), ()),
-    5371: ('TypeTensorViewNV', 'IdResult IdRef IdRef IdRef*', 0, (5439,), ()),
-    5372: ('CreateTensorLayoutNV', 'IdResultType IdResult', 0, (5439,), ()),
-    5373: ('TensorLayoutSetDimensionNV', 'IdResultType IdResult IdRef IdRef*', 0, (5439,), ()),
-    5374: ('TensorLayoutSetStrideNV', 'IdResultType IdResult IdRef IdRef*', 0, (5439,), ()),
-    5375: ('TensorLayoutSliceNV', 'IdResultType IdResult IdRef IdRef*', 0, (5439,), ()),
-    5376: ('TensorLayoutSetClampValueNV', 'IdResultType IdResult IdRef IdRef', 0, (5439,), ()),
-    5377: ('CreateTensorViewNV', 'IdResultType IdResult', 0, (5439,), ()),
-    5378: ('TensorViewSetDimensionNV', 'IdResultType IdResult IdRef IdRef*', 0, (5439,), ()),
-    5379: ('TensorViewSetStrideNV', 'IdResultType IdResult IdRef IdRef*', 0, (5439,), ()),
-    5380: ('DemoteToHelperInvocation', '', 67072, (5379,), ()),
-    5381: ('IsHelperInvocationEXT', 'IdResultType IdResult', 0, (5379,), ('SPV_EXT_demote_to_helper_invocation',)),
-    5382: ('TensorViewSetClipNV', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (5439,), ()),
-    5384: ('TensorLayoutSetBlockSizeNV', 'IdResultType IdResult IdRef IdRef*', 0, (5439,), ()),
-    5390: ('CooperativeMatrixTransposeNV', 'IdResultType IdResult IdRef', 0, (5431,), ()),
-    5391: ('ConvertUToImageNV', 'IdResultType IdResult IdRef', 0, (5390,), ()),
-    5392: ('ConvertUToSamplerNV', 'IdResultType IdResult IdRef', 0, (5390,), ()),
-    5393: ('ConvertImageToUNV', 'IdResultType IdResult IdRef', 0, (5390,), ()),
-    5394: ('ConvertSamplerToUNV', 'IdResultType IdResult IdRef', 0, (5390,), ()),
-    5395: ('ConvertUToSampledImageNV', 'IdResultType IdResult IdRef', 0, (5390,), ()),
-    5396: ('ConvertSampledImageToUNV', 'IdResultType IdResult IdRef', 0, (5390,), ()),
-    5397: ('SamplerImageAddressingModeNV', 'LiteralInteger', 0, (5390,), ()),
-    5398: ('RawAccessChainNV', 'IdResultType IdResult IdRef IdRef IdRef IdRef RawAccessChainOperands?', 0, (5414,), ()),
-    5427: ('RayQueryGetIntersectionSpherePositionNV', 'IdResultType IdResult IdRef IdRef', 0, (5418,), ()),
-    5428: ('RayQueryGetIntersectionSphereRadiusNV', 'IdResultType IdResult IdRef IdRef', 0, (5418,), ()),
-    5429: ('RayQueryGetIntersectionLSSPositionsNV', 'IdResultType IdResult IdRef IdRef', 0, (5419,), ()),
-    5430: ('RayQueryGetIntersectionLSSRadiiNV', 'IdResultType IdResult IdRef IdRef', 0, (5419,), ()),
-    5431: ('RayQueryGetIntersectionLSSHitValueNV', 'IdResultType IdResult IdRef IdRef', 0, (5419,), ()),
-    5432: ('HitObjectGetSpherePositionNV', 'IdResultType IdResult IdRef', 0, (5418,), ()),
-    5433: ('HitObjectGetSphereRadiusNV', 'IdResultType IdResult IdRef', 0, (5418,), ()),
-    5434: ('HitObjectGetLSSPositionsNV', 'IdResultType IdResult IdRef', 0, (5419,), ()),
-    5435: ('HitObjectGetLSSRadiiNV', 'IdResultType IdResult IdRef', 0, (5419,), ()),
-    5436: ('HitObjectIsSphereHitNV', 'IdResultType IdResult IdRef', 0, (5418,), ()),
-    5437: ('HitObjectIsLSSHitNV', 'IdResultType IdResult IdRef', 0, (5419,), ()),
-    5438: ('RayQueryIsSphereHitNV', 'IdResultType IdResult IdRef IdRef', 0, (5418,), ()),
-    5439: ('RayQueryIsLSSHitNV', 'IdResultType IdResult IdRef IdRef', 0, (5419,), ()),
-    5571: ('SubgroupShuffleINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5568,), ()),
-    5572: ('SubgroupShuffleDownINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5568,), ()),
-    5573: ('SubgroupShuffleUpINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5568,), ()),
-    5574: ('SubgroupShuffleXorINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5568,), ()),
-    5575: ('SubgroupBlockReadINTEL', 'IdResultType IdResult IdRef', 0, (5569,), ()),
-    5576: ('SubgroupBlockWriteINTEL', 'IdRef IdRef', 0, (5569,), ()),
-    5577: ('SubgroupImageBlockReadINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5570,), ()),
-    5578: ('SubgroupImageBlockWriteINTEL', 'IdRef IdRef IdRef', 0, (5570,), ()),
-    5580: ('SubgroupImageMediaBlockReadINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5579,), ()),
-    5581: ('SubgroupImageMediaBlockWriteINTEL', 'IdRef IdRef IdRef IdRef IdRef', 0, (5579,), ()),
-    5585: ('UCountLeadingZerosINTEL', 'IdResultType IdResult IdRef', 0, (5584,), ()),
-    5586: ('UCountTrailingZerosINTEL', 'IdResultType IdResult IdRef', 0, (5584,), ()),
-    5587: ('AbsISubINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5588: ('AbsUSubINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5589: ('IAddSatINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5590: ('UAddSatINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5591: ('IAverageINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5592: ('UAverageINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5593: ('IAverageRoundedINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5594: ('UAverageRoundedINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5595: ('ISubSatINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5596: ('USubSatINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5597: ('IMul32x16INTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5598: ('UMul32x16INTEL', 'IdResultType IdResult IdRef IdRef', 0, (5584,), ()),
-    5600: ('ConstantFunctionPointerINTEL', 'IdResultType IdResult IdRef', 0, (5603,), ('SPV_INTEL_function_pointers',)),
-    5601: ('FunctionPointerCallINTEL', 'IdResultType IdResult IdRef*', 0, (5603,), ('SPV_INTEL_function_pointers',)),
-    5609: ('AsmTargetINTEL', 'IdResult LiteralString', 0, (5606,), ()),
-    5610: ('AsmINTEL', 'IdResultType IdResult IdRef IdRef LiteralString LiteralString', 0, (5606,), ()),
-    5611: ('AsmCallINTEL', 'IdResultType IdResult IdRef IdRef*', 0, (5606,), ()),
-    5614: ('AtomicFMinEXT', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 0, (5616, 5612, 5613, 5404), ()),
-    5615: ('AtomicFMaxEXT', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 0, (5616, 5612, 5613, 5404), ()),
-    5630: ('AssumeTrueKHR', 'IdRef', 0, (5629,), ('SPV_KHR_expect_assume',)),
-    5631: ('ExpectKHR', 'IdResultType IdResult IdRef IdRef', 0, (5629,), ('SPV_KHR_expect_assume',)),
-    5632: ('DecorateString', 'IdRef Decoration', 66560, (), ('SPV_GOOGLE_decorate_string', 'SPV_GOOGLE_hlsl_functionality1')),
-    5633: ('MemberDecorateString', 'IdRef LiteralInteger Decoration', 66560, (), ('SPV_GOOGLE_decorate_string', 'SPV_GOOGLE_hlsl_functionality1')),
-    5699: ('VmeImageINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5700: ('TypeVmeImageINTEL', 'IdResult IdRef', 0, (5696,), ()),
-    5701: ('TypeAvcImePayloadINTEL', 'IdResult', 0, (5696,), ()),
-    5702: ('TypeAvcRefPayloadINTEL', 'IdResult', 0, (5696,), ()),
-    5703: ('TypeAvcSicPayloadINTEL', 'IdResult', 0, (5696,), ()),
-    5704: ('TypeAvcMcePayloadINTEL', 'IdResult', 0, (5696,), ()),
-    5705: ('TypeAvcMceResultINTEL', 'IdResult', 0, (5696,), ()),
-    5706: ('TypeAvcImeResultINTEL', 'IdResult', 0, (5696,), ()),
-    5707: ('TypeAvcImeResultSingleReferenceStreamoutINTEL', 'IdResult', 0, (5696,), ()),
-    5708: ('TypeAvcImeResultDualReferenceStreamoutINTEL', 'IdResult', 0, (5696,), ()),
-    5709: ('TypeAvcImeSingleReferenceStreaminINTEL', 'IdResult', 0, (5696,), ()),
-    5710: ('TypeAvcImeDualReferenceStreaminINTEL', 'IdResult', 0, (5696,), ()),
-    5711: ('TypeAvcRefResultINTEL', 'IdResult', 0, (5696,), ()),
-    5712: ('TypeAvcSicResultINTEL', 'IdResult', 0, (5696,), ()),
-    5713: ('SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5714: ('SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5715: ('SubgroupAvcMceGetDefaultInterShapePenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5716: ('SubgroupAvcMceSetInterShapePenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5717: ('SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5718: ('SubgroupAvcMceSetInterDirectionPenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5719: ('SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696, 5697), ()),
-    5720: ('SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5721: ('SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL', 'IdResultType IdResult', 0, (5696,), ()),
-    5722: ('SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL', 'IdResultType IdResult', 0, (5696,), ()),
-    5723: ('SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL', 'IdResultType IdResult', 0, (5696,), ()),
-    5724: ('SubgroupAvcMceSetMotionVectorCostFunctionINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5725: ('SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696, 5697), ()),
-    5726: ('SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL', 'IdResultType IdResult', 0, (5696, 5697), ()),
-    5727: ('SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL', 'IdResultType IdResult', 0, (5696, 5698), ()),
-    5728: ('SubgroupAvcMceSetAcOnlyHaarINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5729: ('SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5730: ('SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5731: ('SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5732: ('SubgroupAvcMceConvertToImePayloadINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5733: ('SubgroupAvcMceConvertToImeResultINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5734: ('SubgroupAvcMceConvertToRefPayloadINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5735: ('SubgroupAvcMceConvertToRefResultINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5736: ('SubgroupAvcMceConvertToSicPayloadINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5737: ('SubgroupAvcMceConvertToSicResultINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5738: ('SubgroupAvcMceGetMotionVectorsINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5739: ('SubgroupAvcMceGetInterDistortionsINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5740: ('SubgroupAvcMceGetBestInterDistortionsINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5741: ('SubgroupAvcMceGetInterMajorShapeINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5742: ('SubgroupAvcMceGetInterMinorShapeINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5743: ('SubgroupAvcMceGetInterDirectionsINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5744: ('SubgroupAvcMceGetInterMotionVectorCountINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5745: ('SubgroupAvcMceGetInterReferenceIdsINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5746: ('SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5747: ('SubgroupAvcImeInitializeINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5748: ('SubgroupAvcImeSetSingleReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5749: ('SubgroupAvcImeSetDualReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5750: ('SubgroupAvcImeRefWindowSizeINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5751: ('SubgroupAvcImeAdjustRefOffsetINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5752: ('SubgroupAvcImeConvertToMcePayloadINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5753: ('SubgroupAvcImeSetMaxMotionVectorCountINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5754: ('SubgroupAvcImeSetUnidirectionalMixDisableINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5755: ('SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5756: ('SubgroupAvcImeSetWeightedSadINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5757: ('SubgroupAvcImeEvaluateWithSingleReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5758: ('SubgroupAvcImeEvaluateWithDualReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5759: ('SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5760: ('SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5761: ('SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5762: ('SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5763: ('SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5764: ('SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5765: ('SubgroupAvcImeConvertToMceResultINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5766: ('SubgroupAvcImeGetSingleReferenceStreaminINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5767: ('SubgroupAvcImeGetDualReferenceStreaminINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5768: ('SubgroupAvcImeStripSingleReferenceStreamoutINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5769: ('SubgroupAvcImeStripDualReferenceStreamoutINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5770: ('SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5771: ('SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5772: ('SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5773: ('SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5774: ('SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5775: ('SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5776: ('SubgroupAvcImeGetBorderReachedINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5777: ('SubgroupAvcImeGetTruncatedSearchIndicationINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5778: ('SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5779: ('SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5780: ('SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5781: ('SubgroupAvcFmeInitializeINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5782: ('SubgroupAvcBmeInitializeINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5783: ('SubgroupAvcRefConvertToMcePayloadINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5784: ('SubgroupAvcRefSetBidirectionalMixDisableINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5785: ('SubgroupAvcRefSetBilinearFilterEnableINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5786: ('SubgroupAvcRefEvaluateWithSingleReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5787: ('SubgroupAvcRefEvaluateWithDualReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5788: ('SubgroupAvcRefEvaluateWithMultiReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5789: ('SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5790: ('SubgroupAvcRefConvertToMceResultINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5791: ('SubgroupAvcSicInitializeINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5792: ('SubgroupAvcSicConfigureSkcINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5793: ('SubgroupAvcSicConfigureIpeLumaINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5696, 5697), ()),
-    5794: ('SubgroupAvcSicConfigureIpeLumaChromaINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (5696, 5698), ()),
-    5795: ('SubgroupAvcSicGetMotionVectorMaskINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5796: ('SubgroupAvcSicConvertToMcePayloadINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5797: ('SubgroupAvcSicSetIntraLumaShapePenaltyINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5798: ('SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696, 5697), ()),
-    5799: ('SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696, 5698), ()),
-    5800: ('SubgroupAvcSicSetBilinearFilterEnableINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5801: ('SubgroupAvcSicSetSkcForwardTransformEnableINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5802: ('SubgroupAvcSicSetBlockBasedRawSkipSadINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696,), ()),
-    5803: ('SubgroupAvcSicEvaluateIpeINTEL', 'IdResultType IdResult IdRef IdRef', 0, (5696, 5697), ()),
-    5804: ('SubgroupAvcSicEvaluateWithSingleReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5805: ('SubgroupAvcSicEvaluateWithDualReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5806: ('SubgroupAvcSicEvaluateWithMultiReferenceINTEL', 'IdResultType IdResult IdRef IdRef IdRef', 0, (5696,), ()),
-    5807: ('SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (5696,), ()),
-    5808: ('SubgroupAvcSicConvertToMceResultINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5809: ('SubgroupAvcSicGetIpeLumaShapeINTEL', 'IdResultType IdResult IdRef', 0, (5696, 5697), ()),
-    5810: ('SubgroupAvcSicGetBestIpeLumaDistortionINTEL', 'IdResultType IdResult IdRef', 0, (5696, 5697), ()),
-    5811: ('SubgroupAvcSicGetBestIpeChromaDistortionINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5812: ('SubgroupAvcSicGetPackedIpeLumaModesINTEL', 'IdResultType IdResult IdRef', 0, (5696, 5697), ()),
-    5813: ('SubgroupAvcSicGetIpeChromaModeINTEL', 'IdResultType IdResult IdRef', 0, (5696, 5698), ()),
-    5814: ('SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL', 'IdResultType IdResult IdRef', 0, (5696, 5697), ()),
-    5815: ('SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL', 'IdResultType IdResult IdRef', 0, (5696, 5697), ()),
-    5816: ('SubgroupAvcSicGetInterRawSadsINTEL', 'IdResultType IdResult IdRef', 0, (5696,), ()),
-    5818: ('VariableLengthArrayINTEL', 'IdResultType IdResult IdRef', 0, (5817,), ()),
-    5819: ('SaveMemoryINTEL', 'IdResultType IdResult', 0, (5817,), ()),
-    5820: ('RestoreMemoryINTEL', 'IdRef', 0, (5817,), ()),
-    5840: ('ArbitraryFloatSinCosPiALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5841: ('ArbitraryFloatCastALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5842: ('ArbitraryFloatCastFromIntALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5843: ('ArbitraryFloatCastToIntALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5846: ('ArbitraryFloatAddALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5847: ('ArbitraryFloatSubALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5848: ('ArbitraryFloatMulALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5849: ('ArbitraryFloatDivALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5850: ('ArbitraryFloatGTALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger', 0, (5845,), ()),
-    5851: ('ArbitraryFloatGEALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger', 0, (5845,), ()),
-    5852: ('ArbitraryFloatLTALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger', 0, (5845,), ()),
-    5853: ('ArbitraryFloatLEALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger', 0, (5845,), ()),
-    5854: ('ArbitraryFloatEQALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger', 0, (5845,), ()),
-    5855: ('ArbitraryFloatRecipALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5856: ('ArbitraryFloatRSqrtALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5857: ('ArbitraryFloatCbrtALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5858: ('ArbitraryFloatHypotALTERA', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5859: ('ArbitraryFloatSqrtALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5860: ('ArbitraryFloatLogINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5861: ('ArbitraryFloatLog2INTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5862: ('ArbitraryFloatLog10INTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5863: ('ArbitraryFloatLog1pINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5864: ('ArbitraryFloatExpINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5865: ('ArbitraryFloatExp2INTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5866: ('ArbitraryFloatExp10INTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5867: ('ArbitraryFloatExpm1INTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5868: ('ArbitraryFloatSinINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5869: ('ArbitraryFloatCosINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5870: ('ArbitraryFloatSinCosINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5871: ('ArbitraryFloatSinPiINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5872: ('ArbitraryFloatCosPiINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5873: ('ArbitraryFloatASinINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5874: ('ArbitraryFloatASinPiINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5875: ('ArbitraryFloatACosINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5876: ('ArbitraryFloatACosPiINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5877: ('ArbitraryFloatATanINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5878: ('ArbitraryFloatATanPiINTEL', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5879: ('ArbitraryFloatATan2INTEL', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5880: ('ArbitraryFloatPowINTEL', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5881: ('ArbitraryFloatPowRINTEL', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5882: ('ArbitraryFloatPowNINTEL', 'IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5845,), ()),
-    5887: ('LoopControlINTEL', 'LiteralInteger*', 0, (5886,), ('SPV_INTEL_unstructured_loop_controls',)),
-    5911: ('AliasDomainDeclINTEL', 'IdResult IdRef?', 0, (5910,), ('SPV_INTEL_memory_access_aliasing',)),
-    5912: ('AliasScopeDeclINTEL', 'IdResult IdRef IdRef?', 0, (5910,), ('SPV_INTEL_memory_access_aliasing',)),
-    5913: ('AliasScopeListDeclINTEL', 'IdResult IdRef*', 0, (5910,), ('SPV_INTEL_memory_access_aliasing',)),
-    5923: ('FixedSqrtALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5924: ('FixedRecipALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5925: ('FixedRsqrtALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5926: ('FixedSinALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5927: ('FixedCosALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5928: ('FixedSinCosALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5929: ('FixedSinPiALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5930: ('FixedCosPiALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5931: ('FixedSinCosPiALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5932: ('FixedLogALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5933: ('FixedExpALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (5922,), ()),
-    5934: ('PtrCastToCrossWorkgroupALTERA', 'IdResultType IdResult IdRef', 0, (5935,), ()),
-    5938: ('CrossWorkgroupCastToPtrALTERA', 'IdResultType IdResult IdRef', 0, (5935,), ()),
-    5946: ('ReadPipeBlockingALTERA', 'IdResultType IdResult IdRef IdRef', 0, (5945,), ()),
-    5947: ('WritePipeBlockingALTERA', 'IdResultType IdResult IdRef IdRef', 0, (5945,), ()),
-    5949: ('FPGARegALTERA', 'IdResultType IdResult IdRef', 0, (5948,), ()),
-    6016: ('RayQueryGetRayTMinKHR', 'IdResultType IdResult IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6017: ('RayQueryGetRayFlagsKHR', 'IdResultType IdResult IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6018: ('RayQueryGetIntersectionTKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6019: ('RayQueryGetIntersectionInstanceCustomIndexKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6020: ('RayQueryGetIntersectionInstanceIdKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6021: ('RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6022: ('RayQueryGetIntersectionGeometryIndexKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6023: ('RayQueryGetIntersectionPrimitiveIndexKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6024: ('RayQueryGetIntersectionBarycentricsKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6025: ('RayQueryGetIntersectionFrontFaceKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6026: ('RayQueryGetIntersectionCandidateAABBOpaqueKHR', 'IdResultType IdResult IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6027: ('RayQueryGetIntersectionObjectRayDirectionKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6028: ('RayQueryGetIntersectionObjectRayOriginKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6029: ('RayQueryGetWorldRayDirectionKHR', 'IdResultType IdResult IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6030: ('RayQueryGetWorldRayOriginKHR', 'IdResultType IdResult IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6031: ('RayQueryGetIntersectionObjectToWorldKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6032: ('RayQueryGetIntersectionWorldToObjectKHR', 'IdResultType IdResult IdRef IdRef', 0, (4472,), ('SPV_KHR_ray_query',)),
-    6035: ('AtomicFAddEXT', 'IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef', 0, (6095, 6033, 6034, 5404), ('SPV_EXT_shader_atomic_float_add',)),
-    6086: ('TypeBufferSurfaceINTEL', 'IdResult AccessQualifier', 0, (5617,), ()),
-    6090: ('TypeStructContinuedINTEL', 'IdRef*', 0, (6089,), ()),
-    6091: ('ConstantCompositeContinuedINTEL', 'IdRef*', 0, (6089,), ()),
-    6092: ('SpecConstantCompositeContinuedINTEL', 'IdRef*', 0, (6089,), ()),
-    6096: ('CompositeConstructContinuedINTEL', 'IdResultType IdResult IdRef*', 0, (6089,), ()),
-    6116: ('ConvertFToBF16INTEL', 'IdResultType IdResult IdRef', 0, (6115,), ()),
-    6117: ('ConvertBF16ToFINTEL', 'IdResultType IdResult IdRef', 0, (6115,), ()),
-    6142: ('ControlBarrierArriveINTEL', 'IdScope IdScope IdMemorySemantics', 0, (6141,), ()),
-    6143: ('ControlBarrierWaitINTEL', 'IdScope IdScope IdMemorySemantics', 0, (6141,), ()),
-    6145: ('ArithmeticFenceEXT', 'IdResultType IdResult IdRef', 0, (6144,), ()),
-    6163: ('TaskSequenceCreateALTERA', 'IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (6162,), ()),
-    6164: ('TaskSequenceAsyncALTERA', 'IdRef IdRef*', 0, (6162,), ()),
-    6165: ('TaskSequenceGetALTERA', 'IdResultType IdResult IdRef', 0, (6162,), ()),
-    6166: ('TaskSequenceReleaseALTERA', 'IdRef', 0, (6162,), ()),
-    6199: ('TypeTaskSequenceALTERA', 'IdResult', 0, (6162,), ()),
-    6221: ('SubgroupBlockPrefetchINTEL', 'IdRef IdRef MemoryAccess?', 0, (6220,), ()),
-    6231: ('Subgroup2DBlockLoadINTEL', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (6228,), ()),
-    6232: ('Subgroup2DBlockLoadTransformINTEL', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (6229,), ()),
-    6233: ('Subgroup2DBlockLoadTransposeINTEL', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (6230,), ()),
-    6234: ('Subgroup2DBlockPrefetchINTEL', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (6228,), ()),
-    6235: ('Subgroup2DBlockStoreINTEL', 'IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef', 0, (6228,), ()),
-    6237: ('SubgroupMatrixMultiplyAccumulateINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef MatrixMultiplyAccumulateOperands?', 0, (6236,), ()),
-    6242: ('BitwiseFunctionINTEL', 'IdResultType IdResult IdRef IdRef IdRef IdRef', 0, (6241,), ()),
-    6244: ('UntypedVariableLengthArrayINTEL', 'IdResultType IdResult IdRef IdRef', 0, (6243,), ()),
-    6248: ('ConditionalExtensionINTEL', 'IdRef LiteralString', 0, (6245,), ()),
-    6249: ('ConditionalEntryPointINTEL', 'IdRef ExecutionModel IdRef LiteralString IdRef*', 0, (6245,), ()),
-    6250: ('ConditionalCapabilityINTEL', 'IdRef Capability', 0, (6245,), ()),
-    6251: ('SpecConstantTargetINTEL', 'IdResultType IdResult LiteralInteger LiteralInteger*', 0, (6246,), ()),
-    6252: ('SpecConstantArchitectureINTEL', 'IdResultType IdResult LiteralInteger LiteralInteger LiteralInteger LiteralInteger', 0, (6246,), ()),
-    6253: ('SpecConstantCapabilitiesINTEL', 'IdResultType IdResult Capability*', 0, (6246,), ()),
-    6254: ('ConditionalCopyObjectINTEL', 'IdResultType IdResult IdRef*', 0, (6245,), ()),
-    6401: ('GroupIMulKHR', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (6400,), ()),
-    6402: ('GroupFMulKHR', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (6400,), ()),
-    6403: ('GroupBitwiseAndKHR', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (6400,), ()),
-    6404: ('GroupBitwiseOrKHR', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (6400,), ()),
-    6405: ('GroupBitwiseXorKHR', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (6400,), ()),
-    6406: ('GroupLogicalAndKHR', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (6400,), ()),
-    6407: ('GroupLogicalOrKHR', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (6400,), ()),
-    6408: ('GroupLogicalXorKHR', 'IdResultType IdResult IdScope GroupOperation IdRef', 0, (6400,), ()),
-    6426: ('RoundFToTF32INTEL', 'IdResultType IdResult IdRef', 0, (6425,), ()),
-    6428: ('MaskedGatherINTEL', 'IdResultType IdResult IdRef LiteralInteger IdRef IdRef', 0, (6427,), ()),
-    6429: ('MaskedScatterINTEL', 'IdRef IdRef LiteralInteger IdRef', 0, (6427,), ()),
-    6529: ('ConvertHandleToImageINTEL', 'IdResultType IdResult IdRef', 0, (6528,), ()),
-    6530: ('ConvertHandleToSamplerINTEL', 'IdResultType IdResult IdRef', 0, (6528,), ()),
-    6531: ('ConvertHandleToSampledImageINTEL', 'IdResultType IdResult IdRef', 0, (6528,), ()),
-    6916: ('FDot2MixAcc32VALVE', 'IdResultType IdResult IdRef IdRef IdRef', 0, (6912, 6914), ()),
-    6917: ('FDot2MixAcc16VALVE', 'IdResultType IdResult IdRef IdRef IdRef', 0, (6913, 6914), ()),
-    6918: ('FDot4MixAcc32VALVE', 'IdResultType IdResult IdRef IdRef IdRef', 0, (6915,), ()),
-    0x10000: ('acos', 'IdRef', 65536, (), ()),
-    0x10001: ('acosh', 'IdRef', 65536, (), ()),
-    0x10002: ('acospi', 'IdRef', 65536, (), ()),
-    0x10003: ('asin', 'IdRef', 65536, (), ()),
-    0x10004: ('asinh', 'IdRef', 65536, (), ()),
-    0x10005: ('asinpi', 'IdRef', 65536, (), ()),
-    0x10006: ('atan', 'IdRef', 65536, (), ()),
-    0x10007: ('atan2', 'IdRef IdRef', 65536, (), ()),
-    0x10008: ('atanh', 'IdRef', 65536, (), ()),
-    0x10009: ('atanpi', 'IdRef', 65536, (), ()),
-    0x1000a: ('atan2pi', 'IdRef IdRef', 65536, (), ()),
-    0x1000b: ('cbrt', 'IdRef', 65536, (), ()),
-    0x1000c: ('ceil', 'IdRef', 65536, (), ()),
-    0x1000d: ('copysign', 'IdRef IdRef', 65536, (), ()),
-    0x1000e: ('cos', 'IdRef', 65536, (), ()),
-    0x1000f: ('cosh', 'IdRef', 65536, (), ()),
-    0x10010: ('cospi', 'IdRef', 65536, (), ()),
-    0x10011: ('erfc', 'IdRef', 65536, (), ()),
-    0x10012: ('erf', 'IdRef', 65536, (), ()),
-    0x10013: ('exp', 'IdRef', 65536, (), ()),
-    0x10014: ('exp2', 'IdRef', 65536, (), ()),
-    0x10015: ('exp10', 'IdRef', 65536, (), ()),
-    0x10016: ('expm1', 'IdRef', 65536, (), ()),
-    0x10017: ('fabs', 'IdRef', 65536, (), ()),
-    0x10018: ('fdim', 'IdRef IdRef', 65536, (), ()),
-    0x10019: ('floor', 'IdRef', 65536, (), ()),
-    0x1001a: ('fma', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x1001b: ('fmax', 'IdRef IdRef', 65536, (), ()),
-    0x1001c: ('fmin', 'IdRef IdRef', 65536, (), ()),
-    0x1001d: ('fmod', 'IdRef IdRef', 65536, (), ()),
-    0x1001e: ('fract', 'IdRef IdRef', 65536, (), ()),
-    0x1001f: ('frexp', 'IdRef IdRef', 65536, (), ()),
-    0x10020: ('hypot', 'IdRef IdRef', 65536, (), ()),
-    0x10021: ('ilogb', 'IdRef', 65536, (), ()),
-    0x10022: ('ldexp', 'IdRef IdRef', 65536, (), ()),
-    0x10023: ('lgamma', 'IdRef', 65536, (), ()),
-    0x10024: ('lgamma_r', 'IdRef IdRef', 65536, (), ()),
-    0x10025: ('log', 'IdRef', 65536, (), ()),
-    0x10026: ('log2', 'IdRef', 65536, (), ()),
-    0x10027: ('log10', 'IdRef', 65536, (), ()),
-    0x10028: ('log1p', 'IdRef', 65536, (), ()),
-    0x10029: ('logb', 'IdRef', 65536, (), ()),
-    0x1002a: ('mad', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x1002b: ('maxmag', 'IdRef IdRef', 65536, (), ()),
-    0x1002c: ('minmag', 'IdRef IdRef', 65536, (), ()),
-    0x1002d: ('modf', 'IdRef IdRef', 65536, (), ()),
-    0x1002e: ('nan', 'IdRef', 65536, (), ()),
-    0x1002f: ('nextafter', 'IdRef IdRef', 65536, (), ()),
-    0x10030: ('pow', 'IdRef IdRef', 65536, (), ()),
-    0x10031: ('pown', 'IdRef IdRef', 65536, (), ()),
-    0x10032: ('powr', 'IdRef IdRef', 65536, (), ()),
-    0x10033: ('remainder', 'IdRef IdRef', 65536, (), ()),
-    0x10034: ('remquo', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x10035: ('rint', 'IdRef', 65536, (), ()),
-    0x10036: ('rootn', 'IdRef IdRef', 65536, (), ()),
-    0x10037: ('round', 'IdRef', 65536, (), ()),
-    0x10038: ('rsqrt', 'IdRef', 65536, (), ()),
-    0x10039: ('sin', 'IdRef', 65536, (), ()),
-    0x1003a: ('sincos', 'IdRef IdRef', 65536, (), ()),
-    0x1003b: ('sinh', 'IdRef', 65536, (), ()),
-    0x1003c: ('sinpi', 'IdRef', 65536, (), ()),
-    0x1003d: ('sqrt', 'IdRef', 65536, (), ()),
-    0x1003e: ('tan', 'IdRef', 65536, (), ()),
-    0x1003f: ('tanh', 'IdRef', 65536, (), ()),
-    0x10040: ('tanpi', 'IdRef', 65536, (), ()),
-    0x10041: ('tgamma', 'IdRef', 65536, (), ()),
-    0x10042: ('trunc', 'IdRef', 65536, (), ()),
-    0x10043: ('half_cos', 'IdRef', 65536, (), ()),
-    0x10044: ('half_divide', 'IdRef IdRef', 65536, (), ()),
-    0x10045: ('half_exp', 'IdRef', 65536, (), ()),
-    0x10046: ('half_exp2', 'IdRef', 65536, (), ()),
-    0x10047: ('half_exp10', 'IdRef', 65536, (), ()),
-    0x10048: ('half_log', 'IdRef', 65536, (), ()),
-    0x10049: ('half_log2', 'IdRef', 65536, (), ()),
-    0x1004a: ('half_log10', 'IdRef', 65536, (), ()),
-    0x1004b: ('half_powr', 'IdRef IdRef', 65536, (), ()),
-    0x1004c: ('half_recip', 'IdRef', 65536, (), ()),
-    0x1004d: ('half_rsqrt', 'IdRef', 65536, (), ()),
-    0x1004e: ('half_sin', 'IdRef', 65536, (), ()),
-    0x1004f: ('half_sqrt', 'IdRef', 65536, (), ()),
-    0x10050: ('half_tan', 'IdRef', 65536, (), ()),
-    0x10051: ('native_cos', 'IdRef', 65536, (), ()),
-    0x10052: ('native_divide', 'IdRef IdRef', 65536, (), ()),
-    0x10053: ('native_exp', 'IdRef', 65536, (), ()),
-    0x10054: ('native_exp2', 'IdRef', 65536, (), ()),
-    0x10055: ('native_exp10', 'IdRef', 65536, (), ()),
-    0x10056: ('native_log', 'IdRef', 65536, (), ()),
-    0x10057: ('native_log2', 'IdRef', 65536, (), ()),
-    0x10058: ('native_log10', 'IdRef', 65536, (), ()),
-    0x10059: ('native_powr', 'IdRef IdRef', 65536, (), ()),
-    0x1005a: ('native_recip', 'IdRef', 65536, (), ()),
-    0x1005b: ('native_rsqrt', 'IdRef', 65536, (), ()),
-    0x1005c: ('native_sin', 'IdRef', 65536, (), ()),
-    0x1005d: ('native_sqrt', 'IdRef', 65536, (), ()),
-    0x1005e: ('native_tan', 'IdRef', 65536, (), ()),
-    0x1005f: ('fclamp', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x10060: ('degrees', 'IdRef', 65536, (), ()),
-    0x10061: ('fmax_common', 'IdRef IdRef', 65536, (), ()),
-    0x10062: ('fmin_common', 'IdRef IdRef', 65536, (), ()),
-    0x10063: ('mix', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x10064: ('radians', 'IdRef', 65536, (), ()),
-    0x10065: ('step', 'IdRef IdRef', 65536, (), ()),
-    0x10066: ('smoothstep', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x10067: ('sign', 'IdRef', 65536, (), ()),
-    0x10068: ('cross', 'IdRef IdRef', 65536, (), ()),
-    0x10069: ('distance', 'IdRef IdRef', 65536, (), ()),
-    0x1006a: ('length', 'IdRef', 65536, (), ()),
-    0x1006b: ('normalize', 'IdRef', 65536, (), ()),
-    0x1006c: ('fast_distance', 'IdRef IdRef', 65536, (), ()),
-    0x1006d: ('fast_length', 'IdRef', 65536, (), ()),
-    0x1006e: ('fast_normalize', 'IdRef', 65536, (), ()),
-    0x1008d: ('s_abs', 'IdRef', 65536, (), ()),
-    0x1008e: ('s_abs_diff', 'IdRef IdRef', 65536, (), ()),
-    0x1008f: ('s_add_sat', 'IdRef IdRef', 65536, (), ()),
-    0x10090: ('u_add_sat', 'IdRef IdRef', 65536, (), ()),
-    0x10091: ('s_hadd', 'IdRef IdRef', 65536, (), ()),
-    0x10092: ('u_hadd', 'IdRef IdRef', 65536, (), ()),
-    0x10093: ('s_rhadd', 'IdRef IdRef', 65536, (), ()),
-    0x10094: ('u_rhadd', 'IdRef IdRef', 65536, (), ()),
-    0x10095: ('s_clamp', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x10096: ('u_clamp', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x10097: ('clz', 'IdRef', 65536, (), ()),
-    0x10098: ('ctz', 'IdRef', 65536, (), ()),
-    0x10099: ('s_mad_hi', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x1009a: ('u_mad_sat', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x1009b: ('s_mad_sat', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x1009c: ('s_max', 'IdRef IdRef', 65536, (), ()),
-    0x1009d: ('u_max', 'IdRef IdRef', 65536, (), ()),
-    0x1009e: ('s_min', 'IdRef IdRef', 65536, (), ()),
-    0x1009f: ('u_min', 'IdRef IdRef', 65536, (), ()),
-    0x100a0: ('s_mul_hi', 'IdRef IdRef', 65536, (), ()),
-    0x100a1: ('rotate', 'IdRef IdRef', 65536, (), ()),
-    0x100a2: ('s_sub_sat', 'IdRef IdRef', 65536, (), ()),
-    0x100a3: ('u_sub_sat', 'IdRef IdRef', 65536, (), ()),
-    0x100a4: ('u_upsample', 'IdRef IdRef', 65536, (), ()),
-    0x100a5: ('s_upsample', 'IdRef IdRef', 65536, (), ()),
-    0x100a6: ('popcount', 'IdRef', 65536, (), ()),
-    0x100a7: ('s_mad24', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100a8: ('u_mad24', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100a9: ('s_mul24', 'IdRef IdRef', 65536, (), ()),
-    0x100aa: ('u_mul24', 'IdRef IdRef', 65536, (), ()),
-    0x100ab: ('vloadn', 'IdRef IdRef LiteralInteger', 65536, (), ()),
-    0x100ac: ('vstoren', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100ad: ('vload_half', 'IdRef IdRef', 65536, (), ()),
-    0x100ae: ('vload_halfn', 'IdRef IdRef LiteralInteger', 65536, (), ()),
-    0x100af: ('vstore_half', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100b0: ('vstore_half_r', 'IdRef IdRef IdRef FPRoundingMode', 65536, (), ()),
-    0x100b1: ('vstore_halfn', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100b2: ('vstore_halfn_r', 'IdRef IdRef IdRef FPRoundingMode', 65536, (), ()),
-    0x100b3: ('vloada_halfn', 'IdRef IdRef LiteralInteger', 65536, (), ()),
-    0x100b4: ('vstorea_halfn', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100b5: ('vstorea_halfn_r', 'IdRef IdRef IdRef FPRoundingMode', 65536, (), ()),
-    0x100b6: ('shuffle', 'IdRef IdRef', 65536, (), ()),
-    0x100b7: ('shuffle2', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100b8: ('printf', 'IdRef IdRef*', 65536, (), ()),
-    0x100b9: ('prefetch', 'IdRef IdRef', 65536, (), ()),
-    0x100ba: ('bitselect', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100bb: ('select', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x100c9: ('u_abs', 'IdRef', 65536, (), ()),
-    0x100ca: ('u_abs_diff', 'IdRef IdRef', 65536, (), ()),
-    0x100cb: ('u_mul_hi', 'IdRef IdRef', 65536, (), ()),
-    0x100cc: ('u_mad_hi', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x20001: ('Round', 'IdRef', 65536, (), ()),
-    0x20002: ('RoundEven', 'IdRef', 65536, (), ()),
-    0x20003: ('Trunc', 'IdRef', 65536, (), ()),
-    0x20004: ('FAbs', 'IdRef', 65536, (), ()),
-    0x20005: ('SAbs', 'IdRef', 65536, (), ()),
-    0x20006: ('FSign', 'IdRef', 65536, (), ()),
-    0x20007: ('SSign', 'IdRef', 65536, (), ()),
-    0x20008: ('Floor', 'IdRef', 65536, (), ()),
-    0x20009: ('Ceil', 'IdRef', 65536, (), ()),
-    0x2000a: ('Fract', 'IdRef', 65536, (), ()),
-    0x2000b: ('Radians', 'IdRef', 65536, (), ()),
-    0x2000c: ('Degrees', 'IdRef', 65536, (), ()),
-    0x2000d: ('Sin', 'IdRef', 65536, (), ()),
-    0x2000e: ('Cos', 'IdRef', 65536, (), ()),
-    0x2000f: ('Tan', 'IdRef', 65536, (), ()),
-    0x20010: ('Asin', 'IdRef', 65536, (), ()),
-    0x20011: ('Acos', 'IdRef', 65536, (), ()),
-    0x20012: ('Atan', 'IdRef', 65536, (), ()),
-    0x20013: ('Sinh', 'IdRef', 65536, (), ()),
-    0x20014: ('Cosh', 'IdRef', 65536, (), ()),
-    0x20015: ('Tanh', 'IdRef', 65536, (), ()),
-    0x20016: ('Asinh', 'IdRef', 65536, (), ()),
-    0x20017: ('Acosh', 'IdRef', 65536, (), ()),
-    0x20018: ('Atanh', 'IdRef', 65536, (), ()),
-    0x20019: ('Atan2', 'IdRef IdRef', 65536, (), ()),
-    0x2001a: ('Pow', 'IdRef IdRef', 65536, (), ()),
-    0x2001b: ('Exp', 'IdRef', 65536, (), ()),
-    0x2001c: ('Log', 'IdRef', 65536, (), ()),
-    0x2001d: ('Exp2', 'IdRef', 65536, (), ()),
-    0x2001e: ('Log2', 'IdRef', 65536, (), ()),
-    0x2001f: ('Sqrt', 'IdRef', 65536, (), ()),
-    0x20020: ('InverseSqrt', 'IdRef', 65536, (), ()),
-    0x20021: ('Determinant', 'IdRef', 65536, (), ()),
-    0x20022: ('MatrixInverse', 'IdRef', 65536, (), ()),
-    0x20023: ('Modf', 'IdRef IdRef', 65536, (), ()),
-    0x20024: ('ModfStruct', 'IdRef', 65536, (), ()),
-    0x20025: ('FMin', 'IdRef IdRef', 65536, (), ()),
-    0x20026: ('UMin', 'IdRef IdRef', 65536, (), ()),
-    0x20027: ('SMin', 'IdRef IdRef', 65536, (), ()),
-    0x20028: ('FMax', 'IdRef IdRef', 65536, (), ()),
-    0x20029: ('UMax', 'IdRef IdRef', 65536, (), ()),
-    0x2002a: ('SMax', 'IdRef IdRef', 65536, (), ()),
-    0x2002b: ('FClamp', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x2002c: ('UClamp', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x2002d: ('SClamp', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x2002e: ('FMix', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x2002f: ('IMix', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x20030: ('Step', 'IdRef IdRef', 65536, (), ()),
-    0x20031: ('SmoothStep', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x20032: ('Fma', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x20033: ('Frexp', 'IdRef IdRef', 65536, (), ()),
-    0x20034: ('FrexpStruct', 'IdRef', 65536, (), ()),
-    0x20035: ('Ldexp', 'IdRef IdRef', 65536, (), ()),
-    0x20036: ('PackSnorm4x8', 'IdRef', 65536, (), ()),
-    0x20037: ('PackUnorm4x8', 'IdRef', 65536, (), ()),
-    0x20038: ('PackSnorm2x16', 'IdRef', 65536, (), ()),
-    0x20039: ('PackUnorm2x16', 'IdRef', 65536, (), ()),
-    0x2003a: ('PackHalf2x16', 'IdRef', 65536, (), ()),
-    0x2003b: ('PackDouble2x32', 'IdRef', 65536, (10,), ()),
-    0x2003c: ('UnpackSnorm2x16', 'IdRef', 65536, (), ()),
-    0x2003d: ('UnpackUnorm2x16', 'IdRef', 65536, (), ()),
-    0x2003e: ('UnpackHalf2x16', 'IdRef', 65536, (), ()),
-    0x2003f: ('UnpackSnorm4x8', 'IdRef', 65536, (), ()),
-    0x20040: ('UnpackUnorm4x8', 'IdRef', 65536, (), ()),
-    0x20041: ('UnpackDouble2x32', 'IdRef', 65536, (10,), ()),
-    0x20042: ('Length', 'IdRef', 65536, (), ()),
-    0x20043: ('Distance', 'IdRef IdRef', 65536, (), ()),
-    0x20044: ('Cross', 'IdRef IdRef', 65536, (), ()),
-    0x20045: ('Normalize', 'IdRef', 65536, (), ()),
-    0x20046: ('FaceForward', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x20047: ('Reflect', 'IdRef IdRef', 65536, (), ()),
-    0x20048: ('Refract', 'IdRef IdRef IdRef', 65536, (), ()),
-    0x20049: ('FindILsb', 'IdRef', 65536, (), ()),
-    0x2004a: ('FindSMsb', 'IdRef', 65536, (), ()),
-    0x2004b: ('FindUMsb', 'IdRef', 65536, (), ()),
-    0x2004c: ('InterpolateAtCentroid', 'IdRef', 65536, (52,), ()),
-    0x2004d: ('InterpolateAtSample', 'IdRef IdRef', 65536, (52,), ()),
-    0x2004e: ('InterpolateAtOffset', 'IdRef IdRef', 65536, (52,), ()),
-    0x2004f: ('NMin', 'IdRef IdRef', 65536, (), ()),
-    0x20050: ('NMax', 'IdRef IdRef', 65536, (), ()),
-    0x20051: ('NClamp', 'IdRef IdRef IdRef', 65536, (), ()),
-}
+INSTRUCTIONS: Final = Table("""
+0|Nop||10000||
+1|Undef|IdResultType IdResult|10000||
+2|SourceContinued|LiteralString|10000||
+3|Source|SourceLanguage LiteralInteger IdRef? LiteralString?|10000||
+4|SourceExtension|LiteralString|10000||
+5|Name|IdRef LiteralString|10000||
+6|MemberName|IdRef LiteralInteger LiteralString|10000||
+7|String|IdResult LiteralString|10000||
+8|Line|IdRef LiteralInteger LiteralInteger|10000||
+10|Extension|LiteralString|10000||
+11|ExtInstImport|IdResult LiteralString|10000||
+12|ExtInst|IdResultType IdResult IdRef LiteralExtInstInteger IdRef*|10000||
+14|MemoryModel|AddressingModel MemoryModel|10000||
+15|EntryPoint|ExecutionModel IdRef LiteralString IdRef*|10000||
+16|ExecutionMode|IdRef ExecutionMode|10000||
+17|Capability|Capability|10000||
+19|TypeVoid|IdResult|10000||
+20|TypeBool|IdResult|10000||
+21|TypeInt|IdResult LiteralInteger LiteralInteger|10000||
+22|TypeFloat|IdResult LiteralInteger FPEncoding?|10000||
+23|TypeVector|IdResult IdRef LiteralInteger|10000||
+24|TypeMatrix|IdResult IdRef LiteralInteger|10000|0|
+25|TypeImage|IdResult IdRef Dim LiteralInteger LiteralInteger LiteralInteger LiteralInteger ImageFormat AccessQualifier?|10000||
+26|TypeSampler|IdResult|10000||
+27|TypeSampledImage|IdResult IdRef|10000||
+28|TypeArray|IdResult IdRef IdRef|10000||
+29|TypeRuntimeArray|IdResult IdRef|10000|1|
+30|TypeStruct|IdResult IdRef*|10000||
+31|TypeOpaque|IdResult LiteralString|10000|6|
+32|TypePointer|IdResult StorageClass IdRef|10000||
+33|TypeFunction|IdResult IdRef IdRef*|10000||
+34|TypeEvent|IdResult|10000|6|
+35|TypeDeviceEvent|IdResult|10000|19|
+36|TypeReserveId|IdResult|10000|17|
+37|TypeQueue|IdResult|10000|19|
+38|TypePipe|IdResult AccessQualifier|10000|17|
+39|TypeForwardPointer|IdRef StorageClass|10000|4 5347|
+41|ConstantTrue|IdResultType IdResult|10000||
+42|ConstantFalse|IdResultType IdResult|10000||
+43|Constant|IdResultType IdResult LiteralContextDependentNumber|10000||
+44|ConstantComposite|IdResultType IdResult IdRef*|10000||
+45|ConstantSampler|IdResultType IdResult SamplerAddressingMode LiteralInteger SamplerFilterMode|10000|20|
+46|ConstantNull|IdResultType IdResult|10000||
+48|SpecConstantTrue|IdResultType IdResult|10000||
+49|SpecConstantFalse|IdResultType IdResult|10000||
+50|SpecConstant|IdResultType IdResult LiteralContextDependentNumber|10000||
+51|SpecConstantComposite|IdResultType IdResult IdRef*|10000||
+52|SpecConstantOp|IdResultType IdResult LiteralSpecConstantOpInteger|10000||
+54|Function|IdResultType IdResult FunctionControl IdRef|10000||
+55|FunctionParameter|IdResultType IdResult|10000||
+56|FunctionEnd||10000||
+57|FunctionCall|IdResultType IdResult IdRef IdRef*|10000||
+59|Variable|IdResultType IdResult StorageClass IdRef?|10000||
+60|ImageTexelPointer|IdResultType IdResult IdRef IdRef IdRef|10000||
+61|Load|IdResultType IdResult IdRef MemoryAccess?|10000||
+62|Store|IdRef IdRef MemoryAccess?|10000||
+63|CopyMemory|IdRef IdRef MemoryAccess? MemoryAccess?|10000||
+64|CopyMemorySized|IdRef IdRef IdRef MemoryAccess? MemoryAccess?|10000|4 4473|
+65|AccessChain|IdResultType IdResult IdRef IdRef*|10000||
+66|InBoundsAccessChain|IdResultType IdResult IdRef IdRef*|10000||
+67|PtrAccessChain|IdResultType IdResult IdRef IdRef IdRef*|10000|4 4442 4441 5347|
+68|ArrayLength|IdResultType IdResult IdRef LiteralInteger|10000|1|
+69|GenericPtrMemSemantics|IdResultType IdResult IdRef|10000|6|
+70|InBoundsPtrAccessChain|IdResultType IdResult IdRef IdRef IdRef*|10000|4|
+71|Decorate|IdRef Decoration|10000||
+72|MemberDecorate|IdRef LiteralInteger Decoration|10000||
+73|DecorationGroup|IdResult|10000||
+74|GroupDecorate|IdRef IdRef*|10000||
+75|GroupMemberDecorate|IdRef PairIdRefLiteralInteger*|10000||
+77|VectorExtractDynamic|IdResultType IdResult IdRef IdRef|10000||
+78|VectorInsertDynamic|IdResultType IdResult IdRef IdRef IdRef|10000||
+79|VectorShuffle|IdResultType IdResult IdRef IdRef LiteralInteger*|10000||
+80|CompositeConstruct|IdResultType IdResult IdRef*|10000||
+81|CompositeExtract|IdResultType IdResult IdRef LiteralInteger*|10000||
+82|CompositeInsert|IdResultType IdResult IdRef IdRef LiteralInteger*|10000||
+83|CopyObject|IdResultType IdResult IdRef|10000||
+84|Transpose|IdResultType IdResult IdRef|10000|0|
+86|SampledImage|IdResultType IdResult IdRef IdRef|10000||
+87|ImageSampleImplicitLod|IdResultType IdResult IdRef IdRef ImageOperands?|10000|1|
+88|ImageSampleExplicitLod|IdResultType IdResult IdRef IdRef ImageOperands|10000||
+89|ImageSampleDrefImplicitLod|IdResultType IdResult IdRef IdRef IdRef ImageOperands?|10000|1|
+90|ImageSampleDrefExplicitLod|IdResultType IdResult IdRef IdRef IdRef ImageOperands|10000|1|
+91|ImageSampleProjImplicitLod|IdResultType IdResult IdRef IdRef ImageOperands?|10000|1|
+92|ImageSampleProjExplicitLod|IdResultType IdResult IdRef IdRef ImageOperands|10000|1|
+93|ImageSampleProjDrefImplicitLod|IdResultType IdResult IdRef IdRef IdRef ImageOperands?|10000|1|
+94|ImageSampleProjDrefExplicitLod|IdResultType IdResult IdRef IdRef IdRef ImageOperands|10000|1|
+95|ImageFetch|IdResultType IdResult IdRef IdRef ImageOperands?|10000||
+96|ImageGather|IdResultType IdResult IdRef IdRef IdRef ImageOperands?|10000|1|
+97|ImageDrefGather|IdResultType IdResult IdRef IdRef IdRef ImageOperands?|10000|1|
+98|ImageRead|IdResultType IdResult IdRef IdRef ImageOperands?|10000||
+99|ImageWrite|IdRef IdRef IdRef ImageOperands?|10000||
+100|Image|IdResultType IdResult IdRef|10000||
+101|ImageQueryFormat|IdResultType IdResult IdRef|10000|6|
+102|ImageQueryOrder|IdResultType IdResult IdRef|10000|6|
+103|ImageQuerySizeLod|IdResultType IdResult IdRef IdRef|10000|6 50|
+104|ImageQuerySize|IdResultType IdResult IdRef|10000|6 50|
+105|ImageQueryLod|IdResultType IdResult IdRef IdRef|10000|50|
+106|ImageQueryLevels|IdResultType IdResult IdRef|10000|6 50|
+107|ImageQuerySamples|IdResultType IdResult IdRef|10000|6 50|
+109|ConvertFToU|IdResultType IdResult IdRef|10000||
+110|ConvertFToS|IdResultType IdResult IdRef|10000||
+111|ConvertSToF|IdResultType IdResult IdRef|10000||
+112|ConvertUToF|IdResultType IdResult IdRef|10000||
+113|UConvert|IdResultType IdResult IdRef|10000||
+114|SConvert|IdResultType IdResult IdRef|10000||
+115|FConvert|IdResultType IdResult IdRef|10000||
+116|QuantizeToF16|IdResultType IdResult IdRef|10000|1|
+117|ConvertPtrToU|IdResultType IdResult IdRef|10000|4 5347|
+118|SatConvertSToU|IdResultType IdResult IdRef|10000|6|
+119|SatConvertUToS|IdResultType IdResult IdRef|10000|6|
+120|ConvertUToPtr|IdResultType IdResult IdRef|10000|4 5347|
+121|PtrCastToGeneric|IdResultType IdResult IdRef|10000|6|
+122|GenericCastToPtr|IdResultType IdResult IdRef|10000|6|
+123|GenericCastToPtrExplicit|IdResultType IdResult IdRef StorageClass|10000|6|
+124|Bitcast|IdResultType IdResult IdRef|10000||
+126|SNegate|IdResultType IdResult IdRef|10000||
+127|FNegate|IdResultType IdResult IdRef|10000||
+128|IAdd|IdResultType IdResult IdRef IdRef|10000||
+129|FAdd|IdResultType IdResult IdRef IdRef|10000||
+130|ISub|IdResultType IdResult IdRef IdRef|10000||
+131|FSub|IdResultType IdResult IdRef IdRef|10000||
+132|IMul|IdResultType IdResult IdRef IdRef|10000||
+133|FMul|IdResultType IdResult IdRef IdRef|10000||
+134|UDiv|IdResultType IdResult IdRef IdRef|10000||
+135|SDiv|IdResultType IdResult IdRef IdRef|10000||
+136|FDiv|IdResultType IdResult IdRef IdRef|10000||
+137|UMod|IdResultType IdResult IdRef IdRef|10000||
+138|SRem|IdResultType IdResult IdRef IdRef|10000||
+139|SMod|IdResultType IdResult IdRef IdRef|10000||
+140|FRem|IdResultType IdResult IdRef IdRef|10000||
+141|FMod|IdResultType IdResult IdRef IdRef|10000||
+142|VectorTimesScalar|IdResultType IdResult IdRef IdRef|10000||
+143|MatrixTimesScalar|IdResultType IdResult IdRef IdRef|10000|0|
+144|VectorTimesMatrix|IdResultType IdResult IdRef IdRef|10000|0|
+145|MatrixTimesVector|IdResultType IdResult IdRef IdRef|10000|0|
+146|MatrixTimesMatrix|IdResultType IdResult IdRef IdRef|10000|0|
+147|OuterProduct|IdResultType IdResult IdRef IdRef|10000|0|
+148|Dot|IdResultType IdResult IdRef IdRef|10000||
+149|IAddCarry|IdResultType IdResult IdRef IdRef|10000||
+150|ISubBorrow|IdResultType IdResult IdRef IdRef|10000||
+151|UMulExtended|IdResultType IdResult IdRef IdRef|10000||
+152|SMulExtended|IdResultType IdResult IdRef IdRef|10000||
+154|Any|IdResultType IdResult IdRef|10000||
+155|All|IdResultType IdResult IdRef|10000||
+156|IsNan|IdResultType IdResult IdRef|10000||
+157|IsInf|IdResultType IdResult IdRef|10000||
+158|IsFinite|IdResultType IdResult IdRef|10000|6|
+159|IsNormal|IdResultType IdResult IdRef|10000|6|
+160|SignBitSet|IdResultType IdResult IdRef|10000|6|
+161|LessOrGreater|IdResultType IdResult IdRef IdRef|10000|6|
+162|Ordered|IdResultType IdResult IdRef IdRef|10000|6|
+163|Unordered|IdResultType IdResult IdRef IdRef|10000|6|
+164|LogicalEqual|IdResultType IdResult IdRef IdRef|10000||
+165|LogicalNotEqual|IdResultType IdResult IdRef IdRef|10000||
+166|LogicalOr|IdResultType IdResult IdRef IdRef|10000||
+167|LogicalAnd|IdResultType IdResult IdRef IdRef|10000||
+168|LogicalNot|IdResultType IdResult IdRef|10000||
+169|Select|IdResultType IdResult IdRef IdRef IdRef|10000||
+170|IEqual|IdResultType IdResult IdRef IdRef|10000||
+171|INotEqual|IdResultType IdResult IdRef IdRef|10000||
+172|UGreaterThan|IdResultType IdResult IdRef IdRef|10000||
+173|SGreaterThan|IdResultType IdResult IdRef IdRef|10000||
+174|UGreaterThanEqual|IdResultType IdResult IdRef IdRef|10000||
+175|SGreaterThanEqual|IdResultType IdResult IdRef IdRef|10000||
+176|ULessThan|IdResultType IdResult IdRef IdRef|10000||
+177|SLessThan|IdResultType IdResult IdRef IdRef|10000||
+178|ULessThanEqual|IdResultType IdResult IdRef IdRef|10000||
+179|SLessThanEqual|IdResultType IdResult IdRef IdRef|10000||
+180|FOrdEqual|IdResultType IdResult IdRef IdRef|10000||
+181|FUnordEqual|IdResultType IdResult IdRef IdRef|10000||
+182|FOrdNotEqual|IdResultType IdResult IdRef IdRef|10000||
+183|FUnordNotEqual|IdResultType IdResult IdRef IdRef|10000||
+184|FOrdLessThan|IdResultType IdResult IdRef IdRef|10000||
+185|FUnordLessThan|IdResultType IdResult IdRef IdRef|10000||
+186|FOrdGreaterThan|IdResultType IdResult IdRef IdRef|10000||
+187|FUnordGreaterThan|IdResultType IdResult IdRef IdRef|10000||
+188|FOrdLessThanEqual|IdResultType IdResult IdRef IdRef|10000||
+189|FUnordLessThanEqual|IdResultType IdResult IdRef IdRef|10000||
+190|FOrdGreaterThanEqual|IdResultType IdResult IdRef IdRef|10000||
+191|FUnordGreaterThanEqual|IdResultType IdResult IdRef IdRef|10000||
+194|ShiftRightLogical|IdResultType IdResult IdRef IdRef|10000||
+195|ShiftRightArithmetic|IdResultType IdResult IdRef IdRef|10000||
+196|ShiftLeftLogical|IdResultType IdResult IdRef IdRef|10000||
+197|BitwiseOr|IdResultType IdResult IdRef IdRef|10000||
+198|BitwiseXor|IdResultType IdResult IdRef IdRef|10000||
+199|BitwiseAnd|IdResultType IdResult IdRef IdRef|10000||
+200|Not|IdResultType IdResult IdRef|10000||
+201|BitFieldInsert|IdResultType IdResult IdRef IdRef IdRef IdRef|10000|1 6025|
+202|BitFieldSExtract|IdResultType IdResult IdRef IdRef IdRef|10000|1 6025|
+203|BitFieldUExtract|IdResultType IdResult IdRef IdRef IdRef|10000|1 6025|
+204|BitReverse|IdResultType IdResult IdRef|10000|1 6025|
+205|BitCount|IdResultType IdResult IdRef|10000||
+207|DPdx|IdResultType IdResult IdRef|10000|1|
+208|DPdy|IdResultType IdResult IdRef|10000|1|
+209|Fwidth|IdResultType IdResult IdRef|10000|1|
+210|DPdxFine|IdResultType IdResult IdRef|10000|51|
+211|DPdyFine|IdResultType IdResult IdRef|10000|51|
+212|FwidthFine|IdResultType IdResult IdRef|10000|51|
+213|DPdxCoarse|IdResultType IdResult IdRef|10000|51|
+214|DPdyCoarse|IdResultType IdResult IdRef|10000|51|
+215|FwidthCoarse|IdResultType IdResult IdRef|10000|51|
+218|EmitVertex||10000|2|
+219|EndPrimitive||10000|2|
+220|EmitStreamVertex|IdRef|10000|54|
+221|EndStreamPrimitive|IdRef|10000|54|
+224|ControlBarrier|IdScope IdScope IdMemorySemantics|10000||
+225|MemoryBarrier|IdScope IdMemorySemantics|10000||
+227|AtomicLoad|IdResultType IdResult IdRef IdScope IdMemorySemantics|10000||
+228|AtomicStore|IdRef IdScope IdMemorySemantics IdRef|10000||
+229|AtomicExchange|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+230|AtomicCompareExchange|IdResultType IdResult IdRef IdScope IdMemorySemantics IdMemorySemantics IdRef IdRef|10000||
+231|AtomicCompareExchangeWeak|IdResultType IdResult IdRef IdScope IdMemorySemantics IdMemorySemantics IdRef IdRef|10000|6|
+232|AtomicIIncrement|IdResultType IdResult IdRef IdScope IdMemorySemantics|10000||
+233|AtomicIDecrement|IdResultType IdResult IdRef IdScope IdMemorySemantics|10000||
+234|AtomicIAdd|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+235|AtomicISub|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+236|AtomicSMin|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+237|AtomicUMin|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+238|AtomicSMax|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+239|AtomicUMax|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+240|AtomicAnd|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+241|AtomicOr|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+242|AtomicXor|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|10000||
+245|Phi|IdResultType IdResult PairIdRefIdRef*|10000||
+246|LoopMerge|IdRef IdRef LoopControl|10000||
+247|SelectionMerge|IdRef SelectionControl|10000||
+248|Label|IdResult|10000||
+249|Branch|IdRef|10000||
+250|BranchConditional|IdRef IdRef IdRef LiteralInteger*|10000||
+251|Switch|IdRef IdRef PairLiteralIntegerIdRef*|10000||
+252|Kill||10000|1|
+253|Return||10000||
+254|ReturnValue|IdRef|10000||
+255|Unreachable||10000||
+256|LifetimeStart|IdRef LiteralInteger|10000|6|
+257|LifetimeStop|IdRef LiteralInteger|10000|6|
+259|GroupAsyncCopy|IdResultType IdResult IdScope IdRef IdRef IdRef IdRef IdRef|10000|6|
+260|GroupWaitEvents|IdScope IdRef IdRef|10000|6|
+261|GroupAll|IdResultType IdResult IdScope IdRef|10000|18|
+262|GroupAny|IdResultType IdResult IdScope IdRef|10000|18|
+263|GroupBroadcast|IdResultType IdResult IdScope IdRef IdRef|10000|18|
+264|GroupIAdd|IdResultType IdResult IdScope GroupOperation IdRef|10000|18|
+265|GroupFAdd|IdResultType IdResult IdScope GroupOperation IdRef|10000|18|
+266|GroupFMin|IdResultType IdResult IdScope GroupOperation IdRef|10000|18|
+267|GroupUMin|IdResultType IdResult IdScope GroupOperation IdRef|10000|18|
+268|GroupSMin|IdResultType IdResult IdScope GroupOperation IdRef|10000|18|
+269|GroupFMax|IdResultType IdResult IdScope GroupOperation IdRef|10000|18|
+270|GroupUMax|IdResultType IdResult IdScope GroupOperation IdRef|10000|18|
+271|GroupSMax|IdResultType IdResult IdScope GroupOperation IdRef|10000|18|
+274|ReadPipe|IdResultType IdResult IdRef IdRef IdRef IdRef|10000|17|
+275|WritePipe|IdResultType IdResult IdRef IdRef IdRef IdRef|10000|17|
+276|ReservedReadPipe|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef|10000|17|
+277|ReservedWritePipe|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef|10000|17|
+278|ReserveReadPipePackets|IdResultType IdResult IdRef IdRef IdRef IdRef|10000|17|
+279|ReserveWritePipePackets|IdResultType IdResult IdRef IdRef IdRef IdRef|10000|17|
+280|CommitReadPipe|IdRef IdRef IdRef IdRef|10000|17|
+281|CommitWritePipe|IdRef IdRef IdRef IdRef|10000|17|
+282|IsValidReserveId|IdResultType IdResult IdRef|10000|17|
+283|GetNumPipePackets|IdResultType IdResult IdRef IdRef IdRef|10000|17|
+284|GetMaxPipePackets|IdResultType IdResult IdRef IdRef IdRef|10000|17|
+285|GroupReserveReadPipePackets|IdResultType IdResult IdScope IdRef IdRef IdRef IdRef|10000|17|
+286|GroupReserveWritePipePackets|IdResultType IdResult IdScope IdRef IdRef IdRef IdRef|10000|17|
+287|GroupCommitReadPipe|IdScope IdRef IdRef IdRef IdRef|10000|17|
+288|GroupCommitWritePipe|IdScope IdRef IdRef IdRef IdRef|10000|17|
+291|EnqueueMarker|IdResultType IdResult IdRef IdRef IdRef IdRef|10000|19|
+292|EnqueueKernel|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef*|10000|19|
+293|GetKernelNDrangeSubGroupCount|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|10000|19|
+294|GetKernelNDrangeMaxSubGroupSize|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|10000|19|
+295|GetKernelWorkGroupSize|IdResultType IdResult IdRef IdRef IdRef IdRef|10000|19|
+296|GetKernelPreferredWorkGroupSizeMultiple|IdResultType IdResult IdRef IdRef IdRef IdRef|10000|19|
+297|RetainEvent|IdRef|10000|19|
+298|ReleaseEvent|IdRef|10000|19|
+299|CreateUserEvent|IdResultType IdResult|10000|19|
+300|IsValidEvent|IdResultType IdResult IdRef|10000|19|
+301|SetUserEventStatus|IdRef IdRef|10000|19|
+302|CaptureEventProfilingInfo|IdRef IdRef IdRef|10000|19|
+303|GetDefaultQueue|IdResultType IdResult|10000|19|
+304|BuildNDRange|IdResultType IdResult IdRef IdRef IdRef|10000|19|
+305|ImageSparseSampleImplicitLod|IdResultType IdResult IdRef IdRef ImageOperands?|10000|41|
+306|ImageSparseSampleExplicitLod|IdResultType IdResult IdRef IdRef ImageOperands|10000|41|
+307|ImageSparseSampleDrefImplicitLod|IdResultType IdResult IdRef IdRef IdRef ImageOperands?|10000|41|
+308|ImageSparseSampleDrefExplicitLod|IdResultType IdResult IdRef IdRef IdRef ImageOperands|10000|41|
+309|ImageSparseSampleProjImplicitLod|IdResultType IdResult IdRef IdRef ImageOperands?|0|41|
+310|ImageSparseSampleProjExplicitLod|IdResultType IdResult IdRef IdRef ImageOperands|0|41|
+311|ImageSparseSampleProjDrefImplicitLod|IdResultType IdResult IdRef IdRef IdRef ImageOperands?|0|41|
+312|ImageSparseSampleProjDrefExplicitLod|IdResultType IdResult IdRef IdRef IdRef ImageOperands|0|41|
+313|ImageSparseFetch|IdResultType IdResult IdRef IdRef ImageOperands?|10000|41|
+314|ImageSparseGather|IdResultType IdResult IdRef IdRef IdRef ImageOperands?|10000|41|
+315|ImageSparseDrefGather|IdResultType IdResult IdRef IdRef IdRef ImageOperands?|10000|41|
+316|ImageSparseTexelsResident|IdResultType IdResult IdRef|10000|41|
+317|NoLine||10000||
+318|AtomicFlagTestAndSet|IdResultType IdResult IdRef IdScope IdMemorySemantics|10000|6|
+319|AtomicFlagClear|IdRef IdScope IdMemorySemantics|10000|6|
+320|ImageSparseRead|IdResultType IdResult IdRef IdRef ImageOperands?|10000|41|
+321|SizeOf|IdResultType IdResult IdRef|10100|4|
+322|TypePipeStorage|IdResult|10100|60|
+323|ConstantPipeStorage|IdResultType IdResult LiteralInteger LiteralInteger LiteralInteger|10100|60|
+324|CreatePipeFromPipeStorage|IdResultType IdResult IdRef|10100|60|
+325|GetKernelLocalSizeForSubgroupCount|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|10100|58|
+326|GetKernelMaxNumSubgroups|IdResultType IdResult IdRef IdRef IdRef IdRef|10100|58|
+327|TypeNamedBarrier|IdResult|10100|59|
+328|NamedBarrierInitialize|IdResultType IdResult IdRef|10100|59|
+329|MemoryNamedBarrier|IdRef IdScope IdMemorySemantics|10100|59|
+330|ModuleProcessed|LiteralString|10100||
+331|ExecutionModeId|IdRef ExecutionMode|10200||
+332|DecorateId|IdRef Decoration|10200||SPV_GOOGLE_hlsl_functionality1
+333|GroupNonUniformElect|IdResultType IdResult IdScope|10300|61|
+334|GroupNonUniformAll|IdResultType IdResult IdScope IdRef|10300|62|
+335|GroupNonUniformAny|IdResultType IdResult IdScope IdRef|10300|62|
+336|GroupNonUniformAllEqual|IdResultType IdResult IdScope IdRef|10300|62|
+337|GroupNonUniformBroadcast|IdResultType IdResult IdScope IdRef IdRef|10300|64|
+338|GroupNonUniformBroadcastFirst|IdResultType IdResult IdScope IdRef|10300|64|
+339|GroupNonUniformBallot|IdResultType IdResult IdScope IdRef|10300|64|
+340|GroupNonUniformInverseBallot|IdResultType IdResult IdScope IdRef|10300|64|
+341|GroupNonUniformBallotBitExtract|IdResultType IdResult IdScope IdRef IdRef|10300|64|
+342|GroupNonUniformBallotBitCount|IdResultType IdResult IdScope GroupOperation IdRef|10300|64|
+343|GroupNonUniformBallotFindLSB|IdResultType IdResult IdScope IdRef|10300|64|
+344|GroupNonUniformBallotFindMSB|IdResultType IdResult IdScope IdRef|10300|64|
+345|GroupNonUniformShuffle|IdResultType IdResult IdScope IdRef IdRef|10300|65|
+346|GroupNonUniformShuffleXor|IdResultType IdResult IdScope IdRef IdRef|10300|65|
+347|GroupNonUniformShuffleUp|IdResultType IdResult IdScope IdRef IdRef|10300|66|
+348|GroupNonUniformShuffleDown|IdResultType IdResult IdScope IdRef IdRef|10300|66|
+349|GroupNonUniformIAdd|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+350|GroupNonUniformFAdd|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+351|GroupNonUniformIMul|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+352|GroupNonUniformFMul|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+353|GroupNonUniformSMin|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+354|GroupNonUniformUMin|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+355|GroupNonUniformFMin|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+356|GroupNonUniformSMax|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+357|GroupNonUniformUMax|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+358|GroupNonUniformFMax|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+359|GroupNonUniformBitwiseAnd|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+360|GroupNonUniformBitwiseOr|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+361|GroupNonUniformBitwiseXor|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+362|GroupNonUniformLogicalAnd|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+363|GroupNonUniformLogicalOr|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+364|GroupNonUniformLogicalXor|IdResultType IdResult IdScope GroupOperation IdRef IdRef?|10300|63 67 5297|
+365|GroupNonUniformQuadBroadcast|IdResultType IdResult IdScope IdRef IdRef|10300|68|
+366|GroupNonUniformQuadSwap|IdResultType IdResult IdScope IdRef IdRef|10300|68|
+400|CopyLogical|IdResultType IdResult IdRef|10400||
+401|PtrEqual|IdResultType IdResult IdRef IdRef|10400||
+402|PtrNotEqual|IdResultType IdResult IdRef IdRef|10400||
+403|PtrDiff|IdResultType IdResult IdRef IdRef|10400|4 4442 4441|
+4160|ColorAttachmentReadEXT|IdResultType IdResult IdRef IdRef?|0|4166|
+4161|DepthAttachmentReadEXT|IdResultType IdResult IdRef?|0|4167|
+4162|StencilAttachmentReadEXT|IdResultType IdResult IdRef?|0|4168|
+4163|TypeTensorARM|IdResult IdRef IdRef? IdRef?|0|4174|
+4164|TensorReadARM|IdResultType IdResult IdRef IdRef TensorOperands?|0|4174|
+4165|TensorWriteARM|IdRef IdRef IdRef TensorOperands?|0|4174|
+4166|TensorQuerySizeARM|IdResultType IdResult IdRef IdRef|0|4174|
+4181|GraphConstantARM|IdResultType IdResult LiteralInteger|0|4191|
+4182|GraphEntryPointARM|IdRef LiteralString IdRef*|0|4191|
+4183|GraphARM|IdResultType IdResult|0|4191|
+4184|GraphInputARM|IdResultType IdResult IdRef IdRef*|0|4191|
+4185|GraphSetOutputARM|IdRef IdRef IdRef*|0|4191|
+4186|GraphEndARM||0|4191|
+4190|TypeGraphARM|IdResult LiteralInteger IdRef*|0|4191|
+4416|TerminateInvocation||10600|1|SPV_KHR_terminate_invocation
+4417|TypeUntypedPointerKHR|IdResult StorageClass|0|4473|
+4418|UntypedVariableKHR|IdResultType IdResult StorageClass IdRef? IdRef?|0|4473|
+4419|UntypedAccessChainKHR|IdResultType IdResult IdRef IdRef IdRef*|0|4473|
+4420|UntypedInBoundsAccessChainKHR|IdResultType IdResult IdRef IdRef IdRef*|0|4473|
+4421|SubgroupBallotKHR|IdResultType IdResult IdRef|0|4423|SPV_KHR_shader_ballot
+4422|SubgroupFirstInvocationKHR|IdResultType IdResult IdRef|0|4423|SPV_KHR_shader_ballot
+4423|UntypedPtrAccessChainKHR|IdResultType IdResult IdRef IdRef IdRef IdRef*|0|4473|
+4424|UntypedInBoundsPtrAccessChainKHR|IdResultType IdResult IdRef IdRef IdRef IdRef*|0|4473|
+4425|UntypedArrayLengthKHR|IdResultType IdResult IdRef IdRef LiteralInteger|0|4473|
+4426|UntypedPrefetchKHR|IdRef IdRef IdRef? IdRef? IdRef?|0|4473|
+4427|FmaKHR|IdResultType IdResult IdRef IdRef IdRef|0|6030|
+4428|SubgroupAllKHR|IdResultType IdResult IdRef|0|4431|SPV_KHR_subgroup_vote
+4429|SubgroupAnyKHR|IdResultType IdResult IdRef|0|4431|SPV_KHR_subgroup_vote
+4430|SubgroupAllEqualKHR|IdResultType IdResult IdRef|0|4431|SPV_KHR_subgroup_vote
+4431|GroupNonUniformRotateKHR|IdResultType IdResult IdScope IdRef IdRef IdRef?|0|6026|
+4432|SubgroupReadInvocationKHR|IdResultType IdResult IdRef IdRef|0|4423|SPV_KHR_shader_ballot
+4433|ExtInstWithForwardRefsKHR|IdResultType IdResult IdRef LiteralExtInstInteger IdRef*|0||SPV_KHR_relaxed_extended_instruction
+4434|UntypedGroupAsyncCopyKHR|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef MemoryAccess? MemoryAccess?|0|4473|
+4445|TraceRayKHR|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|4479|SPV_KHR_ray_tracing
+4446|ExecuteCallableKHR|IdRef IdRef|0|4479|SPV_KHR_ray_tracing
+4447|ConvertUToAccelerationStructureKHR|IdResultType IdResult IdRef|0|4479 4472|SPV_KHR_ray_tracing SPV_KHR_ray_query
+4448|IgnoreIntersectionKHR||0|4479|SPV_KHR_ray_tracing
+4449|TerminateRayKHR||0|4479|SPV_KHR_ray_tracing
+4450|SDot|IdResultType IdResult IdRef IdRef PackedVectorFormat?|10600|6019|SPV_KHR_integer_dot_product
+4451|UDot|IdResultType IdResult IdRef IdRef PackedVectorFormat?|10600|6019|SPV_KHR_integer_dot_product
+4452|SUDot|IdResultType IdResult IdRef IdRef PackedVectorFormat?|10600|6019|SPV_KHR_integer_dot_product
+4453|SDotAccSat|IdResultType IdResult IdRef IdRef IdRef PackedVectorFormat?|10600|6019|SPV_KHR_integer_dot_product
+4454|UDotAccSat|IdResultType IdResult IdRef IdRef IdRef PackedVectorFormat?|10600|6019|SPV_KHR_integer_dot_product
+4455|SUDotAccSat|IdResultType IdResult IdRef IdRef IdRef PackedVectorFormat?|10600|6019|SPV_KHR_integer_dot_product
+4456|TypeCooperativeMatrixKHR|IdResult IdRef IdScope IdRef IdRef IdRef|0|6022|
+4457|CooperativeMatrixLoadKHR|IdResultType IdResult IdRef IdRef IdRef? MemoryAccess?|0|6022|
+4458|CooperativeMatrixStoreKHR|IdRef IdRef IdRef IdRef? MemoryAccess?|0|6022|
+4459|CooperativeMatrixMulAddKHR|IdResultType IdResult IdRef IdRef IdRef CooperativeMatrixOperands?|0|6022|
+4460|CooperativeMatrixLengthKHR|IdResultType IdResult IdRef|0|6022|
+4461|ConstantCompositeReplicateEXT|IdResultType IdResult IdRef|0|6024|
+4462|SpecConstantCompositeReplicateEXT|IdResultType IdResult IdRef|0|6024|
+4463|CompositeConstructReplicateEXT|IdResultType IdResult IdRef|0|6024|
+4472|TypeRayQueryKHR|IdResult|0|4472|SPV_KHR_ray_query
+4473|RayQueryInitializeKHR|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|4472|SPV_KHR_ray_query
+4474|RayQueryTerminateKHR|IdRef|0|4472|SPV_KHR_ray_query
+4475|RayQueryGenerateIntersectionKHR|IdRef IdRef|0|4472|SPV_KHR_ray_query
+4476|RayQueryConfirmIntersectionKHR|IdRef|0|4472|SPV_KHR_ray_query
+4477|RayQueryProceedKHR|IdResultType IdResult IdRef|0|4472|SPV_KHR_ray_query
+4479|RayQueryGetIntersectionTypeKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+4480|ImageSampleWeightedQCOM|IdResultType IdResult IdRef IdRef IdRef|0|4484|
+4481|ImageBoxFilterQCOM|IdResultType IdResult IdRef IdRef IdRef|0|4485|
+4482|ImageBlockMatchSSDQCOM|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|4486|
+4483|ImageBlockMatchSADQCOM|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|4486|
+4497|BitCastArrayQCOM|IdResultType IdResult IdRef|0|4496|
+4500|ImageBlockMatchWindowSSDQCOM|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|4498|
+4501|ImageBlockMatchWindowSADQCOM|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|4498|
+4502|ImageBlockMatchGatherSSDQCOM|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|4498|
+4503|ImageBlockMatchGatherSADQCOM|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|4498|
+4540|CompositeConstructCoopMatQCOM|IdResultType IdResult IdRef|0|4496|
+4541|CompositeExtractCoopMatQCOM|IdResultType IdResult IdRef|0|4496|
+4542|ExtractSubArrayQCOM|IdResultType IdResult IdRef IdRef|0|4496|
+5000|GroupIAddNonUniformAMD|IdResultType IdResult IdScope GroupOperation IdRef|0|18|SPV_AMD_shader_ballot
+5001|GroupFAddNonUniformAMD|IdResultType IdResult IdScope GroupOperation IdRef|0|18|SPV_AMD_shader_ballot
+5002|GroupFMinNonUniformAMD|IdResultType IdResult IdScope GroupOperation IdRef|0|18|SPV_AMD_shader_ballot
+5003|GroupUMinNonUniformAMD|IdResultType IdResult IdScope GroupOperation IdRef|0|18|SPV_AMD_shader_ballot
+5004|GroupSMinNonUniformAMD|IdResultType IdResult IdScope GroupOperation IdRef|0|18|SPV_AMD_shader_ballot
+5005|GroupFMaxNonUniformAMD|IdResultType IdResult IdScope GroupOperation IdRef|0|18|SPV_AMD_shader_ballot
+5006|GroupUMaxNonUniformAMD|IdResultType IdResult IdScope GroupOperation IdRef|0|18|SPV_AMD_shader_ballot
+5007|GroupSMaxNonUniformAMD|IdResultType IdResult IdScope GroupOperation IdRef|0|18|SPV_AMD_shader_ballot
+5011|FragmentMaskFetchAMD|IdResultType IdResult IdRef IdRef|0|5010|SPV_AMD_shader_fragment_mask
+5012|FragmentFetchAMD|IdResultType IdResult IdRef IdRef IdRef|0|5010|SPV_AMD_shader_fragment_mask
+5056|ReadClockKHR|IdResultType IdResult IdScope|0|5055|
+5074|AllocateNodePayloadsAMDX|IdResultType IdResult IdScope IdRef IdRef|0|5067|
+5075|EnqueueNodePayloadsAMDX|IdRef|0|5067|
+5076|TypeNodePayloadArrayAMDX|IdResult IdRef|0|5067|
+5078|FinishWritingNodePayloadAMDX|IdResultType IdResult IdRef|0|5067|
+5090|NodePayloadArrayLengthAMDX|IdResultType IdResult IdRef|0|5067|
+5101|IsNodePayloadValidAMDX|IdResultType IdResult IdRef IdRef|0|5067|
+5103|ConstantStringAMDX|IdResult LiteralString|0|5067|
+5104|SpecConstantStringAMDX|IdResult LiteralString|0|5067|
+5110|GroupNonUniformQuadAllKHR|IdResultType IdResult IdRef|0|5087|
+5111|GroupNonUniformQuadAnyKHR|IdResultType IdResult IdRef|0|5087|
+5115|TypeBufferEXT|IdResult StorageClass|0|5128|
+5119|BufferPointerEXT|IdResultType IdResult IdRef|0|5128|
+5121|AbortKHR|IdRef IdRef|0|5120|
+5126|UntypedImageTexelPointerEXT|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5128|
+5127|MemberDecorateIdEXT|IdRef LiteralInteger Decoration|0|5128|
+5129|ConstantSizeOfEXT|IdResultType IdResult IdRef|0|5128|
+5147|ConstantDataKHR|IdResultType IdResult LiteralInteger*|0|5146|
+5148|SpecConstantDataKHR|IdResultType IdResult LiteralInteger*|0|5146|
+5158|PoisonKHR|IdResultType IdResult|0|5156|
+5159|FreezeKHR|IdResultType IdResult IdRef|0|5156|
+5249|HitObjectRecordHitMotionNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5383 5341|
+5250|HitObjectRecordHitWithIndexMotionNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5383 5341|
+5251|HitObjectRecordMissMotionNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5383 5341|
+5252|HitObjectGetWorldToObjectNV|IdResultType IdResult IdRef|0|5383|
+5253|HitObjectGetObjectToWorldNV|IdResultType IdResult IdRef|0|5383|
+5254|HitObjectGetObjectRayDirectionNV|IdResultType IdResult IdRef|0|5383|
+5255|HitObjectGetObjectRayOriginNV|IdResultType IdResult IdRef|0|5383|
+5256|HitObjectTraceRayMotionNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5383 5341|
+5257|HitObjectGetShaderRecordBufferHandleNV|IdResultType IdResult IdRef|0|5383|
+5258|HitObjectGetShaderBindingTableRecordIndexNV|IdResultType IdResult IdRef|0|5383|
+5259|HitObjectRecordEmptyNV|IdRef|0|5383|
+5260|HitObjectTraceRayNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5383|
+5261|HitObjectRecordHitNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5383|
+5262|HitObjectRecordHitWithIndexNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5383|
+5263|HitObjectRecordMissNV|IdRef IdRef IdRef IdRef IdRef IdRef|0|5383|
+5264|HitObjectExecuteShaderNV|IdRef IdRef|0|5383|
+5265|HitObjectGetCurrentTimeNV|IdResultType IdResult IdRef|0|5383|
+5266|HitObjectGetAttributesNV|IdRef IdRef|0|5383|
+5267|HitObjectGetHitKindNV|IdResultType IdResult IdRef|0|5383|
+5268|HitObjectGetPrimitiveIndexNV|IdResultType IdResult IdRef|0|5383|
+5269|HitObjectGetGeometryIndexNV|IdResultType IdResult IdRef|0|5383|
+5270|HitObjectGetInstanceIdNV|IdResultType IdResult IdRef|0|5383|
+5271|HitObjectGetInstanceCustomIndexNV|IdResultType IdResult IdRef|0|5383|
+5272|HitObjectGetWorldRayDirectionNV|IdResultType IdResult IdRef|0|5383|
+5273|HitObjectGetWorldRayOriginNV|IdResultType IdResult IdRef|0|5383|
+5274|HitObjectGetRayTMaxNV|IdResultType IdResult IdRef|0|5383|
+5275|HitObjectGetRayTMinNV|IdResultType IdResult IdRef|0|5383|
+5276|HitObjectIsEmptyNV|IdResultType IdResult IdRef|0|5383|
+5277|HitObjectIsHitNV|IdResultType IdResult IdRef|0|5383|
+5278|HitObjectIsMissNV|IdResultType IdResult IdRef|0|5383|
+5279|ReorderThreadWithHitObjectNV|IdRef IdRef? IdRef?|0|5383|
+5280|ReorderThreadWithHintNV|IdRef IdRef|0|5383|
+5281|TypeHitObjectNV|IdResult|0|5383|
+5283|ImageSampleFootprintNV|IdResultType IdResult IdRef IdRef IdRef IdRef ImageOperands?|0|5282|SPV_NV_shader_image_footprint
+5288|TypeVectorIdEXT|IdResult IdRef IdRef|0|5394 5425|
+5289|CooperativeVectorMatrixMulNV|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef? CooperativeMatrixOperands?|0|5394|
+5290|CooperativeVectorOuterProductAccumulateNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef?|0|5435|
+5291|CooperativeVectorReduceSumAccumulateNV|IdRef IdRef IdRef|0|5435|
+5292|CooperativeVectorMatrixMulAddNV|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef? CooperativeMatrixOperands?|0|5394|
+5293|CooperativeMatrixConvertNV|IdResultType IdResult IdRef|0|5431|
+5294|EmitMeshTasksEXT|IdRef IdRef IdRef IdRef?|0|5283|
+5295|SetMeshOutputsEXT|IdRef IdRef|0|5283|
+5296|GroupNonUniformPartitionEXT|IdResultType IdResult IdRef|0|5297|
+5299|WritePackedPrimitiveIndices4x8NV|IdRef IdRef|0|5266|SPV_NV_mesh_shader
+5300|FetchMicroTriangleVertexPositionNV|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|5380|
+5301|FetchMicroTriangleVertexBarycentricNV|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|5380|
+5302|CooperativeVectorLoadNV|IdResultType IdResult IdRef IdRef MemoryAccess?|0|5394|
+5303|CooperativeVectorStoreNV|IdRef IdRef IdRef MemoryAccess?|0|5394|
+5304|HitObjectRecordFromQueryEXT|IdRef IdRef IdRef IdRef|0|5388|
+5305|HitObjectRecordMissEXT|IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5388|
+5306|HitObjectRecordMissMotionEXT|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5388 5341|
+5307|HitObjectGetIntersectionTriangleVertexPositionsEXT|IdResultType IdResult IdRef|0|5388|
+5308|HitObjectGetRayFlagsEXT|IdResultType IdResult IdRef|0|5388|
+5309|HitObjectSetShaderBindingTableRecordIndexEXT|IdRef IdRef|0|5388|
+5310|HitObjectReorderExecuteShaderEXT|IdRef IdRef IdRef? IdRef?|0|5388|
+5311|HitObjectTraceReorderExecuteEXT|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef? IdRef?|0|5388|
+5312|HitObjectTraceMotionReorderExecuteEXT|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef? IdRef?|0|5388 5341|
+5313|TypeHitObjectEXT|IdResult|0|5388|
+5314|ReorderThreadWithHintEXT|IdRef IdRef|0|5388|
+5315|ReorderThreadWithHitObjectEXT|IdRef IdRef? IdRef?|0|5388|
+5316|HitObjectTraceRayEXT|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5388|
+5317|HitObjectTraceRayMotionEXT|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5388 5341|
+5318|HitObjectRecordEmptyEXT|IdRef|0|5388|
+5319|HitObjectExecuteShaderEXT|IdRef IdRef|0|5388|
+5320|HitObjectGetCurrentTimeEXT|IdResultType IdResult IdRef|0|5388 5341|
+5321|HitObjectGetAttributesEXT|IdRef IdRef|0|5388|
+5322|HitObjectGetHitKindEXT|IdResultType IdResult IdRef|0|5388|
+5323|HitObjectGetPrimitiveIndexEXT|IdResultType IdResult IdRef|0|5388|
+5324|HitObjectGetGeometryIndexEXT|IdResultType IdResult IdRef|0|5388|
+5325|HitObjectGetInstanceIdEXT|IdResultType IdResult IdRef|0|5388|
+5326|HitObjectGetInstanceCustomIndexEXT|IdResultType IdResult IdRef|0|5388|
+5327|HitObjectGetObjectRayOriginEXT|IdResultType IdResult IdRef|0|5388|
+5328|HitObjectGetObjectRayDirectionEXT|IdResultType IdResult IdRef|0|5388|
+5329|HitObjectGetWorldRayDirectionEXT|IdResultType IdResult IdRef|0|5388|
+5330|HitObjectGetWorldRayOriginEXT|IdResultType IdResult IdRef|0|5388|
+5331|HitObjectGetObjectToWorldEXT|IdResultType IdResult IdRef|0|5388|
+5332|HitObjectGetWorldToObjectEXT|IdResultType IdResult IdRef|0|5388|
+5333|HitObjectGetRayTMaxEXT|IdResultType IdResult IdRef|0|5388|
+5334|ReportIntersectionKHR|IdResultType IdResult IdRef IdRef|0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5335|IgnoreIntersectionNV||0|5340|SPV_NV_ray_tracing
+5336|TerminateRayNV||0|5340|SPV_NV_ray_tracing
+5337|TraceNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5340|SPV_NV_ray_tracing
+5338|TraceMotionNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5341|SPV_NV_ray_tracing_motion_blur
+5339|TraceRayMotionNV|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5341|SPV_NV_ray_tracing_motion_blur
+5340|RayQueryGetIntersectionTriangleVertexPositionsKHR|IdResultType IdResult IdRef IdRef|0|5391|
+5341|TypeAccelerationStructureKHR|IdResult|0|5340 4479 4472 5380|SPV_NV_ray_tracing SPV_KHR_ray_tracing SPV_KHR_ray_query SPV_NV_displacement_micromap
+5344|ExecuteCallableNV|IdRef IdRef|0|5340|SPV_NV_ray_tracing
+5345|RayQueryGetIntersectionClusterIdNV|IdResultType IdResult IdRef IdRef|0|5437|
+5346|HitObjectGetClusterIdNV|IdResultType IdResult IdRef|0|5437|
+5347|HitObjectGetRayTMinEXT|IdResultType IdResult IdRef|0|5388|
+5348|HitObjectGetShaderBindingTableRecordIndexEXT|IdResultType IdResult IdRef|0|5388|
+5349|HitObjectGetShaderRecordBufferHandleEXT|IdResultType IdResult IdRef|0|5388|
+5350|HitObjectIsEmptyEXT|IdResultType IdResult IdRef|0|5388|
+5351|HitObjectIsHitEXT|IdResultType IdResult IdRef|0|5388|
+5352|HitObjectIsMissEXT|IdResultType IdResult IdRef|0|5388|
+5358|TypeCooperativeMatrixNV|IdResult IdRef IdScope IdRef IdRef|0|5357|SPV_NV_cooperative_matrix
+5359|CooperativeMatrixLoadNV|IdResultType IdResult IdRef IdRef IdRef MemoryAccess?|0|5357|SPV_NV_cooperative_matrix
+5360|CooperativeMatrixStoreNV|IdRef IdRef IdRef IdRef MemoryAccess?|0|5357|SPV_NV_cooperative_matrix
+5361|CooperativeMatrixMulAddNV|IdResultType IdResult IdRef IdRef IdRef|0|5357|SPV_NV_cooperative_matrix
+5362|CooperativeMatrixLengthNV|IdResultType IdResult IdRef|0|5357|SPV_NV_cooperative_matrix
+5364|BeginInvocationInterlockEXT||0|5363 5378 5372|SPV_EXT_fragment_shader_interlock
+5365|EndInvocationInterlockEXT||0|5363 5378 5372|SPV_EXT_fragment_shader_interlock
+5366|CooperativeMatrixReduceNV|IdResultType IdResult IdRef CooperativeMatrixReduce IdRef|0|5430|
+5367|CooperativeMatrixLoadTensorNV|IdResultType IdResult IdRef IdRef IdRef MemoryAccess TensorAddressingOperands|0|5433|
+5368|CooperativeMatrixStoreTensorNV|IdRef IdRef IdRef MemoryAccess TensorAddressingOperands|0|5433|
+5369|CooperativeMatrixPerElementOpNV|IdResultType IdResult IdRef IdRef IdRef*|0|5432|
+5370|TypeTensorLayoutNV|IdResult IdRef IdRef|0|5439|
+5371|TypeTensorViewNV|IdResult IdRef IdRef IdRef*|0|5439|
+5372|CreateTensorLayoutNV|IdResultType IdResult|0|5439|
+5373|TensorLayoutSetDimensionNV|IdResultType IdResult IdRef IdRef*|0|5439|
+5374|TensorLayoutSetStrideNV|IdResultType IdResult IdRef IdRef*|0|5439|
+5375|TensorLayoutSliceNV|IdResultType IdResult IdRef IdRef*|0|5439|
+5376|TensorLayoutSetClampValueNV|IdResultType IdResult IdRef IdRef|0|5439|
+5377|CreateTensorViewNV|IdResultType IdResult|0|5439|
+5378|TensorViewSetDimensionNV|IdResultType IdResult IdRef IdRef*|0|5439|
+5379|TensorViewSetStrideNV|IdResultType IdResult IdRef IdRef*|0|5439|
+5380|DemoteToHelperInvocation||10600|5379|
+5381|IsHelperInvocationEXT|IdResultType IdResult|0|5379|SPV_EXT_demote_to_helper_invocation
+5382|TensorViewSetClipNV|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|5439|
+5384|TensorLayoutSetBlockSizeNV|IdResultType IdResult IdRef IdRef*|0|5439|
+5390|CooperativeMatrixTransposeNV|IdResultType IdResult IdRef|0|5431|
+5391|ConvertUToImageNV|IdResultType IdResult IdRef|0|5390|
+5392|ConvertUToSamplerNV|IdResultType IdResult IdRef|0|5390|
+5393|ConvertImageToUNV|IdResultType IdResult IdRef|0|5390|
+5394|ConvertSamplerToUNV|IdResultType IdResult IdRef|0|5390|
+5395|ConvertUToSampledImageNV|IdResultType IdResult IdRef|0|5390|
+5396|ConvertSampledImageToUNV|IdResultType IdResult IdRef|0|5390|
+5397|SamplerImageAddressingModeNV|LiteralInteger|0|5390|
+5398|RawAccessChainNV|IdResultType IdResult IdRef IdRef IdRef IdRef RawAccessChainOperands?|0|5414|
+5427|RayQueryGetIntersectionSpherePositionNV|IdResultType IdResult IdRef IdRef|0|5418|
+5428|RayQueryGetIntersectionSphereRadiusNV|IdResultType IdResult IdRef IdRef|0|5418|
+5429|RayQueryGetIntersectionLSSPositionsNV|IdResultType IdResult IdRef IdRef|0|5419|
+5430|RayQueryGetIntersectionLSSRadiiNV|IdResultType IdResult IdRef IdRef|0|5419|
+5431|RayQueryGetIntersectionLSSHitValueNV|IdResultType IdResult IdRef IdRef|0|5419|
+5432|HitObjectGetSpherePositionNV|IdResultType IdResult IdRef|0|5418|
+5433|HitObjectGetSphereRadiusNV|IdResultType IdResult IdRef|0|5418|
+5434|HitObjectGetLSSPositionsNV|IdResultType IdResult IdRef|0|5419|
+5435|HitObjectGetLSSRadiiNV|IdResultType IdResult IdRef|0|5419|
+5436|HitObjectIsSphereHitNV|IdResultType IdResult IdRef|0|5418|
+5437|HitObjectIsLSSHitNV|IdResultType IdResult IdRef|0|5419|
+5438|RayQueryIsSphereHitNV|IdResultType IdResult IdRef IdRef|0|5418|
+5439|RayQueryIsLSSHitNV|IdResultType IdResult IdRef IdRef|0|5419|
+5571|SubgroupShuffleINTEL|IdResultType IdResult IdRef IdRef|0|5568|
+5572|SubgroupShuffleDownINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5568|
+5573|SubgroupShuffleUpINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5568|
+5574|SubgroupShuffleXorINTEL|IdResultType IdResult IdRef IdRef|0|5568|
+5575|SubgroupBlockReadINTEL|IdResultType IdResult IdRef|0|5569|
+5576|SubgroupBlockWriteINTEL|IdRef IdRef|0|5569|
+5577|SubgroupImageBlockReadINTEL|IdResultType IdResult IdRef IdRef|0|5570|
+5578|SubgroupImageBlockWriteINTEL|IdRef IdRef IdRef|0|5570|
+5580|SubgroupImageMediaBlockReadINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5579|
+5581|SubgroupImageMediaBlockWriteINTEL|IdRef IdRef IdRef IdRef IdRef|0|5579|
+5585|UCountLeadingZerosINTEL|IdResultType IdResult IdRef|0|5584|
+5586|UCountTrailingZerosINTEL|IdResultType IdResult IdRef|0|5584|
+5587|AbsISubINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5588|AbsUSubINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5589|IAddSatINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5590|UAddSatINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5591|IAverageINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5592|UAverageINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5593|IAverageRoundedINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5594|UAverageRoundedINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5595|ISubSatINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5596|USubSatINTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5597|IMul32x16INTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5598|UMul32x16INTEL|IdResultType IdResult IdRef IdRef|0|5584|
+5600|ConstantFunctionPointerINTEL|IdResultType IdResult IdRef|0|5603|SPV_INTEL_function_pointers
+5601|FunctionPointerCallINTEL|IdResultType IdResult IdRef*|0|5603|SPV_INTEL_function_pointers
+5609|AsmTargetINTEL|IdResult LiteralString|0|5606|
+5610|AsmINTEL|IdResultType IdResult IdRef IdRef LiteralString LiteralString|0|5606|
+5611|AsmCallINTEL|IdResultType IdResult IdRef IdRef*|0|5606|
+5614|AtomicFMinEXT|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|0|5616 5612 5613 5404|
+5615|AtomicFMaxEXT|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|0|5616 5612 5613 5404|
+5630|AssumeTrueKHR|IdRef|0|5629|SPV_KHR_expect_assume
+5631|ExpectKHR|IdResultType IdResult IdRef IdRef|0|5629|SPV_KHR_expect_assume
+5632|DecorateString|IdRef Decoration|10400||SPV_GOOGLE_decorate_string SPV_GOOGLE_hlsl_functionality1
+5633|MemberDecorateString|IdRef LiteralInteger Decoration|10400||SPV_GOOGLE_decorate_string SPV_GOOGLE_hlsl_functionality1
+5699|VmeImageINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5700|TypeVmeImageINTEL|IdResult IdRef|0|5696|
+5701|TypeAvcImePayloadINTEL|IdResult|0|5696|
+5702|TypeAvcRefPayloadINTEL|IdResult|0|5696|
+5703|TypeAvcSicPayloadINTEL|IdResult|0|5696|
+5704|TypeAvcMcePayloadINTEL|IdResult|0|5696|
+5705|TypeAvcMceResultINTEL|IdResult|0|5696|
+5706|TypeAvcImeResultINTEL|IdResult|0|5696|
+5707|TypeAvcImeResultSingleReferenceStreamoutINTEL|IdResult|0|5696|
+5708|TypeAvcImeResultDualReferenceStreamoutINTEL|IdResult|0|5696|
+5709|TypeAvcImeSingleReferenceStreaminINTEL|IdResult|0|5696|
+5710|TypeAvcImeDualReferenceStreaminINTEL|IdResult|0|5696|
+5711|TypeAvcRefResultINTEL|IdResult|0|5696|
+5712|TypeAvcSicResultINTEL|IdResult|0|5696|
+5713|SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5714|SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5715|SubgroupAvcMceGetDefaultInterShapePenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5716|SubgroupAvcMceSetInterShapePenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5717|SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5718|SubgroupAvcMceSetInterDirectionPenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5719|SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696 5697|
+5720|SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5721|SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL|IdResultType IdResult|0|5696|
+5722|SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL|IdResultType IdResult|0|5696|
+5723|SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL|IdResultType IdResult|0|5696|
+5724|SubgroupAvcMceSetMotionVectorCostFunctionINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5725|SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696 5697|
+5726|SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL|IdResultType IdResult|0|5696 5697|
+5727|SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL|IdResultType IdResult|0|5696 5698|
+5728|SubgroupAvcMceSetAcOnlyHaarINTEL|IdResultType IdResult IdRef|0|5696|
+5729|SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5730|SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5731|SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5732|SubgroupAvcMceConvertToImePayloadINTEL|IdResultType IdResult IdRef|0|5696|
+5733|SubgroupAvcMceConvertToImeResultINTEL|IdResultType IdResult IdRef|0|5696|
+5734|SubgroupAvcMceConvertToRefPayloadINTEL|IdResultType IdResult IdRef|0|5696|
+5735|SubgroupAvcMceConvertToRefResultINTEL|IdResultType IdResult IdRef|0|5696|
+5736|SubgroupAvcMceConvertToSicPayloadINTEL|IdResultType IdResult IdRef|0|5696|
+5737|SubgroupAvcMceConvertToSicResultINTEL|IdResultType IdResult IdRef|0|5696|
+5738|SubgroupAvcMceGetMotionVectorsINTEL|IdResultType IdResult IdRef|0|5696|
+5739|SubgroupAvcMceGetInterDistortionsINTEL|IdResultType IdResult IdRef|0|5696|
+5740|SubgroupAvcMceGetBestInterDistortionsINTEL|IdResultType IdResult IdRef|0|5696|
+5741|SubgroupAvcMceGetInterMajorShapeINTEL|IdResultType IdResult IdRef|0|5696|
+5742|SubgroupAvcMceGetInterMinorShapeINTEL|IdResultType IdResult IdRef|0|5696|
+5743|SubgroupAvcMceGetInterDirectionsINTEL|IdResultType IdResult IdRef|0|5696|
+5744|SubgroupAvcMceGetInterMotionVectorCountINTEL|IdResultType IdResult IdRef|0|5696|
+5745|SubgroupAvcMceGetInterReferenceIdsINTEL|IdResultType IdResult IdRef|0|5696|
+5746|SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5747|SubgroupAvcImeInitializeINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5748|SubgroupAvcImeSetSingleReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5749|SubgroupAvcImeSetDualReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5750|SubgroupAvcImeRefWindowSizeINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5751|SubgroupAvcImeAdjustRefOffsetINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5752|SubgroupAvcImeConvertToMcePayloadINTEL|IdResultType IdResult IdRef|0|5696|
+5753|SubgroupAvcImeSetMaxMotionVectorCountINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5754|SubgroupAvcImeSetUnidirectionalMixDisableINTEL|IdResultType IdResult IdRef|0|5696|
+5755|SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5756|SubgroupAvcImeSetWeightedSadINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5757|SubgroupAvcImeEvaluateWithSingleReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5758|SubgroupAvcImeEvaluateWithDualReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5759|SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5760|SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|5696|
+5761|SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5762|SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5763|SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5764|SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef|0|5696|
+5765|SubgroupAvcImeConvertToMceResultINTEL|IdResultType IdResult IdRef|0|5696|
+5766|SubgroupAvcImeGetSingleReferenceStreaminINTEL|IdResultType IdResult IdRef|0|5696|
+5767|SubgroupAvcImeGetDualReferenceStreaminINTEL|IdResultType IdResult IdRef|0|5696|
+5768|SubgroupAvcImeStripSingleReferenceStreamoutINTEL|IdResultType IdResult IdRef|0|5696|
+5769|SubgroupAvcImeStripDualReferenceStreamoutINTEL|IdResultType IdResult IdRef|0|5696|
+5770|SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5771|SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5772|SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5773|SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5774|SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5775|SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5776|SubgroupAvcImeGetBorderReachedINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5777|SubgroupAvcImeGetTruncatedSearchIndicationINTEL|IdResultType IdResult IdRef|0|5696|
+5778|SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL|IdResultType IdResult IdRef|0|5696|
+5779|SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL|IdResultType IdResult IdRef|0|5696|
+5780|SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL|IdResultType IdResult IdRef|0|5696|
+5781|SubgroupAvcFmeInitializeINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5696|
+5782|SubgroupAvcBmeInitializeINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5696|
+5783|SubgroupAvcRefConvertToMcePayloadINTEL|IdResultType IdResult IdRef|0|5696|
+5784|SubgroupAvcRefSetBidirectionalMixDisableINTEL|IdResultType IdResult IdRef|0|5696|
+5785|SubgroupAvcRefSetBilinearFilterEnableINTEL|IdResultType IdResult IdRef|0|5696|
+5786|SubgroupAvcRefEvaluateWithSingleReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5787|SubgroupAvcRefEvaluateWithDualReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5788|SubgroupAvcRefEvaluateWithMultiReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5789|SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5790|SubgroupAvcRefConvertToMceResultINTEL|IdResultType IdResult IdRef|0|5696|
+5791|SubgroupAvcSicInitializeINTEL|IdResultType IdResult IdRef|0|5696|
+5792|SubgroupAvcSicConfigureSkcINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef|0|5696|
+5793|SubgroupAvcSicConfigureIpeLumaINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5696 5697|
+5794|SubgroupAvcSicConfigureIpeLumaChromaINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|5696 5698|
+5795|SubgroupAvcSicGetMotionVectorMaskINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5796|SubgroupAvcSicConvertToMcePayloadINTEL|IdResultType IdResult IdRef|0|5696|
+5797|SubgroupAvcSicSetIntraLumaShapePenaltyINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5798|SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696 5697|
+5799|SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL|IdResultType IdResult IdRef IdRef|0|5696 5698|
+5800|SubgroupAvcSicSetBilinearFilterEnableINTEL|IdResultType IdResult IdRef|0|5696|
+5801|SubgroupAvcSicSetSkcForwardTransformEnableINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5802|SubgroupAvcSicSetBlockBasedRawSkipSadINTEL|IdResultType IdResult IdRef IdRef|0|5696|
+5803|SubgroupAvcSicEvaluateIpeINTEL|IdResultType IdResult IdRef IdRef|0|5696 5697|
+5804|SubgroupAvcSicEvaluateWithSingleReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5805|SubgroupAvcSicEvaluateWithDualReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5806|SubgroupAvcSicEvaluateWithMultiReferenceINTEL|IdResultType IdResult IdRef IdRef IdRef|0|5696|
+5807|SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|5696|
+5808|SubgroupAvcSicConvertToMceResultINTEL|IdResultType IdResult IdRef|0|5696|
+5809|SubgroupAvcSicGetIpeLumaShapeINTEL|IdResultType IdResult IdRef|0|5696 5697|
+5810|SubgroupAvcSicGetBestIpeLumaDistortionINTEL|IdResultType IdResult IdRef|0|5696 5697|
+5811|SubgroupAvcSicGetBestIpeChromaDistortionINTEL|IdResultType IdResult IdRef|0|5696|
+5812|SubgroupAvcSicGetPackedIpeLumaModesINTEL|IdResultType IdResult IdRef|0|5696 5697|
+5813|SubgroupAvcSicGetIpeChromaModeINTEL|IdResultType IdResult IdRef|0|5696 5698|
+5814|SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL|IdResultType IdResult IdRef|0|5696 5697|
+5815|SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL|IdResultType IdResult IdRef|0|5696 5697|
+5816|SubgroupAvcSicGetInterRawSadsINTEL|IdResultType IdResult IdRef|0|5696|
+5818|VariableLengthArrayINTEL|IdResultType IdResult IdRef|0|5817|
+5819|SaveMemoryINTEL|IdResultType IdResult|0|5817|
+5820|RestoreMemoryINTEL|IdRef|0|5817|
+5840|ArbitraryFloatSinCosPiALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5841|ArbitraryFloatCastALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5842|ArbitraryFloatCastFromIntALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5843|ArbitraryFloatCastToIntALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5846|ArbitraryFloatAddALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5847|ArbitraryFloatSubALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5848|ArbitraryFloatMulALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5849|ArbitraryFloatDivALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5850|ArbitraryFloatGTALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger|0|5845|
+5851|ArbitraryFloatGEALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger|0|5845|
+5852|ArbitraryFloatLTALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger|0|5845|
+5853|ArbitraryFloatLEALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger|0|5845|
+5854|ArbitraryFloatEQALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger|0|5845|
+5855|ArbitraryFloatRecipALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5856|ArbitraryFloatRSqrtALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5857|ArbitraryFloatCbrtALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5858|ArbitraryFloatHypotALTERA|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5859|ArbitraryFloatSqrtALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5860|ArbitraryFloatLogINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5861|ArbitraryFloatLog2INTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5862|ArbitraryFloatLog10INTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5863|ArbitraryFloatLog1pINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5864|ArbitraryFloatExpINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5865|ArbitraryFloatExp2INTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5866|ArbitraryFloatExp10INTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5867|ArbitraryFloatExpm1INTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5868|ArbitraryFloatSinINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5869|ArbitraryFloatCosINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5870|ArbitraryFloatSinCosINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5871|ArbitraryFloatSinPiINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5872|ArbitraryFloatCosPiINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5873|ArbitraryFloatASinINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5874|ArbitraryFloatASinPiINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5875|ArbitraryFloatACosINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5876|ArbitraryFloatACosPiINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5877|ArbitraryFloatATanINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5878|ArbitraryFloatATanPiINTEL|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5879|ArbitraryFloatATan2INTEL|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5880|ArbitraryFloatPowINTEL|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5881|ArbitraryFloatPowRINTEL|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5882|ArbitraryFloatPowNINTEL|IdResultType IdResult IdRef LiteralInteger IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5845|
+5887|LoopControlINTEL|LiteralInteger*|0|5886|SPV_INTEL_unstructured_loop_controls
+5911|AliasDomainDeclINTEL|IdResult IdRef?|0|5910|SPV_INTEL_memory_access_aliasing
+5912|AliasScopeDeclINTEL|IdResult IdRef IdRef?|0|5910|SPV_INTEL_memory_access_aliasing
+5913|AliasScopeListDeclINTEL|IdResult IdRef*|0|5910|SPV_INTEL_memory_access_aliasing
+5923|FixedSqrtALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5924|FixedRecipALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5925|FixedRsqrtALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5926|FixedSinALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5927|FixedCosALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5928|FixedSinCosALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5929|FixedSinPiALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5930|FixedCosPiALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5931|FixedSinCosPiALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5932|FixedLogALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5933|FixedExpALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|5922|
+5934|PtrCastToCrossWorkgroupALTERA|IdResultType IdResult IdRef|0|5935|
+5938|CrossWorkgroupCastToPtrALTERA|IdResultType IdResult IdRef|0|5935|
+5946|ReadPipeBlockingALTERA|IdResultType IdResult IdRef IdRef|0|5945|
+5947|WritePipeBlockingALTERA|IdResultType IdResult IdRef IdRef|0|5945|
+5949|FPGARegALTERA|IdResultType IdResult IdRef|0|5948|
+6016|RayQueryGetRayTMinKHR|IdResultType IdResult IdRef|0|4472|SPV_KHR_ray_query
+6017|RayQueryGetRayFlagsKHR|IdResultType IdResult IdRef|0|4472|SPV_KHR_ray_query
+6018|RayQueryGetIntersectionTKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6019|RayQueryGetIntersectionInstanceCustomIndexKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6020|RayQueryGetIntersectionInstanceIdKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6021|RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6022|RayQueryGetIntersectionGeometryIndexKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6023|RayQueryGetIntersectionPrimitiveIndexKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6024|RayQueryGetIntersectionBarycentricsKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6025|RayQueryGetIntersectionFrontFaceKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6026|RayQueryGetIntersectionCandidateAABBOpaqueKHR|IdResultType IdResult IdRef|0|4472|SPV_KHR_ray_query
+6027|RayQueryGetIntersectionObjectRayDirectionKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6028|RayQueryGetIntersectionObjectRayOriginKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6029|RayQueryGetWorldRayDirectionKHR|IdResultType IdResult IdRef|0|4472|SPV_KHR_ray_query
+6030|RayQueryGetWorldRayOriginKHR|IdResultType IdResult IdRef|0|4472|SPV_KHR_ray_query
+6031|RayQueryGetIntersectionObjectToWorldKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6032|RayQueryGetIntersectionWorldToObjectKHR|IdResultType IdResult IdRef IdRef|0|4472|SPV_KHR_ray_query
+6035|AtomicFAddEXT|IdResultType IdResult IdRef IdScope IdMemorySemantics IdRef|0|6095 6033 6034 5404|SPV_EXT_shader_atomic_float_add
+6086|TypeBufferSurfaceINTEL|IdResult AccessQualifier|0|5617|
+6090|TypeStructContinuedINTEL|IdRef*|0|6089|
+6091|ConstantCompositeContinuedINTEL|IdRef*|0|6089|
+6092|SpecConstantCompositeContinuedINTEL|IdRef*|0|6089|
+6096|CompositeConstructContinuedINTEL|IdResultType IdResult IdRef*|0|6089|
+6116|ConvertFToBF16INTEL|IdResultType IdResult IdRef|0|6115|
+6117|ConvertBF16ToFINTEL|IdResultType IdResult IdRef|0|6115|
+6142|ControlBarrierArriveINTEL|IdScope IdScope IdMemorySemantics|0|6141|
+6143|ControlBarrierWaitINTEL|IdScope IdScope IdMemorySemantics|0|6141|
+6145|ArithmeticFenceEXT|IdResultType IdResult IdRef|0|6144|
+6163|TaskSequenceCreateALTERA|IdResultType IdResult IdRef LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|6162|
+6164|TaskSequenceAsyncALTERA|IdRef IdRef*|0|6162|
+6165|TaskSequenceGetALTERA|IdResultType IdResult IdRef|0|6162|
+6166|TaskSequenceReleaseALTERA|IdRef|0|6162|
+6199|TypeTaskSequenceALTERA|IdResult|0|6162|
+6221|SubgroupBlockPrefetchINTEL|IdRef IdRef MemoryAccess?|0|6220|
+6231|Subgroup2DBlockLoadINTEL|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|6228|
+6232|Subgroup2DBlockLoadTransformINTEL|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|6229|
+6233|Subgroup2DBlockLoadTransposeINTEL|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|6230|
+6234|Subgroup2DBlockPrefetchINTEL|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|6228|
+6235|Subgroup2DBlockStoreINTEL|IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef IdRef|0|6228|
+6237|SubgroupMatrixMultiplyAccumulateINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef MatrixMultiplyAccumulateOperands?|0|6236|
+6242|BitwiseFunctionINTEL|IdResultType IdResult IdRef IdRef IdRef IdRef|0|6241|
+6244|UntypedVariableLengthArrayINTEL|IdResultType IdResult IdRef IdRef|0|6243|
+6248|ConditionalExtensionINTEL|IdRef LiteralString|0|6245|
+6249|ConditionalEntryPointINTEL|IdRef ExecutionModel IdRef LiteralString IdRef*|0|6245|
+6250|ConditionalCapabilityINTEL|IdRef Capability|0|6245|
+6251|SpecConstantTargetINTEL|IdResultType IdResult LiteralInteger LiteralInteger*|0|6246|
+6252|SpecConstantArchitectureINTEL|IdResultType IdResult LiteralInteger LiteralInteger LiteralInteger LiteralInteger|0|6246|
+6253|SpecConstantCapabilitiesINTEL|IdResultType IdResult Capability*|0|6246|
+6254|ConditionalCopyObjectINTEL|IdResultType IdResult IdRef*|0|6245|
+6401|GroupIMulKHR|IdResultType IdResult IdScope GroupOperation IdRef|0|6400|
+6402|GroupFMulKHR|IdResultType IdResult IdScope GroupOperation IdRef|0|6400|
+6403|GroupBitwiseAndKHR|IdResultType IdResult IdScope GroupOperation IdRef|0|6400|
+6404|GroupBitwiseOrKHR|IdResultType IdResult IdScope GroupOperation IdRef|0|6400|
+6405|GroupBitwiseXorKHR|IdResultType IdResult IdScope GroupOperation IdRef|0|6400|
+6406|GroupLogicalAndKHR|IdResultType IdResult IdScope GroupOperation IdRef|0|6400|
+6407|GroupLogicalOrKHR|IdResultType IdResult IdScope GroupOperation IdRef|0|6400|
+6408|GroupLogicalXorKHR|IdResultType IdResult IdScope GroupOperation IdRef|0|6400|
+6426|RoundFToTF32INTEL|IdResultType IdResult IdRef|0|6425|
+6428|MaskedGatherINTEL|IdResultType IdResult IdRef LiteralInteger IdRef IdRef|0|6427|
+6429|MaskedScatterINTEL|IdRef IdRef LiteralInteger IdRef|0|6427|
+6529|ConvertHandleToImageINTEL|IdResultType IdResult IdRef|0|6528|
+6530|ConvertHandleToSamplerINTEL|IdResultType IdResult IdRef|0|6528|
+6531|ConvertHandleToSampledImageINTEL|IdResultType IdResult IdRef|0|6528|
+6916|FDot2MixAcc32VALVE|IdResultType IdResult IdRef IdRef IdRef|0|6912 6914|
+6917|FDot2MixAcc16VALVE|IdResultType IdResult IdRef IdRef IdRef|0|6913 6914|
+6918|FDot4MixAcc32VALVE|IdResultType IdResult IdRef IdRef IdRef|0|6915|
+65536|acos|IdRef|10000||
+65537|acosh|IdRef|10000||
+65538|acospi|IdRef|10000||
+65539|asin|IdRef|10000||
+65540|asinh|IdRef|10000||
+65541|asinpi|IdRef|10000||
+65542|atan|IdRef|10000||
+65543|atan2|IdRef IdRef|10000||
+65544|atanh|IdRef|10000||
+65545|atanpi|IdRef|10000||
+65546|atan2pi|IdRef IdRef|10000||
+65547|cbrt|IdRef|10000||
+65548|ceil|IdRef|10000||
+65549|copysign|IdRef IdRef|10000||
+65550|cos|IdRef|10000||
+65551|cosh|IdRef|10000||
+65552|cospi|IdRef|10000||
+65553|erfc|IdRef|10000||
+65554|erf|IdRef|10000||
+65555|exp|IdRef|10000||
+65556|exp2|IdRef|10000||
+65557|exp10|IdRef|10000||
+65558|expm1|IdRef|10000||
+65559|fabs|IdRef|10000||
+65560|fdim|IdRef IdRef|10000||
+65561|floor|IdRef|10000||
+65562|fma|IdRef IdRef IdRef|10000||
+65563|fmax|IdRef IdRef|10000||
+65564|fmin|IdRef IdRef|10000||
+65565|fmod|IdRef IdRef|10000||
+65566|fract|IdRef IdRef|10000||
+65567|frexp|IdRef IdRef|10000||
+65568|hypot|IdRef IdRef|10000||
+65569|ilogb|IdRef|10000||
+65570|ldexp|IdRef IdRef|10000||
+65571|lgamma|IdRef|10000||
+65572|lgamma_r|IdRef IdRef|10000||
+65573|log|IdRef|10000||
+65574|log2|IdRef|10000||
+65575|log10|IdRef|10000||
+65576|log1p|IdRef|10000||
+65577|logb|IdRef|10000||
+65578|mad|IdRef IdRef IdRef|10000||
+65579|maxmag|IdRef IdRef|10000||
+65580|minmag|IdRef IdRef|10000||
+65581|modf|IdRef IdRef|10000||
+65582|nan|IdRef|10000||
+65583|nextafter|IdRef IdRef|10000||
+65584|pow|IdRef IdRef|10000||
+65585|pown|IdRef IdRef|10000||
+65586|powr|IdRef IdRef|10000||
+65587|remainder|IdRef IdRef|10000||
+65588|remquo|IdRef IdRef IdRef|10000||
+65589|rint|IdRef|10000||
+65590|rootn|IdRef IdRef|10000||
+65591|round|IdRef|10000||
+65592|rsqrt|IdRef|10000||
+65593|sin|IdRef|10000||
+65594|sincos|IdRef IdRef|10000||
+65595|sinh|IdRef|10000||
+65596|sinpi|IdRef|10000||
+65597|sqrt|IdRef|10000||
+65598|tan|IdRef|10000||
+65599|tanh|IdRef|10000||
+65600|tanpi|IdRef|10000||
+65601|tgamma|IdRef|10000||
+65602|trunc|IdRef|10000||
+65603|half_cos|IdRef|10000||
+65604|half_divide|IdRef IdRef|10000||
+65605|half_exp|IdRef|10000||
+65606|half_exp2|IdRef|10000||
+65607|half_exp10|IdRef|10000||
+65608|half_log|IdRef|10000||
+65609|half_log2|IdRef|10000||
+65610|half_log10|IdRef|10000||
+65611|half_powr|IdRef IdRef|10000||
+65612|half_recip|IdRef|10000||
+65613|half_rsqrt|IdRef|10000||
+65614|half_sin|IdRef|10000||
+65615|half_sqrt|IdRef|10000||
+65616|half_tan|IdRef|10000||
+65617|native_cos|IdRef|10000||
+65618|native_divide|IdRef IdRef|10000||
+65619|native_exp|IdRef|10000||
+65620|native_exp2|IdRef|10000||
+65621|native_exp10|IdRef|10000||
+65622|native_log|IdRef|10000||
+65623|native_log2|IdRef|10000||
+65624|native_log10|IdRef|10000||
+65625|native_powr|IdRef IdRef|10000||
+65626|native_recip|IdRef|10000||
+65627|native_rsqrt|IdRef|10000||
+65628|native_sin|IdRef|10000||
+65629|native_sqrt|IdRef|10000||
+65630|native_tan|IdRef|10000||
+65631|fclamp|IdRef IdRef IdRef|10000||
+65632|degrees|IdRef|10000||
+65633|fmax_common|IdRef IdRef|10000||
+65634|fmin_common|IdRef IdRef|10000||
+65635|mix|IdRef IdRef IdRef|10000||
+65636|radians|IdRef|10000||
+65637|step|IdRef IdRef|10000||
+65638|smoothstep|IdRef IdRef IdRef|10000||
+65639|sign|IdRef|10000||
+65640|cross|IdRef IdRef|10000||
+65641|distance|IdRef IdRef|10000||
+65642|length|IdRef|10000||
+65643|normalize|IdRef|10000||
+65644|fast_distance|IdRef IdRef|10000||
+65645|fast_length|IdRef|10000||
+65646|fast_normalize|IdRef|10000||
+65677|s_abs|IdRef|10000||
+65678|s_abs_diff|IdRef IdRef|10000||
+65679|s_add_sat|IdRef IdRef|10000||
+65680|u_add_sat|IdRef IdRef|10000||
+65681|s_hadd|IdRef IdRef|10000||
+65682|u_hadd|IdRef IdRef|10000||
+65683|s_rhadd|IdRef IdRef|10000||
+65684|u_rhadd|IdRef IdRef|10000||
+65685|s_clamp|IdRef IdRef IdRef|10000||
+65686|u_clamp|IdRef IdRef IdRef|10000||
+65687|clz|IdRef|10000||
+65688|ctz|IdRef|10000||
+65689|s_mad_hi|IdRef IdRef IdRef|10000||
+65690|u_mad_sat|IdRef IdRef IdRef|10000||
+65691|s_mad_sat|IdRef IdRef IdRef|10000||
+65692|s_max|IdRef IdRef|10000||
+65693|u_max|IdRef IdRef|10000||
+65694|s_min|IdRef IdRef|10000||
+65695|u_min|IdRef IdRef|10000||
+65696|s_mul_hi|IdRef IdRef|10000||
+65697|rotate|IdRef IdRef|10000||
+65698|s_sub_sat|IdRef IdRef|10000||
+65699|u_sub_sat|IdRef IdRef|10000||
+65700|u_upsample|IdRef IdRef|10000||
+65701|s_upsample|IdRef IdRef|10000||
+65702|popcount|IdRef|10000||
+65703|s_mad24|IdRef IdRef IdRef|10000||
+65704|u_mad24|IdRef IdRef IdRef|10000||
+65705|s_mul24|IdRef IdRef|10000||
+65706|u_mul24|IdRef IdRef|10000||
+65707|vloadn|IdRef IdRef LiteralInteger|10000||
+65708|vstoren|IdRef IdRef IdRef|10000||
+65709|vload_half|IdRef IdRef|10000||
+65710|vload_halfn|IdRef IdRef LiteralInteger|10000||
+65711|vstore_half|IdRef IdRef IdRef|10000||
+65712|vstore_half_r|IdRef IdRef IdRef FPRoundingMode|10000||
+65713|vstore_halfn|IdRef IdRef IdRef|10000||
+65714|vstore_halfn_r|IdRef IdRef IdRef FPRoundingMode|10000||
+65715|vloada_halfn|IdRef IdRef LiteralInteger|10000||
+65716|vstorea_halfn|IdRef IdRef IdRef|10000||
+65717|vstorea_halfn_r|IdRef IdRef IdRef FPRoundingMode|10000||
+65718|shuffle|IdRef IdRef|10000||
+65719|shuffle2|IdRef IdRef IdRef|10000||
+65720|printf|IdRef IdRef*|10000||
+65721|prefetch|IdRef IdRef|10000||
+65722|bitselect|IdRef IdRef IdRef|10000||
+65723|select|IdRef IdRef IdRef|10000||
+65737|u_abs|IdRef|10000||
+65738|u_abs_diff|IdRef IdRef|10000||
+65739|u_mul_hi|IdRef IdRef|10000||
+65740|u_mad_hi|IdRef IdRef IdRef|10000||
+131073|Round|IdRef|10000||
+131074|RoundEven|IdRef|10000||
+131075|Trunc|IdRef|10000||
+131076|FAbs|IdRef|10000||
+131077|SAbs|IdRef|10000||
+131078|FSign|IdRef|10000||
+131079|SSign|IdRef|10000||
+131080|Floor|IdRef|10000||
+131081|Ceil|IdRef|10000||
+131082|Fract|IdRef|10000||
+131083|Radians|IdRef|10000||
+131084|Degrees|IdRef|10000||
+131085|Sin|IdRef|10000||
+131086|Cos|IdRef|10000||
+131087|Tan|IdRef|10000||
+131088|Asin|IdRef|10000||
+131089|Acos|IdRef|10000||
+131090|Atan|IdRef|10000||
+131091|Sinh|IdRef|10000||
+131092|Cosh|IdRef|10000||
+131093|Tanh|IdRef|10000||
+131094|Asinh|IdRef|10000||
+131095|Acosh|IdRef|10000||
+131096|Atanh|IdRef|10000||
+131097|Atan2|IdRef IdRef|10000||
+131098|Pow|IdRef IdRef|10000||
+131099|Exp|IdRef|10000||
+131100|Log|IdRef|10000||
+131101|Exp2|IdRef|10000||
+131102|Log2|IdRef|10000||
+131103|Sqrt|IdRef|10000||
+131104|InverseSqrt|IdRef|10000||
+131105|Determinant|IdRef|10000||
+131106|MatrixInverse|IdRef|10000||
+131107|Modf|IdRef IdRef|10000||
+131108|ModfStruct|IdRef|10000||
+131109|FMin|IdRef IdRef|10000||
+131110|UMin|IdRef IdRef|10000||
+131111|SMin|IdRef IdRef|10000||
+131112|FMax|IdRef IdRef|10000||
+131113|UMax|IdRef IdRef|10000||
+131114|SMax|IdRef IdRef|10000||
+131115|FClamp|IdRef IdRef IdRef|10000||
+131116|UClamp|IdRef IdRef IdRef|10000||
+131117|SClamp|IdRef IdRef IdRef|10000||
+131118|FMix|IdRef IdRef IdRef|10000||
+131119|IMix|IdRef IdRef IdRef|10000||
+131120|Step|IdRef IdRef|10000||
+131121|SmoothStep|IdRef IdRef IdRef|10000||
+131122|Fma|IdRef IdRef IdRef|10000||
+131123|Frexp|IdRef IdRef|10000||
+131124|FrexpStruct|IdRef|10000||
+131125|Ldexp|IdRef IdRef|10000||
+131126|PackSnorm4x8|IdRef|10000||
+131127|PackUnorm4x8|IdRef|10000||
+131128|PackSnorm2x16|IdRef|10000||
+131129|PackUnorm2x16|IdRef|10000||
+131130|PackHalf2x16|IdRef|10000||
+131131|PackDouble2x32|IdRef|10000|10|
+131132|UnpackSnorm2x16|IdRef|10000||
+131133|UnpackUnorm2x16|IdRef|10000||
+131134|UnpackHalf2x16|IdRef|10000||
+131135|UnpackSnorm4x8|IdRef|10000||
+131136|UnpackUnorm4x8|IdRef|10000||
+131137|UnpackDouble2x32|IdRef|10000|10|
+131138|Length|IdRef|10000||
+131139|Distance|IdRef IdRef|10000||
+131140|Cross|IdRef IdRef|10000||
+131141|Normalize|IdRef|10000||
+131142|FaceForward|IdRef IdRef IdRef|10000||
+131143|Reflect|IdRef IdRef|10000||
+131144|Refract|IdRef IdRef IdRef|10000||
+131145|FindILsb|IdRef|10000||
+131146|FindSMsb|IdRef|10000||
+131147|FindUMsb|IdRef|10000||
+131148|InterpolateAtCentroid|IdRef|10000|52|
+131149|InterpolateAtSample|IdRef IdRef|10000|52|
+131150|InterpolateAtOffset|IdRef IdRef|10000|52|
+131151|NMin|IdRef IdRef|10000||
+131152|NMax|IdRef IdRef|10000||
+131153|NClamp|IdRef IdRef IdRef|10000||
+""")

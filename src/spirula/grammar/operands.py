@@ -3,1204 +3,1204 @@
 
 from __future__ import annotations
 
+from spirula.grammar.table import Table
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
 # fmt: off
-if TYPE_CHECKING:
-    from spirula.grammar import Row
 MASK_KINDS: Final[tuple[str, ...]] = ('ImageOperands', 'FPFastMathMode', 'SelectionControl', 'LoopControl', 'FunctionControl', 'MemorySemantics', 'MemoryAccess', 'KernelProfilingInfo', 'RayFlags', 'FragmentShadingRate', 'RawAccessChainOperands', 'CooperativeMatrixOperands', 'CooperativeMatrixReduce', 'TensorAddressingOperands', 'MatrixMultiplyAccumulateOperands', 'TensorOperands')
-ENUMERANTS: Final[dict[str, dict[int, Row]]] = {
-    'ImageOperands': {
-        0: ('None', '', 65536, (), ()),
-        1: ('Bias', 'IdRef', 65536, (1,), ()),
-        2: ('Lod', 'IdRef', 65536, (), ()),
-        4: ('Grad', 'IdRef IdRef', 65536, (), ()),
-        8: ('ConstOffset', 'IdRef', 65536, (), ()),
-        16: ('Offset', 'IdRef', 65536, (25,), ()),
-        32: ('ConstOffsets', 'IdRef', 65536, (25,), ()),
-        64: ('Sample', 'IdRef', 65536, (), ()),
-        128: ('MinLod', 'IdRef', 65536, (42,), ()),
-        256: ('MakeTexelAvailable', 'IdScope', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        512: ('MakeTexelVisible', 'IdScope', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        1024: ('NonPrivateTexel', '', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        2048: ('VolatileTexel', '', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        4096: ('SignExtend', '', 66560, (), ()),
-        8192: ('ZeroExtend', '', 66560, (), ()),
-        16384: ('Nontemporal', '', 67072, (), ()),
-        65536: ('Offsets', 'IdRef', 65536, (), ()),
-    },
-    'FPFastMathMode': {
-        0: ('None', '', 65536, (), ()),
-        1: ('NotNaN', '', 65536, (), ()),
-        2: ('NotInf', '', 65536, (), ()),
-        4: ('NSZ', '', 65536, (), ()),
-        8: ('AllowRecip', '', 65536, (), ()),
-        16: ('Fast', '', 65536, (), ()),
-        65536: ('AllowContract', '', 0, (6029, 5837), ()),
-        131072: ('AllowReassoc', '', 0, (6029, 5837), ()),
-        262144: ('AllowTransform', '', 0, (6029,), ()),
-    },
-    'SelectionControl': {
-        0: ('None', '', 65536, (), ()),
-        1: ('Flatten', '', 65536, (), ()),
-        2: ('DontFlatten', '', 65536, (), ()),
-    },
-    'LoopControl': {
-        0: ('None', '', 65536, (), ()),
-        1: ('Unroll', '', 65536, (), ()),
-        2: ('DontUnroll', '', 65536, (), ()),
-        4: ('DependencyInfinite', '', 65792, (), ()),
-        8: ('DependencyLength', 'LiteralInteger', 65792, (), ()),
-        16: ('MinIterations', 'LiteralInteger', 66560, (), ()),
-        32: ('MaxIterations', 'LiteralInteger', 66560, (), ()),
-        64: ('IterationMultiple', 'LiteralInteger', 66560, (), ()),
-        128: ('PeelCount', 'LiteralInteger', 66560, (), ()),
-        256: ('PartialCount', 'LiteralInteger', 66560, (), ()),
-        65536: ('InitiationIntervalALTERA', 'LiteralInteger', 0, (5888,), ()),
-        131072: ('MaxConcurrencyALTERA', 'LiteralInteger', 0, (5888,), ()),
-        262144: ('DependencyArrayALTERA', 'LiteralInteger', 0, (5888,), ()),
-        524288: ('PipelineEnableALTERA', 'LiteralInteger', 0, (5888,), ()),
-        1048576: ('LoopCoalesceALTERA', 'LiteralInteger', 0, (5888,), ()),
-        2097152: ('MaxInterleavingALTERA', 'LiteralInteger', 0, (5888,), ()),
-        4194304: ('SpeculatedIterationsALTERA', 'LiteralInteger', 0, (5888,), ()),
-        8388608: ('NoFusionALTERA', '', 0, (5888,), ()),
-        16777216: ('LoopCountALTERA', 'LiteralInteger', 0, (5888,), ()),
-        33554432: ('MaxReinvocationDelayALTERA', 'LiteralInteger', 0, (5888,), ()),
-    },
-    'FunctionControl': {
-        0: ('None', '', 65536, (), ()),
-        1: ('Inline', '', 65536, (), ()),
-        2: ('DontInline', '', 65536, (), ()),
-        4: ('Pure', '', 65536, (), ()),
-        8: ('Const', '', 65536, (), ()),
-        65536: ('OptNoneEXT', '', 0, (6094,), ()),
-    },
-    'MemorySemantics': {
-        0: ('Relaxed', '', 65536, (), ()),
-        2: ('Acquire', '', 65536, (), ()),
-        4: ('Release', '', 65536, (), ()),
-        8: ('AcquireRelease', '', 65536, (), ()),
-        16: ('SequentiallyConsistent', '', 65536, (), ()),
-        64: ('UniformMemory', '', 65536, (1,), ()),
-        128: ('SubgroupMemory', '', 65536, (), ()),
-        256: ('WorkgroupMemory', '', 65536, (), ()),
-        512: ('CrossWorkgroupMemory', '', 65536, (), ()),
-        1024: ('AtomicCounterMemory', '', 65536, (21,), ()),
-        2048: ('ImageMemory', '', 65536, (), ()),
-        4096: ('OutputMemory', '', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        8192: ('MakeAvailable', '', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        16384: ('MakeVisible', '', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        32768: ('Volatile', '', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-    },
-    'MemoryAccess': {
-        0: ('None', '', 65536, (), ()),
-        1: ('Volatile', '', 65536, (), ()),
-        2: ('Aligned', 'LiteralInteger', 65536, (), ()),
-        4: ('Nontemporal', '', 65536, (), ()),
-        8: ('MakePointerAvailable', 'IdScope', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        16: ('MakePointerVisible', 'IdScope', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        32: ('NonPrivatePointer', '', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-        65536: ('AliasScopeINTELMask', 'IdRef', 0, (5910,), ('SPV_INTEL_memory_access_aliasing',)),
-        131072: ('NoAliasINTELMask', 'IdRef', 0, (5910,), ('SPV_INTEL_memory_access_aliasing',)),
-    },
-    'KernelProfilingInfo': {
-        0: ('None', '', 65536, (), ()),
-        1: ('CmdExecTime', '', 65536, (6,), ()),
-    },
-    'RayFlags': {
-        0: ('NoneKHR', '', 0, (4472, 4479), ()),
-        1: ('OpaqueKHR', '', 0, (4472, 4479), ()),
-        2: ('NoOpaqueKHR', '', 0, (4472, 4479), ()),
-        4: ('TerminateOnFirstHitKHR', '', 0, (4472, 4479), ()),
-        8: ('SkipClosestHitShaderKHR', '', 0, (4472, 4479), ()),
-        16: ('CullBackFacingTrianglesKHR', '', 0, (4472, 4479), ()),
-        32: ('CullFrontFacingTrianglesKHR', '', 0, (4472, 4479), ()),
-        64: ('CullOpaqueKHR', '', 0, (4472, 4479), ()),
-        128: ('CullNoOpaqueKHR', '', 0, (4472, 4479), ()),
-        256: ('SkipTrianglesKHR', '', 0, (4478,), ()),
-        512: ('SkipAABBsKHR', '', 0, (4478,), ()),
-        1024: ('ForceOpacityMicromap2StateEXT', '', 0, (5381,), ()),
-    },
-    'FragmentShadingRate': {
-        1: ('Vertical2Pixels', '', 0, (4422,), ()),
-        2: ('Vertical4Pixels', '', 0, (4422,), ()),
-        4: ('Horizontal2Pixels', '', 0, (4422,), ()),
-        8: ('Horizontal4Pixels', '', 0, (4422,), ()),
-    },
-    'RawAccessChainOperands': {
-        0: ('None', '', 65536, (), ()),
-        1: ('RobustnessPerComponentNV', '', 0, (5414,), ()),
-        2: ('RobustnessPerElementNV', '', 0, (5414,), ()),
-    },
-    'SourceLanguage': {
-        0: ('Unknown', '', 65536, (), ()),
-        1: ('ESSL', '', 65536, (), ()),
-        2: ('GLSL', '', 65536, (), ()),
-        3: ('OpenCL_C', '', 65536, (), ()),
-        4: ('OpenCL_CPP', '', 65536, (), ()),
-        5: ('HLSL', '', 65536, (), ()),
-        6: ('CPP_for_OpenCL', '', 65536, (), ()),
-        7: ('SYCL', '', 65536, (), ()),
-        8: ('HERO_C', '', 65536, (), ()),
-        9: ('NZSL', '', 65536, (), ()),
-        10: ('WGSL', '', 65536, (), ()),
-        11: ('Slang', '', 65536, (), ()),
-        12: ('Zig', '', 65536, (), ()),
-        13: ('Rust', '', 65536, (), ()),
-    },
-    'ExecutionModel': {
-        0: ('Vertex', '', 65536, (1,), ()),
-        1: ('TessellationControl', '', 65536, (3,), ()),
-        2: ('TessellationEvaluation', '', 65536, (3,), ()),
-        3: ('Geometry', '', 65536, (2,), ()),
-        4: ('Fragment', '', 65536, (1,), ()),
-        5: ('GLCompute', '', 65536, (1,), ()),
-        6: ('Kernel', '', 65536, (6,), ()),
-        5267: ('TaskNV', '', 0, (5266,), ()),
-        5268: ('MeshNV', '', 0, (5266,), ()),
-        5313: ('RayGenerationKHR', '', 0, (5340, 4479), ()),
-        5314: ('IntersectionKHR', '', 0, (5340, 4479), ()),
-        5315: ('AnyHitKHR', '', 0, (5340, 4479), ()),
-        5316: ('ClosestHitKHR', '', 0, (5340, 4479), ()),
-        5317: ('MissKHR', '', 0, (5340, 4479), ()),
-        5318: ('CallableKHR', '', 0, (5340, 4479), ()),
-        5364: ('TaskEXT', '', 0, (5283,), ()),
-        5365: ('MeshEXT', '', 0, (5283,), ()),
-    },
-    'AddressingModel': {
-        0: ('Logical', '', 65536, (), ()),
-        1: ('Physical32', '', 65536, (4,), ()),
-        2: ('Physical64', '', 65536, (4,), ()),
-        5348: ('PhysicalStorageBuffer64', '', 66816, (5347,), ('SPV_EXT_physical_storage_buffer', 'SPV_KHR_physical_storage_buffer')),
-    },
-    'MemoryModel': {
-        0: ('Simple', '', 65536, (1,), ()),
-        1: ('GLSL450', '', 65536, (1,), ()),
-        2: ('OpenCL', '', 65536, (6,), ()),
-        3: ('Vulkan', '', 66816, (5345,), ('SPV_KHR_vulkan_memory_model',)),
-    },
-    'ExecutionMode': {
-        0: ('Invocations', 'LiteralInteger', 65536, (2,), ()),
-        1: ('SpacingEqual', '', 65536, (3,), ()),
-        2: ('SpacingFractionalEven', '', 65536, (3,), ()),
-        3: ('SpacingFractionalOdd', '', 65536, (3,), ()),
-        4: ('VertexOrderCw', '', 65536, (3,), ()),
-        5: ('VertexOrderCcw', '', 65536, (3,), ()),
-        6: ('PixelCenterInteger', '', 65536, (1,), ()),
-        7: ('OriginUpperLeft', '', 65536, (1,), ()),
-        8: ('OriginLowerLeft', '', 65536, (1,), ()),
-        9: ('EarlyFragmentTests', '', 65536, (1,), ()),
-        10: ('PointMode', '', 65536, (3,), ()),
-        11: ('Xfb', '', 65536, (53,), ()),
-        12: ('DepthReplacing', '', 65536, (1,), ()),
-        14: ('DepthGreater', '', 65536, (1,), ()),
-        15: ('DepthLess', '', 65536, (1,), ()),
-        16: ('DepthUnchanged', '', 65536, (1,), ()),
-        17: ('LocalSize', 'LiteralInteger LiteralInteger LiteralInteger', 65536, (), ()),
-        18: ('LocalSizeHint', 'LiteralInteger LiteralInteger LiteralInteger', 65536, (6,), ()),
-        19: ('InputPoints', '', 65536, (2,), ()),
-        20: ('InputLines', '', 65536, (2,), ()),
-        21: ('InputLinesAdjacency', '', 65536, (2,), ()),
-        22: ('Triangles', '', 65536, (2, 3), ()),
-        23: ('InputTrianglesAdjacency', '', 65536, (2,), ()),
-        24: ('Quads', '', 65536, (3,), ()),
-        25: ('Isolines', '', 65536, (3,), ()),
-        26: ('OutputVertices', 'LiteralInteger', 65536, (2, 3, 5266, 5283), ()),
-        27: ('OutputPoints', '', 65536, (2, 5266, 5283), ()),
-        28: ('OutputLineStrip', '', 65536, (2,), ()),
-        29: ('OutputTriangleStrip', '', 65536, (2,), ()),
-        30: ('VecTypeHint', 'LiteralInteger', 65536, (6,), ()),
-        31: ('ContractionOff', '', 65536, (6,), ()),
-        33: ('Initializer', '', 65792, (6,), ()),
-        34: ('Finalizer', '', 65792, (6,), ()),
-        35: ('SubgroupSize', 'LiteralInteger', 65792, (58,), ()),
-        36: ('SubgroupsPerWorkgroup', 'LiteralInteger', 65792, (58,), ()),
-        37: ('SubgroupsPerWorkgroupId', 'IdRef', 66048, (58,), ()),
-        38: ('LocalSizeId', 'IdRef IdRef IdRef', 66048, (), ()),
-        39: ('LocalSizeHintId', 'IdRef IdRef IdRef', 66048, (6,), ()),
-        4169: ('NonCoherentColorAttachmentReadEXT', '', 0, (4166,), ()),
-        4170: ('NonCoherentDepthAttachmentReadEXT', '', 0, (4167,), ()),
-        4171: ('NonCoherentStencilAttachmentReadEXT', '', 0, (4168,), ()),
-        4421: ('SubgroupUniformControlFlowKHR', '', 0, (1,), ('SPV_KHR_subgroup_uniform_control_flow',)),
-        4446: ('PostDepthCoverage', '', 0, (4447,), ('SPV_KHR_post_depth_coverage',)),
-        4459: ('DenormPreserve', 'LiteralInteger', 66560, (4464,), ('SPV_KHR_float_controls',)),
-        4460: ('DenormFlushToZero', 'LiteralInteger', 66560, (4465,), ('SPV_KHR_float_controls',)),
-        4461: ('SignedZeroInfNanPreserve', 'LiteralInteger', 66560, (4466,), ('SPV_KHR_float_controls',)),
-        4462: ('RoundingModeRTE', 'LiteralInteger', 66560, (4467,), ('SPV_KHR_float_controls',)),
-        4463: ('RoundingModeRTZ', 'LiteralInteger', 66560, (4468,), ('SPV_KHR_float_controls',)),
-        4489: ('NonCoherentTileAttachmentReadQCOM', '', 0, (4495,), ()),
-        4490: ('TileShadingRateQCOM', 'LiteralInteger LiteralInteger LiteralInteger', 0, (4495,), ()),
-        5017: ('EarlyAndLateFragmentTestsAMD', '', 0, (1,), ('SPV_AMD_shader_early_and_late_fragment_tests',)),
-        5027: ('StencilRefReplacingEXT', '', 0, (5013,), ('SPV_EXT_shader_stencil_export',)),
-        5069: ('CoalescingAMDX', '', 0, (5067,), ()),
-        5070: ('IsApiEntryAMDX', 'IdRef', 0, (5067,), ()),
-        5071: ('MaxNodeRecursionAMDX', 'IdRef', 0, (5067,), ()),
-        5072: ('StaticNumWorkgroupsAMDX', 'IdRef IdRef IdRef', 0, (5067,), ()),
-        5073: ('ShaderIndexAMDX', 'IdRef', 0, (5067,), ()),
-        5077: ('MaxNumWorkgroupsAMDX', 'IdRef IdRef IdRef', 0, (5067,), ()),
-        5079: ('StencilRefUnchangedFrontAMD', '', 0, (5013,), ('SPV_AMD_shader_early_and_late_fragment_tests', 'SPV_EXT_shader_stencil_export')),
-        5080: ('StencilRefGreaterFrontAMD', '', 0, (5013,), ('SPV_AMD_shader_early_and_late_fragment_tests', 'SPV_EXT_shader_stencil_export')),
-        5081: ('StencilRefLessFrontAMD', '', 0, (5013,), ('SPV_AMD_shader_early_and_late_fragment_tests', 'SPV_EXT_shader_stencil_export')),
-        5082: ('StencilRefUnchangedBackAMD', '', 0, (5013,), ('SPV_AMD_shader_early_and_late_fragment_tests', 'SPV_EXT_shader_stencil_export')),
-        5083: ('StencilRefGreaterBackAMD', '', 0, (5013,), ('SPV_AMD_shader_early_and_late_fragment_tests', 'SPV_EXT_shader_stencil_export')),
-        5084: ('StencilRefLessBackAMD', '', 0, (5013,), ('SPV_AMD_shader_early_and_late_fragment_tests', 'SPV_EXT_shader_stencil_export')),
-        5088: ('QuadDerivativesKHR', '', 0, (5087,), ()),
-        5089: ('RequireFullQuadsKHR', '', 0, (5087,), ()),
-        5102: ('SharesInputWithAMDX', 'IdRef IdRef', 0, (5067,), ()),
-        5157: ('ArithmeticPoisonKHR', '', 0, (5156,), ()),
-        5269: ('OutputLinesEXT', '', 0, (5266, 5283), ('SPV_NV_mesh_shader', 'SPV_EXT_mesh_shader')),
-        5270: ('OutputPrimitivesEXT', 'LiteralInteger', 0, (5266, 5283), ('SPV_NV_mesh_shader', 'SPV_EXT_mesh_shader')),
-        5289: ('DerivativeGroupQuadsKHR', '', 0, (5288,), ('SPV_NV_compute_shader_derivatives', 'SPV_KHR_compute_shader_derivatives')),
-        5290: ('DerivativeGroupLinearKHR', '', 0, (5350,), ('SPV_NV_compute_shader_derivatives', 'SPV_KHR_compute_shader_derivatives')),
-        5298: ('OutputTrianglesEXT', '', 0, (5266, 5283), ('SPV_NV_mesh_shader', 'SPV_EXT_mesh_shader')),
-        5366: ('PixelInterlockOrderedEXT', '', 0, (5378,), ('SPV_EXT_fragment_shader_interlock',)),
-        5367: ('PixelInterlockUnorderedEXT', '', 0, (5378,), ('SPV_EXT_fragment_shader_interlock',)),
-        5368: ('SampleInterlockOrderedEXT', '', 0, (5363,), ('SPV_EXT_fragment_shader_interlock',)),
-        5369: ('SampleInterlockUnorderedEXT', '', 0, (5363,), ('SPV_EXT_fragment_shader_interlock',)),
-        5370: ('ShadingRateInterlockOrderedEXT', '', 0, (5372,), ('SPV_EXT_fragment_shader_interlock',)),
-        5371: ('ShadingRateInterlockUnorderedEXT', '', 0, (5372,), ('SPV_EXT_fragment_shader_interlock',)),
-        5427: ('Shader64BitIndexingEXT', '', 0, (5426,), ()),
-        5618: ('SharedLocalMemorySizeINTEL', 'LiteralInteger', 0, (5617,), ()),
-        5620: ('RoundingModeRTPINTEL', 'LiteralInteger', 0, (5582,), ()),
-        5621: ('RoundingModeRTNINTEL', 'LiteralInteger', 0, (5582,), ()),
-        5622: ('FloatingPointModeALTINTEL', 'LiteralInteger', 0, (5582,), ()),
-        5623: ('FloatingPointModeIEEEINTEL', 'LiteralInteger', 0, (5582,), ()),
-        5893: ('MaxWorkgroupSizeINTEL', 'LiteralInteger LiteralInteger LiteralInteger', 0, (5892,), ('SPV_INTEL_kernel_attributes',)),
-        5894: ('MaxWorkDimINTEL', 'LiteralInteger', 0, (5892,), ('SPV_INTEL_kernel_attributes',)),
-        5895: ('NoGlobalOffsetINTEL', '', 0, (5892,), ('SPV_INTEL_kernel_attributes',)),
-        5896: ('NumSIMDWorkitemsINTEL', 'LiteralInteger', 0, (5897,), ('SPV_INTEL_kernel_attributes',)),
-        5903: ('SchedulerTargetFmaxMhzINTEL', 'LiteralInteger', 0, (5897,), ()),
-        6023: ('MaximallyReconvergesKHR', '', 0, (1,), ('SPV_KHR_maximal_reconvergence',)),
-        6028: ('FPFastMathDefault', 'IdRef IdRef', 0, (6029,), ()),
-        6154: ('StreamingInterfaceINTEL', 'LiteralInteger', 0, (5897,), ()),
-        6160: ('RegisterMapInterfaceINTEL', 'LiteralInteger', 0, (6161,), ()),
-        6417: ('NamedBarrierCountINTEL', 'LiteralInteger', 0, (5617,), ()),
-        6461: ('MaximumRegistersINTEL', 'LiteralInteger', 0, (6460,), ()),
-        6462: ('MaximumRegistersIdINTEL', 'IdRef', 0, (6460,), ()),
-        6463: ('NamedMaximumRegistersINTEL', 'NamedMaximumNumberOfRegisters', 0, (6460,), ()),
-    },
-    'StorageClass': {
-        0: ('UniformConstant', '', 65536, (), ()),
-        1: ('Input', '', 65536, (), ()),
-        2: ('Uniform', '', 65536, (1,), ()),
-        3: ('Output', '', 65536, (1,), ()),
-        4: ('Workgroup', '', 65536, (), ()),
-        5: ('CrossWorkgroup', '', 65536, (), ()),
-        6: ('Private', '', 65536, (1, 5617), ()),
-        7: ('Function', '', 65536, (), ()),
-        8: ('Generic', '', 65536, (38,), ()),
-        9: ('PushConstant', '', 65536, (1,), ()),
-        10: ('AtomicCounter', '', 65536, (21,), ()),
-        11: ('Image', '', 65536, (), ()),
-        12: ('StorageBuffer', '', 66304, (1,), ('SPV_KHR_storage_buffer_storage_class', 'SPV_KHR_variable_pointers')),
-        4172: ('TileImageEXT', '', 0, (4166,), ()),
-        4491: ('TileAttachmentQCOM', '', 0, (4495,), ()),
-        5068: ('NodePayloadAMDX', '', 0, (5067,), ()),
-        5328: ('CallableDataKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5329: ('IncomingCallableDataKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5338: ('RayPayloadKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5339: ('HitAttributeKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5342: ('IncomingRayPayloadKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5343: ('ShaderRecordBufferKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5349: ('PhysicalStorageBuffer', '', 66816, (5347,), ('SPV_EXT_physical_storage_buffer', 'SPV_KHR_physical_storage_buffer')),
-        5385: ('HitObjectAttributeNV', '', 0, (5383,), ()),
-        5402: ('TaskPayloadWorkgroupEXT', '', 66560, (5283,), ('SPV_EXT_mesh_shader',)),
-        5411: ('HitObjectAttributeEXT', '', 0, (5388,), ()),
-        5605: ('CodeSectionINTEL', '', 0, (5603,), ('SPV_INTEL_function_pointers',)),
-        5936: ('DeviceOnlyALTERA', '', 0, (5935,), ()),
-        5937: ('HostOnlyALTERA', '', 0, (5935,), ()),
-    },
-    'Dim': {
-        0: ('1D', '', 65536, (43,), ()),
-        1: ('2D', '', 65536, (), ()),
-        2: ('3D', '', 65536, (), ()),
-        3: ('Cube', '', 65536, (1,), ()),
-        4: ('Rect', '', 65536, (37,), ()),
-        5: ('Buffer', '', 65536, (46,), ()),
-        6: ('SubpassData', '', 65536, (40,), ()),
-        4173: ('TileImageDataEXT', '', 0, (4166,), ()),
-    },
-    'SamplerAddressingMode': {
-        0: ('None', '', 65536, (), ()),
-        1: ('ClampToEdge', '', 65536, (), ()),
-        2: ('Clamp', '', 65536, (), ()),
-        3: ('Repeat', '', 65536, (), ()),
-        4: ('RepeatMirrored', '', 65536, (), ()),
-    },
-    'SamplerFilterMode': {
-        0: ('Nearest', '', 65536, (), ()),
-        1: ('Linear', '', 65536, (), ()),
-    },
-    'ImageFormat': {
-        0: ('Unknown', '', 65536, (), ()),
-        1: ('Rgba32f', '', 65536, (1,), ()),
-        2: ('Rgba16f', '', 65536, (1,), ()),
-        3: ('R32f', '', 65536, (1,), ()),
-        4: ('Rgba8', '', 65536, (1,), ()),
-        5: ('Rgba8Snorm', '', 65536, (1,), ()),
-        6: ('Rg32f', '', 65536, (49,), ()),
-        7: ('Rg16f', '', 65536, (49,), ()),
-        8: ('R11fG11fB10f', '', 65536, (49,), ()),
-        9: ('R16f', '', 65536, (49,), ()),
-        10: ('Rgba16', '', 65536, (49,), ()),
-        11: ('Rgb10A2', '', 65536, (49,), ()),
-        12: ('Rg16', '', 65536, (49,), ()),
-        13: ('Rg8', '', 65536, (49,), ()),
-        14: ('R16', '', 65536, (49,), ()),
-        15: ('R8', '', 65536, (49,), ()),
-        16: ('Rgba16Snorm', '', 65536, (49,), ()),
-        17: ('Rg16Snorm', '', 65536, (49,), ()),
-        18: ('Rg8Snorm', '', 65536, (49,), ()),
-        19: ('R16Snorm', '', 65536, (49,), ()),
-        20: ('R8Snorm', '', 65536, (49,), ()),
-        21: ('Rgba32i', '', 65536, (1,), ()),
-        22: ('Rgba16i', '', 65536, (1,), ()),
-        23: ('Rgba8i', '', 65536, (1,), ()),
-        24: ('R32i', '', 65536, (1,), ()),
-        25: ('Rg32i', '', 65536, (49,), ()),
-        26: ('Rg16i', '', 65536, (49,), ()),
-        27: ('Rg8i', '', 65536, (49,), ()),
-        28: ('R16i', '', 65536, (49,), ()),
-        29: ('R8i', '', 65536, (49,), ()),
-        30: ('Rgba32ui', '', 65536, (1,), ()),
-        31: ('Rgba16ui', '', 65536, (1,), ()),
-        32: ('Rgba8ui', '', 65536, (1,), ()),
-        33: ('R32ui', '', 65536, (1,), ()),
-        34: ('Rgb10a2ui', '', 65536, (49,), ()),
-        35: ('Rg32ui', '', 65536, (49,), ()),
-        36: ('Rg16ui', '', 65536, (49,), ()),
-        37: ('Rg8ui', '', 65536, (49,), ()),
-        38: ('R16ui', '', 65536, (49,), ()),
-        39: ('R8ui', '', 65536, (49,), ()),
-        40: ('R64ui', '', 65536, (5016,), ()),
-        41: ('R64i', '', 65536, (5016,), ()),
-    },
-    'ImageChannelOrder': {
-        0: ('R', '', 65536, (), ()),
-        1: ('A', '', 65536, (), ()),
-        2: ('RG', '', 65536, (), ()),
-        3: ('RA', '', 65536, (), ()),
-        4: ('RGB', '', 65536, (), ()),
-        5: ('RGBA', '', 65536, (), ()),
-        6: ('BGRA', '', 65536, (), ()),
-        7: ('ARGB', '', 65536, (), ()),
-        8: ('Intensity', '', 65536, (), ()),
-        9: ('Luminance', '', 65536, (), ()),
-        10: ('Rx', '', 65536, (), ()),
-        11: ('RGx', '', 65536, (), ()),
-        12: ('RGBx', '', 65536, (), ()),
-        13: ('Depth', '', 65536, (), ()),
-        14: ('DepthStencil', '', 65536, (), ()),
-        15: ('sRGB', '', 65536, (), ()),
-        16: ('sRGBx', '', 65536, (), ()),
-        17: ('sRGBA', '', 65536, (), ()),
-        18: ('sBGRA', '', 65536, (), ()),
-        19: ('ABGR', '', 65536, (), ()),
-    },
-    'ImageChannelDataType': {
-        0: ('SnormInt8', '', 65536, (), ()),
-        1: ('SnormInt16', '', 65536, (), ()),
-        2: ('UnormInt8', '', 65536, (), ()),
-        3: ('UnormInt16', '', 65536, (), ()),
-        4: ('UnormShort565', '', 65536, (), ()),
-        5: ('UnormShort555', '', 65536, (), ()),
-        6: ('UnormInt101010', '', 65536, (), ()),
-        7: ('SignedInt8', '', 65536, (), ()),
-        8: ('SignedInt16', '', 65536, (), ()),
-        9: ('SignedInt32', '', 65536, (), ()),
-        10: ('UnsignedInt8', '', 65536, (), ()),
-        11: ('UnsignedInt16', '', 65536, (), ()),
-        12: ('UnsignedInt32', '', 65536, (), ()),
-        13: ('HalfFloat', '', 65536, (), ()),
-        14: ('Float', '', 65536, (), ()),
-        15: ('UnormInt24', '', 65536, (), ()),
-        16: ('UnormInt101010_2', '', 65536, (), ()),
-        17: ('UnormInt10X6EXT', '', 65536, (), ()),
-        19: ('UnsignedIntRaw10EXT', '', 65536, (), ()),
-        20: ('UnsignedIntRaw12EXT', '', 65536, (), ()),
-        21: ('UnormInt2_101010EXT', '', 65536, (), ()),
-        22: ('UnsignedInt10X6EXT', '', 65536, (), ()),
-        23: ('UnsignedInt12X4EXT', '', 65536, (), ()),
-        24: ('UnsignedInt14X2EXT', '', 65536, (), ()),
-        25: ('UnormInt12X4EXT', '', 65536, (), ()),
-        26: ('UnormInt14X2EXT', '', 65536, (), ()),
-    },
-    'FPRoundingMode': {
-        0: ('RTE', '', 65536, (), ()),
-        1: ('RTZ', '', 65536, (), ()),
-        2: ('RTP', '', 65536, (), ()),
-        3: ('RTN', '', 65536, (), ()),
-    },
-    'FPDenormMode': {
-        0: ('Preserve', '', 0, (5821,), ()),
-        1: ('FlushToZero', '', 0, (5821,), ()),
-    },
-    'QuantizationModes': {
-        0: ('TRN', '', 0, (5922,), ()),
-        1: ('TRN_ZERO', '', 0, (5922,), ()),
-        2: ('RND', '', 0, (5922,), ()),
-        3: ('RND_ZERO', '', 0, (5922,), ()),
-        4: ('RND_INF', '', 0, (5922,), ()),
-        5: ('RND_MIN_INF', '', 0, (5922,), ()),
-        6: ('RND_CONV', '', 0, (5922,), ()),
-        7: ('RND_CONV_ODD', '', 0, (5922,), ()),
-    },
-    'FPOperationMode': {
-        0: ('IEEE', '', 0, (5821,), ()),
-        1: ('ALT', '', 0, (5821,), ()),
-    },
-    'OverflowModes': {
-        0: ('WRAP', '', 0, (5922,), ()),
-        1: ('SAT', '', 0, (5922,), ()),
-        2: ('SAT_ZERO', '', 0, (5922,), ()),
-        3: ('SAT_SYM', '', 0, (5922,), ()),
-    },
-    'LinkageType': {
-        0: ('Export', '', 65536, (5,), ()),
-        1: ('Import', '', 65536, (5,), ()),
-        2: ('LinkOnceODR', '', 0, (5,), ('SPV_KHR_linkonce_odr',)),
-    },
-    'AccessQualifier': {
-        0: ('ReadOnly', '', 65536, (6,), ()),
-        1: ('WriteOnly', '', 65536, (6,), ()),
-        2: ('ReadWrite', '', 65536, (6,), ()),
-    },
-    'HostAccessQualifier': {
-        0: ('NoneINTEL', '', 0, (6187,), ()),
-        1: ('ReadINTEL', '', 0, (6187,), ()),
-        2: ('WriteINTEL', '', 0, (6187,), ()),
-        3: ('ReadWriteINTEL', '', 0, (6187,), ()),
-    },
-    'FunctionParameterAttribute': {
-        0: ('Zext', '', 65536, (6,), ()),
-        1: ('Sext', '', 65536, (6,), ()),
-        2: ('ByVal', '', 65536, (6,), ()),
-        3: ('Sret', '', 65536, (6,), ()),
-        4: ('NoAlias', '', 65536, (6,), ()),
-        5: ('NoCapture', '', 65536, (6,), ()),
-        6: ('NoWrite', '', 65536, (6,), ()),
-        7: ('NoReadWrite', '', 65536, (6,), ()),
-        5940: ('RuntimeAlignedALTERA', '', 65536, (5939,), ()),
-    },
-    'Decoration': {
-        0: ('RelaxedPrecision', '', 65536, (1,), ()),
-        1: ('SpecId', 'LiteralInteger', 65536, (1, 6), ()),
-        2: ('Block', '', 65536, (1,), ()),
-        3: ('BufferBlock', '', 65536, (1,), ()),
-        4: ('RowMajor', '', 65536, (0,), ()),
-        5: ('ColMajor', '', 65536, (0,), ()),
-        6: ('ArrayStride', 'LiteralInteger', 65536, (1,), ()),
-        7: ('MatrixStride', 'LiteralInteger', 65536, (0,), ()),
-        8: ('GLSLShared', '', 65536, (1,), ()),
-        9: ('GLSLPacked', '', 65536, (1,), ()),
-        10: ('CPacked', '', 65536, (6,), ()),
-        11: ('BuiltIn', 'BuiltIn', 65536, (), ()),
-        13: ('NoPerspective', '', 65536, (1,), ()),
-        14: ('Flat', '', 65536, (1,), ()),
-        15: ('Patch', '', 65536, (3,), ()),
-        16: ('Centroid', '', 65536, (1,), ()),
-        17: ('Sample', '', 65536, (35,), ()),
-        18: ('Invariant', '', 65536, (1,), ()),
-        19: ('Restrict', '', 65536, (), ()),
-        20: ('Aliased', '', 65536, (), ()),
-        21: ('Volatile', '', 65536, (), ()),
-        22: ('Constant', '', 65536, (6,), ()),
-        23: ('Coherent', '', 65536, (), ()),
-        24: ('NonWritable', '', 65536, (), ()),
-        25: ('NonReadable', '', 65536, (), ()),
-        26: ('Uniform', '', 65536, (1, 71), ()),
-        27: ('UniformId', 'IdScope', 66560, (1, 71), ()),
-        28: ('SaturatedConversion', '', 65536, (6,), ()),
-        29: ('Stream', 'LiteralInteger', 65536, (54,), ()),
-        30: ('Location', 'LiteralInteger', 65536, (1,), ()),
-        31: ('Component', 'LiteralInteger', 65536, (1,), ()),
-        32: ('Index', 'LiteralInteger', 65536, (1,), ()),
-        33: ('Binding', 'LiteralInteger', 65536, (1,), ()),
-        34: ('DescriptorSet', 'LiteralInteger', 65536, (1,), ()),
-        35: ('Offset', 'LiteralInteger', 65536, (1,), ()),
-        36: ('XfbBuffer', 'LiteralInteger', 65536, (53,), ()),
-        37: ('XfbStride', 'LiteralInteger', 65536, (53,), ()),
-        38: ('FuncParamAttr', 'FunctionParameterAttribute', 65536, (6,), ()),
-        39: ('FPRoundingMode', 'FPRoundingMode', 65536, (), ()),
-        40: ('FPFastMathMode', 'FPFastMathMode', 65536, (6, 6029), ()),
-        41: ('LinkageAttributes', 'LiteralString LinkageType', 65536, (5,), ()),
-        42: ('NoContraction', '', 65536, (1,), ()),
-        43: ('InputAttachmentIndex', 'LiteralInteger', 65536, (40,), ()),
-        44: ('Alignment', 'LiteralInteger', 65536, (6,), ()),
-        45: ('MaxByteOffset', 'LiteralInteger', 65792, (4,), ()),
-        46: ('AlignmentId', 'IdRef', 66048, (6,), ()),
-        47: ('MaxByteOffsetId', 'IdRef', 66048, (4,), ()),
-        4216: ('SaturatedToLargestFloat8NormalConversionEXT', '', 0, (4212,), ()),
-        4469: ('NoSignedWrap', '', 66560, (), ('SPV_KHR_no_integer_wrap_decoration',)),
-        4470: ('NoUnsignedWrap', '', 66560, (), ('SPV_KHR_no_integer_wrap_decoration',)),
-        4487: ('WeightTextureQCOM', '', 0, (), ('SPV_QCOM_image_processing',)),
-        4488: ('BlockMatchTextureQCOM', '', 0, (), ('SPV_QCOM_image_processing',)),
-        4499: ('BlockMatchSamplerQCOM', '', 0, (), ('SPV_QCOM_image_processing2',)),
-        4999: ('ExplicitInterpAMD', '', 0, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-        5019: ('NodeSharesPayloadLimitsWithAMDX', 'IdRef', 0, (5067,), ()),
-        5020: ('NodeMaxPayloadsAMDX', 'IdRef', 0, (5067,), ()),
-        5078: ('TrackFinishWritingAMDX', '', 0, (5067,), ()),
-        5091: ('PayloadNodeNameAMDX', 'IdRef', 0, (5067,), ()),
-        5098: ('PayloadNodeBaseIndexAMDX', 'IdRef', 0, (5067,), ()),
-        5099: ('PayloadNodeSparseArrayAMDX', '', 0, (5067,), ()),
-        5100: ('PayloadNodeArraySizeAMDX', 'IdRef', 0, (5067,), ()),
-        5105: ('PayloadDispatchIndirectAMDX', '', 0, (5067,), ()),
-        5124: ('ArrayStrideIdEXT', 'IdRef', 0, (5128,), ()),
-        5125: ('OffsetIdEXT', 'IdRef', 0, (5128,), ()),
-        5145: ('UTFEncodedKHR', '', 0, (5146,), ()),
-        5248: ('OverrideCoverageNV', '', 0, (5249,), ('SPV_NV_sample_mask_override_coverage',)),
-        5250: ('PassthroughNV', '', 0, (5251,), ('SPV_NV_geometry_shader_passthrough',)),
-        5252: ('ViewportRelativeNV', '', 0, (5255,), ()),
-        5256: ('SecondaryViewportRelativeNV', 'LiteralInteger', 0, (5259,), ('SPV_NV_stereo_view_rendering',)),
-        5271: ('PerPrimitiveEXT', '', 0, (5266, 5283), ('SPV_NV_mesh_shader', 'SPV_EXT_mesh_shader')),
-        5272: ('PerViewNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5273: ('PerTaskNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5285: ('PerVertexKHR', '', 0, (5284,), ('SPV_NV_fragment_shader_barycentric', 'SPV_KHR_fragment_shader_barycentric')),
-        5300: ('NonUniform', '', 66816, (5301,), ('SPV_EXT_descriptor_indexing',)),
-        5355: ('RestrictPointer', '', 66816, (5347,), ('SPV_EXT_physical_storage_buffer', 'SPV_KHR_physical_storage_buffer')),
-        5356: ('AliasedPointer', '', 66816, (5347,), ('SPV_EXT_physical_storage_buffer', 'SPV_KHR_physical_storage_buffer')),
-        5358: ('MemberOffsetNV', 'LiteralInteger', 0, (5423,), ()),
-        5386: ('HitObjectShaderRecordBufferNV', '', 0, (5383,), ()),
-        5389: ('HitObjectShaderRecordBufferEXT', '', 0, (5388,), ()),
-        5397: ('BankNV', 'LiteralInteger', 0, (5423,), ()),
-        5398: ('BindlessSamplerNV', '', 0, (5390,), ()),
-        5399: ('BindlessImageNV', '', 0, (5390,), ()),
-        5400: ('BoundSamplerNV', '', 0, (5390,), ()),
-        5401: ('BoundImageNV', '', 0, (5390,), ()),
-        5599: ('SIMTCallINTEL', 'LiteralInteger', 0, (5617,), ()),
-        5602: ('ReferencedIndirectlyINTEL', '', 0, (5604,), ('SPV_INTEL_function_pointers',)),
-        5607: ('ClobberINTEL', 'LiteralString', 0, (5606,), ()),
-        5608: ('SideEffectsINTEL', '', 0, (5606,), ()),
-        5624: ('VectorComputeVariableINTEL', '', 0, (5617,), ()),
-        5625: ('FuncParamIOKindINTEL', 'LiteralInteger', 0, (5617,), ()),
-        5626: ('VectorComputeFunctionINTEL', '', 0, (5617,), ()),
-        5627: ('StackCallINTEL', '', 0, (5617,), ()),
-        5628: ('GlobalVariableOffsetINTEL', 'LiteralInteger', 0, (5617,), ()),
-        5634: ('CounterBuffer', 'IdRef', 66560, (), ('SPV_GOOGLE_hlsl_functionality1',)),
-        5635: ('UserSemantic', 'LiteralString', 66560, (), ('SPV_GOOGLE_hlsl_functionality1',)),
-        5636: ('UserTypeGOOGLE', 'LiteralString', 0, (), ('SPV_GOOGLE_user_type',)),
-        5822: ('FunctionRoundingModeINTEL', 'LiteralInteger FPRoundingMode', 0, (5821,), ()),
-        5823: ('FunctionDenormModeINTEL', 'LiteralInteger FPDenormMode', 0, (5821,), ()),
-        5825: ('RegisterALTERA', '', 0, (5824,), ()),
-        5826: ('MemoryALTERA', 'LiteralString', 0, (5824,), ()),
-        5827: ('NumbanksALTERA', 'LiteralInteger', 0, (5824,), ()),
-        5828: ('BankwidthALTERA', 'LiteralInteger', 0, (5824,), ()),
-        5829: ('MaxPrivateCopiesALTERA', 'LiteralInteger', 0, (5824,), ()),
-        5830: ('SinglepumpALTERA', '', 0, (5824,), ()),
-        5831: ('DoublepumpALTERA', '', 0, (5824,), ()),
-        5832: ('MaxReplicatesALTERA', 'LiteralInteger', 0, (5824,), ()),
-        5833: ('SimpleDualPortALTERA', '', 0, (5824,), ()),
-        5834: ('MergeALTERA', 'LiteralString LiteralString', 0, (5824,), ()),
-        5835: ('BankBitsALTERA', 'LiteralInteger*', 0, (5824,), ()),
-        5836: ('ForcePow2DepthALTERA', 'LiteralInteger', 0, (5824,), ()),
-        5883: ('StridesizeALTERA', 'LiteralInteger', 0, (5824,), ()),
-        5884: ('WordsizeALTERA', 'LiteralInteger', 0, (5824,), ()),
-        5885: ('TrueDualPortALTERA', '', 0, (5824,), ()),
-        5899: ('BurstCoalesceALTERA', '', 0, (5898,), ()),
-        5900: ('CacheSizeALTERA', 'LiteralInteger', 0, (5898,), ()),
-        5901: ('DontStaticallyCoalesceALTERA', '', 0, (5898,), ()),
-        5902: ('PrefetchALTERA', 'LiteralInteger', 0, (5898,), ()),
-        5905: ('StallEnableALTERA', '', 0, (5904,), ()),
-        5907: ('FuseLoopsInFunctionALTERA', '', 0, (5906,), ()),
-        5909: ('MathOpDSPModeALTERA', 'LiteralInteger LiteralInteger', 0, (5908,), ()),
-        5914: ('AliasScopeINTEL', 'IdRef', 0, (5910,), ()),
-        5915: ('NoAliasINTEL', 'IdRef', 0, (5910,), ()),
-        5917: ('InitiationIntervalALTERA', 'LiteralInteger', 0, (5916,), ()),
-        5918: ('MaxConcurrencyALTERA', 'LiteralInteger', 0, (5916,), ()),
-        5919: ('PipelineEnableALTERA', 'LiteralInteger', 0, (5916,), ()),
-        5921: ('BufferLocationALTERA', 'LiteralInteger', 0, (5920,), ()),
-        5944: ('IOPipeStorageALTERA', 'LiteralInteger', 0, (5943,), ()),
-        6080: ('FunctionFloatingPointModeINTEL', 'LiteralInteger FPOperationMode', 0, (5821,), ()),
-        6085: ('SingleElementVectorINTEL', '', 0, (5617,), ()),
-        6087: ('VectorComputeCallableFunctionINTEL', '', 0, (5617,), ()),
-        6140: ('MediaBlockIOINTEL', '', 0, (5617,), ()),
-        6151: ('StallFreeALTERA', '', 0, (6150,), ()),
-        6170: ('FPMaxErrorDecorationINTEL', 'LiteralFloat', 0, (6169,), ()),
-        6172: ('LatencyControlLabelALTERA', 'LiteralInteger', 0, (6171,), ()),
-        6173: ('LatencyControlConstraintALTERA', 'LiteralInteger LiteralInteger LiteralInteger', 0, (6171,), ()),
-        6175: ('ConduitKernelArgumentALTERA', '', 0, (6174,), ()),
-        6176: ('RegisterMapKernelArgumentALTERA', '', 0, (6174,), ()),
-        6177: ('MMHostInterfaceAddressWidthALTERA', 'LiteralInteger', 0, (6174,), ()),
-        6178: ('MMHostInterfaceDataWidthALTERA', 'LiteralInteger', 0, (6174,), ()),
-        6179: ('MMHostInterfaceLatencyALTERA', 'LiteralInteger', 0, (6174,), ()),
-        6180: ('MMHostInterfaceReadWriteModeALTERA', 'AccessQualifier', 0, (6174,), ()),
-        6181: ('MMHostInterfaceMaxBurstALTERA', 'LiteralInteger', 0, (6174,), ()),
-        6182: ('MMHostInterfaceWaitRequestALTERA', 'LiteralInteger', 0, (6174,), ()),
-        6183: ('StableKernelArgumentALTERA', '', 0, (6174,), ()),
-        6188: ('HostAccessINTEL', 'HostAccessQualifier LiteralString', 0, (6187,), ()),
-        6190: ('InitModeALTERA', 'InitializationModeQualifier', 0, (6189,), ()),
-        6191: ('ImplementInRegisterMapALTERA', 'LiteralInteger', 0, (6189,), ()),
-        6247: ('ConditionalINTEL', 'IdRef', 0, (6245,), ()),
-        6442: ('CacheControlLoadINTEL', 'LiteralInteger LoadCacheControl', 0, (6441,), ()),
-        6443: ('CacheControlStoreINTEL', 'LiteralInteger StoreCacheControl', 0, (6441,), ()),
-    },
-    'BuiltIn': {
-        0: ('Position', '', 65536, (1,), ()),
-        1: ('PointSize', '', 65536, (1,), ()),
-        3: ('ClipDistance', '', 65536, (32,), ()),
-        4: ('CullDistance', '', 65536, (33,), ()),
-        5: ('VertexId', '', 65536, (1,), ()),
-        6: ('InstanceId', '', 65536, (1,), ()),
-        7: ('PrimitiveId', '', 65536, (2, 3, 5340, 4479, 5266, 5283), ()),
-        8: ('InvocationId', '', 65536, (2, 3), ()),
-        9: ('Layer', '', 65536, (2, 69, 5254, 5266, 5283), ()),
-        10: ('ViewportIndex', '', 65536, (57, 70, 5254, 5266, 5283), ()),
-        11: ('TessLevelOuter', '', 65536, (3,), ()),
-        12: ('TessLevelInner', '', 65536, (3,), ()),
-        13: ('TessCoord', '', 65536, (3,), ()),
-        14: ('PatchVertices', '', 65536, (3,), ()),
-        15: ('FragCoord', '', 65536, (1,), ()),
-        16: ('PointCoord', '', 65536, (1,), ()),
-        17: ('FrontFacing', '', 65536, (1,), ()),
-        18: ('SampleId', '', 65536, (35,), ()),
-        19: ('SamplePosition', '', 65536, (35,), ()),
-        20: ('SampleMask', '', 65536, (1,), ()),
-        22: ('FragDepth', '', 65536, (1,), ()),
-        23: ('HelperInvocation', '', 65536, (1,), ()),
-        24: ('NumWorkgroups', '', 65536, (), ()),
-        25: ('WorkgroupSize', '', 65536, (), ()),
-        26: ('WorkgroupId', '', 65536, (), ()),
-        27: ('LocalInvocationId', '', 65536, (), ()),
-        28: ('GlobalInvocationId', '', 65536, (), ()),
-        29: ('LocalInvocationIndex', '', 65536, (), ()),
-        30: ('WorkDim', '', 65536, (6,), ()),
-        31: ('GlobalSize', '', 65536, (6,), ()),
-        32: ('EnqueuedWorkgroupSize', '', 65536, (6,), ()),
-        33: ('GlobalOffset', '', 65536, (6,), ()),
-        34: ('GlobalLinearId', '', 65536, (6,), ()),
-        36: ('SubgroupSize', '', 65536, (6, 61, 4423), ()),
-        37: ('SubgroupMaxSize', '', 65536, (6,), ()),
-        38: ('NumSubgroups', '', 65536, (6, 61), ()),
-        39: ('NumEnqueuedSubgroups', '', 65536, (6,), ()),
-        40: ('SubgroupId', '', 65536, (6, 61), ()),
-        41: ('SubgroupLocalInvocationId', '', 65536, (6, 61, 4423), ()),
-        42: ('VertexIndex', '', 65536, (1,), ()),
-        43: ('InstanceIndex', '', 65536, (1,), ()),
-        4160: ('CoreIDARM', '', 65536, (4165,), ()),
-        4161: ('CoreCountARM', '', 65536, (4165,), ()),
-        4162: ('CoreMaxIDARM', '', 65536, (4165,), ()),
-        4163: ('WarpIDARM', '', 65536, (4165,), ()),
-        4164: ('WarpMaxIDARM', '', 65536, (4165,), ()),
-        4416: ('SubgroupEqMask', '', 66304, (4423, 64), ('SPV_KHR_shader_ballot',)),
-        4417: ('SubgroupGeMask', '', 66304, (4423, 64), ('SPV_KHR_shader_ballot',)),
-        4418: ('SubgroupGtMask', '', 66304, (4423, 64), ('SPV_KHR_shader_ballot',)),
-        4419: ('SubgroupLeMask', '', 66304, (4423, 64), ('SPV_KHR_shader_ballot',)),
-        4420: ('SubgroupLtMask', '', 66304, (4423, 64), ('SPV_KHR_shader_ballot',)),
-        4424: ('BaseVertex', '', 66304, (4427,), ('SPV_KHR_shader_draw_parameters',)),
-        4425: ('BaseInstance', '', 66304, (4427,), ('SPV_KHR_shader_draw_parameters',)),
-        4426: ('DrawIndex', '', 66304, (4427, 5266, 5283), ('SPV_KHR_shader_draw_parameters', 'SPV_NV_mesh_shader', 'SPV_EXT_mesh_shader')),
-        4432: ('PrimitiveShadingRateKHR', '', 0, (4422,), ('SPV_KHR_fragment_shading_rate',)),
-        4438: ('DeviceIndex', '', 66304, (4437,), ('SPV_KHR_device_group',)),
-        4440: ('ViewIndex', '', 66304, (4439,), ('SPV_KHR_multiview',)),
-        4444: ('ShadingRateKHR', '', 0, (4422,), ('SPV_KHR_fragment_shading_rate',)),
-        4492: ('TileOffsetQCOM', '', 0, (4495,), ()),
-        4493: ('TileDimensionQCOM', '', 0, (4495,), ()),
-        4494: ('TileApronSizeQCOM', '', 0, (4495,), ()),
-        4992: ('BaryCoordNoPerspAMD', '', 0, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-        4993: ('BaryCoordNoPerspCentroidAMD', '', 0, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-        4994: ('BaryCoordNoPerspSampleAMD', '', 0, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-        4995: ('BaryCoordSmoothAMD', '', 0, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-        4996: ('BaryCoordSmoothCentroidAMD', '', 0, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-        4997: ('BaryCoordSmoothSampleAMD', '', 0, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-        4998: ('BaryCoordPullModelAMD', '', 0, (), ('SPV_AMD_shader_explicit_vertex_parameter',)),
-        5014: ('FragStencilRefEXT', '', 0, (5013,), ('SPV_EXT_shader_stencil_export',)),
-        5021: ('RemainingRecursionLevelsAMDX', '', 0, (5067,), ()),
-        5073: ('ShaderIndexAMDX', '', 0, (5067,), ()),
-        5122: ('SamplerHeapEXT', '', 0, (5128,), ()),
-        5123: ('ResourceHeapEXT', '', 0, (5128,), ()),
-        5253: ('ViewportMaskNV', '', 0, (5255, 5266), ('SPV_NV_viewport_array2', 'SPV_NV_mesh_shader')),
-        5257: ('SecondaryPositionNV', '', 0, (5259,), ('SPV_NV_stereo_view_rendering',)),
-        5258: ('SecondaryViewportMaskNV', '', 0, (5259,), ('SPV_NV_stereo_view_rendering',)),
-        5261: ('PositionPerViewNV', '', 0, (5260, 5266), ('SPV_NVX_multiview_per_view_attributes', 'SPV_NV_mesh_shader')),
-        5262: ('ViewportMaskPerViewNV', '', 0, (5260, 5266), ('SPV_NVX_multiview_per_view_attributes', 'SPV_NV_mesh_shader')),
-        5264: ('FullyCoveredEXT', '', 0, (5265,), ('SPV_EXT_fragment_fully_covered',)),
-        5274: ('TaskCountNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5275: ('PrimitiveCountNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5276: ('PrimitiveIndicesNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5277: ('ClipDistancePerViewNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5278: ('CullDistancePerViewNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5279: ('LayerPerViewNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5280: ('MeshViewCountNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5281: ('MeshViewIndicesNV', '', 0, (5266,), ('SPV_NV_mesh_shader',)),
-        5286: ('BaryCoordKHR', '', 0, (5284,), ('SPV_NV_fragment_shader_barycentric', 'SPV_KHR_fragment_shader_barycentric')),
-        5287: ('BaryCoordNoPerspKHR', '', 0, (5284,), ('SPV_NV_fragment_shader_barycentric', 'SPV_KHR_fragment_shader_barycentric')),
-        5292: ('FragSizeEXT', '', 0, (5291,), ('SPV_EXT_fragment_invocation_density', 'SPV_NV_shading_rate')),
-        5293: ('FragInvocationCountEXT', '', 0, (5291,), ('SPV_EXT_fragment_invocation_density', 'SPV_NV_shading_rate')),
-        5294: ('PrimitivePointIndicesEXT', '', 0, (5283,), ('SPV_EXT_mesh_shader',)),
-        5295: ('PrimitiveLineIndicesEXT', '', 0, (5283,), ('SPV_EXT_mesh_shader',)),
-        5296: ('PrimitiveTriangleIndicesEXT', '', 0, (5283,), ('SPV_EXT_mesh_shader',)),
-        5299: ('CullPrimitiveEXT', '', 0, (5283,), ('SPV_EXT_mesh_shader',)),
-        5319: ('LaunchIdKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5320: ('LaunchSizeKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5321: ('WorldRayOriginKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5322: ('WorldRayDirectionKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5323: ('ObjectRayOriginKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5324: ('ObjectRayDirectionKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5325: ('RayTminKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5326: ('RayTmaxKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5327: ('InstanceCustomIndexKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5330: ('ObjectToWorldKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5331: ('WorldToObjectKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5332: ('HitTNV', '', 0, (5340,), ('SPV_NV_ray_tracing',)),
-        5333: ('HitKindKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5334: ('CurrentRayTimeNV', '', 0, (5341,), ('SPV_NV_ray_tracing_motion_blur',)),
-        5335: ('HitTriangleVertexPositionsKHR', '', 0, (5336,), ()),
-        5337: ('HitMicroTriangleVertexPositionsNV', '', 0, (5409,), ()),
-        5344: ('HitMicroTriangleVertexBarycentricsNV', '', 0, (5409,), ()),
-        5351: ('IncomingRayFlagsKHR', '', 0, (5340, 4479), ('SPV_NV_ray_tracing', 'SPV_KHR_ray_tracing')),
-        5352: ('RayGeometryIndexKHR', '', 0, (4479,), ('SPV_KHR_ray_tracing',)),
-        5359: ('HitIsSphereNV', '', 0, (5418,), ('SPV_NV_linear_swept_spheres',)),
-        5360: ('HitIsLSSNV', '', 0, (5419,), ('SPV_NV_linear_swept_spheres',)),
-        5361: ('HitSpherePositionNV', '', 0, (5418,), ('SPV_NV_linear_swept_spheres',)),
-        5374: ('WarpsPerSMNV', '', 0, (5373,), ('SPV_NV_shader_sm_builtins',)),
-        5375: ('SMCountNV', '', 0, (5373,), ('SPV_NV_shader_sm_builtins',)),
-        5376: ('WarpIDNV', '', 0, (5373,), ('SPV_NV_shader_sm_builtins',)),
-        5377: ('SMIDNV', '', 0, (5373,), ('SPV_NV_shader_sm_builtins',)),
-        5396: ('HitLSSPositionsNV', '', 0, (5419,), ('SPV_NV_linear_swept_spheres',)),
-        5405: ('HitKindFrontFacingMicroTriangleNV', '', 0, (5409,), ()),
-        5406: ('HitKindBackFacingMicroTriangleNV', '', 0, (5409,), ()),
-        5420: ('HitSphereRadiusNV', '', 0, (5418,), ('SPV_NV_linear_swept_spheres',)),
-        5421: ('HitLSSRadiiNV', '', 0, (5419,), ('SPV_NV_linear_swept_spheres',)),
-        5436: ('ClusterIDNV', '', 0, (5437,), ('SPV_NV_cluster_acceleration_structure',)),
-        6021: ('CullMaskKHR', '', 0, (6020,), ('SPV_KHR_ray_cull_mask',)),
-    },
-    'Scope': {
-        0: ('CrossDevice', '', 65536, (), ()),
-        1: ('Device', '', 65536, (), ()),
-        2: ('Workgroup', '', 65536, (), ()),
-        3: ('Subgroup', '', 65536, (), ()),
-        4: ('Invocation', '', 65536, (), ()),
-        5: ('QueueFamily', '', 66816, (5345,), ()),
-        6: ('ShaderCallKHR', '', 0, (4479,), ()),
-    },
-    'GroupOperation': {
-        0: ('Reduce', '', 65536, (6, 63, 64), ()),
-        1: ('InclusiveScan', '', 65536, (6, 63, 64), ()),
-        2: ('ExclusiveScan', '', 65536, (6, 63, 64), ()),
-        3: ('ClusteredReduce', '', 66304, (67,), ()),
-        6: ('PartitionedReduceEXT', '', 0, (5297,), ()),
-        7: ('PartitionedInclusiveScanEXT', '', 0, (5297,), ()),
-        8: ('PartitionedExclusiveScanEXT', '', 0, (5297,), ()),
-    },
-    'KernelEnqueueFlags': {
-        0: ('NoWait', '', 65536, (6,), ()),
-        1: ('WaitKernel', '', 65536, (6,), ()),
-        2: ('WaitWorkGroup', '', 65536, (6,), ()),
-    },
-    'Capability': {
-        0: ('Matrix', '', 65536, (), ()),
-        1: ('Shader', '', 65536, (0,), ()),
-        2: ('Geometry', '', 65536, (1,), ()),
-        3: ('Tessellation', '', 65536, (1,), ()),
-        4: ('Addresses', '', 65536, (), ()),
-        5: ('Linkage', '', 65536, (), ()),
-        6: ('Kernel', '', 65536, (), ()),
-        7: ('Vector16', '', 65536, (6,), ()),
-        8: ('Float16Buffer', '', 65536, (6,), ()),
-        9: ('Float16', '', 65536, (), ()),
-        10: ('Float64', '', 65536, (), ()),
-        11: ('Int64', '', 65536, (), ()),
-        12: ('Int64Atomics', '', 65536, (11,), ()),
-        13: ('ImageBasic', '', 65536, (6,), ()),
-        14: ('ImageReadWrite', '', 65536, (13,), ()),
-        15: ('ImageMipmap', '', 65536, (13,), ()),
-        17: ('Pipes', '', 65536, (6,), ()),
-        18: ('Groups', '', 65536, (), ('SPV_AMD_shader_ballot',)),
-        19: ('DeviceEnqueue', '', 65536, (6,), ()),
-        20: ('LiteralSampler', '', 65536, (6,), ()),
-        21: ('AtomicStorage', '', 65536, (1,), ()),
-        22: ('Int16', '', 65536, (), ()),
-        23: ('TessellationPointSize', '', 65536, (3,), ()),
-        24: ('GeometryPointSize', '', 65536, (2,), ()),
-        25: ('ImageGatherExtended', '', 65536, (1,), ()),
-        27: ('StorageImageMultisample', '', 65536, (1,), ()),
-        28: ('UniformBufferArrayDynamicIndexing', '', 65536, (1,), ()),
-        29: ('SampledImageArrayDynamicIndexing', '', 65536, (1,), ()),
-        30: ('StorageBufferArrayDynamicIndexing', '', 65536, (1,), ()),
-        31: ('StorageImageArrayDynamicIndexing', '', 65536, (1,), ()),
-        32: ('ClipDistance', '', 65536, (1,), ()),
-        33: ('CullDistance', '', 65536, (1,), ()),
-        34: ('ImageCubeArray', '', 65536, (45,), ()),
-        35: ('SampleRateShading', '', 65536, (1,), ()),
-        36: ('ImageRect', '', 65536, (37,), ()),
-        37: ('SampledRect', '', 65536, (1,), ()),
-        38: ('GenericPointer', '', 65536, (4,), ()),
-        39: ('Int8', '', 65536, (), ()),
-        40: ('InputAttachment', '', 65536, (1,), ()),
-        41: ('SparseResidency', '', 65536, (1,), ()),
-        42: ('MinLod', '', 65536, (1,), ()),
-        43: ('Sampled1D', '', 65536, (), ()),
-        44: ('Image1D', '', 65536, (43,), ()),
-        45: ('SampledCubeArray', '', 65536, (1,), ()),
-        46: ('SampledBuffer', '', 65536, (), ()),
-        47: ('ImageBuffer', '', 65536, (46,), ()),
-        48: ('ImageMSArray', '', 65536, (1,), ()),
-        49: ('StorageImageExtendedFormats', '', 65536, (1,), ()),
-        50: ('ImageQuery', '', 65536, (1,), ()),
-        51: ('DerivativeControl', '', 65536, (1,), ()),
-        52: ('InterpolationFunction', '', 65536, (1,), ()),
-        53: ('TransformFeedback', '', 65536, (1,), ()),
-        54: ('GeometryStreams', '', 65536, (2,), ()),
-        55: ('StorageImageReadWithoutFormat', '', 65536, (1,), ()),
-        56: ('StorageImageWriteWithoutFormat', '', 65536, (1,), ()),
-        57: ('MultiViewport', '', 65536, (2,), ()),
-        58: ('SubgroupDispatch', '', 65792, (19,), ()),
-        59: ('NamedBarrier', '', 65792, (6,), ()),
-        60: ('PipeStorage', '', 65792, (17,), ()),
-        61: ('GroupNonUniform', '', 66304, (), ()),
-        62: ('GroupNonUniformVote', '', 66304, (61,), ()),
-        63: ('GroupNonUniformArithmetic', '', 66304, (61,), ()),
-        64: ('GroupNonUniformBallot', '', 66304, (61,), ()),
-        65: ('GroupNonUniformShuffle', '', 66304, (61,), ()),
-        66: ('GroupNonUniformShuffleRelative', '', 66304, (61,), ()),
-        67: ('GroupNonUniformClustered', '', 66304, (61,), ()),
-        68: ('GroupNonUniformQuad', '', 66304, (61,), ()),
-        69: ('ShaderLayer', '', 66816, (), ()),
-        70: ('ShaderViewportIndex', '', 66816, (), ()),
-        71: ('UniformDecoration', '', 67072, (), ()),
-        4165: ('CoreBuiltinsARM', '', 0, (), ('SPV_ARM_core_builtins',)),
-        4166: ('TileImageColorReadAccessEXT', '', 0, (), ('SPV_EXT_shader_tile_image',)),
-        4167: ('TileImageDepthReadAccessEXT', '', 0, (), ('SPV_EXT_shader_tile_image',)),
-        4168: ('TileImageStencilReadAccessEXT', '', 0, (), ('SPV_EXT_shader_tile_image',)),
-        4174: ('TensorsARM', '', 0, (), ('SPV_ARM_tensors',)),
-        4175: ('StorageTensorArrayDynamicIndexingARM', '', 0, (), ('SPV_ARM_tensors',)),
-        4176: ('StorageTensorArrayNonUniformIndexingARM', '', 0, (), ('SPV_ARM_tensors',)),
-        4191: ('GraphARM', '', 0, (), ('SPV_ARM_graph',)),
-        4201: ('CooperativeMatrixLayoutsARM', '', 0, (), ('SPV_ARM_cooperative_matrix_layouts',)),
-        4212: ('Float8EXT', '', 0, (), ('SPV_EXT_float8',)),
-        4213: ('Float8CooperativeMatrixEXT', '', 0, (4212, 6022), ('SPV_EXT_float8',)),
-        4422: ('FragmentShadingRateKHR', '', 0, (1,), ('SPV_KHR_fragment_shading_rate',)),
-        4423: ('SubgroupBallotKHR', '', 0, (), ('SPV_KHR_shader_ballot',)),
-        4427: ('DrawParameters', '', 66304, (1,), ('SPV_KHR_shader_draw_parameters',)),
-        4428: ('WorkgroupMemoryExplicitLayoutKHR', '', 0, (1,), ('SPV_KHR_workgroup_memory_explicit_layout',)),
-        4429: ('WorkgroupMemoryExplicitLayout8BitAccessKHR', '', 0, (4428,), ('SPV_KHR_workgroup_memory_explicit_layout',)),
-        4430: ('WorkgroupMemoryExplicitLayout16BitAccessKHR', '', 0, (4428,), ('SPV_KHR_workgroup_memory_explicit_layout',)),
-        4431: ('SubgroupVoteKHR', '', 0, (), ('SPV_KHR_subgroup_vote',)),
-        4433: ('StorageBuffer16BitAccess', '', 66304, (), ('SPV_KHR_16bit_storage',)),
-        4434: ('UniformAndStorageBuffer16BitAccess', '', 66304, (4433,), ('SPV_KHR_16bit_storage',)),
-        4435: ('StoragePushConstant16', '', 66304, (), ('SPV_KHR_16bit_storage',)),
-        4436: ('StorageInputOutput16', '', 66304, (), ('SPV_KHR_16bit_storage',)),
-        4437: ('DeviceGroup', '', 66304, (), ('SPV_KHR_device_group',)),
-        4439: ('MultiView', '', 66304, (1,), ('SPV_KHR_multiview',)),
-        4441: ('VariablePointersStorageBuffer', '', 66304, (1,), ('SPV_KHR_variable_pointers',)),
-        4442: ('VariablePointers', '', 66304, (4441,), ('SPV_KHR_variable_pointers',)),
-        4445: ('AtomicStorageOps', '', 0, (21,), ('SPV_KHR_shader_atomic_counter_ops',)),
-        4447: ('SampleMaskPostDepthCoverage', '', 0, (), ('SPV_KHR_post_depth_coverage',)),
-        4448: ('StorageBuffer8BitAccess', '', 66816, (), ('SPV_KHR_8bit_storage',)),
-        4449: ('UniformAndStorageBuffer8BitAccess', '', 66816, (4448,), ('SPV_KHR_8bit_storage',)),
-        4450: ('StoragePushConstant8', '', 66816, (), ('SPV_KHR_8bit_storage',)),
-        4464: ('DenormPreserve', '', 66560, (), ('SPV_KHR_float_controls',)),
-        4465: ('DenormFlushToZero', '', 66560, (), ('SPV_KHR_float_controls',)),
-        4466: ('SignedZeroInfNanPreserve', '', 66560, (), ('SPV_KHR_float_controls',)),
-        4467: ('RoundingModeRTE', '', 66560, (), ('SPV_KHR_float_controls',)),
-        4468: ('RoundingModeRTZ', '', 66560, (), ('SPV_KHR_float_controls',)),
-        4471: ('RayQueryProvisionalKHR', '', 0, (1,), ('SPV_KHR_ray_query',)),
-        4472: ('RayQueryKHR', '', 0, (1,), ('SPV_KHR_ray_query',)),
-        4473: ('UntypedPointersKHR', '', 0, (), ('SPV_KHR_untyped_pointers',)),
-        4478: ('RayTraversalPrimitiveCullingKHR', '', 0, (4472, 4479), ('SPV_KHR_ray_query', 'SPV_KHR_ray_tracing')),
-        4479: ('RayTracingKHR', '', 0, (1,), ('SPV_KHR_ray_tracing',)),
-        4484: ('TextureSampleWeightedQCOM', '', 0, (), ('SPV_QCOM_image_processing',)),
-        4485: ('TextureBoxFilterQCOM', '', 0, (), ('SPV_QCOM_image_processing',)),
-        4486: ('TextureBlockMatchQCOM', '', 0, (), ('SPV_QCOM_image_processing',)),
-        4495: ('TileShadingQCOM', '', 0, (1,), ('SPV_QCOM_tile_shading',)),
-        4496: ('CooperativeMatrixConversionQCOM', '', 0, (6022,), ('SPV_QCOM_cooperative_matrix_conversion',)),
-        4498: ('TextureBlockMatch2QCOM', '', 0, (), ('SPV_QCOM_image_processing2',)),
-        5008: ('Float16ImageAMD', '', 0, (1,), ('SPV_AMD_gpu_shader_half_float_fetch',)),
-        5009: ('ImageGatherBiasLodAMD', '', 0, (1,), ('SPV_AMD_texture_gather_bias_lod',)),
-        5010: ('FragmentMaskAMD', '', 0, (1,), ('SPV_AMD_shader_fragment_mask',)),
-        5013: ('StencilExportEXT', '', 0, (1,), ('SPV_EXT_shader_stencil_export',)),
-        5015: ('ImageReadWriteLodAMD', '', 0, (1,), ('SPV_AMD_shader_image_load_store_lod',)),
-        5016: ('Int64ImageEXT', '', 0, (1,), ('SPV_EXT_shader_image_int64',)),
-        5055: ('ShaderClockKHR', '', 0, (), ('SPV_KHR_shader_clock',)),
-        5067: ('ShaderEnqueueAMDX', '', 0, (1,), ('SPV_AMDX_shader_enqueue',)),
-        5087: ('QuadControlKHR', '', 0, (), ('SPV_KHR_quad_control',)),
-        5112: ('Int4TypeINTEL', '', 0, (), ('SPV_INTEL_int4',)),
-        5114: ('Int4CooperativeMatrixINTEL', '', 0, (5112, 6022), ('SPV_INTEL_int4',)),
-        5116: ('BFloat16TypeKHR', '', 0, (), ('SPV_KHR_bfloat16',)),
-        5117: ('BFloat16DotProductKHR', '', 0, (5116,), ('SPV_KHR_bfloat16',)),
-        5118: ('BFloat16CooperativeMatrixKHR', '', 0, (5116, 6022), ('SPV_KHR_bfloat16',)),
-        5120: ('AbortKHR', '', 0, (), ('SPV_KHR_abort',)),
-        5128: ('DescriptorHeapEXT', '', 0, (4473,), ('SPV_EXT_descriptor_heap',)),
-        5146: ('ConstantDataKHR', '', 0, (), ('SPV_KHR_constant_data',)),
-        5156: ('PoisonFreezeKHR', '', 0, (), ('SPV_KHR_poison_freeze',)),
-        5249: ('SampleMaskOverrideCoverageNV', '', 0, (35,), ('SPV_NV_sample_mask_override_coverage',)),
-        5251: ('GeometryShaderPassthroughNV', '', 0, (2,), ('SPV_NV_geometry_shader_passthrough',)),
-        5254: ('ShaderViewportIndexLayerEXT', '', 0, (57,), ('SPV_EXT_shader_viewport_index_layer', 'SPV_NV_viewport_array2')),
-        5255: ('ShaderViewportMaskNV', '', 0, (5254,), ('SPV_NV_viewport_array2',)),
-        5259: ('ShaderStereoViewNV', '', 0, (5255,), ('SPV_NV_stereo_view_rendering',)),
-        5260: ('PerViewAttributesNV', '', 0, (4439,), ('SPV_NVX_multiview_per_view_attributes',)),
-        5265: ('FragmentFullyCoveredEXT', '', 0, (1,), ('SPV_EXT_fragment_fully_covered',)),
-        5266: ('MeshShadingNV', '', 0, (1,), ('SPV_NV_mesh_shader',)),
-        5282: ('ImageFootprintNV', '', 0, (), ('SPV_NV_shader_image_footprint',)),
-        5283: ('MeshShadingEXT', '', 0, (1,), ('SPV_EXT_mesh_shader',)),
-        5284: ('FragmentBarycentricKHR', '', 0, (), ('SPV_NV_fragment_shader_barycentric', 'SPV_KHR_fragment_shader_barycentric')),
-        5288: ('ComputeDerivativeGroupQuadsKHR', '', 0, (1,), ('SPV_NV_compute_shader_derivatives', 'SPV_KHR_compute_shader_derivatives')),
-        5291: ('FragmentDensityEXT', '', 0, (1,), ('SPV_EXT_fragment_invocation_density', 'SPV_NV_shading_rate')),
-        5297: ('GroupNonUniformPartitionedEXT', '', 0, (), ('SPV_NV_shader_subgroup_partitioned', 'SPV_EXT_shader_subgroup_partitioned')),
-        5301: ('ShaderNonUniform', '', 66816, (1,), ('SPV_EXT_descriptor_indexing',)),
-        5302: ('RuntimeDescriptorArray', '', 66816, (1,), ('SPV_EXT_descriptor_indexing',)),
-        5303: ('InputAttachmentArrayDynamicIndexing', '', 66816, (40,), ('SPV_EXT_descriptor_indexing',)),
-        5304: ('UniformTexelBufferArrayDynamicIndexing', '', 66816, (46,), ('SPV_EXT_descriptor_indexing',)),
-        5305: ('StorageTexelBufferArrayDynamicIndexing', '', 66816, (47,), ('SPV_EXT_descriptor_indexing',)),
-        5306: ('UniformBufferArrayNonUniformIndexing', '', 66816, (5301,), ('SPV_EXT_descriptor_indexing',)),
-        5307: ('SampledImageArrayNonUniformIndexing', '', 66816, (5301,), ('SPV_EXT_descriptor_indexing',)),
-        5308: ('StorageBufferArrayNonUniformIndexing', '', 66816, (5301,), ('SPV_EXT_descriptor_indexing',)),
-        5309: ('StorageImageArrayNonUniformIndexing', '', 66816, (5301,), ('SPV_EXT_descriptor_indexing',)),
-        5310: ('InputAttachmentArrayNonUniformIndexing', '', 66816, (40, 5301), ('SPV_EXT_descriptor_indexing',)),
-        5311: ('UniformTexelBufferArrayNonUniformIndexing', '', 66816, (46, 5301), ('SPV_EXT_descriptor_indexing',)),
-        5312: ('StorageTexelBufferArrayNonUniformIndexing', '', 66816, (47, 5301), ('SPV_EXT_descriptor_indexing',)),
-        5336: ('RayTracingPositionFetchKHR', '', 0, (1,), ('SPV_KHR_ray_tracing_position_fetch',)),
-        5340: ('RayTracingNV', '', 0, (1,), ('SPV_NV_ray_tracing',)),
-        5341: ('RayTracingMotionBlurNV', '', 0, (1,), ('SPV_NV_ray_tracing_motion_blur',)),
-        5345: ('VulkanMemoryModel', '', 66816, (), ('SPV_KHR_vulkan_memory_model',)),
-        5346: ('VulkanMemoryModelDeviceScope', '', 66816, (), ('SPV_KHR_vulkan_memory_model',)),
-        5347: ('PhysicalStorageBufferAddresses', '', 66816, (1,), ('SPV_EXT_physical_storage_buffer', 'SPV_KHR_physical_storage_buffer')),
-        5350: ('ComputeDerivativeGroupLinearKHR', '', 0, (1,), ('SPV_NV_compute_shader_derivatives', 'SPV_KHR_compute_shader_derivatives')),
-        5353: ('RayTracingProvisionalKHR', '', 0, (1,), ('SPV_KHR_ray_tracing',)),
-        5357: ('CooperativeMatrixNV', '', 0, (1,), ('SPV_NV_cooperative_matrix',)),
-        5363: ('FragmentShaderSampleInterlockEXT', '', 0, (1,), ('SPV_EXT_fragment_shader_interlock',)),
-        5372: ('FragmentShaderShadingRateInterlockEXT', '', 0, (1,), ('SPV_EXT_fragment_shader_interlock',)),
-        5373: ('ShaderSMBuiltinsNV', '', 0, (1,), ('SPV_NV_shader_sm_builtins',)),
-        5378: ('FragmentShaderPixelInterlockEXT', '', 0, (1,), ('SPV_EXT_fragment_shader_interlock',)),
-        5379: ('DemoteToHelperInvocation', '', 67072, (1,), ('SPV_EXT_demote_to_helper_invocation',)),
-        5380: ('DisplacementMicromapNV', '', 0, (1,), ('SPV_NV_displacement_micromap',)),
-        5381: ('RayTracingOpacityMicromapEXT', '', 0, (1,), ('SPV_EXT_opacity_micromap',)),
-        5383: ('ShaderInvocationReorderNV', '', 0, (4479,), ('SPV_NV_shader_invocation_reorder',)),
-        5388: ('ShaderInvocationReorderEXT', '', 0, (4479,), ('SPV_EXT_shader_invocation_reorder',)),
-        5390: ('BindlessTextureNV', '', 0, (), ('SPV_NV_bindless_texture',)),
-        5391: ('RayQueryPositionFetchKHR', '', 0, (1,), ('SPV_KHR_ray_tracing_position_fetch',)),
-        5394: ('CooperativeVectorNV', '', 0, (), ('SPV_NV_cooperative_vector',)),
-        5404: ('AtomicFloat16VectorNV', '', 0, (), ('SPV_NV_shader_atomic_fp16_vector',)),
-        5409: ('RayTracingDisplacementMicromapNV', '', 0, (4479,), ('SPV_NV_displacement_micromap',)),
-        5414: ('RawAccessChainsNV', '', 0, (), ('SPV_NV_raw_access_chains',)),
-        5418: ('RayTracingSpheresGeometryNV', '', 0, (), ('SPV_NV_linear_swept_spheres',)),
-        5419: ('RayTracingLinearSweptSpheresGeometryNV', '', 0, (), ('SPV_NV_linear_swept_spheres',)),
-        5423: ('PushConstantBanksNV', '', 0, (1,), ('SPV_NV_push_constant_bank',)),
-        5425: ('LongVectorEXT', '', 0, (), ('SPV_EXT_long_vector',)),
-        5426: ('Shader64BitIndexingEXT', '', 0, (), ('SPV_EXT_shader_64bit_indexing',)),
-        5430: ('CooperativeMatrixReductionsNV', '', 0, (), ('SPV_NV_cooperative_matrix2',)),
-        5431: ('CooperativeMatrixConversionsNV', '', 0, (), ('SPV_NV_cooperative_matrix2',)),
-        5432: ('CooperativeMatrixPerElementOperationsNV', '', 0, (), ('SPV_NV_cooperative_matrix2',)),
-        5433: ('CooperativeMatrixTensorAddressingNV', '', 0, (), ('SPV_NV_cooperative_matrix2',)),
-        5434: ('CooperativeMatrixBlockLoadsNV', '', 0, (), ('SPV_NV_cooperative_matrix2',)),
-        5435: ('CooperativeVectorTrainingNV', '', 0, (), ('SPV_NV_cooperative_vector',)),
-        5437: ('RayTracingClusterAccelerationStructureNV', '', 0, (4479,), ('SPV_NV_cluster_acceleration_structure',)),
-        5439: ('TensorAddressingNV', '', 0, (), ('SPV_NV_tensor_addressing',)),
-        5568: ('SubgroupShuffleINTEL', '', 0, (), ('SPV_INTEL_subgroups',)),
-        5569: ('SubgroupBufferBlockIOINTEL', '', 0, (), ('SPV_INTEL_subgroups',)),
-        5570: ('SubgroupImageBlockIOINTEL', '', 0, (), ('SPV_INTEL_subgroups',)),
-        5579: ('SubgroupImageMediaBlockIOINTEL', '', 0, (), ('SPV_INTEL_media_block_io',)),
-        5582: ('RoundToInfinityINTEL', '', 0, (), ('SPV_INTEL_float_controls2',)),
-        5583: ('FloatingPointModeINTEL', '', 0, (), ('SPV_INTEL_float_controls2',)),
-        5584: ('IntegerFunctions2INTEL', '', 0, (), ('SPV_INTEL_shader_integer_functions2',)),
-        5603: ('FunctionPointersINTEL', '', 0, (), ('SPV_INTEL_function_pointers',)),
-        5604: ('IndirectReferencesINTEL', '', 0, (), ('SPV_INTEL_function_pointers',)),
-        5606: ('AsmINTEL', '', 0, (), ('SPV_INTEL_inline_assembly',)),
-        5612: ('AtomicFloat32MinMaxEXT', '', 0, (), ('SPV_EXT_shader_atomic_float_min_max',)),
-        5613: ('AtomicFloat64MinMaxEXT', '', 0, (), ('SPV_EXT_shader_atomic_float_min_max',)),
-        5616: ('AtomicFloat16MinMaxEXT', '', 0, (), ('SPV_EXT_shader_atomic_float_min_max',)),
-        5617: ('VectorComputeINTEL', '', 0, (5619,), ('SPV_INTEL_vector_compute',)),
-        5619: ('VectorAnyINTEL', '', 0, (), ('SPV_INTEL_vector_compute',)),
-        5629: ('ExpectAssumeKHR', '', 0, (), ('SPV_KHR_expect_assume',)),
-        5696: ('SubgroupAvcMotionEstimationINTEL', '', 0, (), ('SPV_INTEL_device_side_avc_motion_estimation',)),
-        5697: ('SubgroupAvcMotionEstimationIntraINTEL', '', 0, (), ('SPV_INTEL_device_side_avc_motion_estimation',)),
-        5698: ('SubgroupAvcMotionEstimationChromaINTEL', '', 0, (), ('SPV_INTEL_device_side_avc_motion_estimation',)),
-        5817: ('VariableLengthArrayINTEL', '', 0, (), ('SPV_INTEL_variable_length_array',)),
-        5821: ('FunctionFloatControlINTEL', '', 0, (), ('SPV_INTEL_float_controls2',)),
-        5824: ('FPGAMemoryAttributesALTERA', '', 0, (), ('SPV_ALTERA_fpga_memory_attributes', 'SPV_INTEL_fpga_memory_attributes')),
-        5837: ('FPFastMathModeINTEL', '', 0, (6,), ('SPV_INTEL_fp_fast_math_mode',)),
-        5844: ('ArbitraryPrecisionIntegersALTERA', '', 0, (), ('SPV_ALTERA_arbitrary_precision_integers', 'SPV_INTEL_arbitrary_precision_integers')),
-        5845: ('ArbitraryPrecisionFloatingPointALTERA', '', 0, (), ('SPV_ALTERA_arbitrary_precision_floating_point', 'SPV_INTEL_arbitrary_precision_floating_point')),
-        5886: ('UnstructuredLoopControlsINTEL', '', 0, (), ('SPV_INTEL_unstructured_loop_controls',)),
-        5888: ('FPGALoopControlsALTERA', '', 0, (), ('SPV_ALTERA_fpga_loop_controls', 'SPV_INTEL_fpga_loop_controls')),
-        5892: ('KernelAttributesINTEL', '', 0, (), ('SPV_INTEL_kernel_attributes',)),
-        5897: ('FPGAKernelAttributesINTEL', '', 0, (), ('SPV_INTEL_kernel_attributes',)),
-        5898: ('FPGAMemoryAccessesALTERA', '', 0, (), ('SPV_ALTERA_fpga_memory_accesses', 'SPV_INTEL_fpga_memory_accesses')),
-        5904: ('FPGAClusterAttributesALTERA', '', 0, (), ('SPV_ALTERA_fpga_cluster_attributes', 'SPV_INTEL_fpga_cluster_attributes')),
-        5906: ('LoopFuseALTERA', '', 0, (), ('SPV_ALTERA_loop_fuse', 'SPV_INTEL_loop_fuse')),
-        5908: ('FPGADSPControlALTERA', '', 0, (), ('SPV_ALTERA_fpga_dsp_control', 'SPV_INTEL_fpga_dsp_control')),
-        5910: ('MemoryAccessAliasingINTEL', '', 0, (), ('SPV_INTEL_memory_access_aliasing',)),
-        5916: ('FPGAInvocationPipeliningAttributesALTERA', '', 0, (), ('SPV_ALTERA_fpga_invocation_pipelining_attributes', 'SPV_INTEL_fpga_invocation_pipelining_attributes')),
-        5920: ('FPGABufferLocationALTERA', '', 0, (), ('SPV_ALTERA_fpga_buffer_location', 'SPV_INTEL_fpga_buffer_location')),
-        5922: ('ArbitraryPrecisionFixedPointALTERA', '', 0, (), ('SPV_ALTERA_arbitrary_precision_fixed_point', 'SPV_INTEL_arbitrary_precision_fixed_point')),
-        5935: ('USMStorageClassesALTERA', '', 0, (), ('SPV_ALTERA_usm_storage_classes', 'SPV_INTEL_usm_storage_classes')),
-        5939: ('RuntimeAlignedAttributeALTERA', '', 0, (), ('SPV_ALTERA_runtime_aligned', 'SPV_INTEL_runtime_aligned')),
-        5943: ('IOPipesALTERA', '', 0, (), ('SPV_ALTERA_io_pipes', 'SPV_INTEL_io_pipes')),
-        5945: ('BlockingPipesALTERA', '', 0, (), ('SPV_ALTERA_blocking_pipes', 'SPV_INTEL_blocking_pipes')),
-        5948: ('FPGARegALTERA', '', 0, (), ('SPV_ALTERA_fpga_reg', 'SPV_INTEL_fpga_reg')),
-        6016: ('DotProductInputAll', '', 67072, (), ('SPV_KHR_integer_dot_product',)),
-        6017: ('DotProductInput4x8Bit', '', 67072, (39,), ('SPV_KHR_integer_dot_product',)),
-        6018: ('DotProductInput4x8BitPacked', '', 67072, (), ('SPV_KHR_integer_dot_product',)),
-        6019: ('DotProduct', '', 67072, (), ('SPV_KHR_integer_dot_product',)),
-        6020: ('RayCullMaskKHR', '', 0, (), ('SPV_KHR_ray_cull_mask',)),
-        6022: ('CooperativeMatrixKHR', '', 0, (), ('SPV_KHR_cooperative_matrix',)),
-        6024: ('ReplicatedCompositesEXT', '', 0, (), ('SPV_EXT_replicated_composites',)),
-        6025: ('BitInstructions', '', 0, (), ('SPV_KHR_bit_instructions',)),
-        6026: ('GroupNonUniformRotateKHR', '', 0, (61,), ('SPV_KHR_subgroup_rotate',)),
-        6029: ('FloatControls2', '', 0, (), ('SPV_KHR_float_controls2',)),
-        6030: ('FMAKHR', '', 0, (), ('SPV_KHR_fma',)),
-        6033: ('AtomicFloat32AddEXT', '', 0, (), ('SPV_EXT_shader_atomic_float_add',)),
-        6034: ('AtomicFloat64AddEXT', '', 0, (), ('SPV_EXT_shader_atomic_float_add',)),
-        6089: ('LongCompositesINTEL', '', 0, (), ('SPV_INTEL_long_composites',)),
-        6094: ('OptNoneEXT', '', 0, (), ('SPV_EXT_optnone', 'SPV_INTEL_optnone')),
-        6095: ('AtomicFloat16AddEXT', '', 0, (), ('SPV_EXT_shader_atomic_float16_add',)),
-        6114: ('DebugInfoModuleINTEL', '', 0, (), ('SPV_INTEL_debug_module',)),
-        6115: ('BFloat16ConversionINTEL', '', 0, (), ('SPV_INTEL_bfloat16_conversion',)),
-        6141: ('SplitBarrierINTEL', '', 0, (), ('SPV_INTEL_split_barrier',)),
-        6144: ('ArithmeticFenceEXT', '', 0, (), ('SPV_EXT_arithmetic_fence',)),
-        6150: ('FPGAClusterAttributesV2ALTERA', '', 0, (5904,), ('SPV_ALTERA_fpga_cluster_attributes', 'SPV_INTEL_fpga_cluster_attributes')),
-        6161: ('FPGAKernelAttributesv2INTEL', '', 0, (5897,), ('SPV_INTEL_kernel_attributes',)),
-        6162: ('TaskSequenceALTERA', '', 0, (), ('SPV_ALTERA_task_sequence', 'SPV_INTEL_task_sequence')),
-        6169: ('FPMaxErrorINTEL', '', 0, (), ('SPV_INTEL_fp_max_error',)),
-        6171: ('FPGALatencyControlALTERA', '', 0, (), ('SPV_ALTERA_fpga_latency_control', 'SPV_INTEL_fpga_latency_control')),
-        6174: ('FPGAArgumentInterfacesALTERA', '', 0, (), ('SPV_ALTERA_fpga_argument_interfaces', 'SPV_INTEL_fpga_argument_interfaces')),
-        6187: ('GlobalVariableHostAccessINTEL', '', 0, (), ('SPV_INTEL_global_variable_host_access',)),
-        6189: ('GlobalVariableFPGADecorationsALTERA', '', 0, (), ('SPV_ALTERA_global_variable_fpga_decorations', 'SPV_INTEL_global_variable_fpga_decorations')),
-        6220: ('SubgroupBufferPrefetchINTEL', '', 0, (), ('SPV_INTEL_subgroup_buffer_prefetch',)),
-        6228: ('Subgroup2DBlockIOINTEL', '', 0, (), ('SPV_INTEL_2d_block_io',)),
-        6229: ('Subgroup2DBlockTransformINTEL', '', 0, (6228,), ('SPV_INTEL_2d_block_io',)),
-        6230: ('Subgroup2DBlockTransposeINTEL', '', 0, (6228,), ('SPV_INTEL_2d_block_io',)),
-        6236: ('SubgroupMatrixMultiplyAccumulateINTEL', '', 0, (), ('SPV_INTEL_subgroup_matrix_multiply_accumulate',)),
-        6241: ('TernaryBitwiseFunctionINTEL', '', 0, (), ('SPV_INTEL_ternary_bitwise_function',)),
-        6243: ('UntypedVariableLengthArrayINTEL', '', 0, (5817, 4473), ('SPV_INTEL_variable_length_array',)),
-        6245: ('SpecConditionalINTEL', '', 0, (), ('SPV_INTEL_function_variants',)),
-        6246: ('FunctionVariantsINTEL', '', 0, (6245,), ('SPV_INTEL_function_variants',)),
-        6400: ('GroupUniformArithmeticKHR', '', 0, (), ('SPV_KHR_uniform_group_instructions',)),
-        6425: ('TensorFloat32RoundingINTEL', '', 0, (), ('SPV_INTEL_tensor_float32_conversion',)),
-        6427: ('MaskedGatherScatterINTEL', '', 0, (), ('SPV_INTEL_masked_gather_scatter',)),
-        6441: ('CacheControlsINTEL', '', 0, (), ('SPV_INTEL_cache_controls',)),
-        6460: ('RegisterLimitsINTEL', '', 0, (), ('SPV_INTEL_maximum_registers',)),
-        6528: ('BindlessImagesINTEL', '', 0, (), ('SPV_INTEL_bindless_images',)),
-        6912: ('DotProductFloat16AccFloat32VALVE', '', 0, (9,), ('SPV_VALVE_mixed_float_dot_product',)),
-        6913: ('DotProductFloat16AccFloat16VALVE', '', 0, (9,), ('SPV_VALVE_mixed_float_dot_product',)),
-        6914: ('DotProductBFloat16AccVALVE', '', 0, (5116,), ('SPV_VALVE_mixed_float_dot_product',)),
-        6915: ('DotProductFloat8AccFloat32VALVE', '', 0, (4212,), ('SPV_VALVE_mixed_float_dot_product',)),
-    },
-    'RayQueryIntersection': {
-        0: ('RayQueryCandidateIntersectionKHR', '', 0, (4472,), ()),
-        1: ('RayQueryCommittedIntersectionKHR', '', 0, (4472,), ()),
-    },
-    'RayQueryCommittedIntersectionType': {
-        0: ('RayQueryCommittedIntersectionNoneKHR', '', 0, (4472,), ()),
-        1: ('RayQueryCommittedIntersectionTriangleKHR', '', 0, (4472,), ()),
-        2: ('RayQueryCommittedIntersectionGeneratedKHR', '', 0, (4472,), ()),
-    },
-    'RayQueryCandidateIntersectionType': {
-        0: ('RayQueryCandidateIntersectionTriangleKHR', '', 0, (4472,), ()),
-        1: ('RayQueryCandidateIntersectionAABBKHR', '', 0, (4472,), ()),
-    },
-    'PackedVectorFormat': {
-        0: ('PackedVectorFormat4x8Bit', '', 67072, (), ('SPV_KHR_integer_dot_product',)),
-    },
-    'CooperativeMatrixOperands': {
-        0: ('NoneKHR', '', 0, (), ()),
-        1: ('MatrixASignedComponentsKHR', '', 0, (), ()),
-        2: ('MatrixBSignedComponentsKHR', '', 0, (), ()),
-        4: ('MatrixCSignedComponentsKHR', '', 0, (), ()),
-        8: ('MatrixResultSignedComponentsKHR', '', 0, (), ()),
-        16: ('SaturatingAccumulationKHR', '', 0, (), ()),
-    },
-    'CooperativeMatrixLayout': {
-        0: ('RowMajorKHR', '', 0, (), ()),
-        1: ('ColumnMajorKHR', '', 0, (), ()),
-        4202: ('RowBlockedInterleavedARM', '', 0, (4201,), ()),
-        4203: ('ColumnBlockedInterleavedARM', '', 0, (4201,), ()),
-    },
-    'CooperativeMatrixUse': {
-        0: ('MatrixAKHR', '', 0, (), ()),
-        1: ('MatrixBKHR', '', 0, (), ()),
-        2: ('MatrixAccumulatorKHR', '', 0, (), ()),
-    },
-    'CooperativeMatrixReduce': {
-        1: ('Row', '', 0, (), ()),
-        2: ('Column', '', 0, (), ()),
-        4: ('2x2', '', 0, (), ()),
-    },
-    'TensorClampMode': {
-        0: ('Undefined', '', 0, (), ()),
-        1: ('Constant', '', 0, (), ()),
-        2: ('ClampToEdge', '', 0, (), ()),
-        3: ('Repeat', '', 0, (), ()),
-        4: ('RepeatMirrored', '', 0, (), ()),
-    },
-    'TensorAddressingOperands': {
-        0: ('None', '', 0, (), ()),
-        1: ('TensorView', 'IdRef', 0, (5433,), ()),
-        2: ('DecodeFunc', 'IdRef', 0, (5434,), ()),
-    },
-    'InitializationModeQualifier': {
-        0: ('InitOnDeviceReprogramALTERA', '', 0, (6189,), ()),
-        1: ('InitOnDeviceResetALTERA', '', 0, (6189,), ()),
-    },
-    'LoadCacheControl': {
-        0: ('UncachedINTEL', '', 0, (6441,), ()),
-        1: ('CachedINTEL', '', 0, (6441,), ()),
-        2: ('StreamingINTEL', '', 0, (6441,), ()),
-        3: ('InvalidateAfterReadINTEL', '', 0, (6441,), ()),
-        4: ('ConstCachedINTEL', '', 0, (6441,), ()),
-    },
-    'StoreCacheControl': {
-        0: ('UncachedINTEL', '', 0, (6441,), ()),
-        1: ('WriteThroughINTEL', '', 0, (6441,), ()),
-        2: ('WriteBackINTEL', '', 0, (6441,), ()),
-        3: ('StreamingINTEL', '', 0, (6441,), ()),
-    },
-    'NamedMaximumNumberOfRegisters': {
-        0: ('AutoINTEL', '', 0, (6460,), ()),
-    },
-    'MatrixMultiplyAccumulateOperands': {
-        0: ('None', '', 0, (), ()),
-        1: ('MatrixASignedComponentsINTEL', '', 0, (), ()),
-        2: ('MatrixBSignedComponentsINTEL', '', 0, (), ()),
-        4: ('MatrixCBFloat16INTEL', '', 0, (), ()),
-        8: ('MatrixResultBFloat16INTEL', '', 0, (), ()),
-        16: ('MatrixAPackedInt8INTEL', '', 0, (), ()),
-        32: ('MatrixBPackedInt8INTEL', '', 0, (), ()),
-        64: ('MatrixAPackedInt4INTEL', '', 0, (), ()),
-        128: ('MatrixBPackedInt4INTEL', '', 0, (), ()),
-        256: ('MatrixATF32INTEL', '', 0, (), ()),
-        512: ('MatrixBTF32INTEL', '', 0, (), ()),
-        1024: ('MatrixAPackedFloat16INTEL', '', 0, (), ()),
-        2048: ('MatrixBPackedFloat16INTEL', '', 0, (), ()),
-        4096: ('MatrixAPackedBFloat16INTEL', '', 0, (), ()),
-        8192: ('MatrixBPackedBFloat16INTEL', '', 0, (), ()),
-    },
-    'FPEncoding': {
-        0: ('BFloat16KHR', '', 0, (5116,), ()),
-        4214: ('Float8E4M3EXT', '', 0, (4212,), ()),
-        4215: ('Float8E5M2EXT', '', 0, (4212,), ()),
-    },
-    'CooperativeVectorMatrixLayout': {
-        0: ('RowMajorNV', '', 0, (), ()),
-        1: ('ColumnMajorNV', '', 0, (), ()),
-        2: ('InferencingOptimalNV', '', 0, (), ()),
-        3: ('TrainingOptimalNV', '', 0, (), ()),
-    },
-    'ComponentType': {
-        0: ('Float16NV', '', 0, (), ()),
-        1: ('Float32NV', '', 0, (), ()),
-        2: ('Float64NV', '', 0, (), ()),
-        3: ('SignedInt8NV', '', 0, (), ()),
-        4: ('SignedInt16NV', '', 0, (), ()),
-        5: ('SignedInt32NV', '', 0, (), ()),
-        6: ('SignedInt64NV', '', 0, (), ()),
-        7: ('UnsignedInt8NV', '', 0, (), ()),
-        8: ('UnsignedInt16NV', '', 0, (), ()),
-        9: ('UnsignedInt32NV', '', 0, (), ()),
-        10: ('UnsignedInt64NV', '', 0, (), ()),
-        1000491000: ('SignedInt8PackedNV', '', 0, (), ()),
-        1000491001: ('UnsignedInt8PackedNV', '', 0, (), ()),
-        1000491002: ('FloatE4M3NV', '', 0, (), ()),
-        1000491003: ('FloatE5M2NV', '', 0, (), ()),
-    },
-    'TensorOperands': {
-        0: ('NoneARM', '', 0, (4174,), ()),
-        1: ('NontemporalARM', '', 0, (4174,), ()),
-        2: ('OutOfBoundsValueARM', 'IdRef', 0, (4174,), ()),
-        4: ('MakeElementAvailableARM', 'IdRef', 0, (4174,), ()),
-        8: ('MakeElementVisibleARM', 'IdRef', 0, (4174,), ()),
-        16: ('NonPrivateElementARM', '', 0, (4174,), ()),
-    },
+ENUMERANTS: Final[dict[str, Table]] = {
+    'ImageOperands': Table("""
+0|None||10000||
+1|Bias|IdRef|10000|1|
+2|Lod|IdRef|10000||
+4|Grad|IdRef IdRef|10000||
+8|ConstOffset|IdRef|10000||
+16|Offset|IdRef|10000|25|
+32|ConstOffsets|IdRef|10000|25|
+64|Sample|IdRef|10000||
+128|MinLod|IdRef|10000|42|
+256|MakeTexelAvailable|IdScope|10500|5345|SPV_KHR_vulkan_memory_model
+512|MakeTexelVisible|IdScope|10500|5345|SPV_KHR_vulkan_memory_model
+1024|NonPrivateTexel||10500|5345|SPV_KHR_vulkan_memory_model
+2048|VolatileTexel||10500|5345|SPV_KHR_vulkan_memory_model
+4096|SignExtend||10400||
+8192|ZeroExtend||10400||
+16384|Nontemporal||10600||
+65536|Offsets|IdRef|10000||
+"""),
+    'FPFastMathMode': Table("""
+0|None||10000||
+1|NotNaN||10000||
+2|NotInf||10000||
+4|NSZ||10000||
+8|AllowRecip||10000||
+16|Fast||10000||
+65536|AllowContract||0|6029 5837|
+131072|AllowReassoc||0|6029 5837|
+262144|AllowTransform||0|6029|
+"""),
+    'SelectionControl': Table("""
+0|None||10000||
+1|Flatten||10000||
+2|DontFlatten||10000||
+"""),
+    'LoopControl': Table("""
+0|None||10000||
+1|Unroll||10000||
+2|DontUnroll||10000||
+4|DependencyInfinite||10100||
+8|DependencyLength|LiteralInteger|10100||
+16|MinIterations|LiteralInteger|10400||
+32|MaxIterations|LiteralInteger|10400||
+64|IterationMultiple|LiteralInteger|10400||
+128|PeelCount|LiteralInteger|10400||
+256|PartialCount|LiteralInteger|10400||
+65536|InitiationIntervalALTERA|LiteralInteger|0|5888|
+131072|MaxConcurrencyALTERA|LiteralInteger|0|5888|
+262144|DependencyArrayALTERA|LiteralInteger|0|5888|
+524288|PipelineEnableALTERA|LiteralInteger|0|5888|
+1048576|LoopCoalesceALTERA|LiteralInteger|0|5888|
+2097152|MaxInterleavingALTERA|LiteralInteger|0|5888|
+4194304|SpeculatedIterationsALTERA|LiteralInteger|0|5888|
+8388608|NoFusionALTERA||0|5888|
+16777216|LoopCountALTERA|LiteralInteger|0|5888|
+33554432|MaxReinvocationDelayALTERA|LiteralInteger|0|5888|
+"""),
+    'FunctionControl': Table("""
+0|None||10000||
+1|Inline||10000||
+2|DontInline||10000||
+4|Pure||10000||
+8|Const||10000||
+65536|OptNoneEXT||0|6094|
+"""),
+    'MemorySemantics': Table("""
+0|Relaxed||10000||
+2|Acquire||10000||
+4|Release||10000||
+8|AcquireRelease||10000||
+16|SequentiallyConsistent||10000||
+64|UniformMemory||10000|1|
+128|SubgroupMemory||10000||
+256|WorkgroupMemory||10000||
+512|CrossWorkgroupMemory||10000||
+1024|AtomicCounterMemory||10000|21|
+2048|ImageMemory||10000||
+4096|OutputMemory||10500|5345|SPV_KHR_vulkan_memory_model
+8192|MakeAvailable||10500|5345|SPV_KHR_vulkan_memory_model
+16384|MakeVisible||10500|5345|SPV_KHR_vulkan_memory_model
+32768|Volatile||10500|5345|SPV_KHR_vulkan_memory_model
+"""),
+    'MemoryAccess': Table("""
+0|None||10000||
+1|Volatile||10000||
+2|Aligned|LiteralInteger|10000||
+4|Nontemporal||10000||
+8|MakePointerAvailable|IdScope|10500|5345|SPV_KHR_vulkan_memory_model
+16|MakePointerVisible|IdScope|10500|5345|SPV_KHR_vulkan_memory_model
+32|NonPrivatePointer||10500|5345|SPV_KHR_vulkan_memory_model
+65536|AliasScopeINTELMask|IdRef|0|5910|SPV_INTEL_memory_access_aliasing
+131072|NoAliasINTELMask|IdRef|0|5910|SPV_INTEL_memory_access_aliasing
+"""),
+    'KernelProfilingInfo': Table("""
+0|None||10000||
+1|CmdExecTime||10000|6|
+"""),
+    'RayFlags': Table("""
+0|NoneKHR||0|4472 4479|
+1|OpaqueKHR||0|4472 4479|
+2|NoOpaqueKHR||0|4472 4479|
+4|TerminateOnFirstHitKHR||0|4472 4479|
+8|SkipClosestHitShaderKHR||0|4472 4479|
+16|CullBackFacingTrianglesKHR||0|4472 4479|
+32|CullFrontFacingTrianglesKHR||0|4472 4479|
+64|CullOpaqueKHR||0|4472 4479|
+128|CullNoOpaqueKHR||0|4472 4479|
+256|SkipTrianglesKHR||0|4478|
+512|SkipAABBsKHR||0|4478|
+1024|ForceOpacityMicromap2StateEXT||0|5381|
+"""),
+    'FragmentShadingRate': Table("""
+1|Vertical2Pixels||0|4422|
+2|Vertical4Pixels||0|4422|
+4|Horizontal2Pixels||0|4422|
+8|Horizontal4Pixels||0|4422|
+"""),
+    'RawAccessChainOperands': Table("""
+0|None||10000||
+1|RobustnessPerComponentNV||0|5414|
+2|RobustnessPerElementNV||0|5414|
+"""),
+    'SourceLanguage': Table("""
+0|Unknown||10000||
+1|ESSL||10000||
+2|GLSL||10000||
+3|OpenCL_C||10000||
+4|OpenCL_CPP||10000||
+5|HLSL||10000||
+6|CPP_for_OpenCL||10000||
+7|SYCL||10000||
+8|HERO_C||10000||
+9|NZSL||10000||
+10|WGSL||10000||
+11|Slang||10000||
+12|Zig||10000||
+13|Rust||10000||
+"""),
+    'ExecutionModel': Table("""
+0|Vertex||10000|1|
+1|TessellationControl||10000|3|
+2|TessellationEvaluation||10000|3|
+3|Geometry||10000|2|
+4|Fragment||10000|1|
+5|GLCompute||10000|1|
+6|Kernel||10000|6|
+5267|TaskNV||0|5266|
+5268|MeshNV||0|5266|
+5313|RayGenerationKHR||0|5340 4479|
+5314|IntersectionKHR||0|5340 4479|
+5315|AnyHitKHR||0|5340 4479|
+5316|ClosestHitKHR||0|5340 4479|
+5317|MissKHR||0|5340 4479|
+5318|CallableKHR||0|5340 4479|
+5364|TaskEXT||0|5283|
+5365|MeshEXT||0|5283|
+"""),
+    'AddressingModel': Table("""
+0|Logical||10000||
+1|Physical32||10000|4|
+2|Physical64||10000|4|
+5348|PhysicalStorageBuffer64||10500|5347|SPV_EXT_physical_storage_buffer SPV_KHR_physical_storage_buffer
+"""),
+    'MemoryModel': Table("""
+0|Simple||10000|1|
+1|GLSL450||10000|1|
+2|OpenCL||10000|6|
+3|Vulkan||10500|5345|SPV_KHR_vulkan_memory_model
+"""),
+    'ExecutionMode': Table("""
+0|Invocations|LiteralInteger|10000|2|
+1|SpacingEqual||10000|3|
+2|SpacingFractionalEven||10000|3|
+3|SpacingFractionalOdd||10000|3|
+4|VertexOrderCw||10000|3|
+5|VertexOrderCcw||10000|3|
+6|PixelCenterInteger||10000|1|
+7|OriginUpperLeft||10000|1|
+8|OriginLowerLeft||10000|1|
+9|EarlyFragmentTests||10000|1|
+10|PointMode||10000|3|
+11|Xfb||10000|53|
+12|DepthReplacing||10000|1|
+14|DepthGreater||10000|1|
+15|DepthLess||10000|1|
+16|DepthUnchanged||10000|1|
+17|LocalSize|LiteralInteger LiteralInteger LiteralInteger|10000||
+18|LocalSizeHint|LiteralInteger LiteralInteger LiteralInteger|10000|6|
+19|InputPoints||10000|2|
+20|InputLines||10000|2|
+21|InputLinesAdjacency||10000|2|
+22|Triangles||10000|2 3|
+23|InputTrianglesAdjacency||10000|2|
+24|Quads||10000|3|
+25|Isolines||10000|3|
+26|OutputVertices|LiteralInteger|10000|2 3 5266 5283|
+27|OutputPoints||10000|2 5266 5283|
+28|OutputLineStrip||10000|2|
+29|OutputTriangleStrip||10000|2|
+30|VecTypeHint|LiteralInteger|10000|6|
+31|ContractionOff||10000|6|
+33|Initializer||10100|6|
+34|Finalizer||10100|6|
+35|SubgroupSize|LiteralInteger|10100|58|
+36|SubgroupsPerWorkgroup|LiteralInteger|10100|58|
+37|SubgroupsPerWorkgroupId|IdRef|10200|58|
+38|LocalSizeId|IdRef IdRef IdRef|10200||
+39|LocalSizeHintId|IdRef IdRef IdRef|10200|6|
+4169|NonCoherentColorAttachmentReadEXT||0|4166|
+4170|NonCoherentDepthAttachmentReadEXT||0|4167|
+4171|NonCoherentStencilAttachmentReadEXT||0|4168|
+4421|SubgroupUniformControlFlowKHR||0|1|SPV_KHR_subgroup_uniform_control_flow
+4446|PostDepthCoverage||0|4447|SPV_KHR_post_depth_coverage
+4459|DenormPreserve|LiteralInteger|10400|4464|SPV_KHR_float_controls
+4460|DenormFlushToZero|LiteralInteger|10400|4465|SPV_KHR_float_controls
+4461|SignedZeroInfNanPreserve|LiteralInteger|10400|4466|SPV_KHR_float_controls
+4462|RoundingModeRTE|LiteralInteger|10400|4467|SPV_KHR_float_controls
+4463|RoundingModeRTZ|LiteralInteger|10400|4468|SPV_KHR_float_controls
+4489|NonCoherentTileAttachmentReadQCOM||0|4495|
+4490|TileShadingRateQCOM|LiteralInteger LiteralInteger LiteralInteger|0|4495|
+5017|EarlyAndLateFragmentTestsAMD||0|1|SPV_AMD_shader_early_and_late_fragment_tests
+5027|StencilRefReplacingEXT||0|5013|SPV_EXT_shader_stencil_export
+5069|CoalescingAMDX||0|5067|
+5070|IsApiEntryAMDX|IdRef|0|5067|
+5071|MaxNodeRecursionAMDX|IdRef|0|5067|
+5072|StaticNumWorkgroupsAMDX|IdRef IdRef IdRef|0|5067|
+5073|ShaderIndexAMDX|IdRef|0|5067|
+5077|MaxNumWorkgroupsAMDX|IdRef IdRef IdRef|0|5067|
+5079|StencilRefUnchangedFrontAMD||0|5013|SPV_AMD_shader_early_and_late_fragment_tests SPV_EXT_shader_stencil_export
+5080|StencilRefGreaterFrontAMD||0|5013|SPV_AMD_shader_early_and_late_fragment_tests SPV_EXT_shader_stencil_export
+5081|StencilRefLessFrontAMD||0|5013|SPV_AMD_shader_early_and_late_fragment_tests SPV_EXT_shader_stencil_export
+5082|StencilRefUnchangedBackAMD||0|5013|SPV_AMD_shader_early_and_late_fragment_tests SPV_EXT_shader_stencil_export
+5083|StencilRefGreaterBackAMD||0|5013|SPV_AMD_shader_early_and_late_fragment_tests SPV_EXT_shader_stencil_export
+5084|StencilRefLessBackAMD||0|5013|SPV_AMD_shader_early_and_late_fragment_tests SPV_EXT_shader_stencil_export
+5088|QuadDerivativesKHR||0|5087|
+5089|RequireFullQuadsKHR||0|5087|
+5102|SharesInputWithAMDX|IdRef IdRef|0|5067|
+5157|ArithmeticPoisonKHR||0|5156|
+5269|OutputLinesEXT||0|5266 5283|SPV_NV_mesh_shader SPV_EXT_mesh_shader
+5270|OutputPrimitivesEXT|LiteralInteger|0|5266 5283|SPV_NV_mesh_shader SPV_EXT_mesh_shader
+5289|DerivativeGroupQuadsKHR||0|5288|SPV_NV_compute_shader_derivatives SPV_KHR_compute_shader_derivatives
+5290|DerivativeGroupLinearKHR||0|5350|SPV_NV_compute_shader_derivatives SPV_KHR_compute_shader_derivatives
+5298|OutputTrianglesEXT||0|5266 5283|SPV_NV_mesh_shader SPV_EXT_mesh_shader
+5366|PixelInterlockOrderedEXT||0|5378|SPV_EXT_fragment_shader_interlock
+5367|PixelInterlockUnorderedEXT||0|5378|SPV_EXT_fragment_shader_interlock
+5368|SampleInterlockOrderedEXT||0|5363|SPV_EXT_fragment_shader_interlock
+5369|SampleInterlockUnorderedEXT||0|5363|SPV_EXT_fragment_shader_interlock
+5370|ShadingRateInterlockOrderedEXT||0|5372|SPV_EXT_fragment_shader_interlock
+5371|ShadingRateInterlockUnorderedEXT||0|5372|SPV_EXT_fragment_shader_interlock
+5427|Shader64BitIndexingEXT||0|5426|
+5618|SharedLocalMemorySizeINTEL|LiteralInteger|0|5617|
+5620|RoundingModeRTPINTEL|LiteralInteger|0|5582|
+5621|RoundingModeRTNINTEL|LiteralInteger|0|5582|
+5622|FloatingPointModeALTINTEL|LiteralInteger|0|5582|
+5623|FloatingPointModeIEEEINTEL|LiteralInteger|0|5582|
+5893|MaxWorkgroupSizeINTEL|LiteralInteger LiteralInteger LiteralInteger|0|5892|SPV_INTEL_kernel_attributes
+5894|MaxWorkDimINTEL|LiteralInteger|0|5892|SPV_INTEL_kernel_attributes
+5895|NoGlobalOffsetINTEL||0|5892|SPV_INTEL_kernel_attributes
+5896|NumSIMDWorkitemsINTEL|LiteralInteger|0|5897|SPV_INTEL_kernel_attributes
+5903|SchedulerTargetFmaxMhzINTEL|LiteralInteger|0|5897|
+6023|MaximallyReconvergesKHR||0|1|SPV_KHR_maximal_reconvergence
+6028|FPFastMathDefault|IdRef IdRef|0|6029|
+6154|StreamingInterfaceINTEL|LiteralInteger|0|5897|
+6160|RegisterMapInterfaceINTEL|LiteralInteger|0|6161|
+6417|NamedBarrierCountINTEL|LiteralInteger|0|5617|
+6461|MaximumRegistersINTEL|LiteralInteger|0|6460|
+6462|MaximumRegistersIdINTEL|IdRef|0|6460|
+6463|NamedMaximumRegistersINTEL|NamedMaximumNumberOfRegisters|0|6460|
+"""),
+    'StorageClass': Table("""
+0|UniformConstant||10000||
+1|Input||10000||
+2|Uniform||10000|1|
+3|Output||10000|1|
+4|Workgroup||10000||
+5|CrossWorkgroup||10000||
+6|Private||10000|1 5617|
+7|Function||10000||
+8|Generic||10000|38|
+9|PushConstant||10000|1|
+10|AtomicCounter||10000|21|
+11|Image||10000||
+12|StorageBuffer||10300|1|SPV_KHR_storage_buffer_storage_class SPV_KHR_variable_pointers
+4172|TileImageEXT||0|4166|
+4491|TileAttachmentQCOM||0|4495|
+5068|NodePayloadAMDX||0|5067|
+5328|CallableDataKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5329|IncomingCallableDataKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5338|RayPayloadKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5339|HitAttributeKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5342|IncomingRayPayloadKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5343|ShaderRecordBufferKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5349|PhysicalStorageBuffer||10500|5347|SPV_EXT_physical_storage_buffer SPV_KHR_physical_storage_buffer
+5385|HitObjectAttributeNV||0|5383|
+5402|TaskPayloadWorkgroupEXT||10400|5283|SPV_EXT_mesh_shader
+5411|HitObjectAttributeEXT||0|5388|
+5605|CodeSectionINTEL||0|5603|SPV_INTEL_function_pointers
+5936|DeviceOnlyALTERA||0|5935|
+5937|HostOnlyALTERA||0|5935|
+"""),
+    'Dim': Table("""
+0|1D||10000|43|
+1|2D||10000||
+2|3D||10000||
+3|Cube||10000|1|
+4|Rect||10000|37|
+5|Buffer||10000|46|
+6|SubpassData||10000|40|
+4173|TileImageDataEXT||0|4166|
+"""),
+    'SamplerAddressingMode': Table("""
+0|None||10000||
+1|ClampToEdge||10000||
+2|Clamp||10000||
+3|Repeat||10000||
+4|RepeatMirrored||10000||
+"""),
+    'SamplerFilterMode': Table("""
+0|Nearest||10000||
+1|Linear||10000||
+"""),
+    'ImageFormat': Table("""
+0|Unknown||10000||
+1|Rgba32f||10000|1|
+2|Rgba16f||10000|1|
+3|R32f||10000|1|
+4|Rgba8||10000|1|
+5|Rgba8Snorm||10000|1|
+6|Rg32f||10000|49|
+7|Rg16f||10000|49|
+8|R11fG11fB10f||10000|49|
+9|R16f||10000|49|
+10|Rgba16||10000|49|
+11|Rgb10A2||10000|49|
+12|Rg16||10000|49|
+13|Rg8||10000|49|
+14|R16||10000|49|
+15|R8||10000|49|
+16|Rgba16Snorm||10000|49|
+17|Rg16Snorm||10000|49|
+18|Rg8Snorm||10000|49|
+19|R16Snorm||10000|49|
+20|R8Snorm||10000|49|
+21|Rgba32i||10000|1|
+22|Rgba16i||10000|1|
+23|Rgba8i||10000|1|
+24|R32i||10000|1|
+25|Rg32i||10000|49|
+26|Rg16i||10000|49|
+27|Rg8i||10000|49|
+28|R16i||10000|49|
+29|R8i||10000|49|
+30|Rgba32ui||10000|1|
+31|Rgba16ui||10000|1|
+32|Rgba8ui||10000|1|
+33|R32ui||10000|1|
+34|Rgb10a2ui||10000|49|
+35|Rg32ui||10000|49|
+36|Rg16ui||10000|49|
+37|Rg8ui||10000|49|
+38|R16ui||10000|49|
+39|R8ui||10000|49|
+40|R64ui||10000|5016|
+41|R64i||10000|5016|
+"""),
+    'ImageChannelOrder': Table("""
+0|R||10000||
+1|A||10000||
+2|RG||10000||
+3|RA||10000||
+4|RGB||10000||
+5|RGBA||10000||
+6|BGRA||10000||
+7|ARGB||10000||
+8|Intensity||10000||
+9|Luminance||10000||
+10|Rx||10000||
+11|RGx||10000||
+12|RGBx||10000||
+13|Depth||10000||
+14|DepthStencil||10000||
+15|sRGB||10000||
+16|sRGBx||10000||
+17|sRGBA||10000||
+18|sBGRA||10000||
+19|ABGR||10000||
+"""),
+    'ImageChannelDataType': Table("""
+0|SnormInt8||10000||
+1|SnormInt16||10000||
+2|UnormInt8||10000||
+3|UnormInt16||10000||
+4|UnormShort565||10000||
+5|UnormShort555||10000||
+6|UnormInt101010||10000||
+7|SignedInt8||10000||
+8|SignedInt16||10000||
+9|SignedInt32||10000||
+10|UnsignedInt8||10000||
+11|UnsignedInt16||10000||
+12|UnsignedInt32||10000||
+13|HalfFloat||10000||
+14|Float||10000||
+15|UnormInt24||10000||
+16|UnormInt101010_2||10000||
+17|UnormInt10X6EXT||10000||
+19|UnsignedIntRaw10EXT||10000||
+20|UnsignedIntRaw12EXT||10000||
+21|UnormInt2_101010EXT||10000||
+22|UnsignedInt10X6EXT||10000||
+23|UnsignedInt12X4EXT||10000||
+24|UnsignedInt14X2EXT||10000||
+25|UnormInt12X4EXT||10000||
+26|UnormInt14X2EXT||10000||
+"""),
+    'FPRoundingMode': Table("""
+0|RTE||10000||
+1|RTZ||10000||
+2|RTP||10000||
+3|RTN||10000||
+"""),
+    'FPDenormMode': Table("""
+0|Preserve||0|5821|
+1|FlushToZero||0|5821|
+"""),
+    'QuantizationModes': Table("""
+0|TRN||0|5922|
+1|TRN_ZERO||0|5922|
+2|RND||0|5922|
+3|RND_ZERO||0|5922|
+4|RND_INF||0|5922|
+5|RND_MIN_INF||0|5922|
+6|RND_CONV||0|5922|
+7|RND_CONV_ODD||0|5922|
+"""),
+    'FPOperationMode': Table("""
+0|IEEE||0|5821|
+1|ALT||0|5821|
+"""),
+    'OverflowModes': Table("""
+0|WRAP||0|5922|
+1|SAT||0|5922|
+2|SAT_ZERO||0|5922|
+3|SAT_SYM||0|5922|
+"""),
+    'LinkageType': Table("""
+0|Export||10000|5|
+1|Import||10000|5|
+2|LinkOnceODR||0|5|SPV_KHR_linkonce_odr
+"""),
+    'AccessQualifier': Table("""
+0|ReadOnly||10000|6|
+1|WriteOnly||10000|6|
+2|ReadWrite||10000|6|
+"""),
+    'HostAccessQualifier': Table("""
+0|NoneINTEL||0|6187|
+1|ReadINTEL||0|6187|
+2|WriteINTEL||0|6187|
+3|ReadWriteINTEL||0|6187|
+"""),
+    'FunctionParameterAttribute': Table("""
+0|Zext||10000|6|
+1|Sext||10000|6|
+2|ByVal||10000|6|
+3|Sret||10000|6|
+4|NoAlias||10000|6|
+5|NoCapture||10000|6|
+6|NoWrite||10000|6|
+7|NoReadWrite||10000|6|
+5940|RuntimeAlignedALTERA||10000|5939|
+"""),
+    'Decoration': Table("""
+0|RelaxedPrecision||10000|1|
+1|SpecId|LiteralInteger|10000|1 6|
+2|Block||10000|1|
+3|BufferBlock||10000|1|
+4|RowMajor||10000|0|
+5|ColMajor||10000|0|
+6|ArrayStride|LiteralInteger|10000|1|
+7|MatrixStride|LiteralInteger|10000|0|
+8|GLSLShared||10000|1|
+9|GLSLPacked||10000|1|
+10|CPacked||10000|6|
+11|BuiltIn|BuiltIn|10000||
+13|NoPerspective||10000|1|
+14|Flat||10000|1|
+15|Patch||10000|3|
+16|Centroid||10000|1|
+17|Sample||10000|35|
+18|Invariant||10000|1|
+19|Restrict||10000||
+20|Aliased||10000||
+21|Volatile||10000||
+22|Constant||10000|6|
+23|Coherent||10000||
+24|NonWritable||10000||
+25|NonReadable||10000||
+26|Uniform||10000|1 71|
+27|UniformId|IdScope|10400|1 71|
+28|SaturatedConversion||10000|6|
+29|Stream|LiteralInteger|10000|54|
+30|Location|LiteralInteger|10000|1|
+31|Component|LiteralInteger|10000|1|
+32|Index|LiteralInteger|10000|1|
+33|Binding|LiteralInteger|10000|1|
+34|DescriptorSet|LiteralInteger|10000|1|
+35|Offset|LiteralInteger|10000|1|
+36|XfbBuffer|LiteralInteger|10000|53|
+37|XfbStride|LiteralInteger|10000|53|
+38|FuncParamAttr|FunctionParameterAttribute|10000|6|
+39|FPRoundingMode|FPRoundingMode|10000||
+40|FPFastMathMode|FPFastMathMode|10000|6 6029|
+41|LinkageAttributes|LiteralString LinkageType|10000|5|
+42|NoContraction||10000|1|
+43|InputAttachmentIndex|LiteralInteger|10000|40|
+44|Alignment|LiteralInteger|10000|6|
+45|MaxByteOffset|LiteralInteger|10100|4|
+46|AlignmentId|IdRef|10200|6|
+47|MaxByteOffsetId|IdRef|10200|4|
+4216|SaturatedToLargestFloat8NormalConversionEXT||0|4212|
+4469|NoSignedWrap||10400||SPV_KHR_no_integer_wrap_decoration
+4470|NoUnsignedWrap||10400||SPV_KHR_no_integer_wrap_decoration
+4487|WeightTextureQCOM||0||SPV_QCOM_image_processing
+4488|BlockMatchTextureQCOM||0||SPV_QCOM_image_processing
+4499|BlockMatchSamplerQCOM||0||SPV_QCOM_image_processing2
+4999|ExplicitInterpAMD||0||SPV_AMD_shader_explicit_vertex_parameter
+5019|NodeSharesPayloadLimitsWithAMDX|IdRef|0|5067|
+5020|NodeMaxPayloadsAMDX|IdRef|0|5067|
+5078|TrackFinishWritingAMDX||0|5067|
+5091|PayloadNodeNameAMDX|IdRef|0|5067|
+5098|PayloadNodeBaseIndexAMDX|IdRef|0|5067|
+5099|PayloadNodeSparseArrayAMDX||0|5067|
+5100|PayloadNodeArraySizeAMDX|IdRef|0|5067|
+5105|PayloadDispatchIndirectAMDX||0|5067|
+5124|ArrayStrideIdEXT|IdRef|0|5128|
+5125|OffsetIdEXT|IdRef|0|5128|
+5145|UTFEncodedKHR||0|5146|
+5248|OverrideCoverageNV||0|5249|SPV_NV_sample_mask_override_coverage
+5250|PassthroughNV||0|5251|SPV_NV_geometry_shader_passthrough
+5252|ViewportRelativeNV||0|5255|
+5256|SecondaryViewportRelativeNV|LiteralInteger|0|5259|SPV_NV_stereo_view_rendering
+5271|PerPrimitiveEXT||0|5266 5283|SPV_NV_mesh_shader SPV_EXT_mesh_shader
+5272|PerViewNV||0|5266|SPV_NV_mesh_shader
+5273|PerTaskNV||0|5266|SPV_NV_mesh_shader
+5285|PerVertexKHR||0|5284|SPV_NV_fragment_shader_barycentric SPV_KHR_fragment_shader_barycentric
+5300|NonUniform||10500|5301|SPV_EXT_descriptor_indexing
+5355|RestrictPointer||10500|5347|SPV_EXT_physical_storage_buffer SPV_KHR_physical_storage_buffer
+5356|AliasedPointer||10500|5347|SPV_EXT_physical_storage_buffer SPV_KHR_physical_storage_buffer
+5358|MemberOffsetNV|LiteralInteger|0|5423|
+5386|HitObjectShaderRecordBufferNV||0|5383|
+5389|HitObjectShaderRecordBufferEXT||0|5388|
+5397|BankNV|LiteralInteger|0|5423|
+5398|BindlessSamplerNV||0|5390|
+5399|BindlessImageNV||0|5390|
+5400|BoundSamplerNV||0|5390|
+5401|BoundImageNV||0|5390|
+5599|SIMTCallINTEL|LiteralInteger|0|5617|
+5602|ReferencedIndirectlyINTEL||0|5604|SPV_INTEL_function_pointers
+5607|ClobberINTEL|LiteralString|0|5606|
+5608|SideEffectsINTEL||0|5606|
+5624|VectorComputeVariableINTEL||0|5617|
+5625|FuncParamIOKindINTEL|LiteralInteger|0|5617|
+5626|VectorComputeFunctionINTEL||0|5617|
+5627|StackCallINTEL||0|5617|
+5628|GlobalVariableOffsetINTEL|LiteralInteger|0|5617|
+5634|CounterBuffer|IdRef|10400||SPV_GOOGLE_hlsl_functionality1
+5635|UserSemantic|LiteralString|10400||SPV_GOOGLE_hlsl_functionality1
+5636|UserTypeGOOGLE|LiteralString|0||SPV_GOOGLE_user_type
+5822|FunctionRoundingModeINTEL|LiteralInteger FPRoundingMode|0|5821|
+5823|FunctionDenormModeINTEL|LiteralInteger FPDenormMode|0|5821|
+5825|RegisterALTERA||0|5824|
+5826|MemoryALTERA|LiteralString|0|5824|
+5827|NumbanksALTERA|LiteralInteger|0|5824|
+5828|BankwidthALTERA|LiteralInteger|0|5824|
+5829|MaxPrivateCopiesALTERA|LiteralInteger|0|5824|
+5830|SinglepumpALTERA||0|5824|
+5831|DoublepumpALTERA||0|5824|
+5832|MaxReplicatesALTERA|LiteralInteger|0|5824|
+5833|SimpleDualPortALTERA||0|5824|
+5834|MergeALTERA|LiteralString LiteralString|0|5824|
+5835|BankBitsALTERA|LiteralInteger*|0|5824|
+5836|ForcePow2DepthALTERA|LiteralInteger|0|5824|
+5883|StridesizeALTERA|LiteralInteger|0|5824|
+5884|WordsizeALTERA|LiteralInteger|0|5824|
+5885|TrueDualPortALTERA||0|5824|
+5899|BurstCoalesceALTERA||0|5898|
+5900|CacheSizeALTERA|LiteralInteger|0|5898|
+5901|DontStaticallyCoalesceALTERA||0|5898|
+5902|PrefetchALTERA|LiteralInteger|0|5898|
+5905|StallEnableALTERA||0|5904|
+5907|FuseLoopsInFunctionALTERA||0|5906|
+5909|MathOpDSPModeALTERA|LiteralInteger LiteralInteger|0|5908|
+5914|AliasScopeINTEL|IdRef|0|5910|
+5915|NoAliasINTEL|IdRef|0|5910|
+5917|InitiationIntervalALTERA|LiteralInteger|0|5916|
+5918|MaxConcurrencyALTERA|LiteralInteger|0|5916|
+5919|PipelineEnableALTERA|LiteralInteger|0|5916|
+5921|BufferLocationALTERA|LiteralInteger|0|5920|
+5944|IOPipeStorageALTERA|LiteralInteger|0|5943|
+6080|FunctionFloatingPointModeINTEL|LiteralInteger FPOperationMode|0|5821|
+6085|SingleElementVectorINTEL||0|5617|
+6087|VectorComputeCallableFunctionINTEL||0|5617|
+6140|MediaBlockIOINTEL||0|5617|
+6151|StallFreeALTERA||0|6150|
+6170|FPMaxErrorDecorationINTEL|LiteralFloat|0|6169|
+6172|LatencyControlLabelALTERA|LiteralInteger|0|6171|
+6173|LatencyControlConstraintALTERA|LiteralInteger LiteralInteger LiteralInteger|0|6171|
+6175|ConduitKernelArgumentALTERA||0|6174|
+6176|RegisterMapKernelArgumentALTERA||0|6174|
+6177|MMHostInterfaceAddressWidthALTERA|LiteralInteger|0|6174|
+6178|MMHostInterfaceDataWidthALTERA|LiteralInteger|0|6174|
+6179|MMHostInterfaceLatencyALTERA|LiteralInteger|0|6174|
+6180|MMHostInterfaceReadWriteModeALTERA|AccessQualifier|0|6174|
+6181|MMHostInterfaceMaxBurstALTERA|LiteralInteger|0|6174|
+6182|MMHostInterfaceWaitRequestALTERA|LiteralInteger|0|6174|
+6183|StableKernelArgumentALTERA||0|6174|
+6188|HostAccessINTEL|HostAccessQualifier LiteralString|0|6187|
+6190|InitModeALTERA|InitializationModeQualifier|0|6189|
+6191|ImplementInRegisterMapALTERA|LiteralInteger|0|6189|
+6247|ConditionalINTEL|IdRef|0|6245|
+6442|CacheControlLoadINTEL|LiteralInteger LoadCacheControl|0|6441|
+6443|CacheControlStoreINTEL|LiteralInteger StoreCacheControl|0|6441|
+"""),
+    'BuiltIn': Table("""
+0|Position||10000|1|
+1|PointSize||10000|1|
+3|ClipDistance||10000|32|
+4|CullDistance||10000|33|
+5|VertexId||10000|1|
+6|InstanceId||10000|1|
+7|PrimitiveId||10000|2 3 5340 4479 5266 5283|
+8|InvocationId||10000|2 3|
+9|Layer||10000|2 69 5254 5266 5283|
+10|ViewportIndex||10000|57 70 5254 5266 5283|
+11|TessLevelOuter||10000|3|
+12|TessLevelInner||10000|3|
+13|TessCoord||10000|3|
+14|PatchVertices||10000|3|
+15|FragCoord||10000|1|
+16|PointCoord||10000|1|
+17|FrontFacing||10000|1|
+18|SampleId||10000|35|
+19|SamplePosition||10000|35|
+20|SampleMask||10000|1|
+22|FragDepth||10000|1|
+23|HelperInvocation||10000|1|
+24|NumWorkgroups||10000||
+25|WorkgroupSize||10000||
+26|WorkgroupId||10000||
+27|LocalInvocationId||10000||
+28|GlobalInvocationId||10000||
+29|LocalInvocationIndex||10000||
+30|WorkDim||10000|6|
+31|GlobalSize||10000|6|
+32|EnqueuedWorkgroupSize||10000|6|
+33|GlobalOffset||10000|6|
+34|GlobalLinearId||10000|6|
+36|SubgroupSize||10000|6 61 4423|
+37|SubgroupMaxSize||10000|6|
+38|NumSubgroups||10000|6 61|
+39|NumEnqueuedSubgroups||10000|6|
+40|SubgroupId||10000|6 61|
+41|SubgroupLocalInvocationId||10000|6 61 4423|
+42|VertexIndex||10000|1|
+43|InstanceIndex||10000|1|
+4160|CoreIDARM||10000|4165|
+4161|CoreCountARM||10000|4165|
+4162|CoreMaxIDARM||10000|4165|
+4163|WarpIDARM||10000|4165|
+4164|WarpMaxIDARM||10000|4165|
+4416|SubgroupEqMask||10300|4423 64|SPV_KHR_shader_ballot
+4417|SubgroupGeMask||10300|4423 64|SPV_KHR_shader_ballot
+4418|SubgroupGtMask||10300|4423 64|SPV_KHR_shader_ballot
+4419|SubgroupLeMask||10300|4423 64|SPV_KHR_shader_ballot
+4420|SubgroupLtMask||10300|4423 64|SPV_KHR_shader_ballot
+4424|BaseVertex||10300|4427|SPV_KHR_shader_draw_parameters
+4425|BaseInstance||10300|4427|SPV_KHR_shader_draw_parameters
+4426|DrawIndex||10300|4427 5266 5283|SPV_KHR_shader_draw_parameters SPV_NV_mesh_shader SPV_EXT_mesh_shader
+4432|PrimitiveShadingRateKHR||0|4422|SPV_KHR_fragment_shading_rate
+4438|DeviceIndex||10300|4437|SPV_KHR_device_group
+4440|ViewIndex||10300|4439|SPV_KHR_multiview
+4444|ShadingRateKHR||0|4422|SPV_KHR_fragment_shading_rate
+4492|TileOffsetQCOM||0|4495|
+4493|TileDimensionQCOM||0|4495|
+4494|TileApronSizeQCOM||0|4495|
+4992|BaryCoordNoPerspAMD||0||SPV_AMD_shader_explicit_vertex_parameter
+4993|BaryCoordNoPerspCentroidAMD||0||SPV_AMD_shader_explicit_vertex_parameter
+4994|BaryCoordNoPerspSampleAMD||0||SPV_AMD_shader_explicit_vertex_parameter
+4995|BaryCoordSmoothAMD||0||SPV_AMD_shader_explicit_vertex_parameter
+4996|BaryCoordSmoothCentroidAMD||0||SPV_AMD_shader_explicit_vertex_parameter
+4997|BaryCoordSmoothSampleAMD||0||SPV_AMD_shader_explicit_vertex_parameter
+4998|BaryCoordPullModelAMD||0||SPV_AMD_shader_explicit_vertex_parameter
+5014|FragStencilRefEXT||0|5013|SPV_EXT_shader_stencil_export
+5021|RemainingRecursionLevelsAMDX||0|5067|
+5073|ShaderIndexAMDX||0|5067|
+5122|SamplerHeapEXT||0|5128|
+5123|ResourceHeapEXT||0|5128|
+5253|ViewportMaskNV||0|5255 5266|SPV_NV_viewport_array2 SPV_NV_mesh_shader
+5257|SecondaryPositionNV||0|5259|SPV_NV_stereo_view_rendering
+5258|SecondaryViewportMaskNV||0|5259|SPV_NV_stereo_view_rendering
+5261|PositionPerViewNV||0|5260 5266|SPV_NVX_multiview_per_view_attributes SPV_NV_mesh_shader
+5262|ViewportMaskPerViewNV||0|5260 5266|SPV_NVX_multiview_per_view_attributes SPV_NV_mesh_shader
+5264|FullyCoveredEXT||0|5265|SPV_EXT_fragment_fully_covered
+5274|TaskCountNV||0|5266|SPV_NV_mesh_shader
+5275|PrimitiveCountNV||0|5266|SPV_NV_mesh_shader
+5276|PrimitiveIndicesNV||0|5266|SPV_NV_mesh_shader
+5277|ClipDistancePerViewNV||0|5266|SPV_NV_mesh_shader
+5278|CullDistancePerViewNV||0|5266|SPV_NV_mesh_shader
+5279|LayerPerViewNV||0|5266|SPV_NV_mesh_shader
+5280|MeshViewCountNV||0|5266|SPV_NV_mesh_shader
+5281|MeshViewIndicesNV||0|5266|SPV_NV_mesh_shader
+5286|BaryCoordKHR||0|5284|SPV_NV_fragment_shader_barycentric SPV_KHR_fragment_shader_barycentric
+5287|BaryCoordNoPerspKHR||0|5284|SPV_NV_fragment_shader_barycentric SPV_KHR_fragment_shader_barycentric
+5292|FragSizeEXT||0|5291|SPV_EXT_fragment_invocation_density SPV_NV_shading_rate
+5293|FragInvocationCountEXT||0|5291|SPV_EXT_fragment_invocation_density SPV_NV_shading_rate
+5294|PrimitivePointIndicesEXT||0|5283|SPV_EXT_mesh_shader
+5295|PrimitiveLineIndicesEXT||0|5283|SPV_EXT_mesh_shader
+5296|PrimitiveTriangleIndicesEXT||0|5283|SPV_EXT_mesh_shader
+5299|CullPrimitiveEXT||0|5283|SPV_EXT_mesh_shader
+5319|LaunchIdKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5320|LaunchSizeKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5321|WorldRayOriginKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5322|WorldRayDirectionKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5323|ObjectRayOriginKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5324|ObjectRayDirectionKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5325|RayTminKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5326|RayTmaxKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5327|InstanceCustomIndexKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5330|ObjectToWorldKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5331|WorldToObjectKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5332|HitTNV||0|5340|SPV_NV_ray_tracing
+5333|HitKindKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5334|CurrentRayTimeNV||0|5341|SPV_NV_ray_tracing_motion_blur
+5335|HitTriangleVertexPositionsKHR||0|5336|
+5337|HitMicroTriangleVertexPositionsNV||0|5409|
+5344|HitMicroTriangleVertexBarycentricsNV||0|5409|
+5351|IncomingRayFlagsKHR||0|5340 4479|SPV_NV_ray_tracing SPV_KHR_ray_tracing
+5352|RayGeometryIndexKHR||0|4479|SPV_KHR_ray_tracing
+5359|HitIsSphereNV||0|5418|SPV_NV_linear_swept_spheres
+5360|HitIsLSSNV||0|5419|SPV_NV_linear_swept_spheres
+5361|HitSpherePositionNV||0|5418|SPV_NV_linear_swept_spheres
+5374|WarpsPerSMNV||0|5373|SPV_NV_shader_sm_builtins
+5375|SMCountNV||0|5373|SPV_NV_shader_sm_builtins
+5376|WarpIDNV||0|5373|SPV_NV_shader_sm_builtins
+5377|SMIDNV||0|5373|SPV_NV_shader_sm_builtins
+5396|HitLSSPositionsNV||0|5419|SPV_NV_linear_swept_spheres
+5405|HitKindFrontFacingMicroTriangleNV||0|5409|
+5406|HitKindBackFacingMicroTriangleNV||0|5409|
+5420|HitSphereRadiusNV||0|5418|SPV_NV_linear_swept_spheres
+5421|HitLSSRadiiNV||0|5419|SPV_NV_linear_swept_spheres
+5436|ClusterIDNV||0|5437|SPV_NV_cluster_acceleration_structure
+6021|CullMaskKHR||0|6020|SPV_KHR_ray_cull_mask
+"""),
+    'Scope': Table("""
+0|CrossDevice||10000||
+1|Device||10000||
+2|Workgroup||10000||
+3|Subgroup||10000||
+4|Invocation||10000||
+5|QueueFamily||10500|5345|
+6|ShaderCallKHR||0|4479|
+"""),
+    'GroupOperation': Table("""
+0|Reduce||10000|6 63 64|
+1|InclusiveScan||10000|6 63 64|
+2|ExclusiveScan||10000|6 63 64|
+3|ClusteredReduce||10300|67|
+6|PartitionedReduceEXT||0|5297|
+7|PartitionedInclusiveScanEXT||0|5297|
+8|PartitionedExclusiveScanEXT||0|5297|
+"""),
+    'KernelEnqueueFlags': Table("""
+0|NoWait||10000|6|
+1|WaitKernel||10000|6|
+2|WaitWorkGroup||10000|6|
+"""),
+    'Capability': Table("""
+0|Matrix||10000||
+1|Shader||10000|0|
+2|Geometry||10000|1|
+3|Tessellation||10000|1|
+4|Addresses||10000||
+5|Linkage||10000||
+6|Kernel||10000||
+7|Vector16||10000|6|
+8|Float16Buffer||10000|6|
+9|Float16||10000||
+10|Float64||10000||
+11|Int64||10000||
+12|Int64Atomics||10000|11|
+13|ImageBasic||10000|6|
+14|ImageReadWrite||10000|13|
+15|ImageMipmap||10000|13|
+17|Pipes||10000|6|
+18|Groups||10000||SPV_AMD_shader_ballot
+19|DeviceEnqueue||10000|6|
+20|LiteralSampler||10000|6|
+21|AtomicStorage||10000|1|
+22|Int16||10000||
+23|TessellationPointSize||10000|3|
+24|GeometryPointSize||10000|2|
+25|ImageGatherExtended||10000|1|
+27|StorageImageMultisample||10000|1|
+28|UniformBufferArrayDynamicIndexing||10000|1|
+29|SampledImageArrayDynamicIndexing||10000|1|
+30|StorageBufferArrayDynamicIndexing||10000|1|
+31|StorageImageArrayDynamicIndexing||10000|1|
+32|ClipDistance||10000|1|
+33|CullDistance||10000|1|
+34|ImageCubeArray||10000|45|
+35|SampleRateShading||10000|1|
+36|ImageRect||10000|37|
+37|SampledRect||10000|1|
+38|GenericPointer||10000|4|
+39|Int8||10000||
+40|InputAttachment||10000|1|
+41|SparseResidency||10000|1|
+42|MinLod||10000|1|
+43|Sampled1D||10000||
+44|Image1D||10000|43|
+45|SampledCubeArray||10000|1|
+46|SampledBuffer||10000||
+47|ImageBuffer||10000|46|
+48|ImageMSArray||10000|1|
+49|StorageImageExtendedFormats||10000|1|
+50|ImageQuery||10000|1|
+51|DerivativeControl||10000|1|
+52|InterpolationFunction||10000|1|
+53|TransformFeedback||10000|1|
+54|GeometryStreams||10000|2|
+55|StorageImageReadWithoutFormat||10000|1|
+56|StorageImageWriteWithoutFormat||10000|1|
+57|MultiViewport||10000|2|
+58|SubgroupDispatch||10100|19|
+59|NamedBarrier||10100|6|
+60|PipeStorage||10100|17|
+61|GroupNonUniform||10300||
+62|GroupNonUniformVote||10300|61|
+63|GroupNonUniformArithmetic||10300|61|
+64|GroupNonUniformBallot||10300|61|
+65|GroupNonUniformShuffle||10300|61|
+66|GroupNonUniformShuffleRelative||10300|61|
+67|GroupNonUniformClustered||10300|61|
+68|GroupNonUniformQuad||10300|61|
+69|ShaderLayer||10500||
+70|ShaderViewportIndex||10500||
+71|UniformDecoration||10600||
+4165|CoreBuiltinsARM||0||SPV_ARM_core_builtins
+4166|TileImageColorReadAccessEXT||0||SPV_EXT_shader_tile_image
+4167|TileImageDepthReadAccessEXT||0||SPV_EXT_shader_tile_image
+4168|TileImageStencilReadAccessEXT||0||SPV_EXT_shader_tile_image
+4174|TensorsARM||0||SPV_ARM_tensors
+4175|StorageTensorArrayDynamicIndexingARM||0||SPV_ARM_tensors
+4176|StorageTensorArrayNonUniformIndexingARM||0||SPV_ARM_tensors
+4191|GraphARM||0||SPV_ARM_graph
+4201|CooperativeMatrixLayoutsARM||0||SPV_ARM_cooperative_matrix_layouts
+4212|Float8EXT||0||SPV_EXT_float8
+4213|Float8CooperativeMatrixEXT||0|4212 6022|SPV_EXT_float8
+4422|FragmentShadingRateKHR||0|1|SPV_KHR_fragment_shading_rate
+4423|SubgroupBallotKHR||0||SPV_KHR_shader_ballot
+4427|DrawParameters||10300|1|SPV_KHR_shader_draw_parameters
+4428|WorkgroupMemoryExplicitLayoutKHR||0|1|SPV_KHR_workgroup_memory_explicit_layout
+4429|WorkgroupMemoryExplicitLayout8BitAccessKHR||0|4428|SPV_KHR_workgroup_memory_explicit_layout
+4430|WorkgroupMemoryExplicitLayout16BitAccessKHR||0|4428|SPV_KHR_workgroup_memory_explicit_layout
+4431|SubgroupVoteKHR||0||SPV_KHR_subgroup_vote
+4433|StorageBuffer16BitAccess||10300||SPV_KHR_16bit_storage
+4434|UniformAndStorageBuffer16BitAccess||10300|4433|SPV_KHR_16bit_storage
+4435|StoragePushConstant16||10300||SPV_KHR_16bit_storage
+4436|StorageInputOutput16||10300||SPV_KHR_16bit_storage
+4437|DeviceGroup||10300||SPV_KHR_device_group
+4439|MultiView||10300|1|SPV_KHR_multiview
+4441|VariablePointersStorageBuffer||10300|1|SPV_KHR_variable_pointers
+4442|VariablePointers||10300|4441|SPV_KHR_variable_pointers
+4445|AtomicStorageOps||0|21|SPV_KHR_shader_atomic_counter_ops
+4447|SampleMaskPostDepthCoverage||0||SPV_KHR_post_depth_coverage
+4448|StorageBuffer8BitAccess||10500||SPV_KHR_8bit_storage
+4449|UniformAndStorageBuffer8BitAccess||10500|4448|SPV_KHR_8bit_storage
+4450|StoragePushConstant8||10500||SPV_KHR_8bit_storage
+4464|DenormPreserve||10400||SPV_KHR_float_controls
+4465|DenormFlushToZero||10400||SPV_KHR_float_controls
+4466|SignedZeroInfNanPreserve||10400||SPV_KHR_float_controls
+4467|RoundingModeRTE||10400||SPV_KHR_float_controls
+4468|RoundingModeRTZ||10400||SPV_KHR_float_controls
+4471|RayQueryProvisionalKHR||0|1|SPV_KHR_ray_query
+4472|RayQueryKHR||0|1|SPV_KHR_ray_query
+4473|UntypedPointersKHR||0||SPV_KHR_untyped_pointers
+4478|RayTraversalPrimitiveCullingKHR||0|4472 4479|SPV_KHR_ray_query SPV_KHR_ray_tracing
+4479|RayTracingKHR||0|1|SPV_KHR_ray_tracing
+4484|TextureSampleWeightedQCOM||0||SPV_QCOM_image_processing
+4485|TextureBoxFilterQCOM||0||SPV_QCOM_image_processing
+4486|TextureBlockMatchQCOM||0||SPV_QCOM_image_processing
+4495|TileShadingQCOM||0|1|SPV_QCOM_tile_shading
+4496|CooperativeMatrixConversionQCOM||0|6022|SPV_QCOM_cooperative_matrix_conversion
+4498|TextureBlockMatch2QCOM||0||SPV_QCOM_image_processing2
+5008|Float16ImageAMD||0|1|SPV_AMD_gpu_shader_half_float_fetch
+5009|ImageGatherBiasLodAMD||0|1|SPV_AMD_texture_gather_bias_lod
+5010|FragmentMaskAMD||0|1|SPV_AMD_shader_fragment_mask
+5013|StencilExportEXT||0|1|SPV_EXT_shader_stencil_export
+5015|ImageReadWriteLodAMD||0|1|SPV_AMD_shader_image_load_store_lod
+5016|Int64ImageEXT||0|1|SPV_EXT_shader_image_int64
+5055|ShaderClockKHR||0||SPV_KHR_shader_clock
+5067|ShaderEnqueueAMDX||0|1|SPV_AMDX_shader_enqueue
+5087|QuadControlKHR||0||SPV_KHR_quad_control
+5112|Int4TypeINTEL||0||SPV_INTEL_int4
+5114|Int4CooperativeMatrixINTEL||0|5112 6022|SPV_INTEL_int4
+5116|BFloat16TypeKHR||0||SPV_KHR_bfloat16
+5117|BFloat16DotProductKHR||0|5116|SPV_KHR_bfloat16
+5118|BFloat16CooperativeMatrixKHR||0|5116 6022|SPV_KHR_bfloat16
+5120|AbortKHR||0||SPV_KHR_abort
+5128|DescriptorHeapEXT||0|4473|SPV_EXT_descriptor_heap
+5146|ConstantDataKHR||0||SPV_KHR_constant_data
+5156|PoisonFreezeKHR||0||SPV_KHR_poison_freeze
+5249|SampleMaskOverrideCoverageNV||0|35|SPV_NV_sample_mask_override_coverage
+5251|GeometryShaderPassthroughNV||0|2|SPV_NV_geometry_shader_passthrough
+5254|ShaderViewportIndexLayerEXT||0|57|SPV_EXT_shader_viewport_index_layer SPV_NV_viewport_array2
+5255|ShaderViewportMaskNV||0|5254|SPV_NV_viewport_array2
+5259|ShaderStereoViewNV||0|5255|SPV_NV_stereo_view_rendering
+5260|PerViewAttributesNV||0|4439|SPV_NVX_multiview_per_view_attributes
+5265|FragmentFullyCoveredEXT||0|1|SPV_EXT_fragment_fully_covered
+5266|MeshShadingNV||0|1|SPV_NV_mesh_shader
+5282|ImageFootprintNV||0||SPV_NV_shader_image_footprint
+5283|MeshShadingEXT||0|1|SPV_EXT_mesh_shader
+5284|FragmentBarycentricKHR||0||SPV_NV_fragment_shader_barycentric SPV_KHR_fragment_shader_barycentric
+5288|ComputeDerivativeGroupQuadsKHR||0|1|SPV_NV_compute_shader_derivatives SPV_KHR_compute_shader_derivatives
+5291|FragmentDensityEXT||0|1|SPV_EXT_fragment_invocation_density SPV_NV_shading_rate
+5297|GroupNonUniformPartitionedEXT||0||SPV_NV_shader_subgroup_partitioned SPV_EXT_shader_subgroup_partitioned
+5301|ShaderNonUniform||10500|1|SPV_EXT_descriptor_indexing
+5302|RuntimeDescriptorArray||10500|1|SPV_EXT_descriptor_indexing
+5303|InputAttachmentArrayDynamicIndexing||10500|40|SPV_EXT_descriptor_indexing
+5304|UniformTexelBufferArrayDynamicIndexing||10500|46|SPV_EXT_descriptor_indexing
+5305|StorageTexelBufferArrayDynamicIndexing||10500|47|SPV_EXT_descriptor_indexing
+5306|UniformBufferArrayNonUniformIndexing||10500|5301|SPV_EXT_descriptor_indexing
+5307|SampledImageArrayNonUniformIndexing||10500|5301|SPV_EXT_descriptor_indexing
+5308|StorageBufferArrayNonUniformIndexing||10500|5301|SPV_EXT_descriptor_indexing
+5309|StorageImageArrayNonUniformIndexing||10500|5301|SPV_EXT_descriptor_indexing
+5310|InputAttachmentArrayNonUniformIndexing||10500|40 5301|SPV_EXT_descriptor_indexing
+5311|UniformTexelBufferArrayNonUniformIndexing||10500|46 5301|SPV_EXT_descriptor_indexing
+5312|StorageTexelBufferArrayNonUniformIndexing||10500|47 5301|SPV_EXT_descriptor_indexing
+5336|RayTracingPositionFetchKHR||0|1|SPV_KHR_ray_tracing_position_fetch
+5340|RayTracingNV||0|1|SPV_NV_ray_tracing
+5341|RayTracingMotionBlurNV||0|1|SPV_NV_ray_tracing_motion_blur
+5345|VulkanMemoryModel||10500||SPV_KHR_vulkan_memory_model
+5346|VulkanMemoryModelDeviceScope||10500||SPV_KHR_vulkan_memory_model
+5347|PhysicalStorageBufferAddresses||10500|1|SPV_EXT_physical_storage_buffer SPV_KHR_physical_storage_buffer
+5350|ComputeDerivativeGroupLinearKHR||0|1|SPV_NV_compute_shader_derivatives SPV_KHR_compute_shader_derivatives
+5353|RayTracingProvisionalKHR||0|1|SPV_KHR_ray_tracing
+5357|CooperativeMatrixNV||0|1|SPV_NV_cooperative_matrix
+5363|FragmentShaderSampleInterlockEXT||0|1|SPV_EXT_fragment_shader_interlock
+5372|FragmentShaderShadingRateInterlockEXT||0|1|SPV_EXT_fragment_shader_interlock
+5373|ShaderSMBuiltinsNV||0|1|SPV_NV_shader_sm_builtins
+5378|FragmentShaderPixelInterlockEXT||0|1|SPV_EXT_fragment_shader_interlock
+5379|DemoteToHelperInvocation||10600|1|SPV_EXT_demote_to_helper_invocation
+5380|DisplacementMicromapNV||0|1|SPV_NV_displacement_micromap
+5381|RayTracingOpacityMicromapEXT||0|1|SPV_EXT_opacity_micromap
+5383|ShaderInvocationReorderNV||0|4479|SPV_NV_shader_invocation_reorder
+5388|ShaderInvocationReorderEXT||0|4479|SPV_EXT_shader_invocation_reorder
+5390|BindlessTextureNV||0||SPV_NV_bindless_texture
+5391|RayQueryPositionFetchKHR||0|1|SPV_KHR_ray_tracing_position_fetch
+5394|CooperativeVectorNV||0||SPV_NV_cooperative_vector
+5404|AtomicFloat16VectorNV||0||SPV_NV_shader_atomic_fp16_vector
+5409|RayTracingDisplacementMicromapNV||0|4479|SPV_NV_displacement_micromap
+5414|RawAccessChainsNV||0||SPV_NV_raw_access_chains
+5418|RayTracingSpheresGeometryNV||0||SPV_NV_linear_swept_spheres
+5419|RayTracingLinearSweptSpheresGeometryNV||0||SPV_NV_linear_swept_spheres
+5423|PushConstantBanksNV||0|1|SPV_NV_push_constant_bank
+5425|LongVectorEXT||0||SPV_EXT_long_vector
+5426|Shader64BitIndexingEXT||0||SPV_EXT_shader_64bit_indexing
+5430|CooperativeMatrixReductionsNV||0||SPV_NV_cooperative_matrix2
+5431|CooperativeMatrixConversionsNV||0||SPV_NV_cooperative_matrix2
+5432|CooperativeMatrixPerElementOperationsNV||0||SPV_NV_cooperative_matrix2
+5433|CooperativeMatrixTensorAddressingNV||0||SPV_NV_cooperative_matrix2
+5434|CooperativeMatrixBlockLoadsNV||0||SPV_NV_cooperative_matrix2
+5435|CooperativeVectorTrainingNV||0||SPV_NV_cooperative_vector
+5437|RayTracingClusterAccelerationStructureNV||0|4479|SPV_NV_cluster_acceleration_structure
+5439|TensorAddressingNV||0||SPV_NV_tensor_addressing
+5568|SubgroupShuffleINTEL||0||SPV_INTEL_subgroups
+5569|SubgroupBufferBlockIOINTEL||0||SPV_INTEL_subgroups
+5570|SubgroupImageBlockIOINTEL||0||SPV_INTEL_subgroups
+5579|SubgroupImageMediaBlockIOINTEL||0||SPV_INTEL_media_block_io
+5582|RoundToInfinityINTEL||0||SPV_INTEL_float_controls2
+5583|FloatingPointModeINTEL||0||SPV_INTEL_float_controls2
+5584|IntegerFunctions2INTEL||0||SPV_INTEL_shader_integer_functions2
+5603|FunctionPointersINTEL||0||SPV_INTEL_function_pointers
+5604|IndirectReferencesINTEL||0||SPV_INTEL_function_pointers
+5606|AsmINTEL||0||SPV_INTEL_inline_assembly
+5612|AtomicFloat32MinMaxEXT||0||SPV_EXT_shader_atomic_float_min_max
+5613|AtomicFloat64MinMaxEXT||0||SPV_EXT_shader_atomic_float_min_max
+5616|AtomicFloat16MinMaxEXT||0||SPV_EXT_shader_atomic_float_min_max
+5617|VectorComputeINTEL||0|5619|SPV_INTEL_vector_compute
+5619|VectorAnyINTEL||0||SPV_INTEL_vector_compute
+5629|ExpectAssumeKHR||0||SPV_KHR_expect_assume
+5696|SubgroupAvcMotionEstimationINTEL||0||SPV_INTEL_device_side_avc_motion_estimation
+5697|SubgroupAvcMotionEstimationIntraINTEL||0||SPV_INTEL_device_side_avc_motion_estimation
+5698|SubgroupAvcMotionEstimationChromaINTEL||0||SPV_INTEL_device_side_avc_motion_estimation
+5817|VariableLengthArrayINTEL||0||SPV_INTEL_variable_length_array
+5821|FunctionFloatControlINTEL||0||SPV_INTEL_float_controls2
+5824|FPGAMemoryAttributesALTERA||0||SPV_ALTERA_fpga_memory_attributes SPV_INTEL_fpga_memory_attributes
+5837|FPFastMathModeINTEL||0|6|SPV_INTEL_fp_fast_math_mode
+5844|ArbitraryPrecisionIntegersALTERA||0||SPV_ALTERA_arbitrary_precision_integers SPV_INTEL_arbitrary_precision_integers
+5845|ArbitraryPrecisionFloatingPointALTERA||0||SPV_ALTERA_arbitrary_precision_floating_point SPV_INTEL_arbitrary_precision_floating_point
+5886|UnstructuredLoopControlsINTEL||0||SPV_INTEL_unstructured_loop_controls
+5888|FPGALoopControlsALTERA||0||SPV_ALTERA_fpga_loop_controls SPV_INTEL_fpga_loop_controls
+5892|KernelAttributesINTEL||0||SPV_INTEL_kernel_attributes
+5897|FPGAKernelAttributesINTEL||0||SPV_INTEL_kernel_attributes
+5898|FPGAMemoryAccessesALTERA||0||SPV_ALTERA_fpga_memory_accesses SPV_INTEL_fpga_memory_accesses
+5904|FPGAClusterAttributesALTERA||0||SPV_ALTERA_fpga_cluster_attributes SPV_INTEL_fpga_cluster_attributes
+5906|LoopFuseALTERA||0||SPV_ALTERA_loop_fuse SPV_INTEL_loop_fuse
+5908|FPGADSPControlALTERA||0||SPV_ALTERA_fpga_dsp_control SPV_INTEL_fpga_dsp_control
+5910|MemoryAccessAliasingINTEL||0||SPV_INTEL_memory_access_aliasing
+5916|FPGAInvocationPipeliningAttributesALTERA||0||SPV_ALTERA_fpga_invocation_pipelining_attributes SPV_INTEL_fpga_invocation_pipelining_attributes
+5920|FPGABufferLocationALTERA||0||SPV_ALTERA_fpga_buffer_location SPV_INTEL_fpga_buffer_location
+5922|ArbitraryPrecisionFixedPointALTERA||0||SPV_ALTERA_arbitrary_precision_fixed_point SPV_INTEL_arbitrary_precision_fixed_point
+5935|USMStorageClassesALTERA||0||SPV_ALTERA_usm_storage_classes SPV_INTEL_usm_storage_classes
+5939|RuntimeAlignedAttributeALTERA||0||SPV_ALTERA_runtime_aligned SPV_INTEL_runtime_aligned
+5943|IOPipesALTERA||0||SPV_ALTERA_io_pipes SPV_INTEL_io_pipes
+5945|BlockingPipesALTERA||0||SPV_ALTERA_blocking_pipes SPV_INTEL_blocking_pipes
+5948|FPGARegALTERA||0||SPV_ALTERA_fpga_reg SPV_INTEL_fpga_reg
+6016|DotProductInputAll||10600||SPV_KHR_integer_dot_product
+6017|DotProductInput4x8Bit||10600|39|SPV_KHR_integer_dot_product
+6018|DotProductInput4x8BitPacked||10600||SPV_KHR_integer_dot_product
+6019|DotProduct||10600||SPV_KHR_integer_dot_product
+6020|RayCullMaskKHR||0||SPV_KHR_ray_cull_mask
+6022|CooperativeMatrixKHR||0||SPV_KHR_cooperative_matrix
+6024|ReplicatedCompositesEXT||0||SPV_EXT_replicated_composites
+6025|BitInstructions||0||SPV_KHR_bit_instructions
+6026|GroupNonUniformRotateKHR||0|61|SPV_KHR_subgroup_rotate
+6029|FloatControls2||0||SPV_KHR_float_controls2
+6030|FMAKHR||0||SPV_KHR_fma
+6033|AtomicFloat32AddEXT||0||SPV_EXT_shader_atomic_float_add
+6034|AtomicFloat64AddEXT||0||SPV_EXT_shader_atomic_float_add
+6089|LongCompositesINTEL||0||SPV_INTEL_long_composites
+6094|OptNoneEXT||0||SPV_EXT_optnone SPV_INTEL_optnone
+6095|AtomicFloat16AddEXT||0||SPV_EXT_shader_atomic_float16_add
+6114|DebugInfoModuleINTEL||0||SPV_INTEL_debug_module
+6115|BFloat16ConversionINTEL||0||SPV_INTEL_bfloat16_conversion
+6141|SplitBarrierINTEL||0||SPV_INTEL_split_barrier
+6144|ArithmeticFenceEXT||0||SPV_EXT_arithmetic_fence
+6150|FPGAClusterAttributesV2ALTERA||0|5904|SPV_ALTERA_fpga_cluster_attributes SPV_INTEL_fpga_cluster_attributes
+6161|FPGAKernelAttributesv2INTEL||0|5897|SPV_INTEL_kernel_attributes
+6162|TaskSequenceALTERA||0||SPV_ALTERA_task_sequence SPV_INTEL_task_sequence
+6169|FPMaxErrorINTEL||0||SPV_INTEL_fp_max_error
+6171|FPGALatencyControlALTERA||0||SPV_ALTERA_fpga_latency_control SPV_INTEL_fpga_latency_control
+6174|FPGAArgumentInterfacesALTERA||0||SPV_ALTERA_fpga_argument_interfaces SPV_INTEL_fpga_argument_interfaces
+6187|GlobalVariableHostAccessINTEL||0||SPV_INTEL_global_variable_host_access
+6189|GlobalVariableFPGADecorationsALTERA||0||SPV_ALTERA_global_variable_fpga_decorations SPV_INTEL_global_variable_fpga_decorations
+6220|SubgroupBufferPrefetchINTEL||0||SPV_INTEL_subgroup_buffer_prefetch
+6228|Subgroup2DBlockIOINTEL||0||SPV_INTEL_2d_block_io
+6229|Subgroup2DBlockTransformINTEL||0|6228|SPV_INTEL_2d_block_io
+6230|Subgroup2DBlockTransposeINTEL||0|6228|SPV_INTEL_2d_block_io
+6236|SubgroupMatrixMultiplyAccumulateINTEL||0||SPV_INTEL_subgroup_matrix_multiply_accumulate
+6241|TernaryBitwiseFunctionINTEL||0||SPV_INTEL_ternary_bitwise_function
+6243|UntypedVariableLengthArrayINTEL||0|5817 4473|SPV_INTEL_variable_length_array
+6245|SpecConditionalINTEL||0||SPV_INTEL_function_variants
+6246|FunctionVariantsINTEL||0|6245|SPV_INTEL_function_variants
+6400|GroupUniformArithmeticKHR||0||SPV_KHR_uniform_group_instructions
+6425|TensorFloat32RoundingINTEL||0||SPV_INTEL_tensor_float32_conversion
+6427|MaskedGatherScatterINTEL||0||SPV_INTEL_masked_gather_scatter
+6441|CacheControlsINTEL||0||SPV_INTEL_cache_controls
+6460|RegisterLimitsINTEL||0||SPV_INTEL_maximum_registers
+6528|BindlessImagesINTEL||0||SPV_INTEL_bindless_images
+6912|DotProductFloat16AccFloat32VALVE||0|9|SPV_VALVE_mixed_float_dot_product
+6913|DotProductFloat16AccFloat16VALVE||0|9|SPV_VALVE_mixed_float_dot_product
+6914|DotProductBFloat16AccVALVE||0|5116|SPV_VALVE_mixed_float_dot_product
+6915|DotProductFloat8AccFloat32VALVE||0|4212|SPV_VALVE_mixed_float_dot_product
+"""),
+    'RayQueryIntersection': Table("""
+0|RayQueryCandidateIntersectionKHR||0|4472|
+1|RayQueryCommittedIntersectionKHR||0|4472|
+"""),
+    'RayQueryCommittedIntersectionType': Table("""
+0|RayQueryCommittedIntersectionNoneKHR||0|4472|
+1|RayQueryCommittedIntersectionTriangleKHR||0|4472|
+2|RayQueryCommittedIntersectionGeneratedKHR||0|4472|
+"""),
+    'RayQueryCandidateIntersectionType': Table("""
+0|RayQueryCandidateIntersectionTriangleKHR||0|4472|
+1|RayQueryCandidateIntersectionAABBKHR||0|4472|
+"""),
+    'PackedVectorFormat': Table("""
+0|PackedVectorFormat4x8Bit||10600||SPV_KHR_integer_dot_product
+"""),
+    'CooperativeMatrixOperands': Table("""
+0|NoneKHR||0||
+1|MatrixASignedComponentsKHR||0||
+2|MatrixBSignedComponentsKHR||0||
+4|MatrixCSignedComponentsKHR||0||
+8|MatrixResultSignedComponentsKHR||0||
+16|SaturatingAccumulationKHR||0||
+"""),
+    'CooperativeMatrixLayout': Table("""
+0|RowMajorKHR||0||
+1|ColumnMajorKHR||0||
+4202|RowBlockedInterleavedARM||0|4201|
+4203|ColumnBlockedInterleavedARM||0|4201|
+"""),
+    'CooperativeMatrixUse': Table("""
+0|MatrixAKHR||0||
+1|MatrixBKHR||0||
+2|MatrixAccumulatorKHR||0||
+"""),
+    'CooperativeMatrixReduce': Table("""
+1|Row||0||
+2|Column||0||
+4|2x2||0||
+"""),
+    'TensorClampMode': Table("""
+0|Undefined||0||
+1|Constant||0||
+2|ClampToEdge||0||
+3|Repeat||0||
+4|RepeatMirrored||0||
+"""),
+    'TensorAddressingOperands': Table("""
+0|None||0||
+1|TensorView|IdRef|0|5433|
+2|DecodeFunc|IdRef|0|5434|
+"""),
+    'InitializationModeQualifier': Table("""
+0|InitOnDeviceReprogramALTERA||0|6189|
+1|InitOnDeviceResetALTERA||0|6189|
+"""),
+    'LoadCacheControl': Table("""
+0|UncachedINTEL||0|6441|
+1|CachedINTEL||0|6441|
+2|StreamingINTEL||0|6441|
+3|InvalidateAfterReadINTEL||0|6441|
+4|ConstCachedINTEL||0|6441|
+"""),
+    'StoreCacheControl': Table("""
+0|UncachedINTEL||0|6441|
+1|WriteThroughINTEL||0|6441|
+2|WriteBackINTEL||0|6441|
+3|StreamingINTEL||0|6441|
+"""),
+    'NamedMaximumNumberOfRegisters': Table("""
+0|AutoINTEL||0|6460|
+"""),
+    'MatrixMultiplyAccumulateOperands': Table("""
+0|None||0||
+1|MatrixASignedComponentsINTEL||0||
+2|MatrixBSignedComponentsINTEL||0||
+4|MatrixCBFloat16INTEL||0||
+8|MatrixResultBFloat16INTEL||0||
+16|MatrixAPackedInt8INTEL||0||
+32|MatrixBPackedInt8INTEL||0||
+64|MatrixAPackedInt4INTEL||0||
+128|MatrixBPackedInt4INTEL||0||
+256|MatrixATF32INTEL||0||
+512|MatrixBTF32INTEL||0||
+1024|MatrixAPackedFloat16INTEL||0||
+2048|MatrixBPackedFloat16INTEL||0||
+4096|MatrixAPackedBFloat16INTEL||0||
+8192|MatrixBPackedBFloat16INTEL||0||
+"""),
+    'FPEncoding': Table("""
+0|BFloat16KHR||0|5116|
+4214|Float8E4M3EXT||0|4212|
+4215|Float8E5M2EXT||0|4212|
+"""),
+    'CooperativeVectorMatrixLayout': Table("""
+0|RowMajorNV||0||
+1|ColumnMajorNV||0||
+2|InferencingOptimalNV||0||
+3|TrainingOptimalNV||0||
+"""),
+    'ComponentType': Table("""
+0|Float16NV||0||
+1|Float32NV||0||
+2|Float64NV||0||
+3|SignedInt8NV||0||
+4|SignedInt16NV||0||
+5|SignedInt32NV||0||
+6|SignedInt64NV||0||
+7|UnsignedInt8NV||0||
+8|UnsignedInt16NV||0||
+9|UnsignedInt32NV||0||
+10|UnsignedInt64NV||0||
+1000491000|SignedInt8PackedNV||0||
+1000491001|UnsignedInt8PackedNV||0||
+1000491002|FloatE4M3NV||0||
+1000491003|FloatE5M2NV||0||
+"""),
+    'TensorOperands': Table("""
+0|NoneARM||0|4174|
+1|NontemporalARM||0|4174|
+2|OutOfBoundsValueARM|IdRef|0|4174|
+4|MakeElementAvailableARM|IdRef|0|4174|
+8|MakeElementVisibleARM|IdRef|0|4174|
+16|NonPrivateElementARM||0|4174|
+"""),
 }

@@ -1,0 +1,55 @@
+"""Rows of the grammar, kept as text: a translation needs a few dozen of the thousands."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from spirula.grammar import Row
+
+
+class Table:
+    """A read-only mapping from numbers to rows, each decoded when it is first asked for.
+
+    A line of the text is a number and the fields of its row, between bars. The version is in hex.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._decoded: dict[int, Row] = {}
+
+    def get(self, number: int) -> Row | None:
+        if number in self._decoded:
+            return self._decoded[number]
+        start = self._text.find(f"\n{number}|") + 1
+        if not start:
+            return None
+        fields = self._text[start : self._text.find("\n", start)].split("|")
+        capabilities = tuple([int(capability) for capability in fields[4].split()])
+        row = (fields[1], fields[2], int(fields[3], 16), capabilities, tuple(fields[5].split()))
+        self._decoded[number] = row
+        return row
+
+    def __getitem__(self, number: int) -> Row:
+        row = self.get(number)
+        if row is None:
+            raise KeyError(number)
+        return row
+
+    def __contains__(self, number: int) -> bool:
+        return number in self._decoded or self.get(number) is not None
+
+    def __iter__(self) -> Iterator[int]:
+        return iter([number for number, _ in self.names()])
+
+    def names(self) -> list[tuple[int, str]]:
+        """Each number with its name, which is far cheaper than `items`."""
+        heads = [line.split("|", 2) for line in self._text.split("\n") if line]
+        return [(int(head[0]), head[1]) for head in heads]
+
+    def items(self) -> list[tuple[int, Row]]:
+        return [(number, self[number]) for number, _ in self.names()]
+
+    def values(self) -> list[Row]:
+        return [row for _, row in self.items()]
