@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import gc
 import os
 
-from spirula.errors import Diagnostic
-from spirula.result import Result
+from spirula.errors import Diagnostic, Error
+from spirula.options import PICTURE_FORMATS, TARGETS, make_options, names, require_one_of
+from spirula.result import Request, Result
+from spirula.turns import take_turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
+    from concurrent.futures import Executor, Future
+    from typing import Any
 
-    from spirula.options import Options
-
-TARGETS = ("opencl", "vulkan", "wgsl", "llvm", "tree")
-FEATURES = ("int8", "int16", "int64", "float16", "float64", "subgroups")
-PICTURE_FORMATS = ("html", "svg", "dot")
-SPIRV_VERSIONS = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7)}
+    Source = os.PathLike[str] | bytes | str
+    Outcome = Result | Error | OSError
 
 
 def translate(
@@ -33,6 +32,9 @@ def translate(
     local_size: Iterable[int] | None = None,
     image_formats: Mapping[str | int, str] | None = None,
     check: bool = False,
+    builtins: str | None = None,
+    debug_format: str | None = None,
+    strip_debug: bool = False,
 ) -> Result:
     """Translate LLVM IR or SPIR-V, whose format is told from its content.
 
@@ -42,12 +44,15 @@ def translate(
         spirv_version: The newest SPIR-V version to write, such as "1.2".
         extensions: The SPIR-V extensions that the output may use.
         entry: The only entry point to keep.
-        spec: Values that fix specialization constants, by id (WGSL, and kernels for Vulkan).
+        spec: Values that fix specialization constants, by id (WGSL, LLVM, kernels for Vulkan).
         flip_y: Negate the y of the position that a vertex shader gives (WGSL).
         features: What a kernel may do natively on Vulkan or WebGPU, such as "int64".
         local_size: One to three numbers: the workgroup size of kernels that require none.
         image_formats: The formats of images that kernels write, by argument name or position.
         check: Run `spirula.check` on the SPIR-V that is written.
+        builtins: How LLVM output spells builtins: "cl1.2" (the default), "cl2.0" or "spirv".
+        debug_format: How LLVM's debug information is written: "opencl" or "nonsemantic".
+        strip_debug: Leave out the debug information.
 
     Raises:
         InvalidInput: The input breaks the rules of its format.
@@ -55,13 +60,49 @@ def translate(
         OSError: The path cannot be read.
         ValueError, TypeError: An argument is wrong.
     """
-    _require_one_of(TARGETS, to, "target")
-    options = make_options(spirv_version, extensions, entry, spec or {}, flip_y, check)
-    set_kernel_options(options, features, local_size, image_formats or {})
-    from spirula.routes.dispatch import run_route
+    settings = _settings(
+        to,
+        spirv_version=spirv_version,
+        extensions=extensions,
+        entry=entry,
+        spec=spec,
+        flip_y=flip_y,
+        features=features,
+        local_size=local_size,
+        image_formats=image_formats,
+        check=check,
+        builtins=builtins,
+        debug_format=debug_format,
+        strip_debug=strip_debug,
+    )
+    return Request(*_content(source), to or "", settings).result()
 
-    with _NoCollection():
-        return Result(*run_route(*_content(source), to or "", options))
+
+def translate_many(
+    sources: Iterable[os.PathLike[str] | bytes | str],
+    to: str | None = None,
+    *,
+    executor: Executor | None = None,
+    window: int = 256,
+    **options: Any,
+) -> Iterator[Result | Error | OSError]:
+    """Translate each source, lazily and in order. A failure is given in its result's place.
+
+    Args:
+        sources: What `translate` takes. Paths are read here, so workers need not see the files.
+        to, options: As for `translate`.
+        executor: Where the work runs. By default it runs here, as each result is asked for.
+        window: The most sources that are with the executor at one time.
+    """
+    if isinstance(sources, (str, bytes, os.PathLike)):
+        raise TypeError("translate_many takes an iterable of sources, not one source")
+    if window < 1:
+        raise ValueError(f"the window must be at least 1, not {window}")
+    settings = _settings(to, **options)
+    requests = (_request(source, to or "", settings) for source in sources)
+    if executor is None:
+        return (_outcome(request) for request in requests)
+    return _outcomes_in_order(requests, executor, window)
 
 
 def check(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> list[Diagnostic]:
@@ -71,8 +112,8 @@ def check(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> lis
     """
     from spirula.routes.check import check
 
-    with _NoCollection():
-        return check(*_content(source), bool(lcssa))
+    name, data = _content(source)
+    return take_turn(lambda: check(name, data, bool(lcssa)))
 
 
 def repair(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> Result:
@@ -82,8 +123,8 @@ def repair(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> Re
     """
     from spirula.routes.repair import repair
 
-    with _NoCollection():
-        return Result(*repair(*_content(source), bool(lcssa)))
+    name, data = _content(source)
+    return Result(*take_turn(lambda: repair(name, data, bool(lcssa))))
 
 
 def view(
@@ -102,83 +143,62 @@ def view(
         to: A target, whose translation is put beside the input.
         lcssa: Also mark the values that leave their loops unclosed.
     """
-    _require_one_of(PICTURE_FORMATS, format, "format")
-    _require_one_of(TARGETS, to, "target")
+    require_one_of(PICTURE_FORMATS, format, "format")
+    require_one_of(TARGETS, to, "target")
     from spirula.routes.view import view
 
-    with _NoCollection():
-        return view(*_content(source), format, function, to or "", bool(lcssa))
+    name, data = _content(source)
+    return take_turn(lambda: view(name, data, format, function, to or "", bool(lcssa)))
 
 
-def _require_one_of(choices: tuple[str, ...], value: str | None, what: str) -> None:
-    if value is not None and value not in choices:
-        raise ValueError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
+def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
+    """The options, checked, as plain data that can be used again and pickled."""
+    require_one_of(TARGETS, to, "target")
+    plain: dict[str, Any] = {
+        "extensions": names, "features": names, "local_size": list, "spec": dict,
+        "image_formats": dict,
+    }  # fmt: skip
+    for name, convert in plain.items():
+        if settings.get(name) is not None:
+            settings[name] = convert(settings[name])
+    make_options(**settings)
+    return settings
 
 
-class _NoCollection:
-    """The work allocates much and frees nothing until its end, so collecting would only rescan."""
-
-    def __enter__(self) -> None:
-        self._was_collecting = gc.isenabled()
-        gc.disable()
-
-    def __exit__(self, *exception: object) -> None:
-        if self._was_collecting:
-            gc.enable()
+def _request(source: Source, target: str, settings: dict[str, Any]) -> Request | OSError:
+    try:
+        return Request(*_content(source), target, settings)
+    except OSError as error:
+        return error.with_traceback(None)
 
 
-def make_options(
-    spirv_version: str | None,
-    extensions: Iterable[str],
-    entry: str | None,
-    spec: Mapping[int, bool | int | float],
-    flip_y: bool,
-    check: bool,
-) -> Options:
-    from spirula.options import Options
-
-    options = Options()
-    if spirv_version is not None:
-        if spirv_version not in SPIRV_VERSIONS:
-            raise ValueError(f"unknown SPIR-V version {spirv_version!r}; give '1.0' to '1.6'")
-        options.max_version = SPIRV_VERSIONS[spirv_version]
-    options.extensions = {extensions} if isinstance(extensions, str) else set(extensions)
-    for extension in sorted(options.extensions):
-        if not extension.startswith("SPV_"):
-            raise ValueError(
-                f"{extension!r} is not a SPIR-V extension; their names start with SPV_"
-            )
-    for key, value in spec.items():
-        if not isinstance(key, int) or not isinstance(value, (int, float)):
-            raise TypeError(f"spec maps ids to numbers, not {key!r} to {value!r}")
-    options.entry = entry
-    options.spec = dict(spec)
-    options.flip_y = bool(flip_y)
-    options.check = bool(check)
-    return options
+def _outcome(request: Request | OSError) -> Outcome:
+    try:
+        return request if isinstance(request, OSError) else request.result()
+    except Error as error:
+        return error.with_traceback(None)
 
 
-def set_kernel_options(
-    options: Options,
-    features: Iterable[str],
-    local_size: Iterable[int] | None,
-    image_formats: Mapping[str | int, str],
-) -> None:
-    options.features = {features} if isinstance(features, str) else set(features)
-    for feature in sorted(options.features):
-        _require_one_of(FEATURES, feature, "feature")
-    if local_size is not None:
-        from operator import index
+def _outcomes_in_order(
+    requests: Iterator[Request | OSError], executor: Executor, window: int
+) -> Iterator[Outcome]:
+    """`Executor.map` would submit every request at once."""
+    from collections import deque
 
-        sizes = [index(size) for size in local_size]
-        if not 1 <= len(sizes) <= 3 or not all(0 < size < 1 << 31 for size in sizes):
-            raise ValueError(f"a local size is one to three positive numbers, not {sizes}")
-        sizes += [1, 1]
-        options.local_size = (sizes[0], sizes[1], sizes[2])
-    options.image_formats = {str(key): str(value) for key, value in image_formats.items()}
+    pending: deque[Future[Outcome]] = deque()
+    try:
+        for request in requests:
+            pending.append(executor.submit(_outcome, request))
+            if len(pending) >= window:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
 
 
-def _content(source: os.PathLike[str] | bytes | str) -> tuple[str, bytes]:
+def _content(source: Source) -> tuple[str, bytes]:
     if isinstance(source, str):
         return "<input>", source.encode("utf-8", "surrogateescape")
     if isinstance(source, os.PathLike):

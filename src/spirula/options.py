@@ -4,11 +4,18 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
+    from collections.abc import Iterable, Mapping
+    from typing import Any, Final
 
 # Versions are as the SPIR-V header has them: 0x10400 is 1.4.
 OLDEST_VERSION: Final = 0x10000
 NEWEST_VERSION: Final = 0x10600
+SPIRV_VERSIONS: Final = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7)}
+TARGETS: Final = ("opencl", "vulkan", "wgsl", "llvm", "tree")
+FEATURES: Final = ("int8", "int16", "int64", "float16", "float64", "subgroups")
+BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
+DEBUG_FORMATS: Final = ("opencl", "nonsemantic")
+PICTURE_FORMATS: Final = ("html", "svg", "dot")
 
 
 def version_name(version: int) -> str:
@@ -41,6 +48,8 @@ class Options:
         # The debug information of OpenCL SPIR-V: "opencl" or "nonsemantic".
         self.debug_format = "opencl"
         self.strip_debug = False
+        # Which of `--builtins` and `--debug-format` were given, though perhaps as their defaults.
+        self.given: list[str] = []
         # The rest is set only by llvm-spirv's flags, which have the same names.
         self.allow_extra_diexpressions = False
         # Intrinsics with one of these prefixes stay calls if they are not known.
@@ -51,3 +60,85 @@ class Options:
         self.kernel_arg_name_md = False
         self.kernel_arg_types_as_strings = False
         self.preserve_auxdata = False
+        # Whether the "spirv" spelling keeps builtin variables as globals.
+        self.builtin_variables = False
+
+
+def make_options(
+    *,
+    spirv_version: str | None = None,
+    extensions: Iterable[str] = (),
+    entry: str | None = None,
+    spec: Mapping[int, bool | int | float] | None = None,
+    flip_y: object = False,
+    features: Iterable[str] = (),
+    local_size: Iterable[int] | None = None,
+    image_formats: Mapping[str | int, str] | None = None,
+    check: object = False,
+    builtins: str | None = None,
+    debug_format: str | None = None,
+    strip_debug: object = False,
+) -> Options:
+    """Check the keyword arguments of `spirula.translate`. Routes change their options."""
+    options = Options()
+    if spirv_version is not None:
+        if spirv_version not in SPIRV_VERSIONS:
+            raise ValueError(f"unknown SPIR-V version {spirv_version!r}; give '1.0' to '1.6'")
+        options.max_version = SPIRV_VERSIONS[spirv_version]
+    for extension in names(extensions):
+        if not extension.startswith("SPV_"):
+            raise ValueError(
+                f"{extension!r} is not a SPIR-V extension; their names start with SPV_"
+            )
+        options.extensions.add(extension)
+    for feature in names(features):
+        require_one_of(FEATURES, feature, "feature")
+        options.features.add(feature)
+    if spec is not None:
+        options.spec = _specializations(spec)
+    if local_size is not None:
+        options.local_size = _local_size(local_size)
+    if image_formats is not None:
+        options.image_formats = {str(key): str(image_formats[key]) for key in image_formats}
+    if builtins is not None:
+        require_one_of(BUILTIN_SPELLINGS, builtins, "spelling of builtins")
+        options.builtins = builtins
+        options.given.append("--builtins")
+    if debug_format is not None:
+        require_one_of(DEBUG_FORMATS, debug_format, "debug format")
+        options.debug_format = debug_format
+        options.given.append("--debug-format")
+    options.entry = entry
+    options.flip_y = bool(flip_y)
+    options.check = bool(check)
+    options.strip_debug = bool(strip_debug)
+    return options
+
+
+def require_one_of(choices: tuple[str, ...], value: object, what: str) -> None:
+    if value is not None and value not in choices:
+        raise ValueError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
+
+
+def names(given: Iterable[str]) -> list[str]:
+    """One name may stand for a list of one."""
+    return [given] if isinstance(given, str) else sorted(given)
+
+
+def _specializations(given: Mapping[Any, object]) -> dict[int, bool | int | float]:
+    spec: dict[int, bool | int | float] = {}
+    for key, value in given.items():
+        if not isinstance(key, int) or not isinstance(value, (int, float)):
+            raise TypeError(f"spec maps ids to numbers, not {key!r} to {value!r}")
+        spec[key] = value
+    return spec
+
+
+def _local_size(given: Iterable[Any]) -> tuple[int, int, int]:
+    from operator import index
+
+    sizes = list(map(index, given))
+    if not 1 <= len(sizes) <= 3 or min(sizes) < 1 or max(sizes) >= 1 << 31:
+        raise ValueError(f"a local size is one to three positive numbers, not {sizes}")
+    sizes += [1, 1]
+    return sizes[0], sizes[1], sizes[2]

@@ -1,44 +1,71 @@
-"""What a translation gives."""
+"""A translation that the library is asked for, and what it gives."""
 
 from __future__ import annotations
 
 from spirula.errors import Diagnostic, Unsupported
+from spirula.options import make_options
+from spirula.turns import take_turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 
+class Request:
+    """An input with its target and the keyword arguments of `translate`: plain data, to pickle."""
+
+    def __init__(self, name: str, data: bytes, target: str, settings: dict[str, Any]) -> None:
+        self.name = name
+        self.data = data
+        self.target = target
+        self.settings = settings
+
+    def result(self, as_text: bool = False) -> Result:
+        from spirula.routes.dispatch import run_route
+
+        options = make_options(**self.settings)
+        options.as_text = as_text
+        outcome = take_turn(lambda: run_route(self.name, self.data, self.target, options))
+        return Result(*outcome, self if self.target == "llvm" else None)
+
+
 class Result:
     """The output of a translation, and what there is to say about it."""
 
-    __slots__ = ("_diagnostics", "_output", "_reflection")
+    __slots__ = ("_diagnostics", "_output", "_reflection", "_request", "_text")
 
     def __init__(
         self,
         output: bytes | str,
         diagnostics: tuple[Diagnostic, ...] = (),
         reflection: dict[str, Any] | None = None,
+        request: Request | None = None,
     ) -> None:
         self._output = output
         self._diagnostics = diagnostics
         self._reflection = reflection
+        # Nothing turns bitcode into text, so LLVM's text comes from translating again.
+        self._request = request
+        self._text = output if isinstance(output, str) else None
 
     @property
     def data(self) -> bytes:
-        """The target's usual form: a SPIR-V binary, or text in UTF-8."""
+        """The target's usual form: a SPIR-V binary, LLVM bitcode, or text in UTF-8."""
         if isinstance(self._output, str):
             return self._output.encode("utf-8", "surrogateescape")
         return self._output
 
     @property
     def text(self) -> str:
-        """The output as text; for SPIR-V, its assembly."""
-        if isinstance(self._output, str):
-            return self._output
-        from spirula.spirv.disassembler import disassemble
+        """The output as text: SPIR-V's assembly or LLVM's, which is made when first asked for."""
+        if self._text is None:
+            if self._request is not None:
+                self._text = self._request.result(as_text=True).text
+            else:
+                from spirula.spirv.disassembler import disassemble
 
-        return disassemble(self._output)
+                self._text = take_turn(lambda: disassemble(self.data))
+        return self._text
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
@@ -60,16 +87,16 @@ class Result:
 
         from spirula.routes.view import view
 
-        if isinstance(self._output, bytes):
+        if isinstance(self._output, bytes) and self._request is None:
             try:
-                page = view("result", self._output, "html", None, "", False)
+                page = take_turn(lambda: view("result", self.data, "html", None, "", False))
             except Unsupported as error:
                 return f"<p>{escape(str(error))}</p><pre>{escape(self.text)}</pre>"
             style = "width: 100%; height: 600px; border: 0"
             return (
                 f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page)}"></iframe>'
             )
-        return f"<pre>{escape(self._output)}</pre>"
+        return f"<pre>{escape(self.text)}</pre>"
 
     def __repr__(self) -> str:
         return f"<Result: {len(self.data)} bytes, {len(self.warnings)} warnings>"

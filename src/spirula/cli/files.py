@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import sys
 
-from spirula.result import Result
-
 
 def read_input(path: str) -> tuple[str, bytes]:
     """The name that diagnostics give the input, and its content."""
@@ -17,11 +15,11 @@ def read_input(path: str) -> tuple[str, bytes]:
 
 
 def wants_text(path: str) -> bool:
-    return path.lower().endswith(".spvasm") or (path == "-" and sys.stdout.isatty())
+    return path.lower().endswith((".spvasm", ".ll")) or (path == "-" and sys.stdout.isatty())
 
 
-def output_form(result: Result, path: str) -> bytes:
-    return result.text.encode("utf-8", "surrogateescape") if wants_text(path) else result.data
+def encoded(output: bytes | str) -> bytes:
+    return output.encode("utf-8", "surrogateescape") if isinstance(output, str) else output
 
 
 def write_outputs(outputs: list[tuple[str, bytes]]) -> None:

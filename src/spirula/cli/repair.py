@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from spirula.cli.arguments import Arguments, Command, Flag
-from spirula.cli.files import output_form, read_input, wants_text, write_outputs
+from spirula.cli.files import encoded, read_input, wants_text, write_outputs
 from spirula.result import Result
 
 
@@ -21,7 +21,9 @@ def _run(arguments: Arguments) -> int:
     keeps_text = (
         not result.warnings and wants_text(output) and identify(name, data)[1] == SPIRV_ASSEMBLY
     )
-    write_outputs([(output, data if keeps_text else output_form(result, output))])
+    if not keeps_text:
+        data = encoded(result.text) if wants_text(output) else result.data
+    write_outputs([(output, data)])
     return 0
 
 

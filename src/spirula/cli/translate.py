@@ -5,14 +5,17 @@ from __future__ import annotations
 import os
 import sys
 
-from spirula.api import FEATURES, SPIRV_VERSIONS, TARGETS, make_options, set_kernel_options
 from spirula.cli.arguments import Arguments, Command, Flag, UsageError
-from spirula.cli.files import output_form, read_input, write_outputs
-from spirula.result import Result
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from spirula.options import Options
+from spirula.cli.files import encoded, read_input, wants_text, write_outputs
+from spirula.options import (
+    BUILTIN_SPELLINGS,
+    DEBUG_FORMATS,
+    FEATURES,
+    SPIRV_VERSIONS,
+    TARGETS,
+    Options,
+    make_options,
+)
 
 # The targets that can be written to each extension. An empty one stands for the input's default.
 _TARGETS_BY_EXTENSION = {
@@ -35,19 +38,21 @@ def _run(arguments: Arguments) -> int:
     if reflection_path == output:
         raise UsageError("--reflect and --output name the same file")
     options = _options(arguments)
+    options.as_text = wants_text(output)
     name, data = read_input(path)
     from spirula.routes.dispatch import run_route
 
-    result = Result(*run_route(name, data, target, options))
-    for diagnostic in result.warnings + (result.notes if arguments.has("--explain") else ()):
-        print(diagnostic, file=sys.stderr)
-    outputs = [(output, output_form(result, output))]
+    translation, diagnostics, reflection = run_route(name, data, target, options)
+    for diagnostic in diagnostics:
+        if diagnostic.severity == "warning" or arguments.has("--explain"):
+            print(diagnostic, file=sys.stderr)
+    outputs = [(output, encoded(translation))]
     if reflection_path is not None:
         import json
 
-        if result.reflection is None:
+        if reflection is None:
             raise UsageError("--reflect goes with --to vulkan only for a kernel")
-        outputs.append((reflection_path, json.dumps(result.reflection, indent=2).encode() + b"\n"))
+        outputs.append((reflection_path, json.dumps(reflection, indent=2).encode() + b"\n"))
     write_outputs(outputs)
     return 0
 
@@ -68,23 +73,22 @@ def _target(asked: str | None, output: str, extension: str) -> str:
 
 def _options(arguments: Arguments) -> Options:
     try:
-        options = make_options(
-            arguments.choice("--spirv-version", tuple(SPIRV_VERSIONS)),
-            arguments.every("--extension"),
-            arguments.last("--entry"),
-            dict(map(_specialization, arguments.every("--spec"))),
-            arguments.has("--flip-y"),
-            arguments.has("--check"),
-        )
-        set_kernel_options(
-            options,
-            arguments.every("--feature"),
-            _local_size(arguments.last("--local-size")),
-            dict(map(_image_format, arguments.every("--image-format"))),
+        return make_options(
+            spirv_version=arguments.choice("--spirv-version", tuple(SPIRV_VERSIONS)),
+            extensions=arguments.every("--extension"),
+            entry=arguments.last("--entry"),
+            spec=dict(map(_specialization, arguments.every("--spec"))),
+            flip_y=arguments.has("--flip-y"),
+            features=arguments.every("--feature"),
+            local_size=_local_size(arguments.last("--local-size")),
+            image_formats=dict(map(_image_format, arguments.every("--image-format"))),
+            check=arguments.has("--check"),
+            builtins=arguments.choice("--builtins", BUILTIN_SPELLINGS),
+            debug_format=arguments.choice("--debug-format", DEBUG_FORMATS),
+            strip_debug=arguments.has("--strip-debug"),
         )
     except ValueError as error:
         raise UsageError(str(error)) from None
-    return options
 
 
 def _local_size(word: str | None) -> list[int] | None:
@@ -117,8 +121,8 @@ TRANSLATE = Command(
     "translate",
     "INPUT [-o OUTPUT] [options]",
     "Translate LLVM IR or SPIR-V to another form.",
-    "The input's format is told from its content. The output's extension (.spv, .spvasm, .wgsl) "
-    "chooses its form and the default target. '-' is standard input or output.",
+    "The input's format is told from its content. The output's extension (.spv, .spvasm, "
+    ".wgsl, .ll, .bc) chooses its form and the default target. '-' is standard input or output.",
     [
         Flag("--output", "OUTPUT", "where to write (default: standard output)", short="-o"),
         Flag("--to", "TARGET", ", ".join(TARGETS)),
@@ -128,6 +132,9 @@ TRANSLATE = Command(
         Flag("--check", "", "run 'spirula check' on the SPIR-V that is written"),
         Flag("--entry", "NAME", "keep only this entry point"),
         Flag("--spec", "ID=VALUE", "fix a specialization constant; may be repeated"),
+        Flag("--builtins", "SPELLING", "cl1.2 (default), cl2.0 or spirv (llvm)"),
+        Flag("--debug-format", "FORMAT", "opencl (default) or nonsemantic (opencl)"),
+        Flag("--strip-debug", "", "leave out the debug information"),
         Flag("--flip-y", "", "negate the y of a vertex shader's position (wgsl)"),
         Flag("--feature", "NAME", f"let a kernel use {', '.join(FEATURES)}; may be repeated"),
         Flag("--local-size", "X,Y,Z", "the workgroup size of kernels that require none"),

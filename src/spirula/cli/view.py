@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from spirula.api import PICTURE_FORMATS, TARGETS
 from spirula.cli.arguments import Arguments, Command, Flag, UsageError
 from spirula.cli.files import read_input, write_outputs
+from spirula.options import PICTURE_FORMATS, TARGETS
 
 
 def _run(arguments: Arguments) -> int:

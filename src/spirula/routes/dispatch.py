@@ -21,7 +21,7 @@ _SHADER: Final = "Shader SPIR-V"
 # The targets of each kind of input; the first is its default.
 _TARGETS: Final = {
     _LLVM: ["opencl", "vulkan", "wgsl", "tree"],
-    _KERNEL: ["opencl", "vulkan", "wgsl", "tree"],
+    _KERNEL: ["opencl", "vulkan", "wgsl", "llvm", "tree"],
     _SHADER: ["vulkan", "wgsl", "tree"],
 }
 
@@ -36,47 +36,69 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
     if target not in _TARGETS[kind]:
         message = f"there is no route from {kind} to '{target}'"
         raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
-    if kind != _SHADER and (target in ("vulkan", "wgsl") or (is_llvm and target == "tree")):
-        return _kernel_to_shader(module, target, options)
+    _refuse_idle_options(source, kind, target, options)
+    output, reflection = _translate(module, kind, target, options)
+    if isinstance(output, bytes) and target != "llvm":
+        if options.check:
+            _check_output(source, output, is_llvm or target != _TARGETS[kind][0])
+        if options.as_text:
+            from spirula.spirv.disassembler import disassemble
+
+            output = disassemble(output)
+    return output, tuple(module.diagnostics), reflection
+
+
+def _makes_kernel_a_shader(kind: str, target: str) -> bool:
+    return kind != _SHADER and (target in ("vulkan", "wgsl") or (kind, target) == (_LLVM, "tree"))
+
+
+def _refuse_idle_options(source: Source, kind: str, target: str, options: Options) -> None:
+    if "--builtins" in options.given and target != "llvm":
+        raise source.unsupported(0, "--builtins applies only to the target 'llvm'", "leave it out")
+    if "--debug-format" in options.given and (kind, target) != (_LLVM, "opencl"):
+        message = "--debug-format applies only to LLVM IR that goes to opencl"
+        raise source.unsupported(0, message, "leave it out")
+    if _makes_kernel_a_shader(kind, target):
+        if options.flip_y:
+            raise source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
+        return
     if options.features or options.local_size is not None or options.image_formats:
         message = "--feature, --local-size and --image-format apply only to kernels"
         raise source.unsupported(0, f"{message} that go to vulkan or wgsl", "leave them out")
+    if target == "llvm" and options.flip_y:
+        raise source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
+    if target not in ("wgsl", "llvm") and (options.spec or options.flip_y):
+        message = f"--spec and --flip-y do not apply to the target '{target}'"
+        raise source.unsupported(0, message, "leave them out, or translate to wgsl")
+
+
+def _translate(
+    module: Module, kind: str, target: str, options: Options
+) -> tuple[bytes | str, dict[str, object] | None]:
+    """The output and its reflection."""
+    if _makes_kernel_a_shader(kind, target):
+        from spirula.routes import kernels
+
+        return kernels.translate(module, target, options)
     if target == "wgsl":
         from spirula.routes import wgsl
 
-        text, reflection = wgsl.translate(module, options)
-        return text, tuple(module.diagnostics), reflection
-    if options.spec or options.flip_y:
-        message = f"--spec and --flip-y do not apply to the target '{target}'"
-        raise source.unsupported(0, message, "leave them out, or translate to wgsl")
-    output: bytes | str
+        return wgsl.translate(module, options)
     if target == "tree":
         from spirula.routes import tree
 
-        output = tree.translate(module, options)
-    elif is_llvm:
+        return tree.translate(module, options), None
+    if target == "llvm":
+        from spirula.routes import llvm
+
+        return llvm.translate(module, options), None
+    if kind == _LLVM:
         from spirula.routes import opencl
 
-        output = opencl.translate(module, options)
-    else:
-        from spirula.routes import same_flavour
+        return opencl.translate(module, options), None
+    from spirula.routes import same_flavour
 
-        output = same_flavour.translate(module, options)
-    if options.check and target in ("opencl", "vulkan"):
-        assert isinstance(output, bytes)
-        _check_output(source, output, is_llvm)
-    return output, tuple(module.diagnostics), None
-
-
-def _kernel_to_shader(module: Module, target: str, options: Options) -> Outcome:
-    from spirula.routes import kernels
-
-    if options.flip_y:
-        raise module.source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
-    output, reflection = kernels.translate(module, target, options)
-    if options.check and isinstance(output, bytes):
-        _check_output(module.source, output, True)
-    return output, tuple(module.diagnostics), reflection
+    return same_flavour.translate(module, options), None
 
 
 def _check_output(source: Source, output: bytes, is_ours: bool) -> None:
