@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
+    from spirula.ir.debug.model import Program
+
 
 class Function(Inst):
     """A function, whose `type` is its signature. It has `blocks`, or a `tree`, or is declared only.
@@ -97,6 +99,7 @@ class Module:
         # Variables, specialization constants and other instructions outside functions, in order.
         self.globals: list[Inst] = []
         self.functions: list[Function] = []
+        self.debug: Program | None = None
         # Warnings, and the notes that `--explain` prints.
         self.diagnostics: list[Diagnostic] = []
 

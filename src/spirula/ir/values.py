@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
+    from spirula.ir.debug.model import Entity
+
 # The opcode of a type used as an argument. Opcodes from 0x30000 on exist only in the IR.
 TYPE_OPERAND: Final = 0x30000
 
@@ -120,6 +122,10 @@ class Location:
         self.file = file
         self.line = line
         self.column = column
+        # With debug information: the function or block that it lies in, and the call that was
+        # inlined to bring it here. Each inlined call is an object of its own.
+        self.scope: Entity | None = None
+        self.inlined_at: Location | None = None
 
 
 class Inst:

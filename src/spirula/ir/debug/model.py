@@ -1,0 +1,147 @@
+"""The things of the source program, and where its variables' values are."""
+
+from __future__ import annotations
+
+from spirula.ir.graph import Block
+from spirula.ir.module import Function, Module
+from spirula.ir.values import Inst, Location
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Kinds of entity, with what `number` and other fields mean for each.
+UNIT: Final = 0  # number: a SourceLanguage
+NAMESPACE: Final = 1
+FUNCTION: Final = 2  # number: the line where its body opens
+BLOCK: Final = 3
+FILE_BLOCK: Final = 4  # Not a scope of names: its lines lie in another file than its parent's.
+BASIC: Final = 5  # number: an encoding
+POINTER: Final = 6  # number: a StorageClass, or NO_SPACE; a flag makes it a reference
+QUALIFIED: Final = 7  # number: const, volatile, restrict or atomic, from 0
+TYPEDEF: Final = 8
+ARRAY: Final = 9  # counts: one for each dimension, 0 if unknown
+VECTOR: Final = 10  # counts: one
+SIGNATURE: Final = 11  # type: the result; parts: the parameters' types
+ENUMERATION: Final = 12  # parts: enumerators
+COMPOSITE: Final = 13  # number: class, struct or union, from 0; parts: members and bases
+MEMBER_POINTER: Final = 14  # declaration: the class
+ENUMERATOR: Final = 15  # number: its value
+MEMBER: Final = 16
+BASE: Final = 17
+TEMPLATE_PARAMETER: Final = 18  # value: a constant, unless it is a type parameter
+LOCAL: Final = 19  # number: its position among the parameters, from 1
+GLOBAL: Final = 20  # value: the variable, or a constant
+IMPORT: Final = 21  # number: 0 for a namespace, 1 for one name; declaration: what is imported
+
+# Encodings and flags are numbered as in SPIR-V.
+UNSPECIFIED: Final = 0
+BOOLEAN: Final = 2
+FLOAT: Final = 3
+SIGNED: Final = 4
+SIGNED_CHARACTER: Final = 5
+UNSIGNED: Final = 6
+NO_SPACE: Final = -1
+STRUCT: Final = 1
+UNION: Final = 2
+
+ACCESS: Final = 3  # 1 is protected, 2 private and 3 public.
+IS_LOCAL: Final = 1 << 2
+IS_DEFINITION: Final = 1 << 3
+IS_DECLARED_ONLY: Final = 1 << 4
+IS_ARTIFICIAL: Final = 1 << 5
+IS_EXPLICIT: Final = 1 << 6
+IS_PROTOTYPED: Final = 1 << 7
+IS_OBJECT_POINTER: Final = 1 << 8
+IS_STATIC: Final = 1 << 9
+IS_LVALUE_REFERENCE: Final = 1 << 11
+IS_RVALUE_REFERENCE: Final = 1 << 12
+IS_OPTIMIZED: Final = 1 << 13
+IS_ENUM_CLASS: Final = 1 << 14
+IS_PASSED_BY_VALUE: Final = 1 << 15
+IS_PASSED_BY_REFERENCE: Final = 1 << 16
+
+# Operations of DWARF's stack machine: each is its opcode and its operands.
+Expression = tuple[tuple[int, ...], ...]
+
+
+class Entity:
+    """A scope, a type or a variable. `repair` states what a writer may rely on."""
+
+    def __init__(self, kind: int, name: str = "") -> None:
+        self.kind = kind
+        self.name = name
+        self.linkage_name = ""
+        self.file = ""
+        self.line = 0
+        self.column = 0
+        self.scope: Entity | None = None
+        # What it is of, points at or stands for. None is void.
+        self.type: Entity | None = None
+        # In bits.
+        self.size = 0
+        self.offset = 0
+        self.flags = 0
+        self.number = 0
+        self.counts: list[int] = []
+        self.parts: list[Entity] = []
+        self.template_parameters: list[Entity] = []
+        # For the definition of a function or of a static member.
+        self.declaration: Entity | None = None
+        self.value: Inst | None = None
+        # The function that it is or lies in, and its unit. `repair` sets both.
+        self.function: Entity | None = None
+        self.unit: Entity | None = None
+
+    @property
+    def is_type(self) -> bool:
+        return BASIC <= self.kind <= MEMBER_POINTER
+
+    @property
+    def is_local_scope(self) -> bool:
+        is_body = self.kind == FUNCTION and self.flags & IS_DEFINITION != 0
+        return is_body or self.kind == BLOCK or self.kind == FILE_BLOCK
+
+
+class Record:
+    """Says that from `place` on, a variable has a value. With no `value`, it has been lost."""
+
+    def __init__(
+        self, variable: Entity, value: Inst | None, expression: Expression, location: Location
+    ) -> None:
+        self.variable = variable
+        self.value = value
+        self.expression = expression
+        self.location = location
+        # Whether `value` is instead the address at which the variable always lies.
+        self.is_address = False
+        # It precedes the instructions of its block that have this place or a later one.
+        self.place = 0
+
+
+class Program:
+    """All the debug information of a module."""
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.entities: list[Entity] = []
+        self.functions: dict[Function, Entity] = {}
+        self.records: dict[Block, list[Record]] = {}
+        self.dwarf_version = 4
+        # Whether only lines are known, and nothing of types and variables.
+        self.has_only_lines = False
+        self._losses: set[str] = set()
+
+    def add(self, kind: int, name: str = "") -> Entity:
+        entity = Entity(kind, name)
+        self.entities.append(entity)
+        return entity
+
+    def lose(self, what: str, help: str = "") -> None:
+        """Warn, once for each kind of thing, that it is left out."""
+        if what not in self._losses:
+            self._losses.add(what)
+            message = f"the debug information leaves out {what}"
+            self.module.diagnostics.append(
+                self.module.source.diagnostic("warning", 0, message, help)
+            )
