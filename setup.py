@@ -19,10 +19,12 @@ PACKAGE = Path("src/spirula")
 INTERPRETED = [
     "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "cli", "near_misses.py",
     "grammar/aliases.py", "grammar/extended.py", "grammar/instructions.py", "grammar/operands.py",
-    "drawing", "routes/view.py",
+    "turns.py", "drawing", "routes/view.py",
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.
 BATCHES = 12
+# An installer runs this file for these too, and generating the C takes a minute each time.
+METADATA_COMMANDS = {"egg_info", "dist_info", "sdist"}
 
 
 def compiled_sources() -> list[str]:
@@ -81,7 +83,7 @@ def batched(sources: list[str]) -> list[str]:
 
 
 def extensions() -> list[Extension]:
-    if os.environ.get("SPIRULA_INTERPRETED") == "1":
+    if os.environ.get("SPIRULA_INTERPRETED") == "1" or METADATA_COMMANDS & set(sys.argv):
         return []
     if not has_c_compiler():
         print("spirula: no C compiler was found, so it will run interpreted", file=sys.stderr)
