@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.constants import known_bits
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, pack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.operations import Operations, fraction_width
 from spirula.llvm.types import is_value_type, spell
@@ -83,6 +83,16 @@ class ConstantMaker(Operations):
         element = type.element
         return self.aggregate(type, [self.constants.number(element, bits) for bits in values])
 
+    def assembly(self, type: Type, text: str, constraints: str, has_side_effects: bool) -> Inst:
+        """Inline assembly, as a callee. The call turns the last literal into a decoration."""
+        if "\0" in text or "\0" in constraints:
+            raise self.unsupported("a NUL character in inline assembly", "remove it")
+        literals = (*pack_string(text), *pack_string(constraints), 1 if has_side_effects else 0)
+        return self.constants.get(op.AsmINTEL, type, [], literals)
+
+    def gather(self, type: Type, lanes: list[Inst]) -> Inst:
+        return self.aggregate(type, lanes)
+
     def arithmetic(self, operator: i64, left: Inst, right: Inst, flags: i64) -> Inst:
         result = super().arithmetic(operator, left, right, 0)
         if left.type.op == op.TypeInt:
@@ -103,6 +113,8 @@ class ConstantMaker(Operations):
     def address(self, type: Type, operands: list[Inst], flags: i64) -> Inst:
         moves = any(known_bits(index) != 0 for index in operands[2:])
         result = super().address(type, operands, flags)
+        if result.type.op == op.TypeVector:
+            return result
         return result if moves and operands[1].op != op.Undef else operands[1]
 
 

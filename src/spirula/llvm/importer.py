@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
-from spirula.ir.constants import known_bits
+from spirula.ir.constants import float_bits, known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, follow_forwards
 from spirula.ir.values import Inst, Type, pack_string
-from spirula.llvm.operations import Operations, fast_math
-from spirula.llvm.symbols import Symbols, function_at
+from spirula.llvm import vocabulary as llvm
+from spirula.llvm.attachments import Attachments
+from spirula.llvm.operations import ADDS, STRICTLY_MULTIPLIES, Operations, fast_math
+from spirula.llvm.symbols import Attributes, Symbols, function_at
 from spirula.llvm.types import is_value_type, spell
 
 TYPE_CHECKING = False
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
 _MAX_ALIGNMENT: Final = 1 << 31
 # memcpy, memmove and memset: the only calls whose arguments' attributes matter.
 TRANSFER_PREFIX: Final = "llvm.mem"
+# The intrinsics of whose calls the attributes matter.
+_ANNOTATED: Final = ("llvm.mem", "llvm.masked.", "llvm.fpbuiltin.")
+_MAX_ERROR: Final = "fpbuiltin-max-error"
 
 
 class Importer(Operations):
@@ -29,6 +34,7 @@ class Importer(Operations):
     def __init__(self, symbols: Symbols) -> None:
         super().__init__(symbols.module)
         self.symbols = symbols
+        self.attachments = Attachments(symbols.module, symbols.options)
         # Stands for an instruction that was dropped, and for a terminator that is yet to come.
         self.nothing = Inst(op.Nop, self.types.void, [])
         self.function = Function(self.types.function(self.types.void, []), "")
@@ -37,6 +43,8 @@ class Importer(Operations):
         self.looks_ahead = False
         self._callees: list[Function] = []
         self._accesses: dict[int, tuple[int, ...]] = {}
+        self._assembly: dict[tuple[Inst, Type], Inst] = {}
+        self._states_errors = symbols.allows("SPV_INTEL_fp_max_error")
 
     def begin(self, function: Function, place: i64) -> None:
         self.module.source.enter_function(place, function.name)
@@ -77,6 +85,12 @@ class Importer(Operations):
         self._check_edges()
         self.symbols.note_body(self.function, self.float_uses, self._callees)
 
+    def require(self, extension: str, what: str, alternative: str) -> None:
+        if not self.symbols.allows(extension):
+            help = f"pass --extension {extension} for an OpenCL consumer that has it, or "
+            message = f"{what} needs the extension {extension}"
+            raise self.module.source.unsupported(self.place, message, help + alternative)
+
     # Memory
 
     def allocate(self, type: Type, count: Inst | None, alignment: int, space: int) -> Inst:
@@ -89,12 +103,24 @@ class Importer(Operations):
                 raise self.wrong_type("an integer count", count.type)
             known = known_bits(count)
             if known is None:
-                raise self.unsupported("an alloca of variable size", "give it a constant size")
+                return self._allocate_at_run_time(type, count, alignment)
             if known != 1:
                 type = self.types.array(type, known)
         pointer = self.types.untyped_pointer(StorageClass.Function)
         operands = [self.types.operand(type)]
         inst = self.emit(op.UntypedVariableKHR, pointer, operands, (StorageClass.Function,))
+        if alignment:
+            inst.decorate(Decoration.Alignment, (min(alignment, _MAX_ALIGNMENT),))
+        return inst
+
+    def _allocate_at_run_time(self, type: Type, count: Inst, alignment: int) -> Inst:
+        what = "an alloca of variable size"
+        self.require("SPV_INTEL_variable_length_array", what, "give it a constant size")
+        if count.type.op == op.TypeBool:
+            count = self.convert(llvm.ZEXT, count, self.types.u32)
+        element = self.types.operand(self.types.u8 if type.op == op.TypeBool else type)
+        pointer = self.types.untyped_pointer(StorageClass.Function)
+        inst = self.emit(op.UntypedVariableLengthArrayINTEL, pointer, [element, count])
         if alignment:
             inst.decorate(Decoration.Alignment, (min(alignment, _MAX_ALIGNMENT),))
         return inst
@@ -147,17 +173,20 @@ class Importer(Operations):
         """`operands` are the callee's address and the arguments."""
         callee = function_at(operands[0])
         if callee is None:
-            help = "call the function by name, or choose among functions with a switch"
-            raise self.unsupported("a call through a function pointer", help)
+            if operands[0].op == op.AsmINTEL:
+                return self._call_assembly(result, operands)
+            help = "call the function by name"
+            return self._call_pointer(result, operands, "a call through a function pointer", help)
         if callee.name.startswith("llvm.dbg."):
             return self.nothing
-        operands[0] = callee
         if not self._fits(callee, result, operands):
             used = self.types.function(result, [argument.type for argument in operands[1:]])
             what = f"calling '{callee.name}', which is '{spell(callee.type)}', as '{spell(used)}'"
-            raise self.unsupported(
-                what, "make the call and the function agree, with a fixed list of parameters"
-            )
+            help = "make the call and the function agree, with a fixed list of parameters"
+            if callee.name.startswith("llvm.") or callee in self.symbols.variadic:
+                raise self.unsupported(what, help)
+            return self._call_pointer(result, operands, what + ",", help)
+        operands[0] = callee
         has_size = len(operands) == 3 and operands[1].type is self.types.u64
         if has_size and callee.name.startswith("llvm.lifetime."):
             # A marker covers its whole variable whatever its size says, and LLVM 22 has no size.
@@ -167,10 +196,62 @@ class Importer(Operations):
         inst.flags = fast_math(flags)
         return inst
 
+    def _call_pointer(self, result: Type, operands: list[Inst], what: str, help: str) -> Inst:
+        if not operands[0].type.is_pointer:
+            raise self.wrong_type("a pointer to a function", operands[0].type)
+        self.require("SPV_INTEL_function_pointers", what, help)
+        self.float_uses |= ADDS | STRICTLY_MULTIPLIES  # For all that is known of the callee.
+        return self.emit(op.FunctionPointerCallINTEL, result, operands)
+
+    def _call_assembly(self, result: Type, operands: list[Inst]) -> Inst:
+        self.require("SPV_INTEL_inline_assembly", "inline assembly", "use builtin functions")
+        types = self.types
+        signature = types.function(result, [argument.type for argument in operands[1:]])
+        key = (operands[0], signature)
+        if key not in self._assembly:
+            triple = "spir64" if types.pointer_width == 64 else "spir"
+            name = pack_string(f"{triple}-unknown-unknown")
+            args = [
+                types.operand(signature),
+                self.constants.get(op.AsmTargetINTEL, types.void, [], name),
+            ]
+            assembly = self._assembly[key] = self.make(
+                op.AsmINTEL, result, args, key[0].literals[:-1]
+            )
+            if key[0].literals[-1]:
+                assembly.decorate(Decoration.SideEffectsINTEL)
+            self.module.globals.append(assembly)
+        return self.emit(op.AsmCallINTEL, result, [self._assembly[key], *operands[1:]])
+
+    def reads_attributes(self, callee_name: str) -> bool:
+        """Whether `annotate_call` has a use for a call's attributes. A pointer has no name."""
+        return not callee_name or self._states_errors or callee_name.startswith(_ANNOTATED)
+
+    def annotate_call(self, call: Inst, function: Attributes, arguments: list[Attributes]) -> None:
+        if call.op == op.FunctionPointerCallINTEL:
+            if any("byval" in argument.names for argument in arguments):
+                help = "pass a pointer to a copy: SPIR-V's grammar has no way to mark the argument"
+                raise self.unsupported("a byval argument in a call through a pointer", help)
+        elif call.op == op.FunctionCall:
+            if call.args[0].name.startswith(_ANNOTATED):
+                self.align_transfer(call, [argument.alignment for argument in arguments])
+            if _MAX_ERROR in function.strings and call.type.scalar.op == op.TypeFloat:
+                self._limit_error(call, function.strings[_MAX_ERROR])
+
+    def _limit_error(self, call: Inst, ulps: str) -> None:
+        self.require("SPV_INTEL_fp_max_error", f'"{_MAX_ERROR}"', "remove the attribute")
+        try:
+            bits = float_bits(float(ulps.removesuffix("f")), 32)
+        except ValueError:
+            raise self.invalid(f'"{_MAX_ERROR}" must be a number') from None
+        call.decorate(Decoration.FPMaxErrorDecorationINTEL, (bits,))
+
     def align_transfer(self, call: Inst, alignments: list[int]) -> None:
         """Give `call` the alignment that all its pointers have. 0 stands for none given."""
         pairs = zip(call.args[1:], alignments, strict=False)
-        of_pointers = [alignment for argument, alignment in pairs if argument.type.is_pointer]
+        of_pointers = [
+            alignment for argument, alignment in pairs if argument.type.scalar.is_pointer
+        ]
         least: int = min(of_pointers, default=0)
         if least:
             call.literals = (min(least, _MAX_ALIGNMENT),)

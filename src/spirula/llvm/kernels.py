@@ -13,8 +13,9 @@ from spirula.grammar.enums import (
 )
 from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Function, Module
-from spirula.ir.values import Annotation, Inst, Type, find_annotation
-from spirula.llvm.metadata import DECORATIONS, Node, annotation, decorate, with_annotation
+from spirula.ir.values import Annotation, Inst, Type, find_annotation, pack_string
+from spirula.llvm.attachments import DECORATIONS, annotation, decorate, with_annotation
+from spirula.llvm.metadata import Node
 from spirula.llvm.operations import ADDS, MULTIPLIES, STRICTLY_ADDS, STRICTLY_MULTIPLIES
 from spirula.llvm.symbols import Symbols, function_at
 
@@ -27,6 +28,13 @@ _SIZE_MODES: Final = {
     "reqd_work_group_size": (ExecutionMode.LocalSize, 3),
     "work_group_size_hint": (ExecutionMode.LocalSizeHint, 3),
     "intel_reqd_sub_group_size": (ExecutionMode.SubgroupSize, 1),
+}
+# Likewise, with SPV_INTEL_kernel_attributes.
+_INTEL_MODES: Final = {
+    "max_work_group_size": (ExecutionMode.MaxWorkgroupSizeINTEL, 3),
+    "max_global_work_dim": (ExecutionMode.MaxWorkDimINTEL, 1),
+    "no_global_work_offset": (ExecutionMode.NoGlobalOffsetINTEL, 0),
+    "num_simd_work_items": (ExecutionMode.NumSIMDWorkitemsINTEL, 1),
 }
 _QUALIFIERS: Final = {
     "volatile": Annotation(Decoration.Volatile),
@@ -42,7 +50,7 @@ def describe(symbols: Symbols, symbol: Inst, attachments: dict[str, Node]) -> No
     if isinstance(symbol, Function):
         _describe_parameters(symbols.module, symbol, attachments)
         if symbol in symbols.entry_points:
-            _describe_kernel(symbols.entry_points[symbol], attachments)
+            _describe_kernel(symbols, symbols.entry_points[symbol], attachments)
     if DECORATIONS in attachments:
         decorate(symbols.module, symbol, attachments[DECORATIONS])
 
@@ -67,7 +75,11 @@ def finish_module(symbols: Symbols, named: dict[str, list[Node]]) -> None:
             message = "!spirv.MemoryModel is ignored: a kernel has OpenCL's memory model"
             module.diagnostics.append(module.source.diagnostic("warning", 0, message))
     symbols.apply_annotations()
-    _forbid_contraction(symbols)
+    if symbols.options.fp_contract == "on":
+        _forbid_contraction(symbols)
+    elif symbols.options.fp_contract == "off":
+        for kernel in module.entry_points:
+            _add_mode(kernel, Annotation(ExecutionMode.ContractionOff))
     _note_source(module, named)
     _check_group_matrices(module)
 
@@ -123,16 +135,35 @@ def _for_each(function: Function, attachments: dict[str, Node], kind: str) -> li
     return strings if len(strings) == len(function.parameters) else []
 
 
-def _describe_kernel(kernel: EntryPoint, attachments: dict[str, Node]) -> None:
-    for kind, (mode, count) in _SIZE_MODES.items():
-        sizes = attachments[kind].words() if kind in attachments else []
-        if sizes:
-            _add_mode(kernel, Annotation(mode, tuple([*sizes, 1, 1][:count])))
+def _describe_kernel(symbols: Symbols, kernel: EntryPoint, attachments: dict[str, Node]) -> None:
+    _add_sizes(kernel, _SIZE_MODES, attachments)
+    if symbols.allows("SPV_INTEL_kernel_attributes"):
+        _add_sizes(kernel, _INTEL_MODES, attachments)
+    if symbols.options.kernel_arg_types_as_strings:
+        _note_argument_types(symbols.module, kernel, attachments)
     if "vec_type_hint" in attachments:
         for example in attachments["vec_type_hint"].values()[:1]:
             hint = _type_hint(example.type)
             if hint is not None:
                 _add_mode(kernel, Annotation(ExecutionMode.VecTypeHint, (hint,)))
+
+
+def _add_sizes(
+    kernel: EntryPoint, modes: dict[str, tuple[int, int]], attachments: dict[str, Node]
+) -> None:
+    for kind, (mode, count) in modes.items():
+        if kind in attachments and (attachments[kind].words() or not count):
+            sizes = attachments[kind].words()
+            _add_mode(kernel, Annotation(mode, tuple([*sizes, 1, 1][:count])))
+
+
+def _note_argument_types(module: Module, kernel: EntryPoint, attachments: dict[str, Node]) -> None:
+    """The strings from which llvm-spirv restores the source's names for types."""
+    for kind in ("kernel_arg_type", "kernel_arg_type_qual"):
+        if kind in attachments:
+            names = "".join([f"{name}," for name in attachments[kind].strings()])
+            words = pack_string(f"{kind}.{kernel.name}.{names}")
+            module.source_notes.append(Inst(op.String, module.types.void, [], words))
 
 
 def _type_hint(type: Type) -> int | None:

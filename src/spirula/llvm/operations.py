@@ -226,7 +226,7 @@ class Operations(Builder):
             raise self.invalid("getelementptr needs a pointer")
         base = operands[1]
         if base.type.space < 0:
-            raise self._bad_address_operand("a pointer", base)
+            return self._address_by_lanes(operands, flags, "a pointer", base)
         if len(operands) == 2:
             return base
         self.check_sized(type)
@@ -236,7 +236,7 @@ class Operations(Builder):
             if index.type.op == op.TypeBool:
                 operands[position] = self._from_truth(llvm.SEXT, index, self.types.u32)
             elif index.type.op != op.TypeInt:
-                raise self._bad_address_operand("an integer index", index)
+                return self._address_by_lanes(operands, flags, "an integer index", index)
             if position > 2:
                 type = self._step_into(type, index)
             position += 1
@@ -244,11 +244,26 @@ class Operations(Builder):
             return self.emit(op.UntypedInBoundsPtrAccessChainKHR, base.type, operands)
         return self.emit(op.UntypedPtrAccessChainKHR, base.type, operands)
 
-    def _bad_address_operand(self, expected: str, operand: Inst) -> Exception:
-        if operand.type.op == op.TypeVector:
-            help = "compile with -fno-vectorize -fno-slp-vectorize, or run opt -passes=scalarizer"
-            return self.unsupported("a getelementptr on vectors", help)
-        return self.wrong_type(expected, operand.type)
+    def _address_by_lanes(
+        self, operands: list[Inst], flags: i64, expected: str, vector: Inst
+    ) -> Inst:
+        """`vector` is an operand that is not the `expected` scalar."""
+        if vector.type.op != op.TypeVector:
+            raise self.wrong_type(expected, vector.type)
+        count = vector.type.count
+        lanes: list[Inst] = []
+        for lane in range(count):
+            scalars = operands[:1]
+            for operand in operands[1:]:
+                is_vector = operand.type.op == op.TypeVector
+                if is_vector and operand.type.count != count:
+                    raise self.wrong_type(f"a vector of {count} elements", operand.type)
+                scalars.append(self.extract(operand, lane) if is_vector else operand)
+            lanes.append(self.address(operands[0].type, scalars, flags))
+        return self.gather(self.types.vector(lanes[0].type, count), lanes)
+
+    def gather(self, type: Type, lanes: list[Inst]) -> Inst:
+        return self.emit(op.CompositeConstruct, type, lanes)
 
     def _step_into(self, type: Type, index: Inst) -> Type:
         if type.op == op.TypeArray or type.op == op.TypeVector:

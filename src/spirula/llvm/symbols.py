@@ -16,6 +16,7 @@ from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Function, Module, set_linkage
 from spirula.ir.values import Inst, Type, pack_string
 from spirula.llvm.types import TypeMaker, is_value_type, spell
+from spirula.options import Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ class Attributes:
 
     def __init__(self) -> None:
         self.names: set[str] = set()
+        # Those written `"key"="value"`.
+        self.strings: dict[str, str] = {}
         self.alignment = 0
         # What `byval` or `sret` points at.
         self.type: Type | None = None
@@ -81,10 +84,12 @@ class Header:
 
 
 class Symbols:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, options: Options | None = None) -> None:
         self.module = module
+        self.options = options or Options()
         self.types = TypeMaker(module)
         self.entry_points: dict[Function, EntryPoint] = {}
+        self.variadic: set[Function] = set()
         # SPIR-V has no variadic calls, but these become instructions.
         self.variadic_builtins: set[Function] = set()
         # For each definition: its `Operations.float_uses`, and what it calls.
@@ -93,6 +98,9 @@ class Symbols:
         # The members of `llvm.global_ctors` and of the other lists that are not real variables.
         self.lists: dict[str, list[Inst]] = {}
         self._intrinsics: dict[tuple[str, Type], Inst] = {}
+
+    def allows(self, extension: str) -> bool:
+        return extension in self.options.extensions
 
     def variable(self, header: Header, type: Type) -> Inst:
         """Add a global variable, and give its address."""
@@ -142,6 +150,8 @@ class Symbols:
         for name, control in _CONTROLS.items():
             if name in names:
                 function.control |= control
+        if self.options.extensions:
+            self._apply_optional(header.attributes, function)
         if header.is_defined and "spir_kernel" in names:
             self.entry_point(function)
         else:
@@ -154,8 +164,10 @@ class Symbols:
         is_builtin = header.name.startswith("llvm.") or any(
             part in header.name for part in ("printf", "__spirv_")
         )
-        if header.is_variadic and is_builtin and not header.is_defined:
-            self.variadic_builtins.add(function)
+        if header.is_variadic:
+            self.variadic.add(function)
+            if is_builtin and not header.is_defined:
+                self.variadic_builtins.add(function)
         if not header.name.startswith("llvm.dbg."):
             self.module.functions.append(function)
         pointer = self._pointer(header)
@@ -235,6 +247,14 @@ class Symbols:
                 data = bytes([(known_bits(byte) or 0) & 0xFF for byte in text.args[1].args])
                 string = data.split(b"\0")[0].decode("utf-8", "surrogateescape")
                 target.decorate(Decoration.UserSemantic, pack_string(string))
+
+    def _apply_optional(self, attributes: Attributes, function: Function) -> None:
+        has_optnone = self.allows("SPV_EXT_optnone") or self.allows("SPV_INTEL_optnone")
+        if has_optnone and "optnone" in attributes.names:
+            function.control |= FunctionControl.OptNoneEXT
+        has_pointers = self.allows("SPV_INTEL_function_pointers")
+        if has_pointers and "referenced-indirectly" in attributes.strings:
+            function.decorate(Decoration.ReferencedIndirectlyINTEL)
 
     def _pointer(self, header: Header) -> Type:
         self.types.place = header.place
