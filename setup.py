@@ -4,7 +4,9 @@ SPIRULA_INTERPRETED=1 skips the compilation, and SPIRULA_OPT_LEVEL (default 1) s
 """
 
 import os
+import subprocess
 import sys
+import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -65,8 +67,21 @@ class ParallelBuild(build_ext):
             self.compiler.compile = compile_in_parallel
         library, *shims = self.extensions
         self.build_extension(library)
+        self.precompile_python_header(shims[0])
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(self.build_extension, shims))
+
+    def precompile_python_header(self, shim: Extension) -> None:
+        """Each module has a shim of a few lines, whose build is nearly all the reading of Python.h.
+
+        GCC takes a precompiled header from the include path if it fits, and others ignore it.
+        """
+        if self.compiler.compiler_type != "unix":
+            return
+        header = Path(sysconfig.get_path("include"), "Python.h")
+        command = [*self.compiler.compiler_so, *shim.extra_compile_args, "-x", "c-header", header]
+        subprocess.run([*command, "-o", Path(self.build_temp, "Python.h.gch")], check=False)
+        self.compiler.include_dirs.insert(0, self.build_temp)
 
 
 def batched(sources: list[str]) -> list[str]:

@@ -70,7 +70,8 @@ def shape(operands: Iterable[Json]) -> str:
 
 
 def table(rows: list[str]) -> str:
-    return "\n".join(['Table("""', *rows, '""")'])
+    ordered = sorted(rows, key=lambda row: int(row.partition("|")[0]))
+    return "\n".join(['Table("""', *ordered, '""")'])
 
 
 def identifier(kind: str, name: str) -> str:

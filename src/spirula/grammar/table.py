@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 class Table:
     """A read-only mapping from numbers to rows, each decoded when it is first asked for.
 
-    A line of the text is a number and the fields of its row, between bars. The version is in hex.
+    A line of the text is a number and the fields of its row, between bars, with the version in hex.
+    The lines are sorted by number, and the text starts and ends with a line break.
     """
 
     def __init__(self, text: str) -> None:
@@ -22,14 +23,27 @@ class Table:
     def get(self, number: int) -> Row | None:
         if number in self._decoded:
             return self._decoded[number]
-        start = self._text.find(f"\n{number}|") + 1
-        if not start:
+        line = self._line(number)
+        if not line:
             return None
-        fields = self._text[start : self._text.find("\n", start)].split("|")
+        fields = line.split("|")
         capabilities = tuple([int(capability) for capability in fields[4].split()])
         row = (fields[1], fields[2], int(fields[3], 16), capabilities, tuple(fields[5].split()))
         self._decoded[number] = row
         return row
+
+    def _line(self, number: int) -> str:
+        """Find a row by bisecting the text. `low` and `high` are always at line breaks."""
+        text = self._text
+        low, high = 0, len(text) - 1
+        while low < high:
+            start = text.rfind("\n", low, (low + high) // 2 + 1)
+            end = text.find("\n", start + 1)
+            found = int(text[start + 1 : text.find("|", start)])
+            if found == number:
+                return text[start + 1 : end]
+            low, high = (end, high) if found < number else (low, start)
+        return ""
 
     def __getitem__(self, number: int) -> Row:
         row = self.get(number)

@@ -1,1 +1,12 @@
 """Each route from an input to a target, as a plain list of passes."""
+
+# Compiled code makes a package that it names without a search of the disk, which it does make for
+# one that is only the parent of a module. These searches would take a tenth of a small translation.
+import spirula.analysis
+import spirula.builtins
+import spirula.grammar
+import spirula.ir
+import spirula.llvm
+import spirula.passes
+import spirula.passes.kernel
+import spirula.spirv  # noqa: F401

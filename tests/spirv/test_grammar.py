@@ -1,0 +1,22 @@
+"""The grammar's tables find each of their rows, and nothing else."""
+
+from spirula.grammar import op, opencl_std
+from spirula.grammar.extended import EXTENDED_ENUMERANTS, EXTENDED_SETS
+from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.grammar.operands import ENUMERANTS
+
+
+def test_a_row_has_its_fields():
+    assert INSTRUCTIONS[op.IAdd] == ("IAdd", "IdResultType IdResult IdRef IdRef", 0x10000, (), ())
+    assert INSTRUCTIONS[opencl_std.fmin][0] == "fmin"
+    row = ("NonPrivateTexel", "", 0x10500, (5345,), ("SPV_KHR_vulkan_memory_model",))
+    assert ENUMERANTS["ImageOperands"][1024] == row
+
+
+def test_each_number_is_found_and_its_neighbours_only_if_listed():
+    groups = (ENUMERANTS, EXTENDED_SETS, EXTENDED_ENUMERANTS)
+    for table in [INSTRUCTIONS, *(table for group in groups for table in group.values())]:
+        names = dict(table.names())
+        for number in {number + step for number in [0, *names] for step in (-1, 0, 1)}:
+            row = table.get(number)
+            assert (row and row[0]) == names.get(number)
