@@ -30,17 +30,15 @@ class Source:
         return Unsupported(self.diagnostic("error", place, message, help))
 
     def diagnostic(self, severity: str, place: int, message: str, help: str = "") -> Diagnostic:
-        from bisect import bisect_right
-
         diagnostic = Diagnostic(severity, message, help, self.name)
         if place == 0:
             return diagnostic
-        functions_before = bisect_right(self._function_places, place)
+        functions_before = _count_up_to(self._function_places, place)
         if functions_before:
             diagnostic.function = self._function_names[functions_before - 1]
         if self.is_text:
             starts = self._lines()
-            line = bisect_right(starts, place)
+            line = _count_up_to(starts, place)
             start = starts[line - 1] - 1
             end = starts[line] - 1 if line < len(starts) else len(self.data)
             diagnostic.line = line
@@ -56,3 +54,15 @@ class Source:
                 self._line_places.append(place)
                 place += len(line) + 1
         return self._line_places
+
+
+def _count_up_to(places: list[int], place: int) -> int:
+    """`bisect.bisect_right`, whose import would cost a millisecond on the main route."""
+    low, high = 0, len(places)
+    while low < high:
+        middle = (low + high) // 2
+        if places[middle] <= place:
+            low = middle + 1
+        else:
+            high = middle
+    return low

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def operand_row(set_name: str, number: int) -> Row | None:
     """A row that tells ids from literals, or None if every operand is an id."""
-    row = EXTENDED_SETS.get(set_name, {}).get(number)
+    row = EXTENDED_SETS[set_name].get(number) if set_name in EXTENDED_SETS else None
     if row is None or set_name.startswith("NonSemantic."):
         return None
     kinds = []

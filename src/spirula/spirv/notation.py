@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
+from spirula.grammar.table import Table
 from spirula.ir.values import unpack_string
 from spirula.spirv.numbers import NumberType, float_type
 from spirula.spirv.shapes import Shape, Shapes, rows_in
@@ -24,7 +25,7 @@ _MAX_WIDTH: Final = 4096
 class Vocabulary:
     """The names of one kind of operand."""
 
-    def __init__(self, rows: dict[int, Row], is_mask: bool = False) -> None:
+    def __init__(self, rows: Table | dict[int, Row], is_mask: bool = False) -> None:
         self.rows = rows
         self.is_mask = is_mask
         self.values = {row[0]: value for value, row in rows.items()}
