@@ -1,0 +1,100 @@
+"""Hands an instruction to its family, by opcode. Most families are imported only when met.
+
+A family gives the value that stands for the instruction. Where OpenCL C has no function for the
+case in hand, it emits nothing and gives None.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op, opencl_std
+from spirula.ir.atomic import is_atomic_operation
+from spirula.ir.values import Inst
+from spirula.passes.kernel.spelling.speller import Speller
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_FIRST_EXTENDED: Final = opencl_std.acos
+_EXPANDED: Final = (
+    op.Transpose, op.BitReverse, op.AssumeTrueKHR, op.ExpectKHR, op.ArithmeticFenceEXT,
+    op.MaskedGatherINTEL, op.MaskedScatterINTEL,
+)  # fmt: skip
+_BARRIERS: Final = (
+    op.ControlBarrier, op.MemoryBarrier, op.ControlBarrierArriveINTEL, op.ControlBarrierWaitINTEL,
+)  # fmt: skip
+
+
+def spell(b: Speller, inst: Inst) -> Inst:
+    result = _in_any_spelling(b, inst)
+    if result is None and b.is_opencl:
+        result = _in_opencl(b, inst)
+    if result is not None:
+        return result
+    from spirula.passes.kernel.spelling.spirv_names import spell_spirv_name
+
+    return spell_spirv_name(b, inst)
+
+
+def _in_any_spelling(b: Speller, inst: Inst) -> Inst | None:
+    opcode = inst.op
+    if opcode >= _FIRST_EXTENDED:
+        return None
+    if opcode in _EXPANDED or op.FMod <= opcode <= op.SMulExtended:
+        from spirula.passes.kernel.spelling.expansions import expand
+
+        return expand(b, inst)
+    if op.EnqueueKernel <= opcode <= op.GetKernelPreferredWorkGroupSizeMultiple:
+        from spirula.passes.kernel.spelling.enqueue import spell_block_call
+
+        return spell_block_call(b, inst)
+    return None
+
+
+def _in_opencl(b: Speller, inst: Inst) -> Inst | None:
+    opcode = inst.op
+    if opencl_std.vloadn <= opcode <= opencl_std.vstorea_halfn_r:
+        from spirula.passes.kernel.spelling.conversions import spell_access
+
+        return spell_access(b, inst)
+    is_runtime = opcode in (opencl_std.printf, opencl_std.prefetch)
+    if (opcode >= _FIRST_EXTENDED and not is_runtime) or op.Dot <= opcode <= op.BitCount:
+        from spirula.passes.kernel.spelling.arithmetic import spell_arithmetic
+
+        return spell_arithmetic(b, inst)
+    if opcode in _BARRIERS:
+        from spirula.passes.kernel.spelling.atomics import spell_barrier
+
+        return spell_barrier(b, inst)
+    if is_atomic_operation(opcode) or opcode in (op.AtomicFlagTestAndSet, op.AtomicFlagClear):
+        from spirula.passes.kernel.spelling.atomics import spell_atomic
+
+        return spell_atomic(b, inst)
+    if op.ConvertFToU <= opcode <= op.SatConvertUToS:
+        from spirula.passes.kernel.spelling.conversions import spell_conversion
+
+        return spell_conversion(b, inst)
+    if op.ImageSampleImplicitLod <= opcode <= op.ImageQuerySamples:
+        from spirula.passes.kernel.spelling.images import spell_image
+
+        return spell_image(b, inst)
+    return _rare_in_opencl(b, inst)
+
+
+def _rare_in_opencl(b: Speller, inst: Inst) -> Inst | None:
+    if inst.op == op.BuildNDRange:
+        from spirula.passes.kernel.spelling.enqueue import spell_range
+
+        return spell_range(b, inst)
+    if inst.op == op.FmaKHR or op.SDot <= inst.op <= op.SUDotAccSat:
+        from spirula.passes.kernel.spelling.arithmetic import spell_product
+
+        return spell_product(b, inst)
+    from spirula.passes.kernel.spelling.runtime import spell_runtime
+
+    result = spell_runtime(b, inst)
+    if result is not None:
+        return result
+    from spirula.passes.kernel.spelling.groups import spell_group
+
+    return spell_group(b, inst)

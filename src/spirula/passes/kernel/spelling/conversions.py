@@ -1,0 +1,62 @@
+"""The families whose names spell types and roundings: `convert_*`, `vload*` and `vstore*`."""
+
+from __future__ import annotations
+
+from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, FunctionControl
+from spirula.ir.values import Inst, Type
+from spirula.passes.kernel.spelling.names import is_opencl_number, source_name
+from spirula.passes.kernel.spelling.speller import Speller
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_ACCESSES: Final = {code: name for name, code in reversed(VECTOR_ACCESSES.items())}
+TO_UNSIGNED: Final = (op.ConvertFToU, op.UConvert, op.SatConvertSToU)
+FROM_UNSIGNED: Final = (op.ConvertUToF, op.UConvert, op.SatConvertUToS)
+
+
+def spell_conversion(b: Speller, inst: Inst) -> Inst | None:
+    is_known = is_opencl_number(inst.type) and is_opencl_number(inst.args[0].type)
+    if not is_known or inst.op == op.QuantizeToF16:
+        return None
+    name = "convert_" + source_name(inst.type, inst.op not in TO_UNSIGNED)
+    if inst.op in (op.SatConvertSToU, op.SatConvertUToS):
+        inst.undecorate(Decoration.SaturatedConversion)
+        name += "_sat"
+    sign = "u" if inst.op in FROM_UNSIGNED else "s"
+    return b.call(name + take_suffixes(inst), inst.type, inst.args, sign, FunctionControl.Const)
+
+
+def take_suffixes(conversion: Inst) -> str:
+    """`_sat_rte`, in place of the decorations that say so."""
+    suffixes = "" if conversion.decoration(Decoration.SaturatedConversion) is None else "_sat"
+    rounding = conversion.decoration(Decoration.FPRoundingMode)
+    conversion.undecorate(Decoration.SaturatedConversion)
+    conversion.undecorate(Decoration.FPRoundingMode)
+    return suffixes if rounding is None else f"{suffixes}_{ROUNDINGS[rounding.literals[0]]}"
+
+
+def spell_access(b: Speller, inst: Inst) -> Inst | None:
+    data = _data(inst)
+    if not is_opencl_number(data):
+        return None
+    pattern = _ACCESSES[inst.op]
+    name = pattern.removesuffix("_r")
+    if name.endswith("n"):
+        name = name[:-1] + (str(data.count) if data.op == op.TypeVector else "")
+    if pattern.endswith("_r"):
+        name += f"_{ROUNDINGS[inst.literals[0]]}"
+    letters = "uK" if name.startswith("vload") else "sus"
+    return b.call(name, inst.type, inst.args, letters, 0, accessed_type(b, inst))
+
+
+def accessed_type(b: Speller, access: Inst) -> Type:
+    """What the pointer of a `vload` or a `vstore` points at."""
+    return b.types.floating(16) if "half" in _ACCESSES[access.op] else _data(access).scalar
+
+
+def _data(access: Inst) -> Type:
+    return access.args[0].type if access.type.op == op.TypeVoid else access.type
