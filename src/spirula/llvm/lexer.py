@@ -50,13 +50,14 @@ _MINUS: Final = 45
 _SLASH: Final = 47
 _COLON: Final = 58
 _SEMICOLON: Final = 59
+_LOWER_A: Final = 97
+_LOWER_Z: Final = 122
 
 _NAME_CHARACTERS: Final = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.$-"
 # For each byte: 1 to 10 for a digit, up to 66 for the rest of a name, and otherwise 0.
 _CODES: Final = bytes([_NAME_CHARACTERS.find(byte) + 1 for byte in range(256)])
 _LAST_DIGIT: Final = 10
-# The bytes that matter while a group is being skipped.
-_GROUP_STOPS: Final = bytes([byte in b'()[]{}";/' for byte in range(256)])
+_LONG_STRETCH: Final = 200
 # A word of up to nine characters, read as a number in base 67, fits under this mask.
 _PACKED_LENGTH: Final = 9
 _PACKED_MASK: Final = (1 << 56) - 1
@@ -102,8 +103,18 @@ class Lexer:
             at = self._skip_blanks(at)
             byte = data[at]
         self.start = at
-        self.text = ""
-        if byte in (LOCAL, GLOBAL, HASH, COMDAT, SUMMARY):
+        if _LOWER_A <= byte <= _LOWER_Z:
+            word = self._read_word(at)
+            if data[self.end] != _COLON:
+                self.kind = WORD
+                self.text = word
+                return
+        if self.kind == WORD:
+            self.text = ""
+        if byte in (COMMA, EQUALS, OPEN_PAREN, CLOSE_PAREN):
+            self.kind = byte
+            self.end = at + 1
+        elif byte in (LOCAL, GLOBAL, HASH, COMDAT, SUMMARY):
             self.kind = byte
             self._read_key(at + 1)
         elif self._codes[byte] or byte == _PLUS:
@@ -305,29 +316,39 @@ class Lexer:
     def skip_group(self) -> None:
         """Move past the bracket that closes the current token, without making tokens."""
         data = self._data
-        size = self._size
-        stops = _GROUP_STOPS
         opener = self.kind
         closer = opener + 1 if opener == OPEN_PAREN else opener + 2
         depth: i64 = 1
         at = self.end
         while depth:
-            if at >= size:
+            stop: i64 = data.find(closer, at)
+            if stop < 0:
                 raise self.error(f"this '{chr(opener)}' is never closed")
-            byte: i64 = data[at]
-            if not stops[byte]:
-                at += 1
-            elif byte == _QUOTE:
-                at = self._string_end(at)
-            elif byte == _SEMICOLON or (byte == _SLASH and data[at + 1] == STAR):
-                at = self._comment_end(at)
-            else:
-                at += 1
-                if byte == opener:
-                    depth += 1
-                elif byte == closer:
-                    depth -= 1
+            if stop - at > _LONG_STRETCH:
+                at = self._past_plain_lines(at, stop, opener)
+            while at <= stop:
+                byte: i64 = data[at]
+                if byte == _QUOTE:
+                    at = self._string_end(at)
+                elif byte == _SEMICOLON or (byte == _SLASH and data[at + 1] == STAR):
+                    at = self._comment_end(at)
+                else:
+                    at += 1
+                    depth += 1 if byte == opener else -1 if byte == closer else 0
         self.seek(at)
+
+    def _past_plain_lines(self, at: i64, stop: i64, opener: i64) -> i64:
+        """Where the first line starts that may open a group, a string or a block comment.
+
+        Searching for these is far quicker than looking at each byte.
+        """
+        data = self._data
+        for mark in (opener, _QUOTE, _SLASH):
+            found: i64 = data.find(mark, at, stop)
+            if found >= 0:
+                stop = found
+        line: i64 = data.rfind(_NEWLINE, at, stop)
+        return max(at, line)
 
 
 def _unescape(text: bytes) -> bytes:
