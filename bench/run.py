@@ -1,155 +1,124 @@
-"""Time the installed, compiled spirula beside its peers, whole process, and print the ratios.
+"""Measure the installed, compiled spirula, and print the tables of docs/performance.md.
 
-python bench/run.py [--size SIZE]... [--route ROUTE]... [--runs N] [--spirula COMMAND]
+python bench/run.py [--part PART]... [--size SIZE]... [--route TEXT] [--runs N] [--plot FILE]
 """
 
 import argparse
-import shutil
+import json
+import statistics
 import sys
-import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-
+import batch
+import peers
 import workloads
 
-from referees import Missing, install, tools, webgpu
+from referees import Missing, tools
+
+PARTS = ("peers", "scaling", "batch")
+# Start-up is most of a small run, and its noise takes more runs to see through.
+RUN_FACTORS = {"small": 8, "medium": 2, "large": 1}
+LINEAR = 12
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    mebibytes: float
+def print_table(head, rows, text_columns):
+    rule = ["---"] * text_columns + ["--:"] * (len(head) - text_columns)
+    for cells in (head, rule, *rows):
+        print("|", " | ".join(cells), "|")
+    print(flush=True)
 
 
-@dataclass(frozen=True)
-class Command:
-    """A peer that is a program in one of the referees' prefixes."""
-
-    prefix: str
-    name: str
-    flags: tuple[str, ...] = ()
-
-    def cost(self, source, output):
-        return measure([tools.program(self.prefix, self.name), source, "-o", output, *self.flags])
-
-
-@dataclass(frozen=True)
-class ShaderReader:
-    """A peer that is the SPIR-V reader inside a WebGPU stack."""
-
-    stack: str
-    name: str
-
-    def cost(self, source, _output):
-        variables = [f"{name}={value}" for name, value in webgpu.environment(self.stack).items()]
-        reader = Path(__file__).with_name("read_shader.py")
-        return reported_cost(["env", *variables, sys.executable, reader, source])
-
-
-@dataclass(frozen=True)
-class Route:
-    """Every program reads `input(size)` from a file. What spirula writes must pass `check`."""
-
-    input: Callable[[str], bytes]
-    suffixes: tuple[str, str]
-    flags: list[str]
-    peers: list[Command | ShaderReader]
-    check: Callable[[bytes], None]
-
-
-def kernel_bitcode(size):
-    flags = ["-O2", "-cl-std=CL1.2", "-fdiscard-value-names"]
-    return tools.clang(19, workloads.opencl(size), flags, bitcode=True)
-
-
-ROUTES = {
-    "bitcode-to-opencl": Route(
-        input=kernel_bitcode,
-        suffixes=(".bc", ".spv"),
-        flags=["--to", "opencl"],
-        peers=[Command("pocl", "llvm-spirv-19")],
-        check=tools.spirv_val_opencl,
-    ),
-    "shader-to-wgsl": Route(
-        input=lambda size: tools.glslang(workloads.glsl(size)),
-        suffixes=(".spv", ".wgsl"),
-        flags=["--to", "wgsl"],
-        peers=[ShaderReader("dawn", "Tint"), ShaderReader("wgpu", "naga")],
-        check=lambda text: webgpu.validate(text.decode()),
-    ),
-}
-
-
-def measure(command):
-    measurer = [sys.executable, "-I", "-S", Path(__file__).with_name("measure.py")]
-    return reported_cost([*measurer, *command])
-
-
-def reported_cost(command):
-    seconds, kibibytes = tools.run(command).split()
-    return Cost(float(seconds), int(kibibytes) / 1024)
-
-
-def least(costs):
-    return Cost(min(cost.seconds for cost in costs), min(cost.mebibytes for cost in costs))
-
-
-def race(route, size, spirula, runs):
-    """Return our least cost and each peer's. They take turns, so all meet the same noise."""
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "input" + route.suffixes[0])
-        ours, theirs = (Path(folder, name + route.suffixes[1]) for name in ("ours", "theirs"))
-        source.write_bytes(route.input(size))
-        command = [spirula, "translate", source, "-o", ours, *route.flags]
-        rounds = [
-            [measure(command), *(peer.cost(source, theirs) for peer in route.peers)]
-            for _ in range(runs)
-        ]
-        route.check(ours.read_bytes())
-    return [least(costs) for costs in zip(*rounds, strict=True)]
-
-
-def compiled_spirula(command):
-    """Find the command beside this Python, on the path, or where scripts/test.py installs it."""
-    places = [Path(sys.executable).with_name("spirula"), "spirula"]
-    places.append(install.cache() / "venv" / "bin" / "spirula")
-    for found in filter(None, map(shutil.which, [command] if command else places)):
-        if b"compiled" in tools.run([found, "--version"]):
-            return found
-    raise Missing("no compiled spirula is installed; run `pip install .` or scripts/test.py")
-
-
-def print_row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def print_table(spirula, routes, sizes, runs):
-    print_row("Route", "Peer", "Size", "ms", "Peer's ms", "Times as fast", "MiB", "Peer's MiB")
-    print_row(*["---"] * 3, *["--:"] * 5)
+def race_peers(spirula, routes, sizes, runs):
+    """Return our cost and the peer's for each size, by route and peer."""
+    results = {}
     for name in routes:
+        route = peers.ROUTES[name]
         for size in sizes:
-            ours, *costs = race(ROUTES[name], size, spirula, runs)
-            for peer, theirs in zip(ROUTES[name].peers, costs, strict=True):
-                times = [f"{cost.seconds * 1000:.0f}" for cost in (ours, theirs)]
-                memory = [f"{cost.mebibytes:.0f}" for cost in (ours, theirs)]
-                ratio = f"{theirs.seconds / ours.seconds:.2f}"
-                print_row(name, peer.name, size, *times, ratio, *memory)
+            ours, *costs = peers.race(route, size, spirula, runs * RUN_FACTORS[size])
+            for peer, theirs in zip(route.peers, costs, strict=True):
+                results.setdefault((name, peer.name), {})[size] = (ours, theirs)
+    return results
+
+
+def print_peers(results, sizes):
+    ratios, costs = [], []
+    for names, pairs in results.items():
+        ratios.append([*names, *(f"{b.seconds / a.seconds:.2f}x" for a, b in pairs.values())])
+        times = [f"{a.seconds * 1e3:.0f} / {b.seconds * 1e3:.0f}" for a, b in pairs.values()]
+        memory = [f"{a.mebibytes:.0f} / {b.mebibytes:.0f}" for a, b in pairs.values()]
+        costs.append([*names, *times, *memory])
+    print_table(["Route", "Times as fast as", *sizes], ratios, 2)
+    units = [f"{unit}, {size}" for unit in ("ms", "MiB") for size in sizes]
+    print_table(["Route", "spirula / peer", *units], costs, 2)
+
+
+def print_in_process(spirula, runs):
+    ours, theirs = (cost.seconds * 1e3 for cost in peers.race_in_process(spirula, runs))
+    head = ["ms, `spirula.translate` on `small`", "ms, starting llvm-spirv", "Times as fast"]
+    print_table(head, [[f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.1f}x"]], 0)
+
+
+def measure_scaling(spirula, blocks):
+    """`scaling.py` imports spirula, so it runs in the Python that the command belongs to."""
+    script = Path(__file__).with_name("scaling.py")
+    command = [Path(spirula).with_name("python"), script, "--json", "--size", str(blocks)]
+    return [json.loads(line) for line in tools.run(command, deadline=None).splitlines()]
+
+
+def growth(row, measure):
+    small, large = row[measure]
+    return large / max(small, 1e-3)
+
+
+def print_scaling(rows):
+    table = []
+    for route in dict.fromkeys(row["route"] for row in rows):
+        own = [row for row in rows if row["route"] == route]
+        cells = [route, str(len(own)), str(sum(bool(row["refusals"][1]) for row in own))]
+        for measure in ("seconds", "mebibytes"):
+            growths = [growth(row, measure) for row in own]
+            over = sum(each > LINEAR for each in growths)
+            cells += [f"{statistics.median(growths):.1f}x", f"{max(growths):.1f}x", str(over)]
+        table.append([*cells, f"{max(row['seconds'][1] for row in own):.1f}"])
+    figures = ("median", "worst", f"over {LINEAR}x")
+    growths = [f"{measure}, {figure}" for measure in ("Time", "Memory") for figure in figures]
+    print_table(["Route", "Shapes", "Refused", *growths, "Longest, s"], table, 1)
+
+
+def measure(options):
+    spirula = peers.compiled_spirula(options.spirula)
+    parts, sizes = options.part or PARTS, options.size or list(workloads.SIZES)
+    races, growths = {}, []
+    if "peers" in parts:
+        routes = [name for name in peers.ROUTES if options.route.lower() in name.lower()]
+        races = race_peers(spirula, routes, sizes, options.runs)
+        print_peers(races, sizes)
+        print_in_process(spirula, options.runs)
+    if "scaling" in parts:
+        growths = measure_scaling(spirula, options.blocks)
+        print_scaling(growths)
+    if "batch" in parts:
+        batch.print_batch_table(spirula, runs=options.runs)
+        print()
+        batch.print_calls_table(spirula)
+    if options.plot:
+        import plot
+
+        points = [(row["route"], growth(row, "seconds")) for row in growths]
+        plot.draw(races, points, LINEAR, options.plot)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
     parser.add_argument("--size", action="append", choices=workloads.SIZES, help="default: all")
-    parser.add_argument("--route", action="append", choices=ROUTES, help="default: all")
-    parser.add_argument("--runs", type=int, default=5, help="default: %(default)s")
+    parser.add_argument("--route", default="", help="only the routes whose names hold this text")
+    parser.add_argument("--runs", type=int, default=3, help="of `large` (default: %(default)s)")
+    parser.add_argument("--blocks", type=int, default=100_000, help="the largest size in scaling")
+    parser.add_argument("--plot", metavar="FILE", help="draw the ratios and the scaling")
     parser.add_argument("--spirula", help="the command to time (default: the installed one)")
-    options = parser.parse_args()
     try:
-        spirula = compiled_spirula(options.spirula)
-        print(f"Timing {spirula}\n")
-        print_table(spirula, options.route or ROUTES, options.size or workloads.SIZES, options.runs)
+        measure(parser.parse_args())
     except Missing as missing:
         sys.exit(str(missing))
 

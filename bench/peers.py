@@ -1,0 +1,174 @@
+"""Time the compiled spirula beside its peers, whole process."""
+
+import functools
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+import workloads
+
+from referees import Missing, install, tools, webgpu
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mebibytes: float
+
+
+@dataclass(frozen=True)
+class Command:
+    """A peer that is a program in one of the referees' prefixes."""
+
+    name: str
+    prefix: str
+    program: str
+    flags: tuple[str, ...] = ()
+
+    def cost(self, _spirula, source, output):
+        program = tools.program(self.prefix, self.program)
+        return measure([program, source, "-o", output, *self.flags])
+
+
+@dataclass(frozen=True)
+class Ourselves:
+    name: str
+    flags: tuple[str, ...]
+
+    def cost(self, spirula, source, output):
+        return measure([spirula, "translate", source, "-o", output, *self.flags])
+
+
+@dataclass(frozen=True)
+class ShaderReader:
+    """A peer that is the SPIR-V reader inside a WebGPU stack."""
+
+    name: str
+    stack: str
+
+    def cost(self, _spirula, source, _output):
+        variables = [f"{name}={value}" for name, value in webgpu.environment(self.stack).items()]
+        reader = Path(__file__).with_name("read_shader.py")
+        return reported_cost(["env", *variables, sys.executable, reader, source])
+
+
+@dataclass(frozen=True)
+class Route:
+    """spirula reads `input(size)` from a file, and what it writes must pass `check`.
+
+    The peers read the same file, or else `peers_input(size)`.
+    """
+
+    input: Callable[[str], bytes]
+    flags: list[str]
+    peers: list[Command | ShaderReader | Ourselves]
+    check: Callable[[bytes], None]
+    peers_input: Callable[[str], bytes] | None = None
+
+
+@functools.cache
+def kernel_bitcode(size):
+    flags = ["-O2", "-cl-std=CL1.2", "-fdiscard-value-names"]
+    return tools.clang(19, workloads.opencl(size), flags, bitcode=True)
+
+
+def kernel_text(size):
+    return tools.llvm_dis(kernel_bitcode(size), 19).encode()
+
+
+def kernel_spirv(size):
+    return tools.run([tools.program("pocl", "llvm-spirv-19"), "-o", "-"], kernel_bitcode(size))
+
+
+def shader_spirv(size):
+    return tools.glslang(workloads.glsl(size))
+
+
+def validate_wgsl(text):
+    webgpu.validate(text.decode())
+
+
+LLVM_SPIRV = Command("llvm-spirv 19", "pocl", "llvm-spirv-19")
+LLC = Command("llc 22 `-O0`", "llvm22", "llc", ("-O0", "-mtriple=spirv64", "-filetype=obj"))
+BACK = Command("llvm-spirv 19 `-r`", "pocl", "llvm-spirv-19", ("-r",))
+# No peer does the work of these, so the translation to OpenCL SPIR-V is their yardstick.
+TO_OPENCL = Ourselves("spirula, bitcode to OpenCL SPIR-V", ("--to", "opencl"))
+SHADER_READERS = [ShaderReader("Tint's reader", "dawn"), ShaderReader("naga's reader", "wgpu")]
+ROUTES = {
+    "bitcode to OpenCL SPIR-V": Route(
+        kernel_bitcode, ["--to", "opencl"], [LLVM_SPIRV, LLC], tools.spirv_val_opencl
+    ),
+    "Kernel SPIR-V to bitcode": Route(kernel_spirv, ["--to", "llvm"], [BACK], tools.opt_verify),
+    "Shader SPIR-V to WGSL": Route(shader_spirv, ["--to", "wgsl"], SHADER_READERS, validate_wgsl),
+    "text to OpenCL SPIR-V": Route(
+        kernel_text, ["--to", "opencl"], [TO_OPENCL], tools.spirv_val_opencl, kernel_bitcode
+    ),
+    "bitcode to Vulkan": Route(kernel_bitcode, ["--to", "vulkan"], [TO_OPENCL], tools.spirv_val),
+    "bitcode to WGSL": Route(kernel_bitcode, ["--to", "wgsl"], [TO_OPENCL], validate_wgsl),
+}
+# Prints what `measure.py` does, for one call of many in a process that has made one already.
+CALLER = """
+import sys, time, spirula
+data = open(sys.argv[1], "rb").read()
+spirula.translate(data, to="opencl")
+start = time.process_time()
+for _ in range(200):
+    spirula.translate(data, to="opencl")
+print((time.process_time() - start) / 200, 0)
+"""
+
+
+def measure(command):
+    measurer = [sys.executable, "-I", "-S", Path(__file__).with_name("measure.py")]
+    return reported_cost([*measurer, *command])
+
+
+def reported_cost(command):
+    seconds, kibibytes = tools.run(command).split()
+    return Cost(float(seconds), int(kibibytes) / 1024)
+
+
+def least(costs):
+    return Cost(min(cost.seconds for cost in costs), min(cost.mebibytes for cost in costs))
+
+
+def race(route, size, spirula, runs):
+    """Return our least cost and each peer's. They take turns, so all meet the same noise."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, other, ours, theirs = (Path(folder, name) for name in ("a", "b", "ours", "theirs"))
+        source.write_bytes(route.input(size))
+        other.write_bytes(route.peers_input(size) if route.peers_input else source.read_bytes())
+        command = [spirula, "translate", source, "-o", ours, *route.flags]
+        rounds = [
+            [measure(command), *(peer.cost(spirula, other, theirs) for peer in route.peers)]
+            for _ in range(runs)
+        ]
+        route.check(ours.read_bytes())
+    return [least(costs) for costs in zip(*rounds, strict=True)]
+
+
+def race_in_process(spirula, runs):
+    """Return the cost of `spirula.translate` on `small`, and that of starting llvm-spirv on it."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "small.bc"), Path(folder, "small.spv")
+        source.write_bytes(kernel_bitcode("small"))
+        caller = [Path(spirula).with_name("python"), "-c", CALLER, source]
+        rounds = [
+            [reported_cost(caller), LLVM_SPIRV.cost(spirula, source, output)] for _ in range(runs)
+        ]
+    return [least(costs) for costs in zip(*rounds, strict=True)]
+
+
+def compiled_spirula(command):
+    """Find the command beside this Python, on the path, or where scripts/test.py installs it."""
+    places = [Path(sys.executable).with_name("spirula"), "spirula"]
+    places.append(install.cache() / "venv" / "bin" / "spirula")
+    for found in filter(None, map(shutil.which, [command] if command else places)):
+        if b"compiled" in tools.run([found, "--version"]):
+            return found
+    raise Missing("no compiled spirula is installed; run `pip install .` or scripts/test.py")
