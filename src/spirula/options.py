@@ -108,6 +108,8 @@ def make_options(
         require_one_of(DEBUG_FORMATS, debug_format, "debug format")
         options.debug_format = debug_format
         options.given.append("--debug-format")
+        if debug_format == "nonsemantic":
+            options.extensions.add("SPV_KHR_non_semantic_info")
     options.entry = entry
     options.flip_y = bool(flip_y)
     options.check = bool(check)

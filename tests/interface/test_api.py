@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import re
 
 import pytest
 
@@ -61,6 +62,50 @@ def test_a_near_miss_is_named(source, what):
 def test_wrong_arguments(options):
     with pytest.raises(ValueError, match=r"'(metal|7|x)'"):
         spirula.translate(EXAMPLE, **options)
+
+
+def test_llvm_output_has_both_forms_also_after_pickling():
+    module = spirula.translate(EXAMPLE).data
+    result = pickle.loads(pickle.dumps(spirula.translate(module, "llvm", builtins="spirv")))
+    for text in (result.text, tools.llvm_dis(result.data)):
+        tools.opt_verify(text)
+        assert "__spirv_BuiltInGlobalInvocationId" in text
+    assert "_Z13get_global_idj" in spirula.translate(module, "llvm").text
+
+
+@pytest.mark.parametrize(
+    ("options", "flag"),
+    [
+        ({"builtins": "cl1.2"}, "--builtins"),
+        ({"debug_format": "opencl"}, "--debug-format"),
+        ({"spec": {0: 1}}, "--spec"),
+        ({"to": "llvm", "flip_y": True}, "--flip-y"),
+        ({"to": "llvm", "local_size": [8]}, "--local-size"),
+        ({"to": "llvm", "debug_format": "nonsemantic"}, "--debug-format"),
+    ],
+)
+def test_an_option_that_cannot_apply_is_refused(options, flag):
+    with pytest.raises(spirula.Unsupported, match=flag):
+        spirula.translate(spirula.translate(EXAMPLE).data, **options)
+
+
+@pytest.mark.parametrize("debug", ["-g", "-gVS"])
+def test_stripping_spirv_leaves_the_code_and_its_strings(debug):
+    def code(module):
+        lines = tools.spirv_dis(module).splitlines()
+        return [re.search(r"Op\w+", line)[0] for line in lines if not line.startswith(";")]
+
+    source = SHADER.replace("\n", "\n#extension GL_EXT_debug_printf : enable\n", 1)
+    source = source.replace("x = 1;", 'debugPrintfEXT("kept %u", x);')
+    full = tools.glslang(source, flags=[debug])
+    stripped = spirula.translate(full, strip_debug=True).data
+    tools.spirv_val(stripped)
+    assert b"debugPrintfEXT" in full
+    assert b"debugPrintfEXT" not in stripped
+    assert b"kept %u" in stripped
+    ours, plain = code(stripped), code(tools.glslang(source))
+    assert ours.count("OpString") == 1
+    assert ours[ours.index("OpFunction") :] == plain[plain.index("OpFunction") :]
 
 
 def test_results_and_errors_pickle():

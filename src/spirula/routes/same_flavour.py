@@ -1,14 +1,24 @@
-"""SPIR-V to SPIR-V: a change of form, or of version."""
+"""SPIR-V to SPIR-V: a change of form or of version, or less debug information."""
 
 from __future__ import annotations
 
 from spirula.grammar.enums import StorageClass
 from spirula.ir.module import Module
 from spirula.options import Options
+from spirula.source import Source
 from spirula.spirv.binary import to_bytes, to_words
 
 
 def translate(module: Module, options: Options) -> bytes:
+    data = _binary(module, options)
+    if not options.strip_debug:
+        return data
+    from spirula.spirv.strip import strip_debug
+
+    return to_bytes(strip_debug(to_words(Source(module.source.name, data, False))))
+
+
+def _binary(module: Module, options: Options) -> bytes:
     if module.version <= options.max_version and options.entry is None:
         return _input_words(module)
     from spirula.passes.entry import keep_entry_point
