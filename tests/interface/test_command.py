@@ -31,6 +31,14 @@ def test_the_extension_chooses_the_form(tmp_path):
     assert len(list(tmp_path.iterdir())) == 5
 
 
+def test_the_way_back_writes_text_or_bitcode(tmp_path):
+    module = spirula.translate(EXAMPLE).data
+    expected = spirula.translate(module, "llvm", builtins="spirv")
+    for name, content in [("k.ll", expected.text.encode()), ("k.bc", expected.data)]:
+        done = command("translate", "-", "-o", tmp_path / name, "--builtins=spirv", stdin=module)
+        assert (done.returncode, (tmp_path / name).read_bytes()) == (0, content)
+
+
 def test_standard_streams():
     done = command("translate", "-", "-o", "-", stdin=EXAMPLE.read_bytes())
     assert (done.returncode, done.stdout, done.stderr) == (0, spirula.translate(EXAMPLE).data, b"")
@@ -90,6 +98,12 @@ def test_an_output_that_is_a_link_or_a_device_stays_one(tmp_path):
         (["translate", "k.ll", "-o", "k.out"], "does not tell the target"),
         (["translate", "k.ll", "-o", "k.spv", "--to", "wgsl"], "cannot be written"),
         (["translate", "k.ll", "--spec", "size"], "ID=VALUE"),
+        (["translate", "k.ll", "--builtins", "cl3.0"], "--builtins takes one of"),
+        (["translate", "k.ll", "m.ll"], "give --out-dir"),
+        (["translate", "k.ll", "--update"], "--update goes with --out-dir"),
+        (["translate", "k.ll", "--out-dir", "out", "-o", "k.spv"], "does not go with --out-dir"),
+        (["translate", "k.ll", "--out-dir", "out", "-j0"], "--jobs takes a number"),
+        (["translate", "-", "--out-dir", "out"], "not standard input"),
     ],
 )
 def test_usage_errors(words, complaint):
@@ -125,3 +139,7 @@ def test_the_main_route_imports_nothing_slow(tmp_path):
     ours = imported(command("translate", source, python=["-X", "importtime"])) - imported(bare)
     assert "spirula" in ours
     assert not ours & {"argparse", "dataclasses", "enum", "json", "pathlib", "re", "typing"}
+    surface = {name for name in ours if name.startswith(("spirula.cli.", "spirula.api"))}
+    assert surface == {
+        f"spirula.cli.{name}" for name in ["main", "arguments", "files", "translate"]
+    }

@@ -77,7 +77,10 @@ def parse(command: Command, words: list[str]) -> Arguments:
         else:
             name, value = _split(word)
             if name not in flags:
-                raise UsageError(f"unknown option '{name}'{_suggestion(name, command)}")
+                from spirula.cli.messages import suggestion
+
+                close = suggestion(name, [flag.name for flag in command.flags])
+                raise UsageError(f"unknown option '{name}'{close}")
             flag = flags[name]
             if flag.placeholder and value is None:
                 value = next(remaining, None)
@@ -93,22 +96,3 @@ def _split(word: str) -> tuple[str, str | None]:
         name, equals, value = word.partition("=")
         return name, value if equals else None
     return word[:2], word[2:] or None
-
-
-def _suggestion(name: str, command: Command) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, [flag.name for flag in command.flags], n=1)
-    return f"; did you mean '{close[0]}'?" if close else ""
-
-
-def help_text(command: Command) -> str:
-    from textwrap import fill
-
-    lines = [f"usage: spirula {command.name} {command.usage}", ""]
-    lines += [fill(f"{command.summary} {command.details}", 80), "", "options:"]
-    for flag in command.flags:
-        names = f"{flag.short}, {flag.name}" if flag.short else flag.name
-        head = f"  {names} {flag.placeholder}".ljust(26)
-        lines.append(fill(flag.help, 80, initial_indent=head, subsequent_indent=" " * 26))
-    return "\n".join(lines)

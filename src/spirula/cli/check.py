@@ -6,12 +6,10 @@ import sys
 
 from spirula.cli.arguments import Arguments, Command, Flag, UsageError
 from spirula.cli.files import read_input
+from spirula.cli.messages import as_json_data, diagnose
 from spirula.errors import Diagnostic, Error
 
 _JSON_VERSION = 1
-_JSON_FIELDS = (
-    "rule", "message", "help", "function", "blocks", "line", "column", "instruction",
-)  # fmt: skip
 
 
 def _run(arguments: Arguments) -> int:
@@ -22,7 +20,9 @@ def _run(arguments: Arguments) -> int:
     if as_json:
         import json
 
-        files = [{"file": path, "faults": list(map(_as_data, faults))} for path, faults in reports]
+        files = [
+            {"file": path, "faults": list(map(as_json_data, faults))} for path, faults in reports
+        ]
         print(json.dumps({"version": _JSON_VERSION, "files": files}, indent=2))
     else:
         for _, faults in reports:
@@ -37,17 +37,11 @@ def _faults(path: str, lcssa: bool) -> list[Diagnostic]:
 
     try:
         return check(*read_input(path), lcssa)
-    except Error as error:
-        return list(error.diagnostics)
-    except OSError as error:
-        return [Diagnostic("error", str(error.strerror), file=path)]
+    except (Error, OSError) as error:
+        return diagnose(error, path)
 
 
-def _as_data(fault: Diagnostic) -> dict[str, object]:
-    return {field: getattr(fault, field) for field in _JSON_FIELDS}
-
-
-CHECK = Command(
+COMMAND = Command(
     "check",
     "FILE... [options]",
     "Report every fault of control flow.",

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
 import os
 import sys
+
+# The signals by which a user or a build system stops a command.
+STOP_SIGNALS = [
+    getattr(_signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(_signal, name)
+]
 
 
 def read_input(path: str) -> tuple[str, bytes]:
     """The name that diagnostics give the input, and its content."""
     if path == "-":
         return "<stdin>", sys.stdin.buffer.read()
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         return path, file.read()
 
 
@@ -22,36 +28,64 @@ def encoded(output: bytes | str) -> bytes:
     return output.encode("utf-8", "surrogateescape") if isinstance(output, str) else output
 
 
-def write_outputs(outputs: list[tuple[str, bytes]]) -> None:
-    """Write each file whole. None is put in place until all have been written."""
+def write_outputs(outputs: list[tuple[str, bytes]], token: str = "") -> None:
+    """Write each file whole. None is put in place until all have been written.
+
+    A `token` lets another process name the temporary files, to remove them if this one dies.
+    """
+    files = []
+    for path, data in outputs:
+        if path == "-":
+            sys.stdout.buffer.write(data)
+        elif os.path.exists(path) and not os.path.isfile(path):
+            _write(path, data, shown_as=path)  # Renaming would replace the device or the pipe.
+        else:
+            files.append((path, data))
+    sys.stdout.flush()
+    can_hold = hasattr(_signal, "pthread_sigmask")
+    mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, STOP_SIGNALS) if can_hold else None
+    try:
+        _replace_files(files, token or new_token())
+    finally:
+        if can_hold:
+            _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
+
+
+def new_token() -> str:
+    return os.urandom(6).hex()
+
+
+def remove_temporary(path: str, token: str) -> None:
+    """Remove what an unfinished `write_outputs` of the one file `path` may have left."""
+    _remove(_beside(_final(path), token, 0))
+
+
+def _replace_files(files: list[tuple[str, bytes]], token: str) -> None:
     staged: list[tuple[str, str]] = []
     try:
-        for number, (path, data) in enumerate(outputs):
-            if not _is_stream(path):
-                final = os.path.realpath(path)
-                staged.append((_beside(final, number), final))
-                _write(staged[-1][0], data, shown_as=path)
-        for path, data in outputs:
-            if path == "-":
-                sys.stdout.buffer.write(data)
-            elif _is_stream(path):
-                _write(path, data, shown_as=path)
+        for number, (path, data) in enumerate(files):
+            final = _final(path)
+            staged.append((_beside(final, token, number), final))
+            _write(staged[-1][0], data, shown_as=path)
         while staged:
             os.replace(*staged[-1])
             staged.pop()
     finally:
         for temporary, _ in staged:
-            if os.path.exists(temporary):
-                os.remove(temporary)
+            _remove(temporary)
 
 
-def _is_stream(path: str) -> bool:
-    """A device or a pipe is written in place: renaming would replace it."""
-    return path == "-" or (os.path.exists(path) and not os.path.isfile(path))
+def _final(path: str) -> str:
+    return os.path.realpath(path) if os.path.islink(path) else path
 
 
-def _beside(path: str, number: int) -> str:
-    return os.path.join(os.path.dirname(path), f".spirula-{os.urandom(6).hex()}-{number}.tmp")
+def _beside(path: str, token: str, number: int) -> str:
+    return os.path.join(os.path.dirname(path), f".spirula-{token}-{number}.tmp")
+
+
+def _remove(path: str) -> None:
+    if os.path.exists(path):
+        os.remove(path)
 
 
 def _write(path: str, data: bytes, shown_as: str) -> None:

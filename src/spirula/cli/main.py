@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`.
 import gc
 import os
 import sys
 
-from spirula import __version__
-from spirula.cli.arguments import UsageError, help_text, parse
-from spirula.cli.check import CHECK
-from spirula.cli.repair import REPAIR
-from spirula.cli.translate import TRANSLATE
-from spirula.cli.view import VIEW
+from spirula.cli.arguments import Command, UsageError, parse
 from spirula.errors import Error
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 DONE = 0
 REFUSED = 1
 USAGE = 2
 OUR_FAULT = 70
 
-COMMANDS = {command.name: command for command in [TRANSLATE, CHECK, REPAIR, VIEW]}
+# Each is a module of this package, which has a `COMMAND` and is imported only to be run.
+COMMANDS = ("translate", "check", "repair", "view")
 
 
 def run() -> None:
-    """Run `main` as a whole process."""
-    import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`.
+    as_process(main)
 
+
+def as_process(main: Callable[[list[str]], int]) -> None:
+    """Run `main` on the command line, and end the process with its status."""
     # Compiled loops do not poll for signals, so Python's own handler would ignore Ctrl-C.
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
     if hasattr(_signal, "SIGPIPE"):
@@ -38,63 +41,50 @@ def run() -> None:
 
 def main(words: list[str]) -> int:
     try:
-        status = _dispatch(words)
-        sys.stdout.flush()
+        return status_of(_dispatch, words)
     except UsageError as error:
         command = f"spirula {words[0]}" if words and words[0] in COMMANDS else "spirula"
         print(f"spirula: error: {error}\n  help: see '{command} --help'", file=sys.stderr)
         return USAGE
-    except Error as error:
-        print(error, file=sys.stderr)
-        return REFUSED
-    except OSError as error:
-        print(f"{error.filename or 'spirula'}: error: {error.strerror}", file=sys.stderr)
-        return REFUSED
+
+
+def status_of(action: Callable[[list[str]], int], words: list[str]) -> int:
+    """Run `action`, and report any failure but a wrong command line."""
+    try:
+        status = action(words)
+        sys.stdout.flush()
+    except UsageError:
+        raise
     except Exception as error:
-        _report_fault(error)
-        return OUR_FAULT
+        from spirula.cli.messages import diagnose
+
+        for diagnostic in diagnose(error, ""):
+            print(diagnostic, file=sys.stderr)
+        return REFUSED if isinstance(error, (Error, OSError, MemoryError)) else OUR_FAULT
     return status
 
 
 def _dispatch(words: list[str]) -> int:
     if not words:
         raise UsageError("no command given")
-    if words[0] == "--version":
-        print(f"spirula {__version__} ({_build()})")
-    elif words[0] in ("-h", "--help"):
-        print(_overview())
-    elif words[0] not in COMMANDS:
-        raise UsageError(f"unknown command '{words[0]}'; choose from {', '.join(COMMANDS)}")
-    else:
-        command = COMMANDS[words[0]]
+    if words[0] in COMMANDS:
+        command = _load(words[0])
         arguments = parse(command, words[1:])
         if not arguments.has("--help"):
             return command.run(arguments)
-        print(help_text(command))
+    from spirula.cli import messages
+
+    if words[0] in COMMANDS:
+        print(messages.help_text(command))
+    elif words[0] == "--version":
+        print(messages.version())
+    elif words[0] in ("-h", "--help"):
+        print(messages.overview([_load(name) for name in COMMANDS]))
+    else:
+        raise UsageError(f"unknown command '{words[0]}'; choose from {', '.join(COMMANDS)}")
     return DONE
 
 
-def _build() -> str:
-    from spirula import options
-
-    return "interpreted" if str(options.__file__).endswith((".py", ".pyc")) else "compiled"
-
-
-def _overview() -> str:
-    lines = ["usage: spirula COMMAND ... | --version", ""]
-    lines += ["Translate between LLVM IR, SPIR-V and WGSL.", "", "commands:"]
-    lines += [f"  {name:<12}{command.summary}" for name, command in COMMANDS.items()]
-    return "\n".join([*lines, "", "'spirula COMMAND --help' lists a command's options."])
-
-
-def _report_fault(error: Exception) -> None:
-    if os.environ.get("SPIRULA_TRACEBACK"):
-        import traceback
-
-        traceback.print_exception(error)
-    print(
-        f"spirula: internal error: {type(error).__name__}: {error}\n"
-        "  help: this is a fault of spirula's; please report it with the input "
-        "(SPIRULA_TRACEBACK=1 shows where)",
-        file=sys.stderr,
-    )
+def _load(name: str) -> Command:
+    command: Command = __import__(f"spirula.cli.{name}", fromlist=["COMMAND"]).COMMAND
+    return command

@@ -27,7 +27,7 @@ def _run(arguments: Arguments) -> int:
     return 0
 
 
-REPAIR = Command(
+COMMAND = Command(
     "repair",
     "INPUT [-o OUTPUT] [options]",
     "Mend the control flow of a SPIR-V module.",

@@ -13,9 +13,12 @@ from spirula.options import (
     FEATURES,
     SPIRV_VERSIONS,
     TARGETS,
-    Options,
     make_options,
 )
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # The targets that can be written to each extension. An empty one stands for the input's default.
 _TARGETS_BY_EXTENSION = {
@@ -28,7 +31,16 @@ _TARGETS_BY_EXTENSION = {
 
 
 def _run(arguments: Arguments) -> int:
-    path = arguments.only_input()
+    settings = _settings(arguments)
+    try:
+        options = make_options(**settings)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    if arguments.has("--out-dir"):
+        from spirula.cli.batch import run_batch
+
+        return run_batch(arguments, arguments.choice("--to", TARGETS) or "", settings)
+    path = _only_file(arguments)
     output = arguments.last("--output") or "-"
     extension = os.path.splitext(output)[1].lower()
     target = _target(arguments.choice("--to", TARGETS), output, extension)
@@ -37,7 +49,6 @@ def _run(arguments: Arguments) -> int:
         raise UsageError("--reflect goes with the target wgsl, or with --to vulkan for a kernel")
     if reflection_path == output:
         raise UsageError("--reflect and --output name the same file")
-    options = _options(arguments)
     options.as_text = wants_text(output)
     name, data = read_input(path)
     from spirula.routes.dispatch import run_route
@@ -57,6 +68,15 @@ def _run(arguments: Arguments) -> int:
     return 0
 
 
+def _only_file(arguments: Arguments) -> str:
+    for flag in ("--jobs", "--update", "--format"):
+        if arguments.has(flag):
+            raise UsageError(f"{flag} goes with --out-dir")
+    if len(arguments.inputs) > 1:
+        raise UsageError(f"expected one input, and got {len(arguments.inputs)}; give --out-dir")
+    return arguments.only_input()
+
+
 def _target(asked: str | None, output: str, extension: str) -> str:
     fitting = _TARGETS_BY_EXTENSION.get(extension)
     if asked is not None:
@@ -71,24 +91,22 @@ def _target(asked: str | None, output: str, extension: str) -> str:
     return ""
 
 
-def _options(arguments: Arguments) -> Options:
-    try:
-        return make_options(
-            spirv_version=arguments.choice("--spirv-version", tuple(SPIRV_VERSIONS)),
-            extensions=arguments.every("--extension"),
-            entry=arguments.last("--entry"),
-            spec=dict(map(_specialization, arguments.every("--spec"))),
-            flip_y=arguments.has("--flip-y"),
-            features=arguments.every("--feature"),
-            local_size=_local_size(arguments.last("--local-size")),
-            image_formats=dict(map(_image_format, arguments.every("--image-format"))),
-            check=arguments.has("--check"),
-            builtins=arguments.choice("--builtins", BUILTIN_SPELLINGS),
-            debug_format=arguments.choice("--debug-format", DEBUG_FORMATS),
-            strip_debug=arguments.has("--strip-debug"),
-        )
-    except ValueError as error:
-        raise UsageError(str(error)) from None
+def _settings(arguments: Arguments) -> dict[str, Any]:
+    """The keyword arguments of `spirula.translate`."""
+    return {
+        "spirv_version": arguments.choice("--spirv-version", tuple(SPIRV_VERSIONS)),
+        "extensions": arguments.every("--extension"),
+        "entry": arguments.last("--entry"),
+        "spec": dict(map(_specialization, arguments.every("--spec"))),
+        "flip_y": arguments.has("--flip-y"),
+        "features": arguments.every("--feature"),
+        "local_size": _local_size(arguments.last("--local-size")),
+        "image_formats": dict(map(_image_format, arguments.every("--image-format"))),
+        "check": arguments.has("--check"),
+        "builtins": arguments.choice("--builtins", BUILTIN_SPELLINGS),
+        "debug_format": arguments.choice("--debug-format", DEBUG_FORMATS),
+        "strip_debug": arguments.has("--strip-debug"),
+    }
 
 
 def _local_size(word: str | None) -> list[int] | None:
@@ -117,9 +135,9 @@ def _specialization(word: str) -> tuple[int, bool | int | float]:
         raise UsageError(f"--spec takes ID=VALUE, such as 0=64 or 1=true, not '{word}'") from None
 
 
-TRANSLATE = Command(
+COMMAND = Command(
     "translate",
-    "INPUT [-o OUTPUT] [options]",
+    "INPUT [-o OUTPUT] [options]\n       spirula translate INPUT... --out-dir DIR [options]",
     "Translate LLVM IR or SPIR-V to another form.",
     "The input's format is told from its content. The output's extension (.spv, .spvasm, "
     ".wgsl, .ll, .bc) chooses its form and the default target. '-' is standard input or output.",
@@ -140,6 +158,10 @@ TRANSLATE = Command(
         Flag("--local-size", "X,Y,Z", "the workgroup size of kernels that require none"),
         Flag("--image-format", "ARG=FMT", "the format of an image that a kernel writes"),
         Flag("--reflect", "FILE", "write the entry points and bindings as JSON"),
+        Flag("--out-dir", "DIR", "translate files and whole folders into DIR"),
+        Flag("--jobs", "N", "with --out-dir: how many processes (default: all cores)", short="-j"),
+        Flag("--update", "", "with --out-dir: skip the files that are up to date"),
+        Flag("--format", "FORMAT", "with --out-dir: text (default), or json on standard output"),
     ],
     _run,
 )

@@ -25,7 +25,7 @@ def _run(arguments: Arguments) -> int:
     return 0
 
 
-VIEW = Command(
+COMMAND = Command(
     "view",
     "INPUT [-o OUTPUT] [options]",
     "Draw the control flow of each function.",

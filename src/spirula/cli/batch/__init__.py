@@ -1,0 +1,70 @@
+"""`spirula translate --out-dir`: many files, on all cores."""
+
+from __future__ import annotations
+
+import os
+import signal
+
+from spirula.cli.arguments import Arguments, UsageError
+from spirula.cli.batch.plan import plan, settle_recipe
+from spirula.cli.batch.report import Report
+from spirula.cli.batch.workers import FAILED, Pool, Task
+from spirula.cli.files import STOP_SIGNALS
+from spirula.cli.messages import version
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_SUFFIXES = {"wgsl": ".wgsl", "llvm": ".bc", "tree": ".txt"}
+# How soon a signal is acted on.
+_PATIENCE = 0.05
+
+
+def run_batch(arguments: Arguments, target: str, settings: dict[str, Any]) -> int:
+    out_dir = arguments.last("--out-dir")
+    if not out_dir or not arguments.inputs:
+        raise UsageError("--out-dir takes a folder, and goes with at least one input")
+    for flag in ("--output", "--reflect"):
+        if arguments.has(flag):
+            raise UsageError(f"{flag} names one file, so it does not go with --out-dir")
+    as_json = arguments.choice("--format", ("text", "json")) == "json"
+    size = _pool_size(arguments.last("--jobs"))
+    suffix = _SUFFIXES.get(target, ".spv")
+    jobs = plan(arguments.inputs, out_dir, suffix)
+    given = {name: value for name, value in settings.items() if value}
+    since = settle_recipe(out_dir, suffix, f"{version()} {target} {given}")
+    task = Task(
+        target, settings, arguments.has("--explain"), since if arguments.has("--update") else None
+    )
+    report = Report(jobs, as_json)
+    _work(Pool(jobs, task, size), report)
+    return int(report.counts[FAILED] > 0)
+
+
+def _pool_size(word: str | None) -> int:
+    if word is None:
+        has_affinity = hasattr(os, "sched_getaffinity")
+        return len(os.sched_getaffinity(0)) if has_affinity else min(os.cpu_count() or 1, 60)
+    if not word.isdecimal() or len(word) > 4 or int(word) == 0:
+        raise UsageError(f"--jobs takes a number of processes from 1 on, not '{word}'")
+    return int(word)
+
+
+def _work(pool: Pool, report: Report) -> None:
+    """After a signal, tidy up and then die of it, so that a shell stops its script too."""
+    received: list[int] = []
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: received.append(number))
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # A dead worker must not kill us.
+    try:
+        while report.unfinished and not received:
+            report.add(pool.collect(_PATIENCE))
+    finally:
+        pool.close()
+    report.finish()
+    if received:
+        signal.signal(received[0], signal.SIG_DFL)
+        signal.raise_signal(received[0])
