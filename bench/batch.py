@@ -1,9 +1,5 @@
-"""Time a batch of shaders on one core and on two, and watch memory over many calls.
+"""Time a batch of shaders on one core and on two, and watch memory over many calls."""
 
-python bench/batch.py [--shaders N] [--calls N] [--runs N] [--spirula COMMAND]
-"""
-
-import argparse
 import shutil
 import sys
 import tempfile
@@ -11,11 +7,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-
 import workloads
 
-from referees import Missing, tools
+from referees import tools
 
 DIFFERENT_SHADERS = 40
 WARMING_CALLS = 200
@@ -93,25 +87,3 @@ def print_calls_table(spirula, calls=10_000):
     for collector in ("on", "off"):
         before, after = memory_over_calls(spirula, calls, collector)
         print(f"| {collector} | {before:.1f} | {after:.1f} |", flush=True)
-
-
-def main():
-    from run import compiled_spirula
-
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--shaders", type=int, default=2000, help="default: %(default)s")
-    parser.add_argument("--calls", type=int, default=10_000, help="default: %(default)s")
-    parser.add_argument("--runs", type=int, default=3, help="default: %(default)s")
-    parser.add_argument("--spirula", help="the command to time (default: the installed one)")
-    options = parser.parse_args()
-    try:
-        spirula = compiled_spirula(options.spirula)
-        print_batch_table(spirula, options.shaders, options.runs)
-        print()
-        print_calls_table(spirula, options.calls)
-    except Missing as missing:
-        sys.exit(str(missing))
-
-
-if __name__ == "__main__":
-    main()

@@ -37,11 +37,11 @@ def write_outputs(outputs: list[tuple[str, bytes]], token: str = "") -> None:
     for path, data in outputs:
         if path == "-":
             sys.stdout.buffer.write(data)
+            sys.stdout.flush()
         elif os.path.exists(path) and not os.path.isfile(path):
             _write(path, data, shown_as=path)  # Renaming would replace the device or the pipe.
         else:
             files.append((path, data))
-    sys.stdout.flush()
     can_hold = hasattr(_signal, "pthread_sigmask")
     mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, STOP_SIGNALS) if can_hold else None
     try:

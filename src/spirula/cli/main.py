@@ -52,7 +52,8 @@ def status_of(action: Callable[[list[str]], int], words: list[str]) -> int:
     """Run `action`, and report any failure but a wrong command line."""
     try:
         status = action(words)
-        sys.stdout.flush()
+        if sys.stdout is not None:  # A build server may have closed it.
+            sys.stdout.flush()
     except UsageError:
         raise
     except Exception as error:

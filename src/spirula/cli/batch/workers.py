@@ -85,7 +85,6 @@ class _Worker:
         self.connection, workers_end = _CONTEXT.Pipe()
         arguments = (workers_end, self.connection, task, self.token)
         self.process = _CONTEXT.Process(target=_serve, args=arguments, daemon=True)
-        sys.stdout.flush()  # The worker would write what is buffered again.
         self.process.start()
         workers_end.close()
 
