@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.limits import check_file_size
 from spirula.source import Source
 
 TYPE_CHECKING = False
@@ -27,6 +28,7 @@ _LLVM_OPENINGS: Final = (
 
 def identify(name: str, data: bytes) -> tuple[Source, int]:
     """The input as its reader wants it, and its format."""
+    check_file_size(name, len(data))
     binary = _BINARY_MAGIC.get(data[:4])
     if binary is not None:
         return Source(name, data, False), binary

@@ -8,6 +8,12 @@ from __future__ import annotations
 
 from spirula.errors import Diagnostic, InvalidInput, Unsupported
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_STRIDE: Final = 4096
+
 
 class Source:
     def __init__(self, name: str, data: bytes, is_text: bool) -> None:
@@ -16,7 +22,8 @@ class Source:
         self.is_text = is_text
         self._function_places: list[int] = []
         self._function_names: list[str] = []
-        self._line_places: list[int] = []
+        # The number and the start of the line in which each stride of a text begins.
+        self._strides = [(1, 0)]
 
     def enter_function(self, place: int, name: str) -> None:
         """Record that places from here on lie in the function `name`, or in none if it is empty."""
@@ -37,23 +44,30 @@ class Source:
         if functions_before:
             diagnostic.function = self._function_names[functions_before - 1]
         if self.is_text:
-            starts = self._lines()
-            line = _count_up_to(starts, place)
-            start = starts[line - 1] - 1
-            end = starts[line] - 1 if line < len(starts) else len(self.data)
-            diagnostic.line = line
-            diagnostic.column = len(self.data[start : place - 1].decode(errors="replace")) + 1
-            diagnostic.excerpt = self.data[start:end].decode(errors="replace").rstrip()
+            self._locate(diagnostic, min(place - 1, len(self.data)))
         return diagnostic
 
-    def _lines(self) -> list[int]:
-        """The place at which each line starts."""
-        if not self._line_places:
-            place = 1
-            for line in self.data.split(b"\n"):
-                self._line_places.append(place)
-                place += len(line) + 1
-        return self._line_places
+    def _locate(self, diagnostic: Diagnostic, offset: int) -> None:
+        """Only one stride of the text is searched, however long the text or its lines are."""
+        data = self.data
+        while len(self._strides) <= offset // _STRIDE:
+            self._strides.append(
+                self._line_at(len(self._strides) - 1, len(self._strides) * _STRIDE)
+            )
+        diagnostic.line, start = self._line_at(offset // _STRIDE, offset)
+        end = data.find(b"\n", offset, offset + _STRIDE)
+        diagnostic.column = offset - start + 1
+        if offset - start <= _STRIDE:
+            diagnostic.column = len(data[start:offset].decode(errors="replace")) + 1
+            excerpt = data[start : offset + _STRIDE if end < 0 else end]
+            diagnostic.excerpt = excerpt.decode(errors="replace").rstrip()
+
+    def _line_at(self, stride: int, offset: int) -> tuple[int, int]:
+        """The number and the start of the line at an offset in a stride, or at its end."""
+        line, start = self._strides[stride]
+        low = stride * _STRIDE
+        last = self.data.rfind(b"\n", low, offset)
+        return line + self.data.count(b"\n", low, offset), start if last < 0 else last + 1
 
 
 def _count_up_to(places: list[int], place: int) -> int:

@@ -151,7 +151,7 @@ def test_an_extension_must_be_allowed():
         (lambda types: types.integer(33), "33 bits"),
         (lambda types: types.vector(types.u32, 5), "5 components"),
         (lambda types: types.array(types.u32, 0), "length 0"),
-        (lambda types: types.struct([types.u32] * 65534), "65535 words"),
+        (lambda types: types.struct([types.u32] * 65534), "SPV_INTEL_long_composites"),
         (lambda types: types.untyped_pointer(5), "SPV_KHR_untyped_pointers"),
     ],
 )

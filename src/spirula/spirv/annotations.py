@@ -6,6 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.graph import Block
 from spirula.ir.values import Annotation, Inst, Type
+from spirula.limits import MAX_GROUP_DECORATIONS
 from spirula.spirv.decoder import Decoder
 
 TYPE_CHECKING = False
@@ -21,6 +22,8 @@ class Annotations:
         self._member_names: dict[int, dict[int, str]] = {}
         self._member_decorations: dict[int, dict[int, list[Annotation]]] = {}
         self._groups: set[int] = set()
+        self._group_decorations = 0
+        self._decoded: dict[bytes, Annotation] = {}
         # The first instruction that mentions each id.
         self._places: dict[int, int] = {}
         # Annotations whose arguments are not yet defined, with the instruction that gathers them.
@@ -38,9 +41,9 @@ class Annotations:
             index = decoder.word()
             names[index] = decoder.string()
         elif opcode in (op.Decorate, op.DecorateId, op.DecorateString):
-            self.decorations.setdefault(self._target(), []).append(self.annotation("Decoration"))
+            self.decorations.setdefault(self._target(), []).append(self._decoration())
         elif opcode in (op.MemberDecorate, op.MemberDecorateString, op.MemberDecorateIdEXT):
-            self._member().append(self.annotation("Decoration"))
+            self._member().append(self._decoration())
         elif opcode == op.DecorationGroup:
             self._groups.add(decoder.word())
         elif opcode in (op.GroupDecorate, op.GroupMemberDecorate):
@@ -52,12 +55,23 @@ class Annotations:
 
     def annotation(self, kind: str) -> Annotation:
         """The decoration or execution mode that fills the rest of the instruction."""
-        holder = Inst(op.Nop, self._decoder.module.types.void, [])
-        self._decoder.operands(holder, [kind])
+        decoder = self._decoder
+        holder = Inst(op.Nop, decoder.module.types.void, [])
+        decoder.operands(holder, [kind])
         annotation = Annotation(holder.literals[0], holder.literals[1:], tuple(holder.args))
-        if not self._decoder.complete(holder):
+        if not decoder.complete(holder):
             self._waiting.append((annotation, holder))
         return annotation
+
+    def _decoration(self) -> Annotation:
+        """Producers repeat a few decorations very often, so each is decoded only once."""
+        decoder = self._decoder
+        key = decoder.data[decoder.at << 2 : decoder.end << 2]
+        found = self._decoded.get(key)
+        if found is None:
+            found = self._decoded[key] = self.annotation("Decoration")
+        decoder.at = decoder.end
+        return found
 
     def stride(self, id: i64) -> int:
         for decoration in self.decorations.get(id, []):
@@ -114,6 +128,10 @@ class Annotations:
             raise decoder.invalid(f"{decoder.spell(group)} is not a decoration group")
         shared = list(self.decorations.get(group, []))
         while decoder.at < decoder.end:
+            self._group_decorations += len(shared)
+            if self._group_decorations > MAX_GROUP_DECORATIONS:
+                message = f"groups hand out more than {MAX_GROUP_DECORATIONS} decorations"
+                raise decoder.unsupported(message, "leave out those that repeat")
             if decoder.opcode == op.GroupMemberDecorate:
                 self._member().extend(shared)
                 continue

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.errors import InvalidInput
+from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.values import pack_string
 from spirula.source import Source
 from spirula.spirv.binary import MAGIC, MAX_INSTRUCTION_WORDS, literal_words, to_bytes
@@ -107,11 +108,10 @@ class Assembler:
         return words
 
     def _opcode(self, token: str) -> i64:
-        opcodes = self._notation.opcodes
-        opcode = _look_up(opcodes, "", token[2:]) if token.startswith("Op") else None
+        opcode = _look_up(self._notation.opcodes, "", token[2:]) if token.startswith("Op") else None
         if opcode is None:
             raise self._expected("an instruction")
-        self._lowest.use(opcodes.rows[opcode])
+        self._lowest.use(INSTRUCTIONS[opcode])
         return opcode
 
     def _operands(self, opcode: i64, shape: Shape, words: list[int], result: i64) -> bool:
@@ -161,9 +161,10 @@ class Assembler:
         vocabulary = self._notation.vocabulary(kind, words)
         is_extended = kind == "LiteralExtInstInteger"
         number = _look_up(vocabulary, kind if is_extended else "", token)
-        if number is not None:
+        row = None if number is None else vocabulary.row(number)
+        if number is not None and row is not None:
             words.append(number)
-            expected.replace(vocabulary.rows[number])
+            expected.replace(row)
         elif is_extended and token.isdigit():
             words.extend(self._number(token, self._notation.plain))
         else:
@@ -246,7 +247,7 @@ def _numeric_ids(tokens: list[str]) -> dict[str, int]:
 
 def _look_up(vocabulary: Vocabulary, kind: str, name: str) -> int | None:
     """The value of a name or of an alias. Opcodes have no `kind`."""
-    value = vocabulary.values.get(name)
+    value = vocabulary.value(name)
     if value is not None:
         return value
     from spirula.grammar.aliases import ENUMERANT_ALIASES, INSTRUCTION_ALIASES

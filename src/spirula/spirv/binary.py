@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from spirula import limits
 from spirula.options import NEWEST_VERSION, OLDEST_VERSION, version_name
 from spirula.source import Source
 
@@ -16,34 +17,54 @@ if TYPE_CHECKING:
 MAGIC: Final = 0x07230203
 HEADER_WORDS: Final = 5
 MAX_INSTRUCTION_WORDS: Final = 0xFFFF
-# The universal limit of the specification.
-MAX_BOUND: Final = 0x3FFFFF
+MAX_BOUND: Final = limits.MAX_BOUND
 
 
 def to_words(source: Source) -> list[int]:
     """The words of a module in either byte order, once its header is found sound."""
+    return unpack_words(little_endian(source))
+
+
+def unpack_words(data: bytes) -> list[int]:
+    words: list[int] = (
+        memoryview(data if sys.byteorder == "little" else _swapped(data)).cast("I").tolist()
+    )
+    return words
+
+
+def little_endian(source: Source) -> bytes:
+    """A module in either byte order as little-endian words, once its header is found sound."""
     data = source.data
     if MAGIC not in (int.from_bytes(data[:4], "little"), int.from_bytes(data[:4], "big")):
         raise source.invalid(0, "this is not SPIR-V: it does not start with the magic number")
     if len(data) % 4 or len(data) < 4 * HEADER_WORDS:
         message = f"the module is cut short: {len(data)} bytes are not a header and whole words"
         raise source.invalid(0, message)
-    if int.from_bytes(data[:4], sys.byteorder) != MAGIC:
+    if word_at(data, 0) != MAGIC:
         data = _swapped(data)
-    words: list[int] = memoryview(data).cast("I").tolist()
-    check_header(source, words)
-    return words
+    check_header(source, data)
+    return data
 
 
-def check_header(source: Source, words: list[int]) -> None:
-    version = words[1]
+def word_at(data: bytes, position: i64) -> i64:
+    """When compiled, this is quicker than making an object of every word."""
+    at = position << 2
+    first: i64 = data[at]
+    second: i64 = data[at + 1]
+    third: i64 = data[at + 2]
+    fourth: i64 = data[at + 3]
+    return first | second << 8 | third << 16 | fourth << 24
+
+
+def check_header(source: Source, data: bytes) -> None:
+    version, bound = word_at(data, 1), word_at(data, 3)
     if version & 0xFF0000FF or version < OLDEST_VERSION:
         raise source.invalid(0, f"{version:#x} in the header is not a SPIR-V version")
     if version > NEWEST_VERSION:
         help = f"build it for SPIR-V {version_name(NEWEST_VERSION)} or older"
         raise source.unsupported(0, f"SPIR-V {version_name(version)} is not supported", help)
-    if words[3] > MAX_BOUND:
-        message = f"the id bound is {words[3]}, above the limit of {MAX_BOUND}"
+    if bound > limits.MAX_BOUND:
+        message = f"the id bound is {bound}, above the limit of {limits.MAX_BOUND}"
         raise source.unsupported(0, message, "renumber the ids with `spirv-opt --compact-ids`")
 
 
@@ -64,8 +85,9 @@ class Words:
         data = self._data
         data[at] = word & 0xFF
         data[at + 1] = word >> 8 & 0xFF
-        data[at + 2] = word >> 16 & 0xFF
-        data[at + 3] = word >> 24
+        if word >> 16:  # The room is zero already.
+            data[at + 2] = word >> 16 & 0xFF
+            data[at + 3] = word >> 24
         self._size = at + 4
 
     def add_all(self, words: tuple[int, ...]) -> None:
@@ -80,7 +102,8 @@ class Words:
         """Set the word count of the instruction last begun. False if it is too long to have one."""
         count = (self._size - self._start) >> 2
         self._data[self._start + 2] = count & 0xFF
-        self._data[self._start + 3] = count >> 8 & 0xFF
+        if count > 0xFF:
+            self._data[self._start + 3] = count >> 8 & 0xFF
         return count <= MAX_INSTRUCTION_WORDS
 
     def instruction(self, opcode: i64, operands: tuple[int, ...]) -> None:

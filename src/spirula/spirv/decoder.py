@@ -9,7 +9,7 @@ from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Location, Type, unpack_string
-from spirula.spirv.binary import HEADER_WORDS, ends_string
+from spirula.spirv.binary import HEADER_WORDS, ends_string, word_at
 from spirula.spirv.shapes import (
     IDS_THEN_ACCESS,
     IDS_THEN_NUMBERS,
@@ -37,10 +37,12 @@ class Decoder:
     """The current instruction spans the words from `start` to `end`; `at` is the next unread."""
 
     def __init__(
-        self, module: Module, words: list[int], places: list[int], spellings: dict[int, str]
+        self, module: Module, data: bytes, places: list[int], spellings: dict[int, str]
     ) -> None:
         self.module = module
-        self.words = words
+        # The module, little-endian, and its length in words.
+        self.data = data
+        self.size: i64 = len(data) >> 2
         self.opcode: i64 = 0
         self.start: i64 = 0
         self.at: i64 = 0
@@ -56,10 +58,10 @@ class Decoder:
         self._places = places
         self.spellings = spellings
         self._count: i64 = 0
-        self._bound: i64 = words[3]
+        self._bound: i64 = word_at(data, 3)
         self._shapes = Shapes()
         # What each id stands for: an `Inst`, a `Type` or a `Block`.
-        self._meanings: list[object] = [None] * min(words[3], len(words))
+        self._meanings: list[object] = [None] * int(min(self._bound, self.size))
         self._starts: dict[int, int] | None = None
         self._file_names: dict[Inst, str] = {}
         self._looks_ahead = False
@@ -67,7 +69,7 @@ class Decoder:
 
     def advance(self) -> bool:
         """Move to the next instruction, if there is one."""
-        if self.end == len(self.words):
+        if self.end == self.size:
             return False
         if not self._places:
             self.place = self.end
@@ -77,27 +79,32 @@ class Decoder:
         self.seek(self.end)
         return True
 
+    def continues_with(self, opcode: i64) -> bool:
+        """Move to the next instruction if it is `opcode`, which carries on a long composite."""
+        is_next = self.end < self.size and word_at(self.data, self.end) & 0xFFFF == opcode
+        return is_next and self.advance()
+
     def step_back(self) -> None:
         """Make `advance` come to the current instruction again."""
         self.end = self.start
         self._count -= 1
 
     def seek(self, start: i64) -> None:
-        first: i64 = self.words[start]
+        first = word_at(self.data, start)
         self.opcode = first & 0xFFFF
         self.start = start
         self.at = start + 1
         self.end = start + (first >> 16)
         if self.end == start:
             raise self.invalid("an instruction has a word count of 0")
-        if self.end > len(self.words):
+        if self.end > self.size:
             raise self.invalid("the module ends inside an instruction")
 
     def definitions(self) -> dict[int, int]:
         """The start of the known instruction that defines each id, even one not yet reached."""
         if self._starts is None:
             self._starts = {}
-            scout = Decoder(self.module, self.words, self._places, self.spellings)
+            scout = Decoder(self.module, self.data, self._places, self.spellings)
             scout.is_lenient = self.is_lenient
             while scout.advance():
                 if scout.is_unknown():
@@ -202,7 +209,18 @@ class Decoder:
         if at >= self.end:
             raise self.invalid(f"{self.name()} has too few operands")
         self.at = at + 1
-        return self.words[at]
+        return word_at(self.data, at)
+
+    def words(self, start: i64, end: i64) -> list[int]:
+        found: list[int] = []
+        while start < end:
+            found.append(word_at(self.data, start))
+            start += 1
+        return found
+
+    def peek(self) -> i64:
+        """The next operand, which stays unread; 0 if there is none."""
+        return word_at(self.data, self.at) if self.at < self.end else 0
 
     def finish(self) -> None:
         if self.at != self.end:
@@ -212,7 +230,7 @@ class Decoder:
         start = self.at
         while not ends_string(self.word()):
             pass
-        return self.words[start : self.at]
+        return self.words(start, self.at)
 
     def string(self) -> str:
         return unpack_string(tuple(self.string_words()))
@@ -253,7 +271,7 @@ class Decoder:
             inst.id = self.word()
             if inst.id == 0:
                 raise self.invalid("0 is not an id")
-        if opcode == op.ExtInst and self.at < self.end and self.words[self.at] in self.inline_sets:
+        if opcode == op.ExtInst and self.peek() in self.inline_sets:
             first: i64 = self.inline_sets[self.word()]
             inst.op = first + min(self.word(), 0xFFFF)
             if self.is_lenient and inst.op not in INSTRUCTIONS:
@@ -268,10 +286,11 @@ class Decoder:
         elif (layout == IDS_THEN_NUMBERS and shape.fewest <= count <= shape.most) or (
             layout == IDS_THEN_ACCESS and self._has_plain_access(shape.leading_ids)
         ):
-            for _ in range(min(shape.leading_ids, count)):
+            ids_end = min(self.at + shape.leading_ids, self.end)
+            while self.at < ids_end:
                 inst.args.append(self.value())
             if self.at < self.end:
-                inst.literals = tuple(self.words[self.at : self.end])
+                inst.literals = tuple(self.words(self.at, self.end))
         else:
             self.operands(inst, shape.kinds)
         return inst
@@ -283,7 +302,7 @@ class Decoder:
     def unknown_instruction(self) -> Inst:
         """It has a result if it starts with a type, and then an id that nothing known defines."""
         self.met_unknown = False
-        operands = self.words[self.start + 1 : self.end]
+        operands = self.words(self.start + 1, self.end)
         inst = Inst(op.Nop, self.module.types.void, [])
         inst.place = self.place
         inst.location = self.location
@@ -299,13 +318,13 @@ class Decoder:
 
     def make_raw(self, inst: Inst) -> None:
         first = self.start + (3 if inst.id else 1)
-        inst.become(RAW + self.opcode, [], tuple(self.words[first : self.end]))
+        inst.become(RAW + self.opcode, [], tuple(self.words(first, self.end)))
 
     def _has_plain_access(self, ids: i64) -> bool:
         at = self.at + ids
         if at >= self.end:
             return at == self.end
-        mask: i64 = self.words[at]
+        mask = word_at(self.data, at)
         return mask <= PLAIN_ACCESS and self.end == at + 1 + (mask >> 1 & 1)
 
     def operands(self, inst: Inst, kinds: list[str]) -> None:
@@ -326,7 +345,7 @@ class Decoder:
                 literals.append(self.word())
                 if not self._follow(inst, expected, kind, literals[-1]):
                     self.met_unknown = True
-                    inst.literals = tuple(literals + self.words[self.at : self.end])
+                    inst.literals = tuple(literals + self.words(self.at, self.end))
                     self.at = self.end
                     return
         if expected.missing():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.errors import InvalidInput
 from spirula.grammar import op
+from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.values import unpack_string
 from spirula.options import version_name
 from spirula.source import Source
@@ -65,7 +66,7 @@ class _Disassembler:
 
     def _format(self, line: _Line) -> str:
         result = "" if line.result is None else f"%{self._names.of(line.result)} = "
-        parts = [f"{result.rjust(_INDENT)}Op{self._notation.opcodes.rows[line.opcode][0]}"]
+        parts = [f"{result.rjust(_INDENT)}Op{INSTRUCTIONS[line.opcode][0]}"]
         for operand in line.operands:
             parts.append(operand if isinstance(operand, str) else "%" + self._names.of(operand))
         return " ".join(parts)
@@ -80,7 +81,7 @@ class _Disassembler:
         return self._words[self._at - 1]
 
     def _instruction(self, opcode: i64) -> _Line:
-        if opcode not in self._notation.opcodes.rows:
+        if opcode not in INSTRUCTIONS:
             raise self._invalid(f"has the unknown opcode {opcode}")
         shape = self._notation.shape(opcode)
         line = _Line(opcode)
@@ -137,5 +138,6 @@ class _Disassembler:
         else:
             expected.add_parameters(rows)
         if not rows:
-            return vocabulary.rows[0][0] if 0 in vocabulary.rows else "None"
+            empty = vocabulary.row(0)
+            return "None" if empty is None else empty[0]
         return "|".join([row[0] for row in rows])

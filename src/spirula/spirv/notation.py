@@ -7,6 +7,7 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.grammar.table import Table
 from spirula.ir.values import unpack_string
+from spirula.limits import MAX_INTEGER_WIDTH
 from spirula.spirv.numbers import NumberType, float_type
 from spirula.spirv.shapes import Shape, Shapes, rows_in
 
@@ -19,26 +20,40 @@ if TYPE_CHECKING:
     from spirula.grammar import Row
 
 _INLINE_SETS: Final = {opencl_std.SET_NAME: opencl_std.FIRST, glsl_std.SET_NAME: glsl_std.FIRST}
-_MAX_WIDTH: Final = 4096
 
 
 class Vocabulary:
-    """The names of one kind of operand."""
+    """The names of one kind of operand. With `first`, only those of one set of instructions."""
 
-    def __init__(self, rows: Table | dict[int, Row], is_mask: bool = False) -> None:
-        self.rows = rows
+    def __init__(self, table: Table, is_mask: bool = False, first: int | None = None) -> None:
         self.is_mask = is_mask
-        self.values = {row[0]: value for value, row in rows.items()}
+        self._table = table
+        self._first = first or 0
+        self._end = 1 << 32 if first is None else first + 0x10000
+        self._values: dict[str, int] = {}
+
+    def value(self, name: str) -> int | None:
+        if not self._values:
+            for number, known in self._table.names():
+                if self._first <= number < self._end:
+                    self._values[known] = number - self._first
+        return self._values.get(name)
+
+    def row(self, value: int) -> Row | None:
+        return self._table.get(self._first + value) if self._first + value < self._end else None
 
     def rows_of(self, value: int) -> list[Row] | None:
-        return rows_in(self.rows, self.is_mask, value)
+        if self.is_mask:
+            return rows_in(self._table, True, value)
+        row = self.row(value)
+        return None if row is None else [row]
 
 
 class Notation:
     """Instructions are lists of words here, with the opcode in the low half of the first."""
 
     def __init__(self) -> None:
-        self.opcodes = Vocabulary({key: row for key, row in INSTRUCTIONS.items() if key <= 0xFFFF})
+        self.opcodes = Vocabulary(INSTRUCTIONS, False, 0)
         self.plain = NumberType(32)
         self.single = NumberType(32, False, 8)
         # The id of each value's type, and what each id of a number type stands for.
@@ -59,7 +74,7 @@ class Notation:
             self.value_types[words[2]] = words[1]
         elif opcode == op.ExtInstImport:
             self._set_names[words[1]] = unpack_string(tuple(words[2:]))
-        elif opcode == op.TypeInt and len(words) > 3 and 0 < words[2] <= _MAX_WIDTH:
+        elif opcode == op.TypeInt and len(words) > 3 and 0 < words[2] <= MAX_INTEGER_WIDTH:
             self.number_types[words[1]] = NumberType(words[2], words[3] != 0)
         elif opcode == op.TypeFloat:
             type = float_type(words[2], words[3] if len(words) > 3 else None)
@@ -88,16 +103,15 @@ def _vocabulary(kind: str, set_name: str) -> Vocabulary:
     if kind in ENUMERANTS:
         return Vocabulary(ENUMERANTS[kind], kind in MASK_KINDS)
     if set_name in _INLINE_SETS:
-        first = _INLINE_SETS[set_name]
-        rows = INSTRUCTIONS.items()
-        return Vocabulary({key - first: row for key, row in rows if key & ~0xFFFF == first})
+        return Vocabulary(INSTRUCTIONS, False, _INLINE_SETS[set_name])
     from spirula.grammar.extended import EXTENDED_ENUMERANTS, EXTENDED_MASK_KINDS, EXTENDED_SETS
 
     if set_name.startswith("NonSemantic.ClspvReflection."):  # Its name ends in its revision.
         set_name = "NonSemantic.ClspvReflection"
     if kind == "LiteralExtInstInteger":
-        return Vocabulary(EXTENDED_SETS.get(set_name, {}))
-    return Vocabulary(EXTENDED_ENUMERANTS.get((set_name, kind), {}), kind in EXTENDED_MASK_KINDS)
+        return Vocabulary(EXTENDED_SETS.get(set_name) or Table("\n"))
+    table = EXTENDED_ENUMERANTS.get((set_name, kind)) or Table("\n")
+    return Vocabulary(table, kind in EXTENDED_MASK_KINDS)
 
 
 def names_an_instruction(kind: str) -> bool:

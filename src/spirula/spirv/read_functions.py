@@ -8,6 +8,7 @@ from spirula.ir.faults import Fault
 from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Location, Type
+from spirula.spirv.binary import word_at
 from spirula.spirv.decoder import Decoder
 from spirula.spirv.shapes import (
     FIRST_VENDOR_OPCODE,
@@ -167,6 +168,8 @@ class FunctionReader:
                 decoder.define(undefined.id, decoder.module.constants.undefined(undefined.type))
             elif _belongs_in_a_block(opcode) or decoder.is_unknown():
                 block.body.append(self._ordinary())
+            elif opcode == op.CompositeConstructContinuedINTEL:
+                self._continue_composite(block)
             elif opcode == op.Label or opcode == op.FunctionEnd:
                 if not block.body or block.body[-1].op < RAW or block.body[-1].id:
                     raise decoder.invalid(f"the block {decoder.spell(block.id)} has no terminator")
@@ -198,12 +201,24 @@ class FunctionReader:
         is_loop = decoder.opcode == op.LoopMerge
         merge = self._label()
         continue_target = self._label() if is_loop else None
-        control = Inst(op.Nop, self._void, [])
         # Some vendors' loop controls have more parameters than the grammar can state.
-        decoder.operands(
-            control, ["LoopControl", "LiteralInteger*"] if is_loop else ["SelectionControl"]
-        )
+        kinds = ["LoopControl", "LiteralInteger*"] if is_loop else ["SelectionControl"]
+        control = Inst(op.Nop, self._void, [])
+        decoder.operands(control, kinds)
         block.merge = Merge(merge, continue_target, control.literals)
+
+    def _continue_composite(self, block: Block) -> None:
+        decoder = self._decoder
+        if not block.body or block.body[-1].op != op.CompositeConstruct:
+            raise decoder.invalid(f"{decoder.name()} follows nothing that it could continue")
+        composite = block.body[-1]
+        # The grammar gives it a type and a result, and llvm-spirv writes neither.
+        if isinstance(decoder.meaning(decoder.peek()), Type):
+            decoder.type()
+            decoder.define(decoder.word(), composite)
+        while decoder.at < decoder.end:
+            composite.args.append(decoder.value())
+        decoder.complete(composite)
 
     def _terminator(self, block: Block) -> None:
         decoder = self._decoder
@@ -242,7 +257,7 @@ class FunctionReader:
     def _type_ahead(self, id: i64) -> Type:
         """The type of a value in a later block, which only a wrong block order calls for."""
         decoder = self._decoder
-        type = decoder.meaning(decoder.words[decoder.find_definition(id) + 1])
+        type = decoder.meaning(word_at(decoder.data, decoder.find_definition(id) + 1))
         if not isinstance(type, Type):
             raise decoder.invalid(f"{decoder.spell(id)} is not a value")
         return type
@@ -271,4 +286,6 @@ def _belongs_in_a_block(opcode: i64) -> bool:
         return True  # The decoder says that it is unknown.
     elif opcode in (op.DecorateString, op.MemberDecorateString, op.MemberDecorateIdEXT):
         return False
+    elif opcode == op.CompositeConstructContinuedINTEL:
+        return False  # It adds to what is there already.
     return not is_type_declaration(opcode) and not stands_outside_functions(opcode)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.constants import is_constant, known_bits, sign_extended
-from spirula.ir.types import MAX_TYPE_DEPTH
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.limits import MAX_INTEGER_WIDTH, MAX_PARAMETERS, MAX_TYPE_DEPTH, MAX_VECTOR_LENGTH
 from spirula.spirv.annotations import Annotations
 from spirula.spirv.decoder import Decoder
 from spirula.spirv.shapes import RAW, is_type_declaration
@@ -14,12 +14,7 @@ from spirula.spirv.verify_types import check_types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
     from mypy_extensions import i64
-
-_MAX_INTEGER_WIDTH: Final = 4096
-_MAX_LANES: Final = 1024
 
 
 class TypeReader:
@@ -42,7 +37,7 @@ class TypeReader:
         id = decoder.word()
         if decoder.opcode == op.TypeStruct:
             members = []
-            while decoder.at < decoder.end:
+            while decoder.at < decoder.end or decoder.continues_with(op.TypeStructContinuedINTEL):
                 members.append(self._member(self._operand(0)))
             type = self._early.get(id) or self._types.struct([])
             self._types.define_struct(type, members)
@@ -54,7 +49,7 @@ class TypeReader:
     def read_unknown(self) -> None:
         """Take an unknown instruction that starts with a free id for a type."""
         decoder = self._decoder
-        if decoder.at < decoder.end and decoder.is_unclaimed(decoder.words[decoder.at]):
+        if decoder.is_unclaimed(decoder.peek()):
             type = Type(RAW + decoder.opcode, [], [], ())
             type.id = decoder.word()
             decoder.define(type.id, type)
@@ -95,6 +90,7 @@ class TypeReader:
         rest = Inst(opcode, self._types.void, [])
         decoder.operands(rest, [kind for kind in kinds if not kind.startswith("Id")])
         literals.extend(rest.literals)
+        self._check_limits(opcode, members, literals)
         fault = _fault(opcode, members, literals)
         if fault:
             raise decoder.invalid(fault)
@@ -105,6 +101,17 @@ class TypeReader:
                 args = []
         stride = self._annotations.stride(id)
         return self._types.get(opcode, members, tuple(literals), args, count, stride)
+
+    def _check_limits(self, opcode: i64, members: list[Type], literals: list[int]) -> None:
+        if opcode == op.TypeInt and literals[0] > MAX_INTEGER_WIDTH:
+            message = f"an integer is wider than the limit of {MAX_INTEGER_WIDTH} bits"
+            raise self._decoder.unsupported(message, "use an array of narrower integers")
+        if opcode == op.TypeVector and literals[0] > MAX_VECTOR_LENGTH:
+            message = f"a vector is longer than the limit of {MAX_VECTOR_LENGTH} components"
+            raise self._decoder.unsupported(message, "use an array")
+        if opcode == op.TypeFunction and len(members) > MAX_PARAMETERS + 1:
+            message = f"a function has more than {MAX_PARAMETERS} parameters"
+            raise self._decoder.unsupported(message, "pass them in a struct")
 
     def _storage_class(self) -> int:
         decoder = self._decoder
@@ -188,7 +195,7 @@ def _is_data(type: Type) -> bool:
 def _fault(opcode: i64, members: list[Type], literals: list[int]) -> str:
     """What is wrong with a type's operands, or nothing."""
     if opcode == op.TypeInt:
-        if not 2 <= literals[0] <= _MAX_INTEGER_WIDTH or literals[1] > 1:
+        if literals[0] < 2 or literals[1] > 1:
             return f"there is no integer of width {literals[0]} and signedness {literals[1]}"
     elif opcode == op.TypeFloat:
         if literals[0] not in ((16, 32, 64) if len(literals) == 1 else (4, 6, 8, 16)):
@@ -198,6 +205,8 @@ def _fault(opcode: i64, members: list[Type], literals: list[int]) -> str:
             return "the type needs exactly one other type as its first operand"
         return _element_fault(opcode, members[0], literals)
     elif opcode == op.TypeFunction:
+        if members[0].op == op.TypeFunction:
+            return "a function cannot return a function"
         for parameter in members[1:]:
             if not _is_data(parameter):
                 return "a parameter's type does not hold data"
@@ -206,8 +215,8 @@ def _fault(opcode: i64, members: list[Type], literals: list[int]) -> str:
 
 def _element_fault(opcode: i64, element: Type, literals: list[int]) -> str:
     if opcode == op.TypeVector:
-        if not (element.width or element.is_pointer) or not 2 <= literals[0] <= _MAX_LANES:
-            return f"a vector holds from 2 to {_MAX_LANES} scalars"
+        if not (element.width or element.is_pointer) or literals[0] < 2:
+            return "a vector holds two or more scalars"
     elif opcode == op.TypeMatrix:
         is_column = element.op == op.TypeVector and element.element.op == op.TypeFloat
         if not is_column or not 2 <= literals[0] <= 4:

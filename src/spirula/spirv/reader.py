@@ -11,7 +11,7 @@ from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Annotation, Inst, unpack_string
 from spirula.source import Source
 from spirula.spirv.annotations import Annotations
-from spirula.spirv.binary import check_header, to_words
+from spirula.spirv.binary import check_header, little_endian, to_bytes, word_at
 from spirula.spirv.decoder import Decoder
 from spirula.spirv.read_functions import FunctionReader, read_line
 from spirula.spirv.read_types import TypeReader
@@ -42,13 +42,13 @@ def _strictly(reader: Reader) -> Module:
 
 def _decoder(module: Module, is_assembly: bool) -> Decoder:
     if not is_assembly:
-        return Decoder(module, to_words(module.source), [], {})
+        return Decoder(module, little_endian(module.source), [], {})
     from spirula.spirv.assembler import Assembler
 
     assembler = Assembler(module.source)
-    words = assembler.assemble()
-    check_header(module.source, words)
-    return Decoder(module, words, assembler.places, assembler.spellings())
+    data = to_bytes(assembler.assemble())
+    check_header(module.source, data)
+    return Decoder(module, data, assembler.places, assembler.spellings())
 
 
 class Reader:
@@ -60,8 +60,8 @@ class Reader:
         self.faults: list[Fault] = []
         # The words from which each function was read.
         self.extents: dict[Function, tuple[int, int]] = {}
-        self._module.version = self.decoder.words[1]
-        self._module.bound = max(self.decoder.words[3], 1)
+        self._module.version = word_at(self.decoder.data, 1)
+        self._module.bound = max(word_at(self.decoder.data, 3), 1)
         self._annotations = Annotations(self.decoder)
         self._types = TypeReader(self.decoder, self._annotations)
         self._has_memory_model = False
@@ -120,13 +120,22 @@ class Reader:
         elif opcode == op.TypeForwardPointer:
             self._types.read_forward_pointer()
         elif op.TypeStructContinuedINTEL <= opcode <= op.SpecConstantCompositeContinuedINTEL:
-            help = "split the composite, so that it needs no SPV_INTEL_long_composites"
-            raise decoder.unsupported(f"{decoder.name()} is not supported", help)
+            raise decoder.invalid(f"{decoder.name()} follows nothing that it could continue")
         elif is_type_declaration(opcode):
             self._has_types = True
             self._types.read()
+        elif opcode == op.ConstantComposite:
+            self._add(self._composite(op.ConstantCompositeContinuedINTEL))
+        elif opcode == op.SpecConstantComposite:
+            self._add(self._composite(op.SpecConstantCompositeContinuedINTEL))
         elif opcode != op.Nop:
             self._add(decoder.instruction())
+
+    def _composite(self, continuation: i64) -> Inst:
+        inst = self.decoder.instruction()
+        while self.decoder.continues_with(continuation):
+            inst.args.extend(self.decoder.instruction().args)
+        return inst
 
     def _add(self, inst: Inst) -> None:
         module = self._module

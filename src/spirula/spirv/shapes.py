@@ -128,7 +128,7 @@ def enumerant_rows(kind: str, value: int) -> list[Row] | None:
     return rows_in(ENUMERANTS[kind], kind in MASK_KINDS, value)
 
 
-def rows_in(table: Table | dict[int, Row], is_mask: bool, value: int) -> list[Row] | None:
+def rows_in(table: Table, is_mask: bool, value: int) -> list[Row] | None:
     if not is_mask:
         return [table[value]] if value in table else None
     rows = []

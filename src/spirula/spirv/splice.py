@@ -9,7 +9,7 @@ from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.options import Options
 from spirula.source import Source
-from spirula.spirv.binary import HEADER_WORDS, to_bytes
+from spirula.spirv.binary import HEADER_WORDS, to_bytes, unpack_words
 from spirula.spirv.encoder import Encoder
 from spirula.spirv.reader import Reader
 from spirula.spirv.requirements import Requirements
@@ -48,7 +48,7 @@ class Original:
         self.module = module
         self.faults: list[Fault] = reader.faults
         self._decoder = reader.decoder
-        self._words = reader.decoder.words
+        self._words = unpack_words(reader.decoder.data)
         self._extents = reader.extents
         self._ids = {function: _defined_ids(function) for function in module.functions}
 
@@ -56,7 +56,7 @@ class Original:
         """The input as a little-endian binary, with just these functions written anew."""
         words = self._words
         if not functions:
-            return to_bytes(words)
+            return self._decoder.data
         needs = Requirements(self.module, Options())
         needs.is_lenient = True
         encoder = Encoder(needs)
