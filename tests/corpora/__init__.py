@@ -15,8 +15,16 @@ import spirula
 from referees import Missing, shared
 from referees.outcomes import Failure, Wrong
 
-CORPORA = {"llvm-ir": "corpora.llvm_ir", "shader-spirv": "corpora.shader_spirv"}
-OUTCOMES = ("valid", "refused", "invalid", "differs", "fault")
+CORPORA = {
+    "llvm-ir": "corpora.llvm_ir",
+    "kernel-spirv": "corpora.kernel_spirv",
+    "shader-spirv": "corpora.shader_spirv",
+}
+OUTCOMES = ("valid", "refused", "invalid", "differs", "one-way", "fault")
+
+
+class OneWay(Exception):
+    """The translation is valid, but does not translate back."""
 
 
 @dataclass(frozen=True)
@@ -28,16 +36,16 @@ class Entry:
     detail: str
 
 
-def score(name, tiers=(), matching=""):
-    """Return an entry for each file of the tiers whose path contains `matching`."""
+def score(name, tiers=(), matching="", step=1):
+    """Return an entry for each `step`th file of the tiers whose path contains `matching`."""
     corpus = importlib.import_module(CORPORA[name])
     folder = shared("corpus", name)
     with (folder / "manifest.tsv").open(newline="") as manifest:
         rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = [row for row in rows if row["tier"] in (tiers or corpus.TIERS)]
     return [
         Entry(row["path"], row["tier"], corpus.counts(row), *_outcome(corpus, folder, row))
-        for row in rows
-        if row["tier"] in (tiers or corpus.TIERS) and matching in row["path"]
+        for row in [row for row in rows if matching in row["path"]][::step]
     ]
 
 
@@ -48,6 +56,8 @@ def _outcome(corpus, folder, row):
         raise
     except spirula.Error as error:
         return "refused", f"{type(error).__name__}: {error.diagnostics[0].message}"
+    except OneWay as failure:
+        return "one-way", str(failure)
     except Wrong as wrong:
         return "differs", str(wrong)
     except Failure as failure:

@@ -1,31 +1,30 @@
-"""The tests of the Khronos translator, from LLVM IR to Kernel SPIR-V."""
-
-import re
+"""The tests of the Khronos translator: bitcode to Kernel SPIR-V, by each file's flags, and back."""
 
 import spirula
+from corpora import OneWay
 from referees import tools
-from referees.outcomes import Wrong
+from referees.outcomes import Failure, Wrong
+from spirula.cli import llvm_spirv
 
-TIERS = ("core",)
+TIERS = ("core", "khr", "vendor", "debug")
 
 
 def counts(row):
     return row["runs_spirv_val"] == "yes" or "valid" in (row["llvm_spirv_19"], row["llc_22"])
 
 
+def flags(row):
+    names = row["extensions"].replace(",", " ").split()
+    return row["flags"].split() + [f"--spirv-ext=+{name}" for name in names]
+
+
 def judge(path, row):
-    """The text must give a valid module, and its bitcode the same one."""
-    cap = re.search(r"--spirv-max-version=(\S+)", row["flags"])
-    options = {
-        "to": "opencl",
-        "spirv_version": cap and cap[1],
-        "extensions": re.findall(r"\w+", row["extensions"]),
-    }
-    module = spirula.translate(path, check=True, **options).data
+    """The module must be valid, have its debug information, and give IR that LLVM verifies."""
+    module = llvm_spirv.translate(flags(row), tools.llvm_as(path.read_bytes()))
     tools.spirv_val(module)
+    if row["tier"] == "debug" and b"DebugInfo.100" not in module:
+        raise Wrong("its debug information is missing")
     try:
-        from_bitcode = spirula.translate(tools.llvm_as(path.read_bytes()), **options).data
-    except spirula.Error as error:
-        raise Wrong(f"only its bitcode is refused: {error.diagnostics[0].message}") from None
-    if from_bitcode != module:
-        raise Wrong("its text and its bitcode give different modules")
+        tools.opt_verify(llvm_spirv.translate(["-r"], module))
+    except (spirula.Error, Failure) as error:
+        raise OneWay(str(error)) from None

@@ -59,6 +59,9 @@ OLD_ATOMICS: Final = [
     Row("atomic_xchg", INTEGER, "T:*T", op.AtomicExchange),
     Row("atomic_xchg", FLOAT, "T:*T", op.AtomicExchange),
     Row("atomic_cmpxchg", INTEGER, "T:*TT", op.AtomicCompareExchange),
+    Row("atomic_add", FLOAT, "T:*T", op.AtomicFAddEXT),
+    Row("atomic_min", FLOAT, "T:*T", op.AtomicFMinEXT),
+    Row("atomic_max", FLOAT, "T:*T", op.AtomicFMaxEXT),
 ]
 
 # OpenCL 2's atomics. With `_explicit`, each also takes its orders and perhaps a scope.

@@ -118,6 +118,8 @@ class Importer(Operations):
         self.require("SPV_INTEL_variable_length_array", what, "give it a constant size")
         if count.type.op == op.TypeBool:
             count = self.convert(llvm.ZEXT, count, self.types.u32)
+        elif count.type.width > 64:
+            count = self.convert(llvm.TRUNC, count, self.types.u64)
         element = self.types.operand(self.types.u8 if type.op == op.TypeBool else type)
         pointer = self.types.untyped_pointer(StorageClass.Function)
         inst = self.emit(op.UntypedVariableLengthArrayINTEL, pointer, [element, count])

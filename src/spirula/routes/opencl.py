@@ -15,20 +15,46 @@ from spirula.passes.kernel.symbols import settle_symbols
 from spirula.passes.kernel.variables import place_variables
 from spirula.spirv.writer import write_binary
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_CACHE_CONTROLS: Final = "SPV_INTEL_cache_controls"
+_ALIASING: Final = "SPV_INTEL_memory_access_aliasing"
+
 
 def translate(module: Module, options: Options) -> bytes:
     order_blocks(module, module.functions)
     spelled = _spelled_instructions(module)
+    if _CACHE_CONTROLS in options.extensions or _ALIASING in options.extensions:
+        _prepare_hints(module, options)
     lower_calls(module, options)
     if spelled:
         _check_instructions(module, spelled)
     settle_symbols(module, options)
     lower_constant_expressions(module)
     place_variables(module)
-    legalize_types(module)
-    type_pointers(module)
+    legalize_types(module, options.extensions)
+    type_pointers(module, options)
+    if _ALIASING in options.extensions:
+        from spirula.passes.kernel.hints import place_alias_scopes
+
+        place_alias_scopes(module)
     declare_hinted_loops(module, options)
+    if module.debug is not None:
+        from spirula.spirv.debug.write_bodies import write_debug
+
+        write_debug(module.debug, options)
     return write_binary(module, options)
+
+
+def _prepare_hints(module: Module, options: Options) -> None:
+    from spirula.passes.kernel import hints
+
+    if _CACHE_CONTROLS in options.extensions:
+        hints.place_cache_controls(module)
+    if _ALIASING in options.extensions:
+        hints.drop_repeated_scopes(module)
 
 
 def _spelled_instructions(module: Module) -> set[int]:

@@ -30,7 +30,17 @@ from spirula.spirv.unstated import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from mypy_extensions import i64
+
+_MOST_MEMBERS: Final = MAX_INSTRUCTION_WORDS - 3
+_CONTINUATIONS: Final = {
+    op.TypeStruct: op.TypeStructContinuedINTEL,
+    op.ConstantComposite: op.ConstantCompositeContinuedINTEL,
+    op.SpecConstantComposite: op.SpecConstantCompositeContinuedINTEL,
+    op.CompositeConstruct: op.CompositeConstructContinuedINTEL,
+}
 
 
 class Encoder:
@@ -180,11 +190,26 @@ class Encoder:
             shape.layout == IDS_THEN_ACCESS and len(literals) > 0 and literals[0] > PLAIN_ACCESS
         ):
             self.operands(out, shape.kinds, inst.args, literals)
+        elif len(inst.args) > _MOST_MEMBERS and opcode in _CONTINUATIONS:
+            self._write_members(out, opcode, inst.args, inst.type)
         else:
             for arg in inst.args:
                 out.add(self.value(arg))
             out.add_all(literals)
         self.end(out)
+
+    def _write_members(self, out: Words, opcode: i64, members: list[Inst], type: Type) -> None:
+        """Write more than one instruction holds, and leave the last instruction open."""
+        continuation: i64 = _CONTINUATIONS[opcode]
+        for position, member in enumerate(members):
+            if position and position % _MOST_MEMBERS == 0:
+                self.end(out)
+                self.shape(continuation)
+                out.begin(continuation)
+                if continuation == op.CompositeConstructContinuedINTEL:
+                    out.add(self.type(type))
+                    out.add(self._new_id())
+            out.add(self.value(member))
 
     def operands(
         self, out: Words, kinds: list[str], args: list[Inst], literals: tuple[int, ...]
@@ -329,7 +354,10 @@ class Encoder:
         args = [self._module.types.operand(member) for member in type.members]
         self.declarations.begin(type.op)
         self.declarations.add(type.id)
-        self.operands(self.declarations, kinds, args + self._type_args(type), type.literals)
+        if type.op == op.TypeStruct and len(args) > _MOST_MEMBERS:
+            self._write_members(self.declarations, type.op, args, type)
+        else:
+            self.operands(self.declarations, kinds, args + self._type_args(type), type.literals)
         self.end(self.declarations)
 
 

@@ -61,6 +61,8 @@ def require_for_type(needs: Requirements, type: Type) -> None:
         _vector(needs, type)
     elif type.op == op.TypeImage:
         _image(needs, type)
+    elif type.op == op.TypeCooperativeMatrixKHR:
+        _matrix(needs, type.element)
     elif type.op == op.TypeArray and not type.count and not type.args:
         raise needs.refusal("SPIR-V has no array of length 0", "give the array an element")
 
@@ -85,7 +87,20 @@ def _integer(needs: Requirements, type: Type) -> None:
     ):
         needs.capability(what, Capability.Int4TypeINTEL)
     elif type.width != 32 and not _declared(needs, Capability.ArbitraryPrecisionIntegersALTERA):
-        raise needs.refusal(f"SPIR-V does not have {what}", "use 8, 16, 32 or 64 bits")
+        if not needs.allows("SPV_INTEL_arbitrary_precision_integers"):
+            raise needs.refusal(f"SPIR-V does not have {what}", "use 8, 16, 32 or 64 bits")
+        needs.capability(what, Capability.ArbitraryPrecisionIntegersALTERA)
+
+
+def _matrix(needs: Requirements, element: Type) -> None:
+    what = f"a cooperative matrix of {type_name(element)}"
+    if element.op == op.TypeInt and element.width == 4:
+        needs.capability(what, Capability.Int4CooperativeMatrixINTEL)
+    elif element.op == op.TypeFloat and len(element.literals) > 1:
+        if element.width == 8:
+            needs.capability(what, Capability.Float8CooperativeMatrixEXT)
+        else:
+            needs.capability(what, Capability.BFloat16CooperativeMatrixKHR)
 
 
 def _floating(needs: Requirements, type: Type) -> None:
@@ -113,17 +128,22 @@ def require_half_values(needs: Requirements) -> None:
 
 
 def _vector(needs: Requirements, type: Type) -> None:
-    if not type.element.width and not _declared(needs, Capability.MaskedGatherScatterINTEL):
+    if type.element.is_pointer and needs.allows("SPV_INTEL_masked_gather_scatter"):
+        needs.capability("a vector of pointers", Capability.MaskedGatherScatterINTEL)
+    elif not type.element.width and not _declared(needs, Capability.MaskedGatherScatterINTEL):
         message = f"SPIR-V has no vector of {type_name(type.element)}"
         raise needs.refusal(message, "use an array, or a vector of integers")
     if 2 <= type.count <= 4 or _declared(
         needs, Capability.VectorAnyINTEL, Capability.LongVectorEXT
     ):
         return
-    if type.count not in (8, 16):
-        message = f"SPIR-V has no vector of {type.count} components"
-        raise needs.refusal(message, "use 2, 3, 4, 8 or 16 components")
-    needs.capability(f"a vector of {type.count} components", Capability.Vector16)
+    what = f"a vector of {type.count} components"
+    if type.count in (8, 16):
+        needs.capability(what, Capability.Vector16)
+    elif needs.allows("SPV_EXT_long_vector"):
+        needs.capability(what, Capability.LongVectorEXT)
+    else:
+        raise needs.refusal(f"SPIR-V has no {what[2:]}", "use 2, 3, 4, 8 or 16 components")
 
 
 def _image(needs: Requirements, type: Type) -> None:
@@ -159,6 +179,8 @@ def require_for_instruction(needs: Requirements, inst: Inst) -> None:
             _bitcast(needs, inst)
         elif opcode == op.CopyMemory or opcode == op.CopyMemorySized:
             _copy(needs, inst)
+        elif opcode == op.Dot and len(inst.type.literals) > 1:
+            needs.capability("a dot product of bfloat16", Capability.BFloat16DotProductKHR)
         elif opcode == op.SpecConstantOp:
             _constant_operation(needs, inst)
         elif opcode == op.ExtInstImport:

@@ -26,10 +26,14 @@ def computed_constants(module: Module) -> set[Inst]:
     for constant in module.constants.all_interned():
         if constant.op == op.SpecConstantOp or (
             constant.op == op.ConstantComposite
-            and any(part.op == op.UntypedVariableKHR or part in computed for part in constant.args)
+            and any(_is_address(part) or part in computed for part in constant.args)
         ):
             computed.add(constant)
     return computed
+
+
+def _is_address(constant: Inst) -> bool:
+    return constant.op == op.UntypedVariableKHR or constant.op == op.ConstantFunctionPointerINTEL
 
 
 def _lower_in(module: Module, function: Function, computed: set[Inst]) -> None:

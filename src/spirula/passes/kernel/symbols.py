@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import LinkageType
 from spirula.ir.builder import Builder
+from spirula.ir.constants import is_constant
 from spirula.ir.module import EntryPoint, Function, Module, linkage, set_linkage
 from spirula.ir.values import Inst
 from spirula.options import Options
@@ -21,9 +22,26 @@ def settle_symbols(module: Module, options: Options) -> None:
             if linkage(symbol) == LinkageType.LinkOnceODR:
                 set_linkage(symbol, LinkageType.Export)
     called = _called_functions(module)
+    if "SPV_INTEL_function_pointers" in options.extensions:
+        called |= addressed_functions(module)
     for entry in module.entry_points:
         if entry.function in called or linkage(entry.function) is not None:
             _wrap(module, entry)
+
+
+def addressed_functions(module: Module) -> set[Inst]:
+    """Those whose address an instruction or an initializer has."""
+    pending = list(module.globals)
+    for function in module.functions:
+        pending.extend(function.instructions())
+    seen: set[Inst] = set()
+    while pending:
+        for value in pending.pop().args:
+            is_address = value.op == op.ConstantFunctionPointerINTEL
+            if (is_address or is_constant(value)) and value not in seen:
+                seen.add(value)
+                pending.append(value)
+    return {value.args[0] for value in seen if value.op == op.ConstantFunctionPointerINTEL}
 
 
 def _called_functions(module: Module) -> set[Inst]:

@@ -74,11 +74,11 @@ def hoist_variables(module: Module, function: Function) -> None:
                 late.update(dict.fromkeys(variables[found:], index))
     function.blocks[0].body[:0] = variables
     if late:
-        may_repeat = _blocks_that_may_repeat(function)
+        may_repeat = blocks_that_may_repeat(function)
         _refuse_kept_addresses(module, function, [v for v, at in late.items() if may_repeat[at]])
 
 
-def _blocks_that_may_repeat(function: Function) -> list[bool]:
+def blocks_that_may_repeat(function: Function) -> list[bool]:
     """Those between the two ends of a retreating edge, in reverse postorder."""
     flow = Flow(function.blocks)
     order = DepthFirst(flow.successors).postorder[::-1]

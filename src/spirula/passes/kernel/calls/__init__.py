@@ -6,13 +6,14 @@ says how to lower a call. One sweep then rewrites the calls.
 
 from __future__ import annotations
 
-from spirula.grammar import op
+from spirula.grammar import op, opencl_std
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module, follow_forwards
 from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.kernel.calls.classify import classify
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
+from spirula.passes.kernel.symbols import addressed_functions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
 
 def lower_calls(module: Module, options: Options) -> None:
     b = Lowering(module, options)
-    callees = _classify_declarations(b)
+    has_bfloats = any(
+        type.op == op.TypeFloat and len(type.literals) > 1 for type in module.types.all_interned()
+    )
+    callees = _classify_declarations(b, has_bfloats)
     if _has_plain_handles(module, callees):
         from spirula.passes.kernel.calls.handles import retype_handles
 
@@ -39,17 +43,33 @@ def lower_calls(module: Module, options: Options) -> None:
         finish_blocks(b)
     _remove_declarations(b, callees)
     module.functions.extend(b.helpers.values())
+    if has_bfloats:
+        from spirula.passes.kernel.calls.bfloats import widen_arithmetic
+
+        widen_arithmetic(module)
 
 
-def _classify_declarations(b: Lowering) -> list[Callee]:
+def _classify_declarations(b: Lowering, has_bfloats: bool) -> list[Callee]:
     """The builtins. Each function's `mark` becomes its position among them, or -1."""
     callees: list[Callee] = []
     for function in b.module.functions:
-        callee = None if function.blocks else classify(b, function)
+        callee = None if function.blocks else _classify(b, function, has_bfloats)
         function.mark = -1 if callee is None else len(callees)
         if callee is not None:
             callees.append(callee)
     return callees
+
+
+def _classify(b: Lowering, function: Function, has_bfloats: bool) -> Callee | None:
+    callee = None
+    if has_bfloats:
+        from spirula.passes.kernel.calls.bfloats import classify_widened
+
+        callee = classify_widened(b, function)
+    callee = callee or classify(b, function)
+    if callee is not None and callee.opcode == opencl_std.fma and b.kernel_allows("SPV_KHR_fma"):
+        callee.opcode = op.FmaKHR
+    return callee
 
 
 def _has_plain_handles(module: Module, callees: list[Callee]) -> bool:
@@ -162,11 +182,5 @@ def _remove_declarations(b: Lowering, callees: list[Callee]) -> None:
     module = b.module
     gone: set[Inst] = {callee.function for callee in callees if not callee.is_still_called}
     if b.allows("SPV_INTEL_function_pointers"):
-        users = module.globals + module.constants.all_interned()
-        for function in module.functions:
-            users.extend(function.instructions())
-        for user in users:
-            for value in user.args:
-                if value.op == op.ConstantFunctionPointerINTEL:
-                    gone.discard(value.args[0])
+        gone -= addressed_functions(module)
     module.functions = [function for function in module.functions if function not in gone]

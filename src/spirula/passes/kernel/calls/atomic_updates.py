@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.builtins.rows import FLOAT, INTEGER
+from spirula.builtins.rows import FLOAT, INTEGER, is_kind
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import MemorySemantics
 from spirula.ir.constants import known_bits
@@ -37,9 +37,8 @@ _COUNTERS: Final = ("nand", "uinc_wrap", "udec_wrap", "usub_cond")
 def classify_atomic_update(callee: Callee) -> bool:
     """`spirula.atomicrmw.NAME`, which stands for LLVM's instruction."""
     name = callee.name = callee.name.split(".")[2]
-    if name not in _ONE_INSTRUCTION and name not in _EXTREMA and name not in _COUNTERS:
-        return False
-    return callee.accept("T:*iiT", _lower, FLOAT if name.startswith("f") else INTEGER)
+    is_known = name in _ONE_INSTRUCTION or name in _EXTREMA or name in _COUNTERS
+    return is_known and callee.accept("T:*iiT", _lower)
 
 
 def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
@@ -51,6 +50,10 @@ def atomic_update(b: Lowering, name: str, operands: list[Inst]) -> Inst:
     pointer, scope, semantics, value = operands
     type = value.type
     help = "use a 32-bit or 64-bit value"
+    if type.scalar.op == op.TypeFloat and not is_kind(type, FLOAT):
+        raise b.lacking(f"an atomic '{name}' of bfloat", "SPV_INTEL_16bit_atomics")
+    if not is_kind(type, FLOAT if name.startswith("f") else INTEGER):
+        raise b.refuse(f"an atomic '{name}' cannot have this type", help)
     if name in _EXTENDED and type.lanes == 1:
         opcode, extension = _EXTENDED[name]
         is_half_sum = opcode == op.AtomicFAddEXT and type.width == 16

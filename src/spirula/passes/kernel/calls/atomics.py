@@ -34,6 +34,10 @@ def classify_atomic(callee: Callee) -> bool:
     name = callee.name
     if callee.accept_row(_BARRIERS.get(name), _barrier):
         return True
+    if name.startswith("intel_"):
+        from spirula.builtins.vendor import SPLIT_BARRIERS
+
+        return callee.accept_row(by_name(SPLIT_BARRIERS).get(name), _split_barrier)
     if not name.startswith("atom") or any(type.lanes > 1 for type in callee.types):
         return False
     if callee.accept_row(_OLD_ATOMICS.get(name.replace("atom_", "atomic_")), _old_atomic):
@@ -54,6 +58,8 @@ def _old_atomic(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     operands = [pointer, b.u32(Scope.Workgroup if is_local else Scope.Device), relaxed]
     if callee.opcode == op.AtomicCompareExchange:
         return b.emit(callee.opcode, callee.result, [*operands, relaxed, args[2], args[1]])
+    if callee.opcode in FLOAT_UPDATES:
+        return _float_update(b, callee, [*operands, args[1]])
     return b.emit(callee.opcode, callee.result, operands + args[1:])
 
 
@@ -79,11 +85,15 @@ def _atomic(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
         operands.append(_semantics(b, _LOAD_ORDERS, orders[1], pointer))
         return _compare_exchange(b, operands, args[1], b.bits_of(args[2]))
     if opcode in FLOAT_UPDATES:
-        from spirula.passes.kernel.calls.atomic_updates import atomic_update
-
-        name = "fsub" if callee.variant == NEGATED else FLOAT_UPDATES[opcode]
-        return atomic_update(b, name, [*operands, args[1]])
+        return _float_update(b, callee, [*operands, args[1]])
     return b.emit(opcode, callee.result, operands + args[1:count])
+
+
+def _float_update(b: Lowering, callee: Callee, operands: list[Inst]) -> Inst:
+    from spirula.passes.kernel.calls.atomic_updates import atomic_update
+
+    name = "fsub" if callee.variant == NEGATED else FLOAT_UPDATES[callee.opcode]
+    return atomic_update(b, name, operands)
 
 
 def _compare_exchange(b: Lowering, operands: list[Inst], expected_at: Inst, desired: Inst) -> Inst:
@@ -158,6 +168,15 @@ def _barrier(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     else:
         scope, order = _look_up(b, SCOPES, args[2]), _look_up(b, ORDERS, args[1])
     return b.perform(op.MemoryBarrier, [scope, b.binary(op.BitwiseOr, memory, order)])
+
+
+def _split_barrier(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    group = b.u32(Scope.Workgroup)
+    scope = _look_up(b, SCOPES, args[1]) if len(args) > 1 else group
+    memory = _fenced_memory(b, args[0])
+    if known_bits(memory) != 0:
+        memory = b.binary_by(op.BitwiseOr, memory, callee.variant)
+    return b.perform(callee.opcode, [group, scope, memory])
 
 
 def _fenced_memory(b: Lowering, flags: Inst) -> Inst:

@@ -32,11 +32,13 @@ def _classify_other(callee: Callee) -> bool:
     if name.startswith("__spirv_"):
         from spirula.passes.kernel.calls.spirv_names import classify_spirv_name
 
-        return classify_spirv_name(callee)
-    if name.startswith("atom") or name.endswith(("barrier", "mem_fence")):
+        return classify_spirv_name(callee) or _classify_vendor(callee)
+    if name.startswith(("atom", "intel_work_group_")) or name.endswith(("barrier", "mem_fence")):
         from spirula.passes.kernel.calls.atomics import classify_atomic
 
         return classify_atomic(callee)
+    if name.startswith(("intel_", "bit", "__builtin_spirv_")):
+        return _classify_vendor(callee)
     if name.startswith(("convert_", "vload", "vstore")):
         from spirula.passes.kernel.calls.conversions import classify_conversion
 
@@ -60,3 +62,9 @@ def _classify_other(callee: Callee) -> bool:
     from spirula.passes.kernel.calls.runtime import classify_runtime
 
     return classify_runtime(callee)
+
+
+def _classify_vendor(callee: Callee) -> bool:
+    from spirula.passes.kernel.calls.vendor import classify_vendor
+
+    return classify_vendor(callee)

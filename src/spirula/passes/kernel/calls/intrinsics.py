@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from spirula.builtins.intrinsics import INTRINSICS, WORK_ITEM_INTRINSICS
-from spirula.builtins.rows import by_name
+from spirula.builtins.rows import FLOAT, by_name
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
+from spirula.passes.kernel.calls.arithmetic import classify_arithmetic
 from spirula.passes.kernel.calls.integer_intrinsics import classify_bool, classify_integer
 from spirula.passes.kernel.calls.lowering import Callee, Lowering, first_argument, nothing
 from spirula.passes.kernel.calls.memory import classify_memory
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 _INTRINSICS: Final = by_name(INTRINSICS)
 _WORK_ITEMS: Final = by_name(WORK_ITEM_INTRINSICS)
 _MAX_NAME_PARTS: Final = 6
+_FLOAT_OPERATORS: Final = {
+    "fadd": op.FAdd, "fsub": op.FSub, "fmul": op.FMul, "fdiv": op.FDiv, "frem": op.FRem,
+}  # fmt: skip
 
 # These do nothing that a program can see. A result is only ever passed to another of them.
 _IGNORED: Final = (
@@ -55,14 +59,31 @@ def classify_intrinsic(b: Lowering, function: Function) -> Callee:
     names = [".".join(parts[:count]) for count in range(len(parts), 0, -1)]
     for name in names:
         callee.name = name
-        if _classify_common(callee) or _classify_hint(b, callee):
+        if _classify_optional(b, callee) or _classify_common(callee) or _classify_hint(b, callee):
             return callee
     for name in names:
         callee.name = name
         if _classify_rare(callee):
             return callee
-    callee.accept(".:+", _refuse)
+    callee.accept(".:+", _unknown)
     return callee
+
+
+def _classify_optional(b: Lowering, callee: Callee) -> bool:
+    """The intrinsics that an option gives another meaning."""
+    name = callee.name
+    if name == "fmuladd" and not b.options.replace_fmuladd_with_mad:
+        return callee.accept("T:TTT", _multiply_and_add, FLOAT)
+    if name in ("stacksave", "stackrestore") and b.kernel_allows("SPV_INTEL_variable_length_array"):
+        if name == "stacksave":
+            return callee.accept("*:", None, opcode=op.SaveMemoryINTEL)
+        return callee.accept("v:*", None, opcode=op.RestoreMemoryINTEL)
+    return False
+
+
+def _multiply_and_add(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    product = b.emit(op.FMul, callee.result, args[:2])
+    return b.emit(op.FAdd, callee.result, [product, args[2]])
 
 
 def _classify_common(callee: Callee) -> bool:
@@ -105,6 +126,12 @@ def _classify_rare(callee: Callee) -> bool:
         from spirula.passes.kernel.calls.atomic_updates import classify_atomic_update
 
         return classify_atomic_update(callee)
+    if name.startswith("masked."):
+        from spirula.passes.kernel.calls.masked import classify_masked
+
+        return classify_masked(callee)
+    if name.startswith("fpbuiltin."):
+        return _classify_bounded(callee)
     if name.startswith("vector.reduce."):
         from spirula.passes.kernel.calls.reductions import classify_reduction
 
@@ -118,6 +145,14 @@ def _classify_rare(callee: Callee) -> bool:
     from spirula.passes.kernel.calls.float_intrinsics import classify_float
 
     return classify_float(callee)
+
+
+def _classify_bounded(callee: Callee) -> bool:
+    """SYCL's `fpbuiltin.NAME`: an operation whose call may state a largest error."""
+    callee.name = callee.name.removeprefix("fpbuiltin.")
+    if callee.name in _FLOAT_OPERATORS:
+        return callee.accept("T:TT", None, FLOAT, _FLOAT_OPERATORS[callee.name])
+    return classify_arithmetic(callee)
 
 
 def _classify_spv(callee: Callee) -> bool:
@@ -176,6 +211,12 @@ def _trap(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     return None
 
 
-def _refuse(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    message = f"the intrinsic '{callee.function.name}' is not supported"
+def _unknown(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    name = callee.function.name
+    is_allowed = any(name.startswith(prefix) for prefix in b.options.allow_unknown_intrinsics)
+    # Metadata and tokens are no values in SPIR-V.
+    if is_allowed and not any(type.op == op.TypeOpaque for type in callee.types):
+        callee.is_still_called = True
+        return b.emit(op.FunctionCall, callee.result, [callee.function, *args])
+    message = f"the intrinsic '{name}' is not supported"
     raise b.refuse(message, "compute it with ordinary instructions or an OpenCL builtin")

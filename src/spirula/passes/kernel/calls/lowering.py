@@ -44,6 +44,8 @@ class Callee:
         self.operand_count: i64 = 0
         self.variant = 0
         self.is_still_called = False
+        # The builtin that does the work, if this one only converts for it.
+        self.inner: Callee | None = None
 
     @property
     def result(self) -> Type:
@@ -148,6 +150,14 @@ class Lowering(Builder):
 
     def allows(self, extension: str) -> bool:
         return extension in self.options.extensions
+
+    def kernel_allows(self, extension: str) -> bool:
+        """For an extension whose instructions the routes to shaders do not know."""
+        return not self.options.target and extension in self.options.extensions
+
+    def lacking(self, what: str, extension: str) -> Unsupported:
+        message = f"{what} needs the extension {extension}, which spirula does not support"
+        return self.refuse(message, "compute it with other operations")
 
     def use_extension(self, extension: str) -> None:
         """Declare one that the writer would not see the need for."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from spirula.builtins.arithmetic import ARITHMETIC
-from spirula.builtins.rows import ANY, FLOAT
 from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op, opencl_std
 from spirula.grammar.aliases import INSTRUCTION_ALIASES
@@ -18,6 +17,8 @@ from spirula.passes.kernel.calls.atomics import FLAG_OPERATIONS, FLOAT_UPDATES
 from spirula.passes.kernel.calls.conversions import classify_access
 from spirula.passes.kernel.calls.enqueue import block_operands
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
+from spirula.passes.kernel.calls.matrices import lower_component, matrix_memory
+from spirula.passes.kernel.calls.operand_checks import check_operands
 from spirula.passes.kernel.calls.runtime import (
     POINTER_USERS,
     lower_explicit_cast,
@@ -39,21 +40,13 @@ _STRUCTURAL: Final = (
 )
 _STRUCTURAL_WORDS: Final = ("Type", "Constant", "Continued", "Decorate", "Variable", "Terminate")
 _STRUCTURAL_KINDS: Final = ("LiteralString", "Pair", "ExecutionMode")
-# The shape and the kind of the atomic instructions whose lowering depends on them.
+# The shapes of the atomic instructions whose lowering depends on them.
 _ATOMICS: Final = {
-    op.AtomicFAddEXT: ("T:*iiT", FLOAT),
-    op.AtomicFMinEXT: ("T:*iiT", FLOAT),
-    op.AtomicFMaxEXT: ("T:*iiT", FLOAT),
-    op.AtomicFlagTestAndSet: ("b:*ii", ANY),
-    op.AtomicFlagClear: ("v:*ii", ANY),
-}
-_ON_INTEGERS: Final = (
-    "IAdd ISub IMul IIncrement IDecrement SMin UMin SMax UMax And Or Xor CompareExchange "
-    "CompareExchangeWeak BitwiseAnd BitwiseOr BitwiseXor"
-)
-_COMBINED: Final = {
-    **dict.fromkeys(_ON_INTEGERS.split(), (op.TypeInt, "integer type")),
-    **dict.fromkeys(["FAdd", "FMul", "FMin", "FMax"], (op.TypeFloat, "floating-point type")),
+    op.AtomicFAddEXT: "T:*iiT",
+    op.AtomicFMinEXT: "T:*iiT",
+    op.AtomicFMaxEXT: "T:*iiT",
+    op.AtomicFlagTestAndSet: "b:*ii",
+    op.AtomicFlagClear: "v:*ii",
 }
 # How many of the first operands are pointers.
 _POINTER_OPERANDS: Final = {
@@ -65,6 +58,7 @@ _POINTER_OPERANDS: Final = {
     op.SubgroupBlockReadINTEL: 1,
     op.SubgroupBlockWriteINTEL: 1,
 }
+_COMPONENT_ACCESSES: Final = ("AccessChain", "InBoundsAccessChain", "UntypedAccessChainKHR")
 _TAKE_BLOCKS: Final = (
     op.EnqueueKernel,
     op.GetKernelNDrangeSubGroupCount,
@@ -96,12 +90,13 @@ def classify_spirv_name(callee: Callee) -> bool:
         return callee.accept("*:*+", lower_explicit_cast)
     if name == "GenericCastToPtr":
         return callee.accept("*:*+", None, opcode=op.GenericCastToPtr)
+    if name in _COMPONENT_ACCESSES and callee.accept("*:*z", lower_component):
+        return True
     opcode = vars(op).get(name, INSTRUCTION_ALIASES.get(name))
     if not isinstance(opcode, int) or not _is_callable(opcode):
         return False
     if opcode in _ATOMICS:
-        shape, kind = _ATOMICS[opcode]
-        return callee.accept(shape, _instruction, kind, opcode)
+        return callee.accept(_ATOMICS[opcode], _instruction, opcode=opcode)
     return _has_operands(callee, opcode) and callee.accept(".:+", _instruction, opcode=opcode)
 
 
@@ -164,7 +159,7 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         message = f"Op{name} cannot be a call: the call does not say what its pointer points at"
         raise b.refuse(message, "use getelementptr, load, store or llvm.memcpy")
     operands, literals = _sort_operands(b, callee, args)
-    _check_combined(b, name, type, operands)
+    check_operands(b, name, type, operands)
     for operand in operands[: _POINTER_OPERANDS.get(opcode, 0)]:
         if not operand.type.is_pointer or operand.type.space != operands[0].type.space:
             raise b.module.invalid(b.call, f"Op{name} needs pointers of one address space")
@@ -179,7 +174,7 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
     elif opcode == op.CooperativeMatrixLengthKHR:
         operands = [b.types.operand(operands[0].type)]
     elif name.startswith(("CooperativeMatrixLoad", "CooperativeMatrixStore")):
-        operands[0] = _matrix_memory(b, callee, type, operands)
+        operands[0] = matrix_memory(b, callee, type, operands)
     elif opcode == op.SubgroupBlockReadINTEL:
         operands[0] = b.pointing_at(operands[0], type.scalar)
     elif opcode == op.SubgroupBlockWriteINTEL:
@@ -199,25 +194,6 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         elif suffix in ROUNDINGS:
             result.decorate(Decoration.FPRoundingMode, (ROUNDINGS.index(suffix),))
     return result
-
-
-def _check_combined(b: Lowering, name: str, type: Type, operands: list[Inst]) -> None:
-    """The name of an atomic or a group operation says what kind of values it combines."""
-    for family in ("GroupNonUniform", "Group", "Atomic"):
-        operation = name.removeprefix(family).removesuffix("KHR")
-        if name.startswith(family) and operation in _COMBINED:
-            kind, noun = _COMBINED[operation]
-            if type.scalar.op != kind or (family != "Atomic" and operands[1].type is not type):
-                raise b.module.invalid(b.call, f"Op{name} needs a value and a result of one {noun}")
-
-
-def _matrix_memory(b: Lowering, callee: Callee, result: Type, operands: list[Inst]) -> Inst:
-    """The pointer of a matrix's load or store. The stride counts what it points at."""
-    types = [result, *[value.type for value in operands]]
-    matrices = [type for type in types if type.op == op.TypeCooperativeMatrixKHR]
-    if not matrices or not operands[0].type.is_pointer:
-        raise b.module.invalid(b.call, f"'{callee.name}' needs a pointer and a cooperative matrix")
-    return b.pointing_at(operands[0], mangled_pointee(b, callee) or matrices[0].element)
 
 
 def _counted_pointer(b: Lowering, callee: Callee, pointer: Inst) -> Inst:

@@ -1,4 +1,4 @@
-"""Types that LLVM has and SPIR-V lacks become ones that it has, with no extension.
+"""Types that LLVM has and SPIR-V lacks become ones that it has, unless an extension has them.
 
 Each step leaves only what later steps handle. No step adds a block to a function.
 """
@@ -11,21 +11,31 @@ from spirula.passes.kernel.legalize.packing import unpack_bits
 from spirula.passes.kernel.legalize.rules import is_odd_integer, is_odd_vector, is_wide_integer
 
 
-def legalize_types(module: Module) -> None:
+def legalize_types(module: Module, extensions: set[str] | None = None) -> None:
+    allowed = extensions or set()
+    keeps_integers = "SPV_INTEL_arbitrary_precision_integers" in allowed
+    keeps_nibbles = "SPV_INTEL_int4" in allowed
+    keeps_vectors = "SPV_EXT_long_vector" in allowed
     unpack_bits(module)
     types = module.types
+    if keeps_integers or keeps_nibbles or keeps_vectors:
+        from spirula.passes.kernel.legalize.kept_types import expand_library_calls
+
+        expand_library_calls(module)
     if any(type.op == op.TypeArray and type.count == 0 for type in types.all_interned()):
         from spirula.passes.kernel.legalize.empty_arrays import EmptyArrays
 
         EmptyArrays(module).run()
     if any(is_odd_vector(type) for type in types.all_interned()):
-        from spirula.passes.kernel.legalize.vectors import OddVectors
+        from spirula.passes.kernel.legalize.vectors import FewerOddVectors, OddVectors
 
-        OddVectors(module).run()
+        (FewerOddVectors(module) if keeps_vectors else OddVectors(module)).run()
+    if keeps_integers:
+        return
     if any(is_odd_integer(type) for type in types.all_interned()):
-        from spirula.passes.kernel.legalize.odd_integers import OddIntegers
+        from spirula.passes.kernel.legalize.odd_integers import OddIntegers, OddIntegersButNibbles
 
-        OddIntegers(module).run()
+        (OddIntegersButNibbles(module) if keeps_nibbles else OddIntegers(module)).run()
     if any(is_wide_integer(type) for type in types.all_interned()):
         from spirula.passes.kernel.legalize.wide_integers import WideIntegers
 

@@ -77,7 +77,7 @@ class OddIntegers(Retyper):
             )
         new = super().rewrite(inst)
         # What comes out of memory or out of another module's function may hold anything above.
-        is_foreign = opcode == op.FunctionCall or (
+        is_foreign = opcode in (op.FunctionCall, op.FunctionPointerCallINTEL) or (
             opcode == op.CompositeExtract and inst.args[0].type.op != op.TypeVector
         )
         return self._cleared(new, inst.type) if is_foreign else new
@@ -131,3 +131,10 @@ class OddIntegers(Retyper):
             pieces.append((offset, self.types.integer(8 * step)))
             offset += step
         return pieces
+
+
+class OddIntegersButNibbles(OddIntegers):
+    """For SPV_INTEL_int4."""
+
+    def is_odd(self, type: Type) -> bool:
+        return is_odd_integer(type) and type.width != 4

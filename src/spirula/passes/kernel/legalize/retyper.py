@@ -20,9 +20,15 @@ ACCESS_CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccess
 # These only move values about, so they mean the same in any representation.
 _MOVES: Final = (
     op.CompositeConstruct, op.CompositeExtract, op.CompositeInsert, op.CopyObject,
-    op.FunctionCall, op.ReturnValue, op.Select,
+    op.FunctionCall, op.FunctionPointerCallINTEL, op.ReturnValue, op.Select,
 )  # fmt: skip
-_ACCESSES: Final = (op.Load, op.Store, op.UntypedVariableKHR, *ACCESS_CHAINS)
+_ACCESSES: Final = (
+    op.Load,
+    op.Store,
+    op.UntypedVariableKHR,
+    op.UntypedVariableLengthArrayINTEL,
+    *ACCESS_CHAINS,
+)
 
 
 class Retyper:
@@ -92,6 +98,9 @@ class Retyper:
         return new
 
     def rebuild(self, old: Type, members: list[Type]) -> Type:
+        if old.op == op.TypeCooperativeMatrixKHR:
+            message = f"{self.target} has no cooperative matrix of {type_name(old.element)}"
+            raise self.module.source.unsupported(0, message, "i4 needs --extension SPV_INTEL_int4")
         return self.types.with_members(old, members)
 
     def changes(self, type: Type) -> bool:

@@ -37,6 +37,10 @@ def is_wide_integer(type: Type) -> bool:
 
 def is_odd_vector(type: Type) -> bool:
     """A vector of a length, or of lanes, that no step but `OddVectors` can deal with."""
-    return type.op == op.TypeVector and (
-        type.count not in (2, 3, 4, 8, 16) or not 0 < type.element.width <= 64
-    )
+    if type.op != op.TypeVector or type.element.op == op.TypePointer:
+        return False  # Typed pointers are in a vector only where an extension wants them so.
+    return type.count not in (2, 3, 4, 8, 16) or not is_vector_of_numbers(type)
+
+
+def is_vector_of_numbers(vector: Type) -> bool:
+    return 0 < vector.element.width <= 64

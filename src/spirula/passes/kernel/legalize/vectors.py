@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.legalize.retyper import Retyper
-from spirula.passes.kernel.legalize.rules import is_odd_vector
+from spirula.passes.kernel.legalize.rules import is_odd_vector, is_vector_of_numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class OddVectors(Retyper):
             for lane in others:
                 result = build.binary(_REDUCTIONS[inst.op], result, lane)
             return result
-        if inst.type.op == op.TypeVector and _works_lane_by_lane(inst):
+        if inst.type.op == op.TypeVector and works_lane_by_lane(inst):
             return self._lane_by_lane(inst)
         return super().rewrite(inst)
 
@@ -104,9 +104,18 @@ class OddVectors(Retyper):
         return lanes + [self.constants.zero(type.element)] * (type.count - len(lanes))
 
 
-def _works_lane_by_lane(inst: Inst) -> bool:
+class FewerOddVectors(OddVectors):
+    """For SPV_EXT_long_vector, which has vectors of numbers in any length."""
+
+    def is_odd(self, type: Type) -> bool:
+        return is_odd_vector(type) and (type.count == 1 or not is_vector_of_numbers(type))
+
+
+def works_lane_by_lane(inst: Inst) -> bool:
     if opencl_std.FIRST <= inst.op <= opencl_std.u_mul24:
         return not any(arg.type.is_pointer for arg in inst.args)
     if glsl_std.Round <= inst.op <= glsl_std.NClamp:
         return not glsl_std.Length <= inst.op <= glsl_std.Refract
+    if inst.op == op.FmaKHR or inst.op == op.ArithmeticFenceEXT or inst.op == op.ExpectKHR:
+        return True
     return op.ConvertFToU <= inst.op <= op.FMod or op.IsNan <= inst.op <= op.BitCount

@@ -8,13 +8,22 @@ struct, an array or a global always points at bytes, which also cuts every cycle
 from __future__ import annotations
 
 from spirula.ir.module import Module
+from spirula.options import Options
 from spirula.passes.kernel.pointees.casts import insert_casts
 from spirula.passes.kernel.pointees.inference import infer_pointees
 from spirula.passes.kernel.pointees.typed_forms import TypedForms
+from spirula.passes.kernel.symbols import addressed_functions
 
 
-def type_pointers(module: Module) -> None:
+def type_pointers(module: Module, options: Options) -> None:
     forms = TypedForms(module)
+    if "SPV_KHR_untyped_pointers" in options.extensions:
+        from spirula.passes.kernel.pointees.untyped import keep_untyped
+
+        keep_untyped(module, forms)
+        return
+    if "SPV_INTEL_function_pointers" in options.extensions:
+        forms.type_function_pointers(addressed_functions(module))
     forms.type_globals()
     infer_pointees(module, forms)
     insert_casts(module, forms)

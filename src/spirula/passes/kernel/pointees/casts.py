@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.pointees.inference import accessed_type
-from spirula.passes.kernel.pointees.typed_forms import READ_ONLY, TypedForms, typed_access_chain
+from spirula.passes.kernel.pointees.typed_forms import TypedForms, typed_access_chain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,6 +75,8 @@ class _Caster:
             for position in range(1, len(args)):
                 self._coerce(inst, position, signature[position])
             self._receive(inst, signature[0])
+        elif opcode == op.FunctionPointerCallINTEL or opcode == op.AsmCallINTEL:
+            self._visit_unnamed_call(inst)
         elif inst.type.width == 0 and inst.type.op != op.TypeVector:
             self._visit_aggregate_or_pointer(inst)
         elif opcode in (op.PtrEqual, op.PtrNotEqual, op.PtrDiff):
@@ -84,12 +85,22 @@ class _Caster:
         else:
             self._settle(inst)
 
+    def _visit_unnamed_call(self, call: Inst) -> None:
+        """Every pointer that it passes or returns points at bytes."""
+        parameters = [self.forms.in_bytes(arg.type) for arg in call.args[1:]]
+        result = self.forms.in_bytes(call.type)
+        for position, parameter in enumerate(parameters, 1):
+            self._coerce(call, position, parameter)
+        if call.op == op.FunctionPointerCallINTEL:
+            self._point_at(call, 0, self.types.function(result, parameters))
+        self._receive(call, result)
+
     def _visit_access(self, inst: Inst) -> None:
         """Where memory holds a pointer of another type, cast the pointer and not its address."""
         address = inst.args[0].type
         held = address.element if address.op == op.TypePointer else self.types.void
         if inst.op == op.Store:
-            self._check_writable(inst)
+            self.forms.check_writable(inst)
             stored = inst.args[1].type
             fits = stored.is_pointer and stored.space == held.space
             self._coerce(inst, 1, held if fits else self.forms.type(stored))
@@ -107,7 +118,7 @@ class _Caster:
             for position in range(opcode == op.Select, len(inst.args)):
                 self._coerce(inst, position, type)
         elif opcode in (op.PtrCastToGeneric, op.GenericCastToPtr, op.GenericCastToPtrExplicit):
-            self._check_spaces(inst)
+            self.forms.check_cast(inst)
             self._point_at(inst, 0, type.element)
         elif opcode == op.CompositeConstruct:
             for position in range(len(inst.args)):
@@ -122,7 +133,7 @@ class _Caster:
         elif opcode in (op.AtomicFlagClear, op.AtomicFlagTestAndSet):
             self._point_at(inst, 0, self.types.u32)
         elif opcode == op.CopyMemorySized:
-            self._check_writable(inst)
+            self.forms.check_writable(inst)
             self._settle(inst)
         else:
             self._settle(inst)
@@ -131,20 +142,6 @@ class _Caster:
                 self.has_forwards = True
             elif opcode in (op.LifetimeStart, op.LifetimeStop):
                 inst.literals = (0,)  # A size may be given only for memory that has no type.
-
-    def _check_writable(self, write: Inst) -> None:
-        if write.args[0].type.space in READ_ONLY:
-            way_out = "keep the data in global or private memory"
-            raise self.module.unsupported(write, "this writes to constant memory", way_out)
-
-    def _check_spaces(self, cast: Inst) -> None:
-        named, generic = cast.type.space, cast.args[0].type.space
-        if cast.op == op.PtrCastToGeneric:
-            named, generic = generic, named
-        if generic != StorageClass.Generic or named == StorageClass.Generic:
-            message = "this cast needs one generic pointer and one that is not"
-            raise self.module.invalid(cast, message)
-        self.forms.check_spaces(cast, named, generic)
 
     def _settle(self, inst: Inst) -> None:
         """Type the constants among operands that may point at anything."""
@@ -164,7 +161,7 @@ class _Caster:
         if value.type is type:
             return
         if value.op == op.ConstantFunctionPointerINTEL:
-            self.forms.refuse_function_pointer(inst, value)
+            self.forms.check_function_pointer(inst, value)
         value = self.forms.constant(value, type)
         if value.type is not type and type.is_pointer:
             cast = self.casts.get(value)

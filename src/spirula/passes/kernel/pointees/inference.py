@@ -73,7 +73,7 @@ class _Inference:
 
     def declare(self, function: Function) -> None:
         # Separate modules must agree on a linked function's type, so its body has no say.
-        is_linked = linkage(function) is not None
+        is_linked = linkage(function) is not None or function in self.forms.addressed
         declared = declared_pointees(self.module, function)
         for position, parameter in enumerate(function.parameters):
             pointee = declared.get(position)
@@ -126,6 +126,9 @@ class _Inference:
                 self.contents[inst] = Inst(op.Nop, args[0].type, [])
                 self._node(self.contents[inst])
             self.forms.type_variable(inst)
+        elif opcode == op.UntypedVariableLengthArrayINTEL:
+            self.forms.type_variable(inst)
+            inst.op = op.VariableLengthArrayINTEL
         elif opcode == op.CompositeExtract:
             inst.type = self.forms.type(inst.type)
         else:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.addresses import selected_type
-from spirula.ir.module import Module, initializer_parts
+from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.values import Inst, Type
+from spirula.passes.kernel.pointees.declared import declared_pointees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 READ_ONLY: Final = (StorageClass.UniformConstant, StorageClass.Input)
-_SPACE_CASTS: Final = (op.PtrCastToGeneric, op.GenericCastToPtr)
+SPACE_CASTS: Final = (op.PtrCastToGeneric, op.GenericCastToPtr)
 
 
 class TypedForms:
@@ -25,6 +26,8 @@ class TypedForms:
         self.constants = module.constants
         self._types: dict[Type, Type] = {}
         self._constants: dict[Inst, Inst] = {}
+        # The functions whose address is taken, with the signature that the address points at.
+        self.addressed: dict[Inst, Type] = {}
 
     def type(self, old: Type) -> Type:
         """`old`, with each untyped pointer in it pointing at bytes."""
@@ -39,6 +42,26 @@ class TypedForms:
                 new = old if members == old.members else self.types.with_members(old, members)
             self._types[old] = new
         return new
+
+    def in_bytes(self, type: Type) -> Type:
+        """As `type`, for a value that inference may have typed."""
+        return self.types.pointer(type.space, self.types.u8) if type.is_pointer else self.type(type)
+
+    def type_function_pointers(self, functions: set[Inst]) -> None:
+        for old in self.constants.all_interned():
+            function = old.args[0] if old.op == op.ConstantFunctionPointerINTEL else None
+            if isinstance(function, Function) and function in functions:
+                signature = self.addressed[function] = self._declared_signature(function)
+                pointer = self.types.pointer(old.type.space, signature)
+                self._constants[old] = self.constants.get(old.op, pointer, old.args, ())
+
+    def _declared_signature(self, function: Function) -> Type:
+        members = list(self.type(function.type).members)
+        for position, pointee in declared_pointees(self.module, function).items():
+            if function.parameters[position].type.op == op.TypeUntypedPointerKHR:
+                space = members[position + 1].space
+                members[position + 1] = self.types.pointer(space, self.type(pointee))
+        return self.types.function(members[0], members[1:])
 
     def type_variable(self, variable: Inst) -> None:
         variable.op = op.Variable
@@ -58,9 +81,13 @@ class TypedForms:
         holders = initializer_parts(self.module)
         for part, holder in holders.items():
             if part.op == op.ConstantFunctionPointerINTEL:
-                self.refuse_function_pointer(holder, part)
-            elif part.op == op.SpecConstantOp and part.literals[0] in _SPACE_CASTS:
+                self.check_function_pointer(holder, part)
+            elif part.op == op.SpecConstantOp and part.literals[0] in SPACE_CASTS:
                 self.check_spaces(holder, part.type.space, part.args[0].type.space)
+        for inst in self.module.globals:
+            if inst.op == op.AsmINTEL:
+                inst.type = self.type(inst.type)
+                inst.args[0] = self.types.operand(self.type(inst.args[0].type))
         for variable in variables:
             self.type_variable(variable)
         for constant in self.constants.all_interned():
@@ -78,18 +105,39 @@ class TypedForms:
             return self.constants.get(old.op, type, [], ())
         return self._constants.get(old, old)
 
-    def refuse_function_pointer(self, user: Inst, pointer: Inst) -> None:
+    def check_function_pointer(self, user: Inst, pointer: Inst) -> None:
+        if pointer.args[0] in self.addressed:
+            return
         if user.op == op.FunctionCall and user.args[0].name == "__cxa_atexit":
             message = "a program-scope or static object has a destructor, which nothing would run"
             raise self.module.unsupported(user, message, "compile with -fno-c++-static-destructors")
         message = f"this takes the address of the function '{pointer.args[0].name}'"
-        raise self.module.unsupported(user, message, "call the function directly")
+        message += ", which needs the extension SPV_INTEL_function_pointers"
+        help = "pass --extension SPV_INTEL_function_pointers, or call the function directly"
+        raise self.module.unsupported(user, message, help)
 
     def check_spaces(self, user: Inst, first: i64, second: i64) -> None:
         """Refuse a cast between these two storage classes, if SPIR-V has none."""
         if first in READ_ONLY or second in READ_ONLY:
             message = "SPIR-V cannot cast between constant memory and another address space"
             raise self.module.unsupported(user, message, "keep the data in global memory")
+        if StorageClass.CodeSectionINTEL in (first, second):
+            message = "SPIR-V cannot cast between code and another address space"
+            raise self.module.unsupported(user, message, "keep the pointer in address space 9")
+
+    def check_cast(self, cast: Inst) -> None:
+        named, generic = cast.type.space, cast.args[0].type.space
+        if cast.op == op.PtrCastToGeneric:
+            named, generic = generic, named
+        if generic != StorageClass.Generic or named == StorageClass.Generic:
+            message = "this cast needs one generic pointer and one that is not"
+            raise self.module.invalid(cast, message)
+        self.check_spaces(cast, named, generic)
+
+    def check_writable(self, write: Inst) -> None:
+        if write.args[0].type.space in READ_ONLY:
+            way_out = "keep the data in global or private memory"
+            raise self.module.unsupported(write, "this writes to constant memory", way_out)
 
     def _constant_as(self, old: Inst, type: Type) -> Inst:
         new = self.constant(old, type)
