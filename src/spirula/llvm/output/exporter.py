@@ -1,0 +1,53 @@
+"""Settles what a Kernel module means in LLVM, once for both writers. The module is used up."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.module import Module
+from spirula.llvm.output.bodies import export_body
+from spirula.llvm.output.kernels import Kernels
+from spirula.llvm.output.metadata import Attachments
+from spirula.llvm.output.numbering import list_metadata, number_values
+from spirula.llvm.output.program import Program
+from spirula.llvm.output.symbols import Symbols
+from spirula.llvm.output.types import TypeTable
+from spirula.options import Options
+
+
+def specialize(module: Module, options: Options) -> None:
+    """Forward each specialization constant to its value. This comes before all else."""
+    if options.spec or any(_may_need_folding(value.op) for value in module.globals):
+        from spirula.llvm.output.folding import Folder
+
+        # Types are converted only to be compared, and their lengths are not yet final.
+        scratch = Program(module, TypeTable(module, True), Attachments(module))
+        Folder(scratch).specialize(options.spec)
+
+
+def _may_need_folding(opcode: int) -> bool:
+    return opcode not in (op.Variable, op.UntypedVariableKHR, op.ExtInst)
+
+
+def export(module: Module, options: Options, attachments: Attachments) -> Program:
+    program = Program(module, TypeTable(module, options.builtins == "spirv"), attachments)
+    symbols = Symbols(program)
+    for value in module.globals:
+        if value.op in (op.Variable, op.UntypedVariableKHR) and value.forward is None:
+            symbols.add_variable(value)
+    for routine in [symbols.add_function(function) for function in module.functions]:
+        if routine.is_defined:
+            export_body(symbols, routine)
+    _settle_initializers(symbols, 0)
+    settled = len(program.variables)
+    Kernels(symbols, options).export()
+    _settle_initializers(symbols, settled)
+    merged = symbols.settle_names()
+    list_metadata(program, symbols.pool)
+    number_values(program, merged)
+    return program
+
+
+def _settle_initializers(symbols: Symbols, first: int) -> None:
+    for variable in symbols.program.variables[first:]:
+        if variable.initializer is not None:
+            variable.initializer = symbols.pool.use(variable.initializer)

@@ -1,0 +1,32 @@
+"""Kernel SPIR-V to LLVM IR, block for block."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.module import Module
+from spirula.llvm.output.exporter import export, specialize
+from spirula.llvm.output.metadata import Attachments
+from spirula.options import Options
+from spirula.passes.kernel.spelling import spell_builtins
+
+
+def translate(module: Module, options: Options) -> bytes | str:
+    if any(note.op == op.String for note in module.source_notes):
+        from spirula.spirv.debug.read_bodies import read_debug
+
+        read_debug(module, options)
+    if options.entry is not None:
+        from spirula.passes.entry import keep_entry_point
+
+        keep_entry_point(module, options.entry)
+    specialize(module, options)
+    spell_builtins(module, options)
+    attachments = Attachments(module)
+    if module.debug is not None:
+        from spirula.llvm.output.debug import describe
+
+        describe(module.debug, attachments)
+    program = export(module, options, attachments)
+    from spirula.llvm.output.text import write_text
+
+    return write_text(program)
