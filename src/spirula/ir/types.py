@@ -5,16 +5,12 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type
+from spirula.limits import MAX_TYPE_DEPTH
 from spirula.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
     from mypy_extensions import i64
-
-# Code may recurse over a type's members, though not through pointers, because of this limit.
-MAX_TYPE_DEPTH: Final = 256
 
 
 class Types:

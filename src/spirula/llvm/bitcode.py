@@ -9,6 +9,7 @@ from spirula.llvm.bitcode_types import FUNCTION_SLOT
 from spirula.llvm.bitstream import BLOCK, END_OF_BLOCK, Bitstream
 from spirula.llvm.symbols import Attributes, Header, Symbols, function_at, symbol_at
 from spirula.llvm.target import DataLayout, check_layout, set_target
+from spirula.options import Options
 from spirula.source import Source
 
 TYPE_CHECKING = False
@@ -50,13 +51,14 @@ _LINKAGES: Final = {
 # fmt: on
 
 
-def read_bitcode(source: Source) -> Module:
+def read_bitcode(source: Source, options: Options | None = None) -> Module:
+    """Without `options`, debug information is passed over."""
     start, end = _unwrap(source)
     names = _find_names(Bitstream(source, start, end))
     stream = Bitstream(source, start, end)
     while _next_outer_block(stream) != _MODULE_BLOCK:
         stream.skip()
-    return _ModuleReader(stream, names).read()
+    return _ModuleReader(stream, names, options).read()
 
 
 def _unwrap(source: Source) -> tuple[int, int]:
@@ -96,11 +98,12 @@ def _find_names(stream: Bitstream) -> bytes:
 
 
 class _ModuleReader:
-    def __init__(self, stream: Bitstream, names: bytes) -> None:
+    def __init__(self, stream: Bitstream, names: bytes, options: Options | None) -> None:
         self._stream = stream
         self._names = names
         self._module = Module(stream.source)
-        self._symbols = Symbols(self._module)
+        self._symbols = Symbols(self._module, options)
+        self._wants_debug = options is not None and not options.strip_debug
         self._bodies = BodyReader(stream, self._symbols)
         self._table = self._bodies.table
         self._triple = ""
@@ -146,6 +149,14 @@ class _ModuleReader:
             self._table.read_block()
         elif kind in (METADATA_BLOCK, _METADATA_KINDS_BLOCK):
             bodies.metadata.read_block()
+            if (
+                self._wants_debug
+                and bodies.debug is None
+                and "llvm.dbg.cu" in bodies.metadata.named
+            ):
+                from spirula.llvm.debug.bitcode import BitcodeDebug
+
+                bodies.debug = BitcodeDebug(self._module, bodies.metadata, self._table)
         elif kind == _SCOPE_NAMES_BLOCK:
             while stream.next_record() != END_OF_BLOCK:
                 bodies.scope_names.append(stream.take_text())
@@ -219,6 +230,7 @@ class _ModuleReader:
         slots = self._bodies.attributes.get(stream.take())
         none = Attributes()
         header.attributes.names.update(slots.get(FUNCTION_SLOT, none).names)
+        header.attributes.strings.update(slots.get(FUNCTION_SLOT, none).strings)
         header.signature = [slots.get(slot, none) for slot in range(len(signature.members))]
         rest = stream.take_rest()
         if len(rest) > _ADDRESS_SPACE_FIELD:
@@ -246,8 +258,10 @@ class _ModuleReader:
         for variable, initializer in self._initializers:
             symbols.initialize(symbol_at(table.get(variable)), table.get(initializer))
         for number, pairs in metadata.symbol_attachments.items():
-            kernels.describe(symbols, symbol_at(table.symbol(number)), metadata.attachments(pairs))
+            self._bodies.describe(symbol_at(table.symbol(number)), pairs)
         for header, number in self._aliases:
             symbols.export_alias(header, table.get(number))
         named = {name: [metadata.node(n) for n in nodes] for name, nodes in metadata.named.items()}
         kernels.finish_module(symbols, named)
+        if self._bodies.debug is not None:
+            self._bodies.debug.importer.finish(named)

@@ -6,13 +6,13 @@ from spirula.grammar import op
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
-from spirula.llvm import atomics, kernels, metadata
+from spirula.llvm import atomics, kernels
 from spirula.llvm.bitcode_metadata import MetadataTable
-from spirula.llvm.bitcode_types import AttributeTable, TypeTable
+from spirula.llvm.bitcode_types import FUNCTION_SLOT, AttributeTable, TypeTable
 from spirula.llvm.bitcode_values import ValueTable, signed
 from spirula.llvm.bitstream import BLOCK, END_OF_BLOCK, Bitstream
-from spirula.llvm.importer import TRANSFER_PREFIX, Importer
-from spirula.llvm.symbols import Symbols
+from spirula.llvm.importer import Importer
+from spirula.llvm.symbols import Attributes, Symbols, function_at
 from spirula.llvm.vocabulary import REFUSED_INSTRUCTIONS
 
 TYPE_CHECKING = False
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from typing import Final
 
     from mypy_extensions import i64
+
+    from spirula.llvm.debug.bitcode import BitcodeDebug
 
 CONSTANTS_BLOCK: Final = 11
 METADATA_BLOCK: Final = 15
@@ -79,6 +81,7 @@ class BodyReader:
         self.table = ValueTable(stream, symbols.module, self.types)
         self.metadata = MetadataTable(stream, self.table)
         self.scope_names: list[str] = []
+        self.debug: BitcodeDebug | None = None
         self._values = self.table.values
         self._blocks: list[Block] = []
         # What each instruction gave, since attachments name them by position.
@@ -104,14 +107,25 @@ class BodyReader:
                 self._make_blocks(stream.take())
             elif not _is_annotation(code):
                 self._read_instruction(code)
+            elif self.debug is not None:
+                self.debug.read_record(code, stream.take_rest(), importer.block, importer.place)
         if not self._blocks or self._blocks[-1].terminator is importer.nothing:
             raise stream.error("a function ends before its last block does")
         if self._awaited:
             raise stream.error("a value is used but never defined")
         importer.finish()
+        if self.debug is not None:
+            self.debug.finish_body(function)
         stream.source.enter_function(stream.place, "")
         del self._values[value_count:]
         del self.metadata.entries[metadata_count:]
+
+    def describe(self, symbol: Inst, pairs: list[int]) -> None:
+        """Apply the attachments of a function or a global variable."""
+        attachments = self.metadata.attachments(pairs)
+        kernels.describe(self._symbols, symbol, attachments)
+        if self.debug is not None:
+            self.debug.importer.attach(symbol, attachments)
 
     def _make_blocks(self, count: i64) -> None:
         # The shortest terminator takes more than two bits.
@@ -154,8 +168,7 @@ class BodyReader:
         ends = {block.terminator: block for block in self._blocks}
         while stream.next_record() != END_OF_BLOCK:
             if stream.fields_left % 2 == 0:
-                attachments = self.metadata.attachments(stream.take_rest())
-                kernels.describe(self._symbols, importer.function, attachments)
+                self.describe(importer.function, stream.take_rest())
                 continue
             position = stream.take()
             if position >= len(self._results):
@@ -163,10 +176,10 @@ class BodyReader:
             while stream.fields_left:
                 kind = kinds.get(stream.take(), "")
                 index = stream.take()
-                if kind in metadata.INSTRUCTION_KINDS:
+                if kind in importer.attachments.kinds:
                     inst = self._results[position]
                     block = ends.get(inst, importer.block)
-                    metadata.attach(importer.module, kind, self.metadata.node(index), inst, block)
+                    importer.attachments.attach(kind, self.metadata.node(index), inst, block)
 
     # Operands
 
@@ -349,6 +362,12 @@ class BodyReader:
         flags = stream.take() if stream.take() & _CALL_HAS_FLAGS else 0
         signature = self.types.signature(stream.take()).members
         operands = [self._value()]
+        callee = function_at(operands[0])
+        name = "" if callee is None else callee.name
+        if self.debug is not None and name.startswith("llvm.dbg."):
+            numbers: list[int] = [self._number() for _ in signature[1:]]
+            self.debug.read_call(name, numbers, importer.block, importer.place)
+            return importer.nothing
         for position in range(1, len(signature)):
             if signature[position] is self._symbols.types.metadata:
                 operands.append(importer.metadata_argument(self.metadata.string(self._number())))
@@ -357,10 +376,11 @@ class BodyReader:
         while stream.fields_left:
             operands.append(self._value())
         inst = importer.call(signature[0], operands, flags)
-        if operands[0].name.startswith(TRANSFER_PREFIX):
+        if importer.reads_attributes(name):
             slots = self.attributes.get(attributes)
-            given = [slots[n].alignment if n in slots else 0 for n in range(1, len(operands))]
-            importer.align_transfer(inst, given)
+            none = Attributes()
+            given = [slots.get(slot, none) for slot in range(1, len(operands))]
+            importer.annotate_call(inst, slots.get(FUNCTION_SLOT, none), given)
         return inst
 
     def _alloca(self) -> Inst:

@@ -15,10 +15,9 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 # Records of a block of metadata. Any other is a specialized node.
-_VALUE: Final = 2
-_TUPLE: Final = 3
+VALUE: Final = 2
+TUPLES: Final = (3, 5)  # The second is distinct.
 _NAME: Final = 4
-_DISTINCT_TUPLE: Final = 5
 _KIND: Final = 6
 _NAMED_LIST: Final = 10
 _STRINGS: Final = 35
@@ -27,7 +26,7 @@ _INDEX_OFFSET: Final = 38
 _INDEX: Final = 39
 
 
-class _Record(Node):
+class MetadataRecord(Node):
     def __init__(self, table: MetadataTable, code: i64, fields: list[int]) -> None:
         super().__init__()
         self._table = table
@@ -35,7 +34,7 @@ class _Record(Node):
         self.fields = fields
 
     def decode(self) -> list[Node | Inst | str | None]:
-        if self.code not in (_TUPLE, _DISTINCT_TUPLE):
+        if self.code not in TUPLES:
             return []
         return [self._table.get(field - 1) if field else None for field in self.fields]
 
@@ -44,7 +43,7 @@ class MetadataTable:
     def __init__(self, stream: Bitstream, values: ValueTable) -> None:
         self._stream = stream
         self._values = values
-        self.entries: list[_Record | bytes] = []
+        self.entries: list[MetadataRecord | bytes] = []
         self.kinds: dict[int, str] = {}
         self.named: dict[str, list[int]] = {}
         # For a variable or a declaration, by its value's number: pairs of a kind and a node.
@@ -67,7 +66,7 @@ class MetadataTable:
                 symbol = stream.take()
                 self.symbol_attachments[symbol] = stream.take_rest()
             elif code not in (_INDEX_OFFSET, _INDEX):
-                self.entries.append(_Record(self, code, stream.take_rest()))
+                self.entries.append(MetadataRecord(self, code, stream.take_rest()))
 
     def _read_strings(self, count: i64, offset: i64) -> None:
         """The blob holds a bitstream of lengths, and from `offset` on the characters."""
@@ -83,7 +82,7 @@ class MetadataTable:
             self.entries.append(blob[start:end])
             start = end
 
-    def _entry(self, index: int) -> _Record | bytes:
+    def _entry(self, index: int) -> MetadataRecord | bytes:
         if index >= len(self.entries):
             raise self._stream.error("a piece of metadata is not defined")
         return self.entries[index]
@@ -92,7 +91,7 @@ class MetadataTable:
         entry = self._entry(index)
         if isinstance(entry, bytes):
             return entry.decode("utf-8", "surrogateescape")
-        if entry.code == _VALUE and len(entry.fields) == 2:
+        if entry.code == VALUE and len(entry.fields) == 2:
             return self._values.constant(entry.fields[1])
         return entry
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.values import Type
+from spirula.limits import MAX_NESTING
 from spirula.llvm.bitstream import END_OF_BLOCK, Bitstream
 from spirula.llvm.symbols import Attributes
 from spirula.llvm.types import TypeMaker
-from spirula.llvm.vocabulary import MAX_NESTING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ _LEAST_FIELDS: Final = {
 
 _ATTRIBUTE_NAMES: Final = {
     2: "alwaysinline", 3: "byval", 9: "noalias", 11: "nocapture", 14: "noinline", 20: "readnone",
-    21: "readonly", 24: "signext", 29: "sret", 34: "zeroext",
+    21: "readonly", 24: "signext", 29: "sret", 34: "zeroext", 37: "optnone",
 }
 # fmt: on
 _ALIGN: Final = 1
@@ -201,9 +201,8 @@ class AttributeTable:
         stream = self._stream
         form = stream.take()
         if form in (_STRING, _STRING_PAIR):
-            for _ in range(1 if form == _STRING else 2):
-                while stream.take():
-                    pass
+            key = self._read_string()
+            group.attributes.strings[key] = self._read_string() if form == _STRING_PAIR else ""
             return
         kind = stream.take()
         name = _ATTRIBUTE_NAMES.get(kind, "")
@@ -220,6 +219,12 @@ class AttributeTable:
         elif form not in (_FLAG, _NO_TYPE):
             stream.take_rest()  # A later LLVM's form: its length is unknown.
         group.attributes.names.add(name)
+
+    def _read_string(self) -> str:
+        data = bytearray()
+        while byte := self._stream.take():
+            data.append(byte & 0xFF)
+        return data.decode("utf-8", "surrogateescape")
 
     def _read_number(self, kind: i64, attributes: Attributes) -> str:
         """Read an attribute's value, and give the older name of what it says, if it has one."""

@@ -6,6 +6,7 @@ from spirula.grammar import op
 from spirula.ir.constants import is_constant
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
+from spirula.limits import MAX_CONSTANT_NESTING
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.bitcode_types import TypeTable, skip_range
 from spirula.llvm.bitstream import END_OF_BLOCK, Bitstream
@@ -41,6 +42,8 @@ _DATA: Final = 22
 _OLD_INRANGE_GEP: Final = 24
 _NEGATE: Final = 25
 _POISON: Final = 26
+_OLD_ASSEMBLY: Final = 28
+_ASSEMBLY: Final = 30
 _INRANGE_GEP: Final = 31
 _GEP: Final = 32
 # Not a record: a value that is another.
@@ -49,9 +52,7 @@ _ALIAS: Final = 0
 _REFUSED: Final = {
     21: "blockaddress",
     27: "dso_local_equivalent",
-    28: "asm",
     29: "no_cfi",
-    30: "asm",
     33: "ptrauth",
     34: "ptrauth",
 }
@@ -152,8 +153,19 @@ class ValueTable:
             words = stream.take_rest()[: type.scalar.width // 64 + 1]
             parts = [signed(word) % (1 << 64) << 64 * n for n, word in enumerate(words)]
             return constants.integer(type, sum(parts))
+        if code in (_ASSEMBLY, _OLD_ASSEMBLY):
+            if code == _ASSEMBLY:
+                stream.take()  # Its signature, which the call has too.
+            has_side_effects = stream.take() & 1 != 0
+            return constants.assembly(type, self._read_text(), self._read_text(), has_side_effects)
         self._waiting[len(self.values)] = self._read_compound(code, type)
         return self._unknown
+
+    def _read_text(self) -> str:
+        data = bytearray()
+        for _ in range(self._stream.take()):
+            data.append(self._stream.take() & 0xFF)
+        return data.decode("utf-8", "surrogateescape")
 
     def _read_compound(self, code: i64, type: Type) -> _Waiting:
         stream = self._stream
@@ -189,8 +201,8 @@ class ValueTable:
         # It leaves `_waiting` first, so a constant that contains itself is found undefined.
         constant = self._waiting.pop(index, None)
         if constant is not None:
-            if depth >= llvm.MAX_CONSTANT_NESTING:
-                what = f"a constant nested more than {llvm.MAX_CONSTANT_NESTING} deep"
+            if depth >= MAX_CONSTANT_NESTING:
+                what = f"a constant nested more than {MAX_CONSTANT_NESTING} deep"
                 raise self._constants.unsupported(what, "simplify it")
             operands = [self._settled(operand, depth + 1) for operand in constant.operands]
             self.values[index] = self._make(constant, operands)

@@ -17,6 +17,7 @@ from spirula.llvm.symbols import Attributes, Header, Symbols, symbol_at
 from spirula.llvm.target import DataLayout, check_layout, set_target
 from spirula.llvm.text_bodies import BodyParser
 from spirula.llvm.text_types import TypeParser
+from spirula.options import Options
 from spirula.source import Source
 
 TYPE_CHECKING = False
@@ -41,8 +42,9 @@ _NAME_KINDS: Final = (
 # fmt: on
 
 
-def read_text(source: Source) -> Module:
-    return _ModuleParser(source).parse()
+def read_text(source: Source, options: Options | None = None) -> Module:
+    """Without `options`, debug information is passed over."""
+    return _ModuleParser(source, options).parse()
 
 
 class _Declared:
@@ -59,9 +61,10 @@ class _Declared:
 
 
 class _ModuleParser:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, options: Options | None) -> None:
         self._module = Module(source)
-        self._symbols = Symbols(self._module)
+        self._symbols = Symbols(self._module, options)
+        self._wants_debug = options is not None and not options.strip_debug
         self._lexer = Lexer(source)
         self._types = TypeParser(self._lexer, self._symbols.types)
         self._values = BodyParser(self._lexer, self._symbols, self._types)
@@ -77,6 +80,10 @@ class _ModuleParser:
         self._index()
         set_target(self._module, self._triple, self._values.layout, self._triple_place)
         declared = [self._declare(start) for start in self._symbol_starts]
+        if self._wants_debug and any(name == "llvm.dbg.cu" for name, _ in self._named_metadata):
+            from spirula.llvm.debug.text import TextDebug
+
+            self._values.debug = TextDebug(self._values)
         for symbol in declared:
             if not symbol.is_alias:
                 self._define(symbol)
@@ -88,6 +95,8 @@ class _ModuleParser:
             self._lexer.seek(start)
             named.setdefault(name, []).extend(self._values.node().nodes())
         kernels.finish_module(self._symbols, named)
+        if self._values.debug is not None:
+            self._values.debug.importer.finish(named)
         check_layout(self._module, self._values.layout)
         return self._module
 
@@ -253,6 +262,7 @@ class _ModuleParser:
         header.is_defined = is_defined
         header.linkage = _linkage(leading)
         header.attributes.names.update(leading.names)
+        header.attributes.strings.update(leading.strings)
         header.signature.append(leading)
         parameters = self._parse_parameters(symbol)
         self._attributes.parse(header.attributes)
@@ -294,6 +304,8 @@ class _ModuleParser:
     def _define(self, symbol: _Declared) -> None:
         lexer = self._lexer
         target = symbol_at(self._values.globals[symbol.key])
+        if self._values.debug is not None:
+            self._values.debug.importer.attach(target, symbol.attachments)
         lexer.seek(symbol.rest)
         if symbol.header.is_defined and isinstance(target, Function):
             self._values.parse_body(target, symbol.parameter_keys)

@@ -6,10 +6,10 @@ from spirula.grammar import op
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
-from spirula.llvm import atomics, metadata
+from spirula.llvm import atomics
 from spirula.llvm import lexer as token
 from spirula.llvm import vocabulary as llvm
-from spirula.llvm.importer import TRANSFER_PREFIX, Importer
+from spirula.llvm.importer import Importer
 from spirula.llvm.lexer import Lexer
 from spirula.llvm.symbols import Attributes, Symbols
 from spirula.llvm.target import DataLayout
@@ -19,6 +19,8 @@ from spirula.llvm.text_values import CONSTANT_WORDS, OPERATIONS, ValueParser
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
+
+    from spirula.llvm.debug.text import TextDebug
 
 
 # fmt: off
@@ -31,7 +33,7 @@ _KEYWORDS: Final = frozenset([
     *_STATEMENTS, *CONSTANT_WORDS, *[name for name, _ in llvm.REFUSED_INSTRUCTIONS.values()],
     "addrspace", "global", "constant", "alias", "ifunc", "prefix", "prologue", "personality",
     "define", "declare", "attributes", "source_filename", "module", "uselistorder",
-    "uselistorder_bb",
+    "uselistorder_bb", "asm",
 ])
 # fmt: on
 
@@ -41,6 +43,7 @@ class BodyParser(ValueParser):
         super().__init__(lexer, symbols, types)
         self.attributes = AttributeParser(lexer, types, _KEYWORDS)
         self.layout = DataLayout("")
+        self.debug: TextDebug | None = None
         self._importer = Importer(symbols)
         self._locals: dict[str | int, Inst] = {}
         self._blocks: dict[str | int, Block] = {}
@@ -74,6 +77,8 @@ class BodyParser(ValueParser):
         for name, place in self._awaited_blocks.items():
             raise lexer.source.invalid(place, f"the block '%{name}' is not defined")
         importer.finish()
+        if self.debug is not None:
+            self.debug.finish_body(function, self._locals)
         lexer.source.enter_function(lexer.place, "")
 
     # Names
@@ -150,15 +155,25 @@ class BodyParser(ValueParser):
         importer.enter(block)
         while block.terminator is importer.nothing:
             if lexer.kind == token.HASH:
-                self._skip_debug_record()
+                self._parse_debug_record()
             else:
                 self._parse_instruction()
 
-    def _skip_debug_record(self) -> None:
-        self.lexer.advance()
-        if self.lexer.kind != token.OPEN_PAREN:
-            raise self.lexer.expected("the operands of a debug record")
-        self.lexer.skip_group()
+    def _parse_debug_record(self) -> None:
+        self._importer.place = self.lexer.place
+        self._note_debug_operands()
+
+    def _note_debug_operands(self) -> None:
+        """Pass the name and operands of a record or an intrinsic, which may name later values."""
+        lexer = self.lexer
+        name = str(lexer.key)
+        lexer.advance()
+        if lexer.kind != token.OPEN_PAREN:
+            raise lexer.expected(f"the operands of '{name}'")
+        if self.debug is not None:
+            importer = self._importer
+            self.debug.records.append((importer.block, importer.place, name, lexer.start))
+        lexer.skip_group()
 
     def _parse_instruction(self) -> None:
         lexer = self.lexer
@@ -193,10 +208,12 @@ class BodyParser(ValueParser):
                 raise lexer.expected("an attachment such as '!dbg'")
             if (
                 isinstance(kind, str)
-                and kind in metadata.INSTRUCTION_KINDS
+                and kind in importer.attachments.kinds
                 and importer.is_new(inst)
             ):
-                metadata.attach(importer.module, kind, self.node(), inst, importer.block)
+                importer.attachments.attach(kind, self.node(), inst, importer.block)
+            elif self.debug is not None and kind == "dbg":
+                self.debug.attached[importer.place] = self.node()
             else:
                 self.skip_node()
             if not lexer.accept(token.COMMA):
@@ -287,44 +304,61 @@ class BodyParser(ValueParser):
         space = self.types.address_space(self.layout.program_space)
         type = self.types.parse()
         result = type.members[0] if type.op == op.TypeFunction else type
-        # An intrinsic needs no declaration.
-        name = lexer.key if lexer.kind == token.GLOBAL and lexer.key not in self.globals else None
-        is_transfer = lexer.kind == token.GLOBAL and str(lexer.key).startswith(TRANSFER_PREFIX)
-        alignments: list[int] | None = [] if is_transfer else None
+        name = str(lexer.key) if lexer.kind == token.GLOBAL else ""
+        is_intrinsic = name.startswith("llvm.")
+        if is_intrinsic and name.startswith("llvm.dbg."):
+            self._note_debug_operands()
+            self.attributes.skip()
+            return importer.nothing
+        attributes: list[Attributes] | None = [] if importer.reads_attributes(name) else None
         operands = [importer.nothing]
-        if isinstance(name, str) and name.startswith("llvm."):
+        if is_intrinsic and name not in self.globals:  # It needs no declaration.
             lexer.advance()
-            self._arguments(operands, alignments)
+            self._arguments(operands, attributes)
             signature = self.symbols.types.function(result, [value.type for value in operands[1:]])
             operands[0] = self.symbols.intrinsic(name, signature, importer.place)
         else:
             is_named = lexer.kind == token.GLOBAL
             operands[0] = self.global_value() if is_named else self._callee(space)
-            self._arguments(operands, alignments)
-        self.attributes.skip()
+            self._arguments(operands, attributes)
+        if attributes is None:
+            self.attributes.skip()
+        else:
+            attributes.append(self.attributes.parse(Attributes()))
         if lexer.kind == token.OPEN_BRACKET:  # Operand bundles only inform the optimizer.
             lexer.skip_group()
         inst = importer.call(result, operands, flags)
-        if alignments is not None:
-            importer.align_transfer(inst, alignments)
+        if attributes is not None:
+            importer.annotate_call(inst, attributes[-1], attributes[:-1])
         return inst
 
     def _callee(self, address_space: int) -> Inst:
-        self.symbols.types.place = self.lexer.place
-        return self.value(self.symbols.types.pointer(address_space))
+        lexer = self.lexer
+        self.symbols.types.place = self.constants.place = lexer.place
+        pointer = self.symbols.types.pointer(address_space)
+        if not lexer.accept_word("asm"):
+            return self.value(pointer)
+        has_side_effects = lexer.accept_word("sideeffect")
+        while lexer.text in ("alignstack", "inteldialect", "unwind"):
+            lexer.advance()
+        text = lexer.take_string()
+        lexer.expect(token.COMMA)
+        return self.constants.assembly(pointer, text, lexer.take_string(), has_side_effects)
 
-    def _arguments(self, operands: list[Inst], alignments: list[int] | None) -> None:
+    def _arguments(self, operands: list[Inst], attributes: list[Attributes] | None) -> None:
         lexer = self.lexer
         lexer.expect(token.OPEN_PAREN)
         while lexer.kind != token.CLOSE_PAREN and (len(operands) == 1 or lexer.accept(token.COMMA)):
             type = self.types.parse()
             if type is self.symbols.types.metadata:
+                if attributes is not None:
+                    attributes.append(Attributes())
                 operands.append(self._importer.metadata_argument(self._metadata_argument()))
             else:
-                if alignments is None:
+                if attributes is None:
                     self.attributes.skip()
                 else:
-                    alignments.append(self.attributes.parse(Attributes()).alignment)
+                    attributes.append(self.attributes.parse(Attributes()))
                 operands.append(self.value(type))
         lexer.expect(token.CLOSE_PAREN)
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from spirula.ir.values import Type
+from spirula.limits import MAX_NESTING
 from spirula.llvm import lexer as token
 from spirula.llvm.lexer import Lexer
 from spirula.llvm.symbols import Attributes
 from spirula.llvm.types import FOREIGN_TYPES, TypeMaker
-from spirula.llvm.vocabulary import MAX_NESTING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -261,8 +261,13 @@ class AttributeParser:
         while self._at_attribute():
             word = lexer.text
             if lexer.kind == token.HASH:
-                attributes.names.update(self._group(lexer.key).names)
+                group = self._group(lexer.key)
+                attributes.names.update(group.names)
+                attributes.strings.update(group.strings)
                 lexer.advance()
+            elif lexer.kind == token.STRING:
+                key = lexer.take_string()
+                attributes.strings[key] = lexer.take_string() if lexer.accept(token.EQUALS) else ""
             elif word in ("align", "cc", "byval", "sret", "captures", "memory"):
                 lexer.advance()
                 self._parse_argument(word, attributes)

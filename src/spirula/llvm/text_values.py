@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.constants import float_bits
 from spirula.ir.values import Inst, Type
+from spirula.limits import MAX_CONSTANT_NESTING
 from spirula.llvm import lexer as token
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.constants import ConstantMaker
@@ -111,10 +112,17 @@ class ValueParser:
             raise lexer.source.invalid(place, message)
         return value
 
+    def lone_constant(self, type: Type) -> Inst:
+        """For a caller that goes on parsing after an error."""
+        try:
+            return self.value(type)
+        finally:
+            self._depth = 0
+
     def _descend(self) -> None:
         self._depth += 1
-        if self._depth > llvm.MAX_CONSTANT_NESTING:
-            message = f"a constant is nested more than {llvm.MAX_CONSTANT_NESTING} deep"
+        if self._depth > MAX_CONSTANT_NESTING:
+            message = f"a constant is nested more than {MAX_CONSTANT_NESTING} deep"
             raise self.lexer.source.unsupported(self.lexer.place, message, "simplify it")
 
     def global_value(self) -> Inst:
@@ -325,14 +333,14 @@ class ValueParser:
         """A reference to a node, or one written in place. Neither is decoded yet."""
         lexer = self.lexer
         if lexer.kind != token.METADATA_NUMBER:
-            node: Node = _TextNode(self, lexer.start)
+            node: Node = TextNode(self, lexer.start)
             self.skip_node()
             return node
         key = lexer.key
         if key not in self._nodes:
             if key not in self.node_definitions:
                 raise lexer.error(f"the metadata '!{key}' is not defined")
-            self._nodes[key] = _TextNode(self, self.node_definitions[key])
+            self._nodes[key] = TextNode(self, self.node_definitions[key])
         lexer.advance()
         return self._nodes[key]
 
@@ -389,11 +397,11 @@ class ValueParser:
         return self.node() if self.at_node() else self.typed_value()
 
 
-class _TextNode(Node):
+class TextNode(Node):
     def __init__(self, parser: ValueParser, position: int) -> None:
         super().__init__()
         self._parser = parser
-        self._position = position
+        self.position = position
 
     def decode(self) -> list[Node | Inst | str | None]:
-        return self._parser.node_operands(self._position)
+        return self._parser.node_operands(self.position)

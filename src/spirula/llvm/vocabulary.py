@@ -83,14 +83,9 @@ REFUSED_INSTRUCTIONS: Final[dict[int, tuple[str, str]]] = {
 }
 # Likewise for constants: what each is, and the way out.
 REFUSED_CONSTANTS: Final[dict[str, tuple[str, str]]] = {
-    "asm": ("inline assembly", "use builtin functions in its place"),
     "blockaddress": ("'blockaddress'", "use a switch in place of the computed goto"),
     "dso_local_equivalent": ("'dso_local_equivalent'", "refer to the function itself"),
     "no_cfi": ("'no_cfi'", "compile without control-flow integrity"),
     "ptrauth": ("'ptrauth'", "compile without pointer authentication"),
 }
 # fmt: on
-
-# The readers recurse over types and constants, and no deeper than this.
-MAX_NESTING: Final = 128
-MAX_CONSTANT_NESTING: Final = 64

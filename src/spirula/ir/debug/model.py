@@ -36,14 +36,13 @@ IMPORT: Final = 21  # number: 0 for a namespace, 1 for one name; declaration: wh
 
 # Encodings and flags are numbered as in SPIR-V.
 UNSPECIFIED: Final = 0
-BOOLEAN: Final = 2
-FLOAT: Final = 3
 SIGNED: Final = 4
 SIGNED_CHARACTER: Final = 5
-UNSIGNED: Final = 6
 NO_SPACE: Final = -1
 STRUCT: Final = 1
 UNION: Final = 2
+# The name of the basic type that stands for void, where a type cannot be left out.
+VOID: Final = "void"
 
 ACCESS: Final = 3  # 1 is protected, 2 private and 3 public.
 IS_LOCAL: Final = 1 << 2
@@ -89,9 +88,11 @@ class Entity:
         # For the definition of a function or of a static member.
         self.declaration: Entity | None = None
         self.value: Inst | None = None
-        # The function that it is or lies in, and its unit. `repair` sets both.
+        # `repair` sets these: the function that it is or lies in, its unit, and what its `type` is
+        # behind typedefs, qualifiers and enumerations.
         self.function: Entity | None = None
         self.unit: Entity | None = None
+        self.plain_type: Entity | None = None
 
     @property
     def is_type(self) -> bool:
@@ -101,6 +102,12 @@ class Entity:
     def is_local_scope(self) -> bool:
         is_body = self.kind == FUNCTION and self.flags & IS_DEFINITION != 0
         return is_body or self.kind == BLOCK or self.kind == FILE_BLOCK
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether its values are."""
+        type = self.plain_type
+        return type is not None and type.kind == BASIC and type.number in (SIGNED, SIGNED_CHARACTER)
 
 
 class Record:

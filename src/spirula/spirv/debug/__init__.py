@@ -1,0 +1,1 @@
+"""Debug information as extended instructions, to and from the IR's model."""
