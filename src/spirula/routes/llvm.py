@@ -27,6 +27,10 @@ def translate(module: Module, options: Options) -> bytes | str:
 
         describe(module.debug, attachments)
     program = export(module, options, attachments)
-    from spirula.llvm.output.text import write_text
+    if options.as_text:
+        from spirula.llvm.output.text import write_text
 
-    return write_text(program)
+        return write_text(program)
+    from spirula.llvm.output.bitcode import write_bitcode
+
+    return write_bitcode(program)

@@ -67,6 +67,7 @@ def _extract(emitter: Emitter, inst: Inst) -> None:
         return
     if len(path) > 1:
         whole = extracted(emitter, inst, whole, container, path[:-1])
+    inst.literals = ()
     emitter.finish(inst, EXTRACT_ELEMENT, [whole, emitter.u32(path[-1])])
 
 
@@ -75,10 +76,10 @@ def _insert(emitter: Emitter, inst: Inst) -> None:
     container = _container(emitter, inst, whole.type)
     if container.op == op.TypeVector:
         lane = emitter.u32(path[-1])
+        inst.literals = path[:-1]
         if len(path) == 1:
             emitter.finish(inst, INSERT_ELEMENT, [whole, part, lane])
             return
-        inst.literals = path[:-1]
         vector = extracted(emitter, inst, whole, container, inst.literals)
         part = emitter.step(inst, INSERT_ELEMENT, container, [vector, part, lane])
     emitter.finish(inst, INSERT_VALUE, [whole, part])
@@ -118,6 +119,7 @@ def _shuffle(emitter: Emitter, inst: Inst) -> None:
         raise refusal(emitter, inst, " on this type")
     count = first.type.count
     lanes = list(inst.literals)
+    inst.literals = ()
     if count < second.type.count:
         first = _lengthened(emitter, inst, first, second.type)
         gap = second.type.count - count

@@ -41,6 +41,10 @@ def export(module: Module, options: Options, attachments: Attachments) -> Progra
     settled = len(program.variables)
     Kernels(symbols, options).export()
     _settle_initializers(symbols, settled)
+    if options.preserve_auxdata:
+        from spirula.llvm.output.auxiliary import restore
+
+        restore(symbols)
     merged = symbols.settle_names()
     list_metadata(program, symbols.pool)
     number_values(program, merged)

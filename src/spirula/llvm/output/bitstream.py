@@ -1,0 +1,104 @@
+"""Writes LLVM's bitstream container. Only a record that holds a blob is abbreviated."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+_END_BLOCK: Final = 0
+_ENTER_BLOCK: Final = 1
+_DEFINE_ABBREVIATION: Final = 2
+_RECORD: Final = 3
+_FIRST_ABBREVIATION: Final = 4
+# The width of those codes outside every block, and inside any.
+_OUTER_WIDTH: Final = 2
+_WIDTH: Final = 3
+_VARIABLE_ENCODING: Final = 2
+_BLOB_ENCODING: Final = 5
+
+
+class BitWriter:
+    def __init__(self) -> None:
+        self.data = bytearray()
+        # Fewer than 32 bits that are not yet in `data`.
+        self._pending: i64 = 0
+        self._count: i64 = 0
+
+    def bits(self, value: i64, width: i64) -> None:
+        """At most 32 of them."""
+        pending = self._pending | value << self._count
+        count = self._count + width
+        if count >= 32:
+            data = self.data
+            data.append(pending & 255)
+            data.append(pending >> 8 & 255)
+            data.append(pending >> 16 & 255)
+            data.append(pending >> 24 & 255)
+            pending >>= 32
+            count -= 32
+        self._pending = pending
+        self._count = count
+
+    def field(self, value: i64) -> None:
+        """A number that is not negative, five bits at a time."""
+        while value >= 32:
+            self.bits(value & 31 | 32, 6)
+            value >>= 5
+        self.bits(value, 6)
+
+    def wide_field(self, value: int) -> None:
+        """One that may need all of 64 bits."""
+        if value >> 60:
+            self.bits(value & 31 | 32, 6)
+            value >>= 5
+        self.field(value)
+
+    def start(self, code: i64, count: i64) -> None:
+        """Begin a record, whose `count` fields are to follow."""
+        self.bits(_RECORD, _WIDTH)
+        self.field(code)
+        self.field(count)
+
+    def record(self, code: i64, fields: list[int]) -> None:
+        self.start(code, len(fields))
+        for field in fields:
+            self.wide_field(field)
+
+    def text_record(self, code: i64, fields: list[int], text: bytes) -> None:
+        self.record(code, [*fields, *text])
+
+    def blob_record(self, code: i64, fields: list[int], blob: bytes) -> None:
+        """A block may have only one, since each defines its own abbreviation."""
+        self.bits(_DEFINE_ABBREVIATION, _WIDTH)
+        self.bits(len(fields) + 2, 5)
+        self.bits(1 | code << 1, 9)
+        for _ in fields:
+            self.bits(_VARIABLE_ENCODING << 1 | 6 << 4, 9)
+        self.bits(_BLOB_ENCODING << 1, 4)
+        self.bits(_FIRST_ABBREVIATION, _WIDTH)
+        for field in fields:
+            self.field(field)
+        self.field(len(blob))
+        self.align()
+        self.data += blob + bytes(-len(blob) % 4)
+
+    def align(self) -> None:
+        self.bits(0, -self._count & 31)
+
+    def enter(self, block: i64, is_outermost: bool = False) -> i64:
+        """Begin a block, and return what `leave` needs."""
+        self.bits(_ENTER_BLOCK, _OUTER_WIDTH if is_outermost else _WIDTH)
+        self.bits(block, 8)
+        self.bits(_WIDTH, 4)
+        self.align()
+        self.bits(0, 32)
+        return len(self.data)
+
+    def leave(self, start: i64) -> None:
+        self.bits(_END_BLOCK, _WIDTH)
+        self.align()
+        words: int = (len(self.data) - start) // 4
+        self.data[start - 4 : start] = words.to_bytes(4, "little")
