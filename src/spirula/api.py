@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from spirula.errors import Diagnostic, Error
+from spirula.limits import read_file
 from spirula.options import PICTURE_FORMATS, TARGETS, make_options, names, require_one_of
 from spirula.result import Request, Result
 from spirula.turns import take_turn
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     Source = os.PathLike[str] | bytes | str
-    Outcome = Result | Error | OSError
+    Failure = Error | OSError
+    Outcome = Result | Failure
 
 
 def translate(
@@ -165,22 +167,22 @@ def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
     return settings
 
 
-def _request(source: Source, target: str, settings: dict[str, Any]) -> Request | OSError:
+def _request(source: Source, target: str, settings: dict[str, Any]) -> Request | Failure:
     try:
         return Request(*_content(source), target, settings)
-    except OSError as error:
+    except (Error, OSError) as error:
         return error.with_traceback(None)
 
 
-def _outcome(request: Request | OSError) -> Outcome:
+def _outcome(request: Request | Failure) -> Outcome:
     try:
-        return request if isinstance(request, OSError) else request.result()
+        return request.result() if isinstance(request, Request) else request
     except Error as error:
         return error.with_traceback(None)
 
 
 def _outcomes_in_order(
-    requests: Iterator[Request | OSError], executor: Executor, window: int
+    requests: Iterator[Request | Failure], executor: Executor, window: int
 ) -> Iterator[Outcome]:
     """`Executor.map` would submit every request at once."""
     from collections import deque
@@ -202,6 +204,5 @@ def _content(source: Source) -> tuple[str, bytes]:
     if isinstance(source, str):
         return "<input>", source.encode("utf-8", "surrogateescape")
     if isinstance(source, os.PathLike):
-        with open(source, "rb") as file:
-            return os.fsdecode(source), file.read()
+        return os.fsdecode(source), read_file(os.fsdecode(source))
     return "<input>", source if isinstance(source, bytes) else memoryview(source).tobytes()

@@ -73,6 +73,17 @@ def test_llvm_output_has_both_forms_also_after_pickling():
     assert "_Z13get_global_idj" in spirula.translate(module, "llvm").text
 
 
+def test_a_misplaced_merge_is_only_a_warning_on_the_way_back():
+    lines = spirula.translate(EXAMPLE).text.splitlines()
+    at = next(number for number, line in enumerate(lines) if "OpLoopMerge" in line)
+    lines[at - 1 : at + 1] = lines[at], lines[at - 1]
+    result = spirula.translate("\n".join(lines), "llvm")
+    assert [warning.rule for warning in result.warnings] == ["merge-placement"]
+    assert "llvm.loop.unroll.disable" in result.text
+    with pytest.raises(spirula.InvalidInput, match="merge-placement"):
+        spirula.translate("\n".join(lines), "wgsl")
+
+
 @pytest.mark.parametrize(
     ("options", "flag"),
     [

@@ -7,7 +7,8 @@ from referees import CHECKOUT
 PACKAGE = CHECKOUT / "src" / "spirula"
 # A part may import itself and earlier layers, but not another part of its own layer.
 LAYERS = [
-    ["errors", "grammar", "options", "limits"],
+    ["errors", "grammar", "options"],
+    ["limits"],
     ["source", "turns", "extensions"],
     ["ir", "near_misses"],
     ["analysis", "builtins", "formats"],

@@ -9,6 +9,8 @@ import pytest
 
 import spirula
 from referees import CHECKOUT, opencl, tools
+from referees.launch import on_words
+from referees.worker import Worker
 from snippets import kernel
 from spirula.cli import llvm_spirv
 from spirula.cli.arguments import UsageError
@@ -232,3 +234,20 @@ def test_clang_builds_a_kernel_through_the_link(level, ours, tmp_path):
     assert (done.returncode, done.stderr) == (0, b"")
     tools.spirv_val(module.read_bytes())
     assert opencl.run_words(module.read_bytes(), [1, 6, 7, 27], "collatz", 4) == [0, 8, 16, 111]
+
+
+@pytest.mark.executes
+def test_pocl_reads_a_module_through_the_command(ours, tmp_path):
+    log, spy = tmp_path / "log", tmp_path / "spy"
+    spy.write_text(f'#!/bin/sh\necho "$@" >> "{log}"\nexec "{ours}" "$@"\n')
+    spy.chmod(0o755)
+    environment = {**opencl.environment(), "POCL_PATH_LLVM_SPIRV": str(spy)}
+    module = spirula.translate(EXAMPLES / "collatz.ll", spirv_version="1.2").data
+    launches = [on_words([1, 6, 7, 27], "collatz", 4)]
+    worker = Worker("referees.opencl_driver", environment)
+    try:
+        answer = worker.call("run", module, launches, [], timeout=300)
+    finally:
+        worker.stop()
+    assert answer[0][0].tolist() == [0, 8, 16, 111]
+    assert {"-r", "--spec-const-info"} <= set(log.read_text().split())

@@ -6,6 +6,8 @@ import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
+from spirula.limits import read_file, read_stream
+
 # The signals by which a user or a build system stops a command.
 STOP_SIGNALS = [
     getattr(_signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(_signal, name)
@@ -15,9 +17,8 @@ STOP_SIGNALS = [
 def read_input(path: str) -> tuple[str, bytes]:
     """The name that diagnostics give the input, and its content."""
     if path == "-":
-        return "<stdin>", sys.stdin.buffer.read()
-    with open(path, "rb", buffering=0) as file:
-        return path, file.read()
+        return "<stdin>", read_stream("<stdin>", sys.stdin.buffer)
+    return path, read_file(path)
 
 
 def wants_text(path: str) -> bool:

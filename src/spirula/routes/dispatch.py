@@ -29,8 +29,12 @@ _TARGETS: Final = {
 def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
     """Translate to `target`, or to the input's default target if that is empty."""
     source, format = formats.identify(name, data)
-    module = read_module(source, format)
     is_llvm = format in (formats.LLVM_TEXT, formats.LLVM_BITCODE)
+    if target == "llvm" and not is_llvm:
+        module = _read_for_llvm(source, format)
+    else:
+        # The other targets have no use for debug information or for what extensions carry.
+        module = read_module(source, format, options if target in ("", "opencl") else None)
     kind = _LLVM if is_llvm else _KERNEL if module.is_kernel else _SHADER
     target = target or _TARGETS[kind][0]
     if target not in _TARGETS[kind]:
@@ -112,15 +116,32 @@ def _check_output(source: Source, output: bytes, is_ours: bool) -> None:
         raise InvalidInput(*faults)
 
 
-def read_module(source: Source, format: int) -> Module:
+def _read_for_llvm(source: Source, format: int) -> Module:
+    """llvm-spirv misplaces merge instructions, and reads them back. LLVM IR has no such rule."""
+    from spirula.spirv.reader import Reader
+
+    reader = Reader(source, format == formats.SPIRV_ASSEMBLY)
+    module = reader.read()
+    if reader.faults:
+        reader.name_by_spelling()
+        faults = [fault.diagnostic(module) for fault in reader.faults]
+        if any(fault.rule != "merge-placement" for fault in faults):
+            raise InvalidInput(*faults)
+        for fault in faults:
+            fault.severity = "warning"
+        module.diagnostics += faults
+    return module
+
+
+def read_module(source: Source, format: int, options: Options | None = None) -> Module:
     if format == formats.LLVM_BITCODE:
         from spirula.llvm.bitcode import read_bitcode
 
-        return read_bitcode(source)
+        return read_bitcode(source, options)
     if format == formats.LLVM_TEXT:
         from spirula.llvm.parser import read_text
 
-        return read_text(source)
+        return read_text(source, options)
     from spirula.spirv.reader import read_assembly, read_binary
 
     return read_assembly(source) if format == formats.SPIRV_ASSEMBLY else read_binary(source)
