@@ -20,3 +20,9 @@ def test_each_number_is_found_and_its_neighbours_only_if_listed():
         for number in {number + step for number in [0, *names] for step in (-1, 0, 1)}:
             row = table.get(number)
             assert (row and row[0]) == names.get(number)
+
+
+def test_a_name_is_not_confused_with_another_field():
+    assert INSTRUCTIONS.number_of("Capability") == op.Capability
+    assert INSTRUCTIONS.number_of("fmin", opencl_std.FIRST) == opencl_std.fmin
+    assert INSTRUCTIONS.number_of("IdRef") == INSTRUCTIONS.number_of("Nop|") == -1

@@ -57,6 +57,17 @@ class Table:
     def __iter__(self) -> Iterator[int]:
         return iter([number for number, _ in self.names()])
 
+    def number_of(self, name: str, start: int = 0) -> int:
+        """The first number from `start` on whose row has this name, or -1."""
+        text = self._text
+        at = -1 if "|" in name else text.find(f"|{name}|")
+        while at >= 0:
+            head = text[text.rfind("\n", 0, at) + 1 : at]
+            if head.isdigit() and int(head) >= start:
+                return int(head)
+            at = text.find(f"|{name}|", at + 1)
+        return -1
+
     def names(self) -> list[tuple[int, str]]:
         """Each number with its name, which is far cheaper than `items`."""
         heads = [line.split("|", 2) for line in self._text.split("\n") if line]
