@@ -9,22 +9,29 @@ import spirula
 from compute import host
 from compute.sheets import Sheet, operands
 from generators import arithmetic
-from referees import opencl, tools
+from referees import opencl, tools, webgpu
 from referees.launch import Buffer, Launch, Value, compare
 
 C_TYPES = {"widths": [8, 16, 32, 64], "lengths": [0, 0, 0, 2, 3, 4, 8, 16]}
+NATIVE = [[], ["int64"], [], ["int16", "int64"], ["int8", "int16", "int64", "float64"]]
+
+
+def arithmetic_faults(seed, target):
+    """A seed picks the program, the features and, for WGSL, the stack that runs it."""
+    runtime = "vulkan" if target == "vulkan" else webgpu.STACKS[seed % 2]
+    features = NATIVE[seed % len(NATIVE)] if target == "vulkan" else []
+    floats = (16, 32, 64) if "float64" in features else (16, 32)
+    program = arithmetic.Program(seed, floats=floats, **(C_TYPES if seed % 3 == 2 else {}))
+    module = arithmetic.module([program])
+    words = host.run_words(module, program.words, runtime, program.name, 1, features=features)
+    return program.differences(words)
 
 
 @pytest.mark.executes
-@pytest.mark.parametrize("shapes", [C_TYPES, {}], ids=["c", "any"])
-def test_random_arithmetic(long_run, shapes):
-    for seed in range(20 if long_run else 1):
-        program = arithmetic.Program(seed, steps=8, **shapes)
-        module = arithmetic.module([program])
-        features = ["int8", "int16", "int64"][seed % 3 :]
-        for runtime, native in [*((each, []) for each in host.RUNTIMES), ("vulkan", features)]:
-            words = host.run_words(module, program.words, runtime, program.name, 1, features=native)
-            assert not program.differences(words), (runtime, native, program.name)
+@pytest.mark.parametrize("target", ["vulkan", "wgsl"])
+def test_random_arithmetic(long_run, target):
+    for seed in range(2000 if long_run else 6):
+        assert not arithmetic_faults(seed, target), seed
 
 
 @pytest.mark.executes
