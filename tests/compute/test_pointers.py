@@ -374,3 +374,23 @@ def test_refusals_name_the_place_and_the_way_out(name, target):
         spirula.translate(text, to=target)
     assert refusal.value.diagnostics[0].line
     assert refusal.value.diagnostics[0].help
+
+
+MIXED_POINTERS = """
+    typedef struct { int n; global int *all[COUNT]; } Table;
+    kernel void k(global int *out, global const char *in, int i) {
+        Table table;
+        %s;
+        table.all[i] = out;
+        *table.all[out[1]] = table.n;
+    }
+"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("count", [2, 40])
+def test_the_hosts_pointers_copied_among_the_kernels_own_are_refused(level, count):
+    source = MIXED_POINTERS.replace("COUNT", str(count))
+    assert wgsl(source % "__builtin_memcpy(&table, in, 4)", level)
+    with pytest.raises(spirula.Unsupported, match="a pointer that comes from a buffer"):
+        wgsl(source % "__builtin_memcpy(&table, in, sizeof table)", level)

@@ -23,7 +23,7 @@ def check(name: str, data: bytes, lcssa: bool) -> list[Diagnostic]:
 def read_and_check(source: Source, format: int, lcssa: bool) -> tuple[Module, list[Fault]]:
     """The module with its blocks as the input has them, and its faults in the input's order."""
     if format in (formats.LLVM_TEXT, formats.LLVM_BITCODE):
-        from spirula.passes.kernel.block_order import check_uses
+        from spirula.passes.block_order import check_uses
 
         module = read_module(source, format)
         check_uses(module)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from spirula import formats
 from spirula.analysis.usage import Usage
-from spirula.grammar import op
-from spirula.grammar.enums import Capability
 from spirula.ir.module import Module
 from spirula.options import Options
 from spirula.passes.logical.builtins import expand_builtins
@@ -13,7 +11,7 @@ from spirula.passes.logical.interface.bindings import bind_arguments
 from spirula.passes.logical.interface.flavour import become_shader
 from spirula.passes.logical.interface.groups import lower_groups
 from spirula.passes.logical.interface.images import lower_images
-from spirula.passes.logical.interface.kernels import Interface, spec_id
+from spirula.passes.logical.interface.kernels import Interface
 from spirula.passes.logical.interface.rounds import find_kernels_for_rounds, run_in_rounds
 from spirula.passes.logical.interface.synchronization import lower_synchronization
 from spirula.passes.logical.interface.values import place_values
@@ -26,7 +24,7 @@ from spirula.passes.shader.broadcast import make_barriers_uniform
 from spirula.passes.shader.overrides import settle_overrides
 from spirula.passes.structurize import structurize
 from spirula.passes.structurize.strictness import find_meeting_points
-from spirula.reflection import Reflection
+from spirula.reflection.kernels import device_features, reflect_kernels
 from spirula.routes.dispatch import read_module
 
 TYPE_CHECKING = False
@@ -36,21 +34,6 @@ if TYPE_CHECKING:
 _WGSL_FEATURES: Final = ("float16", "subgroups")
 # The newest SPIR-V that Vulkan 1.1 takes.
 _VULKAN_1_1: Final = 0x10300
-# What a device must have for each capability that Vulkan 1.1 leaves optional.
-_DEVICE_FEATURES: Final = {
-    Capability.Int8: "shaderInt8",
-    Capability.Int16: "shaderInt16",
-    Capability.Int64: "shaderInt64",
-    Capability.Float16: "shaderFloat16",
-    Capability.Float64: "shaderFloat64",
-    Capability.StorageImageExtendedFormats: "shaderStorageImageExtendedFormats",
-    Capability.GroupNonUniformVote: "VK_SUBGROUP_FEATURE_VOTE_BIT",
-    Capability.GroupNonUniformArithmetic: "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT",
-    Capability.GroupNonUniformBallot: "VK_SUBGROUP_FEATURE_BALLOT_BIT",
-    Capability.GroupNonUniformShuffle: "VK_SUBGROUP_FEATURE_SHUFFLE_BIT",
-    Capability.GroupNonUniformShuffleRelative: "VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT",
-    Capability.GroupNonUniformClustered: "VK_SUBGROUP_FEATURE_CLUSTERED_BIT",
-}
 
 
 def translate(
@@ -110,7 +93,7 @@ def _write_wgsl(interface: Interface) -> tuple[str, dict[str, object]]:
 
     if make_barriers_uniform(interface.module):
         interface.adaptations.add("barrier-made-uniform", {})
-    reflection = _reflect(interface)
+    reflection = reflect_kernels(interface)
     text = write_wgsl(interface.module)
     return text, reflection.finish(text)
 
@@ -121,33 +104,11 @@ def _write_vulkan(interface: Interface) -> tuple[bytes, dict[str, object]]:
 
     module, options = interface.module, interface.options
     share_workgroup_size(interface)
-    reflection = _reflect(interface).finish("")
+    reflection = reflect_kernels(interface).finish("")
     adapt_to_vulkan(interface)
     flatten(module)
     module.version = options.max_version = min(options.max_version, _VULKAN_1_1)
     options.extensions.add("SPV_KHR_storage_buffer_storage_class")
     data = write_binary(module, options)
-    reflection.update({"features": _device_features(data), "languageFeatures": []})
+    reflection.update({"features": device_features(data), "languageFeatures": []})
     return data, reflection
-
-
-def _reflect(interface: Interface) -> Reflection:
-    reflection = Reflection(interface.module, interface.resources, interface.adaptations)
-    for kernel in interface.kernels:
-        details: dict[str, object] = {"arguments": [each.describe() for each in kernel.arguments]}
-        if spec_id(interface.work_dim) >= 0:
-            details["workDimOverride"] = spec_id(interface.work_dim)
-        reflection.add_to_entry(kernel.entry, details)
-    return reflection
-
-
-def _device_features(data: bytes) -> list[str]:
-    """The writer alone knows the capabilities, and lists them right after the header."""
-    features = []
-    at = 20
-    while int.from_bytes(data[at : at + 2], "little") == op.Capability:
-        capability = int.from_bytes(data[at + 4 : at + 8], "little")
-        if capability in _DEVICE_FEATURES:
-            features.append(_DEVICE_FEATURES[capability])
-        at += 8
-    return sorted(features)

@@ -39,14 +39,14 @@ def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
     for function in module.functions:
         if function in layout_faults:
             mend_layout(module, function, layout_faults[function])
-        if function in layout_faults or merge_faults(module, function):
+        faults = merge_faults(module, function)
+        if function in layout_faults or faults:
             changed[function] = None
-            if not _mend_merges(module, function):
+            if not _mend_merges(module, function, faults):
                 shapeless.append(function)
     _structure_anew(module, shapeless)
-    for function in module.functions if lcssa else []:
-        if function.blocks and close_loops(module, function):
-            changed[function] = None
+    for function in close_loops(module) if lcssa else []:
+        changed[function] = None
     if not changed and not source.is_text:
         return data, (), None
     output = original.rewritten(list(changed))
@@ -59,11 +59,10 @@ def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
     return output, tuple(module.diagnostics), None
 
 
-def _mend_merges(module: Module, function: Function) -> bool:
+def _mend_merges(module: Module, function: Function, faults: list[Fault]) -> bool:
     """Whether declarations alone, or a few new merge blocks, were enough."""
-    drop_conflicting_controls(module, merge_faults(module, function))
+    drop_conflicting_controls(module, faults)
     before = declarations(function)
-    faults = merge_faults(module, function)
     if not module.is_structured:
         mend_kernel_merges(module, function, faults)
     elif not search_merges(module, function, merge_faults) and not (

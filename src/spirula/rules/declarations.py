@@ -2,17 +2,10 @@
 
 from __future__ import annotations
 
-from spirula.grammar.enums import LoopControl, SelectionControl
+from spirula.analysis.controls import loop_controls_conflict, selection_controls_conflict
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block, Merge
 from spirula.ir.module import Function
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-UNROLLING: Final = LoopControl.Unroll | LoopControl.PartialCount | LoopControl.PeelCount
-_BOTH_FLATTENINGS: Final = SelectionControl.Flatten | SelectionControl.DontFlatten
 
 
 def declaration_faults(function: Function) -> list[Fault]:
@@ -48,5 +41,5 @@ def declaration_faults(function: Function) -> list[Fault]:
 def has_conflicting_controls(merge: Merge) -> bool:
     mask = merge.control[0] if merge.control else 0
     if merge.continue_target is None:
-        return mask & _BOTH_FLATTENINGS == _BOTH_FLATTENINGS
-    return bool(mask & LoopControl.DontUnroll and mask & UNROLLING)
+        return selection_controls_conflict(mask)
+    return loop_controls_conflict(mask)

@@ -25,17 +25,19 @@ def switch_faults(function: Function, constructs: Constructs) -> list[Fault]:
         if around.kind == SWITCH:
             above = blocks[dominators.immediate[node]]
             cases[blocks[node]] = blocks[node] if above is around.header else cases[above]
-    reached: dict[Block, set[Block]] = {}
+    edges = [
+        (block, case, target)
+        for block, case in cases.items()
+        for target in block.targets
+        if cases.get(target, case) is not case
+        and constructs.outer[target.index] is constructs.outer[block.index]
+    ]
+    # An edge counts only if real edges lead to it from the start of its case.
     live = DepthFirst(constructs.flow.successors).number
-    for block, case in cases.items():
-        around = constructs.outer[block.index]
-        for target in block.targets:
-            if cases.get(target, case) is not case and constructs.outer[target.index] is around:
-                # An edge counts only if real edges lead to it from the start of its case.
-                if live[block.index] < 0 and case not in reached:
-                    reached[case] = _reached_in_case(constructs, case)
-                if live[block.index] >= 0 or block in reached[case]:
-                    switches[around.header].add_edge(block, case, target)
+    reached = _reached(constructs, {case for block, case, _ in edges if live[block.index] < 0})
+    for block, case, target in edges:
+        if live[block.index] >= 0 or block in reached[case]:
+            switches[constructs.outer[block.index].header].add_edge(block, case, target)
     faults: list[Fault] = []
     for switch in switches.values():
         switch.check_cases(constructs)
@@ -43,14 +45,23 @@ def switch_faults(function: Function, constructs: Constructs) -> list[Fault]:
     return faults
 
 
-def _reached_in_case(constructs: Constructs, case: Block) -> set[Block]:
-    reached = {case}
-    pending = [case]
-    while pending:
-        for target in pending.pop().targets:
-            if target not in reached and constructs.dominators.dominates(case.index, target.index):
-                reached.add(target)
-                pending.append(target)
+def _reached(constructs: Constructs, cases: set[Block]) -> dict[Block, set[Block]]:
+    """What each case leads to. Inner ones are searched first, so that outer ones can skip them."""
+    dominators = constructs.dominators
+    reached: dict[Block, set[Block]] = {}
+    ways_out: dict[Block, list[Block]] = {}
+    for case in sorted(cases, key=lambda block: -dominators.first[block.index]):
+        seen = reached[case] = {case}
+        pending = [case]
+        leaving: list[Block] = []
+        while pending:
+            block = pending.pop()
+            for target in ways_out.get(block, block.targets):
+                if target not in seen:
+                    seen.add(target)
+                    is_inside = dominators.dominates(case.index, target.index)
+                    (pending if is_inside else leaving).append(target)
+        ways_out[case] = leaving
     return reached
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.analysis.dominators import Dominators
+from spirula.analysis.ancestry import Ancestry
 from spirula.analysis.escapes import Escapes, Use
 from spirula.grammar import op
 from spirula.grammar.enums import AddressingModel
@@ -10,6 +10,7 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import Printer, block_name
 from spirula.ir.values import Inst
+from spirula.passes.growth import Growth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,26 +21,37 @@ _REPEATABLE: Final = (
     op.AccessChain, op.InBoundsAccessChain, op.CopyObject, op.ImageTexelPointer, op.Image,
     op.SampledImage,
 )  # fmt: skip
+# A value needs a phi for each loop that it leaves, so a deep nest needs values times depth. The new
+# phis may have this many entries, and this many more for each instruction of the module.
+_BASE_ENTRIES: Final = 50_000
+_ENTRIES_PER_INSTRUCTION: Final = 1
 
 
-def close_loops(module: Module, function: Function) -> bool:
-    """Whether any value had to be closed."""
-    closer = _Closer(module, function)
-    closer.run()
-    return bool(closer.pending)
+def close_loops(module: Module) -> list[Function]:
+    """Returns the functions in which a value had to be closed."""
+    growth = Growth(module, _BASE_ENTRIES, _ENTRIES_PER_INSTRUCTION)
+    return [
+        function
+        for function in module.functions
+        if function.blocks and _Closer(module, function, growth).run()
+    ]
 
 
 class _Closer:
-    def __init__(self, module: Module, function: Function) -> None:
+    def __init__(self, module: Module, function: Function, growth: Growth) -> None:
         self.module = module
+        self.growth = growth
         self.blocks = function.blocks
         self.escapes = Escapes(function)
-        self.leaps = _leaps(self.escapes.dominators)
+        dominators = self.escapes.dominators
+        self.tree = Ancestry(len(self.blocks))
+        for node in dominators.search.preorder[1:] if self.escapes.uses else []:
+            self.tree.attach(node, dominators.immediate[node])
         # Values with their uses outside their loops. A new phi may lie in an outer loop, and join.
         self.pending = list(self.escapes.uses.items())
         self.repeats: dict[Inst, list[Inst]] = {}
 
-    def run(self) -> None:
+    def run(self) -> bool:
         for value, uses in self.pending:
             if self.escapes.uses.get(value) is uses:
                 loop = block_name(self.blocks[self.escapes.loop_of(value)])
@@ -52,6 +64,13 @@ class _Closer:
                     self._repeat(value, use)
         for block in self.blocks if self.repeats else []:
             block.body = self._with_repeats([*block.body, block.terminator])[:-1]
+        return len(self.pending) > 0
+
+    def _grow(self, count: int, value: Inst) -> None:
+        if not self.growth.allows(count):
+            message = f"closing the loops needs phis with more than {self.growth.limit} entries"
+            help = "leave out --lcssa, or move inner loops into functions"
+            raise self.module.unsupported(value, message, help)
 
     def _may_be_a_phi(self, value: Inst) -> bool:
         if self.module.is_kernel or value.op == op.Phi:
@@ -69,6 +88,7 @@ class _Closer:
             block = self._first_outside(loop, pending.pop())
             if block not in phis:
                 sources = [self.blocks[source] for source in escapes.flow.predecessors[block.index]]
+                self._grow(len(sources), value)
                 phis[block] = Phi(value.type, [], sources)
                 pending += [source for source in sources if escapes.escapes(value, source)]
         all_uses = list(uses)
@@ -94,7 +114,7 @@ class _Closer:
         dominators, loops = self.escapes.dominators, self.escapes.loops
         node = block.index
         while not loops.contains(loop, dominators.immediate[node]):
-            far = self.leaps[node]
+            far = self.tree.skip[node]
             is_after = dominators.dominates(loop, far) and not loops.contains(loop, far)
             node = far if is_after else dominators.immediate[node]
         return self.blocks[node]
@@ -105,6 +125,7 @@ class _Closer:
         if value.op not in _REPEATABLE and not is_handle_load:
             message = "this pointer or handle leaves its loop, and no phi may carry it"
             raise self.module.unsupported(value, message, "make it again after the loop")
+        self._grow(1, value)
         copy = Inst(value.op, value.type, list(value.args), value.literals)
         copy.place, copy.location, copy.decorations = value.place, value.location, value.decorations
         use.user.args[use.position] = copy
@@ -121,19 +142,3 @@ class _Closer:
             backwards.append(body.pop())
             body.extend(self.repeats.get(backwards[-1], []))
         return backwards[::-1]
-
-
-def _leaps(dominators: Dominators) -> list[int]:
-    """For each block a dominator, so spaced that a search up the tree takes logarithmic time.
-
-    These are the jump pointers of Myers, "An Applicative Random-Access Stack" (1983).
-    """
-    leaps = [0] * len(dominators.immediate)
-    depth = [0] * len(leaps)
-    for node in dominators.search.preorder[1:]:
-        above = dominators.immediate[node]
-        far = leaps[above]
-        depth[node] = depth[above] + 1
-        is_even = depth[above] - depth[far] == depth[far] - depth[leaps[far]]
-        leaps[node] = leaps[far] if is_even else above
-    return leaps

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Final
 
-# Blocks checked over all trials, beyond a few trials that any function gets: this keeps it linear.
+# Blocks checked over all trials, beyond a few that any function with few faults gets.
 _WORK: Final = 150_000
 _FEWEST_TRIALS: Final = 16
 _MERGE_CANDIDATES: Final = 24
@@ -58,7 +58,8 @@ class _Search:
         self.module = module
         self.function = function
         self.judge = judge
-        self.trials_left = _FEWEST_TRIALS + _WORK // len(function.blocks)
+        edges = sum([len(block.targets) for block in function.blocks])
+        self.trials_left = _WORK // max(len(function.blocks), edges // 2)
         self.candidates = _Candidates(module, function)
         self.has_inferred = False
 
@@ -69,6 +70,10 @@ class _Search:
         faults = self.judge(self.module, self.function)
         if faults and infers:
             faults = self._infer(faults)
+        if len(faults) <= _FEW_FAULTS:
+            self.trials_left += _FEWEST_TRIALS
+        if len(faults) > _FEW_FAULTS * self.trials_left or _is_too_deep(faults):
+            return False
         while faults and self.trials_left > 0:
             best, fewest = None, len(faults)
             suspects = _suspects(faults)
@@ -118,6 +123,10 @@ class _Search:
 
     def _is_unplaced(self, block: Block) -> bool:
         return block in self.candidates.fresh and block not in self.function.blocks
+
+
+def _is_too_deep(faults: list[Fault]) -> bool:
+    return len(faults) > 0 and all(fault.rule == "nesting" for fault in faults)
 
 
 def _suspects(faults: list[Fault]) -> list[Block]:

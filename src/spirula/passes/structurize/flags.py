@@ -6,11 +6,11 @@ control dependent, so that WGSL finds the flag exactly as uniform as the node is
 
 from __future__ import annotations
 
+from spirula.analysis.ancestry import Ancestry
 from spirula.passes.structurize.nodes import (
     CONTINUE,
     EXIT_UNLESS_FLAG,
     IF_FLAG,
-    Ancestry,
     Edge,
     Graph,
     Node,

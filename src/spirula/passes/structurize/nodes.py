@@ -190,37 +190,3 @@ class Graph:
 
 def _is_dead_end(block: Block) -> bool:
     return block.terminator.op == op.Unreachable and not block.body
-
-
-class Ancestry:
-    """A forest that grows at its leaves, and finds common ancestors in logarithmic time.
-
-    Myers, "An Applicative Random-Access Stack" (1983): one extra link for each node.
-    """
-
-    def __init__(self, count: int) -> None:
-        self.parent = list(range(count))
-        self._skip = list(range(count))
-        self._depth = [0] * count
-
-    def attach(self, node: i64, parent: i64) -> None:
-        depth, skip = self._depth, self._skip
-        above: i64 = skip[parent]
-        is_even = depth[parent] - depth[above] == depth[above] - depth[skip[above]]
-        skip[node] = skip[above] if is_even else parent
-        depth[node] = depth[parent] + 1
-        self.parent[node] = parent
-
-    def common(self, first: i64, second: i64) -> i64:
-        depth, skip, parent = self._depth, self._skip, self.parent
-        if depth[first] < depth[second]:
-            first, second = second, first
-        level: i64 = depth[second]
-        while depth[first] > level:
-            first = skip[first] if depth[skip[first]] >= level else parent[first]
-        while first != second:
-            if skip[first] == skip[second]:
-                first, second = parent[first], parent[second]
-            else:
-                first, second = skip[first], skip[second]
-        return first

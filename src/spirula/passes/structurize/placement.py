@@ -7,7 +7,8 @@ nearest common ancestor of its predecessors. So the tree is the dominator tree, 
 
 from __future__ import annotations
 
-from spirula.passes.structurize.nodes import FALL, INLINE, Ancestry, Graph, Node, Scope
+from spirula.analysis.ancestry import Ancestry
+from spirula.passes.structurize.nodes import FALL, INLINE, Graph, Node, Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

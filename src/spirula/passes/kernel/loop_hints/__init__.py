@@ -13,8 +13,12 @@ def declare_hinted_loops(module: Module, options: Options) -> None:
     for function in module.functions:
         if any(block.loop_hint for block in function.blocks):
             from spirula.passes.kernel.loop_hints.controls import header_controls
-            from spirula.passes.kernel.loop_hints.merges import Shape, declare_merges
+            from spirula.passes.loop_merges import Shape, declare_merges
 
             shape = Shape(function)
             controls = header_controls(module, function.blocks, shape.loops, options)
+            if "SPV_INTEL_unstructured_loop_controls" in options.extensions:
+                from spirula.passes.kernel.loop_hints.unstructured import control_on_latches
+
+                controls = control_on_latches(module, shape, controls)
             declare_merges(module, function, shape, controls)

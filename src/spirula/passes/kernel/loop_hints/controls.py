@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
+from spirula.analysis.controls import loop_controls_conflict
 from spirula.analysis.loops import Loops
-from spirula.grammar.enums import LoopControl
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.printer import block_name
 from spirula.ir.values import Inst
 from spirula.options import Options, version_name
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-_UNROLLING: Final = LoopControl.Unroll | LoopControl.PartialCount | LoopControl.PeelCount
 
 
 def header_controls(
@@ -30,8 +24,7 @@ def header_controls(
         if not hinted:
             continue
         hint, branch = hinted[0].loop_hint, hinted[0].terminator
-        contradicts_itself = hint[0] & LoopControl.DontUnroll and hint[0] & _UNROLLING
-        if contradicts_itself or any(latch.loop_hint != hint for latch in hinted):
+        if loop_controls_conflict(hint[0]) or any(latch.loop_hint != hint for latch in hinted):
             message = f"dropped the hints of loop {block_name(blocks[loop])}: they conflict"
             module.warn(branch, message, "give every back edge of the loop one and the same hint")
             continue

@@ -10,7 +10,7 @@ from __future__ import annotations
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.options import Options
-from spirula.passes.kernel.block_order import order_blocks
+from spirula.passes.block_order import order_blocks
 from spirula.passes.kernel.calls import lower_calls
 from spirula.passes.kernel.constant_expressions import lower_constant_expressions
 from spirula.passes.kernel.legalize import legalize_types
@@ -62,10 +62,8 @@ def inline_and_promote(module: Module, also: set[Inst]) -> None:
         drop_pointer_casts(module, function)
     expand_copies(module)
     keep_called_functions(module)
-    for function in module.functions:
-        promote_variables(module, function)
-    for function in inline_functions(module, also):
-        promote_variables(module, function)
+    promote_variables(module, module.functions)
+    promote_variables(module, inline_functions(module, also))
 
 
 def lower_memory(module: Module) -> dict[Inst, Inst]:

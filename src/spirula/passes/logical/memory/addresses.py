@@ -182,7 +182,9 @@ class _Resolver:
     def _is_in(self, pointer: Inst, space: int) -> Inst:
         tag = self._address(pointer).tag
         result = self.build.constants.zero(self.types.boolean)
-        for root in self.origins.targets(pointer):
+        roots = self.origins.targets(pointer)
+        self.origins.roots.count_cases(len(roots), pointer)
+        for root in roots:
             if root.space == space:
                 is_root = self._compare(op.IEqual, tag, self.build.u32(root.tag))
                 result = self.build.select(is_root, self.build.like(result, 1), result)
@@ -296,6 +298,7 @@ class _Resolver:
 
     def _switch(self, inst: Inst, block: Block, address: _Address, roots: list[Root]) -> None:
         build = self.build
+        self.origins.roots.count_cases(len(roots), inst)
         before = self.splits.last(block)
         after = self.splits.split(block)
         result = Phi(inst.type, [], [])

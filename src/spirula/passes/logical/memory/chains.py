@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR)
 # From a pointer to a pointer, these change nothing: a root knows its own address space.
 CASTS: Final = (op.Bitcast, op.CopyObject, op.PtrCastToGeneric, op.GenericCastToPtr)
+_LONGEST_TRACE: Final = 16
 
 
 def is_address(type: Type) -> bool:
@@ -76,6 +77,39 @@ class Step:
                 self.constant += sign_extended(known, index.type.width) * size
             elif size:
                 self.terms.append(_factored(index, size))
+
+
+def declares_pointer(types: Types, pointer: Inst) -> bool:
+    """Whether it is seen to point into a variable, at a place that is declared as a pointer.
+
+    An index that is not known is taken to stay in its array. A union may hold anything.
+    """
+    offset = 0
+    for _ in range(_LONGEST_TRACE):
+        if pointer.op in CHAINS:
+            offset += Step(types, pointer).constant
+            pointer = pointer.args[1]
+        elif pointer.op in CASTS:
+            pointer = pointer.args[0]
+    if pointer.op != op.UntypedVariableKHR:
+        return False
+    type = pointer.args[0].type
+    while type.op in (op.TypeArray, op.TypeStruct) and not is_union(type):
+        if not 0 <= offset < types.size(type):
+            return False
+        if type.op == op.TypeArray:
+            type = type.element
+            offset %= types.size(type)
+        else:
+            starts = types.offsets(type)[: len(type.members)]
+            member = max([n for n, start in enumerate(starts) if start <= offset])
+            type, offset = type.members[member], offset - starts[member]
+    return type.is_pointer and offset < types.size(type)
+
+
+def is_union(type: Type) -> bool:
+    """Only the name that clang gives it tells."""
+    return type.name.startswith("union.")
 
 
 def _factored(index: Inst, scale: int) -> tuple[Inst, int]:

@@ -10,7 +10,13 @@ from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
-from spirula.passes.logical.memory.chains import CASTS, is_by_value, stated_alignment
+from spirula.passes.logical.memory.chains import (
+    CASTS,
+    is_by_value,
+    is_plain_data,
+    is_union,
+    stated_alignment,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,6 +87,7 @@ class _Copier:
             self._call_loop([target, source, build.u32(0), words], self.types.u32, alignment)
             if count is None or count % 4:
                 self._call_loop([target, source, words, length], self.types.u8, 1)
+            self._repeat_first_pointer(target, source, count or 0, alignment)
             return
         long_fields: dict[int, Type] = {}
         for pointer in (_uncast(target), _uncast(source)):
@@ -92,6 +99,22 @@ class _Copier:
             type = long_fields.get(at) or self.types.integer(32 if left > 3 else 8 << (left > 1))
             _move(build, target, source, build.u32(at), type, min(alignment, at & -at or 4))
             at += self.types.size(type)
+
+    def _repeat_first_pointer(self, target: Inst, source: Inst, count: int, alignment: int) -> None:
+        """A loop hides that pointers are among what it moves. One word more shows `roots` that."""
+        variable = _uncast(target)
+        if variable.op != op.UntypedVariableKHR or not source.type.is_pointer:
+            return
+        type, at = variable.args[0].type, 0
+        while not type.is_pointer:
+            members = [n for n, member in enumerate(type.members) if not is_plain_data(member)]
+            if not members or is_union(type):
+                return
+            at += self.types.offsets(type)[members[0]] if type.op == op.TypeStruct else 0
+            type = type.members[members[0]]
+        if at + 4 <= count:
+            aligned = min(alignment, at & -at or 4)
+            _move(self.build, target, source, self.build.u32(at), self.types.u32, aligned)
 
     def _find_long_fields(self, type: Type, at: int, end: int, found: dict[int, Type]) -> None:
         """Pointers and 64-bit integers move whole, which lets their variable be promoted."""

@@ -49,13 +49,16 @@ def remove_trivial_phis(function: Function) -> None:
     for phi in pending:
         for arg in phi.args:
             users.setdefault(arg.resolved(), []).append(phi)
+    is_pending = set(pending)
     while pending:
         phi = pending.pop()
+        is_pending.discard(phi)
         only = None if phi.forward is not None else _only_value(phi)
         if only is not None:
             phi.forward = only
             affected = [user for user in users.pop(phi, []) if user.forward is None]
-            pending.extend(affected)
+            pending.extend([user for user in affected if user not in is_pending])
+            is_pending.update(affected)
             users.setdefault(only, []).extend(affected)
     for block in function.blocks:
         block.phis = [phi for phi in block.phis if phi.forward is None]

@@ -10,17 +10,11 @@ from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
+from spirula.limits import INLINING_BUDGET, INLINING_GROWTH
+from spirula.passes.growth import Growth
 from spirula.passes.logical.memory.blocks import Splits, remove_unreachable
 from spirula.passes.logical.memory.chains import accessed_type, is_plain_data
 from spirula.passes.logical.memory.dead_code import remove_trivial_phis
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-# Inlining may make this many instructions, and this many more for each one of the input.
-_BASE_BUDGET: Final = 200_000
-_GROWTH: Final = 16
 
 
 def keep_called_functions(module: Module) -> None:
@@ -93,10 +87,9 @@ def _choose(module: Module, also: set[Inst]) -> set[Inst]:
     # The size that each will have, and those in which a pointer may be an integer or in memory.
     inlined: dict[Inst, int] = {}
     hiding: set[Inst] = set()
-    bodies = [function.instructions() for function in module.functions]
-    budget = _BASE_BUDGET + _GROWTH * sum([len(body) for body in bodies])
-    total = 0
-    for function, body in zip(module.functions, bodies, strict=True):
+    growth = Growth(module, INLINING_BUDGET, INLINING_GROWTH)
+    for function in module.functions:
+        body = function.instructions()
         size = len(body)
         for inst in body:
             if inst.op == op.FunctionCall:
@@ -107,8 +100,7 @@ def _choose(module: Module, also: set[Inst]) -> set[Inst]:
         if function not in kernels and (function in hiding or function in also or not is_plain):
             inlined[function] = size
             continue
-        total += size
-        if total > budget:
+        if not growth.allows(size):
             message = (
                 f"'{function.name}' grows to {size} instructions when the functions that take "
                 "pointers are inlined"

@@ -14,6 +14,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
+from spirula.passes.growth import Growth
 from spirula.passes.logical.memory.blocks import remove_unreachable
 from spirula.passes.logical.memory.chains import is_plain_data
 from spirula.passes.logical.memory.dead_code import remove_dead_code, remove_trivial_phis
@@ -25,24 +26,37 @@ if TYPE_CHECKING:
 
 # A round frees the variables whose addresses were held in those of the round before.
 _MAX_ROUNDS: Final = 6
+# Frontiers and phis can be quadratic, as for many variables in a deep nest. Past this many steps,
+# and this many more for each instruction, a variable that needs phis stays in memory.
+_BASE_STEPS: Final = 500_000
+_STEPS_PER_INSTRUCTION: Final = 4
 
 
-def promote_variables(module: Module, function: Function) -> None:
+def promote_variables(module: Module, functions: list[Function]) -> None:
+    growth = Growth(module, _BASE_STEPS, _STEPS_PER_INSTRUCTION)
+    for function in functions:
+        _promote(module, function, growth)
+
+
+def _promote(module: Module, function: Function, growth: Growth) -> None:
     remove_unreachable(function)
-    promoter = _Promoter(module, function)
+    if not any(inst.op == op.UntypedVariableKHR for each in function.blocks for inst in each.body):
+        remove_trivial_phis(function)
+        return
+    promoter = _Promoter(module, function, growth)
     for _ in range(_MAX_ROUNDS):
         fields = find_fields(promoter.build, promoter.preorder)
-        if fields:
-            promoter.promote(fields)
+        is_changed = len(fields) > 0 and promoter.promote(fields)
         remove_trivial_phis(function)
-        if not fields:
+        if not is_changed:
             break
         remove_dead_code(function)
 
 
 class _Promoter:
-    def __init__(self, module: Module, function: Function) -> None:
+    def __init__(self, module: Module, function: Function, growth: Growth) -> None:
         self.build = Builder(module)
+        self.growth = growth
         self.flow = Flow(function.blocks)
         self.dominators = Dominators(self.flow.successors, self.flow.predecessors)
         self.preorder = list(function.blocks)
@@ -50,13 +64,17 @@ class _Promoter:
             self.preorder[self.dominators.first[block.index]] = block
         self.frontiers: list[list[int]] = []
 
-    def promote(self, fields: list[Field]) -> None:
+    def promote(self, fields: list[Field]) -> bool:
+        """Whether any field could be promoted."""
         phis: list[list[tuple[Phi, Field]]] = [[] for _ in self.preorder]
         field_of: dict[Inst, Field] = {}
         for field in fields:
+            joins = self._joins(field)
+            if joins is None:
+                continue
             for access, _ in field.accesses:
                 field_of[access] = field
-            for index in self._joins(field):
+            for index in joins:
                 phi = Phi(field.type, [], [])
                 phi.name = field.variable.name.removesuffix(".addr")
                 phi.place = field.accesses[0][0].place
@@ -70,9 +88,10 @@ class _Promoter:
                 for phi, field in phis[successor]:
                     phi.args.append(self._value(field, block))
                     phi.sources.append(block)
+        return len(field_of) > 0
 
-    def _joins(self, field: Field) -> list[int]:
-        """The blocks in which it needs a phi."""
+    def _joins(self, field: Field) -> list[int] | None:
+        """The blocks in which it needs a phi, or None if that would take too much."""
         dominates = self.dominators.dominates
         first, home = field.accesses[0]
         # Below a store that comes before every other access, what was there earlier is dead.
@@ -84,19 +103,26 @@ class _Promoter:
         joins: dict[int, None] = {}
         pending = list(dict.fromkeys(pending))
         while pending:
-            for join in self.frontiers[pending.pop()]:
+            frontier = self.frontiers[pending.pop()]
+            if not self.growth.allows(len(frontier)):
+                return None
+            for join in frontier:
                 if join not in joins and join != home and dominates(home, join):
                     joins[join] = None
                     pending.append(join)
-        return list(joins)
+        entries = sum([len(self.flow.predecessors[join]) for join in joins])
+        return list(joins) if not joins or self.growth.allows(entries) else None
 
     def _find_frontiers(self) -> None:
+        """They are left unfinished once the allowance is used up, after which none is read."""
         immediate = self.dominators.immediate
         frontiers = self.frontiers = [[] for _ in immediate]
         for join, predecessors in enumerate(self.flow.predecessors):
             for predecessor in predecessors:
                 node = predecessor
                 while node != immediate[join] and frontiers[node][-1:] != [join]:
+                    if not self.growth.allows(1):
+                        return
                     frontiers[node].append(join)
                     node = immediate[node]
 

@@ -1,8 +1,8 @@
 """Finds, by forward data flow, the arguments and variables that each pointer may point into.
 
-A set of origins is a mask: the three flags below, then a bit for each root. If a function makes a
-pointer from an integer, origins are followed through integers and through memory too, where all
-that one root holds counts as one value.
+A set of origins is a mask: the three flags below, then the number of a set of roots. If a function
+makes a pointer from an integer, origins are followed through integers and through memory too, where
+all that one root holds counts as one value.
 """
 
 from __future__ import annotations
@@ -13,7 +13,8 @@ from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
-from spirula.passes.logical.memory.chains import CASTS, CHAINS, is_address
+from spirula.passes.growth import Growth
+from spirula.passes.logical.memory.chains import CASTS, CHAINS, declares_pointer, is_address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,15 @@ NULL: Final = 1
 FOREIGN: Final = 2
 # Read from memory or a struct that holds such numbers too, presumably in other fields.
 _MIXED: Final = 4
-_FIRST_ROOT: Final = 3
+_FLAGS: Final = 7
+_SET_SHIFT: Final = 3
+
+# Pointers that may each point into many objects make work that is quadratic. These bound the steps
+# of the data flow and the cases of all accesses: so many, and so many more for each instruction.
+_BASE_STEPS: Final = 2_000_000
+_STEPS_PER_INSTRUCTION: Final = 32
+_BASE_CASES: Final = 50_000
+_CASES_PER_INSTRUCTION: Final = 2
 
 _CHOICES: Final = (op.Phi, op.CompositeExtract, op.ConvertPtrToU, *CASTS)
 _CONTAINERS: Final = (op.CompositeConstruct, op.CompositeInsert)
@@ -45,10 +54,7 @@ class Root:
         self.is_constant = self.space == StorageClass.UniformConstant or (
             function is None and origin.decoration(Decoration.Constant) is not None
         )
-
-    @property
-    def mask(self) -> int:
-        return 1 << (self.tag - 1 + _FIRST_ROOT)
+        self.mask = 0
 
 
 class Roots:
@@ -58,6 +64,11 @@ class Roots:
         self.module = module
         self.of: dict[Inst, Root] = {}
         self._by_tag: list[Root] = []
+        # Each set of tags that a mask stands for, sorted, and the number of each.
+        self._sets: list[tuple[int, ...]] = [()]
+        self._numbers: dict[tuple[int, ...], int] = {(): 0}
+        self._steps = Growth(module, _BASE_STEPS, _STEPS_PER_INSTRUCTION)
+        self._cases = Growth(module, _BASE_CASES, _CASES_PER_INSTRUCTION)
         for variable in module.globals:
             if variable.op == op.UntypedVariableKHR and is_address(variable.type):
                 self._add(variable, None)
@@ -74,18 +85,49 @@ class Roots:
                     self._add(inst, function)
 
     def _add(self, origin: Inst, function: Function | None) -> None:
-        self._by_tag.append(Root(self.module, origin, len(self._by_tag) + 1, function))
-        self.of[origin] = self._by_tag[-1]
+        root = self.of[origin] = Root(self.module, origin, len(self._by_tag) + 1, function)
+        root.mask = self._mask_of((root.tag,))
+        self._by_tag.append(root)
 
-    def among(self, mask: int) -> list[Root]:
+    def _mask_of(self, tags: tuple[int, ...]) -> int:
+        number = self._numbers.setdefault(tags, len(self._sets))
+        if number == len(self._sets):
+            self._sets.append(tags)
+        return number << _SET_SHIFT
+
+    def union(self, masks: list[int], at: Inst) -> int:
+        flags = 0
+        numbers: set[int] = set()
+        for mask in masks:
+            flags |= mask & _FLAGS
+            if mask > _FLAGS:
+                numbers.add(mask >> _SET_SHIFT)
+        if len(numbers) < 2:
+            return flags | (numbers.pop() << _SET_SHIFT if numbers else 0)
+        tags: set[int] = set()
+        for number in numbers:
+            self._spend(self._steps, len(self._sets[number]), at)
+            tags.update(self._sets[number])
+        return flags | self._mask_of(tuple(sorted(tags)))
+
+    def single(self, mask: int) -> Root | None:
+        tags = self._sets[mask >> _SET_SHIFT]
+        return self._by_tag[tags[0] - 1] if len(tags) == 1 else None
+
+    def among(self, mask: int, at: Inst) -> list[Root]:
         """The roots in a mask of the function that was entered last."""
-        found: list[Root] = []
-        bits = mask >> _FIRST_ROOT
-        while bits:
-            lowest = bits & -bits
-            found.append(self._by_tag[lowest.bit_length() - 1])
-            bits ^= lowest
-        return found
+        tags = self._sets[mask >> _SET_SHIFT]
+        self._spend(self._steps, len(tags), at)
+        return [self._by_tag[tag - 1] for tag in tags]
+
+    def count_cases(self, count: int, at: Inst) -> None:
+        """Code is about to be written for each of `count` roots."""
+        self._spend(self._cases, count, at)
+
+    def _spend(self, growth: Growth, count: int, at: Inst) -> None:
+        if not growth.allows(count):
+            message = "too many pointers may each point into too many objects"
+            raise self.module.unsupported(at, message, "put the objects in one array, and index it")
 
 
 class Origins:
@@ -95,6 +137,8 @@ class Origins:
         self._users: dict[Inst, list[Inst]] = {}
         self._contents: dict[Root, int] = {}
         self._readers: dict[Root, dict[Inst, None]] = {}
+        # The roots whose contents have grown in this round.
+        self._changed: dict[Root, None] = {}
         followed = function.instructions()
         if not any(inst.op == op.ConvertUToPtr for inst in followed):
             followed = [inst for inst in followed if is_address(inst.type)]
@@ -108,7 +152,7 @@ class Origins:
         self._settle()
         # What may be a plain number, and can be no pointer, is one.
         for inst in followed:
-            if self.mask(inst) & _MIXED and not self.mask(inst) >> _FIRST_ROOT:
+            if self.mask(inst) & _MIXED and self.mask(inst) <= _FLAGS:
                 self._grow(inst, FOREIGN)
         self._settle()
 
@@ -125,12 +169,11 @@ class Origins:
     def only_root(self, pointer: Inst) -> Root | None:
         """The root of a pointer that has just one, and is never null."""
         mask = self.mask(pointer)
-        is_single = mask >> _FIRST_ROOT and mask & (mask - 1) == 0
-        return self.roots.among(mask)[0] if is_single else None
+        return None if mask & _FLAGS else self.roots.single(mask)
 
     def targets(self, pointer: Inst) -> list[Root]:
         """The roots that it may point into, given its own address space."""
-        roots = self.roots.among(self.mask(pointer))
+        roots = self.roots.among(self.mask(pointer), pointer)
         if len(roots) < 2 or pointer.type.space == StorageClass.Generic:
             return roots
         return [root for root in roots if root.space == pointer.type.space] or roots
@@ -142,10 +185,15 @@ class Origins:
             for inst in due:
                 self._pending.pop(inst, None)
                 self._grow(inst, self._evaluate(inst))
+            for root in self._changed:
+                self._pending.update(self._readers[root])
+            self._changed = {}
 
     def _grow(self, inst: Inst, mask: int) -> None:
-        if mask & ~self._masks[inst]:
-            self._masks[inst] |= mask
+        old = self._masks[inst]
+        new = self.roots.union([old, mask], inst) if old and old != mask else mask
+        if new != old:
+            self._masks[inst] = new
             for user in self._users.get(inst, []):
                 self._pending[user] = None
 
@@ -155,29 +203,26 @@ class Origins:
         if opcode in CHAINS:
             return self.mask(args[1])
         if opcode == op.Select:
-            return self.mask(args[1]) | self.mask(args[2])
+            return self.roots.union([self.mask(args[1]), self.mask(args[2])], inst)
         if opcode == op.ConvertUToPtr or opcode == op.GenericCastToPtrExplicit:
             return self.mask(args[0]) | NULL
         if opcode == op.Load or opcode == op.Store or is_atomic_operation(opcode):
             return self._access(inst)
-        if opcode in _CHOICES or opcode in _CONTAINERS:
-            mask = 0
-            for arg in args:
-                mask |= self._as_field(arg) if opcode in _CONTAINERS else self.mask(arg)
-            return mask
+        if opcode in _CHOICES:
+            return self.roots.union([self.mask(arg) for arg in args], inst)
+        if opcode in _CONTAINERS:
+            return self.roots.union([self._as_field(arg) for arg in args], inst)
         return self._compute(inst)
 
     def _compute(self, inst: Inst) -> int:
         """Arithmetic keeps the roots of any operand, and is foreign only if all of them are."""
         if inst.type.scalar.op == op.TypeBool:
             return FOREIGN
-        roots = 0
+        masks = [FOREIGN if is_constant(arg) else self.mask(arg) for arg in inst.args]
         flags = FOREIGN | _MIXED
-        for arg in inst.args:
-            mask = FOREIGN if is_constant(arg) else self.mask(arg)
-            roots |= mask >> _FIRST_ROOT
+        for mask in masks:
             flags &= mask | _MIXED if mask & (FOREIGN | NULL) else mask
-        return roots << _FIRST_ROOT | (FOREIGN if flags & FOREIGN else flags)
+        return self.roots.union(masks, inst) & ~_FLAGS | (FOREIGN if flags & FOREIGN else flags)
 
     def _as_field(self, value: Inst) -> int:
         mask = self.mask(value)
@@ -188,36 +233,43 @@ class Origins:
     def _access(self, inst: Inst) -> int:
         if not is_address(inst.args[0].type):
             return FOREIGN
-        written = 0
-        for value in inst.args[1:]:
-            written |= self._as_field(value)
-        read = self.mask(inst.args[0]) & FOREIGN
+        written = self.roots.union([self._as_field(value) for value in inst.args[1:]], inst)
+        if inst.op == op.Store and self._copies_foreign_pointer(inst):
+            written |= FOREIGN
+        read = [self.mask(inst.args[0]) & FOREIGN]
         for root in self.targets(inst.args[0]):
             if root not in self._contents:
                 self._contents[root] = self._first_contents(root)
                 self._readers[root] = {}
-            if written & ~self._contents[root]:
-                self._contents[root] |= written
-                self._pending.update(self._readers[root])
+            contents = self.roots.union([self._contents[root], written], inst)
+            if contents != self._contents[root]:
+                self._contents[root] = contents
+                self._changed[root] = None
             if inst.op != op.Store:
                 self._readers[root][inst] = None
-                read |= self._contents[root]
-        return read
+                read.append(contents)
+        return self.roots.union(read, inst)
+
+    def _copies_foreign_pointer(self, store: Inst) -> bool:
+        """Whether it moves the host's bytes to where a variable's type has a pointer."""
+        pointer, value = store.args[0], store.args[1]
+        is_copy = value.op == op.Load and self.mask(value) & FOREIGN != 0
+        return is_copy and declares_pointer(self.roots.module.types, pointer)
 
     def _first_contents(self, root: Root) -> int:
         if root.space == StorageClass.Workgroup:
             return _MIXED
         if root.is_argument:
             return FOREIGN
-        mask = 0
+        masks: list[int] = []
         pending = root.origin.args[1:]
         seen = set(pending)
         while pending:
             part = pending.pop()
             if part in self.roots.of:
-                mask |= self.roots.of[part].mask
+                masks.append(self.roots.of[part].mask)
                 continue
-            mask |= _MIXED if known_bits(part) else 0
+            masks.append(_MIXED if known_bits(part) else 0)
             pending.extend([arg for arg in part.args if arg not in seen])
             seen.update(part.args)
-        return mask
+        return self.roots.union(masks, root.origin)

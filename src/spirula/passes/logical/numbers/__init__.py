@@ -11,7 +11,7 @@ from spirula.ir.constants import is_constant
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.options import Options
-from spirula.passes.kernel.block_order import order_blocks
+from spirula.passes.block_order import order_blocks
 from spirula.passes.kernel.legalize.retyper import Retyper
 from spirula.passes.logical.numbers.bitcasts import split_bitcasts
 from spirula.passes.logical.numbers.halves import Halves

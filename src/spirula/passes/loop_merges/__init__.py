@@ -1,7 +1,8 @@
-"""Giving each hinted loop of a function a merge block of its own."""
+"""Giving each hinted loop of a Kernel function a merge block of its own."""
 
 from __future__ import annotations
 
+from spirula.analysis.ancestry import Ancestry
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.loops import NO_LOOP, Loops
 from spirula.analysis.order import Flow
@@ -11,8 +12,16 @@ from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import block_name
 from spirula.ir.values import Inst
-from spirula.passes.kernel.block_order import order_function
-from spirula.passes.kernel.loop_hints.matching import match
+from spirula.passes.block_order import order_function
+from spirula.passes.loop_merges.matching import match
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# An edge counts as an exit of the innermost this many hinted loops that it leaves, and of the
+# outermost. Counting it for all would cost the depth of a nest times its exits.
+_LOOPS_FOR_AN_EXIT: Final = 32
 
 
 class Shape:
@@ -33,8 +42,7 @@ def declare_merges(
         _move_switches(module, function, controls)
         shape = Shape(function)
     exits = _exits(shape, [header.index for header in controls])
-    taken = {block.merge.block.index for block in shape.blocks if block.merge is not None}
-    merges = {shape.blocks[loop]: shape.blocks[exit] for loop, exit in match(exits, taken).items()}
+    merges = _matched(shape, exits)
     unmatched = [header for header in controls if header not in merges]
     if unmatched:
         added = _NewMerges(module, function, shape)
@@ -44,6 +52,16 @@ def declare_merges(
     for header, control in controls.items():
         last_latch = shape.blocks[max(shape.loops.latches[header.index])]
         header.merge = Merge(merges[header], last_latch, control)
+
+
+def free_merges(shape: Shape, headers: list[Block]) -> dict[Block, Block]:
+    """The merge that each of these loops can have with no new block, if it can."""
+    return _matched(shape, _exits(shape, [header.index for header in headers]))
+
+
+def _matched(shape: Shape, exits: dict[int, list[int]]) -> dict[Block, Block]:
+    taken = {block.merge.block.index for block in shape.blocks if block.merge is not None}
+    return {shape.blocks[loop]: shape.blocks[exit] for loop, exit in match(exits, taken).items()}
 
 
 def _move_switches(
@@ -83,17 +101,22 @@ def _exits(shape: Shape, hinted: list[int]) -> dict[int, list[int]]:
     """The targets of the edges that leave each hinted loop, best first. Outer loops come first."""
     loops = shape.loops
     exits: dict[int, list[int]] = {loop: [] for loop in hinted}
-    nearest_hinted = {NO_LOOP: NO_LOOP}
+    # The hinted loops as a tree, under a root that stands for the function.
+    root = len(shape.blocks)
+    nest = Ancestry(root + 1)
+    nearest_hinted = {NO_LOOP: root}
     for loop in reversed(loops.headers):
-        nearest_hinted[loop] = loop if loop in exits else nearest_hinted[loops.parent[loop]]
+        around = nearest_hinted[loops.parent[loop]]
+        nearest_hinted[loop] = loop if loop in exits else around
+        if loop in exits:
+            nest.attach(loop, around)
     for target, sources in enumerate(shape.flow.predecessors):
         for source in sources:
-            loop = nearest_hinted[loops.innermost[source]]
-            while loop != NO_LOOP and not loops.contains(loop, target):
-                if exits[loop] and exits[loop][-1] == target:
-                    break  # The loops around it have this target already, too.
-                exits[loop].append(target)
-                loop = nearest_hinted[loops.parent[loop]]
+            inner = nearest_hinted[loops.innermost[source]]
+            if inner != root and not loops.contains(inner, target):
+                for loop in _loops_left(nest, inner, nearest_hinted[loops.innermost[target]]):
+                    if not exits[loop] or exits[loop][-1] != target:
+                        exits[loop].append(target)
     for loop, targets in exits.items():
         usual = {
             target for end in (loop, *loops.latches[loop]) for target in shape.flow.successors[end]
@@ -101,6 +124,16 @@ def _exits(shape: Shape, hinted: list[int]) -> dict[int, list[int]]:
         ranks = [(not shape.dominators.dominates(loop, x), x not in usual, x) for x in targets]
         exits[loop] = [rank[2] for rank in sorted(ranks)]
     return exits
+
+
+def _loops_left(nest: Ancestry, source: int, target: int) -> list[int]:
+    """Of those that an edge from one loop to another leaves, the ones for which it counts."""
+    outermost = nest.at_depth(source, nest.depth[nest.common(source, target)] + 1)
+    found = [outermost]
+    while source != outermost and len(found) <= _LOOPS_FOR_AN_EXIT:
+        found.append(source)
+        source = nest.parent[source]
+    return found
 
 
 class _NewMerges:

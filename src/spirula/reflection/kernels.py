@@ -1,0 +1,50 @@
+"""What the reflection of a kernel says beyond that of a shader."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Capability
+from spirula.passes.logical.interface.kernels import Interface, spec_id
+from spirula.reflection import Reflection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# What a device must have for each capability that Vulkan 1.1 leaves optional.
+_DEVICE_FEATURES: Final = {
+    Capability.Int8: "shaderInt8",
+    Capability.Int16: "shaderInt16",
+    Capability.Int64: "shaderInt64",
+    Capability.Float16: "shaderFloat16",
+    Capability.Float64: "shaderFloat64",
+    Capability.StorageImageExtendedFormats: "shaderStorageImageExtendedFormats",
+    Capability.GroupNonUniformVote: "VK_SUBGROUP_FEATURE_VOTE_BIT",
+    Capability.GroupNonUniformArithmetic: "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT",
+    Capability.GroupNonUniformBallot: "VK_SUBGROUP_FEATURE_BALLOT_BIT",
+    Capability.GroupNonUniformShuffle: "VK_SUBGROUP_FEATURE_SHUFFLE_BIT",
+    Capability.GroupNonUniformShuffleRelative: "VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT",
+    Capability.GroupNonUniformClustered: "VK_SUBGROUP_FEATURE_CLUSTERED_BIT",
+}
+
+
+def reflect_kernels(interface: Interface) -> Reflection:
+    reflection = Reflection(interface.module, interface.resources, interface.adaptations)
+    for kernel in interface.kernels:
+        details: dict[str, object] = {"arguments": [each.describe() for each in kernel.arguments]}
+        if spec_id(interface.work_dim) >= 0:
+            details["workDimOverride"] = spec_id(interface.work_dim)
+        reflection.add_to_entry(kernel.entry, details)
+    return reflection
+
+
+def device_features(data: bytes) -> list[str]:
+    """The writer alone knows the capabilities, and lists them right after the header."""
+    features = []
+    at = 20
+    while int.from_bytes(data[at : at + 2], "little") == op.Capability:
+        capability = int.from_bytes(data[at + 4 : at + 8], "little")
+        if capability in _DEVICE_FEATURES:
+            features.append(_DEVICE_FEATURES[capability])
+        at += 8
+    return sorted(features)

@@ -1,0 +1,82 @@
+"""Work grows as the input does, and growth that cannot be linear is refused. Nothing is timed."""
+
+import cProfile
+import importlib.util
+import pstats
+
+import pytest
+
+import spirula
+from referees import CHECKOUT, tools
+
+_spec = importlib.util.spec_from_file_location("shapes", CHECKOUT / "bench" / "shapes.py")
+shapes = importlib.util.module_from_spec(_spec)
+_spec.loader.exec_module(shapes)
+
+STRUCTURED = {"nested_ifs", "nested_loops", "row_of_hinted_loops", "diamonds", "wide_switches"}
+
+
+def made(shape, size, format):
+    return shapes.encode(shapes.SHAPES[shape](size), format)
+
+
+def work(call, data):
+    """The calls made, which only the interpreted source shows in full, and the output's size."""
+    profile = cProfile.Profile()
+    output = profile.runcall(call, data)
+    return pstats.Stats(profile).total_calls, len(getattr(output, "data", output))
+
+
+def to(target):
+    return lambda data: spirula.translate(data, to=target)
+
+
+@pytest.mark.parametrize(
+    ("shape", "format", "call", "size"),
+    [
+        ("exits_from_a_nest", "llvm", to("opencl"), 300),
+        ("unreachable_switches", "shader", spirula.check, 150),
+        ("wide_structs", "llvm", to("vulkan"), 200),
+        ("nested_loops", "shader", to("wgsl"), 150),
+        ("crossed_ladder", "kernel", to("vulkan"), 100),
+        ("barriers_on_loaded_values", "llvm", to("wgsl"), 50),
+    ],
+)
+def test_four_times_the_input_takes_under_five_times_the_work(shape, format, call, size):
+    call(made(shape, 48, format))
+    small, large = (work(call, made(shape, each, format)) for each in (size, 4 * size))
+    assert large[0] < 5 * small[0]
+    assert large[1] <= 5 * small[1]
+
+
+def test_the_shapes_are_valid():
+    for shape in shapes.SHAPES:
+        program = shapes.SHAPES[shape](48)
+        if program.llvm:
+            tools.opt_verify(shapes.llvm_text(program))
+        if shape in STRUCTURED or not program.llvm:
+            tools.spirv_val(shapes.encode(program, "shader"), "vulkan1.1")
+
+
+def test_each_loop_of_a_deep_nest_keeps_an_exit_as_its_merge():
+    result = spirula.translate(made("exits_from_a_nest", 300, "llvm"), check=True)
+    tools.spirv_val(result.data)
+    assert tools.spirv_dis(result.data).count("OpLoopMerge") == 100
+    assert not result.notes
+
+
+def test_variables_that_would_need_too_many_phis_stay_in_memory():
+    result = spirula.translate(made("variables_in_a_nest", 2400, "llvm"), to="wgsl")
+    assert result.text.count("\n") < 100 * 2400
+
+
+def test_pointers_into_too_many_objects_are_refused():
+    tools.spirv_val(to("vulkan")(made("pointers_with_many_roots", 100, "llvm")).data, "vulkan1.1")
+    with pytest.raises(spirula.Unsupported, match="too many objects"):
+        to("vulkan")(made("pointers_with_many_roots", 1400, "llvm"))
+
+
+def test_closing_loops_with_too_many_phis_is_refused():
+    assert spirula.repair(made("values_leaving_a_nest", 80, "kernel"), lcssa=True).warnings
+    with pytest.raises(spirula.Unsupported, match="closing the loops needs"):
+        spirula.repair(made("values_leaving_a_nest", 1400, "kernel"), lcssa=True)
