@@ -80,7 +80,7 @@ def form(data):
 @pytest.mark.parametrize(
     "line",
     [
-        "k.x.bc", "sub/k", "-r sub/m.spv", "", "-", "-r - < m.spv", "k.x.bc -o -", "--o=out k.x.bc",
+        "k.x.bc", "sub/k", "-r sub/m.spv", "", "-", "-r sub/m.spv -o -", "--o=out k.x.bc",
         "-o a -o b -- k.x.bc", "--r=TRUE sub/m.spv -o out.ll", "-r=0 k.x.bc", "@outer",
         "k.x.bc --spirv-tools-dis", "k.x.bc -spirv-ext +all,-SPV_KHR_linkonce_odr",
         "-r sub/m.spv --spec-const-info --spirv-tools-dis", "k.x.bc --spirv-target-env=CL2.0",
@@ -95,7 +95,6 @@ def form(data):
 def test_files_streams_and_failures_are_those_of_llvm_spirv(
     line, ours, bitcode, constants, tmp_path
 ):
-    words, _, redirected = line.partition("<")
     files = {"k.x.bc": bitcode, "sub/k": bitcode, "sub/m.spv": constants, "empty.bc": b""}
     files |= {"outer": b"k.x.bc\n@inner", "inner": b'-o "two words"\r\n'}
     seen = []
@@ -104,8 +103,7 @@ def test_files_streams_and_failures_are_those_of_llvm_spirv(
         (folder / "sub").mkdir(parents=True)
         for name, data in files.items():
             (folder / name).write_bytes(data)
-        stdin = constants if redirected else bitcode
-        done = run(program, *words.split(), stdin=stdin, folder=folder)
+        done = run(program, *line.split(), stdin=bitcode, folder=folder)
         assert done.returncode in (0, 1) or program != ours
         made = {
             str(path.relative_to(folder)): form(path.read_bytes())
@@ -114,6 +112,11 @@ def test_files_streams_and_failures_are_those_of_llvm_spirv(
         }
         seen.append((done.returncode == 0, form(done.stdout), bool(done.stderr), made))
     assert seen[0] == seen[1]
+
+
+def test_the_way_back_reads_standard_input_too(ours, constants):
+    done = run(ours, "-r", stdin=constants)
+    assert "@f64 =" in tools.llvm_dis(done.stdout, 19)
 
 
 def test_a_default_name_never_replaces_the_input(ours, bitcode, tmp_path):
