@@ -211,7 +211,7 @@ class _Body:
     def _call(self, inst: Inst) -> None:
         callee = inst.args[0] = inst.args[0].resolved()
         signature = self._program.signatures[callee.mark]
-        signature.uses += 1
+        signature.calls += 1
         if len(inst.args) - 1 > len(signature.parameters):
             signature.is_variadic = True
         self._emitter.put(inst, CALL, callee.mark << SIGNATURE_SHIFT, 1)

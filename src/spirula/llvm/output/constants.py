@@ -37,10 +37,7 @@ class ConstantPool:
         if value.forward is not None:
             return self.use(value.resolved())
         opcode = value.op
-        if opcode == TYPE_OPERAND or value in self._variables:
-            return value
-        if opcode == op.Function:
-            self._program.signatures[value.mark].uses += 1
+        if opcode in (TYPE_OPERAND, op.Function) or value in self._variables:
             return value
         if opcode in (op.ConstantComposite, EXPRESSION):
             self._check_parts(value)

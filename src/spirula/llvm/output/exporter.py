@@ -45,9 +45,9 @@ def export(module: Module, options: Options, attachments: Attachments) -> Progra
         from spirula.llvm.output.auxiliary import restore
 
         restore(symbols)
-    merged = symbols.settle_names()
+    symbols.settle_names()
     list_metadata(program, symbols.pool)
-    number_values(program, merged)
+    number_values(program, symbols.merged)
     return program
 
 

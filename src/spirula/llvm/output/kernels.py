@@ -74,27 +74,26 @@ class Kernels:
         self._stated[text[:end]] = text[end + 1 :]
 
     def export(self) -> None:
-        """To be called once every body is exported, so that the uses of each function are known."""
+        """To be called once every body is exported, so that the calls of each function are known."""
         shares: dict[Function, int] = {}
         for entry in self._module.entry_points:
             shares[entry.function] = shares.get(entry.function, 0) + 1
-        wrappers: set[Routine] = set()
         for entry in self._module.entry_points:
             if entry.model != ExecutionModel.Kernel or entry.function.result_type.op != op.TypeVoid:
                 message = f"the entry point '{entry.name}' is not a kernel that returns nothing"
                 raise self._module.invalid(entry.function, message)
             routine = self._routine(entry.function)
-            if routine.signature.uses or shares[entry.function] > 1:
+            if routine.signature.calls or shares[entry.function] > 1:
                 routine = self._wrap(routine, entry)
             else:
                 inner = self._namesake(entry)
                 if inner is not None:
-                    wrappers.add(routine)
+                    self._symbols.merged[routine.value] = inner.value
                     routine = inner
             routine.name, routine.linkage = entry.name, EXTERNAL
             routine.signature.convention = SPIR_KERNEL
             self._describe(entry, routine)
-        self._program.routines = [each for each in self._program.routines if each not in wrappers]
+        self._symbols.drop_merged()
         self._yield_names()
         for name, functions in self._lists.items():
             self._add_list(name, functions)
@@ -115,7 +114,7 @@ class Kernels:
         if callee.op != op.Function or body[0].args[1:] != function.parameters:
             return None
         inner = self._routine(callee)
-        is_whole = inner.is_defined and callee.type is function.type and inner.signature.uses == 1
+        is_whole = inner.is_defined and callee.type is function.type and inner.signature.calls == 1
         return inner if is_whole and inner.name == entry.name else None
 
     def _wrap(self, routine: Routine, entry: EntryPoint) -> Routine:

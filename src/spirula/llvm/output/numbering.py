@@ -89,7 +89,7 @@ class _Lister:
         return isinstance(metadata, Node)
 
 
-def number_values(program: Program, merged: list[tuple[Inst, Inst]]) -> None:
+def number_values(program: Program, merged: dict[Inst, Inst]) -> None:
     """`merged` pairs each symbol that is not written with the one that stands for it."""
     values = [variable.value for variable in program.variables]
     values.extend([routine.value for routine in program.routines])
@@ -98,5 +98,5 @@ def number_values(program: Program, merged: list[tuple[Inst, Inst]]) -> None:
     for value in values:
         value.mark = number
         number += 1
-    for gone, owner in merged:
+    for gone, owner in merged.items():
         gone.mark = owner.mark

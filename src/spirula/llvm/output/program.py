@@ -81,8 +81,7 @@ class Signature:
         # Those of the result and then of each parameter, which every call repeats.
         self.attributes: list[list[Attribute]] = [[] for _ in range(len(parameters) + 1)]
         self.call_attributes: list[Attribute] = []
-        # How many calls have it, and how often the function's address is taken.
-        self.uses: i64 = 0
+        self.calls: i64 = 0
 
 
 class Symbol:

@@ -60,6 +60,8 @@ class Symbols:
         self.pool = ConstantPool(program)
         self.decorator = Decorator(program)
         self.of: dict[Inst, Symbol] = {}
+        # Each symbol that is not to be written, with the one that stands for it.
+        self.merged: dict[Inst, Inst] = {}
         # The extended instruction sets that are known to mean nothing to the program.
         self.skipped_sets: set[Inst] = set()
         self._module = program.module
@@ -211,8 +213,8 @@ class Symbols:
             listing = self.decorator.listing(symbol, rest)
             self.program.attachments.attach(symbol, DECORATIONS, listing)
 
-    def settle_names(self) -> list[tuple[Inst, Inst]]:
-        """Leave one symbol for each name. Return each that went, with the one that it is."""
+    def settle_names(self) -> None:
+        """Leave one symbol for each name."""
         program = self.program
         symbols: list[Symbol] = [*program.variables, *program.routines]
         owners: dict[str, Symbol] = {}
@@ -223,19 +225,21 @@ class Symbols:
         names = Names()
         for name in owners:
             names.claim(name)
-        merged: dict[Inst, Inst] = {}
         for symbol in symbols:
             if symbol.linkage == INTERNAL:
                 wanted = symbol.name or ("global" if isinstance(symbol, Variable) else "function")
                 symbol.name = names.claim(f"_{wanted}" if wanted.startswith("llvm.") else wanted)
             elif owners[symbol.name] is not symbol:
-                owner = merged[symbol.value] = owners[symbol.name].value
+                owner = self.merged[symbol.value] = owners[symbol.name].value
                 if program.types.of(owner.type) is not program.types.of(symbol.value.type):
                     message = f"'{symbol.name}' names two things that cannot be one"
                     raise self._module.invalid(symbol.value, message)
+        self.drop_merged()
+
+    def drop_merged(self) -> None:
+        program, merged = self.program, self.merged
         program.variables = [each for each in program.variables if each.value not in merged]
         program.routines = [each for each in program.routines if each.value not in merged]
-        return list(merged.items())
 
     def _check_owner(self, symbol: Symbol, earlier: Symbol | None) -> None:
         if earlier is not None and earlier.is_defined:
