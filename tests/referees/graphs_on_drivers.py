@@ -5,7 +5,6 @@ whichever translator wrote them.
 """
 
 import re
-import tempfile
 
 from generators import graphs
 from referees import opencl, tools
@@ -21,15 +20,14 @@ def run(module, programs):
 
 
 def run_on_lli(module, programs):
-    """llvm-spirv takes the module back to LLVM IR, and a `main` calls each program on each word."""
-    with tempfile.NamedTemporaryFile(suffix=".spv") as file:
-        file.write(module)
-        file.flush()
-        back = tools.run([tools.program("pocl", "llvm-spirv-19"), "-r", "-o", "-", file.name])
-    text = re.sub(r"^target .*|spir_func |spir_kernel ", "", tools.llvm_dis(back, 19), flags=re.M)
-    text = re.sub(
-        r"^declare (i64 @_Z13get_global_idj\(i32\)).*", r"define \1 { ret i64 0 }", text, flags=re.M
-    )
+    """llvm-spirv takes the module back to LLVM IR."""
+    return run_llvm(tools.llvm_dis(tools.llvm_spirv(module, ["-r"]), 19), programs)
+
+
+def run_llvm(text, programs):
+    """A `main` calls each program on each word."""
+    text = re.sub(r"^target .*|spir_func |spir_kernel ", "", text, flags=re.M)
+    text = re.sub(r"^declare (i64 @_Z\w+\(i32\)).*", r"define \1 { ret i64 0 }", text, flags=re.M)
     lines = [text, '@format = constant [4 x i8] c"%u\\0A\\00"', "declare i32 @printf(ptr, ...)"]
     lines.append("define i32 @main() {")
     for at, word in enumerate(graphs.inputs(programs)):

@@ -19,17 +19,17 @@ def program(prefix, name):
     return install.system_program(prefix) or str(install.prefix(prefix) / "bin" / name)
 
 
-def run(command, source=b"", folder=None):
-    """Feed `source` to a command and return its standard output."""
+def run(command, source=b"", folder=None, deadline=DEADLINE):
+    """Feed `source` to a command and return its standard output. `deadline` may be None."""
     if isinstance(source, str):
         source = source.encode("utf-8", "surrogateescape")
     name = Path(command[0]).name
     try:
         done = subprocess.run(
-            command, input=source, capture_output=True, timeout=DEADLINE, cwd=folder
+            command, input=source, capture_output=True, timeout=deadline, cwd=folder
         )
     except subprocess.TimeoutExpired:
-        raise TimedOut(f"{name} ran for over {DEADLINE} s") from None
+        raise TimedOut(f"{name} ran for over {deadline} s") from None
     if done.returncode != 0:
         said = (done.stderr + done.stdout[:4000]).decode(errors="replace").strip()
         raise (Crashed if done.returncode < 0 else Rejected)(f"{name}: {said}")
@@ -93,6 +93,21 @@ def llvm_dis(bitcode, version=22):
 def opt_verify(module, version=22):
     """Run LLVM's verifier on text or bitcode."""
     run([_llvm("opt", version), "-passes=verify", "-disable-output", "-"], module)
+
+
+def llvm_spirv(source, flags=()):
+    """Run llvm-spirv 19: on bitcode, or with `-r` among the flags on a SPIR-V binary."""
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(source)
+        file.flush()
+        return run([program("pocl", "llvm-spirv-19"), *flags, "-o", "-", file.name])
+
+
+def clang_spirv(source, flags=("-O2",)):
+    """Compile OpenCL source text to Kernel SPIR-V with clang 22's own back end."""
+    command = [program(*CLANGS[22]), "--target=spirv64", "-fintegrated-objemitter", "-c"]
+    language = "clcpp" if any("++" in flag for flag in flags) else "cl"
+    return run([*command, "-x", language, *flags, "-o", "-", "-"], source)
 
 
 def glslang(source, stage="comp", flags=()):

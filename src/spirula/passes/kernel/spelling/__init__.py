@@ -10,7 +10,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, Type
 from spirula.options import Options
 from spirula.passes.kernel.spelling.classify import spell
 from spirula.passes.kernel.spelling.speller import Speller
@@ -92,13 +92,24 @@ def _is_plain(inst: Inst) -> bool:
         return op.LessOrGreater <= opcode <= op.Not or opcode in _PLAIN
     if opcode >= op.ConvertFToU:
         if opcode <= op.FConvert:
-            return inst.decorations is None or (
-                inst.decoration(Decoration.FPRoundingMode) is None
-                and inst.decoration(Decoration.SaturatedConversion) is None
-            )
+            return _is_plain_conversion(inst)
         return opcode == op.ConvertPtrToU or op.ConvertUToPtr <= opcode <= op.GenericCastToPtr
     if opcode >= op.AccessChain:
         # A sampled image waits until its uses are known.
         is_composite = op.InBoundsPtrAccessChain <= opcode <= op.CopyObject
         return opcode <= op.PtrAccessChain or is_composite or opcode == op.SampledImage
     return opcode != op.ImageTexelPointer
+
+
+def _is_plain_conversion(inst: Inst) -> bool:
+    if _is_tiny_float(inst.type.scalar) or _is_tiny_float(inst.args[0].type.scalar):
+        return False
+    return inst.decorations is None or (
+        inst.decoration(Decoration.FPRoundingMode) is None
+        and inst.decoration(Decoration.SaturatedConversion) is None
+    )
+
+
+def _is_tiny_float(type: Type) -> bool:
+    """LLVM holds these as integers."""
+    return type.op == op.TypeFloat and type.width < 16

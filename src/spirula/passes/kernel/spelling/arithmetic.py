@@ -19,13 +19,8 @@ _ROWS: Final = {row.opcode: row for row in reversed(ARITHMETIC + RELATIONAL)}
 _LETTERS: Final = {
     opencl_std.s_upsample: "su",
     opencl_std.nan: "u",
-    opencl_std.shuffle: "su",
-    opencl_std.shuffle2: "ssu",
-}
-_BIT_FIELDS: Final = {
-    op.BitFieldInsert: ("bitfield_insert", "ssu"),
-    op.BitFieldSExtract: ("bitfield_extract_signed", "su"),
-    op.BitFieldUExtract: ("bitfield_extract_unsigned", "su"),
+    opencl_std.shuffle: "u",
+    opencl_std.shuffle2: "u",
 }
 # By opcode, from OpSDot on.
 _DOT_SIGNS: Final = ("ss", "uu", "su")
@@ -41,10 +36,6 @@ def spell_arithmetic(b: Speller, inst: Inst) -> Inst | None:
     if opcode == op.BitCount:
         count = b.call("popcount", args[0].type, args, "s", FunctionControl.Const)
         return b.resize(count, inst.type)
-    if opcode in _BIT_FIELDS:
-        name, letters = _BIT_FIELDS[opcode]
-        operands = args[:-2] + [b.resize(value, b.types.u32) for value in args[-2:]]
-        return b.call(name, inst.type, operands, letters, FunctionControl.Const)
     row = _ROWS.get(opcode)
     if row is None:
         return None

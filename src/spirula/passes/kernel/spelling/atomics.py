@@ -16,16 +16,6 @@ if TYPE_CHECKING:
 
 _OLD_ATOMICS: Final = {row.opcode: row for row in reversed(OLD_ATOMICS)}
 _ATOMICS: Final = {row.opcode: row for row in reversed(ATOMICS)}
-# OpenCL 1 has none of its own for these, and drivers that do them overload the integer ones.
-_FLOAT_UPDATES: Final = {
-    op.AtomicFAddEXT: op.AtomicIAdd,
-    op.AtomicFMinEXT: op.AtomicSMin,
-    op.AtomicFMaxEXT: op.AtomicSMax,
-}
-_SPLIT_BARRIERS: Final = {
-    op.ControlBarrierArriveINTEL: "intel_work_group_barrier_arrive",
-    op.ControlBarrierWaitINTEL: "intel_work_group_barrier_wait",
-}
 _BOTH_WAYS: Final = MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent
 _ACQUIRES: Final = MemorySemantics.Acquire | _BOTH_WAYS
 _RELEASES: Final = MemorySemantics.Release | _BOTH_WAYS
@@ -84,7 +74,7 @@ def _relaxed(b: Speller, inst: Inst, data: Type) -> Inst:
     if opcode == op.AtomicCompareExchange:
         return _old(b, opcode, pointer, data, [inst.args[5], inst.args[4]])
     if opcode not in (op.AtomicStore, op.AtomicExchange):
-        return _old(b, _FLOAT_UPDATES.get(opcode, opcode), pointer, data, inst.args[3:])
+        return _old(b, opcode, pointer, data, inst.args[3:])
     moved = bits if data.width == 64 else data  # There is no exchange of doubles.
     found = _old(b, op.AtomicExchange, pointer, moved, [b.bitcast(inst.args[3], moved)])
     return found if opcode == op.AtomicStore else b.bitcast(found, data)
@@ -126,10 +116,14 @@ def spell_barrier(b: Speller, inst: Inst) -> Inst | None:
         operands = [flags, _order(b, semantics), _scope(b, scope)]
         return b.call("atomic_work_item_fence", void, operands, "uoc")
     waiting = known_bits(inst.args[0])
-    if waiting == Scope.Workgroup:
-        name = _SPLIT_BARRIERS.get(inst.op, "barrier" if b.is_opencl_1 else "work_group_barrier")
-    elif waiting == Scope.Subgroup and inst.op == op.ControlBarrier:
+    if inst.op == op.ControlBarrier and waiting == Scope.Workgroup:
+        name = "barrier" if b.is_opencl_1 else "work_group_barrier"
+    elif inst.op == op.ControlBarrier and waiting == Scope.Subgroup:
         name = "sub_group_barrier"
+    elif waiting == Scope.Workgroup:
+        from spirula.builtins.vendor import SPLIT_BARRIERS
+
+        name = {row.opcode: row.name for row in SPLIT_BARRIERS}[inst.op]
     else:
         return None
     operands = [_fence_flags(b, semantics)]

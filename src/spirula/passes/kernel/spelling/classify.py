@@ -20,6 +20,10 @@ _EXPANDED: Final = (
     op.Transpose, op.BitReverse, op.AssumeTrueKHR, op.ExpectKHR, op.ArithmeticFenceEXT,
     op.MaskedGatherINTEL, op.MaskedScatterINTEL,
 )  # fmt: skip
+_ON_NUMBERS: Final = (
+    op.Dot, op.Any, op.All, op.IsNan, op.IsInf, op.IsFinite, op.IsNormal, op.SignBitSet,
+    op.BitCount,
+)  # fmt: skip
 _BARRIERS: Final = (
     op.ControlBarrier, op.MemoryBarrier, op.ControlBarrierArriveINTEL, op.ControlBarrierWaitINTEL,
 )  # fmt: skip
@@ -44,6 +48,10 @@ def _in_any_spelling(b: Speller, inst: Inst) -> Inst | None:
         from spirula.passes.kernel.spelling.expansions import expand
 
         return expand(b, inst)
+    if opcode == op.FConvert:
+        from spirula.passes.kernel.spelling.conversions import spell_float8
+
+        return spell_float8(b, inst)
     if op.EnqueueKernel <= opcode <= op.GetKernelPreferredWorkGroupSizeMultiple:
         from spirula.passes.kernel.spelling.enqueue import spell_block_call
 
@@ -58,7 +66,7 @@ def _in_opencl(b: Speller, inst: Inst) -> Inst | None:
 
         return spell_access(b, inst)
     is_runtime = opcode in (opencl_std.printf, opencl_std.prefetch)
-    if (opcode >= _FIRST_EXTENDED and not is_runtime) or op.Dot <= opcode <= op.BitCount:
+    if (opcode >= _FIRST_EXTENDED and not is_runtime) or opcode in _ON_NUMBERS:
         from spirula.passes.kernel.spelling.arithmetic import spell_arithmetic
 
         return spell_arithmetic(b, inst)
@@ -90,11 +98,8 @@ def _rare_in_opencl(b: Speller, inst: Inst) -> Inst | None:
         from spirula.passes.kernel.spelling.arithmetic import spell_product
 
         return spell_product(b, inst)
-    from spirula.passes.kernel.spelling.runtime import spell_runtime
-
-    result = spell_runtime(b, inst)
-    if result is not None:
-        return result
     from spirula.passes.kernel.spelling.groups import spell_group
+    from spirula.passes.kernel.spelling.runtime import spell_runtime
+    from spirula.passes.kernel.spelling.vendor import spell_vendor
 
-    return spell_group(b, inst)
+    return spell_runtime(b, inst) or spell_group(b, inst) or spell_vendor(b, inst)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, FunctionControl
+from spirula.grammar.enums import Decoration, FPEncoding, FunctionControl
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.spelling.names import is_opencl_number, source_name
 from spirula.passes.kernel.spelling.speller import Speller
@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ACCESSES: Final = {code: name for name, code in reversed(VECTOR_ACCESSES.items())}
+# By the literals of a float's type.
+_FORMATS: Final[dict[tuple[int, ...], str]] = {
+    (16,): "FP16",
+    (16, FPEncoding.BFloat16KHR): "BF16",
+    (8, FPEncoding.Float8E4M3EXT): "E4M3",
+    (8, FPEncoding.Float8E5M2EXT): "E5M2",
+}
 TO_UNSIGNED: Final = (op.ConvertFToU, op.UConvert, op.SatConvertSToU)
 FROM_UNSIGNED: Final = (op.ConvertUToF, op.UConvert, op.SatConvertUToS)
 
@@ -28,6 +35,26 @@ def spell_conversion(b: Speller, inst: Inst) -> Inst | None:
         name += "_sat"
     sign = "u" if inst.op in FROM_UNSIGNED else "s"
     return b.call(name + take_suffixes(inst), inst.type, inst.args, sign, FunctionControl.Const)
+
+
+def spell_float8(b: Speller, inst: Inst) -> Inst | None:
+    """LLVM holds an 8-bit float as a byte, so the name of the conversion says its format."""
+    source, target = inst.args[0].type.scalar, inst.type.scalar
+    formats = [_FORMATS.get(type.literals, "") for type in (source, target)]
+    is_rounded = inst.decoration(Decoration.FPRoundingMode) is not None
+    if source.width == target.width or not all(formats) or is_rounded:
+        return None
+    clamping = Decoration.SaturatedToLargestFloat8NormalConversionEXT
+    name = f"Convert{formats[0]}To{formats[1]}"
+    name = f"{name}EXT" if inst.decoration(clamping) is None else f"Clamp{name}INTEL"
+    inst.undecorate(clamping)
+    operands = [b.bitcast(inst.args[0], _as_stored(b, inst.args[0].type))]
+    call = b.call(f"__builtin_spirv_{name}", _as_stored(b, inst.type), operands)
+    return b.bitcast(call, inst.type)
+
+
+def _as_stored(b: Speller, type: Type) -> Type:
+    return b.types.shaped_like(type, b.types.u8) if type.scalar.width == 8 else type
 
 
 def take_suffixes(conversion: Inst) -> str:

@@ -8,6 +8,7 @@ from spirula.grammar.enums import FunctionParameterAttribute, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
+from spirula.passes.kernel.spelling.built_in_pointers import steps_to
 from spirula.passes.kernel.spelling.speller import Speller, mark_pointer
 
 TYPE_CHECKING = False
@@ -38,7 +39,7 @@ def spell_block_call(b: Speller, inst: Inst) -> Inst:
         ranges = [_range_pointer(b, value) for value in args[: row.variant]]
         return b.call_symbol(row.name, inst.type, ranges + _block(b, args[row.variant :]))
     operands = [args[0], args[1], _range_pointer(b, args[2])]
-    has_events = known_bits(args[3]) != 0 or args[5].op != op.ConstantNull
+    has_events = known_bits(args[3]) != 0 or steps_to(args[5])[-1].op != op.ConstantNull
     if has_events:
         operands += [args[3], b.generic(args[4]), b.generic(args[5])]
     operands += _block(b, args[6:])

@@ -24,27 +24,9 @@ if TYPE_CHECKING:
 _BROADCASTS: Final = (
     op.GroupBroadcast, op.GroupNonUniformBroadcast, op.GroupNonUniformBroadcastFirst,
 )  # fmt: skip
-_INTEL_SHUFFLES: Final = {
-    op.SubgroupShuffleINTEL: ("shuffle", "su"),
-    op.SubgroupShuffleDownINTEL: ("shuffle_down", "ssu"),
-    op.SubgroupShuffleUpINTEL: ("shuffle_up", "ssu"),
-    op.SubgroupShuffleXorINTEL: ("shuffle_xor", "su"),
-}
-_INTEL_BLOCKS: Final = {
-    op.SubgroupBlockReadINTEL: ("block_read", "k"),
-    op.SubgroupBlockWriteINTEL: ("block_write", "u"),
-    op.SubgroupImageBlockReadINTEL: ("block_read", "s"),
-    op.SubgroupImageBlockWriteINTEL: ("block_write", "ssu"),
-}
-_BLOCK_SUFFIXES: Final = {8: "_uc", 16: "_us", 32: "", 64: "_ul"}
 
 
 def spell_group(b: Speller, inst: Inst) -> Inst | None:
-    if inst.op in _INTEL_SHUFFLES:
-        name, letters = _INTEL_SHUFFLES[inst.op]
-        return b.call(f"intel_sub_group_{name}", inst.type, inst.args, letters)
-    if inst.op in _INTEL_BLOCKS:
-        return _block_access(b, inst)
     scope = known_bits(inst.args[0]) if inst.args else None
     if scope not in (Scope.Workgroup, Scope.Subgroup):
         return None
@@ -74,12 +56,3 @@ def _collective(b: Speller, inst: Inst, row: Row, is_sub_group: bool) -> Inst | 
     if row.shape[0] == "i":
         return b.resize(b.call(name, b.types.u32, values, letters), inst.type)
     return b.call(name, inst.type, values + numbers, letters)
-
-
-def _block_access(b: Speller, inst: Inst) -> Inst | None:
-    data = inst.args[-1].type if inst.type.op == op.TypeVoid else inst.type
-    if data.scalar.op != op.TypeInt or not is_opencl_number(data):
-        return None
-    name, letters = _INTEL_BLOCKS[inst.op]
-    name += _BLOCK_SUFFIXES[data.scalar.width] + (str(data.lanes) if data.lanes > 1 else "")
-    return b.call(f"intel_sub_group_{name}", inst.type, inst.args, letters, 0, data.scalar)

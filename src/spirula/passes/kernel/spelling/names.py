@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from spirula.builtins.mangling import Layers
 from spirula.grammar import op
-from spirula.grammar.enums import StorageClass
+from spirula.grammar.enums import FPEncoding, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Type
 
@@ -106,7 +106,9 @@ def _layers(type: Type, is_signed: bool, is_opencl: bool) -> Layers:
     if type.op == op.TypeFloat:
         if is_opencl_number(type):
             return (_FLOATS[type.width][1],)
-        return ("DF16b",) if type.width == 16 else _named(f"__spirv_Float{type.width}")
+        if type.literals == (16, FPEncoding.BFloat16KHR):
+            return ("DF16b",)
+        return _named("_".join(["__spirv_Float", *[str(number) for number in type.literals]]))
     if type.op in (op.TypeBool, op.TypeVoid):
         return ("b",) if type.op == op.TypeBool else ("v",)
     if type.op in (op.TypeVector, op.TypeArray, op.TypeMatrix):
