@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+from spirula.errors import InvalidInput
 from spirula.grammar.enums import StorageClass
 from spirula.ir.module import Module
 from spirula.options import Options
-from spirula.source import Source
-from spirula.spirv.binary import to_bytes, to_words
+from spirula.rules import merge_faults
+from spirula.spirv.binary import to_bytes, unpack_words
+from spirula.spirv.splice import read_for_repair
 
 
-def translate(module: Module, options: Options) -> bytes:
-    data = _binary(module, options)
+def translate(module: Module, options: Options, for_vulkan: bool = False) -> bytes:
+    """`for_vulkan` holds a shader to Vulkan's rules too, and not only to SPIR-V's."""
+    data = _valid_words(module, for_vulkan)
+    if module.version > options.max_version or options.entry is not None:
+        data = _rewritten(module, options)
     if not options.strip_debug:
         return data
     from spirula.spirv.strip import strip_debug
 
-    return to_bytes(strip_debug(to_words(Source(module.source.name, data, False))))
+    return to_bytes(strip_debug(unpack_words(data)))
 
 
-def _binary(module: Module, options: Options) -> bytes:
-    if module.version <= options.max_version and options.entry is None:
-        return _input_words(module)
+def _rewritten(module: Module, options: Options) -> bytes:
     from spirula.passes.entry import keep_entry_point
     from spirula.spirv.writer import write_binary
 
@@ -37,10 +40,12 @@ def _binary(module: Module, options: Options) -> bytes:
     return write_binary(module, options)
 
 
-def _input_words(module: Module) -> bytes:
-    """The input itself, which the reader has checked, as a little-endian binary."""
-    if module.source.is_text:
-        from spirula.spirv.assembler import assemble
-
-        return assemble(module.source)
-    return to_bytes(to_words(module.source))
+def _valid_words(module: Module, for_vulkan: bool) -> bytes:
+    """The input as a little-endian binary. No pass will mend it, so it must be valid throughout."""
+    faults = [fault for function in module.functions for fault in merge_faults(module, function)]
+    if faults:
+        way_out = module.source.diagnostic("note", 0, "'spirula repair' mends faults of this kind")
+        raise InvalidInput(*[fault.diagnostic(module) for fault in faults], way_out)
+    original = read_for_repair(module.source)
+    original.check_conformance(for_vulkan)
+    return original.rewritten([])

@@ -67,6 +67,12 @@ class Decoder:
         self._looks_ahead = False
         self._incomplete: list[Inst] = []
 
+    def at_start(self) -> Decoder:
+        """Another cursor over the same words, which knows no ids."""
+        cursor = Decoder(self.module, self.data, self._places, self.spellings)
+        cursor.is_lenient = self.is_lenient
+        return cursor
+
     def advance(self) -> bool:
         """Move to the next instruction, if there is one."""
         if self.end == self.size:
@@ -104,8 +110,7 @@ class Decoder:
         """The start of the known instruction that defines each id, even one not yet reached."""
         if self._starts is None:
             self._starts = {}
-            scout = Decoder(self.module, self.data, self._places, self.spellings)
-            scout.is_lenient = self.is_lenient
+            scout = self.at_start()
             while scout.advance():
                 if scout.is_unknown():
                     continue

@@ -33,11 +33,12 @@ class Vocabulary:
         self._values: dict[str, int] = {}
 
     def value(self, name: str) -> int | None:
-        if not self._values:
-            for number, known in self._table.names():
-                if self._first <= number < self._end:
-                    self._values[known] = number - self._first
-        return self._values.get(name)
+        if name not in self._values:
+            number = self._table.number_of(name, self._first)
+            if not self._first <= number < self._end:
+                return None
+            self._values[name] = number - self._first
+        return self._values[name]
 
     def row(self, value: int) -> Row | None:
         return self._table.get(self._first + value) if self._first + value < self._end else None

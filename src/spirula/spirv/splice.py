@@ -52,6 +52,12 @@ class Original:
         self._extents = reader.extents
         self._ids = {function: _defined_ids(function) for function in module.functions}
 
+    def check_conformance(self, for_vulkan: bool = False) -> None:
+        """Refuse what is invalid apart from control flow. Call this before any change."""
+        from spirula.spirv.conformance import check_conformance
+
+        check_conformance(self._decoder, for_vulkan)
+
     def rewritten(self, functions: list[Function]) -> bytes:
         """The input as a little-endian binary, with just these functions written anew."""
         words = self._words

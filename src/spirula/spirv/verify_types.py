@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _SCALAR_NAMES: Final = {op.TypeInt: "integer", op.TypeFloat: "floating-point", op.TypeBool: "bool"}
+_INDICES: Final = "integer indices into composites, and a member's constant number for a struct"
 
 
 def check_types(module: Module, inst: Inst) -> None:
@@ -73,7 +74,9 @@ def _rule(inst: Inst) -> str:
     if opcode <= op.Transpose:
         return _composite(inst)
     if opcode < op.ConvertFToU:
-        return _image(inst)
+        from spirula.spirv.verify_images import image_fault
+
+        return image_fault(inst)
     if opcode <= op.Bitcast:
         return _conversion(inst)
     if opcode <= op.SMulExtended:
@@ -88,9 +91,19 @@ def _rule(inst: Inst) -> str:
         return "" if inst.args[0].type.op == op.TypeBool else "a bool as its condition"
     if opcode == op.Switch:
         return "" if inst.args[0].type.op == op.TypeInt else "an integer as its selector"
+    if op.Phi <= opcode <= op.Unreachable:
+        return ""
     if opcode == op.UntypedVariableKHR:
-        return _variable(inst)
-    return ""
+        return _untyped_variable(inst)
+    if op.UntypedAccessChainKHR <= opcode <= op.UntypedInBoundsAccessChainKHR:
+        return _untyped_chain(inst, 2)
+    if op.UntypedPtrAccessChainKHR <= opcode <= op.UntypedInBoundsPtrAccessChainKHR:
+        return _untyped_chain(inst, 3)
+    if opcode == op.CopyLogical:
+        return "" if _match_logically(inst.type, inst.args[0].type) else "a value of the same shape"
+    from spirula.spirv.verify_signatures import signature_fault
+
+    return signature_fault(inst)
 
 
 def _lanewise(inst: Inst, result: i64, operands: i64) -> str:
@@ -142,6 +155,8 @@ def _memory(inst: Inst) -> str:
     opcode = inst.op
     args = inst.args
     if opcode == op.Load:
+        if inst.type.op == op.TypeVoid:
+            return "a result type that holds data"
         return "" if _points_at(args[0].type, inst.type) else "a pointer to its result type"
     if opcode == op.Store:
         return "" if _points_at(args[0].type, args[1].type) else "a pointer to its object's type"
@@ -152,12 +167,24 @@ def _memory(inst: Inst) -> str:
     if opcode == op.FunctionCall:
         return _call(inst)
     if opcode == op.Variable:
-        return _variable(inst) if inst.type.op == op.TypePointer else "a pointer type"
+        if inst.type.op != op.TypePointer or inst.type.element.op in (op.TypeVoid, op.TypeFunction):
+            return "a pointer to data as its type"
+        return _variable(inst)
     if not args[0].type.is_pointer:
         return "a pointer as its first operand"
     if opcode in (op.CopyMemory, op.CopyMemorySized) and not args[1].type.is_pointer:
         return "a pointer as its source"
+    if opcode == op.CopyMemory and args[0].type.members and args[1].type.members:
+        return "" if args[0].type.element is args[1].type.element else "pointers to one type"
+    if opcode == op.CopyMemorySized and args[2].type.op != op.TypeInt:
+        return "an integer size"
+    if opcode == op.ImageTexelPointer:
+        is_image = args[0].type.op == op.TypePointer and args[0].type.element.op == op.TypeImage
+        is_right = is_image and inst.type.is_pointer and args[1].type.scalar.op == op.TypeInt
+        return "" if is_right else "a pointer to an image, and an integer coordinate"
     if opcode == op.ArrayLength:
+        if inst.type.op != op.TypeInt:
+            return "an integer result"
         members = args[0].type.element.members if args[0].type.members else []
         if inst.literals[0] != len(members) - 1 or members[-1].op != op.TypeRuntimeArray:
             return "the run-time array that ends a struct"
@@ -170,6 +197,14 @@ def _variable(inst: Inst) -> str:
     if inst.op == op.Variable and inst.args and inst.args[0].type is not inst.type.element:
         return "an initializer of the type that it holds"
     return ""
+
+
+def _untyped_variable(inst: Inst) -> str:
+    if inst.args and inst.args[0].op != TYPE_OPERAND:
+        return "the type that it holds as its first operand"
+    if len(inst.args) > 1 and inst.args[1].type is not inst.args[0].type:
+        return "an initializer of the type that it holds"
+    return _variable(inst)
 
 
 def _call(inst: Inst) -> str:
@@ -200,18 +235,53 @@ def _access_chain(inst: Inst, first_index: i64) -> str:
     base = inst.args[0].type
     if base.op != op.TypePointer or inst.type.op != op.TypePointer or base.space != inst.type.space:
         return "a base and a result that are pointers of one storage class"
-    type = base.element
+    reached = _indexed(inst, base.element, first_index)
+    if reached is None:
+        return _INDICES
+    return "" if reached is inst.type.element else "a result that points at what its indices select"
+
+
+def _untyped_chain(inst: Inst, first_index: i64) -> str:
+    args = inst.args
+    if args[0].op != TYPE_OPERAND or not args[1].type.is_pointer:
+        return "a type, and then a pointer"
+    if inst.type.space != args[1].type.space:
+        return "a base and a result that are pointers of one storage class"
+    if first_index == 3 and args[2].type.op != op.TypeInt:
+        return "an integer element"
+    return _INDICES if _indexed(inst, args[0].type, first_index) is None else ""
+
+
+def _indexed(inst: Inst, type: Type, first_index: i64) -> Type | None:
     for position in range(first_index, len(inst.args)):
         index = inst.args[position]
         if index.type.op != op.TypeInt or not _is_composite(type):
-            return "integer indices, each into a composite"
+            return None
         if type.op != op.TypeStruct:
             type = type.element
         elif index.op == op.Constant and index.literals[0] < len(type.members):
             type = type.members[index.literals[0]]
         else:
-            return "a constant that names a member as its index into a struct"
-    return "" if type is inst.type.element else "a result that points at what its indices select"
+            return None
+    return type
+
+
+def _match_logically(one: Type, other: Type) -> bool:
+    pending = [(one, other)]
+    seen = set(pending)
+    while pending:
+        one, other = pending.pop()
+        if one is other:
+            continue
+        if one.op != other.op or one.op not in (op.TypeArray, op.TypeStruct):
+            return False
+        if one.count != other.count or len(one.members) != len(other.members):
+            return False
+        for pair in zip(one.members, other.members, strict=True):
+            if pair not in seen:
+                seen.add(pair)
+                pending.append(pair)
+    return True
 
 
 def _size(composite: Type) -> int:
@@ -259,7 +329,11 @@ def _composite(inst: Inst) -> str:
     if opcode == op.CopyObject:
         return "" if args[0].type is type else "an operand of its result type"
     if opcode == op.Transpose:
-        return "" if args[0].type.op == type.op == op.TypeMatrix else "matrices"
+        matrix = args[0].type
+        if not matrix.op == type.op == op.TypeMatrix:
+            return "matrices"
+        is_right = matrix.count == type.element.count and type.count == matrix.element.count
+        return "" if is_right and matrix.element.scalar is type.element.scalar else "its transpose"
     if _is_vendor_composite(args[0].type):
         return ""
     if opcode == op.VectorShuffle:
@@ -295,22 +369,6 @@ def _shuffle(inst: Inst) -> str:
     return "" if len(inst.literals) == type.count else f"{type.count} components"
 
 
-def _image(inst: Inst) -> str:
-    opcode = inst.op
-    first = inst.args[0].type
-    if opcode == op.SampledImage:
-        is_right = first.op == op.TypeImage and inst.args[1].type.op == op.TypeSampler
-        return "" if is_right and inst.type.op == op.TypeSampledImage else "an image and a sampler"
-    if opcode < op.ImageFetch or opcode in (
-        op.ImageGather,
-        op.ImageDrefGather,
-        op.Image,
-        op.ImageQueryLod,
-    ):
-        return "" if first.op == op.TypeSampledImage else "a sampled image"
-    return "" if first.op == op.TypeImage else "an image"
-
-
 def _conversion(inst: Inst) -> str:
     opcode = inst.op
     result, operand = inst.type.scalar, inst.args[0].type.scalar
@@ -328,8 +386,11 @@ def _conversion(inst: Inst) -> str:
         return "" if result.is_pointer and operand.op == op.TypeInt else "an integer and a pointer"
     if opcode != op.Bitcast:
         return "" if result.is_pointer and operand.is_pointer else "pointers"
-    if result.is_pointer or operand.is_pointer or _is_vendor_composite(result):
+    if _is_vendor_composite(result):
         return ""
+    if result.is_pointer or operand.is_pointer:
+        other = operand if result.is_pointer else result
+        return "" if other.is_pointer or other.op == op.TypeInt else "pointers or integers"
     bits = result.width * inst.type.lanes
     is_right = result.width > 1 and bits == operand.width * inst.args[0].type.lanes
     return "" if is_right else "numbers with as many bits in all as its result"
@@ -355,6 +416,8 @@ def _arithmetic(inst: Inst) -> str:
 
 
 def _is_product(opcode: i64, type: Type, left: Type, right: Type) -> bool:
+    if right.scalar.op != op.TypeFloat and right.op != op.TypeMatrix:
+        return False
     if opcode == op.VectorTimesScalar:
         return type is left and left.op == op.TypeVector and left.element is right
     if opcode == op.MatrixTimesScalar:
@@ -362,9 +425,19 @@ def _is_product(opcode: i64, type: Type, left: Type, right: Type) -> bool:
     if opcode == op.Dot:
         return left is right and left.scalar is not left and left.element is type
     if opcode == op.VectorTimesMatrix:
-        return right.op == op.TypeMatrix and right.element is left and type.lanes == right.count
+        return (
+            right.op == op.TypeMatrix
+            and right.element is left
+            and type.lanes == right.count
+            and type.scalar is left.scalar
+        )
     if opcode == op.MatrixTimesVector:
-        return left.op == op.TypeMatrix and left.element is type and right.lanes == left.count
+        return (
+            left.op == op.TypeMatrix
+            and left.element is type
+            and right.lanes == left.count
+            and right.scalar is type.scalar
+        )
     if type.op != op.TypeMatrix or type.count != right.count:
         return False
     if opcode == op.OuterProduct:
@@ -414,5 +487,9 @@ def _atomic(inst: Inst) -> str:
     value = args[-1].type if inst.op == op.AtomicStore else inst.type
     if not _points_at(args[0].type, value) or (len(args) > 3 and args[-1].type is not value):
         return "a pointer to the type of its value"
+    if value.scalar.width <= 1 and not value.is_pointer:
+        return "a number as its value"
+    if len(args) == 6 and (args[4].type is not value or args[3].type.op != op.TypeInt):
+        return "integer memory semantics, and two values of its result type"
     is_right = args[1].type.op == args[2].type.op == op.TypeInt
     return "" if is_right else "an integer scope and memory semantics"

@@ -1,0 +1,126 @@
+"""Whether a module declares the capabilities, extensions and version that it needs."""
+
+from __future__ import annotations
+
+from spirula.grammar import glsl_std, op, opencl_std
+from spirula.grammar.enums import BuiltIn, Capability, Decoration
+from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.grammar.operands import ENUMERANTS
+from spirula.ir.printer import enumerant_name
+from spirula.ir.values import unpack_string
+from spirula.options import version_name
+from spirula.spirv.binary import ends_string
+from spirula.spirv.conformance.listing import Listing, Statement
+from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, ONLY_IDS, Expected, Shape, enumerant_rows
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from spirula.grammar import Row
+
+# These may be declared with no capability, or else have rules of their own for it.
+_FREE: Final = {
+    "BuiltIn": (BuiltIn.PointSize, BuiltIn.ClipDistance, BuiltIn.CullDistance),
+    "Decoration": (Decoration.FPRoundingMode,),
+}
+_FREE_KINDS: Final = ("Capability", "FPRoundingMode")
+_SETS: Final = (
+    glsl_std.SET_NAME, opencl_std.SET_NAME, "DebugInfo", "OpenCL.DebugInfo.100", "SPIRV.debug",
+)  # fmt: skip
+_SET_FAMILIES: Final = ("NonSemantic.", "SPV_AMD_", "TOSA.", "Arm.")
+
+
+def check_needs(listing: Listing) -> None:
+    checker = _Checker(listing)
+    for statement in listing.statements:
+        checker.check(statement)
+    if not listing.has(Capability.Shader, Capability.Kernel):
+        checker.unknown(listing.statements[0], "a module that is neither Shader nor Kernel")
+
+
+class _Checker:
+    def __init__(self, listing: Listing) -> None:
+        self._listing = listing
+        self._module = listing.module
+        self._shapes: dict[int, Shape] = {}
+        self._passed: set[tuple[str, int]] = set()
+
+    def check(self, statement: Statement) -> None:
+        opcode = statement.op
+        shape = self._shapes.get(opcode)
+        if shape is None:
+            row = INSTRUCTIONS.get(opcode)
+            if row is None:
+                if opcode < FIRST_VENDOR_OPCODE:
+                    self.unknown(statement, statement.name)
+                return
+            self._require_capability(statement, statement.name, row)
+            if not row[3]:
+                self._require_version(statement, statement.name, row)
+            shape = self._shapes[opcode] = self._listing.decoder.shape(opcode)
+        if opcode == op.ExtInstImport:
+            self._check_set(statement)
+        elif opcode == op.ExtInst:
+            first = self._listing.decoder.inline_sets.get(statement.words[2])
+            if first is not None and first + min(statement.words[3], 0xFFFF) not in INSTRUCTIONS:
+                self.unknown(statement, f"the extended instruction {statement.words[3]}")
+        elif shape.layout != ONLY_IDS and opcode not in (op.Switch, op.SpecConstantOp):
+            self._check_operands(statement, shape)
+
+    def unknown(self, statement: Statement, what: str) -> None:
+        if not self._listing.has_unknown_extension():
+            raise self._listing.invalid(statement, f"{what} is not known to SPIR-V")
+
+    def _check_set(self, statement: Statement) -> None:
+        name = unpack_string(tuple(statement.words[1:]))
+        if name.startswith("NonSemantic."):
+            row = ("", "", 0x10600, (), ("SPV_KHR_non_semantic_info",))
+            self._require_version(statement, f"the instruction set {name}", row)
+        elif name not in _SETS and not name.startswith(_SET_FAMILIES):
+            self.unknown(statement, f"the instruction set '{name}'")
+
+    def _check_operands(self, statement: Statement, shape: Shape) -> None:
+        words = statement.words
+        at = int(shape.has_type) + int(shape.has_result)
+        expected = Expected(shape.kinds)
+        while at < len(words):
+            kind = expected.take()
+            if kind == "LiteralString":
+                while at < len(words) - 1 and not ends_string(words[at]):
+                    at += 1
+            elif kind in ENUMERANTS:
+                rows = enumerant_rows(kind, words[at])
+                if rows is None:
+                    self.unknown(statement, f"the {kind} {words[at]}")
+                    return
+                self._check_enumerant(statement, kind, words[at], rows)
+                expected.add_parameters(rows)
+            at += 1
+
+    def _check_enumerant(
+        self, statement: Statement, kind: str, value: int, rows: list[Row]
+    ) -> None:
+        if (kind, value) in self._passed or value in _FREE.get(kind, ()):
+            return
+        self._passed.add((kind, value))
+        for row in rows:
+            is_amd = kind == "GroupOperation" and "SPV_AMD_shader_ballot" in self._module.extensions
+            if kind not in _FREE_KINDS and not is_amd:
+                self._require_capability(statement, f"the {kind} {row[0]}", row)
+            self._require_version(statement, f"the {kind} {row[0]}", row)
+
+    def _require_capability(self, statement: Statement, what: str, row: Row) -> None:
+        if row[3] and self._listing.capabilities.isdisjoint(row[3]):
+            if "SPV_AMD_shader_ballot" in row[4] and row[4][0] in self._module.extensions:
+                return
+            names = " or ".join([enumerant_name("Capability", each) for each in row[3][:3]])
+            raise self._listing.invalid(statement, f"{what} needs the capability {names}")
+
+    def _require_version(self, statement: Statement, what: str, row: Row) -> None:
+        if 0 < row[2] <= self._module.version or not (row[2] or row[4]):
+            return
+        if not any(extension in self._module.extensions for extension in row[4]):
+            ways = [f"SPIR-V {version_name(row[2])}"] if row[2] else []
+            ways += [f"the extension {extension}" for extension in row[4][:1]]
+            raise self._listing.invalid(statement, f"{what} needs {' or '.join(ways)}")

@@ -1,0 +1,124 @@
+"""The rules for declaring types and constants."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Capability, Dim, ImageFormat
+from spirula.ir.constants import is_constant
+from spirula.ir.printer import enumerant_name, type_name
+from spirula.ir.values import Inst, Type
+from spirula.spirv.conformance.listing import Listing, Statement
+from spirula.spirv.shapes import FIRST_VENDOR_OPCODE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_STORES_HALVES: Final[tuple[int, ...]] = (
+    Capability.StorageBuffer16BitAccess, Capability.StoragePushConstant16,
+    Capability.StorageInputOutput16, Capability.WorkgroupMemoryExplicitLayout16BitAccessKHR,
+)  # fmt: skip
+_ANY_WIDTH: Final = Capability.ArbitraryPrecisionIntegersALTERA
+_INTEGERS: Final[dict[int, tuple[int, ...]]] = {
+    4: (Capability.Int4TypeINTEL, _ANY_WIDTH),
+    8: (
+        Capability.Int8,
+        Capability.StorageBuffer8BitAccess,
+        Capability.StoragePushConstant8,
+        Capability.WorkgroupMemoryExplicitLayout8BitAccessKHR,
+    ),
+    16: (Capability.Int16, *_STORES_HALVES),
+    64: (Capability.Int64,),
+}
+_FLOATS: Final[dict[int, tuple[int, ...]]] = {
+    16: (Capability.Float16, Capability.Float16Buffer, *_STORES_HALVES),
+    64: (Capability.Float64,),
+}
+_ANY_LENGTH: Final[tuple[int, ...]] = (Capability.VectorAnyINTEL, Capability.LongVectorEXT)
+_MAY_REPEAT: Final[tuple[int, ...]] = (
+    op.TypeArray,
+    op.TypeRuntimeArray,
+    op.TypeStruct,
+    op.TypePointer,
+)
+# What OpSpecConstantOp may wrap outside a kernel, beside integer and logical operations.
+_SHADER_OPERATIONS: Final[tuple[int, ...]] = (
+    op.SConvert, op.UConvert, op.FConvert, op.QuantizeToF16, op.VectorShuffle, op.CompositeExtract,
+    op.CompositeInsert,
+)  # fmt: skip
+
+
+def check_type_declarations(listing: Listing) -> None:
+    declared: set[tuple[int, ...]] = set()
+    for statement in listing.statements:
+        opcode = statement.op
+        fault = ""
+        if opcode == op.Function:
+            break
+        if op.TypeVoid <= opcode <= op.TypePipe:
+            type = listing.decoder.meaning(statement.words[0])
+            assert isinstance(type, Type)
+            key = (opcode, *statement.words[1:])
+            if key in declared and opcode not in _MAY_REPEAT:
+                raise listing.invalid(statement, f"the type {type_name(type)} is declared twice")
+            declared.add(key)
+            fault = _type_fault(listing, type)
+        elif opcode == op.TypeForwardPointer:
+            pointer = listing.decoder.meaning(statement.words[0])
+            if not isinstance(pointer, Type) or [pointer.space] != statement.words[1:]:
+                fault = "OpTypeForwardPointer needs a pointer type of its storage class"
+        elif op.Constant <= opcode <= op.SpecConstantOp:
+            fault = _constant_fault(listing, statement)
+        if fault:
+            raise listing.invalid(statement, fault)
+
+
+def _type_fault(listing: Listing, type: Type) -> str:
+    needed: tuple[int, ...] = ()
+    if type.op == op.TypeInt:
+        if type.signed and listing.has(Capability.Kernel):
+            return "a kernel's integer types have no sign"
+        needed = () if type.width == 32 else _INTEGERS.get(type.width, (_ANY_WIDTH,))
+    elif type.op == op.TypeFloat and len(type.literals) == 1:
+        needed = _FLOATS.get(type.width, ())
+    elif type.op == op.TypeVector:
+        if type.element.is_pointer:
+            needed = (Capability.MaskedGatherScatterINTEL,)
+        elif type.count > 4:
+            needed = (Capability.Vector16, *_ANY_LENGTH) if type.count in (8, 16) else _ANY_LENGTH
+    elif type.op == op.TypeImage:
+        dim, _, _, _, sampled, format = type.literals[:6]
+        if dim == Dim.SubpassData and (sampled != 2 or format != ImageFormat.Unknown):
+            return "a subpass input has Sampled 2 and no format"
+    elif type.op == op.TypeSampledImage and type.element.literals[4] == 2:
+        return "a storage image cannot be sampled"
+    if needed and listing.capabilities.isdisjoint(needed):
+        if type.width == 16 and any("AMD_gpu" in each for each in listing.module.extensions):
+            return ""
+        return f"{type_name(type)} needs the capability {enumerant_name('Capability', needed[0])}"
+    return ""
+
+
+def _constant_fault(listing: Listing, statement: Statement) -> str:
+    opcode, words = statement.op, statement.words
+    constant = listing.decoder.meaning(words[1])
+    if not isinstance(constant, Inst):
+        return ""
+    type = constant.type
+    if opcode in (op.Constant, op.SpecConstant) and 0 < type.width < 32:
+        is_negative = type.signed and words[2] >> (type.width - 1) & 1
+        if words[2] >> type.width != (0xFFFFFFFF >> type.width if is_negative else 0):
+            return f"the number does not fit {type_name(type)}"
+    elif opcode == op.ConstantNull:
+        if op.TypeImage <= type.op <= op.TypeSampledImage or type.op == op.TypeRuntimeArray:
+            return f"{type_name(type)} has no null value"
+    elif opcode == op.SpecConstantOp and not listing.has(Capability.Kernel):
+        wrapped = words[2]
+        is_integral = op.SNegate <= wrapped <= op.Not and type.scalar.op != op.TypeFloat
+        if not (is_integral or wrapped in _SHADER_OPERATIONS or wrapped >= FIRST_VENDOR_OPCODE):
+            return "a shader's OpSpecConstantOp cannot wrap this operation"
+    elif opcode in (op.ConstantComposite, op.SpecConstantComposite):
+        for part in constant.args:
+            if not (is_constant(part) or part.type.is_pointer or part.op >= FIRST_VENDOR_OPCODE):
+                return "the parts of a constant must be constants"
+    return ""
