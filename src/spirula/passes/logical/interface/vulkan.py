@@ -12,6 +12,17 @@ from spirula.passes.logical.interface.kernels import Interface
 from spirula.passes.shader.editing import retype, variables_in
 from spirula.passes.shader.resources import ACCESS
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Unless told not to, a driver may work on these as on real numbers. That undoes compensated sums,
+# and the rounding of a conversion that another one follows.
+_ROUNDING: Final = (
+    op.FAdd, op.FSub, op.FMul, op.FDiv, op.FConvert, op.ConvertSToF, op.ConvertUToF,
+    op.ConvertFToS, op.ConvertFToU,
+)  # fmt: skip
+
 
 def share_workgroup_size(interface: Interface) -> None:
     """A size that can be specialized holds for all the entry points of a Vulkan 1.1 module.
@@ -44,8 +55,7 @@ def adapt_to_vulkan(interface: Interface) -> None:
         for inst in function.instructions():
             if inst.op == op.Load and inst.type.op == op.TypeImage:
                 inst.type = inst.args[0].type.element
-            elif inst.op in (op.FAdd, op.FSub, op.FMul) and not inst.flags & FAST_MATH:
-                # Vulkan may otherwise reassociate, which undoes compensated sums and their like.
+            elif inst.op in _ROUNDING and not inst.flags & FAST_MATH:
                 inst.undecorate(Decoration.NoContraction)
                 inst.decorate(Decoration.NoContraction)
 
