@@ -8,6 +8,7 @@ import pytest
 
 import spirula
 from referees import CHECKOUT, tools
+from snippets import kernel
 
 _spec = importlib.util.spec_from_file_location("shapes", CHECKOUT / "bench" / "shapes.py")
 shapes = importlib.util.module_from_spec(_spec)
@@ -80,3 +81,47 @@ def test_closing_loops_with_too_many_phis_is_refused():
     assert spirula.repair(made("values_leaving_a_nest", 80, "kernel"), lcssa=True).warnings
     with pytest.raises(spirula.Unsupported, match="closing the loops needs"):
         spirula.repair(made("values_leaving_a_nest", 1400, "kernel"), lcssa=True)
+
+
+LARGE = "[8000 x i32]"
+TABLE = "addrspace(2) constant {i32, [60000 x i32]} {i32 1, [60000 x i32] zeroinitializer}"
+SWELLING = {
+    "moved as values": kernel(
+        "\n".join(
+            f"%a{n} = load {LARGE}, ptr addrspace(1) %data\n"
+            f"store {LARGE} %a{n}, ptr addrspace(1) %data"
+            for n in range(7)
+        )
+    ),
+    "numbers as one value": kernel(f"""
+        %n = load i32, ptr addrspace(1) %data
+        %c = icmp eq i32 %n, 0
+        %a = insertvalue [8000 x {LARGE}] zeroinitializer, i32 %n, 0, 0
+        %b = select i1 %c, [8000 x {LARGE}] %a, [8000 x {LARGE}] zeroinitializer
+        %m = extractvalue [8000 x {LARGE}] %b, 0, 0
+        store i32 %m, ptr addrspace(1) %data"""),
+    "tables are too large": kernel(
+        "\n".join(
+            f"%a{n} = load i32, ptr addrspace(2) @t{n}\nstore i32 %a{n}, ptr addrspace(1) %data"
+            for n in range(3)
+        ),
+        "\n".join(f"@t{n} = {TABLE}" for n in range(3)),
+    ),
+}
+
+
+@pytest.mark.parametrize("message", SWELLING)
+def test_small_inputs_that_would_swell_are_refused(message):
+    with pytest.raises(spirula.Unsupported, match=message):
+        to("vulkan")(SWELLING[message])
+
+
+def test_a_type_is_visited_once_however_many_paths_lead_to_it():
+    types = [f"%u{n} = type {{%t{n}}}\n%t{n + 1} = type {{i32, %t{n}, %u{n}}}" for n in range(26)]
+    body = """
+        %n = load i32, ptr addrspace(1) %data
+        %a = insertvalue %t26 zeroinitializer, i32 %n, 0
+        %m = extractvalue %t26 %a, 0
+        store i32 %m, ptr addrspace(1) %data"""
+    source = kernel(body, "\n".join(["%t0 = type {i32}", *types]))
+    assert work(to("wgsl"), source)[0] < 1_000_000

@@ -30,6 +30,7 @@ def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
     if format not in (formats.SPIRV_BINARY, formats.SPIRV_ASSEMBLY):
         raise source.unsupported(0, "repair takes SPIR-V, not LLVM IR", "use 'spirula translate'")
     original = read_for_repair(source)
+    original.check_conformance()
     module = original.module
     layout_faults: dict[Function, list[Fault]] = {}
     for fault in original.faults:

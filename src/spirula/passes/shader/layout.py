@@ -14,6 +14,7 @@ from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst, Type
+from spirula.passes.growth import Growth
 from spirula.passes.shader.editing import (
     Helper,
     chain,
@@ -43,8 +44,10 @@ if TYPE_CHECKING:
 
 # A longer array, or one of deeply nested elements, is copied by a loop in a helper.
 _MAX_UNROLLED: Final = 4
-# Structs of structs can have exponentially many parts.
-_MAX_STEPS: Final = 100_000
+# Structs of structs can have exponentially many parts. All accesses together may reach this many,
+# and this many more for each instruction.
+_BASE_STEPS: Final = 100_000
+_STEPS_PER_INSTRUCTION: Final = 64
 # No runtime array has more elements.
 _LONGEST: Final = 1 << 30
 
@@ -72,30 +75,35 @@ def lay_out_buffers(module: Module, aliases: list[list[Inst]]) -> None:
         retype(module, variable, variable.type.space, place.shape.physical)
     replace_globals(module, {view: [] for view, place in roots.items() if place.root is not view})
     builder = Builder(module)
+    growth = Growth(module, _BASE_STEPS, _STEPS_PER_INSTRUCTION)
     for function in list(module.functions):
         for block in function.blocks:
-            _rewrite_block(builder, block, roots)
+            _rewrite_block(builder, block, roots, growth)
         function.follow_forwards()
 
 
-def _rewrite_block(builder: Builder, block: Block, roots: dict[Inst, _Place]) -> None:
+def _rewrite_block(
+    builder: Builder, block: Block, roots: dict[Inst, _Place], growth: Growth
+) -> None:
     builder.out = []
     for inst in block.body:
         stays = True
         for position, arg in enumerate(inst.args):
             if arg.type.space >= 0 and root_of(arg) in roots:
                 builder.replacing(inst)
-                stays = not is_chain(inst) and _rewrite(builder, inst, position, roots)
+                stays = not is_chain(inst) and _rewrite(
+                    _Access(builder, inst, growth), position, roots
+                )
         if stays:
             builder.out.append(inst)
     block.body = builder.out
 
 
-def _rewrite(builder: Builder, inst: Inst, position: int, roots: dict[Inst, _Place]) -> bool:
+def _rewrite(access: _Access, position: int, roots: dict[Inst, _Place]) -> bool:
     """Redirect a use of the pointer at `position`, and return whether the instruction stays."""
+    builder, inst = access.builder, access.inst
     pointer = inst.args[position]
     root = root_of(pointer)
-    access = _Access(builder, inst)
     place = access.enter(roots[root], roots[root].shape)
     for index in indices_of(pointer):
         place = access.step(place, index)
@@ -159,11 +167,11 @@ class _Place:
 class _Access:
     """The code for one load, store or other use of a buffer."""
 
-    def __init__(self, builder: Builder, inst: Inst) -> None:
+    def __init__(self, builder: Builder, inst: Inst, growth: Growth) -> None:
         self.builder = builder
         self.types = builder.types
         self.inst = inst
-        self.steps = 0
+        self.growth = growth
 
     def enter(self, outer: _Place, shape: Shape, index: Inst | None = None) -> _Place:
         if shape.kind == ABSENT:
@@ -172,8 +180,7 @@ class _Access:
                 lacking = lacking.members[0]
             message = f"{quoted_name(outer.root)} holds {type_name(lacking)}, which WGSL lacks"
             raise self.builder.module.unsupported(self.inst, message, "use 32-bit types")
-        self.steps += 1
-        if self.steps > _MAX_STEPS:
+        if not self.growth.allows(1):
             message = f"this value has too many parts to convert from {quoted_name(outer.root)}"
             raise self.builder.module.unsupported(self.inst, message, "copy it part by part")
         place = outer.moved(shape, [] if index is None else [index])
@@ -329,7 +336,7 @@ class _Access:
         name = f"{'store_to' if value else 'load_from'}_{display_name(outer.root) or 'buffer'}"
         helper = Helper(self.builder, name, self.types.void if value else type)
         builder, place = helper.builder, outer.within(helper)
-        access = _Access(builder, self.inst)
+        access = _Access(builder, self.inst, self.growth)
 
         start = helper.begin()
         copy = new_variable(module, StorageClass.Function, type, "elements", self.inst)

@@ -13,6 +13,8 @@ from spirula.ir.constants import is_constant
 from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
+from spirula.limits import INLINING_BUDGET, INLINING_GROWTH, MAX_TYPE_DEPTH
+from spirula.passes.growth import Growth
 from spirula.passes.shader.pointers_choices import is_handle, is_reference, resolve_choices
 from spirula.passes.shader.pointers_values import pass_by_value
 
@@ -20,8 +22,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# Copies of copies can multiply, so their total size has a limit.
-_MOST_COPIED: Final = 2_000_000
 _DERIVATIONS: Final = (op.AccessChain, op.InBoundsAccessChain, op.Load, op.SampledImage, op.Image)
 
 
@@ -50,13 +50,15 @@ class _Arguments:
         for arg in call.args[1:]:
             if is_reference(arg.type):
                 self.plain.append(-1)
-                self.shape.append(self._describe(arg))
+                self.shape.append(self._describe(arg, 0))
             else:
                 self.plain.append(len(self.passed))
                 self.passed.append(arg)
 
-    def _describe(self, value: Inst) -> object:
-        """Recurses only along a derivation, whose length the depth of types limits."""
+    def _describe(self, value: Inst, depth: int) -> object:
+        if depth > 2 * MAX_TYPE_DEPTH:  # Only a texture and a sampler can be paired so often.
+            message = f"an argument is derived from its variable in over {2 * MAX_TYPE_DEPTH} steps"
+            raise self._module.unsupported(self._call, message, "pass what was loaded")
         if value.op == op.Variable and value.type.space != StorageClass.Function:
             return value
         if value.op not in _DERIVATIONS or (value.op == op.Load and not is_handle(value.type)):
@@ -65,9 +67,9 @@ class _Arguments:
                 raise self._module.unsupported(self._call, message, "pass an index instead")
             return self._pass(value)
         if value not in self._steps:
-            operands = [self._describe(value.args[0])]
+            operands = [self._describe(value.args[0], depth + 1)]
             if value.op == op.SampledImage:
-                operands.append(self._describe(value.args[1]))
+                operands.append(self._describe(value.args[1], depth + 1))
             elif value.op != op.Load:
                 operands.extend(self._indices(value))
             self.shape.append((value.op, value.type, *operands))
@@ -108,7 +110,8 @@ class _Specializer:
     def __init__(self, module: Module) -> None:
         self._module = module
         self._copies: dict[tuple[object, ...], Function] = {}
-        self._copied = 0
+        # Copies of copies can multiply, as inlining does.
+        self._growth = Growth(module, INLINING_BUDGET, INLINING_GROWTH)
 
     def run(self) -> None:
         module = self._module
@@ -166,8 +169,7 @@ class _Specializer:
             new = values[parameter] = copy.parameters[at] if at >= 0 else inside.get(arg, arg)
             if new.op == op.FunctionParameter and not new.name:
                 new.name = parameter.name
-        self._copied += _copy_blocks(callee, copy, values)
-        if self._copied > _MOST_COPIED:
+        if not self._growth.allows(_copy_blocks(callee, copy, values)):
             message = "too many combinations of pointers and textures are passed to functions"
             raise module.unsupported(call, message, "pass values or indices instead")
         body = copy.blocks[0].body

@@ -9,6 +9,7 @@ from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.logical.memory.dead_code import remove_dead_code
+from spirula.passes.logical.memory.words import PartBudget
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,48 +29,52 @@ def become_shader(module: Module) -> None:
     module.extensions = []
     module.source_notes = []
     used: set[Inst] = set()
+    parts = PartBudget(module)
+    unpacked: set[Type] = set()
     for function in module.functions:
-        _clean_function(module, function)
-        for inst in function.instructions():
+        _lower_function(module, function, parts)
+        for inst in [function, *function.parameters, *function.instructions()]:
+            _clean(inst, unpacked)
             used.update(inst.args)
     for entry in module.entry_points:
         used.update(entry.bound)
     module.globals = [each for each in module.globals if each in used or each.op != op.Variable]
     for inst in module.globals:
-        _clean(inst)
+        _clean(inst, unpacked)
 
 
-def _clean_function(module: Module, function: Function) -> None:
+def _lower_function(module: Module, function: Function, parts: PartBudget) -> None:
     function.control = 0
     for block in function.blocks:
         block.merge = None
         block.loop_hint = ()
         if any(_is_too_new(inst) for inst in block.body):
-            _work_by_members(module, block)
+            _work_by_members(module, block, parts)
     function.follow_forwards()
     remove_dead_code(function)
-    for inst in [function, *function.parameters, *function.instructions()]:
-        _clean(inst)
     for parameter in function.parameters:
         parameter.args = []
 
 
-def _clean(inst: Inst) -> None:
+def _clean(inst: Inst, unpacked: set[Type]) -> None:
     if inst.decorations is not None:
         kept = [each for each in inst.decorations if each.kind in _KEPT_DECORATIONS]
         inst.decorations = kept or None
     if inst.literals and inst.op in (op.Load, op.Store):
         inst.literals = (MemoryAccess.Volatile,) if inst.literals[0] & MemoryAccess.Volatile else ()
     if inst.type.op in (op.TypeStruct, op.TypeArray):
-        _unpack(inst.type)
+        _unpack(inst.type, unpacked)
 
 
-def _unpack(type: Type) -> None:
+def _unpack(type: Type, done: set[Type]) -> None:
     """No struct is in memory any more, so its layout means nothing."""
+    if type in done:
+        return
+    done.add(type)
     if type.decoration(Decoration.CPacked) is not None:
         type.decorations = None
-    for member in dict.fromkeys(type.members):
-        _unpack(member)
+    for member in type.members:
+        _unpack(member, done)
 
 
 def _is_too_new(inst: Inst) -> bool:
@@ -78,8 +83,11 @@ def _is_too_new(inst: Inst) -> bool:
     return inst.op == op.Select and bool(inst.type.members) and inst.args[0].type.lanes == 1
 
 
-def _work_by_members(module: Module, block: Block) -> None:
+def _work_by_members(module: Module, block: Block, parts: PartBudget) -> None:
     builder = Builder(module)
+    for inst in block.body:
+        if _is_too_new(inst):
+            parts.take_apart(inst.type, inst)
     for inst in block.body:
         builder.replacing(inst)
         if inst.op == op.CopyLogical:

@@ -15,9 +15,9 @@ from spirula.ir.values import Inst, Type
 from spirula.passes.logical.memory.chains import CASTS, CHAINS, Step, accessed_type, is_plain_data
 from spirula.passes.logical.memory.words import (
     WHOLE_WORD,
+    count_parts,
     covered_bits,
     from_words,
-    has_more_parts,
     to_words,
 )
 
@@ -111,7 +111,7 @@ def _is_convertible(types: Types, first: Type, second: Type) -> bool:
 
 
 def _has_few_words(type: Type) -> bool:
-    return type.is_pointer or (is_plain_data(type) and not has_more_parts(type, _MAX_PARTS))
+    return type.is_pointer or (is_plain_data(type) and count_parts(type, _MAX_PARTS) <= _MAX_PARTS)
 
 
 def _split_into_words(build: Builder, block: Block, tangled: dict[Inst, Field]) -> None:

@@ -11,18 +11,20 @@ from spirula.passes.logical.memory.addresses import Access
 from spirula.passes.logical.memory.chains import accessed_type, is_composite, stated_alignment
 from spirula.passes.logical.memory.initializers import initial_words
 from spirula.passes.logical.memory.roots import Root, Roots
-from spirula.passes.logical.memory.words import WHOLE_WORD, covered_bits, has_more_parts
+from spirula.passes.logical.memory.words import WHOLE_WORD, PartBudget, covered_bits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# An access is written out a word at a time.
-_MAX_PARTS: Final = 1 << 14
 # WGSL's limit on the length of an array outside a buffer.
 _MAX_VARIABLE_BYTES: Final = 4 * 0xFFFF
 # A driver may fill a table anew in each invocation, and then takes long to compile a large one.
 _LARGE_TABLE_BYTES: Final = 4096
+# Tables are written out in full, zeros too. They may take this many bytes in all, and this many
+# more for each byte of the input.
+_BASE_TABLE_BYTES: Final = 1 << 19
+_TABLE_BYTES_PER_BYTE: Final = 16
 
 
 def alignment(types: Types, inst: Inst, access: Access) -> int:
@@ -64,6 +66,8 @@ class Storage:
         # The variable of each pointer parameter, and the variables that each function declares.
         self.arguments: dict[Inst, Inst] = {}
         self.locals: dict[Function, list[Inst]] = {}
+        self._parts = PartBudget(module)
+        self._table_room = _BASE_TABLE_BYTES + _TABLE_BYTES_PER_BYTE * len(module.source.data)
         for inst, access in accesses.items():
             self._note(inst, access)
         module.globals = [inst for inst in module.globals if inst not in roots.of]
@@ -74,6 +78,8 @@ class Storage:
     def _note(self, inst: Inst, access: Access) -> None:
         types = self.types
         region = self.regions[access.root]
+        if not region.is_read and self.is_constant(region):
+            self._count_table(access.root)
         region.is_read = region.is_read or inst.op != op.Store
         if inst.op != op.Load and inst.op != op.AtomicLoad:
             region.is_written = True
@@ -84,9 +90,7 @@ class Storage:
         wanted = types.u32
         if inst.op == op.Load or inst.op == op.Store:
             type = accessed_type(inst)
-            if has_more_parts(type, _MAX_PARTS):
-                message = f"this moves more than {_MAX_PARTS} numbers as one value"
-                raise self.module.unsupported(inst, message, "copy them with memcpy or a loop")
+            self._parts.take_apart(type, inst)
             aligned = alignment(types, inst, access)
             wanted = self._element_for(type, aligned)
             if inst.op == op.Store:
@@ -97,6 +101,12 @@ class Storage:
                     # Zero is as good a float as an integer, and it is what memset stores.
                     wanted = types.void
         region.element = self._common(region.element or wanted, wanted)
+
+    def _count_table(self, root: Root) -> None:
+        self._table_room -= min(root.size, _MAX_VARIABLE_BYTES)
+        if self._table_room < 0:
+            message = "the constant tables are too large to be written out in full"
+            raise self.module.unsupported(root.origin, message, "pass them as buffers")
 
     def _element_for(self, type: Type, aligned: int) -> Type:
         if aligned < 4:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.builder import Builder
+from spirula.ir.module import Module
 from spirula.ir.types import Types
 from spirula.ir.values import Inst, Type
+from spirula.passes.growth import Growth
 from spirula.passes.logical.memory.chains import is_composite
 
 TYPE_CHECKING = False
@@ -13,10 +15,15 @@ if TYPE_CHECKING:
     from typing import Final
 
 WHOLE_WORD: Final = 0xFFFFFFFF
+# A struct or an array that is a value is written out a part at a time. One may have this many
+# parts; all together the base, and so many more for each instruction.
+_MAX_PARTS: Final = 1 << 14
+_BASE_PARTS: Final = 100_000
+_PARTS_PER_INSTRUCTION: Final = 16
 
 
-def has_more_parts(type: Type, limit: int) -> bool:
-    """Whether taking a value apart would make more than `limit` values."""
+def count_parts(type: Type, limit: int) -> int:
+    """How many values taking one apart would make. The count stops once it is past `limit`."""
     pending = [(type, 1)]
     total = 0
     while pending and total <= limit:
@@ -24,7 +31,27 @@ def has_more_parts(type: Type, limit: int) -> bool:
         total += copies
         if is_composite(part):
             pending.extend([(member, copies * max(part.count, 1)) for member in part.members])
-    return total > limit
+    return total
+
+
+class PartBudget:
+    """Refuses a module whose structs and arrays, taken apart, would outgrow it."""
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._growth = Growth(module, _BASE_PARTS, _PARTS_PER_INSTRUCTION)
+
+    def take_apart(self, type: Type, at: Inst) -> None:
+        if type.op != op.TypeStruct and type.op != op.TypeArray:
+            return
+        count = count_parts(type, _MAX_PARTS)
+        if count > _MAX_PARTS:
+            message = f"this moves more than {_MAX_PARTS} numbers as one value"
+        elif not self._growth.allows(count):
+            message = f"structs and arrays are moved as values with over {self._growth.limit} parts"
+        else:
+            return
+        raise self._module.unsupported(at, message, "copy them with memcpy or a loop")
 
 
 def part_offsets(types: Types, type: Type) -> list[int]:
