@@ -43,7 +43,7 @@ def write_bitcode(program: Program) -> bytes:
     contents = _Contents(program)
     contents.write()
     stream = BitWriter()
-    stream.data += _MAGIC
+    stream.chunks.append(_MAGIC)
     block = stream.enter(_IDENTIFICATION_BLOCK, True)
     stream.text_record(_PRODUCER, [], b"spirula")
     stream.record(_EPOCH, [0])
@@ -52,12 +52,12 @@ def write_bitcode(program: Program) -> bytes:
     stream.record(_VERSION, [2])
     write_types(stream, program.types.all)
     contents.attributes.write(stream)
-    stream.data += contents.stream.data  # Both end with a block, and so on a word's boundary.
+    stream.chunks += contents.stream.chunks  # Each ends with a block, so with a whole word.
     stream.leave(block)
     block = stream.enter(_STRINGS_BLOCK, True)
     stream.blob_record(_STRINGS, [], bytes(contents.names))
     stream.leave(block)
-    return bytes(stream.data)
+    return stream.to_bytes()
 
 
 class _Contents:

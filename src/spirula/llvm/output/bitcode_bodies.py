@@ -24,6 +24,7 @@ from spirula.llvm.output.program import (
     COMPARE,
     EXTRACT_ELEMENT,
     FAST_MATH,
+    FIRST_FORM,
     LOAD,
     NEGATE,
     SELECT,
@@ -90,6 +91,8 @@ class BodyWriter:
         self._attached = program.attachments.attached
         self._locations = program.attachments.locations
         self._has_locations = bool(self._locations)
+        # In most modules only symbols and branches have attachments, which saves looking.
+        self._has_attached_bodies = any(holder.op >= FIRST_FORM for holder in self._attached)
         self._base: i64 = program.value_count
         # The attributes and the type of the calls with each signature.
         self._call_attributes: list[int] = []
@@ -137,7 +140,7 @@ class BodyWriter:
             self._next += 1
         if self._has_locations and inst in self._locations:
             self._write_location(self._locations[inst])
-        if inst in self._attached:
+        if (self._has_attached_bodies or inst.op < FIRST_FORM) and inst in self._attached:
             self._attachments.append([self._written, *self._metadata.attachments(inst)])
         self._written += 1
 

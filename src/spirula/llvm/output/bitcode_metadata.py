@@ -68,9 +68,8 @@ class MetadataWriter:
         lengths = BitWriter()
         for string in strings:
             lengths.field(len(string))
-        lengths.align()
-        blob = b"".join([bytes(lengths.data), *strings])
-        self._stream.blob_record(_STRINGS, [len(strings), len(lengths.data)], blob)
+        table = lengths.to_bytes()
+        self._stream.blob_record(_STRINGS, [len(strings), len(table)], b"".join([table, *strings]))
 
     def _write(self, metadata: Metadata) -> None:
         if isinstance(metadata, Value):

@@ -22,8 +22,9 @@ _BLOB_ENCODING: Final = 5
 
 class BitWriter:
     def __init__(self) -> None:
-        self.data = bytearray()
-        # Fewer than 32 bits that are not yet in `data`.
+        # Each is one word or more. A list of these fills several times as fast as a bytearray.
+        self.chunks: list[bytes] = []
+        # Fewer than 32 bits that are not yet in a chunk.
         self._pending: i64 = 0
         self._count: i64 = 0
 
@@ -32,11 +33,8 @@ class BitWriter:
         pending = self._pending | value << self._count
         count = self._count + width
         if count >= 32:
-            data = self.data
-            data.append(pending & 255)
-            data.append(pending >> 8 & 255)
-            data.append(pending >> 16 & 255)
-            data.append(pending >> 24 & 255)
+            word: int = pending & 0xFFFFFFFF
+            self.chunks.append(word.to_bytes(4, "little"))
             pending >>= 32
             count -= 32
         self._pending = pending
@@ -83,7 +81,7 @@ class BitWriter:
             self.field(field)
         self.field(len(blob))
         self.align()
-        self.data += blob + bytes(-len(blob) % 4)
+        self.chunks.append(blob + bytes(-len(blob) % 4))
 
     def align(self) -> None:
         self.bits(0, -self._count & 31)
@@ -94,11 +92,14 @@ class BitWriter:
         self.bits(block, 8)
         self.bits(_WIDTH, 4)
         self.align()
-        self.bits(0, 32)
-        return len(self.data)
+        return len(self.chunks)
 
     def leave(self, start: i64) -> None:
         self.bits(_END_BLOCK, _WIDTH)
         self.align()
-        words: int = (len(self.data) - start) // 4
-        self.data[start - 4 : start] = words.to_bytes(4, "little")
+        contents = b"".join(self.chunks[start:])
+        self.chunks[start:] = [(len(contents) // 4).to_bytes(4, "little"), contents]
+
+    def to_bytes(self) -> bytes:
+        self.align()
+        return b"".join(self.chunks)

@@ -6,7 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import MemoryAccess
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.values import Inst, Type
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output import composites
 from spirula.llvm.output.addresses import (
@@ -164,8 +164,7 @@ class _Body:
         elif opcode == op.FunctionCall:
             self._call(inst)
         elif is_chain(opcode):
-            complete_chain(self._program, inst, opcode, inst.args)
-            emitter.put(inst, ADDRESS, INBOUNDS if is_in_bounds(opcode) else 0)
+            self._chain(inst)
         elif op.UConvert <= opcode <= op.FConvert:
             self._resize(inst)
         elif opcode == op.Select:
@@ -207,6 +206,12 @@ class _Body:
             self._emitter.decorator.access(inst, mask, inst.args[operands:])
             inst.args = inst.args[:operands]
         self._emitter.put(inst, form, flags | VOLATILE if mask & MemoryAccess.Volatile else flags)
+
+    def _chain(self, inst: Inst) -> None:
+        complete_chain(self._program, inst, inst.op, inst.args)
+        if inst.type.scalar.space != inst.args[1].type.scalar.space:
+            raise self._module.invalid(inst, "an access chain changes its base's storage class")
+        self._emitter.put(inst, ADDRESS, INBOUNDS if is_in_bounds(inst.op) else 0)
 
     def _call(self, inst: Inst) -> None:
         callee = inst.args[0] = inst.args[0].resolved()
@@ -284,8 +289,6 @@ class _Body:
                 attachments.attach(inst, "prof", node)
         elif opcode not in (op.Branch, op.Return, op.ReturnValue, op.Unreachable):
             raise composites.refusal(self._emitter, inst, "")
-        if inst.args and inst.args[0].op == TYPE_OPERAND:
-            raise self._module.invalid(inst, "a type stands in the place of a value")
         self._emitter.settle_operands(inst.args, 0)
 
     def _count_edges(self, source: Block) -> None:

@@ -61,6 +61,7 @@ class Folder:
                 value.forward = self._given(value, values[identifier.literals[0]])
             elif needs_folding(value.op):
                 value.forward = self.settle(value)
+        self._compute_the_rest()
         for missing in unused:
             message = f"no specialization constant has the id {missing}"
             module.diagnostics.append(module.source.diagnostic("warning", 0, message))
@@ -70,6 +71,14 @@ class Folder:
                 if length is None or length >= 1 << 62:
                     raise module.invalid(type.args[0], "this is not the length of an array")
                 type.count = length
+
+    def _compute_the_rest(self) -> None:
+        kinds = (op.SpecConstantOp, op.SpecConstantComposite)
+        rest = [each for each in self._module.globals if each.op in kinds and each.forward is None]
+        if rest:
+            from spirula.llvm.output.late_constants import compute_in_functions
+
+            compute_in_functions(self._module, rest)
 
     def _given(self, constant: Inst, value: bool | int | float) -> Inst:
         """A kernel's integers have no sign, so both readings of the bits are let in."""

@@ -74,7 +74,7 @@ class Kernels:
         self._stated[text[:end]] = text[end + 1 :]
 
     def export(self) -> None:
-        """To be called once every body is exported, so that the calls of each function are known."""
+        """To be called once every body is exported, when each function's calls are known."""
         shares: dict[Function, int] = {}
         for entry in self._module.entry_points:
             shares[entry.function] = shares.get(entry.function, 0) + 1

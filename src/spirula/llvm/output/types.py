@@ -167,7 +167,7 @@ class TypeTable:
         members = [self.of(member) for member in type.members]
         packed = [int(type.decoration(Decoration.CPacked) is not None)]
         # Intrinsics want literal structs. Nested ones could make the text exponentially long.
-        if not type.name and all(member.scalar.width for member in type.members):
+        if not type.name and all(each.scalar.width or each.is_pointer for each in type.members):
             return self._get(LITERAL_STRUCT, members, packed)
         return self._get(STRUCT, members, packed, self._struct_names.claim(type.name or "struct"))
 
