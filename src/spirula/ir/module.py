@@ -99,6 +99,8 @@ class Module:
         # Variables, specialization constants and other instructions outside functions, in order.
         self.globals: list[Inst] = []
         self.functions: list[Function] = []
+        # Non-semantic instructions about a symbol, their second argument, which no pass is to see.
+        self.auxiliary: list[Inst] = []
         self.debug: Program | None = None
         # Warnings, and the notes that `--explain` prints.
         self.diagnostics: list[Diagnostic] = []

@@ -21,6 +21,7 @@ class Types:
         self._pointers: list[dict[Type, Type]] = []
         self._pointer_spaces: list[int] = []
         self._layouts: dict[Type, tuple[int, int]] = {}
+        self._offsets: dict[Type, list[int]] = {}
         self.pointer_width = 64
         self.void = _new_type(op.TypeVoid, [], [], ())
         self.boolean = _new_type(op.TypeBool, [], [], ())
@@ -162,6 +163,8 @@ class Types:
 
     def offsets(self, struct: Type) -> list[int]:
         """The offset of each member in OpenCL's layout, and last the end of the members."""
+        if struct in self._offsets:
+            return self._offsets[struct]
         packed = struct.decoration(Decoration.CPacked) is not None
         offsets = []
         end = 0
@@ -170,6 +173,7 @@ class Types:
             offsets.append(end if packed else round_up(end, alignment))
             end = offsets[-1] + size
         offsets.append(end)
+        self._offsets[struct] = offsets
         return offsets
 
     def _layout(self, type: Type) -> tuple[int, int]:

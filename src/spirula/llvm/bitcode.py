@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.ir.module import Function, Module
+from spirula.ir.values import Inst
 from spirula.llvm import kernels
 from spirula.llvm.bitcode_bodies import CONSTANTS_BLOCK, METADATA_BLOCK, BodyReader, alignment
 from spirula.llvm.bitcode_types import FUNCTION_SLOT
@@ -43,6 +44,8 @@ _IFUNC: Final = 15
 _SPIR_KERNEL: Final = 76
 # Of the fields that follow a function's attributes, the one that holds its address space.
 _ADDRESS_SPACE_FIELD: Final = 11
+# Of those that follow a variable's alignment, the one that holds its attributes.
+_ATTRIBUTES_FIELD: Final = 7
 # fmt: off
 _LINKAGES: Final = {
     2: "appending", 3: "internal", 7: "extern_weak", 8: "common", 9: "private",
@@ -105,6 +108,10 @@ class _ModuleReader:
         self._symbols = Symbols(self._module, options)
         self._wants_debug = options is not None and not options.strip_debug
         self._bodies = BodyReader(stream, self._symbols)
+        if self._symbols.options.preserve_auxdata:
+            from spirula.llvm.auxiliary import Auxiliary
+
+            self._bodies.auxiliary = Auxiliary(self._module)
         self._table = self._bodies.table
         self._triple = ""
         self._layout = DataLayout("")
@@ -212,11 +219,20 @@ class _ModuleReader:
         header.attributes.alignment = alignment(stream.take())
         if packed & 1:
             header.attributes.names.add("constant")
-        if any(stream.take_rest()[2:3]):  # The section and the visibility come first.
+        rest = stream.take_rest()
+        if any(rest[2:3]):  # The section and the visibility come first.
             header.attributes.names.add("thread_local")
+        if len(rest) > _ATTRIBUTES_FIELD:
+            for attributes in self._bodies.attributes.get(rest[_ATTRIBUTES_FIELD]).values():
+                header.attributes.strings.update(attributes.strings)
         if initializer:
             self._initializers.append((len(self._table.values), initializer - 1))
-        self._table.add_symbol(self._symbols.variable(header, type))
+        self._add_symbol(self._symbols.variable(header, type), header)
+
+    def _add_symbol(self, address: Inst, header: Header) -> None:
+        self._table.add_symbol(address)
+        if self._bodies.auxiliary is not None:
+            self._bodies.auxiliary.declare(symbol_at(address), header)
 
     def _read_function(self, header: Header) -> None:
         stream = self._stream
@@ -236,7 +252,7 @@ class _ModuleReader:
         if len(rest) > _ADDRESS_SPACE_FIELD:
             header.address_space = rest[_ADDRESS_SPACE_FIELD]
         address = self._symbols.function(header, signature)
-        self._table.add_symbol(address)
+        self._add_symbol(address, header)
         function = function_at(address)
         if function is not None and header.is_defined:
             self._definitions.append(function)
@@ -263,5 +279,7 @@ class _ModuleReader:
             symbols.export_alias(header, table.get(number))
         named = {name: [metadata.node(n) for n in nodes] for name, nodes in metadata.named.items()}
         kernels.finish_module(symbols, named)
+        if self._bodies.auxiliary is not None:
+            self._bodies.auxiliary.finish()
         if self._bodies.debug is not None:
             self._bodies.debug.importer.finish(named)

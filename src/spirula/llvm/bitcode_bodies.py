@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
+    from spirula.llvm.auxiliary import Auxiliary
     from spirula.llvm.debug.bitcode import BitcodeDebug
 
 CONSTANTS_BLOCK: Final = 11
@@ -81,6 +82,7 @@ class BodyReader:
         self.table = ValueTable(stream, symbols.module, self.types)
         self.metadata = MetadataTable(stream, self.table)
         self.scope_names: list[str] = []
+        self.auxiliary: Auxiliary | None = None
         self.debug: BitcodeDebug | None = None
         self._values = self.table.values
         self._blocks: list[Block] = []
@@ -124,6 +126,8 @@ class BodyReader:
         """Apply the attachments of a function or a global variable."""
         attachments = self.metadata.attachments(pairs)
         kernels.describe(self._symbols, symbol, attachments)
+        if self.auxiliary is not None:
+            self.auxiliary.attach(symbol, attachments)
         if self.debug is not None:
             self.debug.importer.attach(symbol, attachments)
 

@@ -38,9 +38,16 @@ _LEAST_FIELDS: Final = {
     _FUNCTION: 2, _POINTER: 1, _TARGET: 1,
 }
 
+FUNCTION_ATTRIBUTES: Final = {
+    2: "alwaysinline", 4: "inlinehint", 6: "minsize", 10: "nobuiltin", 12: "noduplicate",
+    14: "noinline", 17: "noreturn", 18: "nounwind", 19: "optsize", 20: "readnone", 21: "readonly",
+    36: "cold", 37: "optnone", 43: "convergent", 48: "norecurse", 53: "speculatable",
+    54: "strictfp", 61: "willreturn", 62: "nofree", 63: "nosync", 66: "nomerge",
+    70: "mustprogress", 71: "nocallback", 72: "hot",
+}
 _ATTRIBUTE_NAMES: Final = {
-    2: "alwaysinline", 3: "byval", 9: "noalias", 11: "nocapture", 14: "noinline", 20: "readnone",
-    21: "readonly", 24: "signext", 29: "sret", 34: "zeroext", 37: "optnone",
+    **FUNCTION_ATTRIBUTES, 3: "byval", 9: "noalias", 11: "nocapture", 24: "signext", 29: "sret",
+    34: "zeroext",
 }
 # fmt: on
 _ALIGN: Final = 1

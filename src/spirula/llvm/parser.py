@@ -95,10 +95,22 @@ class _ModuleParser:
             self._lexer.seek(start)
             named.setdefault(name, []).extend(self._values.node().nodes())
         kernels.finish_module(self._symbols, named)
+        if self._symbols.options.preserve_auxdata:
+            self._preserve([symbol for symbol in declared if not symbol.is_alias])
         if self._values.debug is not None:
             self._values.debug.importer.finish(named)
         check_layout(self._module, self._values.layout)
         return self._module
+
+    def _preserve(self, declared: list[_Declared]) -> None:
+        from spirula.llvm.auxiliary import Auxiliary
+
+        auxiliary = Auxiliary(self._module)
+        for symbol in declared:
+            target = symbol_at(self._values.globals[symbol.key])
+            auxiliary.declare(target, symbol.header)
+            auxiliary.attach(target, symbol.attachments)
+        auxiliary.finish()
 
     # The first pass
 
@@ -237,7 +249,7 @@ class _ModuleParser:
         while lexer.accept(token.COMMA):
             self._attributes.parse(symbol.header.attributes)
             self._parse_attachments(symbol.attachments)
-        self._attributes.skip()
+        self._attributes.parse(symbol.header.attributes)
         self._expect_end()
 
     def _parse_attachments(self, attachments: dict[str, Node]) -> None:

@@ -268,6 +268,9 @@ class AttributeParser:
             elif lexer.kind == token.STRING:
                 key = lexer.take_string()
                 attributes.strings[key] = lexer.take_string() if lexer.accept(token.EQUALS) else ""
+            elif word in ("section", "partition", "code_model", "gc"):
+                lexer.advance()
+                lexer.accept(token.STRING)
             elif word in ("align", "cc", "byval", "sret", "captures", "memory"):
                 lexer.advance()
                 self._parse_argument(word, attributes)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.module import Module
+from spirula.ir.values import Inst
 from spirula.options import Options
-from spirula.passes.kernel.block_order import order_blocks
+from spirula.passes.block_order import order_blocks
 from spirula.passes.kernel.calls import lower_calls
 from spirula.passes.kernel.constant_expressions import lower_constant_expressions
 from spirula.passes.kernel.legalize import legalize_types
@@ -45,7 +46,19 @@ def translate(module: Module, options: Options) -> bytes:
         from spirula.spirv.debug.write_bodies import write_debug
 
         write_debug(module.debug, options)
+    if module.auxiliary:
+        _place_auxiliary(module)
     return write_binary(module, options)
+
+
+def _place_auxiliary(module: Module) -> None:
+    """What was preserved of the symbols that are left. To ask for it is to allow its extension."""
+    symbols: set[Inst] = {*module.globals, *module.functions}
+    for inst in module.auxiliary:
+        inst.args[1] = inst.args[1].resolved()
+        if inst.args[1] in symbols:
+            module.globals.append(inst)
+    module.extensions.append("SPV_KHR_non_semantic_info")
 
 
 def _prepare_hints(module: Module, options: Options) -> None:

@@ -127,6 +127,8 @@ def _settle_references(entity: Entity) -> None:
     ]
     if entity.declaration is not None and not _can_declare(entity.declaration, entity):
         entity.declaration = None
+    if not entity.line:
+        entity.column = 0
     if entity.flags & model.IS_LVALUE_REFERENCE:
         entity.flags &= ~model.IS_RVALUE_REFERENCE
 

@@ -52,6 +52,7 @@ class Entities:
         self._decoder = decoder
         self._fields: dict[Node, Fields] = {}
         self._entities: dict[Node, Entity | None] = {}
+        self._variables: dict[tuple[object, ...], Node] = {}
         self._unfilled: list[tuple[Entity, Fields]] = []
         self._paths: dict[Node | None, str] = {}
         self._nothing = Fields("")
@@ -91,12 +92,21 @@ class Entities:
             return None
         if node not in self._entities:
             fields = self.fields(node)
-            kind = self._kind(fields)
-            entity = None if kind is None else self._program.add(kind, fields.string("name"))
-            self._entities[node] = entity
-            if entity is not None:
-                self._unfilled.append((entity, fields))
+            same = node
+            if fields.kind == "DILocalVariable":  # Text may spell one variable twice.
+                names = (fields.string("name"), fields.number("line"), fields.number("arg"))
+                key = (names, fields.node("scope"), fields.node("type"))
+                same = self._variables.setdefault(key, node)
+            self._entities[node] = self._make(fields) if same is node else self._entities[same]
         return self._entities[node]
+
+    def _make(self, fields: Fields) -> Entity | None:
+        kind = self._kind(fields)
+        if kind is None:
+            return None
+        entity = self._program.add(kind, fields.string("name"))
+        self._unfilled.append((entity, fields))
+        return entity
 
     def _kind(self, fields: Fields) -> int | None:
         if fields.kind in _LOSSES:

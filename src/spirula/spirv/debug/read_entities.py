@@ -149,7 +149,12 @@ class EntityReader:
         for entity, _ in made:
             scope = entity.scope
             is_elsewhere = scope is not None and scope.file != entity.file
-            if entity.kind == model.BLOCK and not entity.line and is_elsewhere:
+            if (
+                entity.kind == model.BLOCK
+                and is_elsewhere
+                and entity.line <= 1
+                and not entity.column
+            ):
                 entity.kind = model.FILE_BLOCK
 
     def link(self, entity: Entity | None, operands: Operands) -> None:

@@ -55,7 +55,9 @@ class EntityWriter:
             if entity.kind == model.UNIT:
                 self._write(entity)
         for entity in entities:
-            if entity.kind not in _PARTS:
+            if entity.kind == model.IMPORT and not self._can_import(entity):
+                self._program.lose("using-declarations and using-directives")
+            elif entity.kind not in _PARTS:
                 self._write(entity)
         for entity in entities:
             if entity.kind == model.COMPOSITE and not self._maker.is_non_semantic:
@@ -65,6 +67,10 @@ class EntityWriter:
                     self.written[entity].args.append(member)
             if entity.template_parameters and entity.kind in (model.COMPOSITE, model.FUNCTION):
                 self._write_template(entity)
+
+    def _can_import(self, entity: Entity) -> bool:
+        """Drivers built on llvm-spirv crash on DebugImportedEntity as the OpenCL set has it."""
+        return self._maker.is_non_semantic and entity.declaration is not None
 
     def _write_template(self, target: Entity) -> None:
         if target.kind == model.FUNCTION and not target.is_local_scope:
@@ -149,7 +155,7 @@ class EntityWriter:
                 layouts.UNIT, [version, dwarf, maker.source(entity.file), entity.number]
             )
         if kind == model.BLOCK:
-            return self._add(layouts.BLOCK, self._placed(entity))
+            return self._add(layouts.BLOCK, self._block_operands(entity))
         if kind == model.FILE_BLOCK:
             return self._file_block(entity)
         if kind == model.FUNCTION:
@@ -163,7 +169,7 @@ class EntityWriter:
         if kind == model.NAMESPACE:
             return self._share(layouts.BLOCK, [*placed, name])
         if kind == model.IMPORT:
-            target = self._whole(entity.declaration) or [maker.none()]
+            target = self._whole(entity.declaration)
             return self._share(
                 layouts.IMPORT, [name, entity.number, placed[0], *target, *placed[1:]]
             )
@@ -177,9 +183,14 @@ class EntityWriter:
         operands: list[Operand] = [name, type, value or maker.none(), *placed[:3]]
         return self._share(layouts.TEMPLATE_PARAMETER, operands)
 
+    def _block_operands(self, block: Entity) -> list[Operand]:
+        operands = self._placed(block)
+        operands[1] = block.line or 1  # llvm-spirv cannot read line 0 in the non-semantic set.
+        return operands
+
     def _file_block(self, block: Entity) -> Inst:
         """spirv-val does not take DebugLexicalBlockDiscriminator for a scope."""
-        placed = self._placed(block)
+        placed = self._block_operands(block)
         self._ready()
         assert block.scope is not None
         if block.file == block.scope.file:
