@@ -29,7 +29,7 @@ SUPPORTED: Final[list[tuple[str, str, str]]] = [
     ("KHR_linkonce_odr", "`linkonce` and `weak` linkage", "`Export`"),
     ("KHR_no_integer_wrap_decoration", "`nsw`, `nuw`", _DROPPED),
     ("KHR_non_semantic_info", "debug information in its non-semantic form", "SPIR-V 1.6"),
-    ("KHR_shader_clock", f"`llvm.readcyclecounter`, {_CALLS}", "0 and a warning; calls are refused"),
+    ("KHR_shader_clock", f"`llvm.readcyclecounter`, `clock_read_*`, {_CALLS}", "0 and a warning; calls are refused"),
     ("KHR_subgroup_rotate", "`sub_group_rotate`", "a shuffle"),
     ("KHR_uniform_group_instructions", "products and bitwise reductions of groups", _REFUSED),
     ("KHR_untyped_pointers", "`ptr`", "pointee types are inferred"),
@@ -53,7 +53,7 @@ SUPPORTED: Final[list[tuple[str, str, str]]] = [
     ("INTEL_inline_assembly", "`call asm`", _REFUSED),
     ("INTEL_int4", "`i4`", "bytes"),
     ("INTEL_kernel_attributes", "`!max_work_group_size`, `!max_global_work_dim`, `!no_global_work_offset`, `!num_simd_work_items`", _DROPPED),
-    ("INTEL_long_composites", "constants and structs of over 65,532 members", _REFUSED),
+    ("INTEL_long_composites", "constants and structs of over 65,532 members, but see below", _REFUSED),
     ("INTEL_masked_gather_scatter", "`llvm.masked.gather`, `llvm.masked.scatter`", "a guarded access for each lane"),
     ("INTEL_maximum_registers", _LISTED, _REFUSED),
     ("INTEL_media_block_io", _CALLS, _REFUSED),
@@ -69,6 +69,19 @@ SUPPORTED: Final[list[tuple[str, str, str]]] = [
     ("INTEL_variable_length_array", "`alloca` of variable size, `llvm.stacksave`, `llvm.stackrestore`", _REFUSED),
 ]
 # fmt: on
+
+# What comes back, where that is not the IR that went in.
+RETURNED: Final = {
+    "KHR_bfloat16": "`bfloat`, with the conversions",
+    "KHR_fma": "`fma`",
+    "KHR_shader_clock": "`clock_read_*`",
+    "EXT_relaxed_printf_string_address_space": "`__spirv_ocl_printf`",
+    "EXT_shader_atomic_float16_add": "a builtin call",
+    "EXT_shader_atomic_float_add": "a builtin call",
+    "EXT_shader_atomic_float_min_max": "a builtin call",
+    "INTEL_cache_controls": "`!spirv.Decorations` on the pointer",
+    "INTEL_kernel_attributes": _LISTED,
+}
 
 # These change ordinary code into forms that drivers built on llvm-spirv 19 cannot read, so `+all`
 # leaves them out.

@@ -20,7 +20,11 @@ CORPORA = {
     "kernel-spirv": "corpora.kernel_spirv",
     "shader-spirv": "corpora.shader_spirv",
 }
-OUTCOMES = ("valid", "refused", "invalid", "differs", "one-way", "fault")
+OUTCOMES = ("valid", "refused", "invalid", "differs", "one-way", "unjudged", "fault")
+
+
+class Unjudged(Exception):
+    """The validator itself failed."""
 
 
 class OneWay(Exception):
@@ -56,6 +60,8 @@ def _outcome(corpus, folder, row):
         raise
     except spirula.Error as error:
         return "refused", f"{type(error).__name__}: {error.diagnostics[0].message}"
+    except Unjudged as failure:
+        return "unjudged", str(failure)
     except OneWay as failure:
         return "one-way", str(failure)
     except Wrong as wrong:

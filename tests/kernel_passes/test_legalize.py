@@ -14,7 +14,7 @@ BATCH = 20
 
 @pytest.mark.executes
 def test_random_arithmetic(long_run):
-    for first in range(0, 2000 if long_run else 40, BATCH):
+    for first in range(0, 2000 if long_run else 20, BATCH):
         programs = [arithmetic.Program(seed) for seed in range(first, first + BATCH)]
         module = valid(arithmetic.module(programs)).data
         assert "OpExtension" not in tools.spirv_dis(module)

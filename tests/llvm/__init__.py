@@ -6,6 +6,7 @@ import spirula
 from referees import tools
 from spirula.llvm.bitcode import read_bitcode
 from spirula.llvm.parser import read_text
+from spirula.options import Options
 from spirula.source import Source
 
 HEADER = 'target triple = "spir64"\n'
@@ -13,11 +14,13 @@ HEADER = 'target triple = "spir64"\n'
 SAMPLER = (Path(__file__).parent / "sampler.ll").read_text()
 
 
-def read(data):
+def read(data, extensions=()):
     """The IR of text (`str`) or of bitcode (`bytes`), before any pass."""
+    options = Options()
+    options.extensions = set(extensions)
     if isinstance(data, str):
-        return read_text(Source("in.ll", data.encode("utf-8", "surrogateescape"), True))
-    return read_bitcode(Source("in.bc", data, False))
+        return read_text(Source("in.ll", data.encode("utf-8", "surrogateescape"), True), options)
+    return read_bitcode(Source("in.bc", data, False), options)
 
 
 def translate_both(text, version=22):

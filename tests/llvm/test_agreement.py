@@ -8,6 +8,7 @@ import pytest
 import spirula
 from llvm import HEADER, SAMPLER, read, translate_both
 from referees import tools
+from spirula.extensions import all_extensions
 from spirula.ir.printer import Printer, block_name
 
 SOURCE = """
@@ -97,21 +98,21 @@ def test_the_corpus_reads_alike_or_is_refused(shared, long_run):
     folder = shared / "corpus" / "llvm-ir"
     with open(folder / "manifest.tsv") as manifest:
         paths = [row["path"] for row in csv.DictReader(manifest, delimiter="\t")]
-    refused = []
+    refused, allowed = [], all_extensions()
     for position, path in enumerate(paths):
         text = (folder / path).read_text(errors="surrogateescape")
         try:
-            module = read(text)
+            module = read(text, allowed)
         except spirula.Error as error:
             assert error.diagnostics[0].line and error.diagnostics[0].help, path
             refused.append(path)
             continue
         if long_run or position % 8 == 0:
-            assert describe(read(tools.llvm_as(text))) == describe(module), path
+            assert describe(read(tools.llvm_as(text), allowed)) == describe(module), path
     assert [path for path in refused if "/extensions/" not in path] == [
         "test/transcoding/BuildNDRange_2.ll"  # It has an alloca in global memory.
     ]
-    assert len(refused) <= 25
+    assert len(refused) <= 12
 
 
 def describe(module):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.builtins.rows import ANY, FLOAT, INTEGER, Row
 from spirula.grammar import op
-from spirula.grammar.enums import MemorySemantics
+from spirula.grammar.enums import MemorySemantics, Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,6 +55,17 @@ SPLIT_BARRIERS: Final = [
         ("wait", op.ControlBarrierWaitINTEL, MemorySemantics.Acquire),
     )
     for shape in ("v:ii", "v:i")
+]
+
+# `variant` is the scope.
+CLOCKS: Final = [
+    Row(f"clock_read_{halves}{name}", INTEGER, "T:", op.ReadClockKHR, scope)
+    for halves in ("", "hilo_")
+    for name, scope in (
+        ("device", Scope.Device),
+        ("work_group", Scope.Workgroup),
+        ("sub_group", Scope.Subgroup),
+    )
 ]
 
 # A part of a builtin's name, and the extension that it gives away.

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _MAX_ALIGNMENT: Final = 1 << 31
-# memcpy, memmove and memset: the only calls whose arguments' attributes matter.
-TRANSFER_PREFIX: Final = "llvm.mem"
 # The intrinsics of whose calls the attributes matter.
 _ANNOTATED: Final = ("llvm.mem", "llvm.masked.", "llvm.fpbuiltin.")
 _MAX_ERROR: Final = "fpbuiltin-max-error"
@@ -236,7 +234,7 @@ class Importer(Operations):
                 raise self.unsupported("a byval argument in a call through a pointer", help)
         elif call.op == op.FunctionCall:
             if call.args[0].name.startswith(_ANNOTATED):
-                self.align_transfer(call, [argument.alignment for argument in arguments])
+                self._align_transfer(call, [argument.alignment for argument in arguments])
             if _MAX_ERROR in function.strings and call.type.scalar.op == op.TypeFloat:
                 self._limit_error(call, function.strings[_MAX_ERROR])
 
@@ -248,7 +246,7 @@ class Importer(Operations):
             raise self.invalid(f'"{_MAX_ERROR}" must be a number') from None
         call.decorate(Decoration.FPMaxErrorDecorationINTEL, (bits,))
 
-    def align_transfer(self, call: Inst, alignments: list[int]) -> None:
+    def _align_transfer(self, call: Inst, alignments: list[int]) -> None:
         """Give `call` the alignment that all its pointers have. 0 stands for none given."""
         pairs = zip(call.args[1:], alignments, strict=False)
         of_pointers = [

@@ -137,6 +137,7 @@ def _for_each(function: Function, attachments: dict[str, Node], kind: str) -> li
 
 def _describe_kernel(symbols: Symbols, kernel: EntryPoint, attachments: dict[str, Node]) -> None:
     _add_sizes(kernel, _SIZE_MODES, attachments)
+    _check_sizes(symbols.module, kernel)
     if symbols.allows("SPV_INTEL_kernel_attributes"):
         _add_sizes(kernel, _INTEL_MODES, attachments)
     if symbols.options.kernel_arg_types_as_strings:
@@ -155,6 +156,19 @@ def _add_sizes(
         if kind in attachments and (attachments[kind].words() or not count):
             sizes = attachments[kind].words()
             _add_mode(kernel, Annotation(mode, tuple([*sizes, 1, 1][:count])))
+
+
+def _check_sizes(module: Module, kernel: EntryPoint) -> None:
+    for mode in kernel.modes:
+        if mode.kind == ExecutionMode.LocalSize:
+            count = mode.literals[0] * mode.literals[1] * mode.literals[2]
+            if not 0 < count < 1 << 32:
+                message = f"'{kernel.name}' requires a work-group of {count} items"
+                raise module.source.invalid(kernel.function.place, message)
+        if mode.kind == ExecutionMode.SubgroupSize and mode.literals[0] >> 31:
+            message = "a named sub-group size needs the extension SPV_INTEL_subgroup_requirements"
+            message += ", which spirula does not support"
+            raise module.source.unsupported(kernel.function.place, message, "give it as a number")
 
 
 def _note_argument_types(module: Module, kernel: EntryPoint, attachments: dict[str, Node]) -> None:

@@ -249,6 +249,10 @@ class Symbols:
                 target.decorate(Decoration.UserSemantic, pack_string(string))
 
     def _apply_optional(self, attributes: Attributes, function: Function) -> None:
+        if "VCFunction" in attributes.strings and self.allows("SPV_INTEL_vector_compute"):
+            message = f"'{function.name}' needs the extension SPV_INTEL_vector_compute"
+            message += ", which spirula does not support"
+            raise self.module.source.unsupported(function.place, message, "write a scalar kernel")
         has_optnone = self.allows("SPV_EXT_optnone") or self.allows("SPV_INTEL_optnone")
         if has_optnone and "optnone" in attributes.names:
             function.control |= FunctionControl.OptNoneEXT

@@ -6,6 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPEncoding, StorageClass
 from spirula.ir.module import Module
 from spirula.ir.values import Annotation, Type, pack_string, unpack_string
+from spirula.limits import MAX_INTEGER_WIDTH, MAX_PARAMETERS, MAX_VECTOR_LENGTH
 from spirula.llvm.opaque_types import handle_type, target_type
 
 TYPE_CHECKING = False
@@ -14,9 +15,6 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-MAX_INTEGER_WIDTH: Final = 4096
-MAX_VECTOR_LENGTH: Final = 4096
-MAX_PARAMETERS: Final = 1024
 
 # By address space. 5 and 6 are the device's and the host's parts of global memory.
 _STORAGE_CLASSES: Final = {
@@ -35,6 +33,14 @@ _FLOATS: Final[dict[str, tuple[int, ...]]] = {
     "bfloat": (16, FPEncoding.BFloat16KHR),
     "float": (32,),
     "double": (64,),
+}
+# The start of a target extension type's name, and the extension that it needs.
+_FOREIGN_HANDLES: Final = {
+    "spirv.Avc": "SPV_INTEL_device_side_avc_motion_estimation",
+    "spirv.VmeImage": "SPV_INTEL_device_side_avc_motion_estimation",
+    "spirv.BufferSurface": "SPV_INTEL_vector_compute",
+    "spirv.JointMatrix": "SPV_INTEL_joint_matrix",
+    "spirv.TaskSequence": "SPV_INTEL_task_sequence",
 }
 FOREIGN_TYPES: Final = ("fp128", "ppc_fp128", "x86_fp80", "x86_mmx", "x86_amx")
 
@@ -122,9 +128,13 @@ class TypeMaker:
     def target(self, name: str, members: list[Type], numbers: list[int]) -> Type:
         found = target_type(self._module, name, members, numbers)
         if found is None:
+            fault = "is not supported with these parameters"
+            for prefix, extension in _FOREIGN_HANDLES.items():
+                if name.startswith(prefix):
+                    fault = f"needs the extension {extension}, which spirula does not support"
             raise self._source.unsupported(
                 self.place,
-                f"the target extension type '{name}' is not supported with these parameters",
+                f"the target extension type '{name}' {fault}",
                 "use the types of OpenCL C: images, samplers, events, pipes and queues",
             )
         return found

@@ -46,9 +46,10 @@ _CONTINUATIONS: Final = {
 class Encoder:
     def __init__(self, needs: Requirements) -> None:
         self.needs = needs
-        # Three sections of the module that grow as things are first used.
+        # Four sections of the module that grow as things are first used.
         self.imports = Words()
         self.strings = Words()
+        self.alias_scopes = Words()
         self.declarations = Words()
         # What has been written and has a name, decorations or flags, in order.
         self.annotated: list[Inst | Type | Block] = []
@@ -335,6 +336,8 @@ class Encoder:
             self.instruction(self.imports, thing)
         elif thing.op == op.String:
             self.instruction(self.strings, thing)
+        elif op.AliasDomainDeclINTEL <= thing.op <= op.AliasScopeListDeclINTEL:
+            self.instruction(self.alias_scopes, thing)
         else:
             outer = self.mentioned
             self.mentioned = []

@@ -10,8 +10,9 @@ from spirula.grammar import op
 from spirula.grammar.enums import Capability
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Inst, pack_string, unpack_string
+from spirula.limits import MAX_BOUND
 from spirula.options import Options
-from spirula.spirv.binary import MAGIC, MAX_BOUND, Words
+from spirula.spirv.binary import MAGIC, Words
 from spirula.spirv.encoder import Encoder
 from spirula.spirv.interfaces import Interfaces
 from spirula.spirv.requirements import Requirements
@@ -62,6 +63,7 @@ class _Writer:
             self._sources,
             self._annotations.names,
             self._processes,
+            encoder.alias_scopes,
             self._annotations.decorations,
             encoder.declarations,
             functions.code,

@@ -50,7 +50,11 @@ def _called_functions(module: Module) -> set[Inst]:
         for block in function.blocks:
             for inst in block.body:
                 if inst.op == op.FunctionCall:
-                    called.add(inst.args[0])
+                    callee = inst.args[0]
+                    called.add(callee)
+                    if len(inst.args) > len(callee.type.members):
+                        message = f"'{callee.name}' is no builtin, so its call cannot be variadic"
+                        raise module.unsupported(inst, message, "declare it as OpenCL C does")
     return called
 
 

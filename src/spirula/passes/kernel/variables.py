@@ -10,11 +10,19 @@ from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# The most constituents that one instruction has room for.
+_LONGEST_RUN: Final = 65532
+
 
 def place_variables(module: Module) -> None:
     variables = [inst for inst in module.globals if inst.op == op.UntypedVariableKHR]
     for variable in variables:
         _settle_initializer(module, variable)
+        _split_long_array(module, variable)
     private = [variable for variable in variables if variable.type.space == StorageClass.Function]
     if private:
         from spirula.passes.kernel.private_globals import move_private_globals
@@ -35,6 +43,21 @@ def _settle_initializer(module: Module, variable: Inst) -> None:
         variable.args[1] = module.constants.zero(variable.args[1].type)
     else:
         variable.args.pop()
+
+
+def _split_long_array(module: Module, variable: Inst) -> None:
+    """A table too long for one instruction becomes a struct of runs, which has the same layout."""
+    table = variable.args[-1]
+    if table.op != op.ConstantComposite or table.type.op != op.TypeArray:
+        return
+    if len(table.args) > _LONGEST_RUN:
+        runs = [
+            table.args[at : at + _LONGEST_RUN] for at in range(0, len(table.args), _LONGEST_RUN)
+        ]
+        types, constants = module.types, module.constants
+        parts = [constants.composite(types.array(table.type.element, len(r)), r) for r in runs]
+        whole = constants.composite(types.literal_struct([part.type for part in parts]), parts)
+        variable.args = [types.operand(whole.type), whole]
 
 
 def _order_globals(module: Module) -> None:

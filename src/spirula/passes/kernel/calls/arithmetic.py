@@ -41,9 +41,9 @@ def _with_adapted_arguments(b: Lowering, callee: Callee, args: list[Inst]) -> In
     operands: list[Inst] = []
     for letter, value in zip(callee.shape[2:], args, strict=False):
         if letter == "p":
-            value = b.pointing_at(value, result)
+            value = b.written_at(value, result)
         elif letter == "q":
-            value = b.pointing_at(value, b.types.shaped_like(result, b.types.u32))
+            value = b.written_at(value, b.types.shaped_like(result, b.types.u32))
         elif letter == "j":
             value = b.resize(value, b.types.shaped_like(value.type, b.types.u32), True)
         if letter in "tj" and value.type.lanes != result.lanes:

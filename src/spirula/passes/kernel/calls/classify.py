@@ -37,7 +37,7 @@ def _classify_other(callee: Callee) -> bool:
         from spirula.passes.kernel.calls.atomics import classify_atomic
 
         return classify_atomic(callee)
-    if name.startswith(("intel_", "bit", "__builtin_spirv_")):
+    if name.startswith(("intel_", "bit", "clock_read_", "__builtin_spirv_")):
         return _classify_vendor(callee)
     if name.startswith(("convert_", "vload", "vstore")):
         from spirula.passes.kernel.calls.conversions import classify_conversion

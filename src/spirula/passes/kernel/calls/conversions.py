@@ -96,7 +96,9 @@ def _access(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     offset, pointer = args[len(stored)], args[len(stored) + 1]
     data = stored[0].type if stored else callee.result
     element = b.types.floating(16) if callee.variant & _OF_HALVES else data.scalar
-    operands = [*stored, b.resize(offset, b.types.size_t), b.pointing_at(pointer, element)]
+    offset = b.resize(offset, b.types.size_t)
+    pointer = b.written_at(pointer, element) if stored else b.pointing_at(pointer, element)
+    operands = [*stored, offset, pointer]
     literals: tuple[int, ...] = ()
     if not stored and data.op == op.TypeVector:
         literals = (data.count,)

@@ -183,6 +183,13 @@ class Lowering(Builder):
         """`pointer`, for an instruction that dictates what it points at."""
         return self.bitcast(pointer, self.types.pointer(pointer.type.space, pointee))
 
+    def written_at(self, pointer: Inst, pointee: Type) -> Inst:
+        """`pointing_at`, for an instruction that writes there."""
+        if pointer.type.space == StorageClass.UniformConstant:
+            way_out = "keep the data in global or private memory"
+            raise self.refuse("this writes to constant memory", way_out)
+        return self.pointing_at(pointer, pointee)
+
     def byte_at(self, pointer: Inst, offset: Inst) -> Inst:
         args = [self.types.operand(self.types.u8), pointer, offset]
         return self.emit(op.UntypedPtrAccessChainKHR, pointer.type, args)

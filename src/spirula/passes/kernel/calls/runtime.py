@@ -19,6 +19,7 @@ _INTEGER_WIDTHS: Final = {
     "c": 8, "a": 8, "h": 8, "s": 16, "t": 16, "i": 32, "j": 32, "l": 64, "m": 64, "x": 64, "y": 64,
 }  # fmt: skip
 _FLOAT_WIDTHS: Final = {"Dh": 16, "DF16_": 16, "f": 32, "d": 64}
+_LOCAL_AND_GLOBAL: Final = [StorageClass.Workgroup, StorageClass.CrossWorkgroup]
 _ANY_FORMAT_SPACE: Final = "SPV_EXT_relaxed_printf_string_address_space"
 # The instructions whose pointer operands `typed_operands` knows.
 POINTER_USERS: Final = [row.opcode for row in RUNTIME] + [op.GenericPtrMemSemantics]
@@ -50,12 +51,19 @@ def typed_operands(b: Lowering, callee: Callee, operands: list[Inst]) -> list[In
     """The operands of one of `POINTER_USERS`, with the types that the instruction wants."""
     opcode = callee.opcode
     pointee = b.types.u8
-    if opcode == op.GroupWaitEvents:
+    if op.ReadPipe <= opcode <= op.ReservedWritePipe:
+        operands[-3] = b.generic(operands[-3])
+    elif opcode == op.GroupWaitEvents:
         pointee = b.types.get(op.TypeEvent, [])
     elif opcode == op.EnqueueMarker:
         pointee = b.types.get(op.TypeDeviceEvent, [])
     elif opcode in (op.GroupAsyncCopy, opencl_std.prefetch):
         pointee = _element_type(b, callee)
+        spaces = sorted([value.type.space for value in operands[1:3]])
+        if opcode == op.GroupAsyncCopy and spaces != _LOCAL_AND_GLOBAL:
+            raise b.module.invalid(
+                b.call, "an asynchronous copy needs a local and a global pointer"
+            )
         for position in (3, 4) if opcode == op.GroupAsyncCopy else (1,):
             operands[position] = b.resize(operands[position], b.types.size_t)
     return [b.pointing_at(value, pointee) if value.type.is_pointer else value for value in operands]

@@ -6,7 +6,7 @@ from spirula.builtins.arithmetic import ARITHMETIC
 from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op, opencl_std
 from spirula.grammar.aliases import INSTRUCTION_ALIASES
-from spirula.grammar.enums import BuiltIn, Decoration, MemoryAccess
+from spirula.grammar.enums import Decoration, MemoryAccess
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.ir.constants import is_constant
@@ -92,8 +92,8 @@ def classify_spirv_name(callee: Callee) -> bool:
         return callee.accept("*:*+", None, opcode=op.GenericCastToPtr)
     if name in _COMPONENT_ACCESSES and callee.accept("*:*z", lower_component):
         return True
-    opcode = vars(op).get(name, INSTRUCTION_ALIASES.get(name))
-    if not isinstance(opcode, int) or not _is_callable(opcode):
+    opcode = INSTRUCTION_ALIASES.get(name, INSTRUCTIONS.number_of(name))
+    if not 0 <= opcode < opencl_std.FIRST or not _is_callable(opcode):
         return False
     if opcode in _ATOMICS:
         return callee.accept(_ATOMICS[opcode], _instruction, opcode=opcode)
@@ -101,8 +101,9 @@ def classify_spirv_name(callee: Callee) -> bool:
 
 
 def built_in_named(name: str) -> int | None:
-    found = vars(BuiltIn).get(name)
-    return found if isinstance(found, int) and not name.startswith("_") else None
+    built_ins = ENUMERANTS["BuiltIn"]
+    found = max(built_ins.number_of(name), built_ins.number_of(name.removesuffix("KHR")))
+    return found if found >= 0 else None
 
 
 def _is_callable(opcode: int) -> bool:
@@ -136,7 +137,7 @@ def _classify_extended(callee: Callee, name: str) -> bool:
         return callee.accept("v:*z", _instruction, opcode=opencl_std.prefetch)
     if name in VECTOR_ACCESSES:
         return classify_access(callee, name, 0, "+")
-    opcode = vars(opencl_std).get(name)
+    opcode = INSTRUCTIONS.number_of(name, opencl_std.FIRST)
     for row in ARITHMETIC:
         if row.opcode == opcode and callee.accept(row.shape, None, row.kind, row.opcode):
             return refine_arithmetic(callee)

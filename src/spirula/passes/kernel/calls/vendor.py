@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.builtins.rows import by_name
-from spirula.builtins.vendor import UNSUPPORTED, VENDOR
+from spirula.builtins.vendor import CLOCKS, UNSUPPORTED, VENDOR
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPEncoding
 from spirula.ir.values import Inst, Type
@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_VENDOR: Final = by_name(VENDOR)
+_VENDOR: Final = by_name(VENDOR + CLOCKS)
 # The literals of each float type, by its name in `__builtin_spirv_ConvertXToY`.
 _FORMATS: Final[dict[str, tuple[int, ...]]] = {
     "E4M3": (8, FPEncoding.Float8E4M3EXT),
@@ -32,10 +32,12 @@ def classify_vendor(callee: Callee) -> bool:
 
 
 def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    if callee.opcode == op.SubgroupBlockReadINTEL:
+    if callee.opcode == op.ReadClockKHR:
+        args = [b.u32(callee.variant)]
+    elif callee.opcode == op.SubgroupBlockReadINTEL:
         args[0] = b.pointing_at(args[0], callee.result.scalar)
     elif callee.opcode == op.SubgroupBlockWriteINTEL:
-        args[0] = b.pointing_at(args[0], args[1].type.scalar)
+        args[0] = b.written_at(args[0], args[1].type.scalar)
     return b.emit(callee.opcode, callee.result, args)
 
 

@@ -6,6 +6,7 @@ from spirula.builtins.execution import SIZES, WORK_ITEMS
 from spirula.builtins.rows import Row, by_name
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, LinkageType, StorageClass
+from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.constants import known_bits
 from spirula.ir.module import set_linkage
 from spirula.ir.values import Inst, Type
@@ -55,7 +56,7 @@ def load_built_in(b: Lowering, built_in: int) -> Inst:
 
 
 def built_in_name(built_in: int) -> str:
-    return next(name for name, value in vars(BuiltIn).items() if value == built_in)
+    return ENUMERANTS["BuiltIn"][built_in][0]
 
 
 def built_in_type(b: Lowering, built_in: int) -> Type:

@@ -31,8 +31,7 @@ def expand_library_calls(module: Module) -> None:
         for block in function.blocks:
             build.out = []
             for inst in block.body:
-                is_call = opencl_std.FIRST <= inst.op < glsl_std.FIRST or inst.op == op.BitCount
-                if is_call and (_is_odd(inst.type) or is_odd_vector(inst.args[0].type)):
+                if _lacks_overload(inst):
                     build.replacing(inst)
                     inst.forward = _expand(build, inst)
                     has_forwards = True
@@ -41,6 +40,14 @@ def expand_library_calls(module: Module) -> None:
             block.body = build.out
         if has_forwards:
             function.follow_forwards()
+
+
+def _lacks_overload(inst: Inst) -> bool:
+    if op.ConvertFToU <= inst.op <= op.SConvert and inst.type.op == op.TypeVector:
+        # Consumers make `convert_int2` of this, whatever the width is.
+        return is_odd_integer(inst.type.element) or is_odd_integer(inst.args[0].type.scalar)
+    is_call = opencl_std.FIRST <= inst.op < glsl_std.FIRST or inst.op == op.BitCount
+    return is_call and (_is_odd(inst.type) or is_odd_vector(inst.args[0].type))
 
 
 def _is_odd(type: Type) -> bool:
@@ -62,8 +69,10 @@ def _expand(build: Builder, inst: Inst) -> Inst:
 def _on_scalars(build: Builder, inst: Inst, args: list[Inst]) -> Inst:
     opcode: int = inst.op
     value = args[0]
-    if not _is_odd(inst.type.scalar):
-        return build.emit(opcode, inst.type.scalar, args, inst.literals)
+    if not _is_odd(inst.type.scalar) or opcode <= op.SConvert:
+        lane = build.emit(opcode, inst.type.scalar, args, inst.literals)
+        lane.decorations = inst.decorations
+        return lane
     if opcode in _EXTREMES:
         return build.select(build.compare(_EXTREMES[opcode], value, args[1]), value, args[1])
     if opcode == opencl_std.s_abs:

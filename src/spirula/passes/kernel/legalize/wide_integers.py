@@ -7,6 +7,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.graph import Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
+from spirula.limits import MAX_INTEGER_WIDTH
 from spirula.passes.kernel.legalize.limbs import Limbs
 from spirula.passes.kernel.legalize.retyper import ACCESS_CHAINS, Retyper
 from spirula.passes.kernel.legalize.rules import ORDERS, is_wide_integer
@@ -14,8 +15,6 @@ from spirula.passes.kernel.legalize.rules import ORDERS, is_wide_integer
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
-
-MAX_WIDTH: Final = 4096
 
 _EXTREMES: Final = {
     opencl_std.u_min: op.ULessThan,
@@ -34,8 +33,8 @@ class WideIntegers(Retyper):
     def replace_type(self, type: Type) -> Type | None:
         if not is_wide_integer(type):
             return None
-        if type.width > MAX_WIDTH:
-            message = f"an integer is wider than {MAX_WIDTH} bits"
+        if type.width > MAX_INTEGER_WIDTH:
+            message = f"an integer is wider than {MAX_INTEGER_WIDTH} bits"
             raise self.module.source.unsupported(self.build.place, message, "use an array")
         return self.types.array(self.types.u64, type.width // 64)
 

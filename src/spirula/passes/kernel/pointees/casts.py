@@ -99,8 +99,9 @@ class _Caster:
         """Where memory holds a pointer of another type, cast the pointer and not its address."""
         address = inst.args[0].type
         held = address.element if address.op == op.TypePointer else self.types.void
-        if inst.op == op.Store:
+        if inst.op != op.Load and inst.op != op.AtomicLoad:
             self.forms.check_writable(inst)
+        if inst.op == op.Store:
             stored = inst.args[1].type
             fits = stored.is_pointer and stored.space == held.space
             self._coerce(inst, 1, held if fits else self.forms.type(stored))

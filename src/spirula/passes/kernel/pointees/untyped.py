@@ -9,6 +9,7 @@ from spirula.grammar import op
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.values import Inst
+from spirula.passes.kernel.calls.lowering import CHAINS
 from spirula.passes.kernel.pointees.typed_forms import SPACE_CASTS, TypedForms
 
 
@@ -28,16 +29,34 @@ def keep_untyped(module: Module, forms: TypedForms) -> None:
 
 def _visit(build: Builder, forms: TypedForms, inst: Inst) -> None:
     opcode = inst.op
-    if opcode == op.Store or opcode == op.CopyMemorySized:
+    if opcode in (op.Store, op.CopyMemorySized) or op.AtomicStore <= opcode <= op.AtomicXor:
         forms.check_writable(inst)
     elif opcode in SPACE_CASTS or opcode == op.GenericCastToPtrExplicit:
         forms.check_cast(inst)
     elif opcode == op.LifetimeStart or opcode == op.LifetimeStop:
-        inst.literals = (0,)
+        build.replacing(inst)
+        typed = build.types.pointer(inst.args[0].type.space, build.types.u8)
+        if inst.args[0].op == op.UntypedVariableKHR:
+            typed = build.types.pointer(typed.space, inst.args[0].args[0].type)
+        inst.become(opcode, [build.bitcast(inst.args[0], typed)], (0,))
+    elif opcode in CHAINS:
+        inst.args[0] = _stepped_over(build.module, inst.args[0])
+    elif opcode == op.UntypedVariableLengthArrayINTEL:  # spirv-val rejects its type operand.
+        build.replacing(inst)
+        typed = build.types.pointer(inst.type.space, inst.args[0].type)
+        array = build.emit(op.VariableLengthArrayINTEL, typed, inst.args[1:])
+        array.decorations, inst.decorations = inst.decorations, None
+        inst.become(op.Bitcast, [array])
     elif opcode == op.FunctionCall:
         build.replacing(inst)
         for position, parameter in enumerate(inst.args[0].type.members[1:], 1):
             inst.args[position] = build.bitcast(inst.args[position], parameter)
+
+
+def _stepped_over(module: Module, base_type: Inst) -> Inst:
+    """The base type of a chain may not be a pointer, and an array of one is as large."""
+    type = base_type.type
+    return module.types.operand(module.types.array(type, 1)) if type.is_pointer else base_type
 
 
 def _type_parameters(module: Module, function: Function) -> None:
@@ -72,6 +91,8 @@ def _settle_initializers(module: Module, forms: TypedForms) -> None:
         if old.op == op.SpecConstantOp:
             if old.literals[0] in SPACE_CASTS:
                 forms.check_spaces(holders[old], old.type.space, old.args[0].type.space)
+            elif old.literals[0] in CHAINS:
+                parts[0] = _stepped_over(module, parts[0])
             settled[old] = constants.get(old.op, old.type, parts, old.literals)
         elif old.op == op.ConstantComposite and any(
             part in settled or part.op == op.UntypedVariableKHR for part in old.args

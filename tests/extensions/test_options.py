@@ -1,0 +1,121 @@
+"""The meaning of llvm-spirv's flags, and the refusals that come with extensions."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+import spirula
+from extensions import forward, kernel
+from extensions.samples import IMAGE, SCOPES, P, atomic, call, update
+from referees import tools
+from spirula.cli import llvm_spirv
+from spirula.extensions import is_known
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def with_flags(ir, *flags):
+    module = llvm_spirv.translate(list(flags), tools.llvm_as(ir))
+    tools.spirv_val(module)
+    return tools.spirv_dis(module)
+
+
+@pytest.mark.parametrize("mode, strict, loose", [("on", 1, 0), ("off", 1, 1), ("fast", 0, 0)])
+def test_fp_contract(mode, strict, loose):
+    for flag, expected in (("", strict), ("contract", loose)):
+        ir = update("float", f"fmul {flag} float %v, %v\n%s = fadd {flag} float %r, %v")
+        assert with_flags(ir, f"--spirv-fp-contract={mode}").count("ContractionOff") == expected
+
+
+def test_fmuladd():
+    ir = call("float", "llvm.fmuladd.f32", "float", "float", "float")
+    assert " mad " in with_flags(ir)
+    text = with_flags(ir, "--spirv-replace-fmuladd-with-ocl-mad=false")
+    assert " mad " not in text and "OpFMul" in text and "OpFAdd" in text
+
+
+def test_unknown_intrinsics():
+    ir = call("i32", "llvm.acme.count", P)
+    for flag in ("", "=llvm.other,llvm.acme"):
+        assert '"llvm.acme.count" Import' in with_flags(
+            ir, f"--spirv-allow-unknown-intrinsics{flag}"
+        )
+    with pytest.raises(spirula.Unsupported, match=r"llvm\.acme\.count"):
+        with_flags(ir, "--spirv-allow-unknown-intrinsics=llvm.other")
+
+
+def test_argument_types_as_strings():
+    after = "!kernel_arg_type !0 !kernel_arg_type_qual !1"
+    ir = kernel(
+        "", '!0 = !{!"word*", !"int"}\n!1 = !{!"const", !""}', "ptr addrspace(1) %p, i32 %n", after
+    )
+    assert "kernel_arg_type" not in with_flags(ir)
+    text = with_flags(ir, "--preserve-ocl-kernel-arg-type-metadata-through-string")
+    assert '"kernel_arg_type.main_kernel.word*,int,"' in text
+    assert '"kernel_arg_type_qual.main_kernel.const,,"' in text
+
+
+def test_a_stated_error_bound():
+    ir = update("float", 'call float @llvm.fpbuiltin.sin.f32(float %v) "fpbuiltin-max-error"="4"')
+    assert "FPMaxErrorDecorationINTEL 4" in forward(ir, "SPV_INTEL_fp_max_error").text
+    with pytest.raises(spirula.Unsupported, match="SPV_INTEL_fp_max_error"):
+        forward(ir)
+
+
+def test_a_scope_that_is_declared_in_a_loop_is_dropped():
+    ir = kernel(
+        """br label %loop
+        loop:
+        call void @llvm.experimental.noalias.scope.decl(metadata !3)
+        %again = load i1, ptr addrspace(1) %p, !alias.scope !3
+        store i32 0, ptr addrspace(1) %p, !noalias !3
+        br i1 %again, label %loop, label %done
+        done:""",
+        SCOPES,
+    )
+    assert "Alias" not in forward(ir, "SPV_INTEL_memory_access_aliasing").text
+
+
+@pytest.mark.parametrize(
+    "ir, message",
+    [
+        (atomic("fmin", "bfloat"), "atomic 'fmin' of bfloat needs the extension SPV_INTEL_16bit"),
+        (call("float", "__spirv_FSigmoidINTEL", "float"), "SPV_INTEL_sigmoid"),
+        (call("i32", "__spirv_ReadPipe", "i32", P, "i32", "i32"), "OpReadPipe cannot take u32"),
+        (call("i32", "__spirv_SubgroupShuffleINTEL", "float", "i32"), "cannot take f32"),
+        (call("i32", "__spirv_GroupAll", "i32=2", "i32"), "OpGroupAll cannot take"),
+        (call("<4 x float>", "__spirv_ImageRead", f"{IMAGE}=%image", "i32"), "OpImageRead cannot"),
+        (call("i32", "__spirv_ImageQuerySizeLod", f"{IMAGE}=%image", "i32"), "cannot take"),
+        (call("i16", "__builtin_spirv_ConvertFP16ToE4M3EXT", "half"), "E4M3 has 8 bits"),
+        (call("float", "_Z5fractfPU3AS2f", "float", "ptr addrspace(2)=null"), "writes to constant"),
+        (
+            call("void", "_Z7vstore2Dv2_fmPU3AS2f", "<2 x float>", "i64", "ptr addrspace(2)=null"),
+            "to constant",
+        ),
+        (
+            call("i32", "_Z10atomic_incPU3AS2Vi", "ptr addrspace(2)=null"),
+            "writes to constant memory",
+        ),
+        (
+            kernel("call i65 (ptr, ...) @printf(ptr null, i32 1)", "declare i65 @printf(ptr, ...)"),
+            "variadic",
+        ),
+        (kernel("call void %f(ptr byval(i32) null)", parameters="ptr %f"), "byval"),
+        (kernel("", "!0 = !{i32 0, i32 1, i32 1}", after="!reqd_work_group_size !0"), "of 0"),
+    ],
+    ids=lambda value: "" if "\n" in value else value,
+)
+def test_refusals(ir, message):
+    with pytest.raises(spirula.Error, match=message):
+        forward(ir, "SPV_KHR_bfloat16", "SPV_INTEL_function_pointers")
+
+
+def test_known_names():
+    assert is_known("SPV_INTEL_fpga_reg") and is_known("SPV_INTEL_joint_matrix")
+    assert not is_known("SPV_KHR_no_such_thing") and not is_known("KHR_fma")
+
+
+def test_the_manual_is_current():
+    script = runpy.run_path(ROOT / "scripts" / "generate_extensions.py")
+    assert script["table"]() in (ROOT / "docs" / "extensions.md").read_text()

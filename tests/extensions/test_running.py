@@ -1,0 +1,190 @@
+"""What the extensions carry, and what stands in for them, computes the right values."""
+
+import random
+import re
+
+import pytest
+
+import spirula
+from extensions import HEADER, back, forward, kernel
+from extensions.samples import FUNCTION_POINTERS, GATHER, VARIABLE_ARRAY
+from referees import opencl, tools
+from spirula.extensions import all_extensions
+
+# The second index leads far outside the buffer, so an access that ignored its mask would crash.
+INDICES = [5, 1 << 30, 4, 8, 40, 50, 0, 0, 0, 0]
+GATHERED = [50, 77, 40, 77, 40, 50, 0, 0, 4, 5]
+HOST = """@words = addrspace(1) global [{count} x i32] [{words}], align 64
+@format = constant [4 x i8] c"%u\\0A\\00"
+declare i32 @printf(ptr, ...)
+define i32 @main() {{
+entry:
+  call void @main_kernel(ptr addrspace(1) @words)
+  br label %loop
+loop:
+  %n = phi i32 [0, %entry], [%next, %loop]
+  %at = getelementptr i32, ptr addrspace(1) @words, i32 %n
+  %word = load i32, ptr addrspace(1) %at
+  call i32 (ptr, ...) @printf(ptr @format, i32 %word)
+  %next = add i32 %n, 1
+  %more = icmp ult i32 %next, {count}
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 0
+}}"""
+
+
+def on_pocl(program, words):
+    return opencl.run_words(program, words, group=1)
+
+
+def on_host(ir, words):
+    """Run IR that calls no builtin with LLVM's own compiler."""
+    lines = [line for line in ir.splitlines() if not line.startswith("target ")]
+    text = "\n".join(lines).replace("spir_kernel ", "").replace("spir_func ", "")
+    text += "\n" + HOST.format(count=len(words), words=", ".join(f"i32 {word}" for word in words))
+    return [int(word) for word in tools.run([tools.program("llvm22", "lli")], text).split()]
+
+
+@pytest.mark.parametrize("pointers", [[], ["SPV_KHR_untyped_pointers"]], ids=["typed", "untyped"])
+@pytest.mark.parametrize(
+    "ir, extension, words, expected",
+    [
+        (FUNCTION_POINTERS, "function_pointers", [0, 20], [60, 20]),
+        (FUNCTION_POINTERS, "function_pointers", [1, 30], [90, 30]),
+        (VARIABLE_ARRAY, "variable_length_array", [9], [42]),
+        (GATHER, "masked_gather_scatter", INDICES, GATHERED),
+    ],
+    ids=["first function", "second function", "array", "gather"],
+)
+def test_a_round_trip_computes_the_same(ir, extension, words, expected, pointers):
+    assert on_host(back(forward(ir, f"SPV_INTEL_{extension}", *pointers).data), words) == expected
+
+
+def test_masked_accesses_without_the_extension():
+    assert on_pocl(forward(GATHER).data, INDICES) == GATHERED
+
+
+def test_masked_loads_and_stores_as_older_llvm_spells_them():
+    ir = kernel(
+        """%v = call <4 x i32> @llvm.masked.load.v4i32.p1(ptr addrspace(1) %p, i32 16,
+            <4 x i1> <i1 1, i1 0, i1 1, i1 0>, <4 x i32> splat (i32 9))
+        %q = getelementptr i32, ptr addrspace(1) %p, i64 4
+        call void @llvm.masked.store.v4i32.p1(<4 x i32> %v, ptr addrspace(1) %q, i32 16,
+            <4 x i1> <i1 1, i1 1, i1 1, i1 0>)"""
+    )
+    assert on_pocl(forward(ir).data, [1, 2, 3, 4, 0, 0, 0, 0])[4:] == [1, 9, 3, 0]
+
+
+def test_library_functions_on_kept_widths():
+    """Each result goes to a word of its own, after the 16 that hold the operands."""
+    operations = {"ctpop": "{x}"} | dict.fromkeys(("ctlz", "cttz", "abs"), "{x}, i1 0")
+    operations |= dict.fromkeys(("smin", "smax", "umin", "umax"), "{x}, {y}")
+    lines = ["%q = getelementptr i32, ptr addrspace(1) %p, i64 8"]
+    lines += [f"%wide.{name} = load i256, ptr addrspace(1) %{name}, align 4" for name in "pq"]
+    count = 16
+    for width in (3, 33, 77, 128, 200):
+        type, resize = f"i{width}", "zext" if width < 32 else "trunc"
+        lines += [f"%{name}{width} = trunc i256 %wide.{name} to {type}" for name in "pq"]
+        x, y = f"{type} %p{width}", f"{type} %q{width}"
+        for name, arguments in operations.items():
+            lines += [
+                f"%r{count} = call {type} @llvm.{name}.{type}({arguments.format(x=x, y=y)})",
+                f"%w{count} = {resize} {type} %r{count} to i32",
+                f"%at{count} = getelementptr i32, ptr addrspace(1) %p, i64 {count}",
+                f"store i32 %w{count}, ptr addrspace(1) %at{count}",
+            ]
+            count += 1
+    ir = kernel("\n".join(lines))
+    result = forward(ir, "SPV_INTEL_arbitrary_precision_integers")
+    assert "OpTypeInt 200" in result.text
+    rng = random.Random(6)
+    for sparsity in (0.0, 0.7, 1.0):
+        words = [0 if rng.random() < sparsity else rng.getrandbits(32) for _ in range(count)]
+        assert on_pocl(result.data, words) == on_host(ir, words)
+
+
+def test_bfloat_arithmetic_is_done_in_float():
+    ir = kernel(
+        """%v = load <2 x bfloat>, ptr addrspace(1) %p
+        %square = fmul <2 x bfloat> %v, %v
+        %negated = fneg <2 x bfloat> %square
+        %is_less = fcmp olt <2 x bfloat> %v, %square
+        %r = select <2 x i1> %is_less, <2 x bfloat> %negated, <2 x bfloat> %v
+        store <2 x bfloat> %r, ptr addrspace(1) %p"""
+    )
+    # 3 and 0.5 become -9 and 0.5.
+    assert on_host(back(forward(ir, "SPV_KHR_bfloat16").data), [0x3F004040]) == [0x3F00C110]
+
+
+def test_a_table_longer_than_an_instruction():
+    data = "".join(chr(65 + n % 23) for n in range(70000))
+    ir = kernel(
+        """%n = load i32, ptr addrspace(1) %p
+        %at = getelementptr [70000 x i8], ptr addrspace(2) @table, i32 0, i32 %n
+        %byte = load i8, ptr addrspace(2) %at
+        store i8 %byte, ptr addrspace(1) %p""",
+        f'@table = internal addrspace(2) constant [70000 x i8] c"{data}"',
+    )
+    assert on_pocl(forward(ir).data, [69999])[0] & 0xFF == ord(data[69999])
+
+
+def test_long_composites():
+    """spirv-val takes no continued instruction, so its disassembly is checked."""
+    data = "".join(chr(65 + n % 23) for n in range(66000))
+    ir = kernel(f'store [66000 x i8] c"{data}", ptr addrspace(1) %p')
+    with pytest.raises(spirula.Unsupported, match="SPV_INTEL_long_composites"):
+        spirula.translate(ir, to="opencl")
+    module = spirula.translate(ir, to="opencl", extensions=["SPV_INTEL_long_composites"]).data
+    lines = [
+        line.split() for line in tools.spirv_dis(module).splitlines() if "OpConstantCo" in line
+    ]
+    assert [len(lines[0]) - 4, len(lines[1]) - 1] == [65532, 468]
+    assert lines[1][0] == "OpConstantCompositeContinuedINTEL"
+    assert data in back(module)
+
+
+def test_host_access(tmp_path):
+    """spirv-val cannot read this decoration, so llvm-spirv is the judge."""
+    ir = f"""{HEADER}@g = addrspace(1) global i32 0, !spirv.Decorations !0
+        !0 = !{{!1}}
+        !1 = !{{i32 6147, i32 1, !"name"}}"""
+    allowed = ["SPV_INTEL_global_variable_host_access"]
+    module = spirula.translate(ir, to="opencl", extensions=allowed).data
+    (tmp_path / "in.spv").write_bytes(module)
+    theirs = tools.run(
+        [
+            tools.program("pocl", "llvm-spirv-19"),
+            "-r",
+            "--spirv-target-env=SPV-IR",
+            "-o",
+            "-",
+            tmp_path / "in.spv",
+        ]
+    )
+    for text in (tools.llvm_dis(theirs), back(module)):
+        assert re.search(r'i32 6188, i32 1, !"name"', text), text
+
+
+ORDINARY = """
+static uint mix_in(const global uint *restrict from, global uint *restrict to, uint n) {
+    *to = *from * 3 + n;
+    return *from;
+}
+kernel void main_kernel(global uint *p) {
+    ulong squares = 0;
+    for (uint n = 0; n < p[0]; n++) squares += n * n;
+    float ratio = fma((float)p[1], 2.0f, 1.0f) / (float)p[2];
+    uint kept = mix_in(p + 1, p + 3, squares);
+    #pragma unroll 2
+    for (uint n = 0; n < p[0]; n++) p[4] += __builtin_expect(n, 1) + __builtin_bitreverse32(n);
+    p[5] = kept + (uint)ratio + atomic_add(p + 2, 1);
+}
+"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_all_extensions_leave_a_kernel_that_pocl_runs(level):
+    module = forward(tools.clang(22, ORDINARY, [level]), *all_extensions()).data
+    words = [9, 20, 4, 0, 0, 0]
+    assert on_pocl(module, words) == on_pocl(ORDINARY, words)
