@@ -36,15 +36,17 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
         # The other targets have no use for debug information or for what extensions carry.
         module = read_module(source, format, options if target in ("", "opencl") else None)
     kind = _LLVM if is_llvm else _KERNEL if module.is_kernel else _SHADER
+    # Vulkan's own rules apply only if it is named, so that OpenGL's shaders can be assembled.
+    names_vulkan = target == "vulkan"
     target = target or _TARGETS[kind][0]
     if target not in _TARGETS[kind]:
         message = f"there is no route from {kind} to '{target}'"
         raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
     _refuse_idle_options(source, kind, target, options)
-    output, reflection = _translate(module, kind, target, options)
+    output, reflection = _translate(module, kind, target, options, names_vulkan)
     if isinstance(output, bytes) and target != "llvm":
         if options.check:
-            _check_output(source, output, is_llvm or target != _TARGETS[kind][0])
+            _check_output(source, output)
         if options.as_text:
             from spirula.spirv.disassembler import disassemble
 
@@ -77,7 +79,7 @@ def _refuse_idle_options(source: Source, kind: str, target: str, options: Option
 
 
 def _translate(
-    module: Module, kind: str, target: str, options: Options
+    module: Module, kind: str, target: str, options: Options, names_vulkan: bool
 ) -> tuple[bytes | str, dict[str, object] | None]:
     """The output and its reflection."""
     if _makes_kernel_a_shader(kind, target):
@@ -102,18 +104,16 @@ def _translate(
         return opencl.translate(module, options), None
     from spirula.routes import same_flavour
 
-    return same_flavour.translate(module, options), None
+    return same_flavour.translate(module, options, names_vulkan), None
 
 
-def _check_output(source: Source, output: bytes, is_ours: bool) -> None:
-    """`is_ours` says that we made the control flow, so that a fault in it is not the input's."""
+def _check_output(source: Source, output: bytes) -> None:
+    """Every route refuses an input whose faults it would pass on, so these are our own."""
     from spirula.routes.check import check
 
     faults = check(source.name, output, False)
-    if faults and is_ours:
-        raise AssertionError(f"the output breaks a rule of control flow: {faults[0]}")
     if faults:
-        raise InvalidInput(*faults)
+        raise AssertionError(f"the output breaks a rule of control flow: {faults[0]}")
 
 
 def _read_for_llvm(source: Source, format: int) -> Module:
