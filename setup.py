@@ -17,11 +17,11 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("src/spirula")
 # The public surface stays ordinary Python, which can be inspected, subclassed and pickled. The
-# grammar's tables are strings too long for some C compilers, and drawing waits for Graphviz.
+# grammar's text would be loaded with the library, used or not, and drawing waits for Graphviz.
 INTERPRETED = [
-    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "cli", "near_misses.py",
-    "grammar/aliases.py", "grammar/extended.py", "grammar/instructions.py", "grammar/operands.py",
-    "turns.py", "drawing", "routes/view.py",
+    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "turns.py", "cli",
+    "grammar/__init__.py", "grammar/aliases.py", "grammar/enums.py", "grammar/extended.py",
+    "grammar/instructions.py", "grammar/operands.py", "near_misses.py", "drawing", "routes/view.py",
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.
 BATCHES = 12
