@@ -3,9 +3,11 @@
 import re
 
 import spirula
-from referees import blocks, tools
+from referees import blocks, opencl, tools
 
 SPELLINGS = ["cl1.2", "cl2.0", "spirv"]
+# PoCL builds several times faster this way.
+UNOPTIMIZED = ["-cl-opt-disable"]
 
 
 def there(source, extensions=()):
@@ -21,6 +23,11 @@ def back(module, spelling):
         tools.opt_verify(result.text, version)
         tools.opt_verify(result.data, version)
     return result
+
+
+def run_onward(result, launch):
+    """llvm-spirv takes LLVM IR on to PoCL."""
+    return opencl.run(tools.llvm_spirv(result.data), launch, UNOPTIMIZED)
 
 
 def declared(text):

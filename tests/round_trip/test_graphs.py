@@ -7,7 +7,11 @@ import pytest
 from generators import arithmetic, graphs
 from referees import CHECKOUT, blocks, graphs_on_drivers, opencl, tools
 from referees.launch import on_words
-from round_trip.support import SPELLINGS, assert_same_flow, back, there
+from round_trip.support import SPELLINGS, assert_same_flow, back, run_onward, there
+from snippets import kernel
+
+# The words of the buffer that each random program has to itself.
+ROOM = 2048
 
 
 def batches(count, size):
@@ -44,14 +48,25 @@ def test_graphs(seeds, spelling):
     assert graphs_on_drivers.run(tools.llvm_spirv(result.data), programs) == expected
 
 
+def in_one_kernel(programs):
+    """PoCL takes longer to start a kernel than to compile one of these."""
+    text = arithmetic.module(programs).replace("spir_kernel", "spir_func")
+    body = [
+        f"%part{at} = getelementptr i32, ptr addrspace(1) %data, i32 {at * ROOM}\n"
+        f"call spir_func void @{program.name}(ptr addrspace(1) %part{at})"
+        for at, program in enumerate(programs)
+    ]
+    return kernel("\n".join(body), text.partition("\n")[2])
+
+
 @pytest.mark.executes
 def test_random_arithmetic(seeds, spelling):
     programs = [arithmetic.Program(seed) for seed in seeds]
-    result = back(there(arithmetic.module(programs)), spelling)
-    launches = [on_words(program.words, program.name, group=1) for program in programs]
-    answers = opencl.run_all(tools.llvm_spirv(result.data), launches)
-    for program, (words,) in zip(programs, answers, strict=True):
-        assert not program.differences(words.tolist()), program.name
+    result = back(there(in_one_kernel(programs)), spelling)
+    given = [word for program in programs for word in (program.words + [0] * ROOM)[:ROOM]]
+    words = run_onward(result, on_words(given, "main_kernel", group=1))[0].tolist()
+    for at, program in enumerate(programs):
+        assert not program.differences(words[at * ROOM :][: len(program.words)]), program.name
 
 
 @pytest.mark.executes

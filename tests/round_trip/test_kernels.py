@@ -3,10 +3,10 @@
 import pytest
 
 from kernels import KERNELS
-from referees import opencl, tools
+from referees import tools
 from referees.launch import compare
 from referees.outcomes import Failure
-from round_trip.support import SPELLINGS, assert_same_flow, back, imported, there
+from round_trip.support import SPELLINGS, assert_same_flow, back, imported, run_onward, there
 
 pytestmark = pytest.mark.executes
 
@@ -61,5 +61,5 @@ def test_comes_back_and_computes_the_same(name, producer, level, spelling, recor
     if is_ours:
         assert_same_flow(module, result.text)
     assert set(imported(there(result.data))) <= set(imported(module))
-    answer = opencl.run(tools.llvm_spirv(result.data), kernel.launch)
+    answer = run_onward(result, kernel.launch)
     compare(answer, kernel.expected, kernel.launch.tolerance)

@@ -13,7 +13,7 @@ import pytest
 
 from referees import opencl, tools
 from referees.launch import Buffer, Launch, compare
-from round_trip.support import SPELLINGS, back, declared, imported, there
+from round_trip.support import SPELLINGS, UNOPTIMIZED, back, declared, imported, run_onward, there
 from spirula.builtins import execution, groups, runtime, vendor
 from spirula.builtins.arithmetic import ARITHMETIC, RELATIONAL
 from spirula.builtins.suffixes import ROUNDINGS, SCALARS
@@ -246,5 +246,5 @@ def test_the_calls_compute_the_same(family, spelling):
     words = random.integers(-(2**31), 2**31, 64, dtype="i4")
     out = np.zeros(64 * len(list(GENERATED[family]())), "u4")
     launch = Launch("k", (1,), (1,), [Buffer(reals), Buffer(words), Buffer(out)])
-    onward = tools.llvm_spirv(result_of(family, spelling).data)
-    compare(opencl.run(onward, launch), opencl.run(module_of(family), launch), 0)
+    expected = opencl.run(module_of(family), launch, UNOPTIMIZED)
+    compare(run_onward(result_of(family, spelling), launch), expected, 0)

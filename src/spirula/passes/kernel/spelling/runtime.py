@@ -21,11 +21,6 @@ _LETTERS: Final = {
     op.CaptureEventProfilingInfo: "ss*",
     opencl_std.prefetch: "Ku",
 }
-_CLOCKS: Final = {
-    Scope.Device: "device",
-    Scope.Workgroup: "work_group",
-    Scope.Subgroup: "sub_group",
-}
 
 
 def spell_runtime(b: Speller, inst: Inst) -> Inst | None:
@@ -37,10 +32,6 @@ def spell_runtime(b: Speller, inst: Inst) -> Inst | None:
         return b.call_symbol(_CASTS[inst.literals[0]], inst.type, args)
     if opcode == op.GenericPtrMemSemantics:
         return b.binary_by(op.ShiftLeftLogical, b.call("get_fence", inst.type, args, "+"), 8)
-    if opcode == op.ReadClockKHR:
-        clock = _CLOCKS.get(known_bits(args[0]) or 0)
-        halves = "hilo_" if inst.type.op == op.TypeVector else ""
-        return None if clock is None else b.call(f"clock_read_{halves}{clock}", inst.type, [])
     if opcode == op.UntypedPrefetchKHR:
         operands = [args[0], b.resize(args[1], b.types.size_t)]
         return b.call("prefetch", inst.type, operands, "ku", 0, b.types.u8)

@@ -1,10 +1,11 @@
-"""The OpenCL C functions of extensions: bit fields, bfloat16, and Intel's sub-groups."""
+"""The OpenCL C functions of extensions: bit fields, bfloat16, clocks, and Intel's sub-groups."""
 
 from __future__ import annotations
 
-from spirula.builtins.vendor import VENDOR
+from spirula.builtins.vendor import CLOCKS, VENDOR
 from spirula.grammar import op
 from spirula.grammar.enums import FunctionControl
+from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst
 from spirula.passes.kernel.spelling.names import is_opencl_number
 from spirula.passes.kernel.spelling.speller import Speller
@@ -24,6 +25,8 @@ _BLOCK_SUFFIXES: Final = {8: "_uc", 16: "_us", 32: "", 64: "_ul"}
 
 
 def spell_vendor(b: Speller, inst: Inst) -> Inst | None:
+    if inst.op == op.ReadClockKHR:
+        return _clock(b, inst)
     row = _ROWS.get(inst.op)
     if row is None:
         return None
@@ -41,3 +44,11 @@ def spell_vendor(b: Speller, inst: Inst) -> Inst | None:
     operands = inst.args[:count] + [b.resize(value, b.types.u32) for value in inst.args[count:]]
     control = FunctionControl.Const if row.name.startswith("bit") else 0
     return b.call(row.name, inst.type, operands, "s" * count + "u", control)
+
+
+def _clock(b: Speller, inst: Inst) -> Inst | None:
+    for row in CLOCKS:
+        has_halves = "hilo" in row.name
+        if row.variant == known_bits(inst.args[0]) and has_halves == (inst.type.lanes == 2):
+            return b.call(row.name, inst.type, [])
+    return None

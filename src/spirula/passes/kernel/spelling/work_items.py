@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.builtins.execution import WORK_ITEMS
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, FunctionControl
+from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
@@ -133,8 +134,8 @@ def _call(b: Speller, built_in: int, type: Type, args: list[Inst]) -> Inst:
         is_size = bool(args) or built_in in (BuiltIn.GlobalLinearId, BuiltIn.LocalInvocationIndex)
         result = b.types.shaped_like(type, b.types.size_t if is_size else b.types.u32)
         return b.resize(b.call(row.name, result, args, "u", FunctionControl.Const), type)
-    names = [name for name, value in vars(BuiltIn).items() if value == built_in]
-    if not names:
+    known = ENUMERANTS["BuiltIn"].get(built_in)
+    if known is None:
         raise b.refuse(f"the built-in variable {built_in} is not known", "use a newer spirula")
     suffix = "KHR" if BuiltIn.SubgroupEqMask <= built_in <= BuiltIn.SubgroupLtMask else ""
-    return b.call(f"__spirv_BuiltIn{names[0]}{suffix}", type, args, "s", FunctionControl.Const)
+    return b.call(f"__spirv_BuiltIn{known[0]}{suffix}", type, args, "s", FunctionControl.Const)
