@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
 from spirula.grammar import op
@@ -74,16 +76,17 @@ class Places:
         The value of each is resolved: a constant, a global, one that is defined by then, or None.
         """
         found: dict[int, list[Record]] = {}
-        body = block.body
-        position = 0
-        for record in self._program.records.get(block, []):
+        records = self._program.records.get(block, [])
+        anchors = _unmoved(block) if records else []
+        for record in records:
             scope = record.location.scope
             if self._home(record.location) is not self._entity or scope is None:
                 continue
             if record.variable.function is not scope.function:
                 continue
-            while position < len(body) and not _follows(body[position], record, block):
-                position += 1
+            while anchors and block.body[anchors[-1]].place < record.place:
+                anchors.pop()
+            position = anchors[-1] if anchors else len(block.body)
             record.value = self._available(record, block, position)
             found.setdefault(position, []).append(record)
         return found
@@ -102,6 +105,22 @@ class Places:
         return value if index == 0 or self._dominators.dominates(index, block.index) else None
 
 
-def _follows(inst: Inst, record: Record, block: Block) -> bool:
-    """Variables, and whatever else a pass has brought from a later block, tell nothing."""
-    return record.place <= inst.place <= block.terminator.place and not is_variable(inst)
+def _unmoved(block: Block) -> list[int]:
+    """The positions, last first, of the longest run of instructions that is in the input's order.
+
+    Any others, and the variables, may have been moved by a pass, and tell nothing.
+    """
+    # For each length, the run that ends at the earliest place: that place, and its position.
+    ends: list[int] = []
+    positions = [-1]
+    previous: dict[int, int] = {}
+    for position, inst in enumerate(block.body):
+        if inst.place <= block.terminator.place and not is_variable(inst):
+            length = bisect_right(ends, inst.place)
+            previous[position] = positions[length]
+            ends[length : length + 1] = [inst.place]
+            positions[length + 1 : length + 2] = [position]
+    run = [positions[-1]]
+    while run[-1] >= 0:
+        run.append(previous[run[-1]])
+    return run[:-1]

@@ -48,7 +48,7 @@ LINE: Final = 103
 NO_LINE: Final = 104
 MATRIX: Final = 108
 # Only in llvm-spirv's version 200 of it.
-SUBRANGE: Final = 110
+SUBRANGE: Final = 201
 
 _PLACE: Final = "source #line #column"
 # A field with "#" is a literal in the OpenCL set, and a constant in the other. One with "@" is

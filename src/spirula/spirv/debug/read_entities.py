@@ -7,7 +7,7 @@ from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.debug import model
 from spirula.ir.debug.model import Entity, Program
 from spirula.ir.module import Function
-from spirula.ir.values import Inst, unpack_string
+from spirula.ir.values import TYPE_OPERAND, Inst, unpack_string
 from spirula.spirv.debug import layouts
 
 TYPE_CHECKING = False
@@ -109,8 +109,7 @@ class Sets:
             elif next_arg < len(inst.args):
                 if field[0] == "#":
                     operands.numbers[field[1:]] = _integer(inst.args[next_arg]) & _WORD_MASK
-                else:
-                    operands.named[field] = inst.args[next_arg]
+                operands.named[field.lstrip("#")] = inst.args[next_arg]
                 next_arg += 1
         operands.rest = inst.args[next_arg:]
         operands.rest_numbers = list(inst.literals[next_literal:])
@@ -119,7 +118,9 @@ class Sets:
         return operands
 
     def file(self, operands: Operands) -> str:
-        return self.operands(operands.named.get("source")).string("name")
+        """llvm-spirv 19 gives DebugLine a string for its source."""
+        source = operands.named.get("source")
+        return _string(source) or self.operands(source).string("name")
 
 
 class EntityReader:
@@ -146,6 +147,7 @@ class EntityReader:
                 self.link(target, operands)
         for entity, operands in made:
             self._fill(entity, operands)
+        _mend_positions([pair for pair in made if pair[0].kind == model.LOCAL])
         for entity, _ in made:
             scope = entity.scope
             is_elsewhere = scope is not None and scope.file != entity.file
@@ -235,7 +237,10 @@ class EntityReader:
         if "count" in operands.numbers:
             type.counts = [operands.integer("count")]
         elif type.kind == model.ARRAY or type.kind == model.VECTOR:
-            type.counts = [self._count(inst) for inst in rest] or [0]
+            counts = [self._count(inst) for inst in rest] or [0]
+            half = len(counts) // 2
+            has_lower_bounds = len(counts) % 2 == 0 and not any(counts[half:])  # From llvm-spirv.
+            type.counts = counts[:half] if has_lower_bounds else counts
         elif type.kind == model.SIGNATURE:
             type.parts = [self._type(inst) or self._unspecified() for inst in rest]
         elif type.kind == model.COMPOSITE:
@@ -264,6 +269,14 @@ class EntityReader:
             enumerator.number = (
                 sign_extended(bits, min(constant.type.width, 64)) if is_signed else bits
             )
+
+
+def _mend_positions(variables: list[tuple[Entity, Operands]]) -> None:
+    """llvm-spirv 19 writes a parameter's position in place of the id of a constant."""
+    given = [(one, found.named["number"]) for one, found in variables if "number" in found.named]
+    if any(operand.op == op.ExtInstImport for _, operand in given):
+        for variable, operand in given:
+            variable.number = operand.type.id if operand.op == TYPE_OPERAND else operand.id
 
 
 def _is_declared_only(operands: Operands) -> bool:

@@ -124,7 +124,7 @@ class _BodyWriter:
     def _write_record(self, record: Record) -> None:
         maker = self._maker
         value = self._value(record)
-        steps = record.expression
+        steps = expressions.without_truncation(record.expression)
         number = layouts.VALUE
         if record.is_address and value is not None:
             if value.op == op.Variable or value.op == op.FunctionParameter:

@@ -304,11 +304,10 @@ class EntityWriter:
             self._program.lose("that types of over four lanes are vectors: they become arrays")
         inner = self._type(type.type)
         self._ready()
-        sizes = [maker.size(count) for count in counts]
-        if maker.is_non_semantic or maker.word(0) not in sizes:
-            return maker.shared(layouts.ARRAY, [inner, *sizes])
-        for size in reversed(sizes):  # The OpenCL set has no count of 0, but it may have no count.
-            inner = maker.shared(layouts.ARRAY, [inner] if size is maker.word(0) else [inner, size])
+        for count in reversed(counts):  # llvm-spirv takes a second count for a lower bound.
+            size = maker.size(count)
+            is_unstated = size is maker.word(0) and not maker.is_non_semantic
+            inner = maker.shared(layouts.ARRAY, [inner] if is_unstated else [inner, size])
         return inner
 
     def _name(self, type: Entity) -> Inst:
