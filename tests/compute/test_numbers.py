@@ -37,14 +37,14 @@ def test_random_arithmetic(long_run, target):
 @pytest.mark.executes
 @pytest.mark.parametrize("features", [[], ["int64", "float64"]])
 def test_a_conversion_rounds_although_another_follows(features):
-    number = np.array([2**24 + 1, 2**30 + 77, -(2**28) - 3], "i8")
-    cells = ["r = (int)(float)(int)x", "r = (long)(float)x", "r = (int)(float)(uint)(x & INT_MAX)"]
-    wanted = [number.astype("f4"), number.astype("f4"), (number & 2**31 - 1).astype("f4")]
+    number = np.array([2**24 + 1, 2**30 + 77, 2**28 + 3], "i8")
+    cells = ["r = (int)(float)(int)x", "r = (long)(float)(long)x", "r = (uint)(float)(uint)x"]
+    wanted = [number.astype("f4")] * 3
     if features:
         cells += ["r = (double)(float)x", "r = (double)(float)((double)x + 0.25)"]
         wanted += [number.astype("f4"), (number + 0.25).astype("f4")]
-    sheet = Sheet(cells, np.array([number] * 3), "long", "long")
-    sheet.assert_exact(np.array(wanted, "i8"), runtimes=["vulkan"], features=features)
+    sheet = Sheet(cells, np.array([number] * 3).view("u8"), "ulong", "ulong")
+    sheet.assert_exact(np.array(wanted, "i8").view("u8"), runtimes=["vulkan"], features=features)
 
 
 @pytest.mark.executes

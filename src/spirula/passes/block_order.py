@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _FIRST_MARK: Final = 1 << 48
 _GLOBAL_KINDS: Final = (
     TYPE_OPERAND, op.Function, op.String, op.ExtInstImport, op.ConstantFunctionPointerINTEL,
+    op.AsmINTEL,
 )  # fmt: skip
 
 
