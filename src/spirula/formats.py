@@ -34,10 +34,18 @@ def identify(name: str, data: bytes) -> tuple[Source, int]:
         return Source(name, data, False), binary
     if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         data = data.decode("utf-16", "replace").encode()
-    source = Source(name, data.removeprefix(b"\xef\xbb\xbf"), True)
-    opening = _opening(source.data)
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    opening = _opening(data)
+    if b"\x1b" in opening:  # A terminal's colour codes, which make it a near miss.
+        opening = b"?"
     if _is_spirv_assembly(opening):
-        return source, SPIRV_ASSEMBLY
+        # A string may span lines. Its line ends are its own only if they differ from the file's.
+        if opening.endswith(b"\r\n") and data.count(b"\r\n") == data.count(b"\n"):
+            data = data.replace(b"\r\n", b"\n")
+        return Source(name, data, True), SPIRV_ASSEMBLY
+    source = Source(name, data, True)
     if _is_llvm_text(opening, source.data):
         return source, LLVM_TEXT
     from spirula.near_misses import refuse_near_miss

@@ -28,8 +28,6 @@ MAX_CONSTANT_NESTING: Final = 64
 # Inlining may make this many instructions, and this many more for each one of the input.
 INLINING_BUDGET: Final = 200_000
 INLINING_GROWTH: Final = 16
-# Shader functions are copied for the pointers that they are given, to this many instructions.
-MAX_COPIED_INSTRUCTIONS: Final = 2_000_000
 # Decoration groups may hand out this many decorations in all.
 MAX_GROUP_DECORATIONS: Final = 1_000_000
 

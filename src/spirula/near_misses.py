@@ -28,6 +28,24 @@ _NEAR_MISSES: Final = [
         "llvm-spirv's own text form",
         "convert it first: llvm-spirv -to-binary FILE",
     ),
+    (
+        rb"\A(\x03\x02#\x07|BC[^ -~])",
+        "a binary that was saved as text",
+        "write it with -o, since a shell's > may change its bytes",
+    ),
+    (rb"\A(\x1f\x8b|PK\x03\x04|\x28\xb5\x2f\xfd|\xfd7zXZ)", "compressed", "unpack it first"),
+    (
+        rb"\A(__CLANG_OFFLOAD_BUNDLE__|\x10\xff\x10\xad|CCOB)",
+        "an offload bundle",
+        "take its device code out first, with clang-offload-bundler or llvm-offload-binary",
+    ),
+    (rb"\ADXBC", "DirectX bytecode", "compile its source with dxc -spirv"),
+    (rb"\x1b\[[\d;]*m", "text with a terminal's colour codes", "write it again with --no-color"),
+    (
+        rb"0x0?7230203\b",
+        "SPIR-V as a list of hexadecimal numbers",
+        "write it as a binary: leave out glslang's -x and --vn, or glslc's -mfmt",
+    ),
     (rb"#\s*version\s+\d", "GLSL source", "compile it first: glslang -V FILE"),
     (
         rb"@(vertex|fragment|compute|group)\b|\bfn\s+\w+\s*\(",

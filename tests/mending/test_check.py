@@ -135,10 +135,9 @@ def test_values_that_leave_a_loop_unclosed():
         assert fault.message == "%c is defined in the loop %again and used outside it, in %done"
 
 
-def test_translate_checks_when_asked():
-    assert spirula.translate(TWO_FAULTS).data
-    with pytest.raises(spirula.InvalidInput, match="shared-merge"):
-        spirula.translate(TWO_FAULTS, check=True)
+def test_translate_hands_on_no_fault():
+    with pytest.raises(spirula.InvalidInput, match=r"(?s)shared-merge.*spirula repair"):
+        spirula.translate(TWO_FAULTS)
 
 
 def test_the_command(tmp_path):

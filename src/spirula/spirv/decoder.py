@@ -342,6 +342,8 @@ class Decoder:
                 self.finish()
             elif kind.startswith("Id"):
                 inst.args.append(self.value())
+            elif kind == "Padding":
+                self.at += 1
             elif kind == "LiteralString":
                 literals.extend(self.string_words())
             elif kind == "LiteralContextDependentNumber":
@@ -368,7 +370,7 @@ class Decoder:
                 raise self.invalid("the instruction set is not an OpExtInstImport")
             from spirula.spirv.extended_sets import operand_row
 
-            row = operand_row(unpack_string(inst.args[0].literals), value)
+            row = operand_row(unpack_string(inst.args[0].literals), value, self.end - self.at)
             if row is not None:
                 expected.replace(row)
         elif not kind.startswith("Literal"):

@@ -172,6 +172,12 @@ class Reader:
             self.decoder.inline_sets[inst.id] = opencl_std.FIRST
         elif name == glsl_std.SET_NAME:
             self.decoder.inline_sets[inst.id] = glsl_std.FIRST
+        elif not self.decoder.is_lenient:
+            from spirula.spirv.extended_sets import is_known_set
+
+            if not is_known_set(name):
+                message = f"the instruction set '{name}' is not known"
+                raise self.decoder.unsupported(message, "use GLSL.std.450 or OpenCL.std")
         self.decoder.define(inst.id, inst)
 
     def _add_global(self, inst: Inst) -> None:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
+_UNLISTED_EXTENSIONS: Final = ("SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction")
 _HELP: Final = "the output would be invalid too; mend the input, or the step that wrote it"
 
 
@@ -59,8 +60,8 @@ class Listing:
     def has_unknown_extension(self) -> bool:
         """Such an extension may bring any instruction or enumerant."""
         if self._has_unknown_extension is None:
-            unknown = set(self.module.extensions)
-            for table in [ENUMERANTS["Capability"], INSTRUCTIONS] if unknown else []:
+            unknown = set(self.module.extensions).difference(_UNLISTED_EXTENSIONS)
+            for table in [INSTRUCTIONS, *ENUMERANTS.values()] if unknown else []:
                 for row in table.values():
                     unknown.difference_update(row[4])
             self._has_unknown_extension = bool(unknown)

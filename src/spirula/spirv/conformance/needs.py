@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from spirula.grammar import glsl_std, op, opencl_std
+from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Capability, Decoration
+from spirula.grammar.extended import EXTENDED_SETS
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
+from spirula.grammar.table import Table
 from spirula.ir.printer import enumerant_name
 from spirula.ir.values import unpack_string
 from spirula.options import version_name
 from spirula.spirv.binary import ends_string
 from spirula.spirv.conformance.listing import Listing, Statement
+from spirula.spirv.extended_sets import is_known_set
 from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, ONLY_IDS, Expected, Shape, enumerant_rows
 
 TYPE_CHECKING = False
@@ -25,10 +28,7 @@ _FREE: Final = {
     "Decoration": (Decoration.FPRoundingMode,),
 }
 _FREE_KINDS: Final = ("Capability", "FPRoundingMode")
-_SETS: Final = (
-    glsl_std.SET_NAME, opencl_std.SET_NAME, "DebugInfo", "OpenCL.DebugInfo.100", "SPIRV.debug",
-)  # fmt: skip
-_SET_FAMILIES: Final = ("NonSemantic.", "SPV_AMD_", "TOSA.", "Arm.")
+_CORE_LOOP_CONTROLS: Final = 0x1FF
 
 
 def check_needs(listing: Listing) -> None:
@@ -44,6 +44,8 @@ class _Checker:
         self._listing = listing
         self._module = listing.module
         self._shapes: dict[int, Shape] = {}
+        # The instructions of each imported set that is known in full.
+        self._sets: dict[int, Table] = {}
         self._passed: set[tuple[str, int]] = set()
 
     def check(self, statement: Statement) -> None:
@@ -62,8 +64,7 @@ class _Checker:
         if opcode == op.ExtInstImport:
             self._check_set(statement)
         elif opcode == op.ExtInst:
-            first = self._listing.decoder.inline_sets.get(statement.words[2])
-            if first is not None and first + min(statement.words[3], 0xFFFF) not in INSTRUCTIONS:
+            if not self._is_in_set(statement.words[2], statement.words[3]):
                 self.unknown(statement, f"the extended instruction {statement.words[3]}")
         elif shape.layout != ONLY_IDS and opcode not in (op.Switch, op.SpecConstantOp):
             self._check_operands(statement, shape)
@@ -77,8 +78,17 @@ class _Checker:
         if name.startswith("NonSemantic."):
             row = ("", "", 0x10600, (), ("SPV_KHR_non_semantic_info",))
             self._require_version(statement, f"the instruction set {name}", row)
-        elif name not in _SETS and not name.startswith(_SET_FAMILIES):
+        elif name in EXTENDED_SETS:
+            self._sets[statement.words[0]] = EXTENDED_SETS[name]
+        elif statement.words[0] not in self._listing.decoder.inline_sets and not is_known_set(name):
             self.unknown(statement, f"the instruction set '{name}'")
+
+    def _is_in_set(self, id: int, number: int) -> bool:
+        first = self._listing.decoder.inline_sets.get(id)
+        if first is not None:
+            return first + min(number, 0xFFFF) in INSTRUCTIONS
+        table = self._sets.get(id)
+        return table is None or number in table
 
     def _check_operands(self, statement: Statement, shape: Shape) -> None:
         words = statement.words
@@ -86,6 +96,8 @@ class _Checker:
         expected = Expected(shape.kinds)
         while at < len(words):
             kind = expected.take()
+            if not kind and statement.op == op.LoopMerge and words[2] <= _CORE_LOOP_CONTROLS:
+                raise self._listing.invalid(statement, "OpLoopMerge has too many operands")
             if kind == "LiteralString":
                 while at < len(words) - 1 and not ends_string(words[at]):
                     at += 1
@@ -104,6 +116,11 @@ class _Checker:
         if (kind, value) in self._passed or value in _FREE.get(kind, ()):
             return
         self._passed.add((kind, value))
+        if (kind, value) == (
+            "Decoration",
+            Decoration.BufferBlock,
+        ) and self._module.version > 0x10300:
+            raise self._listing.invalid(statement, "BufferBlock is gone from SPIR-V 1.4 on")
         for row in rows:
             is_amd = kind == "GroupOperation" and "SPV_AMD_shader_ballot" in self._module.extensions
             if kind not in _FREE_KINDS and not is_amd:

@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
-from spirula.grammar.enums import AddressingModel, Capability, MemoryAccess, Scope, StorageClass
+from spirula.grammar.enums import (
+    AddressingModel,
+    Capability,
+    MemoryAccess,
+    MemorySemantics,
+    Scope,
+    StorageClass,
+)
 from spirula.ir.constants import is_constant
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
@@ -137,6 +144,12 @@ def _synchronization(listing: Listing, inst: Inst) -> str:
         if not is_constant(arg) and listing.has(Capability.Shader):
             return "constants as its scopes and memory semantics"
         value = arg.literals[0] if arg.op == op.Constant else 0
+        if (
+            kind == "IdMemorySemantics"
+            and value & MemorySemantics.UniformMemory
+            and not listing.has(Capability.Shader)
+        ):
+            return "the capability Shader for the semantics UniformMemory"
         if kind == "IdScope" and value > Scope.ShaderCallKHR:
             return f"a scope, which {value} is not"
         if kind == "IdScope" and inst.op >= op.GroupNonUniformElect and arg.op == op.Constant:
