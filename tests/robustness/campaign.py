@@ -18,7 +18,14 @@ from referees.worker import Worker
 BATCH = 500
 # What no mutant may lead to. "wrong" is an invalid output from an input that is valid.
 FAULTS = ("traceback", "segfault", "hang", "memory", "exit 70", "partial file", "wrong")
-OUTPUT_FORMS = {"opencl": "spv", "vulkan": "spv", "repair": "spv", "llvm": "llvm", "wgsl": "wgsl"}
+# `repair` takes shaders for any API, so Vulkan's own rules are not its concern.
+OUTPUT_FORMS = {
+    "opencl": "spv",
+    "vulkan": "spv",
+    "repair": "universal spv",
+    "llvm": "llvm",
+    "wgsl": "wgsl",
+}
 INPUT_FORMS = {"ll": "llvm", "bc": "llvm", "spv": "spv", "spvasm": "spvasm"}
 
 
@@ -108,23 +115,21 @@ class Campaign:
             return [(seeds[0], target, "segfault", f"{target}, status {status}")]
 
     def _judge(self, outputs):
-        keys = [hashlib.blake2b(output, digest_size=16).digest() for _, _, output in outputs]
+        keys = [(target, hashlib.sha1(output).digest()) for _, target, output in outputs]
         fresh = {}
         for key, (_, target, output) in zip(keys, outputs, strict=True):
             if key not in self._verdicts:
                 fresh.setdefault(OUTPUT_FORMS[target], {})[key] = output
         for form, modules in fresh.items():
             self._verdicts.update(zip(modules, complaints(form, [*modules.values()]), strict=True))
-        for key, (seed, target, _) in zip(keys, outputs, strict=True):
+        for key, (seed, _, _) in zip(keys, outputs, strict=True):
             complaint = self._verdicts[key]
             if complaint is None:
                 self.tally.counts["accepted"] += 1
                 continue
             (about_input,) = complaints(INPUT_FORMS[self.reader], [self.case(seed)[0]])
-            if about_input is None:
-                self.tally.note("wrong", f"{target}: {_gist(complaint)}", seed)
-            else:
-                self.tally.note("passed on", _gist(about_input), seed)
+            outcome = "wrong" if about_input is None else "passed on"
+            self.tally.note(outcome, _gist(complaint), seed)
 
     def _run_command(self, seed):
         data, target = self.case(seed)

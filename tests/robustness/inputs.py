@@ -13,6 +13,9 @@ import spirula
 from kernels import KERNELS
 from referees import tools
 from referees.outcomes import Failure
+from robustness.validators import complaints
+from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.grammar.operands import ENUMERANTS
 
 READERS = ("ll", "bc", "spv", "spvasm")
 HERE = Path(__file__).parent
@@ -27,16 +30,22 @@ def build(folder, every=1):
         _write(folder, name, "ll", text.encode())
         _write(folder, name, "bc", bitcode)
         with contextlib.suppress(spirula.Error):
-            _write_spirv(folder, name, spirula.translate(text, extensions=extensions()).data)
+            allowed = extensions() if len(text) % 3 == 0 else []
+            _write_spirv(folder, name, spirula.translate(text, extensions=allowed).data)
+        if "-19-" in name or "-14-" in name:
+            with contextlib.suppress(Failure):
+                module = tools.run(
+                    [tools.program("pocl", "llvm-spirv-19"), "-o", "-", "-"], bitcode
+                )
+                _write_spirv(folder, f"{name}-khronos", module)
     for name, module in _shader_modules(every):
         _write_spirv(folder, name, module)
 
 
 def extensions():
     """Every extension that the grammar names."""
-    from spirula.grammar import instructions, operands
-
-    return sorted(set(re.findall(r"SPV_\w+", repr([vars(instructions), vars(operands)]))))
+    tables = [INSTRUCTIONS, *ENUMERANTS.values()]
+    return sorted({name for table in tables for row in table.values() for name in row[4]})
 
 
 def _write(folder, name, reader, data):
@@ -46,6 +55,8 @@ def _write(folder, name, reader, data):
 
 
 def _write_spirv(folder, name, module):
+    if len(module) > LARGEST["spv"] or complaints("universal spv", [module]) != [None]:
+        return  # Some of llvm-spirv's modules are invalid as they are.
     _write(folder, name, "spv", module)
     _write(folder, name, "spvasm", tools.spirv_dis(module, ["--no-indent"]).encode())
 
@@ -58,7 +69,7 @@ def _llvm_modules(every):
     jobs = []
     for number, source in enumerate(_programs("small_kernels.cl")):
         name = re.search(r"kernel void (\w+)", source)[1]
-        other = [(14, "-O1"), (19, "-O0"), (22, "-O1 -g"), (14, "-O0")][number % 4]
+        other = [(14, "-O1"), (19, "-O0"), (22, "-O1 -g"), (19, "-O0 -g")][number % 4]
         jobs += [(name, source, "-cl-std=CL2.0", *way) for way in [(22, "-O2"), other]]
     for kernel in KERNELS.values():
         if len(kernel.source) < 700:

@@ -16,6 +16,10 @@ KINDRED = [
     b"undef poison null zeroinitializer none true false",
     b"private internal external weak linkonce_odr common appending available_externally",
     b"spir_kernel spir_func fastcc",
+    b"OpIAdd OpISub OpIMul OpUDiv OpSDiv OpUMod OpSRem OpSMod OpShiftLeftLogical OpBitwiseAnd",
+    b"OpFAdd OpFSub OpFMul OpFDiv OpFRem OpFMod",
+    b"OpIEqual OpINotEqual OpSLessThan OpULessThan OpSGreaterThan OpUGreaterThanEqual",
+    b"OpReturn OpKill OpUnreachable",
     b"unordered monotonic acquire release acq_rel seq_cst",
 ]
 KIN = {word: words.split() for words in KINDRED for word in words.split()}
@@ -57,6 +61,13 @@ class Text:
             self.weighted_lines += [number] * (1 if is_dull or line[0][:1] == b"!" else 4)
             for token in line:
                 self.sorts.setdefault(_sort(token), []).append(token)
+        # In assembly, the ids that could stand for each id: those defined with the same type.
+        self.alike = {}
+        groups = {}
+        for line in self.lines:
+            if len(line) > 6 and line[4].startswith(b"Op"):
+                self.alike[line[0]] = groups.setdefault(line[6], [])
+                self.alike[line[0]].append(line[0])
         self.joined = [b"".join(line) for line in self.lines]
 
     def mutant(self, dice, changes):
@@ -84,6 +95,8 @@ class Text:
     def _position(self, line, dice):
         words = [at for at, token in enumerate(line) if token[-1:].isalnum() or len(token) > 1]
         words = [at for at in words if line[at].strip()]
+        if dice.random() < 0.5:  # The last operands are the likeliest to bear a change.
+            words = words[-2:]
         return dice.choice(words) if words and dice.random() < 0.95 else dice.randrange(len(line))
 
     def _replace_everywhere(self, lines, line, dice):
@@ -110,6 +123,8 @@ class Text:
         token = line[at]
         sort = _sort(token)
         luck = dice.random()
+        if token in self.alike and at and luck < 0.7:
+            return dice.choice(self.alike[token])
         if sort == b"0" and luck < 0.9:
             return b"%d" % dice.choice(NUMBERS)
         if sort == b"i" and luck < 0.9:

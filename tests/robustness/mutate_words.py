@@ -2,8 +2,24 @@
 
 from array import array
 
+from spirula.grammar import op
+from spirula.grammar.instructions import INSTRUCTIONS
+
 NUMBERS = [0, 1, 2, 3, 4, 5, 7, 8, 12, 16, 32, 33, 64, 255, 0xFFFF, 0x10000, 0x3FFFFF]
 NUMBERS += [0x7F800000, 0x7FC00000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF]
+SHARE_OF_LIKELY_CHANGES = 0.6
+# Instructions whose operands are mostly numbers.
+NUMERIC = (
+    op.Constant,
+    op.SpecConstant,
+    op.TypeInt,
+    op.TypeImage,
+    op.Decorate,
+    op.MemberDecorate,
+    op.ExecutionMode,
+    op.CompositeExtract,
+    op.VectorShuffle,
+)
 
 
 class Words:
@@ -25,6 +41,16 @@ class Words:
             self.instructions.append([words[at] & 0xFFFF, *words[at + 1 : at + (words[at] >> 16)]])
             at += words[at] >> 16
         self.encoded = [array("I", words[:5]).tobytes(), *map(_encode, self.instructions[1:])]
+        # The ids that could stand for each id: values of its type, or types of its opcode.
+        self.alike = {}
+        groups = {}
+        for opcode, *operands in self.instructions[1:]:
+            kinds = INSTRUCTIONS[opcode][1].split()
+            if "IdResult" in kinds:
+                at = kinds.index("IdResult")
+                group = groups.setdefault(operands[0] if at else -opcode, [])
+                group.append(operands[at])
+                self.alike[operands[at]] = group
         # Names and strings (opcodes to 7) take much room, and mean little.
         self.weighted = [
             at
@@ -63,6 +89,8 @@ class Words:
 
     def _changed(self, words, dice):
         at = dice.randrange(1, len(words)) if len(words) > 1 else 0
+        if at and dice.random() < SHARE_OF_LIKELY_CHANGES:
+            return self._likely_valid(words, dice)
         match dice.randrange(16) if at else 0:
             case 0:
                 words[0] = dice.choice([dice.randrange(420), dice.choice(self.foreign)[0]])
@@ -83,6 +111,22 @@ class Words:
                 words[at] = dice.choice([each[at] for each in alike if at < len(each)])
             case _:
                 words[at] = dice.randrange(self.bound)
+        return words
+
+    def _likely_valid(self, words, dice):
+        """Such a mutant reaches the passes."""
+        opcode = words[0]
+        kinds = INSTRUCTIONS[opcode][1]
+        first = min(1 + kinds.count("IdResult"), len(words) - 1)
+        at = dice.randrange(first, len(words))
+        if op.ConvertFToU <= opcode <= op.AtomicXor and dice.random() < 0.5:
+            words[0] += dice.choice([-2, -1, 1, 2, 4])
+        elif opcode == op.ExtInst and dice.random() < 0.5:
+            words[4] = dice.randrange(112 if words[4] < 112 else 205)
+        elif words[at] in self.alike and opcode not in NUMERIC:
+            words[at] = dice.choice(self.alike[words[at]])
+        else:
+            words[at] = dice.choice([dice.randrange(48), dice.choice(NUMBERS)])
         return words
 
 

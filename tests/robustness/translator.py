@@ -21,7 +21,6 @@ OPENCL_MEMORY_MODELS = [b"\x0e\0\3\0\1\0\0\0\2\0\0\0", b"\x0e\0\3\0\2\0\0\0\2\0\
 
 
 def start():
-    # This caps the heap. The address space also holds the libraries that `inputs` brings in.
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
@@ -79,6 +78,8 @@ def _call(data, target, seed):
         result = spirula.repair(data, lcssa=bool(luck & 1))
     else:
         options = {"extensions": extensions()} if luck & 1 else {}
+        if luck & 2 and target == "llvm":
+            options["builtins"] = "spirv"
         if luck % 8 == 2 and target in ("opencl", "vulkan"):
             options["spirv_version"] = "1.2"
         result = spirula.translate(data, to=target, **options)

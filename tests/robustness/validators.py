@@ -53,12 +53,12 @@ def _said(status, diagnostic):
     return said
 
 
-def _validate(module):
-    """A Kernel module is held to the rules of its version, and any other to Vulkan's too."""
+def _validate(module, for_vulkan=True):
+    """A Kernel module is held to the rules of its version, and a shader to Vulkan's too."""
     if len(module) < 20 or len(module) % 4:
         return "not a header and whole words"
     is_kernel = re.search(rb"(?s)\x0e\0\x03\0.\0\0\0\x02\0\0\0", module)
-    context = _context(UNIVERSAL[min(module[5], 6)] if is_kernel else VULKAN)
+    context = _context(UNIVERSAL[min(module[5], 6)] if is_kernel or not for_vulkan else VULKAN)
     diagnostic = POINTER(Diagnostic)()
     words = c_size_t(len(module) // 4)
     return _said(_tools().spvValidateBinary(context, module, words, byref(diagnostic)), diagnostic)
@@ -98,5 +98,10 @@ def _verify(data):
 
 
 def complaints(form, modules):
-    validate = {"spv": _validate, "spvasm": _assemble_and_validate, "llvm": _verify}[form]
+    validate = {
+        "spv": _validate,
+        "universal spv": functools.partial(_validate, for_vulkan=False),
+        "spvasm": _assemble_and_validate,
+        "llvm": _verify,
+    }[form]
     return [validate(module) for module in modules]

@@ -1,0 +1,25 @@
+"""Running the command under the system's caps on CPU time and memory."""
+
+import subprocess
+import sys
+
+from spirula import options
+
+IS_COMPILED = not options.__file__.endswith(".py")
+# The interpreted build is about eight times as slow.
+CPU_SECONDS = 1 if IS_COMPILED else 8
+MEMORY_MIB = 200
+
+
+def run(*words, memory=MEMORY_MIB):
+    """Return the status and the messages. A cap that is passed gives a status other than 0 or 1."""
+    caps = f'ulimit -t {CPU_SECONDS}; ulimit -v {memory << 10}; ulimit -c 0; exec "$@"'
+    command = ["sh", "-c", caps, "sh", sys.executable, "-m", "spirula", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+    return done.returncode, done.stderr.decode(errors="replace")
+
+
+def translate(folder, data, target):
+    path = folder / "input"
+    path.write_bytes(data.encode() if isinstance(data, str) else data)
+    return run("translate", path, "--to", target, "-o", folder / "output")

@@ -1,0 +1,159 @@
+"""Just past each limit, an input is refused within a second and 200 MiB. At it, it is taken."""
+
+import re
+import struct
+
+import pytest
+
+import spirula
+from referees import CHECKOUT, tools
+from robustness import capped
+from snippets import kernel, shader
+from spirula import limits
+
+
+def assembled(text):
+    return spirula.translate(text).data
+
+
+def with_bound(bound):
+    module = assembled(shader(""))
+    return module[:12] + struct.pack("<I", bound) + module[16:]
+
+
+def llvm_integer(width):
+    load = f"%x = load i{width}, ptr addrspace(1) %data"
+    return kernel(f"{load}\nstore i{width} %x, ptr addrspace(1) %data")
+
+
+def llvm_vector(length):
+    return kernel("", f"declare void @f(<{length} x i8>)")
+
+
+def llvm_parameters(count):
+    return kernel("", f"declare void @f({', '.join(['i32'] * count)})")
+
+
+def llvm_array(depth):
+    return kernel(
+        "", f"@g = addrspace(1) global {'[1 x ' * (depth - 1)}i32{']' * (depth - 1)} undef"
+    )
+
+
+def llvm_constant(depth):
+    value = "i64 ptrtoint (ptr addrspace(1) @g to i64)"
+    for _ in range(depth - 2):
+        value = f"i64 add ({value}, i64 1)"
+    return kernel(f"store {value}, ptr addrspace(1) %data", "@g = addrspace(1) global i32 0")
+
+
+def llvm_metadata(depth):
+    return kernel("") + f"!named = !{{!0}}\n!0 = {'!{' * depth}{'}' * depth}\n"
+
+
+def spirv_arrays(depth):
+    lines = ["%one = OpConstant %uint 1", "%t0 = OpTypeFloat 32"]
+    lines += [f"%t{level + 1} = OpTypeArray %t{level} %one" for level in range(depth)]
+    return shader("", "\n".join(lines))
+
+
+def spirv_groups(count):
+    decorations = "OpDecorate %group RelaxedPrecision\n" * 1000 + "%group = OpDecorationGroup\n"
+    decorations += f"OpGroupDecorate %group {'%yes ' * -(-count // 1000)}\n"
+    return shader("").replace("%void =", f"{decorations}%void =")
+
+
+def bitcode(make):
+    return lambda size: tools.llvm_as(make(size))
+
+
+# How to make an input of a size, the limit on that size, and a part of the message.
+LIMITS = {
+    "id bound": (with_bound, limits.MAX_BOUND, "id bound"),
+    "integer, text": (llvm_integer, limits.MAX_INTEGER_WIDTH, "wider than"),
+    "integer, bitcode": (bitcode(llvm_integer), limits.MAX_INTEGER_WIDTH, "wider than"),
+    "integer, SPIR-V": (
+        lambda width: shader("", f"%wide = OpTypeInt {width} 0"),
+        limits.MAX_INTEGER_WIDTH,
+        "wider than",
+    ),
+    "vector, text": (llvm_vector, limits.MAX_VECTOR_LENGTH, "at most"),
+    "vector, bitcode": (bitcode(llvm_vector), limits.MAX_VECTOR_LENGTH, "at most"),
+    "vector, SPIR-V": (
+        lambda length: shader("", f"%long = OpTypeVector %uint {length}"),
+        limits.MAX_VECTOR_LENGTH,
+        "longer than",
+    ),
+    "parameters, text": (llvm_parameters, limits.MAX_PARAMETERS, "parameters"),
+    "parameters, bitcode": (bitcode(llvm_parameters), limits.MAX_PARAMETERS, "parameters"),
+    "parameters, SPIR-V": (
+        lambda count: shader("", f"%many = OpTypeFunction %void {'%uint ' * count}"),
+        limits.MAX_PARAMETERS,
+        "parameters",
+    ),
+    "type, text": (llvm_array, limits.MAX_NESTING, "nested"),
+    "type, bitcode": (bitcode(llvm_array), limits.MAX_NESTING, "nested"),
+    "type, SPIR-V": (spirv_arrays, limits.MAX_TYPE_DEPTH, "nested"),
+    "constant, text": (llvm_constant, limits.MAX_CONSTANT_NESTING, "nested"),
+    "decoration groups": (spirv_groups, limits.MAX_GROUP_DECORATIONS, "groups"),
+}
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_just_past_a_limit(name, tmp_path):
+    make, limit, words = LIMITS[name]
+    status, said = capped.translate(tmp_path, make(limit + 1), "tree")
+    assert status == 1, said
+    assert words in said and str(limit) in said
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_at_a_limit(name):
+    make, limit, _ = LIMITS[name]
+    assert spirula.check(make(limit)) == []
+
+
+def test_metadata_may_nest_to_any_depth(tmp_path):
+    assert capped.translate(tmp_path, llvm_metadata(100_000), "opencl") == (0, "")
+
+
+def test_a_large_file_is_not_read(tmp_path):
+    path = tmp_path / "large.ll"
+    with path.open("wb") as file:
+        file.truncate(limits.MAX_FILE_BYTES + 1)
+    for command in ("translate", "check", "repair", "view"):
+        status, said = capped.run(command, path, *([] if command == "check" else ["-o", "-"]))
+        assert (status, "larger than the limit of 256 MiB" in said) == (1, True), said
+    with pytest.raises(spirula.Unsupported, match="larger than"):
+        spirula.translate(path)
+
+
+def test_an_endless_stream_is_read_only_to_the_limit():
+    status, said = capped.run("translate", "/dev/zero", memory=(limits.MAX_FILE_BYTES >> 20) + 100)
+    assert (status, "larger than the limit" in said) == (1, True), said
+
+
+def doubling_calls(levels):
+    """Each function takes a pointer, so it must be inlined, and calls the next one twice."""
+    text = "define spir_func void @f0(ptr addrspace(1) %p) {\n"
+    text += "store i32 1, ptr addrspace(1) %p\nret void\n}\n"
+    for level in range(levels):
+        call = f"call spir_func void @f{level}(ptr addrspace(1) %p)\n"
+        text += (
+            f"define spir_func void @f{level + 1}(ptr addrspace(1) %p) {{\n{call * 2}ret void\n}}\n"
+        )
+    return kernel(f"call spir_func void @f{levels}(ptr addrspace(1) %data)", text)
+
+
+@pytest.mark.parametrize("levels", [(limits.INLINING_BUDGET // 5).bit_length(), 100])
+def test_growth_by_inlining(levels, tmp_path):
+    status, said = capped.translate(tmp_path, doubling_calls(levels), "vulkan")
+    assert (status, "inlin" in said) == (1, True), said
+
+
+def test_the_manual_states_each_limit():
+    page = (CHECKOUT / "docs" / "limits.md").read_text()
+    stated = {int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", page)}
+    for name, value in vars(limits).items():
+        if name.startswith(("MAX_", "INLINING_")):
+            assert (value >> 20 if name.endswith("BYTES") else value) in stated, name
