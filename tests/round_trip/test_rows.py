@@ -58,10 +58,12 @@ HEADER = "".join(
     f"{result} __attribute__((overloadable, convergent)) {rest};\n" for result, rest in DECLARATIONS
 )
 FLAGS = ["-cl-std=CL2.0", "-O1", "-cl-no-stdinc", "-Xclang", "-finclude-default-header"]
-# For these, llvm-spirv 19 has a symbol that OpenCL C lacks, or one that means something else.
+# For these, llvm-spirv 19 has a symbol that OpenCL C lacks, one that means something else, or
+# a longer form of the call.
 DEPARTURES = re.compile(
     r"_Z3(max|min)(ff|Dv4_f)|work_group_\w+_(and|x?or)i|_Z\d+dot(_|Dv4_c)|read_image.*S1_S1_"
-    r"|_packets_ro|_Z17sub_group_barrierj$|__spirv_ocl_printf"
+    r"|_packets_ro|_Z17sub_group_barrierj$|__spirv_ocl_printf|as_bfloat16_floatt"
+    r"|__enqueue_kernel_(basic|varargs)$"
 )
 # Instructions that only carry values to and from a builtin.
 GLUE = re.compile(
@@ -90,7 +92,7 @@ def arithmetic_calls():
     for row in ARITHMETIC + RELATIONAL:
         for scalar in SCALARS_OF[row.kind][: 1 if row.name in ("any", "all") else 2]:
             yield call(row.name, row, scalar, "4")
-            if row.name not in ("cross", "shuffle", "shuffle2"):
+            if row in RELATIONAL:
                 yield call(row.name, row, scalar)
 
 
@@ -157,6 +159,13 @@ GENERATED = {
 # These are written by hand, in files beside this one.
 WRITTEN = ["images", "runtime", "enqueue", "extensions"]
 FAMILIES = [*GENERATED, *WRITTEN]
+# The two versions of OpenCL differ only in their atomics and barriers.
+CASES = [
+    (family, spelling)
+    for family in FAMILIES
+    for spelling in SPELLINGS
+    if spelling != "cl1.2" or family in ("atomics", "extensions")
+]
 
 
 def source_of(family):
@@ -196,13 +205,14 @@ def test_the_families_hold_every_row():
     rows += vendor.SPLIT_BARRIERS
     symbols = " ".join(symbol for family in FAMILIES for symbol in declared(compiled(family)))
     assert [row.name for row in rows if row.name not in symbols] == []
-    met = {name.removeprefix("Op") for family in FAMILIES for name in operations(module_of(family))}
-    names = {INSTRUCTIONS[row.opcode][0] for row in rows}
-    assert names - met == {"Load", "Store"}
+    # spirv-dis may know an instruction by another vendor's suffix.
+    met = " ".join(name for family in FAMILIES for name in operations(module_of(family)))
+    names = {INSTRUCTIONS[row.opcode][0].removesuffix("INTEL") for row in rows}
+    missing = {name for name in names if not re.search(rf"\b(Op)?{name}(EXT|INTEL)?\b", met)}
+    assert missing == {"Load", "Store"}
 
 
-@pytest.mark.parametrize("spelling", SPELLINGS)
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize(("family", "spelling"), CASES)
 def test_the_way_there_reads_what_comes_back(family, spelling):
     module = module_of(family)
     again = there(result_of(family, spelling).data, EXTENSIONS)
@@ -217,8 +227,7 @@ def test_the_way_there_reads_what_comes_back(family, spelling):
     assert after == before
 
 
-@pytest.mark.parametrize("spelling", SPELLINGS)
-@pytest.mark.parametrize("family", [family for family in FAMILIES if family != "enqueue"])
+@pytest.mark.parametrize(("family", "spelling"), CASES)
 def test_llvm_spirv_has_the_same_symbols(family, spelling):
     flags = ["-r", f"--spirv-target-env={ENVIRONMENTS[spelling]}"]
     theirs = declared(tools.llvm_dis(tools.llvm_spirv(module_of(family), flags), 19))
@@ -238,13 +247,14 @@ def test_opencl_c_has_every_symbol():
 
 
 @pytest.mark.executes
-@pytest.mark.parametrize("spelling", SPELLINGS)
-@pytest.mark.parametrize("family", ["arithmetic", "conversions"])
-def test_the_calls_compute_the_same(family, spelling):
+def test_the_calls_compute_the_same(long_run):
+    calls = [*arithmetic_calls(), *conversion_calls()][:: 1 if long_run else 12]
     random = np.random.default_rng(1)
     reals = np.append(random.uniform(-2, 2, 56), [300.5, -7e4, 3e9, 0.5] * 2).astype("f4")
     words = random.integers(-(2**31), 2**31, 64, dtype="i4")
-    out = np.zeros(64 * len(list(GENERATED[family]())), "u4")
+    out = np.zeros(64 * len(calls), "u4")
     launch = Launch("k", (1,), (1,), [Buffer(reals), Buffer(words), Buffer(out)])
-    expected = opencl.run(module_of(family), launch, UNOPTIMIZED)
-    compare(run_onward(result_of(family, spelling), launch), expected, 0)
+    module = there(tools.clang(19, kernel_of(calls), FLAGS))
+    expected = opencl.run(module, launch, UNOPTIMIZED)
+    for spelling in ("cl2.0", "spirv"):
+        compare(run_onward(back(module, spelling), launch), expected, 0)

@@ -52,7 +52,8 @@ def _in_any_spelling(b: Speller, inst: Inst) -> Inst | None:
         from spirula.passes.kernel.spelling.conversions import spell_float8
 
         return spell_float8(b, inst)
-    if op.EnqueueKernel <= opcode <= op.GetKernelPreferredWorkGroupSizeMultiple:
+    is_query = op.EnqueueKernel < opcode <= op.GetKernelPreferredWorkGroupSizeMultiple
+    if is_query or (opcode == op.EnqueueKernel and b.is_opencl):
         from spirula.passes.kernel.spelling.enqueue import spell_block_call
 
         return spell_block_call(b, inst)

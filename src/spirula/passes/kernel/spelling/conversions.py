@@ -39,7 +39,7 @@ def spell_conversion(b: Speller, inst: Inst) -> Inst | None:
 
 def spell_float8(b: Speller, inst: Inst) -> Inst | None:
     """LLVM holds an 8-bit float as a byte, so the name of the conversion says its format."""
-    source, target = inst.args[0].type.scalar, inst.type.scalar
+    source, target = _number(inst.args[0].type), _number(inst.type)
     formats = [_FORMATS.get(type.literals, "") for type in (source, target)]
     is_rounded = inst.decoration(Decoration.FPRoundingMode) is not None
     if source.width == target.width or not all(formats) or is_rounded:
@@ -54,7 +54,14 @@ def spell_float8(b: Speller, inst: Inst) -> Inst | None:
 
 
 def _as_stored(b: Speller, type: Type) -> Type:
-    return b.types.shaped_like(type, b.types.u8) if type.scalar.width == 8 else type
+    if _number(type).width != 8:
+        return type
+    return b.types.with_members(type, [b.types.u8]) if type.members else b.types.u8
+
+
+def _number(type: Type) -> Type:
+    """A scalar, or what a vector or a cooperative matrix is made of."""
+    return type.element if type.members else type
 
 
 def take_suffixes(conversion: Inst) -> str:

@@ -21,6 +21,8 @@ _QUERIES: Final = {row.opcode: row for row in BLOCK_CALLS}
 def spell_range(b: Speller, inst: Inst) -> Inst:
     # SPIR-V has the offset last, and OpenCL first.
     sizes = [inst.args[2], inst.args[0], inst.args[1]]
+    if any(value.type is not sizes[0].type for value in sizes) or inst.type.op != op.TypeStruct:
+        raise b.module.invalid(inst, "OpBuildNDRange needs three sizes of one type, and a struct")
     dimensions = sizes[0].type.count or 1
     if dimensions > 1:
         sizes = [_first_of(b, b.in_memory(value)) for value in sizes]

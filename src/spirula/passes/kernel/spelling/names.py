@@ -82,14 +82,19 @@ def parameter_layers(type: Type, letter: str, pointee: Type | None, is_opencl: b
     """A parameter's type, for `mangle`. `pointee` stands in for what a pointer points at."""
     if letter in _ENUMERATIONS:
         return (_ENUMERATIONS[letter],)
+    is_signed = letter in "sKVA"
+    if type.op == op.TypeArray:  # As in C, though the array itself is passed.
+        return ("P", *_layers(type.element, is_signed, is_opencl))
+    if type.op == op.TypePointer and type.element.op == op.TypeFunction:
+        return ("U13block_pointerFvvE",)
     if not type.is_pointer:
-        return _layers(type, letter in "sKVA", is_opencl)
+        return _layers(type, is_signed, is_opencl)
     outer = _pointer_layers(address_space(type), _QUALIFIERS.get(letter, ""))
     if letter in "*+":
         return (*outer, "v")
     if pointee is None and not type.members:
         return (*outer, "c")
-    inner = _layers(pointee or type.element, letter in "sKVA", is_opencl)
+    inner = _layers(pointee or type.element, is_signed, is_opencl)
     return (*outer, "U7_Atomic", *inner) if letter in "Aa" else outer + inner
 
 

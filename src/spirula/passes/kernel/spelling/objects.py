@@ -90,6 +90,8 @@ def _spell_by_name(b: Speller, inst: Inst) -> None:
 
 
 def _call_by_name(b: Speller, inst: Inst) -> Inst:
+    from spirula.passes.kernel.spelling.conversions import spell_float8
     from spirula.passes.kernel.spelling.spirv_names import spell_spirv_name
 
-    return spell_spirv_name(b, inst)
+    converted = spell_float8(b, inst) if inst.op == op.FConvert else None
+    return converted or spell_spirv_name(b, inst)

@@ -128,6 +128,8 @@ class Speller(Builder):
 
     def generic(self, pointer: Inst) -> Inst:
         type = pointer.type
+        if not type.is_pointer:
+            raise self.module.invalid(self.inst, "an operand that must be a pointer is none")
         if type.space == StorageClass.Generic:
             return pointer
         wide = self.types.get(type.op, type.members, (StorageClass.Generic,))
