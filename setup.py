@@ -16,10 +16,12 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("src/spirula")
-# The public surface stays ordinary Python, which can be inspected, subclassed and pickled. The
-# grammar's text would be loaded with the library, used or not, and drawing waits for Graphviz.
+# The public surface stays ordinary Python, which can be inspected, subclassed and pickled. So does
+# what is rarely run or mostly text, since each literal of the library is made at every start.
 INTERPRETED = [
-    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "turns.py", "cli",
+    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "turns.py",
+    "cli/__init__.py", "cli/batch", "cli/check.py", "cli/llvm_spirv/declarations.py",
+    "cli/messages.py", "cli/repair.py", "cli/view.py",
     "grammar/__init__.py", "grammar/aliases.py", "grammar/enums.py", "grammar/extended.py",
     "grammar/instructions.py", "grammar/operands.py", "near_misses.py", "drawing", "routes/view.py",
 ]  # fmt: skip

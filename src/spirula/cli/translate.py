@@ -15,6 +15,7 @@ from spirula.options import (
     TARGETS,
     make_options,
 )
+from spirula.routes import dispatch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,9 +52,7 @@ def _run(arguments: Arguments) -> int:
         raise UsageError("--reflect and --output name the same file")
     options.as_text = wants_text(output)
     name, data = read_input(path)
-    from spirula.routes.dispatch import run_route
-
-    translation, diagnostics, reflection = run_route(name, data, target, options)
+    translation, diagnostics, reflection = dispatch.run_route(name, data, target, options)
     for diagnostic in diagnostics:
         if diagnostic.severity == "warning" or arguments.has("--explain"):
             print(diagnostic, file=sys.stderr)

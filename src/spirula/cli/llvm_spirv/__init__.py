@@ -21,6 +21,7 @@ from spirula.cli.llvm_spirv.flags import (
 from spirula.cli.main import DONE, REFUSED, as_process, status_of
 from spirula.errors import Diagnostic, Error
 from spirula.options import Options, make_options
+from spirula.routes import dispatch
 
 _BUILTINS = {"CL1.2": "cl1.2", "CL2.0": "cl2.0", "SPV-IR": "spirv"}
 # Each value of --spirv-debug-info-version, and the nearest one that is written.
@@ -119,8 +120,6 @@ def _remarks(arguments: Arguments) -> list[str]:
 
 def _translate(arguments: Arguments, name: str, data: bytes) -> tuple[bytes, list[Diagnostic]]:
     """The output and the warnings."""
-    from spirula.routes.dispatch import run_route
-
     is_reverse = is_on(arguments, "r")
     source, format = formats.identify(name, data)
     if is_reverse == (format in (formats.LLVM_TEXT, formats.LLVM_BITCODE)):
@@ -137,7 +136,9 @@ def _translate(arguments: Arguments, name: str, data: bytes) -> tuple[bytes, lis
 
         data = admit(arguments, _extension_choices(arguments), name, data)
     try:
-        output, diagnostics, _ = run_route(name, data, "llvm" if is_reverse else "opencl", options)
+        output, diagnostics, _ = dispatch.run_route(
+            name, data, "llvm" if is_reverse else "opencl", options
+        )
     except Error as error:
         raise type(error)(*map(_with_own_flags, error.diagnostics)) from None
     warnings = [_with_own_flags(each) for each in diagnostics if each.severity == "warning"]
