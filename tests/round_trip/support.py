@@ -25,9 +25,9 @@ def back(module, spelling):
     return result
 
 
-def run_onward(result, launch):
+def run_onward(result, launch, options=UNOPTIMIZED):
     """llvm-spirv takes LLVM IR on to PoCL."""
-    return opencl.run(tools.llvm_spirv(result.data), launch, UNOPTIMIZED)
+    return opencl.run(tools.llvm_spirv(result.data), launch, options)
 
 
 def declared(text):

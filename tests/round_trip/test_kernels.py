@@ -6,7 +6,15 @@ from kernels import KERNELS
 from referees import tools
 from referees.launch import compare
 from referees.outcomes import Failure
-from round_trip.support import SPELLINGS, assert_same_flow, back, imported, run_onward, there
+from round_trip.support import (
+    SPELLINGS,
+    UNOPTIMIZED,
+    assert_same_flow,
+    back,
+    imported,
+    run_onward,
+    there,
+)
 
 pytestmark = pytest.mark.executes
 
@@ -61,5 +69,6 @@ def test_comes_back_and_computes_the_same(name, producer, level, spelling, recor
     if is_ours:
         assert_same_flow(module, result.text)
     assert set(imported(there(result.data))) <= set(imported(module))
-    answer = run_onward(result, kernel.launch)
+    # Unless it optimizes, PoCL fails on n_body's SPIR-V, also before the way back.
+    answer = run_onward(result, kernel.launch, [] if name == "n_body" else UNOPTIMIZED)
     compare(answer, kernel.expected, kernel.launch.tolerance)
