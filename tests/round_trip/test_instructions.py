@@ -8,13 +8,14 @@ import pytest
 import spirula
 from referees import opencl, tools
 from round_trip.support import SPELLINGS, back, declared, imported, there
+from spirula.cli import llvm_spirv
 
 every_spelling = pytest.mark.parametrize("spelling", SPELLINGS)
 
 
 def module(body, before="", header="", notes="", interface="", environment="spv1.2"):
-    """`%w0` to `%w7` are the first words of the buffer, and `%p0` to `%p7` point at them."""
-    numbers = "\n".join(f"%{n} = OpConstant %uint {n}" for n in range(17)).replace("\n%", "\n%c")
+    """`%w0` to `%w7` are the buffer's words, `%p0` to `%p7` point at them, and `%c5` is 5."""
+    numbers = "\n".join(f"%c{n} = OpConstant %uint {n}" for n in range(17))
     loads = "\n".join(
         f"%p{n} = OpInBoundsPtrAccessChain %words %data %c{n}\n%w{n} = OpLoad %uint %p{n}"
         for n in range(8)
@@ -37,7 +38,7 @@ def module(body, before="", header="", notes="", interface="", environment="spv1
         %float = OpTypeFloat 32
         %words = OpTypePointer CrossWorkgroup %uint
         %signature = OpTypeFunction %void %words
-        %c{numbers[1:]}
+        {numbers}
         {before}
         %main = OpFunction %void None %signature
         %data = OpFunctionParameter %words
@@ -170,14 +171,14 @@ def test_a_built_in_variable_is_read_whole_by_lane_and_through_pointers(spelling
         %ab = OpIAdd %ulong %a %b
         %abc = OpIAdd %ulong %ab %c
         %sum = OpUConvert %uint %abc
-        OpStore %p8 %sum
+        OpStore %p5 %sum
         %low = OpBitcast %half %size
         %high = OpPtrAccessChain %half %low %c1
         %d = OpLoad %uint %low
         %e = OpLoad %uint %high
         OpStore %p6 %d
         OpStore %p7 %e
-    """.replace("%p8", "%p5")
+    """
     onward = there(back(module(body, **BUILT_IN), spelling).data)
     given = [0, 1, 9, 9, 9, 9, 9, 9]
     assert opencl.run_words(onward, given, group=4)[5:] == [2 * 4 + 4 + 1, 4, 0]
@@ -187,6 +188,39 @@ def test_the_address_of_a_built_in_variable_is_refused():
     binary = module("%address = OpConvertPtrToU %uint %size\nOpStore %p0 %address", **BUILT_IN)
     with pytest.raises(spirula.Unsupported, match="other than by loading"):
         spirula.translate(binary, to="llvm")
+
+
+def test_built_in_variables_may_stay_globals():
+    body = "%whole = OpLoad %three %size\n%x = OpCompositeExtract %ulong %whole 1"
+    flags = ["-r", "--spirv-target-env=SPV-IR", "--spirv-builtin-format=global"]
+    bitcode = llvm_spirv.translate(flags, module(body, **BUILT_IN))
+    text = tools.llvm_dis(bitcode)
+    assert "@__spirv_BuiltInGlobalSize = external" in text
+    assert declared(text) == set()
+    assert "BuiltIn GlobalSize" in tools.spirv_dis(there(bitcode))
+
+
+@pytest.mark.executes
+@every_spelling
+def test_atomics_leave_and_give_the_right_values(spelling):
+    body = """
+        %missed = OpAtomicCompareExchange %uint %p0 %c1 %c16 %c2 %c9 %c8
+        %hit = OpAtomicCompareExchange %uint %p1 %c1 %c16 %c2 %c9 %c8
+        %least = OpAtomicSMin %uint %p2 %c1 %c0 %c3
+        %lowest = OpAtomicUMin %uint %p3 %c1 %c0 %c3
+        %less = OpAtomicIDecrement %uint %p4 %c1 %c0
+        %seen = OpAtomicLoad %uint %p4 %c1 %c2
+        OpAtomicFlagClear %p5 %c1 %c0
+        %first = OpAtomicFlagTestAndSet %bool %p5 %c1 %c0
+        %second = OpAtomicFlagTestAndSet %bool %p5 %c1 %c0
+        %once = OpSelect %uint %first %c0 %missed
+        %twice = OpSelect %uint %second %hit %c0
+        OpAtomicStore %p5 %c1 %c4 %seen
+        OpStore %p6 %once
+        OpStore %p7 %twice
+    """
+    found = run(module(body), spelling, [7, 8, -1, -1, 5, 1])
+    assert found == [7, 9, 2**32 - 1, 3, 4, 4, 7, 8]
 
 
 def test_scopes_and_orders_need_not_be_constants():
