@@ -67,7 +67,9 @@ class Source:
         line, start = self._strides[stride]
         low = stride * _STRIDE
         last = self.data.rfind(b"\n", low, offset)
-        return line + self.data.count(b"\n", low, offset), start if last < 0 else last + 1
+        part = self.data[low:offset]
+        line += len(part) - len(part.replace(b"\n", b""))  # Several times as quick as `count`.
+        return line, start if last < 0 else last + 1
 
 
 def _count_up_to(places: list[int], place: int) -> int:

@@ -45,7 +45,7 @@ OpMemoryModel Physical64 OpenCL / OpEntryPoint Kernel %main "main"
 %void = OpTypeVoid / %uint = OpTypeInt 32 0 / %ulong = OpTypeInt 64 0 / %float = OpTypeFloat 32
 %v4 = OpTypeVector %float 4 / %pipe = OpTypePipe ReadOnly
 %global = OpTypePointer CrossWorkgroup %float / %generic = OpTypePointer Generic %float
-%action = OpTypeFunction %void %global %pipe
+%action = OpTypeFunction %void %global %pipe / %both = OpConstant %uint 6
 %two = OpConstant %uint 2 / %four = OpConstant %uint 4 / %zero = OpConstant %ulong 0
 %main = OpFunction %void None %action
 %p = OpFunctionParameter %global / %in = OpFunctionParameter %pipe / %entry = OpLabel
@@ -70,6 +70,15 @@ TYPES = [
     (SHADER, "SizeLod %u2", "SizeLod %uint", "a result of 2 integers"),
     (SHADER, "2D 0 0 0", "2D 0 0 1", "not multisampled"),
     (SHADER, "GLSL.std.450", 'GLSL.std.450" / %other = OpExtInstImport !0x41 / ;', "not known"),
+    (
+        SHADER,
+        "OpName %main",
+        'OpName %main "a" / OpDecorate %entry BuiltIn Position / ;',
+        "built-in",
+    ),
+    (KERNEL, "OpReturn", "OpKill", "discards"),
+    (KERNEL, "%void = ", "OpExecutionMode %main LocalSize 1 0 1 / %void = ", "LocalSize of 0"),
+    (KERNEL, "%void = ", 'OpEntryPoint Kernel %main "main" / %void = ', "declared twice"),
     (KERNEL, "%zero %p 4", "%zero %p 2", "2 components"),
     (KERNEL, "fract %x %p", "fract %x %x", "fract needs operand 2"),
     (KERNEL, "%std fract", "%std s_max", "s_max needs"),
@@ -87,6 +96,8 @@ CONFORMANCE = [
     (SHADER, "%main OriginUpperLeft", "%main DepthLess", "OriginUpperLeft"),
     (SHADER, "OpStore %out %color", "OpStore %in %at", "can be written"),
     (SHADER, "%plain =", "%late = OpVariable %pf Function / %plain =", "a variable follows"),
+    (KERNEL, "ReadOnly", "WriteOnly", "only read"),
+    (KERNEL, "OpReturn", "OpMemoryBarrier %two %both / OpReturn", "one memory order"),
     (KERNEL, "Aligned 4", "Aligned 3", "power of two"),
     (KERNEL, "OpUConvert %ulong", "OpUConvert %uint", "another width"),
     (KERNEL, "%zero %p", "%two %p", "as wide as a pointer"),

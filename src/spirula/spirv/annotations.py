@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
+from spirula.ir.constants import is_constant
 from spirula.ir.graph import Block
 from spirula.ir.values import Annotation, Inst, Type
 from spirula.limits import MAX_GROUP_DECORATIONS
 from spirula.spirv.decoder import Decoder
+from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, is_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,12 +90,17 @@ class Annotations:
             name = self.names.get(id, "")
             if id in self._member_names or id in self._member_decorations:
                 self._apply_to_members(id, target)
+            decorations = self.decorations.get(id)
+            if decorations is not None and target is not None:
+                for decoration in decorations:
+                    if not _may_stand_on(decoration.kind, target):
+                        raise self._invalid(id, "cannot be a built-in, nor have linkage")
             if isinstance(target, Inst):
                 target.name = target.name or name
-                target.decorations = self.decorations.get(id, target.decorations)
+                target.decorations = decorations or target.decorations
             elif isinstance(target, Type):
                 target.name = target.name or name
-                _decorate_type(target, self.decorations.get(id, []))
+                _decorate_type(target, decorations or [])
             elif isinstance(target, Block):
                 target.name = name
             elif id not in self._groups and not self._decoder.is_lenient:
@@ -140,6 +147,17 @@ class Annotations:
                 raise decoder.invalid("a decoration group cannot be applied to a group")
             if shared:
                 self.decorations.setdefault(id, []).extend(shared)
+
+
+def _may_stand_on(kind: i64, target: object) -> bool:
+    """Passes take whatever has one of these two for a symbol."""
+    if kind != Decoration.BuiltIn and kind != Decoration.LinkageAttributes:
+        return True
+    if not isinstance(target, Inst):
+        return False
+    is_function = target.op == op.Function and kind == Decoration.LinkageAttributes
+    is_size = is_constant(target) and kind == Decoration.BuiltIn
+    return is_function or is_size or is_variable(target.op) or target.op >= FIRST_VENDOR_OPCODE
 
 
 def _decorate_type(type: Type, decorations: list[Annotation]) -> None:

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from spirula.errors import InvalidInput
 from spirula.grammar import glsl_std, op, opencl_std
-from spirula.grammar.enums import AddressingModel, Capability, StorageClass
+from spirula.grammar.enums import (
+    AddressingModel,
+    Capability,
+    ExecutionMode,
+    ExecutionModel,
+    StorageClass,
+)
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
 from spirula.ir.module import EntryPoint, Function, Module
@@ -206,6 +212,7 @@ class Reader:
 
     def _add_entry_points(self) -> None:
         module = self._module
+        names: set[tuple[int, str]] = set()
         for inst in self._entry_points:
             function = inst.args[0]
             if not isinstance(function, Function) or function.is_declaration:
@@ -216,12 +223,33 @@ class Reader:
             for variable in entry.interface:
                 if not is_variable(variable.op) or variable.literals[0] == StorageClass.Function:
                     raise module.invalid(inst, "an interface lists more than global variables")
+            fault = _entry_fault(entry)
+            if fault or (entry.model, entry.name) in names:
+                message = f"the entry point '{entry.name}' {fault or 'is declared twice'}"
+                raise module.invalid(inst, message)
+            names.add((entry.model, entry.name))
             module.entry_points.append(entry)
         for entry in module.entry_points:
             self._modes.pop(entry.function.id, None)
         for id in self._modes:
             message = f"{self.decoder.spell(id)} has an execution mode, but is not an entry point"
             raise module.source.invalid(0, message)
+
+
+def _entry_fault(entry: EntryPoint) -> str:
+    function = entry.function
+    if function.result_type.op != op.TypeVoid:
+        return "returns a value"
+    if function.parameters and entry.model != ExecutionModel.Kernel:
+        return "has parameters"
+    for mode in entry.modes:
+        if mode.kind == ExecutionMode.LocalSize and 0 in mode.literals:
+            return "has a LocalSize of 0"
+    if entry.model != ExecutionModel.Fragment:
+        for block in function.blocks:
+            if block.terminator.op == op.Kill or block.terminator.op == op.TerminateInvocation:
+                return "discards, and is not a fragment shader"
+    return ""
 
 
 def _is_fixed_constant(opcode: i64) -> bool:

@@ -41,9 +41,10 @@ def verify(decoder: Decoder, faults: list[Fault]) -> None:
         if note.args and note.args[0].op != op.String:
             raise module.invalid(note, "the file of OpSource is not an OpString")
     number = 1
+    sound: dict[int, Inst] = {}
     for function in module.functions:
         if function.blocks:
-            _FunctionVerifier(decoder, function, number, faults).run()
+            _FunctionVerifier(decoder, function, number, faults, sound).run()
         number += max(len(function.blocks), 1)
 
 
@@ -59,9 +60,24 @@ def _check_global(module: Module, inst: Inst) -> None:
     check_types(module, inst)
 
 
+def _has_the_types_of(model: Inst | None, inst: Inst) -> bool:
+    if model is None or model.type is not inst.type or len(model.args) != len(inst.args):
+        return False
+    for position in range(len(inst.args)):
+        arg = inst.args[position]
+        if arg.type is not model.args[position].type or arg.op == TYPE_OPERAND:
+            return False
+    return model.literals == inst.literals
+
+
 class _FunctionVerifier:
     def __init__(
-        self, decoder: Decoder, function: Function, first: i64, faults: list[Fault]
+        self,
+        decoder: Decoder,
+        function: Function,
+        first: i64,
+        faults: list[Fault],
+        sound: dict[int, Inst],
     ) -> None:
         self._decoder = decoder
         self._module = decoder.module
@@ -69,6 +85,8 @@ class _FunctionVerifier:
         self._blocks = function.blocks
         self._first = first
         self._faults = faults
+        # The last extended instruction of each opcode that passed, as these are dear to check.
+        self._sound = sound
         self._flow = Flow(function.blocks)
         self._dominators = Dominators(self._flow.successors, self._flow.predecessors)
         self._seen_by: list[Phi | None] = [None] * len(function.blocks)
@@ -118,7 +136,11 @@ class _FunctionVerifier:
                 message = f"{self._name(arg)} is used in {{0}} before it is defined"
                 help = "move the definition above the use"
                 self._fault("dominance", [self._blocks[block]], message, help, inst)
-        check_types(self._module, inst)
+        if inst.op <= 0xFFFF:
+            check_types(self._module, inst)
+        elif not _has_the_types_of(self._sound.get(inst.op), inst):
+            check_types(self._module, inst)
+            self._sound[inst.op] = inst
 
     def _home(self, user: Inst, value: Inst) -> i64:
         """The index of the block that defines `value`."""

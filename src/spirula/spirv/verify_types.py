@@ -6,6 +6,7 @@ Each rule returns what it wanted and did not find, or nothing. This is not a who
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import StorageClass
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
@@ -202,7 +203,9 @@ def _variable(inst: Inst) -> str:
 def _untyped_variable(inst: Inst) -> str:
     if inst.args and inst.args[0].op != TYPE_OPERAND:
         return "the type that it holds as its first operand"
-    if len(inst.args) > 1 and inst.args[1].type is not inst.args[0].type:
+    if len(inst.args) > 1 and (
+        inst.args[1].type is not inst.args[0].type or inst.args[1].op == TYPE_OPERAND
+    ):
         return "an initializer of the type that it holds"
     return _variable(inst)
 
@@ -243,6 +246,9 @@ def _access_chain(inst: Inst, first_index: i64) -> str:
 
 def _untyped_chain(inst: Inst, first_index: i64) -> str:
     args = inst.args
+    for position in range(1, len(args)):
+        if args[position].op == TYPE_OPERAND:
+            return "values after its type"
     if args[0].op != TYPE_OPERAND or not args[1].type.is_pointer:
         return "a type, and then a pointer"
     if inst.type.space != args[1].type.space:
@@ -385,7 +391,11 @@ def _conversion(inst: Inst) -> str:
     if opcode == op.ConvertUToPtr:
         return "" if result.is_pointer and operand.op == op.TypeInt else "an integer and a pointer"
     if opcode != op.Bitcast:
-        return "" if result.is_pointer and operand.is_pointer else "pointers"
+        generic = result if opcode == op.PtrCastToGeneric else operand
+        is_right = (
+            result.is_pointer and operand.is_pointer and generic.space == StorageClass.Generic
+        )
+        return "" if is_right else "a Generic pointer and another"
     if _is_vendor_composite(result):
         return ""
     if result.is_pointer or operand.is_pointer:

@@ -42,18 +42,13 @@ def check_entry_points(listing: Listing) -> list[list[Inst]]:
     used = Interfaces(mentions, 0x10400)
     reaches = [used.of(entry) for entry in module.entry_points]
     called = {each for found in mentions.values() for each in found}
-    names: set[tuple[int, str]] = set()
     for entry, variables in zip(module.entry_points, reaches, strict=True):
-        fault = _signature_fault(entry) or _mode_fault(entry)
-        fault = fault or _interface_fault(listing, entry, variables)
-        if (entry.model, entry.name) in names:
-            fault = "is declared twice"
-        elif entry.function in called and entry.model != ExecutionModel.Kernel:
+        fault = _mode_fault(entry) or _interface_fault(listing, entry, variables)
+        if entry.function in called and entry.model != ExecutionModel.Kernel:
             fault = "is also called as a function"
         if fault:
             statement = listing.entry_statement(entry.function)
             raise listing.invalid(statement, f"the entry point '{entry.name}' {fault}")
-        names.add((entry.model, entry.name))
     _check_stages(listing, mentions)
     return reaches
 
@@ -68,16 +63,6 @@ def _mentions(function: Function) -> list[Inst]:
     ]
 
 
-def _signature_fault(entry: EntryPoint) -> str:
-    if entry.function.result_type.op != op.TypeVoid:
-        return "returns a value"
-    return (
-        "has parameters"
-        if entry.function.parameters and entry.model != ExecutionModel.Kernel
-        else ""
-    )
-
-
 def _mode_fault(entry: EntryPoint) -> str:
     is_fragment = entry.model == ExecutionModel.Fragment
     kinds: set[int] = set()
@@ -90,8 +75,6 @@ def _mode_fault(entry: EntryPoint) -> str:
             mode.kind in _SIZES and entry.model <= ExecutionModel.Fragment
         ):
             return f"has the mode {name}, which its stage cannot have"
-        if mode.kind == ExecutionMode.LocalSize and 0 in mode.literals:
-            return "has a LocalSize of 0"
     if is_fragment and len(kinds.intersection(_ORIGINS)) != 1:
         return "needs either OriginUpperLeft or OriginLowerLeft"
     return ""

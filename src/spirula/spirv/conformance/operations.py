@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import (
+    AccessQualifier,
     AddressingModel,
     Capability,
     MemoryAccess,
@@ -33,6 +34,11 @@ _VARIABLE_POINTERS: Final[tuple[int, ...]] = (
     Capability.VariablePointers, Capability.VariablePointersStorageBuffer,
 )
 # fmt: on
+_RELEASE: Final = MemorySemantics.Release
+_BOTH: Final = MemorySemantics.AcquireRelease
+_ORDERS: Final = MemorySemantics.Acquire | _RELEASE | _BOTH | MemorySemantics.SequentiallyConsistent
+# OutputMemory, MakeAvailable, MakeVisible and Volatile.
+_VULKAN_SEMANTICS: Final = 0xF000
 
 
 def check_operations(listing: Listing) -> None:
@@ -58,6 +64,10 @@ def _wanted(listing: Listing, inst: Inst) -> str:
         return _conversion(listing, inst)
     if opcode == op.Select or opcode == op.Phi:
         return _choice(listing, inst)
+    if opcode == op.Variable and inst.type.element.is_pointer:
+        is_logical = listing.module.addressing == AddressingModel.Logical
+        is_allowed = not is_logical or listing.has(*_VARIABLE_POINTERS)
+        return "" if is_allowed else "physical addressing or variable pointers to hold a pointer"
     if opcode == op.CompositeConstruct and inst.type.op == op.TypeVector and len(inst.args) < 2:
         return "two parts or more"
     if opcode == op.CompositeExtract or opcode == op.CompositeInsert:
@@ -65,6 +75,10 @@ def _wanted(listing: Listing, inst: Inst) -> str:
     if opencl_std.vloadn <= opcode <= opencl_std.vstorea_halfn_r:
         is_size = inst.args[-2].type.width == listing.module.types.pointer_width
         return "" if is_size else "an offset as wide as a pointer"
+    if opcode == opencl_std.printf and inst.args[0].type.members:
+        format = inst.args[0].type.element
+        is_text = (format.element if format.op == op.TypeArray else format).width == 8
+        return "" if is_text else "a pointer to bytes as its format"
     if op.ControlBarrier <= opcode <= op.GroupNonUniformQuadSwap:
         return _synchronization(listing, inst)
     return ""
@@ -94,9 +108,7 @@ def _indices(listing: Listing, inst: Inst) -> str:
 def _conversion(listing: Listing, inst: Inst) -> str:
     opcode = inst.op
     result, operand = inst.type.scalar, inst.args[0].type.scalar
-    if result.op >= FIRST_VENDOR_OPCODE or operand.op >= FIRST_VENDOR_OPCODE:
-        return ""
-    if opcode <= op.FConvert:
+    if opcode <= op.FConvert and result.width:
         is_same = result.width == operand.width and result.literals[1:] == operand.literals[1:]
         is_same = is_same or (opcode != op.FConvert and result.width == operand.width)
         return "a result of another width" if is_same else ""
@@ -107,17 +119,22 @@ def _conversion(listing: Listing, inst: Inst) -> str:
             return "a result in the storage class that it names"
         return _generic_cast(operand, result)
     if opcode == op.Bitcast and (result.is_pointer or operand.is_pointer):
-        if result.is_pointer and operand.is_pointer:
-            return "" if result.space == operand.space else "pointers of one storage class"
-        return "" if op.TypeInt in (result.op, operand.op) else "a pointer and an integer"
+        if (
+            listing.module.addressing == AddressingModel.Logical
+            and result.op == op.TypePointer
+            and operand.op == op.TypePointer
+        ):
+            return "physical addressing to cast a pointer"
+        if result.is_pointer and operand.is_pointer and result.space != operand.space:
+            return "pointers of one storage class"
     return ""
 
 
 def _generic_cast(generic: Type, named: Type) -> str:
-    is_named = named.space in _BEHIND_GENERIC or named.space >= FIRST_VENDOR_OPCODE
-    if generic.space != StorageClass.Generic or not is_named:
-        return "a Generic pointer, and one to Workgroup, CrossWorkgroup or Function storage"
-    return "" if generic.members == named.members else "pointers to one type"
+    if named.space not in _BEHIND_GENERIC and named.space < FIRST_VENDOR_OPCODE:
+        return "a pointer to Workgroup, CrossWorkgroup or Function storage"
+    is_typed = generic.op == named.op == op.TypePointer
+    return "pointers to one type" if is_typed and generic.element is not named.element else ""
 
 
 def _choice(listing: Listing, inst: Inst) -> str:
@@ -136,31 +153,60 @@ def _choice(listing: Listing, inst: Inst) -> str:
 
 def _synchronization(listing: Listing, inst: Inst) -> str:
     kinds = listing.decoder.shape(inst.op).kinds
-    for kind, arg in zip(kinds, inst.args, strict=False):
+    for position, (kind, arg) in enumerate(zip(kinds, inst.args, strict=False)):
         if kind != "IdScope" and kind != "IdMemorySemantics":
             continue
         if arg.type.op != op.TypeInt or arg.type.width != 32:
             return "32-bit integers as its scopes and memory semantics"
         if not is_constant(arg) and listing.has(Capability.Shader):
             return "constants as its scopes and memory semantics"
-        value = arg.literals[0] if arg.op == op.Constant else 0
-        if (
-            kind == "IdMemorySemantics"
-            and value & MemorySemantics.UniformMemory
-            and not listing.has(Capability.Shader)
-        ):
-            return "the capability Shader for the semantics UniformMemory"
-        if kind == "IdScope" and value > Scope.ShaderCallKHR:
-            return f"a scope, which {value} is not"
-        if kind == "IdScope" and inst.op >= op.GroupNonUniformElect and arg.op == op.Constant:
-            return "" if value in (Scope.Workgroup, Scope.Subgroup) else "a workgroup or subgroup"
+        if arg.op == op.Constant:
+            value = arg.literals[0]
+            is_scope = kind == "IdScope"
+            wanted = _scope(inst, value) if is_scope else _semantics(listing, inst, position, value)
+            if wanted:
+                return wanted
     if inst.op == op.GroupAsyncCopy:
-        target, source = inst.args[1].type, inst.args[2].type
-        spaces = sorted([target.space, source.space])
-        if spaces != [StorageClass.Workgroup, StorageClass.CrossWorkgroup]:
-            return "one pointer to Workgroup and one to CrossWorkgroup storage"
-        if target.members != source.members or (target.members and not target.element.scalar.width):
-            return "pointers to numbers of one type"
-    elif op.AtomicExchange < inst.op <= op.AtomicXor and inst.type.op != op.TypeInt:
-        return "an integer"
+        return _async_copy(inst.args[1].type, inst.args[2].type)
+    if op.ReadPipe <= inst.op <= op.ReservedWritePipe:
+        is_read = inst.op in (op.ReadPipe, op.ReservedReadPipe)
+        if inst.args[0].type.literals[0] != (
+            AccessQualifier.ReadOnly if is_read else AccessQualifier.WriteOnly
+        ):
+            return f"a pipe that is only {'read' if is_read else 'written'}"
+        return "" if inst.args[-3].type.space == StorageClass.Generic else "a Generic pointer"
+    is_arithmetic = op.AtomicExchange < inst.op <= op.AtomicXor
+    return "an integer" if is_arithmetic and inst.type.op != op.TypeInt else ""
+
+
+def _scope(inst: Inst, scope: int) -> str:
+    if inst.op >= op.GroupNonUniformElect and scope not in (Scope.Workgroup, Scope.Subgroup):
+        return "a workgroup or a subgroup as its scope"
+    return f"a scope, which {scope} is not" if scope > Scope.ShaderCallKHR else ""
+
+
+def _semantics(listing: Listing, inst: Inst, position: int, bits: int) -> str:
+    order = bits & _ORDERS
+    if order & (order - 1):
+        return "at most one memory order"
+    # The second semantics of a comparison are for the case in which it only loads.
+    if (inst.op == op.AtomicLoad or position == 3) and order in (_RELEASE, _BOTH):
+        return "an order that does not release, as it only loads"
+    if inst.op == op.AtomicStore and order in (MemorySemantics.Acquire, _BOTH):
+        return "an order that does not acquire, as it only stores"
+    if bits & MemorySemantics.UniformMemory and not listing.has(Capability.Shader):
+        return "the capability Shader for the semantics UniformMemory"
+    if bits & _VULKAN_SEMANTICS and not listing.has(Capability.VulkanMemoryModel):
+        return "the capability VulkanMemoryModel for these memory semantics"
+    return ""
+
+
+def _async_copy(target: Type, source: Type) -> str:
+    if sorted([target.space, source.space]) != [
+        StorageClass.Workgroup,
+        StorageClass.CrossWorkgroup,
+    ]:
+        return "one pointer to Workgroup and one to CrossWorkgroup storage"
+    if target.members != source.members or (target.members and not target.element.scalar.width):
+        return "pointers to numbers of one type"
     return ""

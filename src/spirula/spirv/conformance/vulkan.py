@@ -52,12 +52,19 @@ _BUILT_INS: Final[dict[int, tuple[int, int, str]]] = {
     BuiltIn.FrontFacing: (_FRAGMENT, _INPUT, "bool"),
     BuiltIn.HelperInvocation: (_FRAGMENT, _INPUT, "bool"),
     BuiltIn.SampleId: (_FRAGMENT, _INPUT, "u32"),
+    BuiltIn.SamplePosition: (_FRAGMENT, _INPUT, "vector<f32, 2>"),
+    BuiltIn.BaseVertex: (_VERTEX, _INPUT, "u32"),
+    BuiltIn.BaseInstance: (_VERTEX, _INPUT, "u32"),
     BuiltIn.FragDepth: (_FRAGMENT, _OUTPUT, "f32"),
     BuiltIn.NumWorkgroups: (_COMPUTE, _INPUT, "vector<u32, 3>"),
     BuiltIn.WorkgroupId: (_COMPUTE, _INPUT, "vector<u32, 3>"),
     BuiltIn.LocalInvocationId: (_COMPUTE, _INPUT, "vector<u32, 3>"),
     BuiltIn.GlobalInvocationId: (_COMPUTE, _INPUT, "vector<u32, 3>"),
     BuiltIn.LocalInvocationIndex: (_COMPUTE, _INPUT, "u32"),
+}
+_ARRAYS: Final[dict[int, int]] = {
+    BuiltIn.ClipDistance: op.TypeFloat, BuiltIn.CullDistance: op.TypeFloat,
+    BuiltIn.SampleMask: op.TypeInt,
 }
 # fmt: on
 
@@ -185,6 +192,8 @@ def _port_fault(
             stage = enumerant_name("ExecutionModel", model)
             what = f"{enumerant_name('StorageClass', storage)} {expected} of the {stage} stage"
             return f"{enumerant_name('BuiltIn', key[1])} is an {what}"
+    if key[1] in _ARRAYS and not (type.op == op.TypeArray and type.element.op == _ARRAYS[key[1]]):
+        return f"{enumerant_name('BuiltIn', key[1])} cannot be of the type {type_name(type)}"
     is_interpolated = entry.model == _FRAGMENT and space == _INPUT and key[1] < 0
     if is_interpolated and type.scalar.op == op.TypeInt:
         flat = [
