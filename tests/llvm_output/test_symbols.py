@@ -176,6 +176,26 @@ def test_entry_points_that_share_a_function_and_their_modes():
     )
 
 
+@pytest.mark.parametrize(
+    ("pointer", "message"),
+    [
+        ("OpTypeUntypedPointerKHR Function", "does not say what it points at"),
+        ("OpTypePointer Function %huge", "4 GiB"),
+    ],
+)
+def test_a_copied_parameter_that_llvm_rejects_is_refused(pointer, message):
+    declarations = f"""
+        %length = OpConstant %i32 0x40000000
+        %huge = OpTypeArray %i32 %length
+        %pointer = {pointer}
+        %type = OpTypeFunction %void %pointer
+    """
+    function = "%f = OpFunction %void None %type\n%p = OpFunctionParameter %pointer\nOpFunctionEnd"
+    annotations = 'OpDecorate %p FuncParamAttr ByVal\nOpDecorate %f LinkageAttributes "f" Import'
+    with pytest.raises(spirula.Unsupported, match=message):
+        spirula.translate(module("", declarations, annotations, function), to="llvm")
+
+
 def test_two_definitions_of_one_name_are_refused():
     annotations = "\n".join(f'OpDecorate %{id} LinkageAttributes "f" Export' for id in "ab")
     with pytest.raises(spirula.InvalidInput, match="'f' is defined twice"):

@@ -200,12 +200,14 @@ class Symbols:
     def _pointer_attribute(self, parameter: Inst, name: str) -> Attribute:
         if name != "byval" and name != "sret":
             return (name, None)
-        if parameter.type.op == op.TypePointer:
-            pointee = self.program.types.of(parameter.type.element)
-            if pointee.is_sized:
-                return (name, pointee)
-        message = f"a '{name}' parameter does not say what it points at, which LLVM must know"
-        raise self._module.unsupported(parameter, message, "give it a typed pointer")
+        type = parameter.type
+        if type.op != op.TypePointer or not self.program.types.of(type.element).is_sized:
+            message = f"a '{name}' parameter does not say what it points at, which LLVM must know"
+            raise self._module.unsupported(parameter, message, "give it a typed pointer")
+        if name == "byval" and self._module.types.size(type.element) >= 1 << 32:
+            message = "LLVM cannot pass 4 GiB or more by value"
+            raise self._module.unsupported(parameter, message, "pass a plain pointer")
+        return (name, self.program.types.of(type.element))
 
     def _keep(self, symbol: Inst, decorations: list[Annotation]) -> None:
         rest = [each for each in decorations if each.kind not in _STATED_OTHERWISE]
