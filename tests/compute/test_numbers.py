@@ -37,7 +37,7 @@ def test_random_arithmetic(long_run, target):
 @pytest.mark.executes
 @pytest.mark.parametrize("features", [[], ["int64", "float64"]])
 def test_a_conversion_rounds_although_another_follows(features):
-    number = np.array([2**24 + 1, 2**30 + 77, 2**28 + 3], "i8")
+    number = 2**24 + np.arange(32, dtype="i8") ** 6
     cells = ["r = (int)(float)(int)x", "r = (long)(float)(long)x", "r = (uint)(float)(uint)x"]
     wanted = [number.astype("f4")] * 3
     if features:

@@ -242,6 +242,8 @@ class _Access:
         body, inst = self.body, self.inst
         u32 = self.types.u32
         if inst.op == op.ImageQueryLevels:
+            if self.is_storage or self.image.literals[3]:  # Or multisampled: it has one level.
+                return body.unit.number(u32, 1)
             return call("textureNumLevels", [self.texture], u32)
         if inst.op == op.ImageQuerySamples:
             return call("textureNumSamples", [self.texture], u32)

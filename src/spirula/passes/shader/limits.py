@@ -21,12 +21,18 @@ from spirula.ir.printer import enumerant_name, opcode_name, type_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.descriptor_arrays import find_unbounded_choices
-from spirula.passes.shader.editing import innermost, quoted_name, variables_in
+from spirula.passes.shader.editing import decoration_value, innermost, quoted_name, variables_in
 from spirula.passes.shader.formats import FORMATS
 from spirula.passes.shader.guarantees import warn_of_lost_guarantees
 from spirula.passes.shader.inputs import SUBGROUP_MASKS
 from spirula.passes.shader.outputs import output_leaves
-from spirula.passes.shader.ports import DRAW_PARAMETER_NAMES, Leaf, leaves_of, native_builtins
+from spirula.passes.shader.ports import (
+    DRAW_PARAMETER_NAMES,
+    Leaf,
+    is_type_of,
+    leaves_of,
+    native_builtins,
+)
 from spirula.passes.shader.resources import (
     ARRAYED,
     BUFFER_SPACES,
@@ -49,6 +55,8 @@ _SPACES: Final = (
 _MAX_CLIP_DISTANCES: Final = 8
 # Tint takes no longer array outside a storage buffer.
 _MAX_ELEMENTS: Final = 65535
+# The number of a group or of a location must be an i32.
+_MAX_NUMBER: Final = 0x7FFFFFFF
 
 _BUILTIN_HELP: Final = {
     BuiltIn.PointCoord: "draw instanced quads, and pass the coordinate at a location",
@@ -132,6 +140,9 @@ class _Limits:
             else:
                 self._check_location(leaf)
         shared = [each for each in reached if each.type.space == StorageClass.Workgroup]
+        if shared and entry.model != ExecutionModel.GLCompute:
+            message = f"'{entry.name}' uses workgroup memory, which only a compute shader has"
+            self.refuse(shared[0], message, "make the variable private")
         blocks = [each for each in shared if each.type.element.decoration(Decoration.Block)]
         if len(blocks) > 1:
             message = "WGSL has no workgroup blocks that share their memory"
@@ -155,6 +166,8 @@ class _Limits:
         if leaf.has(Decoration.PerVertexKHR):
             message = f"WGSL has no per-vertex inputs (PerVertexKHR), such as {name}"
             self.refuse(variable, message, "read the vertices from a storage buffer")
+        elif leaf.location > _MAX_NUMBER:
+            self.refuse(variable, f"WGSL has no location {leaf.location}", "use a lower one")
         elif scalar.width != 32 and not is_half:
             message = f"WGSL cannot pass {type_name(scalar)} between stages, as {name} does"
             self.refuse(variable, message, "use a 32-bit type")
@@ -181,6 +194,10 @@ class _Limits:
             stage = enumerant_name("ExecutionModel", entry.model).removeprefix("GL").lower()
             help = _BUILTIN_HELP.get(builtin, "compute the value, or pass it at a location")
             self.refuse(leaf.variable, f"WGSL's {stage} stage has no builtin {name}", help)
+        elif not is_type_of(builtin, leaf.type):
+            name = enumerant_name("BuiltIn", builtin)
+            message = f"the builtin {name} cannot have the type {type_name(leaf.type)}"
+            raise self.module.invalid(leaf.variable, message, "give it the type that Vulkan states")
 
     def check_vertex_code(self, functions: list[Function]) -> None:
         for function in functions:
@@ -208,7 +225,10 @@ class _Limits:
     def check_variable(self, variable: Inst) -> None:
         space, name = variable.type.space, quoted_name(variable)
         type = innermost(variable.type.element)
-        if space not in _SPACES:
+        group = decoration_value(variable.decorations, Decoration.DescriptorSet)
+        if group > _MAX_NUMBER:
+            self.refuse(variable, f"WGSL has no group {group}", f"move {name} to a lower set")
+        elif space not in _SPACES:
             message = f"WGSL has no storage class {enumerant_name('StorageClass', space)}"
             self.refuse(variable, f"{message}, which {name} is in", "use a storage buffer")
         elif space == StorageClass.Private or space == StorageClass.Workgroup:

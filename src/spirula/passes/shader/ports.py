@@ -51,6 +51,17 @@ DRAW_PARAMETER_NAMES: Final = {
     BuiltIn.BaseInstance: "base_instance",
     BuiltIn.DrawIndex: "draw_index",
 }
+# The kind of scalar and the lanes of each builtin that is not one 32-bit integer.
+_BUILTIN_SHAPES: Final = {
+    BuiltIn.Position: (op.TypeFloat, 4), BuiltIn.FragCoord: (op.TypeFloat, 4),
+    BuiltIn.FragDepth: (op.TypeFloat, 1), BuiltIn.PointSize: (op.TypeFloat, 1),
+    BuiltIn.ClipDistance: (op.TypeFloat, 1), BuiltIn.FrontFacing: (op.TypeBool, 1),
+    BuiltIn.LocalInvocationId: (op.TypeInt, 3), BuiltIn.GlobalInvocationId: (op.TypeInt, 3),
+    BuiltIn.WorkgroupId: (op.TypeInt, 3), BuiltIn.NumWorkgroups: (op.TypeInt, 3),
+    BuiltIn.SubgroupEqMask: (op.TypeInt, 4), BuiltIn.SubgroupGeMask: (op.TypeInt, 4),
+    BuiltIn.SubgroupGtMask: (op.TypeInt, 4), BuiltIn.SubgroupLeMask: (op.TypeInt, 4),
+    BuiltIn.SubgroupLtMask: (op.TypeInt, 4),
+}  # fmt: skip
 
 # Devices have 16 to 32. The limit keeps a huge array from being taken apart.
 _MAX_LEAVES: Final = 256
@@ -68,6 +79,16 @@ def native_builtins(model: int, space: int) -> dict[int, str]:
     if model == ExecutionModel.Fragment:
         return FRAGMENT_INPUTS if is_input else FRAGMENT_OUTPUTS
     return COMPUTE_INPUTS if is_input else {}
+
+
+def is_type_of(builtin: int, type: Type) -> bool:
+    """Whether it is the type that Vulkan gives a builtin that WGSL can have."""
+    if builtin == BuiltIn.ClipDistance or builtin == BuiltIn.SampleMask:
+        if type.op != op.TypeArray:
+            return False
+        type = type.element
+    kind, lanes = _BUILTIN_SHAPES.get(builtin, (op.TypeInt, 1))
+    return type.scalar.op == kind and type.lanes == lanes and type.scalar.width in (1, 32)
 
 
 class Leaf:

@@ -76,6 +76,12 @@ class Interface:
         if not module.entry_points:
             help = "mark a function as a kernel (spir_kernel), or link it with one that calls it"
             raise module.source.unsupported(0, "the module has no kernel", help)
+        names: dict[Inst, str] = {}
+        for entry in module.entry_points:
+            if entry.function in names:
+                message = f"'{names[entry.function]}' and '{entry.name}' are one function"
+                raise module.unsupported(entry.function, message, "translate each with --entry")
+            names[entry.function] = entry.name
         self.module = module
         self.options = options
         self.overrides: list[Inst] = []
