@@ -44,6 +44,7 @@ SPECIAL_ROUTES = {
     "barriers_falling_through": ["kernel-vulkan", "shader-wgsl"],
     "barriers_on_loaded_values": ["kernel-wgsl", "shader-wgsl"],
     "variables_in_a_nest": _MEMORY,
+    "many_kernels": ["opencl", "llvm", "kernel-vulkan", "kernel-wgsl"],
     "many_arrays": _MEMORY,
     "pointers_with_many_roots": _MEMORY,
     "wide_structs": ["opencl", "llvm", *_MEMORY],

@@ -263,6 +263,12 @@ def many_functions(size):
     return program
 
 
+def many_kernels(size):
+    kernel = "(ptr addrspace(1) %to, i32 %x) {\nstore i32 %x, ptr addrspace(1) %to\nret void\n}"
+    kernels = [f"define spir_kernel void @kernel{n}{kernel}" for n in range(size // 8)]
+    return Program(["%result = add i32 %seed, 1"], llvm_globals=kernels)
+
+
 def many_types(size):
     """Each struct has a variable, which the value passes through."""
     count = size // 4
@@ -411,7 +417,7 @@ SHAPES = {
         row_of_hinted_loops, else_if_chains, diamonds, crossed_ladder, wide_switches,
         barriers_falling_through, barriers_on_loaded_values, complete_graph, many_functions,
         many_types, long_constant_arrays, many_variables, variables_in_a_nest, many_arrays,
-        pointers_with_many_roots, wide_structs, unreachable_switches,
+        pointers_with_many_roots, wide_structs, unreachable_switches, many_kernels,
     ]
 }  # fmt: skip
 

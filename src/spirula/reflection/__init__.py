@@ -73,9 +73,10 @@ class Reflection:
         usage = Usage(module)
         self._variables = sorted(resources, key=_slot)
         visibility = dict.fromkeys(self._variables, 0)
+        positions = {variable: at for at, variable in enumerate(self._variables)}
         for entry in module.entry_points:
             reached = set(usage.reached_variables(entry.function) + entry.bound)
-            used = [at for at, variable in enumerate(self._variables) if variable in reached]
+            used = sorted([positions[variable] for variable in reached if variable in positions])
             self._entries[entry] = self._entry_point(entry, used)
             for position in used:
                 visibility[self._variables[position]] |= _STAGES[entry.model][1]
