@@ -142,10 +142,13 @@ def test_auxiliary_data_and_argument_names_only_when_asked_for():
             "the storage class Uniform",
         ),
         (
-            {"head": '%set = OpExtInstImport "Other"', "body": "%x = OpExtInst %i32 %set 1 %c1"},
-            "of the set 'Other'",
+            {
+                "head": '%set = OpExtInstImport "SPV_AMD_gcn_shader"',
+                "body": "%x = OpExtInst %i64 %set 3",
+            },
+            "of the set 'SPV_AMD_gcn_shader'",
         ),
-        ({"body": "OpKill\n%after = OpLabel"}, "OpKill"),
+        ({"body": "OpTerminateRayKHR\n%after = OpLabel"}, "OpTerminateRayKHR"),
         ({"body": "%x = OpLoad %i32 %words MakePointerVisible %c1"}, "Vulkan's memory model"),
         (
             {
