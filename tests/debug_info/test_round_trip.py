@@ -22,13 +22,13 @@ def sampler(clang, level, bitcode=True):
     return tools.clang(clang, SAMPLER, ["-cl-std=CLC++", "-g", level], bitcode=bitcode)
 
 
-def assert_same_facts(bitcode):
+def assert_same_facts(bitcode, lost_lines=frozenset()):
     expected = dwarf.facts(bitcode)
     assert expected.names and expected.lines
     for format in FORMATS:
         found = dwarf.facts(to_llvm(to_spirv(bitcode, format).data))
         assert found.names == expected.names
-        assert found.lines == expected.lines
+        assert found.lines - lost_lines == expected.lines - lost_lines
         assert len(found.located) >= len(expected.located) * 0.7
 
 
@@ -40,7 +40,9 @@ def test_same_functions_variables_and_lines(clang, level):
 def test_realistic_kernels(long_run):
     for name in KERNELS if long_run else ["particles"]:
         for clang, level in BUILDS if long_run else BUILDS[-1:]:
-            assert_same_facts(KERNELS[name].compile(clang, f"{level} -g", bitcode=True))
+            # The call that makes a sampler becomes a constant, which has no line.
+            lost = {("<stdin>", 2)} if name == "image_blur" else set()
+            assert_same_facts(KERNELS[name].compile(clang, f"{level} -g", bitcode=True), lost)
 
 
 def test_the_comparison_sees_a_missing_variable_and_a_wrong_line():

@@ -122,6 +122,8 @@ def _settle_references(entity: Entity) -> None:
             entity.type = None
     if entity.kind == model.SIGNATURE:
         entity.parts = [part for part in entity.parts if part.is_type]
+    elif entity.kind == model.COMPOSITE:  # A cycle of scopes may have been cut at a member.
+        entity.parts = [part for part in entity.parts if part.unit is not None]
     entity.template_parameters = [
         one for one in entity.template_parameters if one.kind == model.TEMPLATE_PARAMETER
     ]

@@ -41,6 +41,7 @@ class _BodyReader:
         self._program = program
         self._sets = sets
         self._entities = entities
+        self._kernels = {entry.function: entry.name for entry in program.module.entry_points}
         self._calls: dict[Inst, Location | None] = {}
         self._locations: dict[tuple[object, ...], Location] = {}
         self._opcodes = {row[2]: opcode for opcode, row in expressions.OPERATIONS.items()}
@@ -151,7 +152,7 @@ class _BodyReader:
 
     def _adopt_lines(self, function: Function) -> None:
         """Give a scope to what has only a line: that of another at the same place, if it can."""
-        scoped: dict[tuple[object, ...], Location] = {}
+        scoped: dict[tuple[Location, Block], None] = {}
         bare: list[tuple[Inst, Location, Block]] = []
         for block in function.blocks:
             insts: list[Inst] = [*block.phis, *block.body, block.terminator]
@@ -160,42 +161,39 @@ class _BodyReader:
                 if at is not None and at.scope is None:
                     bare.append((inst, at, block))
                 elif at is not None:
-                    for key in _keys(at, block):
-                        scoped.setdefault(key, at)
-        entity = self._entity(function, [at for _, at, _ in bare[:1]], list(scoped.values()))
-        for inst, at, block in bare:
-            if entity is not None:
-                near = [scoped[key] for key in _keys(at, block) if key in scoped]
-                scope = near[0].scope if near else None
-                call = near[0].inlined_at if near else None
-                inst.location = self._location(at, scope or entity, call)
+                    scoped[at, block] = None
+        if function not in self._program.functions:
+            self._find_entity(function, [at for at, _ in scoped], bare[0][1] if bare else None)
+        if not bare:
+            return
+        others: dict[tuple[object, ...], Location] = {}
+        for other, block in scoped:
+            for key in _keys(other, block):
+                others.setdefault(key, other)
+        for inst, line, block in bare:
+            near = [others[key] for key in _keys(line, block) if key in others]
+            scope = near[0].scope if near else None
+            call = near[0].inlined_at if near else None
+            inst.location = self._location(line, scope or self._program.functions[function], call)
 
-    def _entity(
-        self, function: Function, bare: list[Location], scoped: list[Location]
-    ) -> Entity | None:
-        """The one that describes `function`. It is made up if there are only lines."""
+    def _find_entity(
+        self, function: Function, scoped: list[Location], bare: Location | None
+    ) -> None:
+        """For a function that none names. If it has only lines, one is made up."""
         program = self._program
-        if function not in program.functions:
-            named = [at.scope for at in scoped if at.inlined_at is None and at.scope is not None]
-            named = [scope for scope in named if scope.kind == model.FUNCTION]
-            if named:
-                program.functions[function] = named[0]
-            elif bare:
-                program.functions[function] = self._make_function(
-                    function, function.location or bare[0]
-                )
-        return program.functions.get(function)
-
-    def _make_function(self, function: Function, start: Location) -> Entity:
-        program = self._program
-        if not program.entities:
-            program.add(model.UNIT).file = start.file
-        names = [entry.name for entry in program.module.entry_points if entry.function is function]
-        entity = program.add(model.FUNCTION, function.name or "".join(names[:1]))
-        entity.file = start.file
-        entity.line = entity.number = start.line
-        entity.flags = model.IS_DEFINITION
-        return entity
+        for at in scoped:
+            if at.inlined_at is None and at.scope is not None and at.scope.kind == model.FUNCTION:
+                program.functions[function] = at.scope
+                return
+        if bare is not None:
+            start = function.location or bare
+            if not program.entities:
+                program.add(model.UNIT).file = start.file
+            entity = program.add(model.FUNCTION, function.name or self._kernels.get(function, ""))
+            entity.file = start.file
+            entity.line = entity.number = start.line
+            entity.flags = model.IS_DEFINITION
+            program.functions[function] = entity
 
 
 def _keys(at: Location, block: Block) -> list[tuple[object, ...]]:
