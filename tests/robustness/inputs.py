@@ -5,11 +5,13 @@ They are the project's own test inputs, and the many short programs beside this 
 """
 
 import contextlib
+import functools
 import re
 from pathlib import Path
 
 import shaders
 import spirula
+from extensions.samples import SAMPLES
 from kernels import KERNELS
 from referees import tools
 from referees.outcomes import Failure
@@ -30,7 +32,7 @@ def build(folder, every=1):
         _write(folder, name, "ll", text.encode())
         _write(folder, name, "bc", bitcode)
         with contextlib.suppress(spirula.Error):
-            allowed = extensions() if len(text) % 3 == 0 else []
+            allowed = extensions() if len(text) % 3 == 0 or name.startswith("SPV_") else []
             _write_spirv(folder, name, spirula.translate(text, extensions=allowed).data)
         if "-19-" in name or "-14-" in name:
             with contextlib.suppress(Failure):
@@ -42,6 +44,7 @@ def build(folder, every=1):
         _write_spirv(folder, name, module)
 
 
+@functools.cache
 def extensions():
     """Every extension that the grammar names."""
     tables = [INSTRUCTIONS, *ENUMERANTS.values()]
@@ -82,6 +85,11 @@ def _llvm_modules(every):
     for path in sorted([*TESTS.glob("*/*.ll"), *TESTS.glob("*/*/*.ll")])[::every]:
         with contextlib.suppress(Failure):
             yield path.stem, path.read_text(), tools.llvm_as(path.read_text())
+    for name, sample in list(SAMPLES.items())[::every]:
+        # spirv-val cannot parse what some extensions bring, so it could judge no mutant of theirs.
+        module = spirula.translate(sample.ir, extensions=extensions()).data
+        if complaints("spv", [module]) == [None]:
+            yield f"SPV_{name}", sample.ir, tools.llvm_as(sample.ir)
 
 
 def _shader_modules(every):

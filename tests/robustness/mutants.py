@@ -22,8 +22,10 @@ class Mutants:
         self.paths = sorted((Path(folder) / reader).iterdir())
         self._inputs = [path.read_bytes() for path in self.paths]
         self._forms = FORMS[reader].of_all(self._inputs)
-        # Each input gets about the same time.
-        self._weights = list(itertools.accumulate(1 / len(data) for data in self._inputs))
+        # Each input gets about the same time, but a tiny one has only so many mutants.
+        self._weights = list(
+            itertools.accumulate(1 / max(len(data), 1500) for data in self._inputs)
+        )
 
     def make(self, seed):
         """Return the position of the input in `paths`, and the mutant."""

@@ -26,7 +26,6 @@ def start():
 
 
 mutants = functools.cache(Mutants)
-extensions = functools.cache(inputs.extensions)
 
 
 @functools.cache
@@ -77,7 +76,7 @@ def _call(data, target, seed):
     if target == "repair":
         result = spirula.repair(data, lcssa=bool(luck & 1))
     else:
-        options = {"extensions": extensions()} if luck & 1 else {}
+        options = {"extensions": inputs.extensions()} if luck & 1 else {}
         if luck & 2 and target == "llvm":
             options["builtins"] = "spirv"
         if luck % 8 == 2 and target in ("opencl", "vulkan"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration
+from spirula.grammar.enums import BuiltIn, Decoration
 from spirula.ir.constants import is_constant
 from spirula.ir.graph import Block
 from spirula.ir.values import Annotation, Inst, Type
@@ -93,8 +93,8 @@ class Annotations:
             decorations = self.decorations.get(id)
             if decorations is not None and target is not None:
                 for decoration in decorations:
-                    if not _may_stand_on(decoration.kind, target):
-                        raise self._invalid(id, "cannot be a built-in, nor have linkage")
+                    if not _may_stand_on(decoration, target):
+                        raise self._invalid(id, "cannot be that built-in, or have linkage")
             if isinstance(target, Inst):
                 target.name = target.name or name
                 target.decorations = decorations or target.decorations
@@ -149,14 +149,16 @@ class Annotations:
                 self.decorations.setdefault(id, []).extend(shared)
 
 
-def _may_stand_on(kind: i64, target: object) -> bool:
-    """Passes take whatever has one of these two for a symbol."""
+def _may_stand_on(decoration: Annotation, target: object) -> bool:
+    """Passes take whatever has one of these two for a symbol, or for the workgroup's size."""
+    kind = decoration.kind
     if kind != Decoration.BuiltIn and kind != Decoration.LinkageAttributes:
         return True
     if not isinstance(target, Inst):
         return False
     is_function = target.op == op.Function and kind == Decoration.LinkageAttributes
-    is_size = is_constant(target) and kind == Decoration.BuiltIn
+    is_size = is_constant(target) and decoration.literals == (BuiltIn.WorkgroupSize,)
+    is_size = is_size and target.type.lanes == 3 and target.type.scalar.op == op.TypeInt
     return is_function or is_size or is_variable(target.op) or target.op >= FIRST_VENDOR_OPCODE
 
 

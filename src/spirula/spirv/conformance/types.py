@@ -6,7 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Capability, Dim, ImageFormat
 from spirula.ir.constants import is_constant
 from spirula.ir.printer import enumerant_name, type_name
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, unpack_string
 from spirula.spirv.conformance.listing import Listing, Statement
 from spirula.spirv.shapes import FIRST_VENDOR_OPCODE
 
@@ -34,6 +34,8 @@ _FLOATS: Final[dict[int, tuple[int, ...]]] = {
     16: (Capability.Float16, Capability.Float16Buffer, *_STORES_HALVES),
     64: (Capability.Float64,),
 }
+# DebugTypeComposite, DebugTypeInheritance and DebugFunction.
+_MAY_REFER_AHEAD: Final = (10, 12, 20)
 _ANY_LENGTH: Final[tuple[int, ...]] = (Capability.VectorAnyINTEL, Capability.LongVectorEXT)
 _MAY_REPEAT: Final[tuple[int, ...]] = (
     op.TypeArray,
@@ -71,6 +73,17 @@ def check_type_declarations(listing: Listing) -> None:
             fault = _constant_fault(listing, statement)
         if fault:
             raise listing.invalid(statement, fault)
+    for inst in listing.module.globals:
+        if inst.op == op.ExtInst and _refers_ahead(inst):
+            raise listing.invalid_at(inst, "an operand is used before it is defined")
+
+
+def _refers_ahead(inst: Inst) -> bool:
+    """OpenCL's debug information lets a few instructions do so. Other sets have another opcode."""
+    name = unpack_string(inst.args[0].literals)
+    if not name.startswith("NonSemantic.") and inst.literals[0] in _MAY_REFER_AHEAD:
+        return False
+    return any(arg.place >= inst.place and arg.op == op.ExtInst for arg in inst.args)
 
 
 def _type_fault(listing: Listing, type: Type) -> str:
@@ -93,10 +106,15 @@ def _type_fault(listing: Listing, type: Type) -> str:
     elif type.op == op.TypeSampledImage and type.element.literals[4] == 2:
         return "a storage image cannot be sampled"
     if needed and listing.capabilities.isdisjoint(needed):
-        if type.width == 16 and any("AMD_gpu" in each for each in listing.module.extensions):
+        if type.width == 16 and _has_amd_types(listing):
             return ""
         return f"{type_name(type)} needs the capability {enumerant_name('Capability', needed[0])}"
     return ""
+
+
+def _has_amd_types(listing: Listing) -> bool:
+    """These extensions give 16-bit numbers with no capability."""
+    return any(name.startswith("SPV_AMD_gpu_shader_") for name in listing.module.extensions)
 
 
 def _constant_fault(listing: Listing, statement: Statement) -> str:
@@ -106,6 +124,16 @@ def _constant_fault(listing: Listing, statement: Statement) -> str:
         return ""
     type = constant.type
     if opcode in (op.Constant, op.SpecConstant) and 0 < type.width < 32:
+        full = (_INTEGERS if type.op == op.TypeInt else _FLOATS).get(type.width, ())[:1]
+        is_plain = type.width >= 8 and len(type.literals) == (2 if type.op == op.TypeInt else 1)
+        if (
+            full
+            and is_plain
+            and listing.has(Capability.Shader)
+            and not listing.has(*full)
+            and not _has_amd_types(listing)
+        ):
+            return f"a constant needs the capability {enumerant_name('Capability', full[0])}"
         is_negative = type.signed and words[2] >> (type.width - 1) & 1
         if words[2] >> type.width != (0xFFFFFFFF >> type.width if is_negative else 0):
             return f"the number does not fit {type_name(type)}"
