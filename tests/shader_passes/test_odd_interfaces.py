@@ -4,6 +4,7 @@ import pytest
 
 import spirula
 from referees import webgpu
+from snippets import shader
 
 FRAGMENT = """
     OpCapability Shader
@@ -43,24 +44,40 @@ def fragment(space, *decorations):
     )
 
 
+def kernel(entries="", decorations="", body=""):
+    return f"""
+        OpCapability Addresses
+        OpCapability Kernel
+        OpCapability UntypedPointersKHR
+        OpCapability SplitBarrierINTEL
+        OpExtension "SPV_KHR_untyped_pointers"
+        OpExtension "SPV_INTEL_split_barrier"
+        OpMemoryModel Physical32 OpenCL
+        OpEntryPoint Kernel %main "first"
+        {entries}
+        {decorations}
+        %void = OpTypeVoid
+        %uint = OpTypeInt 32 0
+        %two = OpConstant %uint 2
+        %pointer = OpTypeUntypedPointerKHR CrossWorkgroup
+        %action = OpTypeFunction %void %pointer
+        %main = OpFunction %void None %action
+        %given = OpFunctionParameter %pointer
+        %entry = OpLabel
+        {body}
+        OpReturn
+        OpFunctionEnd
+    """
+
+
 REFUSALS = {
     "no location 2147483648": fragment("Input", "Location 2147483648"),
     "no group 2147483648": fragment("UniformConstant", "DescriptorSet 2147483648", "Binding 0"),
     "FragCoord cannot have the type": fragment("Input", "BuiltIn FragCoord"),
     "uses workgroup memory": fragment("Workgroup"),
-    "are one function": """
-        OpCapability Addresses
-        OpCapability Kernel
-        OpMemoryModel Physical32 OpenCL
-        OpEntryPoint Kernel %main "first"
-        OpEntryPoint Kernel %main "second"
-        %void = OpTypeVoid
-        %action = OpTypeFunction %void
-        %main = OpFunction %void None %action
-        %entry = OpLabel
-        OpReturn
-        OpFunctionEnd
-    """,
+    "invocations or more": shader("").replace("LocalSize 1 1 1", "LocalSize 65536 65536 1"),
+    "are one function": kernel(entries='OpEntryPoint Kernel %main "second"'),
+    "is ByVal": kernel(decorations="OpDecorate %given FuncParamAttr ByVal"),
 }
 
 
@@ -73,3 +90,9 @@ def test_refusals(message):
 def test_a_multisampled_image_has_one_level():
     source = fragment("UniformConstant", "DescriptorSet 0", "Binding 0")
     webgpu.validate(spirula.translate(source, to="wgsl").text)
+
+
+def test_a_vendors_instruction_does_not_pass_into_vulkan():
+    source = kernel(body="OpControlBarrierArriveINTEL %two %two %two")
+    with pytest.raises(spirula.Unsupported, match="not in core Vulkan"):
+        spirula.translate(source, to="vulkan", extensions="SPV_INTEL_split_barrier")

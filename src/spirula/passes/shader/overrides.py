@@ -17,7 +17,7 @@ from spirula.grammar.enums import (
     StorageClass,
 )
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
-from spirula.ir.module import Module
+from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import type_name
 from spirula.ir.values import Annotation, Inst, Type, find_annotation
 from spirula.options import Options
@@ -79,6 +79,18 @@ def _move_workgroup_size(module: Module) -> None:
         is_sized = any(mode.kind in _SIZE_MODES for mode in entry.modes)
         if entry.model == ExecutionModel.GLCompute and not is_sized:
             raise module.invalid(entry.function, f"'{entry.name}' has no workgroup size")
+        if _fixed_invocations(entry) >> 32:
+            message = f"the workgroup of '{entry.name}' has 2**32 invocations or more"
+            raise module.unsupported(entry.function, message, "dispatch more, smaller groups")
+
+
+def _fixed_invocations(entry: EntryPoint) -> int:
+    count = 1
+    for mode in entry.modes:
+        if mode.kind in _SIZE_MODES:
+            for size in [*mode.literals, *[known_bits(arg) or 1 for arg in mode.args]]:
+                count *= size
+    return count
 
 
 def _lane(module: Module, vector: Inst, index: int) -> Inst:

@@ -7,6 +7,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, ExecutionMode, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
+from spirula.ir.printer import opcode_name
 from spirula.ir.values import FAST_MATH, Annotation, Inst
 from spirula.passes.logical.interface.kernels import Interface
 from spirula.passes.shader.editing import retype, variables_in
@@ -22,6 +23,10 @@ _ROUNDING: Final = (
     op.FAdd, op.FSub, op.FMul, op.FDiv, op.FConvert, op.ConvertSToF, op.ConvertUToF,
     op.ConvertFToS, op.ConvertFToU,
 )  # fmt: skip
+# The opcodes that SPIR-V gives to extensions. Those that Vulkan shares with OpenCL may stay.
+_FIRST_VENDOR_OPCODE: Final = 0x1000
+_LAST_VENDOR_OPCODE: Final = 0xFFFF
+_SHARED: Final = frozenset([op.GroupNonUniformRotateKHR, *range(op.SDot, op.SUDotAccSat + 1)])
 
 
 def share_workgroup_size(interface: Interface) -> None:
@@ -53,11 +58,19 @@ def adapt_to_vulkan(interface: Interface) -> None:
         _drop_access_qualifier(module, variable)
     for function in module.functions:
         for inst in function.instructions():
+            _refuse_extension(module, inst, inst.op)
+            _refuse_extension(module, inst, inst.type.op)
             if inst.op == op.Load and inst.type.op == op.TypeImage:
                 inst.type = inst.args[0].type.element
             elif inst.op in _ROUNDING and not inst.flags & FAST_MATH:
                 inst.undecorate(Decoration.NoContraction)
                 inst.decorate(Decoration.NoContraction)
+
+
+def _refuse_extension(module: Module, inst: Inst, opcode: int) -> None:
+    if _FIRST_VENDOR_OPCODE <= opcode <= _LAST_VENDOR_OPCODE and opcode not in _SHARED:
+        message = f"Op{opcode_name(opcode)} is not in core Vulkan"
+        raise module.unsupported(inst, message, "do without it, or translate to opencl")
 
 
 def _declare_workgroup_sizes(interface: Interface) -> None:

@@ -108,6 +108,9 @@ class _Loosener:
         for parameter in function.parameters:
             if is_by_value(parameter) and parameter.type.op == op.TypePointer:
                 parameter.args = [self.types.operand(parameter.type.element)]
+            elif is_by_value(parameter) and not parameter.args:
+                message = "a parameter is ByVal, and its type does not say of what"
+                raise self.module.unsupported(function, message, "give it a typed pointer")
         for block in function.blocks:
             build.out = []
             for inst in block.body:
