@@ -92,6 +92,15 @@ ONLY_BY_NAME: Final = (
     "SPV_INTEL_int4",
 )
 
+# Of these, only what the input spells out in the grammar's own terms is carried.
+_AS_SPELLED: Final = (
+    "arbitrary_precision_fixed_point arbitrary_precision_floating_point blocking_pipes "
+    "fpga_argument_interfaces fpga_buffer_location fpga_cluster_attributes fpga_dsp_control "
+    "fpga_invocation_pipelining_attributes fpga_latency_control fpga_memory_accesses "
+    "fpga_memory_attributes fpga_reg global_variable_fpga_decorations io_pipes loop_fuse "
+    "runtime_aligned shader_integer_functions2 vector_compute"
+)
+
 # Names that llvm-spirv takes, and that the grammar of SPIR-V does not have.
 _UNREGISTERED: Final = (
     "EXT_image_raw10_raw12 EXT_ocp_microscaling_types INTEL_16bit_atomics INTEL_bfloat16_arithmetic "
@@ -109,6 +118,7 @@ _UNREGISTERED: Final = (
 def all_extensions() -> list[str]:
     """What `+all` allows."""
     names = [f"SPV_{row[0]}" for row in SUPPORTED]
+    names += [f"SPV_INTEL_{name}" for name in _AS_SPELLED.split()]
     return [name for name in names if name not in ONLY_BY_NAME]
 
 

@@ -1,5 +1,6 @@
 """The meaning of llvm-spirv's flags, and the refusals that come with extensions."""
 
+import re
 import runpy
 from pathlib import Path
 
@@ -7,10 +8,10 @@ import pytest
 
 import spirula
 from extensions import forward, kernel
-from extensions.samples import IMAGE, SCOPES, P, atomic, call, update
+from extensions.samples import IMAGE, MATRIX, SCOPES, P, atomic, call, update
 from referees import tools
 from spirula.cli import llvm_spirv
-from spirula.extensions import is_known
+from spirula.extensions import all_extensions, is_known
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -63,6 +64,15 @@ def test_a_stated_error_bound():
         forward(ir)
 
 
+def test_a_matrix_is_known_by_its_mangled_name():
+    other = MATRIX.replace("8, 8", "4, 8")
+    name = "_Z19__spirv_AccessChainPPU3AS141__spirv_CooperativeMatrixKHR__int_3_4_8_2l"
+    rest = f"declare void @f({MATRIX}, {other})"
+    text = forward(call("ptr", name, "ptr", "i64", rest=rest), "SPV_KHR_cooperative_matrix").text
+    matrix = re.search(r"(%\w+) = OpTypeCooperativeMatrixKHR %uint %uint_3 %uint_4", text)[1]
+    assert f"OpTypePointer Function {matrix}\n" in text
+
+
 def test_a_scope_that_is_declared_in_a_loop_is_dropped():
     ir = kernel(
         """br label %loop
@@ -101,6 +111,7 @@ def test_a_scope_that_is_declared_in_a_loop_is_dropped():
             kernel("call i65 (ptr, ...) @printf(ptr null, i32 1)", "declare i65 @printf(ptr, ...)"),
             "variadic",
         ),
+        (call("i32", "__write_pipe_2", 'target("spirv.Pipe", 0)', P, "i32", "i32"), "write-only"),
         (kernel("call void %f(ptr byval(i32) null)", parameters="ptr %f"), "byval"),
         (kernel("", "!0 = !{i32 0, i32 1, i32 1}", after="!reqd_work_group_size !0"), "of 0"),
     ],
@@ -112,6 +123,7 @@ def test_refusals(ir, message):
 
 
 def test_known_names():
+    assert all(is_known(name) for name in all_extensions())
     assert is_known("SPV_INTEL_fpga_reg") and is_known("SPV_INTEL_joint_matrix")
     assert not is_known("SPV_KHR_no_such_thing") and not is_known("KHR_fma")
 

@@ -47,7 +47,10 @@ def classify_image(callee: Callee) -> bool:
         shapes, lower = ["T:MS.", "T:MS..", "T:MS..."], _sample
     else:
         shapes, lower = ["T:M.", "T:M.i"], _read
-    return any(callee.accept(shape, lower, kind, 0, extension) for shape in shapes)
+    if not any(callee.accept(shape, lower, kind, 0, extension) for shape in shapes):
+        return False
+    coordinate = callee.types[3 if "S" in callee.shape else 2]
+    return coordinate.scalar.width == 32
 
 
 def _has_sampler(callee: Callee) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.addresses import selected_type
+from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.lowering import CHAINS, Callee, Lowering, operation, origin
 from spirula.passes.kernel.calls.runtime import mangled_pointee
@@ -20,7 +21,9 @@ def matrix_memory(b: Lowering, callee: Callee, result: Type, operands: list[Inst
 
 def lower_component(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     """`__spirv_AccessChain`, which gives the address of one of an invocation's components."""
-    matrix = _matrix_at(args[0]) or _matrix_at(origin(args[0])) or _only_matrix(b)
+    matrix = _matrix_at(args[0]) or _matrix_at(origin(args[0]))
+    if matrix is None and origin(args[0]).op != op.UntypedVariableKHR:
+        matrix = _named_matrix(b, callee.function.name)
     if matrix is None:
         message = f"'{callee.name}' does not say what kind of cooperative matrix it points into"
         raise b.refuse(message, "pass the address of a variable, or use getelementptr")
@@ -47,6 +50,13 @@ def _matrix_at(pointer: Inst) -> Type | None:
     return type if type.op == op.TypeCooperativeMatrixKHR else None
 
 
-def _only_matrix(b: Lowering) -> Type | None:
+def _named_matrix(b: Lowering, name: str) -> Type | None:
+    """The module's only kind of matrix, or the only one of the shape that a mangled name has."""
     matrices = [type for type in b.types.all_interned() if type.op == op.TypeCooperativeMatrixKHR]
+    if len(matrices) > 1:
+        matrices = [type for type in matrices if _mangled_shape(type) in name]
     return matrices[0] if len(matrices) == 1 else None
+
+
+def _mangled_shape(matrix: Type) -> str:
+    return "".join([f"_{known_bits(number)}" for number in matrix.args])

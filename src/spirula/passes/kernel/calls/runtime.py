@@ -6,7 +6,8 @@ from spirula.builtins.mangling import Layers
 from spirula.builtins.rows import by_name
 from spirula.builtins.runtime import EXPLICIT_CASTS, RUNTIME
 from spirula.grammar import op, opencl_std
-from spirula.grammar.enums import Decoration, StorageClass
+from spirula.grammar.enums import AccessQualifier, Decoration, StorageClass
+from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.lowering import Callee, Lowering, origin
 
@@ -51,6 +52,7 @@ def typed_operands(b: Lowering, callee: Callee, operands: list[Inst]) -> list[In
     """The operands of one of `POINTER_USERS`, with the types that the instruction wants."""
     opcode = callee.opcode
     pointee = b.types.u8
+    _check_pipe_access(b, opcode, operands)
     if op.ReadPipe <= opcode <= op.ReservedWritePipe:
         operands[-3] = b.generic(operands[-3])
     elif opcode == op.GroupWaitEvents:
@@ -67,6 +69,16 @@ def typed_operands(b: Lowering, callee: Callee, operands: list[Inst]) -> list[In
         for position in (3, 4) if opcode == op.GroupAsyncCopy else (1,):
             operands[position] = b.resize(operands[position], b.types.size_t)
     return [b.pointing_at(value, pointee) if value.type.is_pointer else value for value in operands]
+
+
+def _check_pipe_access(b: Lowering, opcode: int, operands: list[Inst]) -> None:
+    for operand in operands:
+        if operand.type.op == op.TypePipe:
+            name, access = INSTRUCTIONS[opcode][0], operand.type.literals[0]
+            if "ReadPipe" in name and access != AccessQualifier.ReadOnly:
+                raise b.module.invalid(b.call, "only a read-only pipe can be read")
+            if "WritePipe" in name and access != AccessQualifier.WriteOnly:
+                raise b.module.invalid(b.call, "only a write-only pipe can be written")
 
 
 def mangled_pointee(b: Lowering, callee: Callee) -> Type | None:

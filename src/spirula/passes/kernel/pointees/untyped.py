@@ -50,7 +50,9 @@ def _visit(build: Builder, forms: TypedForms, inst: Inst) -> None:
     elif opcode == op.FunctionCall:
         build.replacing(inst)
         for position, parameter in enumerate(inst.args[0].type.members[1:], 1):
-            inst.args[position] = build.bitcast(inst.args[position], parameter)
+            inst.args[position] = build.bitcast(
+                forms.constant(inst.args[position], parameter), parameter
+            )
 
 
 def _stepped_over(module: Module, base_type: Inst) -> Inst:
