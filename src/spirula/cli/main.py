@@ -73,14 +73,14 @@ def _dispatch(words: list[str]) -> int:
         arguments = parse(command, words[1:])
         if not arguments.has("--help"):
             return command.run(arguments)
-    from spirula.cli import messages
+    from spirula.cli.messages import help_text, overview, version
 
     if words[0] in COMMANDS:
-        print(messages.help_text(command))
+        print(help_text(command))
     elif words[0] == "--version":
-        print(messages.version())
+        print(version())
     elif words[0] in ("-h", "--help"):
-        print(messages.overview([_load(name) for name in COMMANDS]))
+        print(overview([_load(name) for name in COMMANDS]))
     else:
         raise UsageError(f"unknown command '{words[0]}'; choose from {', '.join(COMMANDS)}")
     return DONE
