@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
+    from spirula.grammar import Row
+
 # The opcode of what stands in for a value until its definition is read.
 _AHEAD: Final = -1
 
@@ -63,7 +65,8 @@ class Decoder:
         # What each id stands for: an `Inst`, a `Type` or a `Block`.
         self._meanings: list[object] = [None] * int(min(self._bound, self.size))
         self._starts: dict[int, int] | None = None
-        self._file_names: dict[Inst, str] = {}
+        self._texts: dict[Inst, str] = {}
+        self._extended_rows: dict[tuple[Inst, int, int], Row | None] = {}
         self._looks_ahead = False
         self._incomplete: list[Inst] = []
 
@@ -240,11 +243,11 @@ class Decoder:
     def string(self) -> str:
         return unpack_string(tuple(self.string_words()))
 
-    def file_name(self, string: Inst) -> str:
-        """The text of an OpString, which all the lines of a file share."""
-        if string not in self._file_names:
-            self._file_names[string] = unpack_string(string.literals)
-        return self._file_names[string]
+    def text_of(self, string: Inst) -> str:
+        """The text of an OpString or an OpExtInstImport, which many instructions may name."""
+        if string not in self._texts:
+            self._texts[string] = unpack_string(string.literals)
+        return self._texts[string]
 
     def number(self, type: Type) -> int:
         """A literal as wide as `type`, without the bits that only extend its sign."""
@@ -366,11 +369,7 @@ class Decoder:
                 raise self.invalid(f"OpSpecConstantOp cannot wrap the opcode {value}")
             expected.replace(INSTRUCTIONS[value])
         elif kind == "LiteralExtInstInteger":
-            if inst.args[0].op != op.ExtInstImport:
-                raise self.invalid("the instruction set is not an OpExtInstImport")
-            from spirula.spirv.extended_sets import operand_row
-
-            row = operand_row(unpack_string(inst.args[0].literals), value, self.end - self.at)
+            row = self._extended_row(inst.args[0], value)
             if row is not None:
                 expected.replace(row)
         elif not kind.startswith("Literal"):
@@ -381,3 +380,13 @@ class Decoder:
                 raise self.invalid(f"{value} is not a known {kind}")
             expected.add_parameters(rows)
         return True
+
+    def _extended_row(self, imported: Inst, number: int) -> Row | None:
+        key = (imported, number, int(self.end - self.at))
+        if key not in self._extended_rows:
+            if imported.op != op.ExtInstImport:
+                raise self.invalid("the instruction set is not an OpExtInstImport")
+            from spirula.spirv.extended_sets import operand_row
+
+            self._extended_rows[key] = operand_row(self.text_of(imported), number, key[2])
+        return self._extended_rows[key]

@@ -270,7 +270,7 @@ def read_line(decoder: Decoder) -> None:
         file = decoder.value()
         if file.op != op.String:
             raise decoder.invalid("the file of OpLine is not an OpString")
-        decoder.location = Location(decoder.file_name(file), decoder.word(), decoder.word())
+        decoder.location = Location(decoder.text_of(file), decoder.word(), decoder.word())
     decoder.finish()
 
 

@@ -70,6 +70,7 @@ class Reader:
         self._module.bound = max(word_at(self.decoder.data, 3), 1)
         self._annotations = Annotations(self.decoder)
         self._types = TypeReader(self.decoder, self._annotations)
+        self._capabilities: dict[int, None] = {}
         self._has_memory_model = False
         self._has_types = False
         self._entry_points: list[Inst] = []
@@ -85,6 +86,7 @@ class Reader:
             elif self._has_types and decoder.opcode not in (op.Name, op.MemberName):
                 # It would come too late to tell apart two types or constants.
                 raise decoder.invalid("a decoration stands after the first type")
+        self._module.capabilities = list(self._capabilities)
         if not self._has_memory_model:
             raise self._module.source.invalid(0, "the module has no OpMemoryModel")
         if not self._entry_points and Capability.Linkage not in self._module.capabilities:
@@ -148,7 +150,7 @@ class Reader:
         opcode = inst.op
         is_complete = self.decoder.complete(inst)
         if opcode == op.Capability:
-            module.require_capability(inst.literals[0])
+            self._capabilities[inst.literals[0]] = None
         elif opcode == op.Extension:
             module.extensions.append(unpack_string(inst.literals))
         elif opcode == op.MemoryModel:
@@ -212,6 +214,7 @@ class Reader:
 
     def _add_entry_points(self) -> None:
         module = self._module
+        judged: set[tuple[int, Function]] = set()
         names: set[tuple[int, str]] = set()
         for inst in self._entry_points:
             function = inst.args[0]
@@ -223,7 +226,8 @@ class Reader:
             for variable in entry.interface:
                 if not is_variable(variable.op) or variable.literals[0] == StorageClass.Function:
                     raise module.invalid(inst, "an interface lists more than global variables")
-            fault = _entry_fault(entry)
+            fault = "" if (entry.model, function) in judged else _entry_fault(entry)
+            judged.add((entry.model, function))
             if fault or (entry.model, entry.name) in names:
                 message = f"the entry point '{entry.name}' {fault or 'is declared twice'}"
                 raise module.invalid(inst, message)

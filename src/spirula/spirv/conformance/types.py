@@ -6,7 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Capability, Dim, ImageFormat
 from spirula.ir.constants import is_constant
 from spirula.ir.printer import enumerant_name, type_name
-from spirula.ir.values import Inst, Type, unpack_string
+from spirula.ir.values import Inst, Type
 from spirula.spirv.conformance.listing import Listing, Statement
 from spirula.spirv.shapes import FIRST_VENDOR_OPCODE
 
@@ -74,13 +74,13 @@ def check_type_declarations(listing: Listing) -> None:
         if fault:
             raise listing.invalid(statement, fault)
     for inst in listing.module.globals:
-        if inst.op == op.ExtInst and _refers_ahead(inst):
+        if inst.op == op.ExtInst and _refers_ahead(listing, inst):
             raise listing.invalid_at(inst, "an operand is used before it is defined")
 
 
-def _refers_ahead(inst: Inst) -> bool:
+def _refers_ahead(listing: Listing, inst: Inst) -> bool:
     """OpenCL's debug information lets a few instructions do so. Other sets have another opcode."""
-    name = unpack_string(inst.args[0].literals)
+    name = listing.decoder.text_of(inst.args[0])
     if not name.startswith("NonSemantic.") and inst.literals[0] in _MAY_REFER_AHEAD:
         return False
     return any(arg.place >= inst.place and arg.op == op.ExtInst for arg in inst.args)
