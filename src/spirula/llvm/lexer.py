@@ -58,6 +58,7 @@ _NAME_CHARACTERS: Final = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOP
 _CODES: Final = bytes([_NAME_CHARACTERS.find(byte) + 1 for byte in range(256)])
 _LAST_DIGIT: Final = 10
 _LONG_STRETCH: Final = 200
+_LONGEST_PLAIN_GROUP: Final = 20
 # A word of up to nine characters, read as a number in base 67, fits under this mask.
 _PACKED_LENGTH: Final = 9
 _PACKED_MASK: Final = (1 << 56) - 1
@@ -312,6 +313,26 @@ class Lexer:
 
     def take_string(self) -> str:
         return self.take_bytes().decode("utf-8", "surrogateescape")
+
+    def plain_group(self, opener: i64, closer: i64) -> bytes:
+        """The text from here to `closer`, if it holds only words, spaces and one `opener`.
+
+        Such a text always parses the same way, so a caller may remember what it meant.
+        """
+        data = self._data
+        codes = self._codes
+        at = self.start
+        limit = at + _LONGEST_PLAIN_GROUP
+        while at < limit:
+            byte: i64 = data[at]
+            at += 1
+            if byte == opener:
+                opener = -1
+            elif byte == closer:
+                return data[self.start : at]
+            elif byte != _SPACE and not codes[byte]:
+                break
+        return b""
 
     def skip_group(self) -> None:
         """Move past the bracket that closes the current token, without making tokens."""

@@ -28,6 +28,7 @@ class TypeParser:
         self._maker = maker
         self.definitions: dict[str | int, int] = {}
         self._words: dict[str, Type] = {}
+        self._spellings: dict[bytes, Type] = {}
         self._named: dict[str | int, Type] = {}
         self._unfinished: set[str | int] = set()
         self._depth: i64 = 0
@@ -44,13 +45,34 @@ class TypeParser:
 
     def parse(self) -> Type:
         lexer = self._lexer
-        if lexer.text == "ptr":
+        if (known := self._words.get(lexer.text)) is not None:
+            type = known
+            lexer.advance()
+        else:
+            type = self._parse_several_tokens()
+        while lexer.kind == token.OPEN_PAREN or self._at_pointer_suffix():
+            if lexer.kind == token.OPEN_PAREN:
+                type = self._parse_function(type)
+            else:
+                type = self._maker.pointer(self._parse_pointer_suffix())
+        return type
+
+    def _parse_several_tokens(self) -> Type:
+        """Pointers and vectors are most of these, and are known by their text the second time."""
+        lexer = self._lexer
+        is_pointer = lexer.text == "ptr"
+        spelling = b""
+        if is_pointer:
+            spelling = lexer.plain_group(token.OPEN_PAREN, token.CLOSE_PAREN)
+        elif lexer.kind == token.LESS:
+            spelling = lexer.plain_group(token.LESS, token.GREATER)
+        if spelling and (known := self._spellings.get(spelling)) is not None:
+            lexer.seek(lexer.start + len(spelling))
+            return known
+        if is_pointer:
             self._maker.place = lexer.place
             lexer.advance()
             type = self._maker.pointer(self.address_space(0))
-        elif (known := self._words.get(lexer.text)) is not None:
-            type = known
-            lexer.advance()
         else:
             self._depth += 1
             if self._depth > MAX_NESTING:
@@ -58,11 +80,8 @@ class TypeParser:
                 raise lexer.source.unsupported(lexer.place, message, "flatten the type")
             type = self._parse_named() if lexer.kind == token.LOCAL else self._parse_unnamed()
             self._depth -= 1
-        while lexer.kind == token.OPEN_PAREN or self._at_pointer_suffix():
-            if lexer.kind == token.OPEN_PAREN:
-                type = self._parse_function(type)
-            else:
-                type = self._maker.pointer(self._parse_pointer_suffix())
+        if spelling.startswith(b"ptr addrspace(" if is_pointer else b"<"):
+            self._spellings[spelling] = type
         return type
 
     def address_space(self, default: int) -> int:
