@@ -19,7 +19,7 @@ def report(name, entries):
         if entry.outcome != "valid":
             aside = "" if entry.counts else " (does not count)"
             detail = " ".join(entry.detail.split())[:200]
-            print(f"{entry.outcome:8}{entry.path}{aside}: {detail}")
+            print(f"{entry.outcome:9}{entry.path}{aside}: {detail}")
     print(f"\n{name:16}{'files':>8}", *(f"{outcome:>8}" for outcome in OUTCOMES), "    score")
     for tier in sorted({entry.tier for entry in entries}):
         members = [entry for entry in entries if entry.tier == tier]

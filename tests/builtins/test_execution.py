@@ -46,6 +46,8 @@ def test_atomics(agrees_with_source):
     expressions = []
     for row in OLD_ATOMICS:
         type = types[row.kind]
+        if type == "float" and row.name != "atomic_xchg":
+            continue  # Only llvm-spirv writes these; OpenCL C does not have them.
         name = row.name.replace("atomic", "atom") if type == "long" else row.name
         values = [f", ({type})(i % 3 * 9 - 7)", f", ({type})i"][: row.shape.count("T") - 1]
         call = f"{name}((global {type} *)(cells + i){''.join(values)})"

@@ -112,6 +112,8 @@ def test_a_scope_that_is_declared_in_a_loop_is_dropped():
             "variadic",
         ),
         (call("i32", "__write_pipe_2", 'target("spirv.Pipe", 0)', P, "i32", "i32"), "write-only"),
+        (call("void", "__spirv_MemoryBarrier", "i32=9", "i32=2"), "9 is not a scope"),
+        (call("void", "__spirv_MemoryBarrier", "i32=2", "i32=6"), "only one order"),
         (kernel("call void %f(ptr byval(i32) null)", parameters="ptr %f"), "byval"),
         (kernel("", "!0 = !{i32 0, i32 1, i32 1}", after="!reqd_work_group_size !0"), "of 0"),
     ],
@@ -120,6 +122,11 @@ def test_a_scope_that_is_declared_in_a_loop_is_dropped():
 def test_refusals(ir, message):
     with pytest.raises(spirula.Error, match=message):
         forward(ir, "SPV_KHR_bfloat16", "SPV_INTEL_function_pointers")
+
+
+def test_variables_stay_first_when_a_parameter_is_legalized():
+    rest = "define void @f(i34 %n) {\n%v = alloca i34\nstore i34 %n, ptr %v\nret void }"
+    assert re.search("OpVariable.*OpBitwiseAnd", forward(kernel("", rest)).text, re.S)
 
 
 def test_known_names():

@@ -58,6 +58,14 @@ _TYPE_DECORATIONS: Final = (
     Decoration.ArrayStride, Decoration.MatrixStride, Decoration.CPacked, Decoration.Offset,
 )
 # fmt: on
+_SINGLE: Final = (
+    Decoration.FPRoundingMode,
+    Decoration.FPFastMathMode,
+    Decoration.MaxByteOffset,
+    Decoration.BuiltIn,
+    Decoration.SpecId,
+    Decoration.FPMaxErrorDecorationINTEL,
+)
 _CACHE_CONTROLS: Final = (Decoration.CacheControlLoadINTEL, Decoration.CacheControlStoreINTEL)
 
 
@@ -158,6 +166,8 @@ def decorate(module: Module, target: Inst, decorations: Node) -> None:
             message = f"the cache control hint for level {new.literals[0]} is dropped"
             module.warn(target, message, "spirv-val allows one for loads and one for stores")
             continue
+        if earlier and earlier.literals != new.literals and new.kind in _SINGLE:
+            raise module.source.invalid(target.place, "metadata gives one decoration two values")
         if new.kind in (Decoration.LinkageAttributes, Decoration.Alignment):
             target.undecorate(new.kind)
         target.decorations = with_annotation(target.decorations or [], new)
@@ -203,7 +213,7 @@ def annotation(
     fitting = 0
     for operand_kind, operand in zip(expected, operands[1:], strict=False):
         word = _word(operand)
-        if operand_kind == "LiteralString" and isinstance(operand, str):
+        if operand_kind == "LiteralString" and isinstance(operand, str) and "\0" not in operand:
             literals.extend(pack_string(operand))
         elif operand_kind.startswith("Id") and isinstance(operand, Inst) and word is not None:
             args.append(operand)

@@ -6,10 +6,10 @@ from spirula.builtins.arithmetic import ARITHMETIC
 from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op, opencl_std
 from spirula.grammar.aliases import INSTRUCTION_ALIASES
-from spirula.grammar.enums import Decoration, MemoryAccess
+from spirula.grammar.enums import Decoration, MemoryAccess, Scope
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
-from spirula.ir.constants import is_constant
+from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.arithmetic import refine_arithmetic
 from spirula.passes.kernel.calls.atomic_updates import atomic_update
@@ -59,6 +59,8 @@ _POINTER_OPERANDS: Final = {
     op.SubgroupBlockWriteINTEL: 1,
 }
 _COMPONENT_ACCESSES: Final = ("AccessChain", "InBoundsAccessChain", "UntypedAccessChainKHR")
+# Acquire, Release, AcquireRelease and SequentiallyConsistent.
+_ORDERS: Final = 0x1E
 _TAKE_BLOCKS: Final = (
     op.EnqueueKernel,
     op.GetKernelNDrangeSubGroupCount,
@@ -231,6 +233,10 @@ def _sort_operands(
         kind = (kinds[-1] if kinds[-1].endswith("*") else kinds.pop()).rstrip("?*")
         if kind in ("IdScope", "IdMemorySemantics") and value.type is not b.types.u32:
             raise b.module.invalid(b.call, f"the {kind[2:]} operand of '{callee.name}' is no i32")
+        if kind == "IdScope" and (known_bits(value) or 0) > Scope.ShaderCallKHR:
+            raise b.module.invalid(b.call, f"{known_bits(value)} is not a scope")
+        if kind == "IdMemorySemantics" and ((known_bits(value) or 0) & _ORDERS).bit_count() > 1:
+            raise b.module.invalid(b.call, "memory semantics may have only one order")
         if kind.startswith("Id"):
             operands.append(value)
         else:

@@ -178,9 +178,11 @@ class Retyper:
                 new.name = old.name
                 old.forward = self.receive(new, old.type)
         phis: list[Phi] = []
-        is_changed = bool(build.out)
+        is_changed = has_prologue = bool(build.out)
         for block in function.blocks:
             is_changed = self._retype_block(block, phis) or is_changed
+        if has_prologue and function.blocks:  # Variables must stay first.
+            function.blocks[0].body.sort(key=_is_no_variable)
         for phi in phis:
             phi.args = self.values(phi.args)
         if is_changed:
@@ -235,6 +237,10 @@ class Retyper:
         offsets = self.types.offsets(struct)
         filled = [at for at, member in enumerate(original.members) if self.types.size(member)]
         return [self.types.size(struct), *[offsets[at] for at in filled]]
+
+
+def _is_no_variable(inst: Inst) -> bool:
+    return inst.op != op.UntypedVariableKHR
 
 
 def _sweep_unused_composites(function: Function) -> None:
