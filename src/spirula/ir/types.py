@@ -209,6 +209,18 @@ class Types:
             raise self._source.unsupported(0, message, "flatten the type")
 
 
+def nested_types(type: Type) -> list[Type]:
+    """It and all that it is made of or points at, each once: the paths to them can be many."""
+    found = [type]
+    seen = {type}
+    for whole in found:
+        for member in whole.members:
+            if member not in seen:
+                seen.add(member)
+                found.append(member)
+    return found
+
+
 def round_up(value: int, multiple: int) -> int:
     return (value + multiple - 1) // multiple * multiple
 

@@ -36,6 +36,8 @@ FAST_MATH: Final = 0xFFFFF
 NO_SIGNED_WRAP: Final = 1 << 20
 NO_UNSIGNED_WRAP: Final = 1 << 21
 
+_NON_SEMANTIC_SETS: Final = ("NonSemantic.", "DebugInfo", "OpenCL.DebugInfo.", "SPIRV.debug")
+
 
 class Annotation:
     """A decoration or an execution mode: an enumerant and its operands. Never changed once made."""
@@ -54,6 +56,12 @@ def find_annotation(annotations: list[Annotation] | None, kind: i64) -> Annotati
             if annotation.kind == kind:
                 return annotation
     return None
+
+
+def decoration_value(decorations: list[Annotation] | None, kind: int, default: int = -1) -> int:
+    """The number that a decoration holds."""
+    found = find_annotation(decorations, kind)
+    return default if found is None or not found.literals else found.literals[0]
 
 
 class Type:
@@ -99,6 +107,11 @@ class Type:
     @property
     def lanes(self) -> int:
         return self.count if self.op == op.TypeVector else 1
+
+    @property
+    def part_count(self) -> int:
+        """The members of a struct, or the `count` of a vector, matrix or array."""
+        return len(self.members) if self.op == op.TypeStruct else self.count
 
     @property
     def is_pointer(self) -> bool:
@@ -183,6 +196,23 @@ class Inst:
     def undecorate(self, kind: i64) -> None:
         if self.decorations is not None:
             self.decorations = [other for other in self.decorations if other.kind != kind] or None
+
+
+def is_variable(inst: Inst) -> bool:
+    return inst.op == op.Variable or inst.op == op.UntypedVariableKHR
+
+
+def insert_after_variables(body: list[Inst], insts: list[Inst]) -> None:
+    """Put instructions at the start of a first block or a tree, as early as they may stand."""
+    start = 0
+    while start < len(body) and is_variable(body[start]):
+        start += 1
+    body[start:start] = insts
+
+
+def is_non_semantic(inst: Inst) -> bool:
+    """Whether an `op.ExtInst` only carries information for tools."""
+    return unpack_string(inst.args[0].literals).startswith(_NON_SEMANTIC_SETS)
 
 
 def pack_string(text: str) -> tuple[int, ...]:
