@@ -45,6 +45,13 @@ def test_realistic_kernels(long_run):
             assert_same_facts(KERNELS[name].compile(clang, f"{level} -g", bitcode=True), lost)
 
 
+def test_everyday_types_give_notes_and_no_warning():
+    source = "typedef struct { float8 a; } S; kernel void k(global S *p) { p->a *= p[1].a; }"
+    result = to_spirv(tools.clang(19, source, ["-cl-std=CL1.2", "-O2", "-g"]))
+    assert not result.warnings
+    assert sum("debug information leaves out" in note.message for note in result.notes) == 2
+
+
 def test_the_comparison_sees_a_missing_variable_and_a_wrong_line():
     text = sampler(22, "-O0", bitcode=False)
     expected = dwarf.facts(text)

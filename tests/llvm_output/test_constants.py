@@ -110,6 +110,26 @@ def test_an_expression_that_llvm_lacks_is_computed_in_the_function():
     assert_holds(written(module(body, ADDRESSES + product)), " = mul i64 ptrtoint (")
 
 
+def test_a_saturated_conversion_is_not_folded_as_a_plain_one():
+    declarations = "%big = OpConstant %i32 300\n%x = OpSpecConstantOp %i8 UConvert %big"
+    source = module("%y = OpIAdd %i8 %x %x", declarations, "OpDecorate %x SaturatedConversion")
+    assert_holds(written(source), "convert_uchar_satj(i32 300)")
+
+
+def test_a_layout_follows_the_given_length_of_an_array():
+    declarations = """
+        %n = OpSpecConstant %i32 2
+        %array = OpTypeArray %i32 %n
+        %record = OpTypeStruct %array %i32
+        %to_record = OpTypePointer CrossWorkgroup %record
+        %g = OpVariable %to_record CrossWorkgroup
+        %last = OpSpecConstantOp %global AccessChain %g %c1
+    """
+    annotations = "OpDecorate %n SpecId 1\nOpMemberDecorate %record 1 Offset 20"
+    source = module("%size = OpSizeOf %i32 %g\nOpStore %last %size", declarations, annotations)
+    assert_holds(written(source, spec={1: 5}), "store i32 24,")
+
+
 def test_such_an_expression_is_refused_in_an_initializer():
     declarations, _ = holding([("%i64", "OpSpecConstantOp $ IMul %address %eight")])
     with pytest.raises(spirula.Unsupported, match="OpIMul cannot be written as a constant"):

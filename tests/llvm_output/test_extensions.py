@@ -158,6 +158,21 @@ def test_auxiliary_data_and_argument_names_only_when_asked_for():
             },
             "an Offset that is not OpenCL's",
         ),
+        (
+            {
+                "annotations": "OpDecorate %global ArrayStride 8",
+                "body": "%next = OpPtrAccessChain %global %words %c1",
+            },
+            "an ArrayStride that is not the element's size",
+        ),
+        (
+            {
+                "declarations": "%s = OpTypeVector %bool 4\n%p = OpTypePointer Function %s\n"
+                "%q = OpTypePointer Function %bool",
+                "body": "%v = OpVariable %p Function\n%lane = OpAccessChain %q %v %c1",
+            },
+            "packs the lanes",
+        ),
     ],
 )
 def test_what_llvm_cannot_say_is_refused_by_name(parts, message):

@@ -146,6 +146,13 @@ def test_flags_and_memory_operands_are_kept():
     )
 
 
+def test_the_end_of_a_part_does_not_end_the_whole_variable():
+    body = "%v = OpVariable %private Function\n%b = OpBitcast %bytes %v\nOpLifetimeStop %b {}"
+    for size, is_marked in ((2, False), (4, True)):
+        source = module(body.format(size), "%bytes = OpTypePointer Function %i8")
+        assert ("llvm.lifetime.end" in spirula.translate(source, to="llvm").text) == is_marked
+
+
 def test_each_edge_has_a_phi_entry_and_each_latch_the_hint():
     body = """
         OpBranch %header

@@ -95,7 +95,7 @@ def test_linkage_and_attributes():
         '!spirv.Decorations !{!{i32 6188, i32 1, !"outside"}}',
         "@in = external addrspace(1) global i32",
         "convergent noinline nounwind optnone\ndefine linkonce_odr spir_func void @once(",
-        "nounwind willreturn memory(read)\ndeclare spir_func void @pure(",
+        "convergent nounwind memory(read)\ndeclare spir_func void @pure(",
         "call spir_func void @pure(ptr addrspace(1) @out)",
         "call spir_func signext i16 @take(ptr addrspace(1) readnone @in, ptr byval(i32) align 8 %2,"
         " i8 zeroext 1)",
@@ -194,6 +194,86 @@ def test_a_copied_parameter_that_llvm_rejects_is_refused(pointer, message):
     annotations = 'OpDecorate %p FuncParamAttr ByVal\nOpDecorate %f LinkageAttributes "f" Import'
     with pytest.raises(spirula.Unsupported, match=message):
         spirula.translate(module("", declarations, annotations, function), to="llvm")
+
+
+def test_const_on_an_import_promises_only_that_it_writes_nothing():
+    """llvm-spirv up to 15 gives it to functions that read memory."""
+    annotations = 'OpDecorate %f LinkageAttributes "f" Import'
+    listing = written(module("", "", annotations, declared("f", "Const")))
+    assert_holds(listing, "convergent nounwind memory(read)\ndeclare spir_func void @f(")
+
+
+ADDRESS_OF = """
+    %code = OpTypePointer CodeSectionINTEL %main_type
+    %address = OpConstantFunctionPointerINTEL %code %inner
+    %to_code = OpTypePointer CrossWorkgroup %code
+    %table = OpVariable %to_code CrossWorkgroup %address
+"""
+
+
+@pytest.mark.parametrize("entry", ["%inner", "%outer"])
+@pytest.mark.parametrize("is_called_through_it", [False, True])
+def test_the_address_of_a_kernel_that_is_also_called(entry, is_called_through_it):
+    annotations = f'OpEntryPoint Kernel {entry} "k"\nOpName %inner "k"\n'
+    annotations += "OpDecorate %inner ReferencedIndirectlyINTEL" * is_called_through_it
+    functions = defined("inner") + defined(
+        "outer", body="%1 = OpFunctionCall %void %inner %outer_p"
+    )
+    body = "%2 = OpFunctionCall %void %inner %words\nOpStore %table %address"
+    listing = written(module(body, ADDRESS_OF, annotations, functions))
+    address = "@k.1" if is_called_through_it else "@k"
+    assert_holds(
+        listing, "spir_kernel void @k(", f"global ptr {address}\n", f"store ptr {address},"
+    )
+    assert "call spir_func void @k(" not in listing
+
+
+def test_a_kernel_keeps_its_own_copied_parameters_and_its_exported_name():
+    annotations = """
+        OpEntryPoint Kernel %outer "k"
+        OpName %inner "k"
+        OpDecorate %outer_p FuncParamAttr ByVal
+        OpDecorate %main LinkageAttributes "other" Export
+    """
+    functions = defined("inner") + defined(
+        "outer", body="%1 = OpFunctionCall %void %inner %outer_p"
+    )
+    assert_holds(
+        written(module("", "", annotations, functions)),
+        "spir_kernel void @k(ptr addrspace(1) byval(i32) ",
+        "define spir_func void @other(",
+        "define spir_kernel void @main_kernel(",
+    )
+
+
+def test_sret_stays_only_where_llvm_allows_it():
+    annotations = "".join(f"OpDecorate %{id} FuncParamAttr Sret\n" for id in ("a", "b", "words"))
+    function = """
+        %f = OpFunction %void None %two
+        %a = OpFunctionParameter %private
+        %b = OpFunctionParameter %private
+        OpFunctionEnd
+    """
+    annotations += 'OpDecorate %f LinkageAttributes "f" Import'
+    source = module("", "%two = OpTypeFunction %void %private %private", annotations, function)
+    assert_holds(written(source), "@f(ptr sret(i32), ptr)", "@main_kernel(ptr addrspace(1) %0)")
+
+
+def test_a_call_of_an_import_that_has_the_name_of_a_kernel_is_refused():
+    annotations = 'OpDecorate %f LinkageAttributes "main_kernel" Import'
+    source = module("%1 = OpFunctionCall %void %f %words", "", annotations, declared("f"))
+    with pytest.raises(spirula.InvalidInput, match="names two things"):
+        spirula.translate(source, to="llvm")
+
+
+def test_a_variable_that_holds_images_starts_undefined():
+    declarations = """
+        %image = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly
+        %images = OpTypeArray %image %c2
+        %pointer = OpTypePointer CrossWorkgroup %images
+        %g = OpVariable %pointer CrossWorkgroup
+    """
+    assert_holds(written(module("", declarations), builtins="spirv"), ")] undef")
 
 
 def test_two_definitions_of_one_name_are_refused():

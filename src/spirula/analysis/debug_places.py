@@ -11,11 +11,7 @@ from spirula.ir.constants import is_constant
 from spirula.ir.debug.model import Entity, Program, Record
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
-from spirula.ir.values import Inst, Location
-
-
-def is_variable(inst: Inst) -> bool:
-    return inst.op == op.Variable or inst.op == op.UntypedVariableKHR
+from spirula.ir.values import Inst, Location, is_variable
 
 
 def described_functions(program: Program) -> dict[Function, Entity]:

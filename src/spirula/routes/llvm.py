@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.module import Module
-from spirula.llvm.output.exporter import export, specialize
+from spirula.llvm.output.exporter import export, specialize, weaken_const_to_pure
 from spirula.llvm.output.metadata import Attachments
 from spirula.options import Options
 from spirula.passes.kernel.spelling import spell_builtins
@@ -20,6 +20,7 @@ def translate(module: Module, options: Options) -> bytes | str:
 
         keep_entry_point(module, options.entry)
     specialize(module, options)
+    weaken_const_to_pure(module)
     spell_builtins(module, options)
     attachments = Attachments(module)
     if module.debug is not None:

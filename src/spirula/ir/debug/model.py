@@ -144,11 +144,15 @@ class Program:
         self.entities.append(entity)
         return entity
 
-    def lose(self, what: str, help: str = "") -> None:
-        """Warn, once for each kind of thing, that it is left out."""
+    def note_loss(self, what: str) -> None:
+        """For what everyday kernels have, and no user can avoid: only `--explain` shows it."""
+        self.lose(what, "", "note")
+
+    def lose(self, what: str, help: str = "", severity: str = "warning") -> None:
+        """Say, once for each kind of thing, that it is left out."""
         if what not in self._losses:
             self._losses.add(what)
             message = f"the debug information leaves out {what}"
             self.module.diagnostics.append(
-                self.module.source.diagnostic("warning", 0, message, help)
+                self.module.source.diagnostic(severity, 0, message, help)
             )

@@ -54,6 +54,8 @@ def complete_chain(program: Program, at: Inst, opcode: i64, args: list[Inst]) ->
         op.UntypedAccessChainKHR <= opcode <= op.UntypedInBoundsAccessChainKHR
     ):
         args.insert(2, module.constants.number(module.types.u32, 0))
+    elif args[1].type.decorations is not None:
+        program.types.check_stride(args[1].type, args[0].type)
     type = args[0].type
     if not program.types.of(type).is_sized:
         raise module.invalid(at, "an access chain steps over a type that has no size")
@@ -75,6 +77,9 @@ def _step(program: Program, at: Inst, type: Type, args: list[Inst], position: i6
     if type.op not in (op.TypeArray, op.TypeVector, op.TypeRuntimeArray, op.TypeMatrix):
         message = "an access chain into this type cannot be written as LLVM IR"
         raise module.unsupported(at, message, "index only arrays, vectors and structs")
+    if type.op == op.TypeVector and 0 < type.element.width < 8 * module.types.size(type.element):
+        message = "LLVM packs the lanes of this vector, so that one of them has no address"
+        raise module.unsupported(at, message, "load and store the whole vector")
     return type.element
 
 

@@ -30,7 +30,6 @@ _CONFLICTS: Final = {
     "optnone": ("alwaysinline", "optsize", "minsize"),
     "optsize": ("optnone",),
     "minsize": ("optnone",),
-    "readnone": ("readonly",),
     "readonly": ("readnone",),
 }
 # LLVM checks what these hold, and a list of strings and constants would not pass.
@@ -89,6 +88,8 @@ def _add_attribute(symbol: Symbol, name: str, value: str | None) -> bool:
             return False
         if word == "optnone" and "noinline" not in present:
             symbol.attributes.append(("noinline", None))
+        if word == "readnone" and ("readonly", None) in symbol.attributes:
+            symbol.attributes.remove(("readonly", None))
         attribute = (word, None)
     if attribute[0] not in present:
         symbol.attributes.append(attribute)

@@ -89,7 +89,7 @@ def construct(emitter: Emitter, inst: Inst, parts: list[Inst]) -> None:
     type = inst.type
     if type.op == op.TypeVector:
         parts = [lane for part in parts for lane in _lanes(emitter, inst, part)]
-    if len(parts) != (len(type.members) if type.op == op.TypeStruct else type.count):
+    if len(parts) != type.part_count:
         raise refusal(emitter, inst, " on this type")
     whole = emitter.module.constants.undefined(type)
     if not parts:

@@ -42,7 +42,9 @@ class ConstantPool:
         if opcode in (op.ConstantComposite, EXPRESSION):
             self._check_parts(value)
             value.args = [self.use(arg) for arg in value.args]
-        elif not is_simple(opcode) and opcode != ASSEMBLY:
+        elif opcode == op.ConstantNull and not self._program.types.of(value.type).has_zero:
+            self._refuse(value)
+        elif not _is_simple(opcode) and opcode != ASSEMBLY:
             from spirula.llvm.output.folding import Folder
 
             return self.use(Folder(self._program).settle(value) or self._refuse(value))
@@ -74,7 +76,7 @@ class ConstantPool:
         raise self._module.unsupported(value, message, "compute the value inside a function")
 
 
-def is_simple(opcode: i64) -> bool:
+def _is_simple(opcode: i64) -> bool:
     """Whether it is the opcode of a constant that has no parts."""
     return op.ConstantTrue <= opcode <= op.Constant or opcode in (
         op.ConstantNull,

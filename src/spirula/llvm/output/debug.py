@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from spirula.analysis.debug_places import Places, described_functions, is_variable
+from spirula.analysis.debug_places import Places, described_functions
 from spirula.grammar import op
 from spirula.grammar.enums import LinkageType, StorageClass
 from spirula.ir.debug import expressions, model
 from spirula.ir.debug.model import Entity, Expression, Program, Record
 from spirula.ir.module import Function, set_linkage
-from spirula.ir.values import Inst, Location
+from spirula.ir.values import Inst, Location, is_variable
 from spirula.llvm.output.debug_entities import EntityNodes
 from spirula.llvm.output.metadata import Attachments, DebugLocation, Node, Value
 

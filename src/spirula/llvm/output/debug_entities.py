@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from spirula.analysis.debug_places import is_variable
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.debug import expressions, model
 from spirula.ir.debug.model import Entity, Expression, Program
+from spirula.ir.values import is_variable
 from spirula.llvm.debug import schema
 from spirula.llvm.output.debug_nodes import DebugNode, ExpressionNode, Field
 from spirula.llvm.output.metadata import Attachments, Metadata, Node

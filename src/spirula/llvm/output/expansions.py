@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
 from spirula.ir.constants import known_bits
-from spirula.ir.values import TYPE_OPERAND, Inst, Type, unpack_string
+from spirula.ir.values import TYPE_OPERAND, Inst, Type, is_non_semantic, unpack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output import composites
 from spirula.llvm.output.decorations import split_string
@@ -38,7 +38,7 @@ _EQUAL: Final = COMPARE + llvm.FIRST_INTEGER_PREDICATE
 _NOT_EQUAL: Final = _EQUAL + 1
 _SIGNED_LESS: Final = _EQUAL + 8
 _SIGNED_DIVIDE: Final = BINARY + 4
-_DEBUG_SETS: Final = ("OpenCL.DebugInfo.100", "DebugInfo", "SPIRV.debug")
+# These have been read, or are kept only on request.
 _QUIET_SETS: Final = ("NonSemantic.Shader.DebugInfo", "NonSemantic.AuxData")
 # They declare something, which those who use it look up.
 _DECLARATIONS: Final = (
@@ -72,8 +72,7 @@ def expand(emitter: Emitter, inst: Inst) -> None:
     elif opcode == op.CopyLogical:
         _copy_logical(emitter, inst, inst, inst.args[0], _MAX_COPIED_PARTS)
     elif opcode == op.CompositeConstructReplicateEXT and inst.type.count <= _MAX_COPIED_PARTS:
-        count = inst.type.count or len(inst.type.members)
-        composites.construct(emitter, inst, inst.args * count)
+        composites.construct(emitter, inst, inst.args * inst.type.part_count)
     elif opcode == op.SizeOf and inst.type.op == op.TypeInt:
         size = emitter.module.types.size(_pointee(emitter, inst, inst.args))
         inst.forward = emitter.module.constants.number(inst.type, size)
@@ -92,9 +91,9 @@ def _skip_extended(emitter: Emitter, inst: Inst) -> None:
         return
     emitter.symbols.skipped_sets.add(instruction_set)
     name = unpack_string(instruction_set.literals)
-    if not name.startswith("NonSemantic.") and name not in _DEBUG_SETS:
+    if not is_non_semantic(inst):
         raise composites.refusal(emitter, inst, f" of the set '{name}'")
-    if not name.startswith(_QUIET_SETS) and name not in _DEBUG_SETS:
+    if not name.startswith(_QUIET_SETS):
         emitter.module.warn(inst, f"the instructions of '{name}' are dropped")
 
 
@@ -161,7 +160,7 @@ def _copy_logical(emitter: Emitter, at: Inst, result: Inst, source: Inst, budget
     if table.of(type) is table.of(source.type):
         result.forward = source
         return
-    count = len(type.members) if type.op == op.TypeStruct else type.count
+    count = type.part_count
     is_alike = type.op == source.type.op and type.count == source.type.count
     is_alike = is_alike and len(type.members) == len(source.type.members)
     if not is_alike or type.op not in (op.TypeStruct, op.TypeArray):
@@ -206,10 +205,12 @@ def _lifetime(emitter: Emitter, inst: Inst) -> None:
         return
     module = emitter.module
     size = module.types.size(root.args[0].type)
-    stated = inst.literals[0]
-    if not stated and inst.args[0].type.op == op.TypePointer:
-        stated = module.types.size(inst.args[0].type.element)
-    if stated >= size or inst.args[0].resolved() is root:
+    pointer, stated = inst.args[0], inst.literals[0]
+    if not stated and pointer.resolved() is root:
+        stated = size
+    elif not stated and pointer.type.op == op.TypePointer:
+        stated = module.types.size(pointer.type.element)
+    if stated >= size:
         name = "llvm.lifetime.start.p0" if inst.op == op.LifetimeStart else "llvm.lifetime.end.p0"
         _call_intrinsic(emitter, inst, name, [emitter.pool.number(module.types.u64, size), root])
 

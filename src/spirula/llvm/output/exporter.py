@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import FunctionControl
 from spirula.ir.module import Module
+from spirula.ir.values import is_variable
 from spirula.llvm.output.bodies import export_body
 from spirula.llvm.output.kernels import Kernels
 from spirula.llvm.output.metadata import Attachments
@@ -19,7 +21,7 @@ def specialize(module: Module, options: Options) -> None:
     if options.spec or any(_may_need_folding(value.op) for value in module.globals):
         from spirula.llvm.output.folding import Folder
 
-        # Types are converted only to be compared, and their lengths are not yet final.
+        # Types are converted only to be compared, so none of these is written.
         scratch = Program(module, TypeTable(module, True), Attachments(module))
         Folder(scratch).specialize(options.spec)
 
@@ -28,11 +30,18 @@ def _may_need_folding(opcode: int) -> bool:
     return opcode not in (op.Variable, op.UntypedVariableKHR, op.ExtInst)
 
 
+def weaken_const_to_pure(module: Module) -> None:
+    """llvm-spirv up to 15 has the two the wrong way round. Builtins are declared after this."""
+    for function in module.functions:
+        if function.control & FunctionControl.Const:
+            function.control = function.control ^ FunctionControl.Const | FunctionControl.Pure
+
+
 def export(module: Module, options: Options, attachments: Attachments) -> Program:
     program = Program(module, TypeTable(module, options.builtins == "spirv"), attachments)
     symbols = Symbols(program)
     for value in module.globals:
-        if value.op in (op.Variable, op.UntypedVariableKHR) and value.forward is None:
+        if is_variable(value) and value.forward is None:
             symbols.add_variable(value)
     for routine in [symbols.add_function(function) for function in module.functions]:
         if routine.is_defined:

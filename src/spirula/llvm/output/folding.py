@@ -10,6 +10,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.limits import MAX_CONSTANT_NESTING
 from spirula.llvm.output.addresses import (
     complete_chain,
     is_chain,
@@ -36,9 +37,8 @@ _ON_FLOATS: Final = (
     op.FNegate, op.FAdd, op.FSub, op.FMul, op.FDiv, op.FRem, op.FMod,
     op.ConvertFToS, op.ConvertFToU, op.ConvertSToF, op.ConvertUToF,
 )  # fmt: skip
+_CHANGING_RESULTS: Final = (Decoration.SaturatedConversion, Decoration.FPRoundingMode)
 _REPLICATES: Final = (op.ConstantCompositeReplicateEXT, op.SpecConstantCompositeReplicateEXT)
-# Those who list and write constants recurse over them, as does LLVM.
-_MAX_NESTING: Final = 64
 _MAX_REPLICAS: Final = 1 << 24
 
 
@@ -54,6 +54,10 @@ class Folder:
         """Forward each constant among the globals to what it comes to, if LLVM has that."""
         module = self._module
         unused = dict(values)
+        arrays: dict[Inst, list[Type]] = {}
+        for type in module.types.all_interned():
+            if type.op == op.TypeArray and type.args:
+                arrays.setdefault(type.args[0], []).append(type)
         for value in module.globals:
             identifier = value.decoration(Decoration.SpecId)
             if identifier is not None and identifier.literals[0] in values and value.type.width:
@@ -61,16 +65,18 @@ class Folder:
                 value.forward = self._given(value, values[identifier.literals[0]])
             elif needs_folding(value.op):
                 value.forward = self.settle(value)
+            for array in arrays.get(value, []):  # Before a later constant asks for its size.
+                array.count = self._length(value)
         self._compute_the_rest()
         for missing in unused:
             message = f"no specialization constant has the id {missing}"
             module.diagnostics.append(module.source.diagnostic("warning", 0, message))
-        for type in module.types.all_interned():
-            if type.op == op.TypeArray and type.args:
-                length = known_bits(type.args[0].resolved())
-                if length is None or length >= 1 << 62:
-                    raise module.invalid(type.args[0], "this is not the length of an array")
-                type.count = length
+
+    def _length(self, constant: Inst) -> int:
+        length = known_bits(constant.resolved())
+        if length is None or length >= 1 << 62:
+            raise self._module.invalid(constant, "this is not the length of an array")
+        return length
 
     def _compute_the_rest(self) -> None:
         kinds = (op.SpecConstantOp, op.SpecConstantComposite)
@@ -112,7 +118,7 @@ class Folder:
         if opcode == op.ConstantFunctionPointerINTEL:
             return self._reinterpret(operands[0], value.type)
         if opcode in _REPLICATES:
-            count = value.type.count or len(value.type.members)
+            count = value.type.part_count
             operands = operands * count if count <= _MAX_REPLICAS else []
         if opcode == op.SpecConstantComposite or opcode in _REPLICATES:
             return self._nested(self._constants.composite(value.type, operands))
@@ -123,6 +129,8 @@ class Folder:
     def _operation(self, value: Inst, operands: list[Inst]) -> Inst | None:
         opcode = value.literals[0]
         type = value.type
+        if any(each.kind in _CHANGING_RESULTS for each in value.decorations or []):
+            return None
         if is_chain(opcode):
             args = list(value.args)
             complete_chain(self._program, value, opcode, args)
@@ -175,7 +183,8 @@ class Folder:
         depth = max([self._nesting.get(arg, 0) for arg in constant.args], default=0)
         if depth or constant.op == EXPRESSION:
             self._nesting[constant] = depth + 1
-        return constant if depth < _MAX_NESTING else None
+        # Those who list and write constants recurse over them, as does LLVM.
+        return constant if depth < MAX_CONSTANT_NESTING else None
 
     def _lanes(self, number: Inst) -> list[int]:
         if number.op == op.ConstantComposite:
@@ -188,7 +197,7 @@ class Folder:
 
     def _on_floats(self, value: Inst, operands: list[Inst]) -> Inst | None:
         source, result = operands[0].type.scalar, value.type.scalar
-        if value.decorations is not None or not (_is_ieee(source) and _is_ieee(result)):
+        if not (_is_ieee(source) and _is_ieee(result)):
             return None
         pairs = zip(self._lanes(operands[0]), self._lanes(operands[-1]), strict=True)
         lanes = [_float_lane(value.literals[0], source, result, *pair) for pair in pairs]

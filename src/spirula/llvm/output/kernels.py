@@ -62,6 +62,8 @@ class Kernels:
         self._module = symbols.program.module
         self._attachments = symbols.program.attachments
         self._lists: dict[str, list[Function]] = {}
+        # Each function that holds a kernel's code but is not the kernel, with the one that is.
+        self._addresses: dict[Inst, Inst] = {}
         self._may_contract = True
         # What llvm-spirv keeps in strings, `kind.kernel.first,second,`, by `kind.kernel`.
         self._stated: dict[str, str] = {}
@@ -82,18 +84,14 @@ class Kernels:
             if entry.model != ExecutionModel.Kernel or entry.function.result_type.op != op.TypeVoid:
                 message = f"the entry point '{entry.name}' is not a kernel that returns nothing"
                 raise self._module.invalid(entry.function, message)
-            routine = self._routine(entry.function)
-            if routine.signature.calls or shares[entry.function] > 1:
-                routine = self._wrap(routine, entry)
-            else:
-                inner = self._namesake(entry)
-                if inner is not None:
-                    self._symbols.merged[routine.value] = inner.value
-                    routine = inner
+            routine = self._choose(entry, shares[entry.function] > 1)
             routine.name, routine.linkage = entry.name, EXTERNAL
             routine.signature.convention = SPIR_KERNEL
+            routine.signature.remove("sret")
             self._describe(entry, routine)
         self._symbols.drop_merged()
+        if self._addresses:
+            self._redirect_addresses()
         self._yield_names()
         for name, functions in self._lists.items():
             self._add_list(name, functions)
@@ -104,8 +102,43 @@ class Kernels:
         assert isinstance(routine, Routine)
         return routine
 
+    def _choose(self, entry: EntryPoint, is_shared: bool) -> Routine:
+        """The function that is to be the kernel."""
+        routine = self._routine(entry.function)
+        has_two_names = routine.linkage != INTERNAL and routine.name != entry.name
+        if routine.signature.calls or is_shared or has_two_names:
+            kernel = self._wrap(routine, entry)
+            self._addresses.setdefault(routine.value, kernel.value)
+            return kernel
+        inner = self._namesake(entry)
+        if inner is None:
+            return routine
+        if inner.signature.calls > 1 or _copied(inner) != _copied(routine):
+            self._addresses[inner.value] = routine.value
+            return routine
+        self._symbols.merged[routine.value] = inner.value
+        return inner
+
+    def _redirect_addresses(self) -> None:
+        """A runtime can launch only the kernel, while a call through a pointer needs the other."""
+        kernels = {
+            function: kernel
+            for function, kernel in self._addresses.items()
+            if function.decoration(Decoration.ReferencedIndirectlyINTEL) is None
+        }
+        for variable in self._program.variables:
+            if variable.initializer is not None:
+                variable.initializer = kernels.get(variable.initializer, variable.initializer)
+        users = list(self._program.constants)
+        for function in self._module.functions:
+            users.extend(function.instructions())
+        for user in users:
+            for position in range(1 if user.op == CALL else 0, len(user.args)):
+                if user.args[position].op == op.Function:
+                    user.args[position] = kernels.get(user.args[position], user.args[position])
+
     def _namesake(self, entry: EntryPoint) -> Routine | None:
-        """The function of the kernel's name, if the entry point is its one caller and no more."""
+        """The function of the kernel's name, if the entry point does nothing but call it."""
         function = entry.function
         body = function.blocks[0].body
         if len(function.blocks) > 1 or len(body) != 1 or body[0].op != CALL:
@@ -114,7 +147,7 @@ class Kernels:
         if callee.op != op.Function or body[0].args[1:] != function.parameters:
             return None
         inner = self._routine(callee)
-        is_whole = inner.is_defined and callee.type is function.type and inner.signature.calls == 1
+        is_whole = inner.is_defined and callee.type is function.type
         return inner if is_whole and inner.name == entry.name else None
 
     def _wrap(self, routine: Routine, entry: EntryPoint) -> Routine:
@@ -244,6 +277,11 @@ class Kernels:
                 if is_opencl or self._options.builtins == "spirv":
                     return note.literals[0], note.literals[1]
         return SourceLanguage.OpenCL_C, 102_000 if self._options.builtins == "cl1.2" else 200_000
+
+
+def _copied(routine: Routine) -> list[bool]:
+    """Whether each parameter is passed by value, which the host must know of a kernel."""
+    return [any(name == "byval" for name, _ in slot) for slot in routine.signature.attributes]
 
 
 def _has(parameter: Inst, attribute: int) -> bool:

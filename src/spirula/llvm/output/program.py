@@ -83,6 +83,11 @@ class Signature:
         self.call_attributes: list[Attribute] = []
         self.calls: i64 = 0
 
+    def remove(self, name: str, first: int = 0) -> None:
+        """Take an attribute out of `attributes`, from position `first` on."""
+        for slot in self.attributes[first:]:
+            slot[:] = [attribute for attribute in slot if attribute[0] != name]
+
 
 class Symbol:
     """A global variable or a function."""

@@ -19,6 +19,7 @@ from spirula.llvm.output.names import Names
 from spirula.llvm.output.program import (
     C_CONVENTION,
     SPIR_FUNC,
+    SPIR_KERNEL,
     Attribute,
     Program,
     Routine,
@@ -98,7 +99,8 @@ class Symbols:
         elif initializer is None:
             constants = self._module.constants
             is_shared = storage == StorageClass.Workgroup
-            initializer = constants.undefined(held) if is_shared else constants.zero(held)
+            has_zero = not is_shared and self.program.types.of(held).has_zero
+            initializer = constants.zero(held) if has_zero else constants.undefined(held)
         if name in _LISTS and held.op == op.TypeArray and initializer is not None:
             linkage = "appending"
         table = self.program.types
@@ -161,9 +163,11 @@ class Symbols:
             self._describe(parameter, parameter.type, slots[position + 1], position)
             for position, parameter in enumerate(function.parameters)
         ]
-        if function.result_type.op != op.TypeVoid:  # LLVM allows `sret` only in place of a result.
-            for slot in slots:
-                slot[:] = [attribute for attribute in slot if attribute[0] != "sret"]
+        # LLVM allows one `sret`, in place of a result.
+        if function.result_type.op != op.TypeVoid:
+            routine.signature.remove("sret")
+        elif len(slots) > 2 and any(name == "sret" for name, _ in slots[1]):
+            routine.signature.remove("sret", 2)
         if any(rests):
             lists: list[Metadata | None] = [self.decorator.listing(function, r) for r in rests]
             attachments = self.program.attachments
@@ -233,7 +237,8 @@ class Symbols:
                 symbol.name = names.claim(f"_{wanted}" if wanted.startswith("llvm.") else wanted)
             elif owners[symbol.name] is not symbol:
                 owner = self.merged[symbol.value] = owners[symbol.name].value
-                if program.types.of(owner.type) is not program.types.of(symbol.value.type):
+                is_alike = program.types.of(owner.type) is program.types.of(symbol.value.type)
+                if not is_alike or _is_kernel_called(symbol, owners[symbol.name]):
                     message = f"'{symbol.name}' names two things that cannot be one"
                     raise self._module.invalid(symbol.value, message)
         self.drop_merged()
@@ -264,14 +269,22 @@ def _link(symbol: Inst) -> tuple[str, str]:
     return name, "linkonce_odr" if kind == LinkageType.LinkOnceODR else EXTERNAL
 
 
+def _is_kernel_called(imported: Symbol, owner: Symbol) -> bool:
+    if not isinstance(imported, Routine) or not isinstance(owner, Routine):
+        return False
+    return imported.signature.calls > 0 and owner.signature.convention == SPIR_KERNEL
+
+
 def _function_attributes(function: Function) -> list[Attribute]:
     """LLVM works out what a body does to memory, and whether it needs `convergent`."""
     control = function.control
     names = ["nounwind"]
     if function.blocks or not control & (FunctionControl.Const | FunctionControl.Pure):
         names.append("convergent")
+    elif control & FunctionControl.Const:  # Only a builtin has this by now.
+        names += ["willreturn", "readnone"]
     else:
-        names += ["willreturn", "readnone" if control & FunctionControl.Const else "readonly"]
+        names += ["convergent", "readonly"]
     if control & FunctionControl.OptNoneEXT:
         names += ["noinline", "optnone"]
     elif control & FunctionControl.DontInline:

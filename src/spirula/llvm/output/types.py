@@ -79,9 +79,11 @@ class LlvmType:
         self.numbers = numbers
         self.name = name
         self.is_sized = kind not in (VOID, OPAQUE, METADATA, FUNCTION)
+        self.has_zero = kind != TARGET or name != "spirv.Image"
         if kind != TARGET:
             for member in members:
                 self.is_sized = self.is_sized and member.is_sized
+                self.has_zero = self.has_zero and member.has_zero
 
 
 class TypeTable:
@@ -117,6 +119,12 @@ class TypeTable:
             name = enumerant_name("StorageClass", storage_class)
             raise self._refusal(f"the storage class {name}", "use one of OpenCL's")
         return _ADDRESS_SPACES[storage_class]
+
+    def check_stride(self, type: Type, element: Type) -> None:
+        """`type` is an array of `element`, or a pointer that steps over such."""
+        stride = type.decoration(Decoration.ArrayStride)
+        if stride is not None and stride.literals[0] != self._module.types.size(element):
+            raise self._refusal("an ArrayStride that is not the element's size", "pad the element")
 
     def _get(
         self, kind: i64, members: list[LlvmType], numbers: list[int], name: str = ""
@@ -156,9 +164,7 @@ class TypeTable:
         return self._handle(type)
 
     def _array(self, type: Type) -> LlvmType:
-        stride = type.decoration(Decoration.ArrayStride)
-        if stride is not None and stride.literals[0] != self._module.types.size(type.element):
-            raise self._refusal("an ArrayStride that is not the element's size", "pad the element")
+        self.check_stride(type, type.element)
         return self._get(ARRAY, [self.of(type.element)], [type.count])
 
     def _struct(self, type: Type) -> LlvmType:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from spirula.analysis.debug_places import Places, described_functions, is_variable
+from spirula.analysis.debug_places import Places, described_functions
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.debug import expressions
 from spirula.ir.debug.model import Entity, Expression, Program, Record
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
-from spirula.ir.values import Inst, Location
+from spirula.ir.values import Inst, Location, is_variable
 from spirula.options import Options
 from spirula.spirv.debug import layouts
 from spirula.spirv.debug.maker import Maker, Operand

@@ -287,7 +287,7 @@ class EntityWriter:
         is_enumeration = type.type is not None and type.type.kind == model.ENUMERATION
         is_qualified = type.type is not None and type.type.kind == model.QUALIFIED
         if is_enumeration or is_qualified or (plain is not None and plain.kind != model.BASIC):
-            self._program.lose("typedefs of types that are not basic, which spirv-val refuses")
+            self._program.note_loss("typedefs of types that are not basic, which spirv-val refuses")
             inner = self._type(type.type)
             self._ready()
             return inner
@@ -301,7 +301,7 @@ class EntityWriter:
         if type.kind == model.VECTOR:
             if plain is not None and plain.kind == model.BASIC and 0 < counts[0] <= _MOST_LANES:
                 return self._share(layouts.VECTOR, [self._refer(plain), counts[0]])
-            self._program.lose("that types of over four lanes are vectors: they become arrays")
+            self._program.note_loss("that types of over four lanes are vectors: they become arrays")
         inner = self._type(type.type)
         self._ready()
         for count in reversed(counts):  # llvm-spirv takes a second count for a lower bound.
