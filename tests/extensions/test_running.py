@@ -117,6 +117,71 @@ def test_bfloat_arithmetic_is_done_in_float():
     assert on_host(back(forward(ir, "SPV_KHR_bfloat16").data), [0x3F004040]) == [0x3F00C110]
 
 
+@pytest.mark.parametrize(
+    "operation, expected",
+    [
+        # 17 * 17 and 7 * 37 lie halfway between two bfloats, and 0xR2000 is 2^-63.
+        ("call bfloat @llvm.fma.bf16(bfloat 17.0, bfloat 17.0, bfloat 0xR2000)", 0x4391),
+        ("call bfloat @llvm.fma.bf16(bfloat 17.0, bfloat -17.0, bfloat 0xRA000)", 0xC391),
+        ("call bfloat @llvm.fma.bf16(bfloat 7.0, bfloat 37.0, bfloat 0xRA000)", 0x4381),
+        ("call bfloat @llvm.fma.bf16(bfloat 7.0, bfloat 37.0, bfloat 0.0)", 0x4382),
+        # 256 + 1 is 256, each time.
+        ("call bfloat @llvm.vector.reduce.fadd(bfloat 256.0, <4 x bfloat> %ones)", 0x4380),
+        ("fneg bfloat 0xR7F81", 0xFF81),
+        ("call bfloat @llvm.fabs.bf16(bfloat 0xRFF81)", 0x7F81),
+    ],
+)
+def test_bfloats_where_a_float_would_differ(operation, expected):
+    ir = kernel(
+        f"""%ones = freeze <4 x bfloat> splat (bfloat 1.0)
+        %r = {operation}
+        store bfloat %r, ptr addrspace(1) %p"""
+    )
+    text = back(forward(ir, "SPV_KHR_bfloat16").data)
+    text = text.replace("_Z3fmafff", "fmaf").replace("_Z4fabsf", "fabsf")
+    assert on_host(text, [0]) == [expected]
+
+
+def test_atomics_move_bfloats_as_integers():
+    ir = kernel(
+        """%first = load atomic bfloat, ptr addrspace(1) %p monotonic, align 2
+        %second = atomicrmw xchg ptr addrspace(1) %p, bfloat %first monotonic
+        store atomic bfloat %second, ptr addrspace(1) %p monotonic, align 2"""
+    )
+    text = back(forward(ir, "SPV_KHR_bfloat16").data)
+    calls = [line for line in text.splitlines() if " call " in line]
+    assert len(calls) == 3 and all("i16" in line and "bfloat" not in line for line in calls)
+
+
+def test_a_signalling_bfloat_is_told_from_a_quiet_one():
+    ir = kernel(
+        """%v = load <2 x bfloat>, ptr addrspace(1) %p
+        %signals = call <2 x i1> @llvm.is.fpclass.v2bf16(<2 x bfloat> %v, i32 1)
+        %r = zext <2 x i1> %signals to <2 x i16>
+        store <2 x i16> %r, ptr addrspace(1) %p"""
+    )
+    assert on_host(back(forward(ir, "SPV_KHR_bfloat16").data), [0x7FC17F81]) == [1]
+
+
+def test_a_narrow_argument_through_a_function_pointer():
+    ir = kernel(
+        """%held = alloca ptr
+        store volatile ptr @widen, ptr %held
+        %callee = load volatile ptr, ptr %held
+        %word = load volatile i32, ptr addrspace(1) %p
+        %byte = trunc i32 %word to i8
+        %r = call spir_func i32 %callee(i8 signext %byte)
+        store i32 %r, ptr addrspace(1) %p""",
+        """define internal spir_func i32 @widen(i8 signext %byte) {
+          %r = sext i8 %byte to i32
+          ret i32 %r
+        }""",
+    )
+    text = back(forward(ir, "SPV_INTEL_function_pointers").data)
+    assert "signext" not in text
+    assert on_host(text, [0x123405]) == [5]
+
+
 def test_a_table_longer_than_an_instruction():
     data = "".join(chr(65 + n % 23) for n in range(70000))
     ir = kernel(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import LinkageType
+from spirula.grammar.enums import Decoration, FunctionParameterAttribute, LinkageType
 from spirula.ir.builder import Builder
 from spirula.ir.constants import is_constant
 from spirula.ir.module import EntryPoint, Function, Module, linkage, set_linkage
@@ -23,10 +23,25 @@ def settle_symbols(module: Module, options: Options) -> None:
                 set_linkage(symbol, LinkageType.Export)
     called = _called_functions(module)
     if "SPV_INTEL_function_pointers" in options.extensions:
-        called |= addressed_functions(module)
+        addressed = addressed_functions(module)
+        called |= addressed
+        for function in module.functions:
+            if function.blocks and function in addressed:
+                _expect_no_widening(function)
     for entry in module.entry_points:
         if entry.function in called or linkage(entry.function) is not None:
             _wrap(module, entry)
+
+
+def _expect_no_widening(function: Function) -> None:
+    """A call through a pointer has no way to say `zeroext` or `signext`, so none is relied on."""
+    widenings = (FunctionParameterAttribute.Zext, FunctionParameterAttribute.Sext)
+    for parameter in function.parameters:
+        parameter.decorations = [
+            note
+            for note in parameter.decorations or []
+            if note.kind != Decoration.FuncParamAttr or note.literals[0] not in widenings
+        ] or None
 
 
 def addressed_functions(module: Module) -> set[Inst]:
