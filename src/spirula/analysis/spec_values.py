@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import Decoration
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
 from spirula.ir.module import Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, decoration_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,11 @@ def is_specializable(value: Inst) -> bool:
 def is_override(value: Inst) -> bool:
     """Whether it is a scalar that a host can set, and not an expression."""
     return op.SpecConstantTrue <= value.op <= op.SpecConstant
+
+
+def spec_id(constant: Inst | None) -> int:
+    """-1 if it has none, which is also so once it has been fixed at a value."""
+    return -1 if constant is None else decoration_value(constant.decorations, Decoration.SpecId)
 
 
 def dependencies(value: Inst) -> list[Inst]:
@@ -95,7 +101,7 @@ def _parts(module: Module, constant: Inst) -> list[Inst]:
     if constant.op == op.ConstantComposite:
         return list(constant.args)
     type = constant.type
-    return [module.constants.zero(type.member(at)) for at in range(type.count or len(type.members))]
+    return [module.constants.zero(type.member(at)) for at in range(type.part_count)]
 
 
 def _inserted(module: Module, whole: Inst, path: tuple[int, ...], part: Inst) -> Inst | None:

@@ -49,6 +49,13 @@ class Usage:
                 users.setdefault(variable, []).append(function)
         return users
 
+    def callers(self) -> dict[Function, list[Function]]:
+        callers: dict[Function, list[Function]] = {}
+        for function, callees in self.callees.items():
+            for callee in callees:
+                callers.setdefault(callee, []).append(function)
+        return callers
+
     def _sweep(self, function: Function) -> None:
         callees: dict[Function, None] = {}
         variables: dict[Inst, None] = {}

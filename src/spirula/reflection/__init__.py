@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import default_value, dependencies, is_override
+from spirula.analysis.spec_values import default_value, dependencies, is_override, spec_id
 from spirula.analysis.usage import Usage
 from spirula.grammar import op
 from spirula.grammar.enums import (
@@ -13,21 +13,15 @@ from spirula.grammar.enums import (
     StorageClass,
 )
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
+from spirula.ir.images import ACCESS, DEPTH, FORMAT, MULTISAMPLED
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import type_name
-from spirula.ir.values import Annotation, Inst, Type, find_annotation
+from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
 from spirula.passes.shader.adaptations import Adaptations
-from spirula.passes.shader.editing import decoration_value, quoted_name
+from spirula.passes.shader.editing import quoted_name
 from spirula.passes.shader.formats import FORMATS
 from spirula.passes.shader.ports import native_builtins
-from spirula.passes.shader.resources import (
-    ACCESS,
-    DEPTH,
-    FORMAT,
-    MULTISAMPLED,
-    Resource,
-    view_dimension,
-)
+from spirula.passes.shader.resources import Resource, view_dimension
 from spirula.passes.shader.shapes import Sizes
 from spirula.passes.shader.textures import image_operations, image_root, is_sampling, sampler_root
 
@@ -83,7 +77,7 @@ class Reflection:
         for variable in self._variables:
             self._named[variable] = self._binding(variable, visibility[variable])
         self._overrides = sorted(
-            [each for each in module.globals if is_override(each)], key=_spec_id
+            [each for each in module.globals if is_override(each)], key=spec_id
         )
         for constant in self._overrides:
             self._named[constant] = _override(constant)
@@ -112,12 +106,9 @@ class Reflection:
         for line in text.split("\n", 16)[:16]:
             if line.startswith("diagnostic(off, "):
                 self._adaptations.add("diagnostic-off", {"rule": line.split(" ")[1].rstrip(");")})
-            directive, _, names = line.rstrip(";").partition(" ")
-            for name in names.split(", "):
-                if directive == "enable":
-                    self._features.add(_ENABLES.get(name, name.replace("_", "-")))
-                elif directive == "requires":
-                    self._language_features.add(name)
+            elif line.startswith("enable "):
+                name = line.split(" ")[1].rstrip(";")
+                self._features.add(_ENABLES.get(name, name.replace("_", "-")))
 
     def _find_filtering(self) -> None:
         """WebGPU lets a sampler filter only if all its textures are floats, and not depths."""
@@ -175,7 +166,7 @@ class Reflection:
             "workgroupSize": [(size and known_bits(size)) or 0 for size in defaults]
         }
         ids = [
-            sorted([_spec_id(each) for each in dependencies(size) if is_override(each)])
+            sorted([spec_id(each) for each in dependencies(size) if is_override(each)])
             for size in mode.args
         ]
         if any(ids):
@@ -254,10 +245,6 @@ def _slot(variable: Inst) -> tuple[int, int]:
     return group, decoration_value(variable.decorations, Decoration.Binding)
 
 
-def _spec_id(constant: Inst) -> int:
-    return decoration_value(constant.decorations, Decoration.SpecId)
-
-
 def _spelled(type: Type) -> str:
     if type.op == op.TypeVector:
         return f"vec{type.count}<{_spelled(type.element)}>"
@@ -285,7 +272,7 @@ def _override(constant: Inst) -> dict[str, object]:
         bits = constant.literals[0]
         default = sign_extended(bits, type.width) if type.signed else bits
     return {
-        "id": _spec_id(constant),
+        "id": spec_id(constant),
         "name": "",
         "type": _spelled(type),
         "default": default,

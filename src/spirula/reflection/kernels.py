@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from spirula.analysis.spec_values import spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Capability
-from spirula.passes.logical.interface.kernels import Interface, spec_id
+from spirula.passes.logical.interface.kernels import Interface
 from spirula.reflection import Reflection
 
 TYPE_CHECKING = False

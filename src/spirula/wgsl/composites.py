@@ -179,8 +179,7 @@ def insert_before_run_time(body: Body, whole: Term, path: tuple[int, ...], new: 
     if not path:
         return new
     type = whole.type
-    count: int = len(type.members) if type.op == op.TypeStruct else type.count
-    parts = [extract(body, whole, index) for index in range(count)]
+    parts = [extract(body, whole, index) for index in range(type.part_count)]
     parts[path[0]] = insert_before_run_time(body, parts[path[0]], path[1:], new)
     body.stage = min(body.stage, OVERRIDE)
     return body.construct(type, parts)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from spirula.analysis.uniformity.operations import is_subgroup_operation
+from spirula.analysis.operations import is_subgroup_operation
 from spirula.grammar import glsl_std, op
 from spirula.ir import tree
 from spirula.ir.atomic import is_atomic_operation
+from spirula.ir.constants import is_constant
+from spirula.ir.images import is_reference
 from spirula.ir.values import Inst
 from spirula.wgsl.body import Body
 from spirula.wgsl.builtins import spell_builtin
@@ -66,9 +68,9 @@ def spell(body: Body, inst: Inst) -> Term | None:
 def _spell_numeric(body: Body, inst: Inst) -> Term:
     type = inst.type
     term = None
-    if type.space < 0 and not op.TypeImage <= type.op <= op.TypeSampledImage:
+    if not is_reference(type):
         if type.scalar.width != 32 and type_refusal(type.scalar) is not None:
-            body.unit.types.name(type)
+            body.unit.types.name(type)  # Naming it records the refusal.
         body.hides_next = _could_fail_early(body, inst)
         term = spell_operator(body, inst) or spell_builtin(body, inst)
         body.hides_next = False
@@ -89,7 +91,7 @@ def _could_fail_early(body: Body, inst: Inst) -> bool:
     for arg in inst.args:
         term = body.usage.value(arg).term
         if term is None:
-            if not op.ConstantTrue <= arg.op <= op.SpecConstantOp and arg.op != op.Undef:
+            if not is_constant(arg):
                 return False
             term = body.unit.constant(arg)
         stage = min(stage, term.stage)

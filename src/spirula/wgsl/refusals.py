@@ -6,7 +6,7 @@ from spirula.errors import Diagnostic
 from spirula.grammar import glsl_std, op
 from spirula.ir import tree
 from spirula.ir.module import Module
-from spirula.ir.values import Inst, Type, unpack_string
+from spirula.ir.values import Inst, Type, is_non_semantic, unpack_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,12 +56,6 @@ def type_refusal(type: Type) -> tuple[str, str] | None:
     if type.op == op.TypeVector and type.count > 4:
         return f"vectors of {type.count}", "use arrays, or vectors of at most 4"
     return None
-
-
-def is_non_semantic(inst: Inst) -> bool:
-    """Whether an instruction of an extended set only carries information for tools."""
-    name = unpack_string(inst.args[0].literals)
-    return name.startswith(("NonSemantic.", "DebugInfo", "OpenCL.DebugInfo"))
 
 
 def instruction_refusal(inst: Inst) -> tuple[str, str]:

@@ -8,16 +8,11 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir import tree
+from spirula.ir.images import is_handle
 from spirula.ir.module import Function
 from spirula.ir.tree import If, Loop, Switch
 from spirula.ir.values import Inst
-from spirula.wgsl.body import (
-    FIRST_LOCAL,
-    ORDER,
-    OUTSIDE,
-    REGIONS_OF_A_KIND,
-    Body,
-)
+from spirula.wgsl.body import FIRST_LOCAL, ORDER, OUTSIDE, REGIONS_OF_A_KIND, Body
 from spirula.wgsl.expressions import spell
 from spirula.wgsl.memory import reference, root, write_store
 from spirula.wgsl.synchronization import check_fence
@@ -176,7 +171,7 @@ class Statements:
         arguments = []
         for arg in inst.args[1:]:
             type = arg.type.element if arg.type.op == op.TypePointer else arg.type
-            if op.TypeImage <= type.op <= op.TypeSampledImage:
+            if is_handle(type):
                 arguments.append(handle(body, arg))
             elif arg.type.is_pointer:
                 arguments.append(address(reference(body, arg)))

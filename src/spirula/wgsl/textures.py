@@ -8,6 +8,15 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Dim, ImageOperands
+from spirula.ir.images import (
+    ARRAYED,
+    AS_STORAGE,
+    DEPTH,
+    DEPTH_COMPARISONS,
+    DIM,
+    MULTISAMPLED,
+    SAMPLED,
+)
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import DERIVATIVES, SHARED, Body
 from spirula.wgsl.composites import extract, is_separable, swizzle
@@ -24,10 +33,6 @@ _WITH_ARGUMENTS: Final = (
     ImageOperands.Bias, ImageOperands.Lod, ImageOperands.Grad, ImageOperands.ConstOffset,
     ImageOperands.Offset, ImageOperands.ConstOffsets, ImageOperands.Sample, ImageOperands.MinLod,
     ImageOperands.MakeTexelAvailable, ImageOperands.MakeTexelVisible, ImageOperands.Offsets,
-)  # fmt: skip
-_COMPARING: Final = (
-    op.ImageSampleDrefImplicitLod, op.ImageSampleDrefExplicitLod,
-    op.ImageSampleProjDrefImplicitLod, op.ImageSampleProjDrefExplicitLod, op.ImageDrefGather,
 )  # fmt: skip
 
 
@@ -58,7 +63,7 @@ def handle(body: Body, value: Inst, wants_sampler: bool = False) -> Term:
 
 
 def _axes(image: Type) -> int:
-    dimension = image.literals[0]
+    dimension = image.literals[DIM]
     return 1 if dimension == Dim.Dim1D else 3 if dimension in (Dim.Dim3D, Dim.Cube) else 2
 
 
@@ -73,13 +78,13 @@ class _Access:
         declared = inst.args[0].type
         self.declared = declared.element if declared.op == op.TypeSampledImage else declared
         self.image = self.texture.type if self.texture.type.op == op.TypeImage else self.declared
-        self.is_depth = self.image.literals[1] == 1 and self.image.literals[4] != 2
-        self.is_arrayed = self.image.literals[2] != 0
-        self.is_storage = self.image.literals[4] == 2
+        self.is_storage = self.image.literals[SAMPLED] == AS_STORAGE
+        self.is_depth = self.image.literals[DEPTH] == 1 and not self.is_storage
+        self.is_arrayed = self.image.literals[ARRAYED] != 0
         self.is_widened = _axes(self.declared) < _axes(self.image)
         self.axes = min(_axes(self.declared), _axes(self.image))
         self.operands: dict[int, list[Inst]] = {}
-        has_third = inst.op in _COMPARING or inst.op in (op.ImageGather, op.ImageWrite)
+        has_third = inst.op in DEPTH_COMPARISONS or inst.op in (op.ImageGather, op.ImageWrite)
         rest = inst.args[3 if has_third else 2 :]
         for bit in _WITH_ARGUMENTS:
             if inst.literals and inst.literals[0] & bit:
@@ -94,7 +99,7 @@ class _Access:
             help = "fetch the texel (texelFetch, Load), or gather it"
             return self._refuse("sampling a texture of integers", help)
         arguments = self._sampling_arguments()
-        name = self._compare_level() if inst.op in _COMPARING else self._level(arguments)
+        name = self._compare_level() if inst.op in DEPTH_COMPARISONS else self._level(arguments)
         offset = self._offset()
         if offset is not None:
             if not _is_small_constant(offset):
@@ -179,14 +184,14 @@ class _Access:
         is_projective = (
             op.ImageSampleProjImplicitLod <= inst.op <= op.ImageSampleProjDrefExplicitLod
         )
-        if self.declared.literals[0] == Dim.Rect:
+        if self.declared.literals[DIM] == Dim.Rect:
             self._refuse("sampling a rectangle texture", "use a 2D one, with coordinates up to 1")
         given = self._float(inst.args[1])
         if is_projective or self._repeats(given):
             given = body.share(given)
         after = [self._nearest(extract(body, given, self.axes))] if self.is_arrayed else []
         point = swizzle(body, given, LANES[: self.axes])
-        if inst.op in _COMPARING:
+        if inst.op in DEPTH_COMPARISONS:
             after.append(self._float(inst.args[2]))
         if is_projective:
             divisor = body.hide(extract(body, given, self.axes))
@@ -242,7 +247,7 @@ class _Access:
         body, inst = self.body, self.inst
         u32 = self.types.u32
         if inst.op == op.ImageQueryLevels:
-            if self.is_storage or self.image.literals[3]:  # Or multisampled: it has one level.
+            if self.is_storage or self.image.literals[MULTISAMPLED]:
                 return body.unit.number(u32, 1)
             return call("textureNumLevels", [self.texture], u32)
         if inst.op == op.ImageQuerySamples:
@@ -250,7 +255,7 @@ class _Access:
         arguments = [self.texture]
         if inst.op == op.ImageQuerySizeLod and not self.is_storage:
             arguments.append(self._not_negative(body.take(inst.args[1])))
-        axes = 2 if self.image.literals[0] == Dim.Cube else _axes(self.image)
+        axes = 2 if self.image.literals[DIM] == Dim.Cube else _axes(self.image)
         size = call(
             "textureDimensions", arguments, self.types.vector(u32, axes) if axes > 1 else u32
         )
@@ -259,7 +264,7 @@ class _Access:
         if inst.type.lanes == size.type.lanes:
             return size
         layers = call("textureNumLayers", [self.texture], u32)
-        if self.declared.literals[0] == Dim.Cube and self.image.literals[0] != Dim.Cube:
+        if self.declared.literals[DIM] == Dim.Cube and self.image.literals[DIM] != Dim.Cube:
             layers = Binary(layers, "/", body.unit.number(u32, 6), u32)
         return body.construct(self.types.shaped_like(inst.type, u32), [size, layers])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, Dim, StorageClass
 from spirula.ir.atomic import is_atomic
+from spirula.ir.images import ACCESS, AS_STORAGE, DIM
 from spirula.ir.types import round_up
 from spirula.ir.values import Annotation, Type, find_annotation
 from spirula.wgsl.names import TEXEL_FORMATS, member_names
@@ -121,7 +122,7 @@ class TypeNames:
             return self._declare(type)
         if type.op == op.TypeSampler:
             return "sampler_comparison" if type.literals else "sampler"
-        if type.op == op.TypeImage and type.literals[0] in _DIMENSIONS:
+        if type.op == op.TypeImage and type.literals[DIM] in _DIMENSIONS:
             return self._texture(type)
         if type.op == op.TypePointer and type.space in ADDRESS_SPACES:
             return f"ptr<{ADDRESS_SPACES[type.space]}, {self.name(type.element)}>"
@@ -131,13 +132,17 @@ class TypeNames:
         return "u32"
 
     def _texture(self, type: Type) -> str:
-        dimension, depth, arrayed, multisampled, sampled, format = type.literals[:6]
+        dimension, depth, arrayed, multisampled, sampled, format = type.literals[:ACCESS]
         shape = _DIMENSIONS[dimension] + ("_array" if arrayed else "")
-        if sampled == 2:
+        if sampled == AS_STORAGE:
             if not 0 < format < len(TEXEL_FORMATS):
                 self._unit.refuse_type("this storage image format", "declare one that WebGPU has")
                 return "u32"
-            access = _ACCESS_MODES[type.literals[6] if len(type.literals) > 6 else 2]
+            access = (
+                _ACCESS_MODES[type.literals[ACCESS]]
+                if len(type.literals) > ACCESS
+                else "read_write"
+            )
             return f"texture_storage_{shape}<{TEXEL_FORMATS[format]}, {access}>"
         if multisampled:
             shape = "multisampled_" + shape

@@ -10,9 +10,9 @@ from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir import tree
 from spirula.ir.constants import known_bits
+from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function
-from spirula.ir.values import Inst
-from spirula.wgsl.refusals import is_non_semantic
+from spirula.ir.values import Inst, is_non_semantic
 from spirula.wgsl.terms import Term
 
 TYPE_CHECKING = False
@@ -212,9 +212,9 @@ class _Cursor:
 def is_transparent(inst: Inst) -> bool:
     opcode = inst.op
     if opcode == op.Load:
-        return op.TypeImage <= inst.type.op <= op.TypeSampledImage
+        return is_handle(inst.type)
     if opcode == op.CopyObject:
-        return inst.type.space >= 0 or op.TypeImage <= inst.type.op <= op.TypeSampledImage
+        return is_reference(inst.type)
     return (
         opcode == op.AccessChain
         or opcode == op.InBoundsAccessChain

@@ -20,12 +20,13 @@ Afterwards the `name` of each entry point, variable and override is the one that
 
 from __future__ import annotations
 
+from spirula.analysis.spec_values import is_override
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass
 from spirula.ir import tree
 from spirula.ir.module import EntryPoint, Function, Module
-from spirula.ir.values import Annotation, Inst, find_annotation
+from spirula.ir.values import Annotation, Inst, decoration_value, find_annotation
 from spirula.wgsl.body import (
     FIRST_PRIVATE,
     OUTSIDE,
@@ -120,7 +121,7 @@ class _Writer:
         for entry in self.module.entry_points:
             self._callees[entry.function] = Callee(names.in_module(entry.name, "main"))
         for inst in self.module.globals:
-            if op.SpecConstantTrue <= inst.op <= op.SpecConstant:
+            if is_override(inst):
                 self._global_names[inst] = names.in_module(inst.name, "setting")
         for inst in self.module.globals:
             if inst.op == op.Variable:
@@ -158,8 +159,8 @@ class _Writer:
             kind = f"<{ADDRESS_SPACES[space]}>"
         elif space != StorageClass.UniformConstant:
             unit.refuse(inst, "a variable of this storage class", "put it in a buffer")
-        group = _number(inst, Decoration.DescriptorSet)
-        binding = _number(inst, Decoration.Binding)
+        group = decoration_value(inst.decorations, Decoration.DescriptorSet, 0)
+        binding = decoration_value(inst.decorations, Decoration.Binding, 0)
         return f"@group({group}) @binding({binding}) var{kind} {declaration};"
 
     def _callees_first(self) -> list[Function]:
@@ -295,11 +296,6 @@ def _builtin_value(unit: Unit, function: Function, builtin: int) -> str:
         if found is not None and found.literals[0] == builtin and term is not None:
             return term.text
     return ""
-
-
-def _number(variable: Inst, decoration: int) -> int:
-    found = variable.decoration(decoration)
-    return 0 if found is None else found.literals[0]
 
 
 def _paragraph(lines: list[str]) -> str:

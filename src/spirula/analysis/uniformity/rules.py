@@ -6,7 +6,8 @@ functions, and only pointers to function variables are passed to functions.
 
 from __future__ import annotations
 
-from spirula.analysis.order import DepthFirst
+from spirula.analysis.calls import callees_first
+from spirula.analysis.operations import is_barrier, is_subgroup_operation, takes_derivatives
 from spirula.analysis.uniformity.facts import (
     AGREED,
     INDIVIDUAL,
@@ -17,15 +18,11 @@ from spirula.analysis.uniformity.facts import (
     Join,
     grade_all,
 )
-from spirula.analysis.uniformity.operations import (
-    is_barrier,
-    is_subgroup_operation,
-    takes_derivatives,
-)
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, StorageClass
 from spirula.ir import tree
 from spirula.ir.atomic import is_atomic_operation
+from spirula.ir.images import ACCESS
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import Loop
 from spirula.ir.values import Annotation, Inst
@@ -69,16 +66,6 @@ class Uniformity:
         fact = Fact(sources, floor)
         self.facts.append(fact)
         return fact
-
-
-def callees_first(module: Module) -> list[Function]:
-    numbers: dict[Inst, int] = {function: n for n, function in enumerate(module.functions)}
-    calls = [
-        [numbers[inst.args[0]] for inst in function.instructions() if inst.op == op.FunctionCall]
-        for function in module.functions
-    ]
-    search = DepthFirst([*calls, list(range(len(calls)))], len(calls))
-    return [module.functions[number] for number in search.postorder[:-1]]
 
 
 class _Output:
@@ -334,7 +321,7 @@ class _Walker:
 
     def _is_writable(self, image: Inst) -> bool:
         type = self._root(image).type
-        return type.is_pointer and type.element.literals[6:] == (AccessQualifier.ReadWrite,)
+        return type.is_pointer and type.element.literals[ACCESS:] == (AccessQualifier.ReadWrite,)
 
 
 def _memory_grade(variable: Inst) -> i64:

@@ -7,6 +7,7 @@ from spirula.analysis.escapes import Escapes, Use
 from spirula.grammar import op
 from spirula.grammar.enums import AddressingModel
 from spirula.ir.graph import Block, Phi
+from spirula.ir.images import is_handle
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import Printer, block_name
 from spirula.ir.values import Inst
@@ -16,7 +17,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_HANDLES: Final = (op.TypeImage, op.TypeSampler, op.TypeSampledImage)
 _REPEATABLE: Final = (
     op.AccessChain, op.InBoundsAccessChain, op.CopyObject, op.ImageTexelPointer, op.Image,
     op.SampledImage,
@@ -76,7 +76,7 @@ class _Closer:
         if self.module.is_kernel or value.op == op.Phi:
             return value.type.op != op.TypeSampledImage
         is_logical = self.module.addressing == AddressingModel.Logical
-        return value.type.op not in _HANDLES and not (value.type.is_pointer and is_logical)
+        return not is_handle(value.type) and not (value.type.is_pointer and is_logical)
 
     def _close(self, value: Inst, uses: list[Use]) -> None:
         """Walk back from the uses to the loop, with a phi at each exit and each join on the way."""
@@ -121,7 +121,7 @@ class _Closer:
 
     def _repeat(self, value: Inst, use: Use) -> None:
         """A logical pointer or a handle cannot pass through a phi, so it is made again."""
-        is_handle_load = value.op == op.Load and value.type.op in _HANDLES
+        is_handle_load = value.op == op.Load and is_handle(value.type)
         if value.op not in _REPEATABLE and not is_handle_load:
             message = "this pointer or handle leaves its loop, and no phi may carry it"
             raise self.module.unsupported(value, message, "make it again after the loop")

@@ -19,13 +19,9 @@ def explain_changes(module: Module, function: Function, before: dict[Block, Merg
     for block in function.blocks:
         old, new = _spelled(before.get(block)), _spelled(block.merge)
         if old != new:
-            change = (
-                f"changed {old} to {new}"
-                if old and new
-                else f"added {new}"
-                if new
-                else f"removed {old}"
-            )
+            change = f"added {new}" if new else f"removed {old}"
+            if old and new:
+                change = f"changed {old} to {new}"
             module.explain(block.terminator, f"{change} in {block_name(block)}")
 
 

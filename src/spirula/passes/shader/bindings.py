@@ -10,16 +10,11 @@ from spirula.analysis.usage import Usage
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, Decoration, ExecutionModel, StorageClass
+from spirula.ir.images import ACCESS, is_handle
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.passes.shader.editing import quoted_name, retype
-from spirula.passes.shader.resources import (
-    ACCESS,
-    DESCRIPTOR,
-    PUSH_CONSTANTS,
-    Resource,
-    is_handle,
-)
+from spirula.passes.shader.resources import DESCRIPTOR, PUSH_CONSTANTS, Resource
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,16 +6,18 @@ condition on which they must agree is passed from the first invocation to the re
 
 from __future__ import annotations
 
+from spirula.analysis.uniformity.certainty import Certainty
 from spirula.analysis.uniformity.facts import AGREED, INDIVIDUAL, UNIFORM, Fact, grade_all
-from spirula.analysis.uniformity.rules import Uniformity, callees_first
+from spirula.analysis.uniformity.rules import Uniformity
 from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
 from spirula.ir import tree
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
-from spirula.ir.tree import If, Loop
-from spirula.ir.values import Annotation, Inst, Type, find_annotation
+from spirula.ir.tree import If
+from spirula.ir.values import Annotation, Inst, Type, decoration_value, insert_after_variables
+from spirula.passes.shader.editing import add_parameter
 
 
 def make_barriers_uniform(module: Module) -> list[Inst]:
@@ -25,11 +27,7 @@ def make_barriers_uniform(module: Module) -> list[Inst]:
     uniformity = Uniformity(module)
     if not uniformity.divergent_barriers():
         return []
-    deciding = _deciding_branches(uniformity)
-    # Supposing them all uniform shows which ones are not so for a reason of their own.
-    for fact in deciding:
-        fact.trusted = True
-    grade_all(uniformity.facts)
+    deciding = _trust_deciding_branches(uniformity)
     doubtful = _still_doubtful(deciding)
     _load_uniformly(doubtful)
     grade_all(uniformity.facts)
@@ -56,18 +54,14 @@ def disputed_branches(module: Module, only_overtaking: bool) -> set[Inst]:
     """
     if not _has_barrier(module):
         return set()
-    uniformity = Uniformity(module)
-    deciding = _deciding_branches(uniformity)
-    for fact in deciding:
-        fact.trusted = True
-    grade_all(uniformity.facts)
+    deciding = _trust_deciding_branches(Uniformity(module))
     disputed = {
         fact.branch
         for fact in deciding
         if fact.branch is not None and fact.condition is not None and fact.condition.grade > AGREED
     }
     if disputed and only_overtaking:
-        return disputed & _Certainty(module).in_uncertain_loops(module)
+        return disputed & Certainty(module).in_uncertain_loops()
     return disputed
 
 
@@ -93,10 +87,17 @@ def _trace(starts: list[Fact], with_conditions: bool) -> list[Fact]:
     return found
 
 
-def _deciding_branches(uniformity: Uniformity) -> list[Fact]:
-    """Those that decide who comes to a barrier, in the order of the text."""
+def _trust_deciding_branches(uniformity: Uniformity) -> list[Fact]:
+    """Those that decide who comes to a barrier, in the order of the text.
+
+    Supposing them all uniform shows which ones are not so for a reason of their own.
+    """
     flows = set(_trace([flow for _, flow in uniformity.barriers], with_conditions=False))
-    return [fact for fact in uniformity.facts if fact.branch is not None and fact in flows]
+    deciding = [fact for fact in uniformity.facts if fact.branch is not None and fact in flows]
+    for fact in deciding:
+        fact.trusted = True
+    grade_all(uniformity.facts)
+    return deciding
 
 
 def _still_doubtful(branches: list[Fact]) -> list[Fact]:
@@ -123,7 +124,7 @@ def shown_branch(branch: Inst) -> Inst:
 
 def _check_agreement(module: Module, grades: dict[Inst, int]) -> None:
     """Refuse the branches on which the invocations of a valid program may really part."""
-    certainty = _Certainty(module)
+    certainty = Certainty(module)
     refusals: list[Diagnostic] = []
     for branch, grade in grades.items():
         if grade == AGREED:
@@ -140,79 +141,6 @@ def _check_agreement(module: Module, grades: dict[Inst, int]) -> None:
             refusals.append(module.diagnostic("error", shown_branch(branch), message, help))
     if refusals:
         raise Unsupported(*refusals)
-
-
-class _Certainty:
-    """Where a barrier is sure to be reached. Who goes there, takes all the others along."""
-
-    def __init__(self, module: Module) -> None:
-        # The functions and constructs that nobody passes without a barrier.
-        self._certain: set[Inst] = set()
-        self._behaviors: dict[Inst, int] = {}
-        # The exits from loops in which those who stay are sure to reach a barrier.
-        self.loop_exits: set[Inst] = set()
-        for function in callees_first(module):
-            if function.tree is not None:
-                self._behaviors.update(tree.behaviors(function.tree))
-                for sequence in reversed(tree.all_sequences(function.tree)):
-                    for inst in sequence:
-                        self._examine(inst)
-                if self._is_certain(function.tree):
-                    self._certain.add(function)
-
-    def is_decided_by_barriers(self, branch: Inst) -> bool:
-        arms = tree.children(branch)
-        return len(arms) > 0 and sum([not self._is_certain(arm) for arm in arms]) <= 1
-
-    def in_uncertain_loops(self, module: Module) -> set[Inst]:
-        found: set[Inst] = set()
-        for function in module.functions:
-            for sequence in tree.all_sequences(function.tree or []):
-                for inst in sequence:
-                    if inst in found or (inst.op == tree.LOOP and inst not in self._certain):
-                        for arm in tree.children(inst):
-                            found.update(arm)
-        return found
-
-    def _examine(self, inst: Inst) -> None:
-        arms = tree.children(inst)
-        if isinstance(inst, Loop):
-            arms = [inst.body + inst.continuing]
-            self._find_exits(arms[0])
-        if arms and all(self._is_certain(arm) for arm in arms):
-            self._certain.add(inst)
-
-    def _find_exits(self, iteration: list[Inst]) -> None:
-        is_ahead = self._is_certain(iteration)
-        for inst in reversed(iteration):
-            if is_ahead and self._is_plain_exit(inst):
-                self.loop_exits.add(inst)
-            if self._is_barrier(inst):
-                is_ahead = True
-            elif self._may_jump(inst):
-                is_ahead = False
-
-    def _is_plain_exit(self, inst: Inst) -> bool:
-        if isinstance(inst, If):
-            ways = [tree.sequence_behavior(arm, self._behaviors) for arm in tree.children(inst)]
-            return sorted(ways) == [tree.GOES_ON, tree.EXITS]
-        return inst.op == tree.BREAK_IF
-
-    def _is_certain(self, sequence: list[Inst]) -> bool:
-        for inst in sequence:
-            if self._is_barrier(inst):
-                return True
-            if self._may_jump(inst):
-                break
-        return False
-
-    def _is_barrier(self, inst: Inst) -> bool:
-        """The loads that have just become barriers are no promise of the input's."""
-        target = inst.args[0] if inst.op == op.FunctionCall else inst
-        return inst.op == op.ControlBarrier or target in self._certain
-
-    def _may_jump(self, inst: Inst) -> bool:
-        return tree.sequence_behavior([inst], self._behaviors) != tree.GOES_ON
 
 
 class _Broadcaster(Builder):
@@ -252,13 +180,11 @@ class _Broadcaster(Builder):
         return variable
 
     def _find_first(self, function: Function) -> None:
-        body = function.tree or []
-        count = len([inst for inst in body if inst.op == op.Variable])
         self.out = []
         self.replacing(function)
         index = self._local_index(function)
         self.store(self._is_first, self.compare(op.IEqual, index, self.like(index, 0)))
-        body[count:count] = self.out
+        insert_after_variables(function.tree or [], self.out)
 
     def _local_index(self, function: Function) -> Inst:
         for parameter in function.parameters:
@@ -267,14 +193,10 @@ class _Broadcaster(Builder):
             for member, decorations in parameter.type.member_decorations.items():
                 if _is_local_index(decorations):
                     return self.extract(parameter, member)
-        parameter = self.make(op.FunctionParameter, self.types.u32, [])
-        parameter.name = "local_index"
+        parameter = add_parameter(self.module, function, self.types.u32, "local_index")
         parameter.decorate(Decoration.BuiltIn, (BuiltIn.LocalInvocationIndex,))
-        function.parameters.append(parameter)
-        function.type = self.types.get(op.TypeFunction, [*function.type.members, parameter.type])
         return parameter
 
 
 def _is_local_index(decorations: list[Annotation] | None) -> bool:
-    builtin = find_annotation(decorations, Decoration.BuiltIn)
-    return builtin is not None and builtin.literals[0] == BuiltIn.LocalInvocationIndex
+    return decoration_value(decorations, Decoration.BuiltIn) == BuiltIn.LocalInvocationIndex

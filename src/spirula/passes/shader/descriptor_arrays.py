@@ -13,6 +13,7 @@ from spirula.grammar.enums import StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.graph import Block
+from spirula.ir.images import is_handle
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 from spirula.passes.shader.editing import (
@@ -24,7 +25,7 @@ from spirula.passes.shader.editing import (
     quoted_name,
     replace_globals,
 )
-from spirula.passes.shader.resources import Resource, is_handle
+from spirula.passes.shader.resources import Resource
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,13 +7,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import is_constant
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Annotation, Inst, Type, find_annotation
-
-
-def decoration_value(decorations: list[Annotation] | None, kind: int, default: int = -1) -> int:
-    """The number that a decoration holds."""
-    found = find_annotation(decorations, kind)
-    return default if found is None or not found.literals else found.literals[0]
+from spirula.ir.values import Inst, Type
 
 
 def is_array(type: Type) -> bool:

@@ -6,8 +6,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import EntryPoint, Module
-from spirula.ir.values import Annotation, Inst
-from spirula.passes.shader.editing import add_parameter, chain, decoration_value, new_variable
+from spirula.ir.values import Annotation, Inst, decoration_value, insert_after_variables
+from spirula.passes.shader.editing import add_parameter, chain, new_variable
 from spirula.passes.shader.ports import (
     DRAW_PARAMETER_NAMES,
     Leaf,
@@ -52,11 +52,7 @@ class Inputs:
                 path = [*leaf.path, 0] if leaf.builtin == BuiltIn.SampleMask else leaf.path
                 indices = [builder.u32(index) for index in path]
                 builder.store(chain(builder, variable, indices, value.type), value)
-        body = entry.function.blocks[0].body
-        start = 0
-        while start < len(body) and body[start].op == op.Variable:
-            start += 1
-        body[start:start] = builder.out
+        insert_after_variables(entry.function.blocks[0].body, builder.out)
         return held
 
     def _add_parameters(

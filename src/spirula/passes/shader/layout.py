@@ -296,7 +296,7 @@ class _Access:
             return self._load_word(place)
         elif _is_looped(type):
             return self._copy_by_loop(place, None)
-        parts = [self.load(self.step(place, builder.u32(at))) for at in range(_part_count(type))]
+        parts = [self.load(self.step(place, builder.u32(at))) for at in range(type.part_count)]
         return builder.construct(type, parts)
 
     def _load_word(self, place: _Place) -> Inst:
@@ -323,7 +323,7 @@ class _Access:
         elif _is_looped(value.type):
             self._copy_by_loop(place, value)
         else:
-            for at in range(_part_count(value.type)):
+            for at in range(value.type.part_count):
                 self.store(self.step(place, builder.u32(at)), builder.extract(value, at))
 
     def _converted(self, value: Inst, type: Type) -> Inst:
@@ -369,7 +369,3 @@ class _Access:
 
 def _is_looped(type: Type) -> bool:
     return type.op == op.TypeArray and (type.count > _MAX_UNROLLED or type.depth > 3)
-
-
-def _part_count(type: Type) -> int:
-    return type.count or len(type.members)

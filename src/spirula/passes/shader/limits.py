@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.analysis.uniformity.operations import is_subgroup_operation
+from spirula.analysis.operations import is_subgroup_operation
 from spirula.analysis.usage import Usage, is_chain
 from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
@@ -16,12 +16,13 @@ from spirula.grammar.enums import (
     ImageFormat,
     StorageClass,
 )
+from spirula.ir.images import ARRAYED, AS_STORAGE, DIM, FORMAT, MULTISAMPLED, SAMPLED, is_handle
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.printer import enumerant_name, opcode_name, type_name
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, decoration_value
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.descriptor_arrays import find_unbounded_choices
-from spirula.passes.shader.editing import decoration_value, innermost, quoted_name, variables_in
+from spirula.passes.shader.editing import innermost, quoted_name, variables_in
 from spirula.passes.shader.formats import FORMATS
 from spirula.passes.shader.guarantees import warn_of_lost_guarantees
 from spirula.passes.shader.inputs import SUBGROUP_MASKS
@@ -33,15 +34,7 @@ from spirula.passes.shader.ports import (
     leaves_of,
     native_builtins,
 )
-from spirula.passes.shader.resources import (
-    ARRAYED,
-    BUFFER_SPACES,
-    DIM,
-    FORMAT,
-    MULTISAMPLED,
-    SAMPLED,
-    is_handle,
-)
+from spirula.passes.shader.resources import BUFFER_SPACES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -245,7 +238,7 @@ class _Limits:
 def _lacking_texture(image: Type) -> tuple[str, str] | None:
     """What WGSL lacks of an image type, and the way out."""
     dim, format = image.literals[DIM], image.literals[FORMAT]
-    is_storage = image.literals[SAMPLED] == 2 and dim != Dim.SubpassData
+    is_storage = image.literals[SAMPLED] == AS_STORAGE and dim != Dim.SubpassData
     if dim == Dim.Buffer:
         return "texel buffers", "use a storage buffer"
     if dim == Dim.TileImageDataEXT:

@@ -6,7 +6,7 @@ workgroup variable can depend on an override.
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import dependencies, fold, is_override, is_specializable
+from spirula.analysis.spec_values import dependencies, fold, is_override, is_specializable, spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import (
     BuiltIn,
@@ -19,10 +19,10 @@ from spirula.grammar.enums import (
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import type_name
-from spirula.ir.values import Annotation, Inst, Type, find_annotation
+from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
 from spirula.options import Options
 from spirula.passes.shader.adaptations import Adaptations
-from spirula.passes.shader.editing import decoration_value, quoted_name
+from spirula.passes.shader.editing import quoted_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ _SIZE_MODES: Final = (ExecutionMode.LocalSize, ExecutionMode.LocalSizeId)
 def settle_overrides(module: Module, options: Options, adaptations: Adaptations) -> None:
     _move_workgroup_size(module)
     specializable = [each for each in module.globals if is_specializable(each)]
-    ids = {_spec_id(each) for each in specializable}
+    ids = {spec_id(each) for each in specializable}
     _apply_options(module, specializable, options)
     if specializable:
         _merge_equal_ids(module, specializable)
@@ -50,8 +50,8 @@ def settle_overrides(module: Module, options: Options, adaptations: Adaptations)
                 _fold_if_constant(module, constant)
         for type in sized:
             _settle_length(module, type)
-    for spec_id in sorted(ids - {_spec_id(each) for each in specializable} - {-1}):
-        adaptations.add("constant-fixed", {"id": spec_id})
+    for id in sorted(ids - {spec_id(each) for each in specializable} - {-1}):
+        adaptations.add("constant-fixed", {"id": id})
     module.globals = [
         each for each in module.globals if each.op == op.Variable or is_specializable(each)
     ]
@@ -107,15 +107,11 @@ def _name_workgroup_sizes(module: Module) -> None:
                 size.name = f"workgroup_size_{axis}"
 
 
-def _spec_id(constant: Inst) -> int:
-    return decoration_value(constant.decorations, Decoration.SpecId)
-
-
 def _apply_options(module: Module, specializable: list[Inst], options: Options) -> None:
-    for spec_id, value in options.spec.items():
-        chosen = [each for each in specializable if _spec_id(each) == spec_id and spec_id >= 0]
+    for id, value in options.spec.items():
+        chosen = [each for each in specializable if spec_id(each) == id and id >= 0]
         if not chosen:
-            message = f"no specialization constant has the id {spec_id}"
+            message = f"no specialization constant has the id {id}"
             module.diagnostics.append(module.source.diagnostic("warning", 0, message))
         for constant in chosen:
             bits = _bits_of(constant.type, value)
@@ -147,19 +143,19 @@ def _merge_equal_ids(module: Module, specializable: list[Inst]) -> None:
     """glslang writes `local_size_x_id = 0` and `constant_id = 0` as two constants."""
     groups: dict[int, list[Inst]] = {}
     for constant in specializable:
-        if _spec_id(constant) >= 0:
-            groups.setdefault(_spec_id(constant), []).append(constant)
+        if spec_id(constant) >= 0:
+            groups.setdefault(spec_id(constant), []).append(constant)
     merged: dict[Inst, None] = {}
-    for spec_id, group in groups.items():
+    for id, group in groups.items():
         kept = ([each for each in group if each.name] or group)[0]
         for other in group:
             if other is kept:
                 continue
             if other.type.width != kept.type.width:
-                message = f"constants of different sizes have the SpecId {spec_id}"
+                message = f"constants of different sizes have the SpecId {id}"
                 raise module.unsupported(other, message, "give each an id of its own")
             if (other.op, other.literals) != (kept.op, kept.literals):
-                message = f"constants with the SpecId {spec_id} differ in their defaults"
+                message = f"constants with the SpecId {id} differ in their defaults"
                 module.warn(
                     other, message, f"all take that of {quoted_name(kept)} unless it is set"
                 )
@@ -175,9 +171,9 @@ def _merge_equal_ids(module: Module, specializable: list[Inst]) -> None:
 
 def _fix_if_inexpressible(module: Module, constant: Inst) -> None:
     type = constant.type
-    if _spec_id(constant) < 0:
+    if spec_id(constant) < 0:
         _fold_if_constant(module, constant)
-    elif _spec_id(constant) > _LARGEST_ID:
+    elif spec_id(constant) > _LARGEST_ID:
         _fix(module, constant, f"has an id above {_LARGEST_ID}")
     elif type.width not in (1, 32) and not (type.op == op.TypeFloat and type.width == 16):
         _fix(module, constant, f"has the type {type_name(type)}")
@@ -193,7 +189,7 @@ def _fix(module: Module, value: Inst, reason: str) -> None:
                 part,
                 f"the specialization constant {quoted_name(part)} {reason}, which a WGSL override "
                 "cannot: it is fixed at its default",
-                f"choose another value with --spec {_spec_id(part)}=VALUE",
+                f"choose another value with --spec {spec_id(part)}=VALUE",
             )
         _fold_if_constant(module, part)
 

@@ -10,12 +10,13 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.constants import is_constant
-from spirula.ir.graph import Block, Merge, Phi
+from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, insert_after_variables
 from spirula.limits import INLINING_BUDGET, INLINING_GROWTH, MAX_TYPE_DEPTH
+from spirula.passes.copying import copy_blocks, copy_instruction
 from spirula.passes.growth import Growth
-from spirula.passes.shader.pointers_choices import is_handle, is_reference, resolve_choices
+from spirula.passes.shader.pointers_choices import resolve_choices
 from spirula.passes.shader.pointers_values import pass_by_value
 
 TYPE_CHECKING = False
@@ -155,7 +156,7 @@ class _Specializer:
         inside = {value: copy.parameters[at] for value, at in arguments.positions.items()}
         prologue = []
         for value in arguments.rebuilt:
-            twin = _twin(value)
+            twin = copy_instruction(value, keeps_ids=True)
             twin.args = [inside.get(arg, arg) for arg in value.args]
             for position, index in enumerate(arguments.indices.get(value, [])):
                 if isinstance(index, Inst):
@@ -169,12 +170,11 @@ class _Specializer:
             new = values[parameter] = copy.parameters[at] if at >= 0 else inside.get(arg, arg)
             if new.op == op.FunctionParameter and not new.name:
                 new.name = parameter.name
-        if not self._growth.allows(_copy_blocks(callee, copy, values)):
+        copy.blocks = copy_blocks(callee.blocks, values, keeps_ids=True)
+        if not self._growth.allows(len(copy.instructions())):
             message = "too many combinations of pointers and textures are passed to functions"
             raise module.unsupported(call, message, "pass values or indices instead")
-        body = copy.blocks[0].body
-        variables = len([inst for inst in body if inst.op == op.Variable])
-        body[variables:variables] = prologue
+        insert_after_variables(copy.blocks[0].body, prologue)
         return copy
 
 
@@ -205,43 +205,3 @@ def _drop_unused_references(function: Function) -> None:
 
 def _is_derivation(inst: Inst) -> bool:
     return inst.op in _DERIVATIONS and is_reference(inst.type)
-
-
-def _twin(inst: Inst) -> Inst:
-    twin = Inst(inst.op, inst.type, inst.args, inst.literals)
-    _copy_details(inst, twin)
-    return twin
-
-
-def _copy_details(inst: Inst, twin: Inst) -> None:
-    twin.name = inst.name
-    twin.decorations = None if inst.decorations is None else list(inst.decorations)
-    twin.flags = inst.flags
-    twin.place = inst.place
-    twin.location = inst.location
-    twin.id = inst.id
-
-
-def _copy_blocks(source: Function, copy: Function, values: dict[Inst, Inst]) -> int:
-    """Returns the number of instructions copied."""
-    blocks = {block: Block(block.name, _twin(block.terminator)) for block in source.blocks}
-    for old, new in blocks.items():
-        new.id = old.id
-        new.targets = [blocks[target] for target in old.targets]
-        merge = old.merge
-        if merge is not None:
-            target = merge.continue_target
-            latch = None if target is None else blocks[target]
-            new.merge = Merge(blocks[merge.block], latch, merge.control)
-        for phi in old.phis:
-            new.phis.append(Phi(phi.type, phi.args, [blocks[block] for block in phi.sources]))
-            _copy_details(phi, new.phis[-1])
-            values[phi] = new.phis[-1]
-        for inst in old.body:
-            new.body.append(_twin(inst))
-            values[inst] = new.body[-1]
-        copy.blocks.append(new)
-    instructions = copy.instructions()
-    for inst in instructions:
-        inst.args = [values.get(arg, arg) for arg in inst.args]
-    return len(instructions)

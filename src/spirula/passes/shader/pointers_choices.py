@@ -12,6 +12,7 @@ from spirula.grammar import op
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Phi
+from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.shader.editing import Helper, chain
@@ -25,14 +26,6 @@ if TYPE_CHECKING:
 # In a route's path, the step into an array, a matrix or a vector.
 _ANY_ELEMENT: Final = -1
 _MOST_ROUTES: Final = 24
-
-
-def is_handle(type: Type) -> bool:
-    return op.TypeImage <= type.op <= op.TypeSampledImage
-
-
-def is_reference(type: Type) -> bool:
-    return type.space >= 0 or op.TypeImage <= type.op <= op.TypeSampledImage
 
 
 def resolve_choices(module: Module, function: Function) -> list[Inst]:

@@ -11,7 +11,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, insert_after_variables
+from spirula.passes.shader.editing import set_result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,11 +55,8 @@ def _take_values(module: Module, function: Function) -> bool:
             variables.append(old)
             builder.replacing(old)
             builder.store(old, new)
-    body = function.blocks[0].body
-    declared = len([inst for inst in body if inst.op == op.Variable])
-    body[declared:declared] = variables + builder.out
-    parameters = [parameter.type for parameter in function.parameters]
-    function.type = module.types.function(function.result_type, parameters)
+    insert_after_variables(function.blocks[0].body, variables + builder.out)
+    set_result(module, function, function.result_type)
     return len(variables) > 0
 
 

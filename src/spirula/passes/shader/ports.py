@@ -9,24 +9,24 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
 from spirula.ir.module import Module
-from spirula.ir.values import Annotation, Inst, Type, find_annotation
-from spirula.passes.shader.editing import decoration_value, quoted_name
+from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
+from spirula.passes.shader.editing import quoted_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
 # Builtins by their names in WGSL.
-VERTEX_INPUTS: Final = {
+_VERTEX_INPUTS: Final = {
     BuiltIn.VertexIndex: "vertex_index",
     BuiltIn.InstanceIndex: "instance_index",
 }
-VERTEX_OUTPUTS: Final = {BuiltIn.Position: "position", BuiltIn.ClipDistance: "clip_distances"}
+_VERTEX_OUTPUTS: Final = {BuiltIn.Position: "position", BuiltIn.ClipDistance: "clip_distances"}
 _SUBGROUP_INPUTS: Final = {
     BuiltIn.SubgroupSize: "subgroup_size",
     BuiltIn.SubgroupLocalInvocationId: "subgroup_invocation_id",
 }
-FRAGMENT_INPUTS: Final = {
+_FRAGMENT_INPUTS: Final = {
     BuiltIn.FragCoord: "position",
     BuiltIn.FrontFacing: "front_facing",
     BuiltIn.SampleId: "sample_index",
@@ -34,8 +34,8 @@ FRAGMENT_INPUTS: Final = {
     BuiltIn.PrimitiveId: "primitive_index",
     **_SUBGROUP_INPUTS,
 }
-FRAGMENT_OUTPUTS: Final = {BuiltIn.FragDepth: "frag_depth", BuiltIn.SampleMask: "sample_mask"}
-COMPUTE_INPUTS: Final = {
+_FRAGMENT_OUTPUTS: Final = {BuiltIn.FragDepth: "frag_depth", BuiltIn.SampleMask: "sample_mask"}
+_COMPUTE_INPUTS: Final = {
     BuiltIn.LocalInvocationId: "local_invocation_id",
     BuiltIn.LocalInvocationIndex: "local_invocation_index",
     BuiltIn.GlobalInvocationId: "global_invocation_id",
@@ -75,10 +75,10 @@ _INHERITED: Final = (
 def native_builtins(model: int, space: int) -> dict[int, str]:
     is_input = space == StorageClass.Input
     if model == ExecutionModel.Vertex:
-        return VERTEX_INPUTS if is_input else VERTEX_OUTPUTS
+        return _VERTEX_INPUTS if is_input else _VERTEX_OUTPUTS
     if model == ExecutionModel.Fragment:
-        return FRAGMENT_INPUTS if is_input else FRAGMENT_OUTPUTS
-    return COMPUTE_INPUTS if is_input else {}
+        return _FRAGMENT_INPUTS if is_input else _FRAGMENT_OUTPUTS
+    return _COMPUTE_INPUTS if is_input else {}
 
 
 def is_type_of(builtin: int, type: Type) -> bool:
@@ -142,7 +142,7 @@ def leaves_of(module: Module, variable: Inst) -> list[Leaf]:
             leaf.location = -1
             leaves.append(leaf)
         elif type.op in (op.TypeStruct, op.TypeArray, op.TypeMatrix):
-            count = type.count or len(type.members)
+            count = type.part_count
             if len(leaves) + count > _MAX_LEAVES:
                 message = f"{quoted_name(variable)} takes more than {_MAX_LEAVES} locations"
                 raise module.unsupported(variable, message, "pass the data in a buffer")

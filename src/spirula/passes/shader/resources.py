@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, Dim, StorageClass
+from spirula.ir.images import ARRAYED, AS_STORAGE, DIM, SAMPLED
 from spirula.ir.module import Module
-from spirula.ir.values import Inst, Type
-from spirula.passes.shader.editing import decoration_value, display_name, innermost, variables_in
+from spirula.ir.values import Inst, Type, decoration_value
+from spirula.passes.shader.editing import display_name, innermost, variables_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,14 +19,6 @@ DRAW_PARAMETERS: Final = "draw-parameters"
 
 BUFFER_SPACES: Final = (StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant)
 
-# Positions in the literals of an image type.
-DIM: Final = 0
-DEPTH: Final = 1
-ARRAYED: Final = 2
-MULTISAMPLED: Final = 3
-SAMPLED: Final = 4
-FORMAT: Final = 5
-ACCESS: Final = 6
 
 _DIMENSIONS: Final = {Dim.Dim1D: "1d", Dim.Dim3D: "3d", Dim.Cube: "cube"}
 
@@ -94,10 +87,6 @@ def view_dimension(image: Type) -> str:
     return shape + ("-array" if image.literals[ARRAYED] else "")
 
 
-def is_handle(type: Type) -> bool:
-    return op.TypeImage <= type.op <= op.TypeSampledImage
-
-
 def _descriptor_type(space: int, type: Type) -> str:
     if type.op == op.TypeSampler:
         return "sampler"
@@ -106,7 +95,7 @@ def _descriptor_type(space: int, type: Type) -> str:
     if type.op == op.TypeImage:
         if type.literals[DIM] == Dim.SubpassData:
             return "input-attachment"
-        return "storage-image" if type.literals[SAMPLED] == 2 else "sampled-image"
+        return "storage-image" if type.literals[SAMPLED] == AS_STORAGE else "sampled-image"
     if space == StorageClass.StorageBuffer or type.decoration(Decoration.BufferBlock):
         return "storage-buffer"
     return "uniform-buffer"

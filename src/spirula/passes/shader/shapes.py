@@ -16,8 +16,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.module import Module
 from spirula.ir.types import round_up
-from spirula.ir.values import Annotation, Inst, Type
-from spirula.passes.shader.editing import decoration_value, innermost, is_array, quoted_name
+from spirula.ir.values import Annotation, Inst, Type, decoration_value
+from spirula.passes.shader.editing import innermost, is_array, quoted_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -13,14 +13,8 @@ from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageCl
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst
-from spirula.passes.shader.editing import (
-    Helper,
-    add_parameter,
-    decoration_value,
-    retype,
-    variables_in,
-)
+from spirula.ir.values import Inst, decoration_value
+from spirula.passes.shader.editing import Helper, add_parameter, retype, variables_in
 from spirula.passes.shader.inputs import Inputs
 from spirula.passes.shader.outputs import match_interpolation, return_outputs
 from spirula.passes.shader.resources import Resource
@@ -86,7 +80,7 @@ def _retype_chains(module: Module) -> None:
 
 def _wrap_entry_points(module: Module, usage: Usage) -> None:
     """Give an entry point a function of its own, and one place to gather its outputs."""
-    shared = {callee for callees in usage.callees.values() for callee in callees}
+    shared = set(usage.callers())
     seen: set[Function] = set()
     for entry in module.entry_points:
         (shared if entry.function in seen else seen).add(entry.function)
@@ -121,10 +115,7 @@ def _pass_values(
     known: dict[Function, dict[Inst, Inst]],
 ) -> None:
     """Replace loads of the inputs in `values`, adding parameters on the way from entry points."""
-    callers: dict[Function, list[Function]] = {}
-    for function, callees in usage.callees.items():
-        for callee in callees:
-            callers.setdefault(callee, []).append(function)
+    callers = usage.callers()
     for variable, waiting in values.items():
         for function in waiting:
             held = known.setdefault(function, {})

@@ -18,21 +18,24 @@ from spirula.grammar.enums import (
 )
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
-from spirula.ir.module import Module
-from spirula.ir.values import Inst, Type
-from spirula.passes.shader.editing import new_variable, quoted_name, replace_globals, variables_in
-from spirula.passes.shader.formats import FORMATS
-from spirula.passes.shader.resources import (
+from spirula.ir.images import (
     ARRAYED,
+    AS_STORAGE,
     DEPTH,
+    DEPTH_COMPARISONS,
     DIM,
     FORMAT,
     MULTISAMPLED,
     SAMPLED,
-    Resource,
+    WITH_SAMPLER,
     is_handle,
-    view_dimension,
+    is_image_operation,
 )
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type
+from spirula.passes.shader.editing import new_variable, quoted_name, replace_globals, variables_in
+from spirula.passes.shader.formats import FORMATS
+from spirula.passes.shader.resources import Resource, view_dimension
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,11 +55,6 @@ _ASSUMED_FORMATS: Final = {
     2: (ImageFormat.Rg32f, ImageFormat.Rg32ui, ImageFormat.Rg32i),
     4: (ImageFormat.Rgba32f, ImageFormat.Rgba32ui, ImageFormat.Rgba32i),
 }
-
-_COMPARISONS: Final = (
-    op.ImageSampleDrefImplicitLod, op.ImageSampleDrefExplicitLod, op.ImageDrefGather,
-    op.ImageSampleProjDrefImplicitLod, op.ImageSampleProjDrefExplicitLod,
-)  # fmt: skip
 
 
 def type_textures(module: Module, resources: dict[Inst, Resource]) -> None:
@@ -88,16 +86,12 @@ def image_operations(module: Module) -> list[Inst]:
         inst
         for function in module.functions
         for inst in function.instructions()
-        if _is_operation(inst)
+        if is_image_operation(inst)
     ]
 
 
-def _is_operation(inst: Inst) -> bool:
-    return bool(inst.args) and is_handle(inst.args[0].type) and not is_handle(inst.type)
-
-
 def _needs(inst: Inst) -> int:
-    if inst.op in _COMPARISONS:
+    if inst.op in DEPTH_COMPARISONS:
         return _COMPARE
     mask = inst.literals[0] if inst.literals else 0
     if inst.op == op.ImageGather:
@@ -134,7 +128,7 @@ class _Textures:
             for block in function.blocks:
                 builder.out = []
                 for inst in block.body:
-                    if _is_operation(inst):
+                    if is_image_operation(inst):
                         self._rewrite(inst)
                     elif inst.op == op.ImageTexelPointer:  # The writer refuses it by name.
                         inst.args[0] = self._texture(self._checked(inst, inst.args[0]), 0)
@@ -162,7 +156,8 @@ class _Textures:
         type = old.type.element if is_sampling(inst) else old.type
         handle = builder.emit(op.Load, type, [self._texture(image_root(old), _needs(inst))])
         if is_sampling(inst):
-            sampler = self._sampler(self._checked(inst, sampler_root(old)), inst.op in _COMPARISONS)
+            compares = inst.op in DEPTH_COMPARISONS
+            sampler = self._sampler(self._checked(inst, sampler_root(old)), compares)
             handle = builder.emit(op.SampledImage, old.type, [handle, builder.load(sampler)])
         inst.args[0] = handle
         if type.literals[DIM] == Dim.SubpassData and inst.op == op.ImageRead:
@@ -212,7 +207,7 @@ class _Textures:
     def _texture_type(self, original: Inst, image: Type, is_depth: bool) -> Type:
         dim, arrayed = image.literals[DIM], image.literals[ARRAYED]
         needs = self.needs[original]
-        is_storage = image.literals[SAMPLED] == 2 and dim != Dim.SubpassData
+        is_storage = image.literals[SAMPLED] == AS_STORAGE and dim != Dim.SubpassData
         if is_storage and dim == Dim.Cube:
             dim, arrayed = Dim.Dim2D, 1
         # WGSL's 1D textures have neither levels nor layers.
@@ -221,14 +216,16 @@ class _Textures:
         shape = (dim, 1 if is_depth else 0, arrayed, image.literals[MULTISAMPLED])
         format = image.literals[FORMAT]
         if not is_storage or (format == ImageFormat.Unknown and not needs & _WRITE):
-            return self.types.get(op.TypeImage, image.members, (*shape, 1, ImageFormat.Unknown))
+            return self.types.get(
+                op.TypeImage, image.members, (*shape, WITH_SAMPLER, ImageFormat.Unknown)
+            )
         if format == ImageFormat.Unknown:
             format = self._assumed_format(original, image.element)
         access = _access(original, needs)
         if access == AccessQualifier.ReadWrite and FORMATS[format][2] is None:
             message = f"WebGPU cannot both read and write {FORMATS[format][0]} in one shader"
             self.module.warn(original, message, "use two textures, or a 32-bit format")
-        return self.types.get(op.TypeImage, image.members, (*shape, 2, format, access))
+        return self.types.get(op.TypeImage, image.members, (*shape, AS_STORAGE, format, access))
 
     def _assumed_format(self, original: Inst, texel: Type) -> int:
         needs = self.needs[original]
@@ -265,7 +262,7 @@ class _Textures:
 
 def _can_be_depth(image: Type) -> bool:
     is_float = image.element.op == op.TypeFloat
-    return is_float and image.literals[SAMPLED] != 2 and image.literals[DIM] != Dim.Dim3D
+    return is_float and image.literals[SAMPLED] != AS_STORAGE and image.literals[DIM] != Dim.Dim3D
 
 
 def _access(variable: Inst, needs: int) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.analysis.uniformity.operations import is_subgroup_operation
+from spirula.analysis.operations import is_subgroup_operation
 from spirula.grammar import op
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module

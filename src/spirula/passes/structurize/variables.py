@@ -10,9 +10,10 @@ from spirula.grammar.enums import StorageClass
 from spirula.ir import tree
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
+from spirula.ir.images import is_reference
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import Loop
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, is_variable
 from spirula.passes.structurize.nodes import Edge, Graph, Node
 
 TYPE_CHECKING = False
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 # be what another pass left on a constant. Region 0 holds what the sweep has not yet come to.
 _LOCAL: Final = 0x5EC << 40
 
-_HANDLES: Final = (op.TypeImage, op.TypeSampler, op.TypeSampledImage)
 _REPEATABLE: Final = (
     op.AccessChain, op.InBoundsAccessChain, op.PtrAccessChain, op.InBoundsPtrAccessChain,
     op.ImageTexelPointer, op.CopyObject, op.Bitcast, op.Select, op.SampledImage, op.Image,
@@ -75,13 +75,13 @@ class Variables(Builder):
         for phi in block.phis:
             phi.mark = _LOCAL
         for inst in block.body:
-            if _is_variable(inst):
+            if is_variable(inst):
                 inst.mark = 0
                 self.declared.append(inst)
             else:
                 inst.mark = _LOCAL
         if len(self.declared) > count:
-            block.body = [inst for inst in block.body if not _is_variable(inst)]
+            block.body = [inst for inst in block.body if not is_variable(inst)]
 
     def replace_phis(self, graph: Graph) -> None:
         """Each is stored on the edges and loaded where its block starts, so phis may swap."""
@@ -238,12 +238,8 @@ class Variables(Builder):
         sequence[:] = merged
 
 
-def _is_variable(inst: Inst) -> bool:
-    return inst.op == op.Variable or inst.op == op.UntypedVariableKHR
-
-
 def _is_repeatable(value: Inst) -> bool:
-    if not value.type.is_pointer and value.type.op not in _HANDLES:
+    if not is_reference(value.type):
         return False
     if value.op == op.Load:
         return value.args[0].type.space == StorageClass.UniformConstant

@@ -18,8 +18,8 @@ from spirula.passes.logical.builtins.integers import extended
 from spirula.passes.logical.builtins.rows import ALL, Row
 from spirula.passes.logical.builtins.table import RELAXED, ROWS
 from spirula.passes.logical.builtins.transfers import TRANSFERS, Events, Transfers, untyped
+from spirula.passes.logical.dead_code import remove_dead_code
 from spirula.passes.logical.formulas import Formulas, Number
-from spirula.passes.logical.memory.dead_code import remove_dead_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
-from spirula.passes.logical.memory.dead_code import remove_dead_code
+from spirula.passes.logical.dead_code import remove_dead_code
 from spirula.passes.logical.memory.words import PartBudget
 
 TYPE_CHECKING = False
@@ -102,7 +102,7 @@ def _work_by_members(module: Module, block: Block, parts: PartBudget) -> None:
 def _copy(builder: Builder, value: Inst, type: Type) -> Inst:
     if value.type is type:
         return value
-    positions = range(type.count or len(type.members))
+    positions = range(type.part_count)
     parts = [_copy(builder, builder.extract(value, at), type.member(at)) for at in positions]
     return builder.construct(type, parts)
 
@@ -113,6 +113,6 @@ def _select(builder: Builder, condition: Inst, if_true: Inst, if_false: Inst) ->
         return builder.select(condition, if_true, if_false)
     parts = [
         _select(builder, condition, builder.extract(if_true, at), builder.extract(if_false, at))
-        for at in range(type.count or len(type.members))
+        for at in range(type.part_count)
     ]
     return builder.construct(type, parts)

@@ -5,6 +5,17 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, Dim, ImageFormat, ImageOperands, StorageClass
 from spirula.ir.builder import Builder
+from spirula.ir.images import (
+    ACCESS,
+    ARRAYED,
+    AS_STORAGE,
+    DEPTH,
+    DIM,
+    MULTISAMPLED,
+    WITH_SAMPLER,
+    is_handle,
+    is_image_operation,
+)
 from spirula.ir.module import Function
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
@@ -12,7 +23,6 @@ from spirula.passes.logical.interface.kernels import IMAGE, SAMPLER, Argument, I
 from spirula.passes.logical.interface.sampling import LINEAR, NEAREST, Sampling, fetch
 from spirula.passes.shader.editing import Helper, new_variable
 from spirula.passes.shader.formats import FORMATS
-from spirula.passes.shader.resources import ACCESS, ARRAYED, DEPTH, DIM, MULTISAMPLED, is_handle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,10 +40,6 @@ def lower_images(interface: Interface) -> None:
         message = f"--image-format names '{min(unmatched)}', which is no image that a kernel writes"
         help = "give the argument's position, counted from 0"
         raise interface.module.source.unsupported(0, message, help)
-
-
-def _is_operation(inst: Inst) -> bool:
-    return bool(inst.args) and is_handle(inst.args[0].type) and not is_handle(inst.type)
 
 
 class _Images(Builder):
@@ -61,7 +67,7 @@ class _Images(Builder):
         for block in self._function.blocks:
             self.out = []
             for inst in block.body:
-                if _is_operation(inst):
+                if is_image_operation(inst):
                     self.replacing(inst)
                     inst.forward = self._lower(inst)
                 elif not is_handle(inst.type):
@@ -113,21 +119,25 @@ class _Images(Builder):
         shape = (form[DIM], 0, 0, 0)
         access = form[ACCESS] if len(form) > ACCESS else AccessQualifier.ReadOnly
         if access == AccessQualifier.ReadOnly:
-            return self.types.get(op.TypeImage, [texel], (*shape, 1, ImageFormat.Unknown))
+            return self.types.get(
+                op.TypeImage, [texel], (*shape, WITH_SAMPLER, ImageFormat.Unknown)
+            )
         format = self._format(argument, texel)
-        literals = (*shape, 2, format, access)
+        literals = (*shape, AS_STORAGE, format, access)
         return self.types.get(op.TypeImage, [self._texel_of(format)], literals)
 
     def _format(self, argument: Argument, texel: Type) -> int:
         formats = self._interface.options.image_formats
         keys = [key for key in (argument.source_name, str(argument.position)) if key in formats]
         self._unmatched.difference_update(keys)
-        if not keys:
+        if keys:
+            name = formats[keys[0]]
+        else:
             kind = "float" if texel.op == op.TypeFloat else "sint" if texel.signed else "uint"
-            message = f"the written image '{argument.name}' must have the format rgba32{kind}"
+            name = f"rgba32{kind}"
+            message = f"the written image '{argument.name}' must have the format {name}"
             help = f"choose it with --image-format {argument.position}=FORMAT"
             self.module.warn(self._function, message, help)
-        name = formats[keys[0]] if keys else f"rgba32{kind}"
         fitting = {
             row[0]: format
             for format, row in FORMATS.items()

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
+from spirula.analysis.spec_values import spec_id
 from spirula.grammar import op
-from spirula.grammar.enums import (
-    Decoration,
-    ExecutionMode,
-    FunctionParameterAttribute,
-    StorageClass,
-)
+from spirula.grammar.enums import Decoration, ExecutionMode, StorageClass
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type, find_annotation
 from spirula.options import Options
+from spirula.passes.logical.memory.chains import is_by_value
 from spirula.passes.shader.adaptations import Adaptations
-from spirula.passes.shader.editing import decoration_value
 from spirula.passes.shader.resources import Resource
 
 TYPE_CHECKING = False
@@ -73,9 +69,6 @@ class Interface:
     """The overrides that it makes stay out of the module until the other passes are done."""
 
     def __init__(self, module: Module, options: Options) -> None:
-        if not module.entry_points:
-            help = "mark a function as a kernel (spir_kernel), or link it with one that calls it"
-            raise module.source.unsupported(0, "the module has no kernel", help)
         names: dict[Inst, str] = {}
         for entry in module.entry_points:
             if entry.function in names:
@@ -147,18 +140,9 @@ class Interface:
         return arguments
 
 
-def spec_id(constant: Inst | None) -> int:
-    """-1 if there is no override, or if `--spec` has fixed it."""
-    return -1 if constant is None else decoration_value(constant.decorations, Decoration.SpecId)
-
-
 def copied_type(parameter: Inst) -> Type | None:
     """What a `byval` pointer points at; None for any other parameter."""
-    for each in parameter.decorations or []:
-        is_attribute = each.kind == Decoration.FuncParamAttr
-        if is_attribute and each.literals[0] == FunctionParameterAttribute.ByVal:
-            return parameter.args[0].type
-    return None
+    return parameter.args[0].type if is_by_value(parameter) else None
 
 
 def _kind(parameter: Inst) -> str:
@@ -170,12 +154,3 @@ def _kind(parameter: Inst) -> str:
     if type.space in (StorageClass.CrossWorkgroup, StorageClass.UniformConstant):
         return BUFFER
     return LOCAL if type.space == StorageClass.Workgroup else ""
-
-
-def prepend(entry: EntryPoint, insts: list[Inst]) -> None:
-    """Put instructions at the start of a kernel, after its variables."""
-    body = entry.function.blocks[0].body
-    start = 0
-    while start < len(body) and body[start].op in (op.Variable, op.UntypedVariableKHR):
-        start += 1
-    body[start:start] = insts

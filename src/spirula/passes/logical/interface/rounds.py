@@ -18,11 +18,11 @@ from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, decoration_value
+from spirula.passes.logical.blocks import Splits
 from spirula.passes.logical.interface.kernels import Interface, Kernel
-from spirula.passes.logical.memory.blocks import Splits
 from spirula.passes.shader.broadcast import disputed_branches, shown_branch
-from spirula.passes.shader.editing import decoration_value, new_variable, variables_in
+from spirula.passes.shader.editing import new_variable, variables_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,11 +10,11 @@ from spirula.grammar.enums import AccessQualifier, Decoration, MemorySemantics, 
 from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
+from spirula.ir.images import ACCESS
 from spirula.ir.values import Inst
 from spirula.passes.logical.interface.kernels import Interface
 from spirula.passes.logical.interface.work_items import require_subgroups
 from spirula.passes.shader.editing import variables_in
-from spirula.passes.shader.resources import ACCESS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,15 +11,10 @@ from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import Module
 from spirula.ir.types import round_up
-from spirula.ir.values import Annotation, Inst, Type
-from spirula.passes.logical.interface.kernels import (
-    VALUE,
-    Argument,
-    Interface,
-    Kernel,
-    copied_type,
-    prepend,
-)
+from spirula.ir.values import Annotation, Inst, Type, insert_after_variables
+from spirula.passes.logical.interface.kernels import VALUE, Argument, Interface, Kernel, copied_type
+from spirula.passes.logical.memory.chains import is_composite
+from spirula.passes.logical.memory.words import part_offsets
 from spirula.passes.shader.editing import chain, new_variable, set_result
 
 TYPE_CHECKING = False
@@ -52,7 +47,7 @@ class _Placer(Builder):
             kept = [each for each in function.parameters if each.forward is None]
             function.parameters = kept + self._words
             set_result(self.module, function, function.result_type)
-            prepend(kernel.entry, self.out)
+            insert_after_variables(function.blocks[0].body, self.out)
             function.follow_forwards()
 
     def _place(self, argument: Argument, start: int) -> int:
@@ -91,14 +86,10 @@ class _Placer(Builder):
 
     def _assemble(self, argument: Argument, type: Type, offset: int) -> Inst:
         types = self.types
-        if type.op == op.TypeStruct or type.op == op.TypeArray or type.op == op.TypeVector:
-            if type.op == op.TypeStruct:
-                offsets = types.offsets(type)[:-1]
-            else:
-                offsets = [at * types.size(type.element) for at in range(type.count)]
+        if is_composite(type):
             parts = [
                 self._assemble(argument, type.member(at), offset + within)
-                for at, within in enumerate(offsets)
+                for at, within in enumerate(part_offsets(types, type))
             ]
             return self.construct(type, parts)
         if not type.width:
@@ -146,6 +137,6 @@ def gather_values(module: Module, kernel: Kernel) -> Inst:
         block.member_names[index] = member.name
         member.forward = builder.load(chain(builder, buffer, [builder.u32(index)], member.type))
         member.forward.name = member.name
-    prepend(kernel.entry, builder.out)
+    insert_after_variables(function.blocks[0].body, builder.out)
     function.follow_forwards()
     return buffer

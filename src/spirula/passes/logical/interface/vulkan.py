@@ -6,12 +6,12 @@ from spirula.analysis.spec_values import is_override
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, ExecutionMode, StorageClass
 from spirula.ir.constants import known_bits
+from spirula.ir.images import ACCESS
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import FAST_MATH, Annotation, Inst
 from spirula.passes.logical.interface.kernels import Interface
 from spirula.passes.shader.editing import retype, variables_in
-from spirula.passes.shader.resources import ACCESS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ from spirula.grammar.enums import BuiltIn, Decoration, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function
 from spirula.ir.printer import enumerant_name
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, decoration_value
 from spirula.passes.logical.interface.kernels import Interface
-from spirula.passes.shader.editing import add_parameter, decoration_value, new_variable
+from spirula.passes.shader.editing import add_parameter, new_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,10 +76,7 @@ class _WorkItems(Builder):
         """If kernels differ in their sizes, the functions that they call take them as arguments."""
         if all(kernel.size == self._size for kernel in self._interface.kernels):
             return
-        callers: dict[Function, list[Function]] = {}
-        for caller, callees in Usage(self.module).callees.items():
-            for callee in callees:
-                callers.setdefault(callee, []).append(caller)
+        callers = Usage(self.module).callers()
         waiting = [
             function
             for function in readers

@@ -16,11 +16,11 @@ from spirula.passes.kernel.constant_expressions import lower_constant_expression
 from spirula.passes.kernel.legalize import legalize_types
 from spirula.passes.kernel.symbols import settle_symbols
 from spirula.passes.kernel.variables import hoist_variables
+from spirula.passes.logical.blocks import remove_unreachable
+from spirula.passes.logical.dead_code import remove_dead_code, remove_trivial_phis
 from spirula.passes.logical.memory.accesses import lower_accesses
 from spirula.passes.logical.memory.addresses import Access, resolve_addresses
-from spirula.passes.logical.memory.blocks import remove_unreachable
 from spirula.passes.logical.memory.copies import expand_copies
-from spirula.passes.logical.memory.dead_code import remove_dead_code, remove_trivial_phis
 from spirula.passes.logical.memory.inline import inline_functions, keep_called_functions
 from spirula.passes.logical.memory.loose import (
     drop_pointer_casts,

@@ -15,7 +15,7 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
-from spirula.passes.logical.memory.blocks import Splits
+from spirula.passes.logical.blocks import Splits
 from spirula.passes.logical.memory.chains import CASTS, CHAINS, Step, is_address
 from spirula.passes.logical.memory.offsets import Offset, find_units
 from spirula.passes.logical.memory.roots import FOREIGN, Origins, Root

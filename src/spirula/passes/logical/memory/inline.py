@@ -5,43 +5,27 @@ Bodies are copied from the top down, so the work is that of writing the result o
 
 from __future__ import annotations
 
+from spirula.analysis.calls import reach_functions
 from spirula.grammar import op
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 from spirula.limits import INLINING_BUDGET, INLINING_GROWTH
+from spirula.passes.copying import copy_blocks
 from spirula.passes.growth import Growth
-from spirula.passes.logical.memory.blocks import Splits, remove_unreachable
+from spirula.passes.logical.blocks import Splits, remove_unreachable
+from spirula.passes.logical.dead_code import remove_trivial_phis
 from spirula.passes.logical.memory.chains import accessed_type, is_plain_data
-from spirula.passes.logical.memory.dead_code import remove_trivial_phis
 
 
 def keep_called_functions(module: Module) -> None:
     """Keep the functions that kernels reach, each after those that it calls."""
-    ordered: list[Function] = []
-    # False while a function is on the path of calls being walked, and True after.
-    is_finished: dict[Function, bool] = {}
-    for entry in module.entry_points:
-        if entry.function in is_finished:
-            continue
-        is_finished[entry.function] = False
-        path = [(entry.function, _calls(entry.function))]
-        while path:
-            function, calls = path[-1]
-            if not calls:
-                is_finished[function] = True
-                ordered.append(path.pop()[0])
-                continue
-            call = calls.pop()
-            callee = _callee(module, call)
-            if callee not in is_finished:
-                is_finished[callee] = False
-                path.append((callee, _calls(callee)))
-            elif not is_finished[callee]:
-                message = f"this call of '{callee.name}' is recursive, and shaders have no stack"
-                raise module.unsupported(call, message, "use a loop, with an array as its stack")
-    module.functions = ordered
+    reached, recursive = reach_functions(module, lambda _, function: _calls(function), _callee)
+    if recursive is not None:
+        message = f"this call of '{recursive.args[0].name}' is recursive, and shaders have no stack"
+        raise module.unsupported(recursive, message, "use a loop, with an array as its stack")
+    module.functions = reached
 
 
 def _calls(function: Function) -> list[Inst]:
@@ -156,21 +140,11 @@ class _Inliner:
 
     def _copy_body(self, callee: Function, call: Inst) -> list[Block]:
         values = dict(zip(callee.parameters, call.args[1:], strict=True))
-        blocks = {block: Block(block.name, block.terminator) for block in callee.blocks}
-        made: list[Inst] = []
-        for block, copy in blocks.items():
-            for phi in block.phis:
-                copy.phis.append(Phi(phi.type, phi.args, [blocks[each] for each in phi.sources]))
-                made.append(_take_details(copy.phis[-1], phi, values))
-            for inst in [*block.body, block.terminator]:
-                twin = Inst(inst.op, inst.type, inst.args, inst.literals)
-                made.append(_take_details(twin, inst, values))
-                (self.variables if inst.op == op.UntypedVariableKHR else copy.body).append(twin)
-            copy.terminator = copy.body.pop()
-            copy.targets = [blocks[target] for target in block.targets]
-        for inst in made:
-            inst.args = [values.get(arg, arg) for arg in inst.args]
-        return list(blocks.values())
+        copies = copy_blocks(callee.blocks, values, keeps_ids=False)
+        for copy in copies:
+            self.variables += [inst for inst in copy.body if inst.op == op.UntypedVariableKHR]
+            copy.body = [inst for inst in copy.body if inst.op != op.UntypedVariableKHR]
+        return copies
 
     def _return_to(self, after: Block, copies: list[Block], call: Inst) -> None:
         result = Phi(call.type, [], [])
@@ -184,14 +158,3 @@ class _Inliner:
         if result.args:
             after.phis.append(result)
             call.forward = result
-
-
-def _take_details(twin: Inst, original: Inst, values: dict[Inst, Inst]) -> Inst:
-    values[original] = twin
-    twin.name = original.name
-    twin.flags = original.flags
-    twin.place = original.place
-    twin.location = original.location
-    if original.decorations is not None:
-        twin.decorations = list(original.decorations)
-    return twin

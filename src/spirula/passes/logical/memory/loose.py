@@ -7,7 +7,7 @@ from spirula.grammar.enums import Decoration, LinkageType, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import float_bits
 from spirula.ir.module import Function, Module, follow_forwards, set_linkage
-from spirula.ir.values import Inst, Type, unpack_string
+from spirula.ir.values import Inst, Type, is_non_semantic
 from spirula.options import Options
 from spirula.passes.kernel.calls.work_items import built_in_name
 from spirula.passes.logical.memory.chains import is_address, is_by_value
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from typing import Final
 
 _MARKERS: Final = (op.LifetimeStart, op.LifetimeStop, op.Nop, op.AssumeTrueKHR)
-_DEBUG_SETS: Final = ("NonSemantic.", "DebugInfo", "OpenCL.DebugInfo.100", "SPIRV.debug")
 
 
 def loosen_module(module: Module, options: Options) -> None:
@@ -122,7 +121,7 @@ class _Loosener:
                     inst.args.append(build.constants.number(self.types.size_t, size))
                 elif inst.op == op.PtrDiff:
                     _subtract(build, inst)
-                elif inst.op == op.ExtInst and _is_debug(inst):
+                elif inst.op == op.ExtInst and is_non_semantic(inst):
                     continue
                 elif inst.op == op.SizeOf and inst.args[0].type.op == op.TypePointer:
                     size = self.types.size(inst.args[0].type.element)
@@ -148,10 +147,6 @@ class _Loosener:
 
     def _untyped(self, type: Type) -> Type:
         return self.types.untyped_pointer(type.space) if type.is_pointer else type
-
-
-def _is_debug(inst: Inst) -> bool:
-    return unpack_string(inst.args[0].literals).startswith(_DEBUG_SETS)
 
 
 def _as_integers(build: Builder, inst: Inst) -> list[Inst]:

@@ -15,9 +15,9 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.growth import Growth
-from spirula.passes.logical.memory.blocks import remove_unreachable
+from spirula.passes.logical.blocks import remove_unreachable
+from spirula.passes.logical.dead_code import remove_dead_code, remove_trivial_phis
 from spirula.passes.logical.memory.chains import is_plain_data
-from spirula.passes.logical.memory.dead_code import remove_dead_code, remove_trivial_phis
 from spirula.passes.logical.memory.fields import Field, find_fields
 
 TYPE_CHECKING = False

@@ -12,6 +12,7 @@ from spirula.passes.logical.memory.chains import accessed_type, is_composite, st
 from spirula.passes.logical.memory.initializers import initial_words
 from spirula.passes.logical.memory.roots import Root, Roots
 from spirula.passes.logical.memory.words import WHOLE_WORD, PartBudget, covered_bits
+from spirula.passes.shader.editing import new_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -202,7 +203,4 @@ class Storage:
         return max((root.size + size - 1) // size, 1)
 
     def _new_variable(self, root: Root, space: int, type: Type) -> Inst:
-        variable = Inst(op.Variable, self.types.pointer(space, type), [], (space,))
-        variable.name = root.origin.name
-        variable.place = root.origin.place
-        return variable
+        return new_variable(self.module, space, type, root.origin.name, root.origin)

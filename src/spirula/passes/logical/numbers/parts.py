@@ -10,7 +10,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module, follow_forwards
 from spirula.ir.values import Inst, Type
-from spirula.passes.logical.memory.dead_code import remove_dead_code
+from spirula.passes.logical.dead_code import remove_dead_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,8 +77,7 @@ def _fold_extracts(build: Builder, block: Block) -> None:
 
 
 def _known_part(build: Builder, whole: Inst, index: int) -> Inst | None:
-    type = whole.type
-    if whole.op == op.CompositeConstruct and len(whole.args) == (type.count or len(type.members)):
+    if whole.op == op.CompositeConstruct and len(whole.args) == whole.type.part_count:
         return whole.args[index]
     return build.constants.part(whole, index)
 

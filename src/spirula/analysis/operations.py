@@ -1,4 +1,4 @@
-"""The operations that uniformity has to know by name."""
+"""The operations that invocations carry out together."""
 
 from __future__ import annotations
 

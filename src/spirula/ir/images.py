@@ -1,0 +1,43 @@
+"""Images and samplers: the fields of an image type, and the operations on handles."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.values import Inst, Type
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Positions in the literals of an image type.
+DIM: Final = 0
+DEPTH: Final = 1
+ARRAYED: Final = 2
+MULTISAMPLED: Final = 3
+SAMPLED: Final = 4
+FORMAT: Final = 5
+ACCESS: Final = 6
+
+# What the field `SAMPLED` says.
+WITH_SAMPLER: Final = 1
+AS_STORAGE: Final = 2
+
+DEPTH_COMPARISONS: Final = (
+    op.ImageSampleDrefImplicitLod, op.ImageSampleDrefExplicitLod, op.ImageDrefGather,
+    op.ImageSampleProjDrefImplicitLod, op.ImageSampleProjDrefExplicitLod,
+)  # fmt: skip
+
+
+def is_handle(type: Type) -> bool:
+    """Whether it is an image, a sampler, or the two together."""
+    return op.TypeImage <= type.op <= op.TypeSampledImage
+
+
+def is_reference(type: Type) -> bool:
+    """Whether it is a pointer or a handle, which no variable of a shader can hold."""
+    return type.space >= 0 or is_handle(type)
+
+
+def is_image_operation(inst: Inst) -> bool:
+    """Whether it works on an image, and does not merely pass one along."""
+    return bool(inst.args) and is_handle(inst.args[0].type) and not is_handle(inst.type)
