@@ -7,6 +7,7 @@ from spirula.grammar.instructions import INSTRUCTIONS
 
 NUMBERS = [0, 1, 2, 3, 4, 5, 7, 8, 12, 16, 32, 33, 64, 255, 0xFFFF, 0x10000, 0x3FFFFF]
 NUMBERS += [0x7F800000, 0x7FC00000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF]
+OPCODES = [opcode for opcode in INSTRUCTIONS if opcode <= 0xFFFF]
 SHARE_OF_LIKELY_CHANGES = 0.6
 # Instructions whose operands are mostly numbers.
 NUMERIC = (
@@ -73,6 +74,8 @@ class Words:
                     pieces[at - 1], pieces[at] = pieces[at], pieces[at - 1]
                 case 7 | 8:
                     pieces[at] += _encode(dice.choice(self.foreign))
+                case 10 | 11:
+                    pieces[at] = _encode(self._other_instruction(self.instructions[at], dice))
                 case 9:
                     pieces[0] = self._header(dice)
                 case _:
@@ -111,6 +114,18 @@ class Words:
                 words[at] = dice.choice([each[at] for each in alike if at < len(each)])
             case _:
                 words[at] = dice.randrange(self.bound)
+        return words
+
+    def _other_instruction(self, old, dice):
+        """Any instruction of the grammar, with the old one's result and some of its operands."""
+        opcode = dice.choice(OPCODES)
+        words = [opcode]
+        for position, kind in enumerate(INSTRUCTIONS[opcode][1].split(), 1):
+            if kind.startswith("IdResult") and position < len(old):
+                words.append(old[position])
+            elif kind[-1] not in "?*" or dice.random() < 0.5:
+                ids = [*old[3:], dice.randrange(self.bound)]
+                words.append(dice.choice(ids) if kind.startswith("Id") else dice.randrange(3))
         return words
 
     def _likely_valid(self, words, dice):

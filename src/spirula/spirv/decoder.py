@@ -20,6 +20,7 @@ from spirula.spirv.shapes import (
     Shape,
     Shapes,
     enumerant_rows,
+    is_for_shaders,
     number_words,
 )
 
@@ -56,6 +57,8 @@ class Decoder:
         # Whether what the grammar lacks is let through, and whether the last instruction had any.
         self.is_lenient = False
         self.met_unknown = False
+        # Whether the module is known to lack the capability Shader, as a kernel does.
+        self.is_kernel_only = False
         # Assembly has the place of each instruction, and its own spelling of each id.
         self._places = places
         self.spellings = spellings
@@ -265,6 +268,8 @@ class Decoder:
             return shape
         if opcode not in INSTRUCTIONS:
             raise self.invalid(f"{opcode & 0xFFFF} is not the number of a known instruction")
+        if self.is_kernel_only and is_for_shaders(opcode):
+            raise self.invalid(f"{self.name()} belongs in a shader, and this module is a kernel")
         return self._shapes.learn(opcode)
 
     def instruction(self) -> Inst:

@@ -21,7 +21,12 @@ from spirula.spirv.binary import check_header, little_endian, to_bytes, word_at
 from spirula.spirv.decoder import Decoder
 from spirula.spirv.read_functions import FunctionReader, read_line
 from spirula.spirv.read_types import TypeReader
-from spirula.spirv.shapes import is_type_declaration, is_variable, stands_outside_functions
+from spirula.spirv.shapes import (
+    implied_capabilities,
+    is_type_declaration,
+    is_variable,
+    stands_outside_functions,
+)
 from spirula.spirv.verify import verify
 from spirula.spirv.verify_types import check_types
 
@@ -86,7 +91,7 @@ class Reader:
             elif self._has_types and decoder.opcode not in (op.Name, op.MemberName):
                 # It would come too late to tell apart two types or constants.
                 raise decoder.invalid("a decoration stands after the first type")
-        self._module.capabilities = list(self._capabilities)
+        self._take_capabilities()
         if not self._has_memory_model:
             raise self._module.source.invalid(0, "the module has no OpMemoryModel")
         if not self._entry_points and Capability.Linkage not in self._module.capabilities:
@@ -154,11 +159,13 @@ class Reader:
         elif opcode == op.Extension:
             module.extensions.append(unpack_string(inst.literals))
         elif opcode == op.MemoryModel:
+            if self._has_memory_model:
+                raise self.decoder.invalid("the module has a second OpMemoryModel")
             self._has_memory_model = True
             module.addressing, module.memory_model = inst.literals[0], inst.literals[1]
-            module.types.pointer_width = (
-                32 if module.addressing == AddressingModel.Physical32 else 64
-            )
+            is_narrow = module.addressing == AddressingModel.Physical32
+            module.types.pointer_width = 32 if is_narrow else 64
+            self._take_capabilities()
         elif opcode == op.EntryPoint:
             self._entry_points.append(inst)
         elif opcode == op.ExtInstImport:
@@ -173,6 +180,13 @@ class Reader:
             self._add_global(inst)
         else:
             raise self.decoder.invalid(f"{self.decoder.name()} cannot stand outside a function")
+
+    def _take_capabilities(self) -> None:
+        module = self._module
+        module.capabilities = list(self._capabilities)
+        if module.is_kernel and Capability.Shader in implied_capabilities(module.capabilities):
+            module.require_capability(Capability.Shader)  # It makes control flow structured.
+        self.decoder.is_kernel_only = not module.is_structured
 
     def _import(self, inst: Inst) -> None:
         name = unpack_string(inst.literals)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import Capability
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.grammar.table import Table
+from spirula.ir.values import Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -141,6 +143,28 @@ def rows_in(table: Table, is_mask: bool, value: int) -> list[Row] | None:
     return rows
 
 
+def implied_capabilities(declared: list[int]) -> set[int]:
+    """These, as far as the grammar has them, and all that declaring them declares too."""
+    found: set[int] = set()
+    pending = list(declared)
+    while pending:
+        capability = pending.pop()
+        row = ENUMERANTS["Capability"].get(capability)
+        if capability not in found and row is not None:
+            found.add(capability)
+            pending.extend(row[3])
+    return found
+
+
+def is_for_shaders(opcode: i64) -> bool:
+    """Whether each capability that enables an instruction implies Shader."""
+    enabling = INSTRUCTIONS[opcode][3]
+    for capability in enabling:
+        if Capability.Shader not in implied_capabilities([capability]):
+            return False
+    return bool(enabling)
+
+
 def number_words(width: i64) -> i64:
     """The words that a literal of this many bits takes."""
     return (width + 31) >> 5
@@ -175,6 +199,11 @@ def stands_outside_functions(opcode: i64) -> bool:
     if op.AliasDomainDeclINTEL <= opcode <= op.AliasScopeListDeclINTEL:
         return True
     return INSTRUCTIONS[opcode][0].startswith(("Constant", "SpecConstant"))
+
+
+def is_vendor_composite(type: Type) -> bool:
+    """A cooperative matrix or vector, say."""
+    return type.op >= FIRST_VENDOR_OPCODE and len(type.members) == 1
 
 
 def is_variable(opcode: i64) -> bool:

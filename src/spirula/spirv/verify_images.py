@@ -33,7 +33,7 @@ class _Image:
         self.is_typed = self.texel.op != op.TypeVoid
 
 
-def image_fault(inst: Inst) -> str:
+def image_fault(inst: Inst, is_kernel: bool) -> str:
     opcode = inst.op
     first = inst.args[0].type
     if opcode == op.SampledImage:
@@ -57,7 +57,7 @@ def image_fault(inst: Inst) -> str:
     return (
         _usage(opcode, image)
         or _texel(inst, image)
-        or _coordinate(inst, image)
+        or _coordinate(inst, image, is_kernel)
         or _options(inst, image, fixed)
     )
 
@@ -128,14 +128,15 @@ def _texel(inst: Inst, image: _Image) -> str:
     return ""
 
 
-def _coordinate(inst: Inst, image: _Image) -> str:
+def _coordinate(inst: Inst, image: _Image, is_kernel: bool) -> str:
     opcode = inst.op
     type = inst.args[1].type
     is_direct = opcode in (op.ImageFetch, op.ImageRead, op.ImageWrite)
     lanes = image.axes + (0 if is_direct and image.dim == Dim.Cube else image.arrayed)
     lanes += 1 if op.ImageSampleProjImplicitLod <= opcode < op.ImageFetch else 0
     scalar: i64 = op.TypeInt if is_direct else op.TypeFloat
-    is_right = type.scalar.op == scalar or (not image.is_typed and type.scalar.width > 1)
+    takes_either = not image.is_typed or (is_kernel and opcode == op.ImageSampleExplicitLod)
+    is_right = type.scalar.op == scalar or (takes_either and type.scalar.width > 1)
     if is_right and type.lanes >= lanes:
         return ""
     return f"a coordinate of {lanes} {'integers' if is_direct else 'floats'}"

@@ -9,6 +9,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.spirv.shapes import is_vendor_composite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,8 @@ _NAMES_BY_SIGNATURE: Final = {
         degrees fmax_common fmin_common mix radians step smoothstep sign normalize fast_normalize
         Round RoundEven Trunc FAbs FSign Floor Ceil Fract Radians Degrees Sin Cos Tan Asin Acos Atan
         Sinh Cosh Tanh Asinh Acosh Atanh Atan2 Pow Exp Log Exp2 Log2 Sqrt InverseSqrt FMin FMax
-        FClamp FMix Step SmoothStep Fma Normalize FaceForward Reflect NMin NMax NClamp""",
+        FClamp FMix Step SmoothStep Fma Normalize FaceForward Reflect NMin NMax NClamp
+        FmaKHR ArithmeticFenceEXT""",
     "I I": """s_abs s_abs_diff s_add_sat u_add_sat s_hadd u_hadd s_rhadd u_rhadd s_clamp u_clamp clz
         ctz s_mad_hi u_mad_sat s_mad_sat s_max u_max s_min u_min s_mul_hi rotate s_sub_sat u_sub_sat
         popcount s_mad24 u_mad24 s_mul24 u_mul24 u_abs u_abs_diff u_mul_hi u_mad_hi SAbs SSign UMin
@@ -129,6 +131,11 @@ _NAMES_BY_SIGNATURE: Final = {
     "bool": "IsHelperInvocationEXT",
     "void bool": "AssumeTrueKHR",
     "V V": "ExpectKHR",
+    "void pointer index": "UntypedPrefetchKHR",
+    "V pointers bools value": "MaskedGatherINTEL",
+    "void V pointers bools": "MaskedScatterINTEL",
+    "cooperative pointer value": "CooperativeMatrixLoadKHR",
+    "void pointer cooperative value": "CooperativeMatrixStoreKHR",
 }
 _SIGNATURES: Final = {
     name: signature.split()
@@ -179,6 +186,9 @@ _PHRASES: Final = {
     "scalar": "one component of the others",
     "entry": "one entry of the matrix",
     "ints": "an integer for each component",
+    "pointers": "a pointer for each component",
+    "bools": "a bool for each component",
+    "cooperative": "a cooperative matrix",
     "halves": "an integer of half the width for each component",
     "kin": "a vector of the result's components",
     "index": "an integer, or a vector of them",
@@ -223,7 +233,7 @@ def _fits(kind: str, type: Type, anchor: Type) -> bool:
     scalar = type.scalar
     if kind in _LETTERS:
         if scalar.op not in _LETTERS[kind]:
-            return type.op > op.TypePipe  # A vendor's matrix, say.
+            return is_vendor_composite(type) and type.element.op in _LETTERS[kind]
         if kind == "I":
             return scalar.width == anchor.scalar.width and type.lanes == anchor.lanes
         if kind == "M" and type.count != type.element.count:
@@ -246,6 +256,11 @@ def _fits(kind: str, type: Type, anchor: Type) -> bool:
 def _is_related(kind: str, type: Type, anchor: Type) -> bool:
     if kind == "pointer":
         return type.is_pointer
+    if kind == "cooperative":
+        return is_vendor_composite(type)
+    if kind == "pointers" or kind == "bools":
+        is_right = type.scalar.is_pointer if kind == "pointers" else type.scalar.op == op.TypeBool
+        return is_right and type.op == op.TypeVector and type.lanes == anchor.lanes
     if kind == "T":
         return type is anchor
     if kind == "scalar":

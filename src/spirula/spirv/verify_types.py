@@ -10,7 +10,7 @@ from spirula.grammar.enums import StorageClass
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, RAW
+from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, RAW, is_vendor_composite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,9 +31,9 @@ def check_types(module: Module, inst: Inst) -> None:
             # Producers give a constant address any pointer type, and spirv-val lets them.
             wanted = "" if inst.type.is_pointer and inst.args[0].type.is_pointer else "pointers"
         else:
-            wanted = _rule(Inst(opcode, inst.type, inst.args, inst.literals[1:]))
+            wanted = _rule(module, Inst(opcode, inst.type, inst.args, inst.literals[1:]))
     elif not wanted:
-        wanted = _rule(inst)
+        wanted = _rule(module, inst)
     if wanted and not _has_unknown_type(inst):
         prefix = "" if opcode > 0xFFFF else "Op"
         raise module.invalid(inst, f"{prefix}{opcode_name(opcode)} needs {wanted}")
@@ -68,7 +68,7 @@ def _check_classes(inst: Inst) -> str:
     return ""
 
 
-def _rule(inst: Inst) -> str:
+def _rule(module: Module, inst: Inst) -> str:
     opcode = inst.op
     if opcode < op.VectorExtractDynamic:
         return _constant(inst) if opcode < op.Function else _memory(inst)
@@ -77,7 +77,7 @@ def _rule(inst: Inst) -> str:
     if opcode < op.ConvertFToU:
         from spirula.spirv.verify_images import image_fault
 
-        return image_fault(inst)
+        return image_fault(inst, module.is_kernel)
     if opcode <= op.Bitcast:
         return _conversion(inst)
     if opcode <= op.SMulExtended:
@@ -100,6 +100,10 @@ def _rule(inst: Inst) -> str:
         return _untyped_chain(inst, 2)
     if op.UntypedPtrAccessChainKHR <= opcode <= op.UntypedInBoundsPtrAccessChainKHR:
         return _untyped_chain(inst, 3)
+    if opcode == op.CompositeConstructReplicateEXT:
+        members = inst.type.members if _is_composite(inst.type) else []
+        is_right = bool(members) and all(member is inst.args[0].type for member in members)
+        return "" if is_right else "a composite of its operand's type"
     if opcode == op.CopyLogical:
         return "" if _match_logically(inst.type, inst.args[0].type) else "a value of the same shape"
     from spirula.spirv.verify_signatures import signature_fault
@@ -227,11 +231,7 @@ def _is_composite(type: Type) -> bool:
     opcode = type.op
     if opcode == op.TypeVector or opcode == op.TypeMatrix:
         return True
-    return op.TypeArray <= opcode <= op.TypeStruct or _is_vendor_composite(type)
-
-
-def _is_vendor_composite(type: Type) -> bool:
-    return type.op >= FIRST_VENDOR_OPCODE and len(type.members) == 1
+    return op.TypeArray <= opcode <= op.TypeStruct or is_vendor_composite(type)
 
 
 def _access_chain(inst: Inst, first_index: i64) -> str:
@@ -321,6 +321,8 @@ def _composite(inst: Inst) -> str:
     opcode = inst.op
     args = inst.args
     type = inst.type
+    if (opcode == op.CompositeExtract or opcode == op.CompositeInsert) and not inst.literals:
+        return "an index"
     if opcode == op.CompositeExtract:
         return (
             "" if _selected(args[0].type, inst.literals) is type else "indices of its result type"
@@ -340,7 +342,7 @@ def _composite(inst: Inst) -> str:
             return "matrices"
         is_right = matrix.count == type.element.count and type.count == matrix.element.count
         return "" if is_right and matrix.element.scalar is type.element.scalar else "its transpose"
-    if _is_vendor_composite(args[0].type):
+    if is_vendor_composite(args[0].type):
         return ""
     if opcode == op.VectorShuffle:
         return _shuffle(inst)
@@ -396,7 +398,7 @@ def _conversion(inst: Inst) -> str:
             result.is_pointer and operand.is_pointer and generic.space == StorageClass.Generic
         )
         return "" if is_right else "a Generic pointer and another"
-    if _is_vendor_composite(result):
+    if is_vendor_composite(result):
         return ""
     if result.is_pointer or operand.is_pointer:
         other = operand if result.is_pointer else result
@@ -407,12 +409,12 @@ def _conversion(inst: Inst) -> str:
 
 
 def _converts(inst: Inst, result: i64, operand: i64) -> str:
-    return "" if _is_vendor_composite(inst.type) else _lanewise(inst, result, operand)
+    return "" if is_vendor_composite(inst.type) else _lanewise(inst, result, operand)
 
 
 def _arithmetic(inst: Inst) -> str:
     opcode = inst.op
-    if _is_vendor_composite(inst.type):
+    if is_vendor_composite(inst.type):
         return ""
     if opcode in (op.FNegate, op.FAdd, op.FSub, op.FMul, op.FDiv, op.FRem, op.FMod):
         return _uniform(inst, op.TypeFloat)
@@ -486,7 +488,9 @@ def _bits(inst: Inst) -> str:
             return "a base as wide as its result"
         return _lanewise(inst, op.TypeInt, op.TypeInt)
     if op.BitFieldInsert <= opcode <= op.BitFieldUExtract:
-        is_right = inst.args[-1].type.op == inst.args[-2].type.op == op.TypeInt
+        is_right = (
+            inst.args[-1].type.op == inst.args[-2].type.op == inst.type.scalar.op == op.TypeInt
+        )
         is_right = is_right and inst.args[0].type is inst.type is inst.args[-3].type
         return "" if is_right else "a base of its result type, and an integer offset and count"
     return _uniform(inst, op.TypeInt)

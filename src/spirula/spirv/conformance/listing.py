@@ -8,6 +8,7 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.values import Inst
 from spirula.spirv.decoder import Decoder
+from spirula.spirv.shapes import implied_capabilities
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,14 +45,7 @@ class Listing:
             words = cursor.words(cursor.at, cursor.end)
             self.statements.append(Statement(cursor.opcode, words, cursor.place, cursor.start))
         # The declared capabilities, and those that they imply.
-        self.capabilities: set[int] = set()
-        pending = list(self.module.capabilities)
-        while pending:
-            capability = pending.pop()
-            row = ENUMERANTS["Capability"].get(capability)
-            if capability not in self.capabilities and row is not None:
-                self.capabilities.add(capability)
-                pending.extend(row[3])
+        self.capabilities = implied_capabilities(self.module.capabilities)
         self._has_unknown_extension: bool | None = None
 
     def has(self, *capabilities: int) -> bool:

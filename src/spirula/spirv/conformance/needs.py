@@ -6,7 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Capability, Decoration
 from spirula.grammar.extended import EXTENDED_SETS
 from spirula.grammar.instructions import INSTRUCTIONS
-from spirula.grammar.operands import ENUMERANTS
+from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.grammar.table import Table
 from spirula.ir.printer import enumerant_name
 from spirula.ir.values import unpack_string
@@ -28,6 +28,7 @@ _FREE: Final = {
     "Decoration": (Decoration.FPRoundingMode,),
 }
 _FREE_KINDS: Final = ("Capability", "FPRoundingMode")
+_FIRST_VENDOR_BIT: Final = 1 << 16
 _CORE_LOOP_CONTROLS: Final = 0x1FF
 
 
@@ -104,7 +105,8 @@ class _Checker:
             elif kind in ENUMERANTS:
                 rows = enumerant_rows(kind, words[at])
                 if rows is None:
-                    self.unknown(statement, f"the {kind} {words[at]}")
+                    if kind not in MASK_KINDS or words[at] < _FIRST_VENDOR_BIT:
+                        self.unknown(statement, f"the {kind} {words[at]}")
                     return
                 self._check_enumerant(statement, kind, words[at], rows)
                 expected.add_parameters(rows)

@@ -12,6 +12,7 @@ from spirula.grammar.enums import (
     Scope,
     StorageClass,
 )
+from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.constants import is_constant
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
@@ -64,14 +65,16 @@ def _wanted(listing: Listing, inst: Inst) -> str:
         return _conversion(listing, inst)
     if opcode == op.Select or opcode == op.Phi:
         return _choice(listing, inst)
+    is_offset = opcode in (op.PtrAccessChain, op.InBoundsPtrAccessChain)
+    if is_offset and listing.module.addressing == AddressingModel.Logical:
+        is_allowed = listing.has(*_VARIABLE_POINTERS, Capability.PhysicalStorageBufferAddresses)
+        return "" if is_allowed else "physical addressing or variable pointers"
     if opcode == op.Variable and inst.type.element.is_pointer:
         is_logical = listing.module.addressing == AddressingModel.Logical
         is_allowed = not is_logical or listing.has(*_VARIABLE_POINTERS)
         return "" if is_allowed else "physical addressing or variable pointers to hold a pointer"
     if opcode == op.CompositeConstruct and inst.type.op == op.TypeVector and len(inst.args) < 2:
         return "two parts or more"
-    if opcode == op.CompositeExtract or opcode == op.CompositeInsert:
-        return "" if inst.literals else "an index"
     if opencl_std.vloadn <= opcode <= opencl_std.vstorea_halfn_r:
         is_size = inst.args[-2].type.width == listing.module.types.pointer_width
         return "" if is_size else "an offset as wide as a pointer"
@@ -79,7 +82,7 @@ def _wanted(listing: Listing, inst: Inst) -> str:
         format = inst.args[0].type.element
         is_text = (format.element if format.op == op.TypeArray else format).width == 8
         return "" if is_text else "a pointer to bytes as its format"
-    if op.ControlBarrier <= opcode <= op.GroupNonUniformQuadSwap:
+    if op.ControlBarrier <= opcode <= 0xFFFF and opcode in INSTRUCTIONS:
         return _synchronization(listing, inst)
     return ""
 
@@ -180,7 +183,8 @@ def _synchronization(listing: Listing, inst: Inst) -> str:
 
 
 def _scope(inst: Inst, scope: int) -> str:
-    if inst.op >= op.GroupNonUniformElect and scope not in (Scope.Workgroup, Scope.Subgroup):
+    is_subgroup = op.GroupNonUniformElect <= inst.op <= op.GroupNonUniformQuadSwap
+    if is_subgroup and scope not in (Scope.Workgroup, Scope.Subgroup):
         return "a workgroup or a subgroup as its scope"
     return f"a scope, which {scope} is not" if scope > Scope.ShaderCallKHR else ""
 
@@ -190,7 +194,10 @@ def _semantics(listing: Listing, inst: Inst, position: int, bits: int) -> str:
     if order & (order - 1):
         return "at most one memory order"
     # The second semantics of a comparison are for the case in which it only loads.
-    if (inst.op == op.AtomicLoad or position == 3) and order in (_RELEASE, _BOTH):
+    if (inst.op == op.AtomicLoad or (position == 3 and inst.op <= op.AtomicXor)) and order in (
+        _RELEASE,
+        _BOTH,
+    ):
         return "an order that does not release, as it only loads"
     if inst.op == op.AtomicStore and order in (MemorySemantics.Acquire, _BOTH):
         return "an order that does not acquire, as it only stores"

@@ -39,7 +39,7 @@ def check_sections(listing: Listing) -> None:
         raise listing.module.source.invalid(0, "the last word of the header is not 0")
     reached = 0
     leader = listing.statements[0]
-    is_inside = takes_variables = has_memory_model = False
+    is_inside = takes_variables = False
     for statement in listing.statements:
         opcode = statement.op
         if is_inside:
@@ -57,10 +57,6 @@ def check_sections(listing: Listing) -> None:
             rank = _DEFINITIONS if is_defined else _DECLARATIONS
         elif opcode == op.Nop:
             raise listing.invalid(statement, "OpNop stands outside a function")
-        elif opcode == op.MemoryModel:
-            if has_memory_model:
-                raise listing.invalid(statement, "the module has a second OpMemoryModel")
-            has_memory_model = True
         elif opcode in _DEBUGGING:
             rank = max(rank, reached)
         elif opcode >= FIRST_VENDOR_OPCODE and opcode not in _RANKS:

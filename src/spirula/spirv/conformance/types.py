@@ -83,7 +83,7 @@ def _refers_ahead(listing: Listing, inst: Inst) -> bool:
     name = listing.decoder.text_of(inst.args[0])
     if not name.startswith("NonSemantic.") and inst.literals[0] in _MAY_REFER_AHEAD:
         return False
-    return any(arg.place >= inst.place and arg.op == op.ExtInst for arg in inst.args)
+    return any(arg.place >= inst.place for arg in inst.args)
 
 
 def _type_fault(listing: Listing, type: Type) -> str:
