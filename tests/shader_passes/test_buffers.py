@@ -132,6 +132,14 @@ def test_a_layout_that_wgsl_has_is_left_alone():
     assert "@size" not in text
 
 
+def test_the_least_binding_size_counts_the_alignment_of_an_atomic_vector():
+    module = build("""
+        layout(binding = 0) buffer B { uvec3 v; };
+        void main() { atomicAdd(v.y, 1u); }""")
+    (result,) = assert_same([module], dispatch(words(0)))
+    assert bindings(result)["b"][2]["minBindingSize"] == 16
+
+
 def test_buffers_are_read_only_unless_written():
     result = translate("""
         layout(binding = 0) buffer A { uint a[]; };

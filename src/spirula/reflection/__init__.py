@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.analysis.spec_values import default_value, dependencies, is_override, spec_id
 from spirula.analysis.usage import Usage
+from spirula.analysis.wgsl_layout import Sizes
 from spirula.grammar import op
 from spirula.grammar.enums import (
     AccessQualifier,
@@ -22,7 +23,6 @@ from spirula.passes.shader.editing import quoted_name
 from spirula.passes.shader.formats import FORMATS
 from spirula.passes.shader.ports import native_builtins
 from spirula.passes.shader.resources import Resource, view_dimension
-from spirula.passes.shader.shapes import Sizes
 from spirula.passes.shader.textures import image_operations, image_root, is_sampling, sampler_root
 
 TYPE_CHECKING = False

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from spirula.analysis.wgsl_layout import Sizes
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, Dim, StorageClass
 from spirula.ir.atomic import is_atomic
 from spirula.ir.images import ACCESS, AS_STORAGE, DIM
-from spirula.ir.types import round_up
 from spirula.ir.values import Annotation, Type, find_annotation
 from spirula.wgsl.names import TEXEL_FORMATS, member_names
 from spirula.wgsl.refusals import type_refusal
@@ -60,7 +60,7 @@ class TypeNames:
         self._unit = unit
         self._names: dict[Type, str] = {}
         self._members: dict[Type, list[str]] = {}
-        self._struct_layouts: dict[Type, tuple[int, int]] = {}
+        self._sizes = Sizes()
         # Producers repeat a struct for each layout. Those that come out alike are declared once.
         self._structs_by_text: dict[tuple[str, str], str] = {}
         self.declarations: list[str] = []
@@ -152,7 +152,7 @@ class TypeNames:
 
     def _declare(self, struct: Type) -> str:
         names = self.members(struct)
-        sizes = self._padded_sizes(struct)
+        sizes = self._sizes.padded_sizes(struct)
         lines = []
         for index, member in enumerate(struct.members):
             decorations = struct.member_decorations.get(index)
@@ -171,42 +171,6 @@ class TypeNames:
             self._structs_by_text[struct.name, text] = name
             self.declarations.append(f"struct {name} {{\n{text}}}\n")
         return name
-
-    def _padded_sizes(self, struct: Type) -> list[int]:
-        """The `@size` of each member that needs one to put the next at its offset; else 0."""
-        sizes = [0] * len(struct.members)
-        start = end = 0
-        widest = 1
-        for index, member in enumerate(struct.members):
-            size, alignment = self._layout(member)
-            asked = struct.member_decoration(index, Decoration.Alignment)
-            if asked is not None:
-                alignment = asked.literals[0]
-            widest = max(widest, alignment)
-            offset = round_up(end, alignment)
-            given = struct.member_decoration(index, Decoration.Offset)
-            if index > 0 and given is not None and given.literals[0] > offset:
-                offset = given.literals[0]
-                sizes[index - 1] = offset - start
-            start, end = offset, offset + size
-        total = struct.decoration(Decoration.ArrayStride)
-        if sizes and total is not None and total.literals[0] > round_up(end, widest):
-            end = total.literals[0]
-            sizes[-1] = end - start
-        self._struct_layouts[struct] = (round_up(end, widest), widest)
-        return sizes
-
-    def _layout(self, type: Type) -> tuple[int, int]:
-        """Size and alignment by WGSL's rules."""
-        if type.op == op.TypeStruct:
-            if type not in self._struct_layouts:
-                self._padded_sizes(type)
-            return self._struct_layouts[type]
-        if type.op in (op.TypeMatrix, op.TypeArray, op.TypeRuntimeArray):
-            size, alignment = self._layout(type.element)
-            return round_up(size, alignment) * type.count, alignment
-        scalar = 2 if type.scalar.width == 16 else 4
-        return scalar * type.lanes, scalar * (4 if type.lanes == 3 else type.lanes)
 
 
 def _has(decorations: list[Annotation] | None, kind: int) -> bool:

@@ -12,6 +12,7 @@ a buffer. Shapes are tried from the most readable down, and each gives up only a
 
 from __future__ import annotations
 
+from spirula.analysis.wgsl_layout import Sizes
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.module import Module
@@ -55,44 +56,6 @@ class _Matrices:
         decorations = None if struct is None else struct.member_decorations.get(index)
         self.stride = decoration_value(decorations, Decoration.MatrixStride, 0)
         self.is_row_major = any(each.kind == Decoration.RowMajor for each in decorations or [])
-
-
-class Sizes:
-    """WGSL's sizes and alignments of physical types. A runtime array counts as one element."""
-
-    def __init__(self) -> None:
-        self._known: dict[Type, tuple[int, int]] = {}
-
-    def size(self, type: Type) -> int:
-        return self._measure(type)[0]
-
-    def alignment(self, type: Type) -> int:
-        return self._measure(type)[1]
-
-    def stride(self, element: Type) -> int:
-        return round_up(self.size(element), self.alignment(element))
-
-    def _measure(self, type: Type) -> tuple[int, int]:
-        if type in self._known:
-            return self._known[type]
-        size: int = type.width // 8
-        alignment = size
-        if type.op == op.TypeVector:
-            size = self.size(type.element) * type.count
-            alignment = self.size(type.element) * round_up(type.count, 2)
-        elif type.op == op.TypeStruct:
-            alignment = 1
-            for index, member in enumerate(type.members):
-                offset = decoration_value(type.member_decorations.get(index), Decoration.Offset)
-                size = max(offset, round_up(size, self.alignment(member))) + self.size(member)
-                alignment = max(alignment, self.alignment(member))
-            size = max(size, decoration_value(type.decorations, Decoration.ArrayStride))
-            size = round_up(size, alignment)
-        elif type.members:
-            size = self.stride(type.element) * max(type.count, 1)
-            alignment = self.alignment(type.element)
-        self._known[type] = (size, alignment)
-        return size, alignment
 
 
 class Shapes:

@@ -1,0 +1,61 @@
+"""Sizes and alignments by WGSL's rules, for types as the WGSL writer will declare them.
+
+An Offset beyond the natural one pads the member before, an Alignment on a member replaces its own,
+and an ArrayStride on a struct pads its last member. A runtime array counts as one element.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration
+from spirula.ir.types import round_up
+from spirula.ir.values import Type, decoration_value
+
+
+class Sizes:
+    def __init__(self) -> None:
+        self._structs: dict[Type, tuple[int, int]] = {}
+
+    def size(self, type: Type) -> int:
+        return self._measure(type)[0]
+
+    def alignment(self, type: Type) -> int:
+        return self._measure(type)[1]
+
+    def stride(self, element: Type) -> int:
+        size, alignment = self._measure(element)
+        return round_up(size, alignment)
+
+    def padded_sizes(self, struct: Type) -> list[int]:
+        """The `@size` of each member that needs one to put the next at its offset; else 0."""
+        sizes = [0] * len(struct.members)
+        start = end = 0
+        widest = 1
+        for index, member in enumerate(struct.members):
+            decorations = struct.member_decorations.get(index)
+            size, alignment = self._measure(member)
+            alignment = decoration_value(decorations, Decoration.Alignment, 0) or alignment
+            widest = max(widest, alignment)
+            offset = round_up(end, alignment)
+            given = decoration_value(decorations, Decoration.Offset)
+            if index > 0 and given > offset:
+                offset = given
+                sizes[index - 1] = offset - start
+            start, end = offset, offset + size
+        total = decoration_value(struct.decorations, Decoration.ArrayStride)
+        if sizes and total > round_up(end, widest):
+            end = total
+            sizes[-1] = end - start
+        self._structs[struct] = (round_up(end, widest), widest)
+        return sizes
+
+    def _measure(self, type: Type) -> tuple[int, int]:
+        if type.op == op.TypeStruct:
+            if type not in self._structs:
+                self.padded_sizes(type)
+            return self._structs[type]
+        if type.op in (op.TypeMatrix, op.TypeArray, op.TypeRuntimeArray):
+            size, alignment = self._measure(type.element)
+            return round_up(size, alignment) * max(type.count, 1), alignment
+        scalar = 2 if type.scalar.width == 16 else 4
+        return scalar * type.lanes, scalar * (4 if type.lanes == 3 else type.lanes)
