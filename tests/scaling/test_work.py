@@ -8,7 +8,7 @@ import pytest
 
 import spirula
 from referees import CHECKOUT, tools
-from snippets import kernel
+from snippets import kernel, shader
 
 _spec = importlib.util.spec_from_file_location("shapes", CHECKOUT / "bench" / "shapes.py")
 shapes = importlib.util.module_from_spec(_spec)
@@ -125,3 +125,52 @@ def test_a_type_is_visited_once_however_many_paths_lead_to_it():
         store i32 %m, ptr addrspace(1) %data"""
     source = kernel(body, "\n".join(["%t0 = type {i32}", *types]))
     assert work(to("wgsl"), source)[0] < 1_000_000
+
+
+def struct_ladder(name, height):
+    """Each struct holds the one before twice, so the last has 2**height paths to its numbers."""
+    steps = [f"%{name}{n + 1} = OpTypeStruct %{name}{n} %{name}{n}" for n in range(height)]
+    return "\n".join([f"%{name}0 = OpTypeStruct %uint", *steps])
+
+
+def test_a_logical_copy_gets_one_helper_for_each_struct():
+    types = f"{struct_ladder('a', 18)}\n{struct_ladder('b', 18)}\n%zero = OpConstantNull %a18"
+    source = shader("%copy = OpCopyLogical %b18 %zero", types)
+    source = source.replace("%void =", 'OpName %b0 "Other"\n%void =', 1)
+    assert work(to("wgsl"), source)[0] < 1_000_000
+    assert to("wgsl")(source).text.count("fn to_") == 19
+
+
+def test_atomics_are_looked_for_once_in_each_struct():
+    types = f"""{struct_ladder("a", 22)}
+        %zero = OpConstant %uint 0
+        %one = OpConstant %uint 1
+        %workgroup = OpConstant %uint 2
+        %whole = OpTypeStruct %a22 %uint
+        %to_whole = OpTypePointer Workgroup %whole
+        %to_uint = OpTypePointer Workgroup %uint
+        %shared = OpVariable %to_whole Workgroup"""
+    body = """
+        %counter = OpAccessChain %to_uint %shared %one
+        %old = OpAtomicIAdd %uint %counter %workgroup %zero %one
+        %copy = OpLoad %whole %shared
+        OpStore %shared %copy"""
+    source = shader(body, types).replace('"main"', '"main" %shared')
+    assert work(to("wgsl"), source)[0] < 1_000_000
+
+
+def test_a_parameter_of_wide_structs_is_judged_once_for_each():
+    wide = [f"%s{n + 1} = OpTypeStruct" + f" %s{n}" * 60 for n in range(4)]
+    types = (
+        "\n".join(["%s0 = OpTypeFloat 32", *wide])
+        + """
+        %pointer = OpTypePointer Function %s4
+        %taker = OpTypeFunction %void %pointer
+        %take = OpFunction %void None %taker
+        %given = OpFunctionParameter %pointer
+        %start = OpLabel
+        OpReturn
+        OpFunctionEnd"""
+    )
+    body = "%local = OpVariable %pointer Function\n%call = OpFunctionCall %void %take %local"
+    assert work(to("wgsl"), shader(body, types))[0] < 1_000_000

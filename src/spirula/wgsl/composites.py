@@ -187,10 +187,15 @@ def insert_before_run_time(body: Body, whole: Term, path: tuple[int, ...], new: 
 
 def copy_logical(unit: Unit, term: Term, type: Type) -> Term:
     """`term` as a value of `type`, which differs at most in layout and names."""
-    name = unit.types.name(type)
-    source = term.type
-    if name == unit.types.name(source):
+    if unit.types.name(type) == unit.types.name(term.type):
         return Term(term.text, term.level, type)
+    if (term.type, type) not in unit.copiers:
+        unit.copiers[term.type, type] = _declare_copier(unit, term.type, type)
+    return call(unit.copiers[term.type, type], [term], type)
+
+
+def _declare_copier(unit: Unit, source: Type, type: Type) -> str:
+    name = unit.types.name(type)
     whole = Term("source", SIMPLE, source)
     if type.op == op.TypeStruct:
         parts = [
@@ -205,4 +210,4 @@ def copy_logical(unit: Unit, term: Term, type: Type) -> Term:
             f"    result[i] = {converted.text};\n  }}\n  return result;"
         )
     template = f"(source: {unit.types.name(source)}) -> $T {{\n{lines}\n}}"
-    return call(unit.helper("to", type, template), [term], type)
+    return unit.helper("to", type, template)

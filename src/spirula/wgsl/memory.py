@@ -9,6 +9,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.atomic import is_atomic
 from spirula.ir.constants import known_bits
+from spirula.ir.types import nested_types
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import ORDER, SHARED, Body
 from spirula.wgsl.composites import part, subscript
@@ -142,7 +143,7 @@ def pinned(body: Body, place: Term) -> Term:
 
 
 def _holds_atomics(type: Type) -> bool:
-    return is_atomic(type) or any(_holds_atomics(member) for member in type.members)
+    return any(is_atomic(part) for part in nested_types(type))
 
 
 def _copy_parts(body: Body, place: Term, plain: Term, is_load: bool) -> None:

@@ -39,6 +39,8 @@ class Unit:
         self.constant_lines: list[str] = []
         self.variable_lines: list[str] = []
         self.helper_texts: list[str] = []
+        # The helper that copies from one type to another of the same shape.
+        self.copiers: dict[tuple[Type, Type], str] = {}
         self.refusals: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
         # What is being written, and so takes the blame for a type or a constant.

@@ -11,6 +11,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
+from spirula.ir.types import nested_types
 from spirula.ir.values import Inst, Type, insert_after_variables
 from spirula.passes.shader.editing import set_result
 
@@ -61,8 +62,7 @@ def _take_values(module: Module, function: Function) -> bool:
 
 
 def _is_small(type: Type) -> bool:
-    is_shallow = type.op != op.TypeArray and type.depth <= 4
-    return is_shallow and all(_is_small(member) for member in type.members)
+    return type.depth <= 4 and all(part.op != op.TypeArray for part in nested_types(type))
 
 
 def _written_parameters(function: Function) -> set[Inst]:
