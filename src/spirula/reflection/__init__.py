@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.analysis.spec_values import default_value, dependencies, is_override, spec_id
 from spirula.analysis.usage import Usage
 from spirula.analysis.wgsl_layout import Sizes
+from spirula.builtins.webgpu import BUILTIN_VALUES, FORMATS
 from spirula.grammar import op
 from spirula.grammar.enums import (
     AccessQualifier,
@@ -20,8 +21,6 @@ from spirula.ir.printer import type_name
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.editing import quoted_name
-from spirula.passes.shader.formats import FORMATS
-from spirula.passes.shader.ports import native_builtins
 from spirula.passes.shader.resources import Resource, view_dimension
 from spirula.passes.shader.textures import image_operations, image_root, is_sampling, sampler_root
 
@@ -141,15 +140,12 @@ class Reflection:
         }
         if entry.model == ExecutionModel.GLCompute:
             description.update(self._workgroup_size(entry))
-        inputs = native_builtins(entry.model, StorageClass.Input)
         description["inputs"] = [
-            self._port(each.name, each.type, each.decorations, inputs)
-            for each in entry.function.parameters
+            self._port(each.name, each.type, each.decorations) for each in entry.function.parameters
         ]
-        outputs = native_builtins(entry.model, StorageClass.Output)
         result = entry.function.result_type
         description["outputs"] = [
-            self._port(result.member_names[at], type, result.member_decorations[at], outputs)
+            self._port(result.member_names[at], type, result.member_decorations[at])
             for at, type in enumerate(result.members)
         ]
         description["bindings"] = bindings
@@ -174,12 +170,12 @@ class Reflection:
         return found
 
     def _port(
-        self, name: str, type: Type, decorations: list[Annotation] | None, builtins: dict[int, str]
+        self, name: str, type: Type, decorations: list[Annotation] | None
     ) -> dict[str, object]:
         port: dict[str, object] = {"type": _spelled(type)}
         kinds = [each.kind for each in decorations or []]
         if Decoration.BuiltIn in kinds:
-            port["builtin"] = builtins[decoration_value(decorations, Decoration.BuiltIn)]
+            port["builtin"] = BUILTIN_VALUES[decoration_value(decorations, Decoration.BuiltIn)][0]
             if port["builtin"] in ("subgroup_id", "num_subgroups"):
                 self._language_features.add("subgroup_id")
         else:

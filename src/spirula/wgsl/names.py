@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from spirula.builtins.webgpu import FORMATS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
@@ -37,14 +39,6 @@ _PREDECLARED: Final = """
     texture_depth_cube_array texture_depth_multisampled_2d texture_storage_1d texture_storage_2d
     texture_storage_2d_array texture_storage_3d
 """
-# By `ImageFormat`. Unknown and the 64-bit formats have no name.
-TEXEL_FORMATS: Final = """
-    - rgba32float rgba16float r32float rgba8unorm rgba8snorm rg32float rg16float rg11b10ufloat
-    r16float rgba16unorm rgb10a2unorm rg16unorm rg8unorm r16unorm r8unorm rgba16snorm rg16snorm
-    rg8snorm r16snorm r8snorm rgba32sint rgba16sint rgba8sint r32sint rg32sint rg16sint rg8sint
-    r16sint r8sint rgba32uint rgba16uint rgba8uint r32uint rgb10a2uint rg32uint rg16uint rg8uint
-    r16uint r8uint
-""".split()  # noqa: SIM905
 _BUILTIN_FUNCTIONS: Final = """
     abs acos acosh all any arrayLength asin asinh atan atan2 atanh ceil clamp cos cosh
     countLeadingZeros countOneBits countTrailingZeros cross degrees determinant distance dot
@@ -67,7 +61,7 @@ _BUILTIN_FUNCTIONS: Final = """
 """
 KEYWORDS: Final = set(_KEYWORDS.split())
 BUILTIN_FUNCTIONS: Final = set(_BUILTIN_FUNCTIONS.split())
-_RESERVED: Final = KEYWORDS | set(_PREDECLARED.split()) | set(TEXEL_FORMATS)
+_RESERVED: Final = KEYWORDS | set(_PREDECLARED.split()) | {row[0] for row in FORMATS.values()}
 
 
 def identifier(name: str, fallback: str) -> str:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from spirula.analysis.wgsl_layout import Sizes
+from spirula.builtins.webgpu import BUILTIN_VALUES, FORMATS
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, Dim, StorageClass
+from spirula.grammar.enums import Decoration, Dim, StorageClass
 from spirula.ir.atomic import is_atomic
 from spirula.ir.images import ACCESS, AS_STORAGE, DIM
 from spirula.ir.values import Annotation, Type, find_annotation
-from spirula.wgsl.names import TEXEL_FORMATS, member_names
+from spirula.wgsl.names import member_names
 from spirula.wgsl.refusals import type_refusal
 
 TYPE_CHECKING = False
@@ -29,28 +30,6 @@ _DIMENSIONS: Final = {
     Dim.Dim1D: "1d", Dim.Dim2D: "2d", Dim.Rect: "2d", Dim.Dim3D: "3d", Dim.Cube: "cube",
 }  # fmt: skip
 _ACCESS_MODES: Final = ("read", "write", "read_write")
-# The name of each builtin value, and the extension that it needs.
-_BUILTIN_VALUES: Final = {
-    BuiltIn.Position: ("position", ""),
-    BuiltIn.FragCoord: ("position", ""),
-    BuiltIn.VertexIndex: ("vertex_index", ""),
-    BuiltIn.InstanceIndex: ("instance_index", ""),
-    BuiltIn.FrontFacing: ("front_facing", ""),
-    BuiltIn.FragDepth: ("frag_depth", ""),
-    BuiltIn.SampleId: ("sample_index", ""),
-    BuiltIn.SampleMask: ("sample_mask", ""),
-    BuiltIn.LocalInvocationId: ("local_invocation_id", ""),
-    BuiltIn.LocalInvocationIndex: ("local_invocation_index", ""),
-    BuiltIn.GlobalInvocationId: ("global_invocation_id", ""),
-    BuiltIn.WorkgroupId: ("workgroup_id", ""),
-    BuiltIn.NumWorkgroups: ("num_workgroups", ""),
-    BuiltIn.SubgroupSize: ("subgroup_size", "subgroups"),
-    BuiltIn.SubgroupLocalInvocationId: ("subgroup_invocation_id", "subgroups"),
-    BuiltIn.SubgroupId: ("subgroup_id", "subgroups"),
-    BuiltIn.NumSubgroups: ("num_subgroups", "subgroups"),
-    BuiltIn.ClipDistance: ("clip_distances", "clip_distances"),
-    BuiltIn.PrimitiveId: ("primitive_index", "primitive_index"),
-}
 # The names that helper functions use beside a struct's own.
 _HELPER_LOCALS: Final = ("source", "result", "i")
 
@@ -81,8 +60,8 @@ class TypeNames:
     def attributes(self, decorations: list[Annotation] | None) -> str:
         """The attributes of a stage input or output, each followed by a space."""
         builtin = find_annotation(decorations, Decoration.BuiltIn)
-        if builtin is not None and builtin.literals[0] in _BUILTIN_VALUES:
-            name, extension = _BUILTIN_VALUES[builtin.literals[0]]
+        if builtin is not None and builtin.literals[0] in BUILTIN_VALUES:
+            name, extension = BUILTIN_VALUES[builtin.literals[0]]
             self._unit.enable(extension)
             is_invariant = name == "position" and _has(decorations, Decoration.Invariant)
             return f"@builtin({name}) " + ("@invariant " if is_invariant else "")
@@ -135,7 +114,7 @@ class TypeNames:
         dimension, depth, arrayed, multisampled, sampled, format = type.literals[:ACCESS]
         shape = _DIMENSIONS[dimension] + ("_array" if arrayed else "")
         if sampled == AS_STORAGE:
-            if not 0 < format < len(TEXEL_FORMATS):
+            if format not in FORMATS:
                 self._unit.refuse_type("this storage image format", "declare one that WebGPU has")
                 return "u32"
             access = (
@@ -143,7 +122,7 @@ class TypeNames:
                 if len(type.literals) > ACCESS
                 else "read_write"
             )
-            return f"texture_storage_{shape}<{TEXEL_FORMATS[format]}, {access}>"
+            return f"texture_storage_{shape}<{FORMATS[format][0]}, {access}>"
         if multisampled:
             shape = "multisampled_" + shape
         if depth == 1:

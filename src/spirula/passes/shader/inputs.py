@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.builtins.webgpu import BUILTIN_VALUES
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, StorageClass
 from spirula.ir.builder import Builder
@@ -144,7 +145,7 @@ class Inputs:
         for parameter in entry.function.parameters:
             if decoration_value(parameter.decorations, Decoration.BuiltIn) == builtin:
                 return parameter
-        name = native_builtins(entry.model, StorageClass.Input)[builtin]
+        name = BUILTIN_VALUES[builtin][0]
         port = builtin_port(self.module, builtin, self.types.u32, name)
         parameter = add_parameter(self.module, entry.function, port.type, name)
         parameter.decorations = port.decorations

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.analysis.operations import is_subgroup_operation
 from spirula.analysis.usage import Usage, is_chain
+from spirula.builtins.webgpu import FORMATS
 from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import (
@@ -23,7 +24,6 @@ from spirula.ir.values import Inst, Type, decoration_value
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.descriptor_arrays import find_unbounded_choices
 from spirula.passes.shader.editing import innermost, quoted_name, variables_in
-from spirula.passes.shader.formats import FORMATS
 from spirula.passes.shader.guarantees import warn_of_lost_guarantees
 from spirula.passes.shader.inputs import SUBGROUP_MASKS
 from spirula.passes.shader.outputs import output_leaves

@@ -6,6 +6,7 @@ is not taken apart further, fills a port or some of its components.
 
 from __future__ import annotations
 
+from spirula.builtins.webgpu import BUILTIN_VALUES
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
 from spirula.ir.module import Module
@@ -16,35 +17,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# Builtins by their names in WGSL.
-_VERTEX_INPUTS: Final = {
-    BuiltIn.VertexIndex: "vertex_index",
-    BuiltIn.InstanceIndex: "instance_index",
-}
-_VERTEX_OUTPUTS: Final = {BuiltIn.Position: "position", BuiltIn.ClipDistance: "clip_distances"}
-_SUBGROUP_INPUTS: Final = {
-    BuiltIn.SubgroupSize: "subgroup_size",
-    BuiltIn.SubgroupLocalInvocationId: "subgroup_invocation_id",
-}
-_FRAGMENT_INPUTS: Final = {
-    BuiltIn.FragCoord: "position",
-    BuiltIn.FrontFacing: "front_facing",
-    BuiltIn.SampleId: "sample_index",
-    BuiltIn.SampleMask: "sample_mask",
-    BuiltIn.PrimitiveId: "primitive_index",
-    **_SUBGROUP_INPUTS,
-}
-_FRAGMENT_OUTPUTS: Final = {BuiltIn.FragDepth: "frag_depth", BuiltIn.SampleMask: "sample_mask"}
-_COMPUTE_INPUTS: Final = {
-    BuiltIn.LocalInvocationId: "local_invocation_id",
-    BuiltIn.LocalInvocationIndex: "local_invocation_index",
-    BuiltIn.GlobalInvocationId: "global_invocation_id",
-    BuiltIn.WorkgroupId: "workgroup_id",
-    BuiltIn.NumWorkgroups: "num_workgroups",
-    BuiltIn.SubgroupId: "subgroup_id",
-    BuiltIn.NumSubgroups: "num_subgroups",
-    **_SUBGROUP_INPUTS,
-}
+# The builtins that WGSL has for each stage.
+_VERTEX_INPUTS: Final = [BuiltIn.VertexIndex, BuiltIn.InstanceIndex]
+_VERTEX_OUTPUTS: Final = [BuiltIn.Position, BuiltIn.ClipDistance]
+_FRAGMENT_INPUTS: Final = [
+    BuiltIn.FragCoord, BuiltIn.FrontFacing, BuiltIn.SampleId, BuiltIn.SampleMask,
+    BuiltIn.PrimitiveId, BuiltIn.SubgroupSize, BuiltIn.SubgroupLocalInvocationId,
+]  # fmt: skip
+_FRAGMENT_OUTPUTS: Final = [BuiltIn.FragDepth, BuiltIn.SampleMask]
+_COMPUTE_INPUTS: Final = [
+    BuiltIn.LocalInvocationId, BuiltIn.LocalInvocationIndex, BuiltIn.GlobalInvocationId,
+    BuiltIn.WorkgroupId, BuiltIn.NumWorkgroups, BuiltIn.SubgroupId, BuiltIn.NumSubgroups,
+    BuiltIn.SubgroupSize, BuiltIn.SubgroupLocalInvocationId,
+]  # fmt: skip
 # In the order of the members of their uniform buffer.
 DRAW_PARAMETER_NAMES: Final = {
     BuiltIn.BaseVertex: "base_vertex",
@@ -72,13 +57,13 @@ _INHERITED: Final = (
 )  # fmt: skip
 
 
-def native_builtins(model: int, space: int) -> dict[int, str]:
+def native_builtins(model: int, space: int) -> list[int]:
     is_input = space == StorageClass.Input
     if model == ExecutionModel.Vertex:
         return _VERTEX_INPUTS if is_input else _VERTEX_OUTPUTS
     if model == ExecutionModel.Fragment:
         return _FRAGMENT_INPUTS if is_input else _FRAGMENT_OUTPUTS
-    return _COMPUTE_INPUTS if is_input else {}
+    return _COMPUTE_INPUTS if is_input else []
 
 
 def is_type_of(builtin: int, type: Type) -> bool:
@@ -187,7 +172,7 @@ def ports_of(module: Module, model: int, leaves: list[Leaf]) -> list[Port]:
     for slot in sorted(groups):
         first = groups[slot][0]
         if first.builtin >= 0:
-            name = first.name or native_builtins(model, first.variable.type.space)[first.builtin]
+            name = first.name or BUILTIN_VALUES[first.builtin][0]
             port = builtin_port(module, first.builtin, first.type, name)
             if first.builtin == BuiltIn.Position and first.has(Decoration.Invariant):
                 port.decorations.append(Annotation(Decoration.Invariant))

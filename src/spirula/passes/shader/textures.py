@@ -6,6 +6,7 @@ uses no one WGSL type allows gets a second variable, to which the host binds the
 
 from __future__ import annotations
 
+from spirula.builtins.webgpu import FORMATS
 from spirula.grammar import op
 from spirula.grammar.enums import (
     AccessQualifier,
@@ -34,7 +35,6 @@ from spirula.ir.images import (
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.shader.editing import new_variable, quoted_name, replace_globals, variables_in
-from spirula.passes.shader.formats import FORMATS
 from spirula.passes.shader.resources import Resource, view_dimension
 
 TYPE_CHECKING = False

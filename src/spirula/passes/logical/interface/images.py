@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.builtins.webgpu import FORMATS
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, Dim, ImageFormat, ImageOperands, StorageClass
 from spirula.ir.builder import Builder
@@ -22,7 +23,6 @@ from spirula.ir.values import Inst, Type
 from spirula.passes.logical.interface.kernels import IMAGE, SAMPLER, Argument, Interface, Kernel
 from spirula.passes.logical.interface.sampling import LINEAR, NEAREST, Sampling, fetch
 from spirula.passes.shader.editing import Helper, new_variable
-from spirula.passes.shader.formats import FORMATS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

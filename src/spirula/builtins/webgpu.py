@@ -1,12 +1,35 @@
-"""The formats of storage textures: WebGPU's names for them, and the features that they need."""
+"""WebGPU's names for builtin variables and storage formats, and the features that they need."""
 
 from __future__ import annotations
 
-from spirula.grammar.enums import ImageFormat
+from spirula.grammar.enums import BuiltIn, ImageFormat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
+
+# The name of each builtin value, and the extension that it needs.
+BUILTIN_VALUES: Final = {
+    BuiltIn.Position: ("position", ""),
+    BuiltIn.FragCoord: ("position", ""),
+    BuiltIn.VertexIndex: ("vertex_index", ""),
+    BuiltIn.InstanceIndex: ("instance_index", ""),
+    BuiltIn.FrontFacing: ("front_facing", ""),
+    BuiltIn.FragDepth: ("frag_depth", ""),
+    BuiltIn.SampleId: ("sample_index", ""),
+    BuiltIn.SampleMask: ("sample_mask", ""),
+    BuiltIn.LocalInvocationId: ("local_invocation_id", ""),
+    BuiltIn.LocalInvocationIndex: ("local_invocation_index", ""),
+    BuiltIn.GlobalInvocationId: ("global_invocation_id", ""),
+    BuiltIn.WorkgroupId: ("workgroup_id", ""),
+    BuiltIn.NumWorkgroups: ("num_workgroups", ""),
+    BuiltIn.SubgroupSize: ("subgroup_size", "subgroups"),
+    BuiltIn.SubgroupLocalInvocationId: ("subgroup_invocation_id", "subgroups"),
+    BuiltIn.SubgroupId: ("subgroup_id", "subgroups"),
+    BuiltIn.NumSubgroups: ("num_subgroups", "subgroups"),
+    BuiltIn.ClipDistance: ("clip_distances", "clip_distances"),
+    BuiltIn.PrimitiveId: ("primitive_index", "primitive_index"),
+}
 
 CORE: Final = ""
 TIER_1: Final = "texture-formats-tier1"
