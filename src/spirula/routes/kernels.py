@@ -26,6 +26,7 @@ from spirula.passes.structurize import structurize
 from spirula.passes.structurize.strictness import find_meeting_points
 from spirula.reflection.kernels import device_features, reflect_kernels
 from spirula.routes.dispatch import read_module
+from spirula.routes.lowered_calls import check_lowered, unchecked_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +61,9 @@ def translate(
 
 def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interface:
     """`in_rounds` are the positions of the kernels whose barriers are to be gathered."""
+    places = unchecked_calls(module)
     loosen(module, options)
+    check_lowered(module, places)
     interface = Interface(module, options)
     place_values(interface)
     lower_groups(interface)

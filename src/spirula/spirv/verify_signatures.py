@@ -202,7 +202,8 @@ def signature_fault(inst: Inst) -> str:
     row = INSTRUCTIONS.get(inst.op)
     kinds = None if row is None else _SIGNATURES.get(row[0])
     if kinds is None:
-        return ""
+        is_sampler = bool(inst.args) and inst.args[0].type.op == op.TypeSampler
+        return "another first operand" if is_sampler and inst.op != op.ConvertSamplerToUNV else ""
     types = [inst.type]
     for arg in inst.args:
         if arg.op == TYPE_OPERAND or arg.op == op.Function:

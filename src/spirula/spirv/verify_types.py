@@ -409,13 +409,23 @@ def _conversion(inst: Inst) -> str:
 
 
 def _converts(inst: Inst, result: i64, operand: i64) -> str:
-    return "" if is_vendor_composite(inst.type) else _lanewise(inst, result, operand)
+    source = inst.args[0].type
+    if is_vendor_composite(inst.type) and is_vendor_composite(source):
+        is_right = inst.type.element.op == result and source.element.op == operand
+        return (
+            ""
+            if is_right
+            else f"to make {_SCALAR_NAMES[result]} from {_SCALAR_NAMES[operand]} parts"
+        )
+    return _lanewise(inst, result, operand)
 
 
 def _arithmetic(inst: Inst) -> str:
     opcode = inst.op
     if is_vendor_composite(inst.type):
-        return ""
+        matrices = inst.args[:1] if opcode >= op.VectorTimesScalar else inst.args
+        is_right = all(arg.type.op == inst.type.op for arg in matrices)
+        return "" if is_right else "operands of its result type"
     if opcode in (op.FNegate, op.FAdd, op.FSub, op.FMul, op.FDiv, op.FRem, op.FMod):
         return _uniform(inst, op.TypeFloat)
     if opcode < op.VectorTimesScalar:

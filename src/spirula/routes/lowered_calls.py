@@ -1,0 +1,42 @@
+"""Checking the types of the instructions that calls of builtins become.
+
+LLVM checks a call only against its declaration, which may give a builtin any types at all. Most
+builtins are checked as they are lowered; those named here go by SPIR-V's own rules.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.module import Module
+
+
+def unchecked_calls(module: Module) -> set[int]:
+    """Before lowering: the places of the `__spirv_Name` calls, and of those that use images."""
+    callees = {
+        function
+        for function in module.functions
+        if function.is_declaration and _is_unchecked(function.name)
+    }
+    places: set[int] = set()
+    if callees:
+        for function in module.functions:
+            for inst in function.instructions():
+                if inst.op == op.FunctionCall and inst.args[0] in callees:
+                    places.add(inst.place)
+    return places
+
+
+def _is_unchecked(name: str) -> bool:
+    return ("__spirv_" in name and "__spirv_BuiltIn" not in name) or "_image" in name
+
+
+def check_lowered(module: Module, places: set[int]) -> None:
+    if not places:
+        return
+    from spirula.spirv.verify_types import check_types
+
+    for function in module.functions:
+        for block in function.blocks:
+            for inst in block.body:
+                if inst.place in places and inst.op != op.FunctionCall:
+                    check_types(module, inst)

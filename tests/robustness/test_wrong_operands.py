@@ -1,0 +1,55 @@
+"""Operands of the wrong type, each of which once reached a pass that trusted it."""
+
+import pytest
+
+import spirula
+from snippets import kernel
+
+IMAGE = 'target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)'
+SAMPLER = 'target("spirv.Sampler")'
+CALLS = [
+    ("i1", "_Z13__spirv_IsNanf", ["i8 1"]),
+    ("i32", "_Z14__spirv_Selectbii", ["<2 x i32> undef", "i32 1", "i32 2"]),
+    ("i32", "_Z12__spirv_FMul", ["i32 1", "i32 2"]),
+    (
+        "<4 x float>",
+        "_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_f",
+        [f"{IMAGE} %image", f"{SAMPLER} %sampler", "i32 1"],
+    ),
+]
+
+
+@pytest.mark.parametrize(("result", "name", "arguments"), CALLS, ids=[row[1] for row in CALLS])
+@pytest.mark.parametrize("target", ["vulkan", "wgsl"])
+def test_a_builtin_declared_with_wrong_types(result, name, arguments, target):
+    types = ", ".join(argument.rpartition(" ")[0] for argument in arguments)
+    body = f"%r = call {result} @{name}({', '.join(arguments)})\n"
+    text = kernel(
+        f"{body}store {result} %r, ptr addrspace(1) %data", f"declare {result} @{name}({types})"
+    )
+    text = text.replace("%data) {", f"%data, {IMAGE} %image, {SAMPLER} %sampler) {{")
+    with pytest.raises(spirula.Error, match=" needs "):
+        spirula.translate(text, target)
+
+
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        "OpExtInst %pointer %std sqrt %p",
+        "OpUCountLeadingZerosINTEL %uint %sampler",
+        "OpCooperativeMatrixLoadKHR %uint %p %one",
+        "OpMaskedGatherINTEL %uint %p 4 %one %one",
+        "OpUntypedPtrAccessChainKHR %pointer %uint %pointer %one",
+    ],
+)
+def test_an_instruction_with_wrong_types(instruction):
+    text = f"""OpCapability Addresses / OpCapability Kernel / %std = OpExtInstImport "OpenCL.std"
+        OpMemoryModel Physical32 OpenCL / OpEntryPoint Kernel %main "main"
+        %void = OpTypeVoid / %uint = OpTypeInt 32 0 / %handle = OpTypeSampler
+        %pointer = OpTypeUntypedPointerKHR CrossWorkgroup / %one = OpConstant %uint 1
+        %action = OpTypeFunction %void %pointer %handle / %main = OpFunction %void None %action
+        %p = OpFunctionParameter %pointer / %sampler = OpFunctionParameter %handle
+        %entry = OpLabel / %r = {instruction} / OpReturn / OpFunctionEnd"""
+    for target in ("llvm", "vulkan", "wgsl"):
+        with pytest.raises(spirula.InvalidInput, match=" needs "):
+            spirula.translate(text.replace(" / ", "\n"), target)
