@@ -73,7 +73,7 @@ class Result:
 
     @property
     def notes(self) -> tuple[Diagnostic, ...]:
-        """Each block that was added or moved, with its reason."""
+        """What `--explain` prints, such as each block that was added or moved, and why."""
         return tuple(item for item in self._diagnostics if item.severity == "note")
 
     @property

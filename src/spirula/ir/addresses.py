@@ -1,10 +1,40 @@
-"""What an access chain selects, as a type and as a number of bytes."""
+"""Where a pointer comes from, and what an access chain selects, as a type and in bytes."""
 
 from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.builder import Builder
+from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+POINTER_CASTS: Final = (op.PtrCastToGeneric, op.GenericCastToPtr, op.Bitcast)
+CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR)
+# Unreachable code may hold a cycle of casts.
+MAX_CASTS: Final = 32
+
+
+def operation(value: Inst) -> i64:
+    """The opcode of an instruction or of a constant expression."""
+    return value.literals[0] if value.op == op.SpecConstantOp else value.op
+
+
+def origin(pointer: Inst) -> Inst:
+    """The same address, before casts and offsets of zero."""
+    for _ in range(MAX_CASTS):
+        opcode = operation(pointer)
+        if opcode in POINTER_CASTS and pointer.args[0].type.is_pointer:
+            pointer = pointer.args[0].resolved()
+        elif opcode in CHAINS and all(known_bits(index) == 0 for index in pointer.args[2:]):
+            pointer = pointer.args[1].resolved()
+        else:
+            break
+    return pointer
 
 
 def selected_type(start: Type, indices: list[Inst]) -> Type:

@@ -225,3 +225,9 @@ def unpack_string(words: tuple[int, ...]) -> str:
     """The string at the start of `words`."""
     data = b"".join([word.to_bytes(4, "little") for word in words])
     return data.split(b"\0", 1)[0].decode("utf-8", "surrogateescape")
+
+
+def split_string(words: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:
+    """The string at the start of `words`, and the words after it."""
+    text = unpack_string(words)
+    return text, words[len(text.encode("utf-8", "surrogateescape")) // 4 + 1 :]

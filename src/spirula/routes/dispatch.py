@@ -64,15 +64,14 @@ def _refuse_idle_options(source: Source, kind: str, target: str, options: Option
     if "--debug-format" in options.given and (kind, target) != (_LLVM, "opencl"):
         message = "--debug-format applies only to LLVM IR that goes to opencl"
         raise source.unsupported(0, message, "leave it out")
-    if _makes_kernel_a_shader(kind, target):
-        if options.flip_y:
-            raise source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
+    is_made_shader = _makes_kernel_a_shader(kind, target)
+    if options.flip_y and (is_made_shader or target == "llvm"):
+        raise source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
+    if is_made_shader:
         return
     if options.features or options.local_size is not None or options.image_formats:
         message = "--feature, --local-size and --image-format apply only to kernels"
         raise source.unsupported(0, f"{message} that go to vulkan or wgsl", "leave them out")
-    if target == "llvm" and options.flip_y:
-        raise source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
     if target not in ("wgsl", "llvm") and (options.spec or options.flip_y):
         message = f"--spec and --flip-y do not apply to the target '{target}'"
         raise source.unsupported(0, message, "leave them out, or translate to wgsl")

@@ -11,13 +11,13 @@ from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Location
 from spirula.llvm.debug.entities import Entities
 from spirula.llvm.debug.fields import Decoder, Field
+from spirula.llvm.debug.schema import METADATA_VERSION
 from spirula.llvm.metadata import Node
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_METADATA_VERSION: Final = 3
 _WORD_MASK: Final = 0xFFFFFFFF
 _LOST_EXPRESSIONS: Final = "values that are made of several, or by operations that SPIR-V lacks"
 
@@ -142,7 +142,7 @@ class DebugImporter:
         program = self.program
         units = named["llvm.dbg.cu"]
         settings = self._settings(named.get("llvm.module.flags", []))
-        if settings.get("Debug Info Version") != _METADATA_VERSION:
+        if settings.get("Debug Info Version") != METADATA_VERSION:
             program.lose("everything", "as LLVM does without the flag 'Debug Info Version' 3")
         elif units:
             program.dwarf_version = settings.get("Dwarf Version") or program.dwarf_version

@@ -10,10 +10,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+# The value of the flag "Debug Info Version".
+METADATA_VERSION: Final = 3
+
 # The forms of a field. Any other is a number that text spells with the words of that prefix.
 REFERENCE: Final = "reference"
 STRING: Final = "string"
-NUMBER: Final = "number"
+_NUMBER: Final = "number"
 TRUTH: Final = "truth"
 # A number that bitcode holds as a reference to a constant: always, or from LLVM 21 on.
 BOUND: Final = "bound"
@@ -25,7 +28,7 @@ WIDE: Final = "wide"
 _FORMS: Final = {
     "!": REFERENCE,
     '"': STRING,
-    "#": NUMBER,
+    "#": _NUMBER,
     "?": TRUTH,
     "<": BOUND,
     "=": SIZE,
@@ -51,7 +54,7 @@ class Kind:
                 self.fields.append((field[:-1], _FORMS[field[-1]]))
             else:
                 label, _, prefix = field.partition(":")
-                self.fields.append((label, prefix) if prefix else ("", NUMBER))
+                self.fields.append((label, prefix) if prefix else ("", _NUMBER))
 
 
 _TYPE: Final = 'tag:DW_TAG_ name" file! line# scope! baseType! size= - offset= flags:DIFlag'

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.constants import sign_extended
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, split_string
 from spirula.llvm.output import types as kinds
-from spirula.llvm.output.bitstream import BitWriter
-from spirula.llvm.output.decorations import split_string
+from spirula.llvm.output.bitstream import BitWriter, signed_field
 from spirula.llvm.output.names import encoded
 from spirula.llvm.output.program import (
     ADDRESS,
@@ -144,15 +143,10 @@ def _write_number(stream: BitWriter, type: LlvmType, bits: int) -> None:
         stream.wide_field(bits)
     elif type.numbers[0] <= 64:
         stream.start(_INTEGER, 1)
-        stream.wide_field(_rotated(sign_extended(bits, type.numbers[0])))
+        stream.wide_field(signed_field(sign_extended(bits, type.numbers[0])))
     else:
         words = [bits >> shift & (1 << 64) - 1 for shift in range(0, type.numbers[0], 64)]
-        stream.record(_WIDE_INTEGER, [_rotated(sign_extended(word, 64)) for word in words])
-
-
-def _rotated(number: int) -> int:
-    """The sign goes to the lowest bit. The least 64-bit number comes out as minus zero."""
-    return number << 1 if number >= 0 else (-number << 1 | 1) & (1 << 64) - 1
+        stream.record(_WIDE_INTEGER, [signed_field(word) for word in words])
 
 
 def _write_expression(stream: BitWriter, program: Program, constant: Inst) -> None:

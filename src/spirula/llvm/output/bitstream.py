@@ -103,3 +103,10 @@ class BitWriter:
     def to_bytes(self) -> bytes:
         self.align()
         return b"".join(self.chunks)
+
+
+def signed_field(number: int) -> int:
+    """Its 64 bits taken as signed, with the sign in the lowest. The least is minus zero."""
+    if number >> 63 > 0:
+        number -= 1 << 64
+    return number << 1 if number >= 0 else (-number << 1 | 1) & (1 << 64) - 1

@@ -186,7 +186,7 @@ class _Body:
         is_plain = (source.width or source.is_pointer) and (result.width or result.is_pointer)
         computes = inst.op > op.VectorInsertDynamic
         if not is_plain or (computes and (is_tiny_float(source) or is_tiny_float(result))):
-            raise composites.refusal(self._emitter, inst, " on this type")
+            raise self._emitter.refusal(inst, " on this type")
 
     def _widen_shift(self, inst: Inst) -> None:
         amount = inst.args[1]
@@ -249,7 +249,7 @@ class _Body:
                 emitter.put(inst, CAST + BITCAST)
             return
         if not (before.width or before.is_pointer) or not (after.width or after.is_pointer):
-            raise composites.refusal(emitter, inst, " on this type")
+            raise emitter.refusal(inst, " on this type")
         if before.is_pointer != after.is_pointer:
             pointer, number = (operand, inst) if before.is_pointer else (inst, operand)
             if number.type.scalar.op != op.TypeInt or number.type.lanes != pointer.type.lanes:
@@ -288,7 +288,7 @@ class _Body:
                 node = attachments.node([attachments.string("branch_weights"), *weights])
                 attachments.attach(inst, "prof", node)
         elif opcode not in (op.Branch, op.Return, op.ReturnValue, op.Unreachable):
-            raise composites.refusal(self._emitter, inst, "")
+            raise self._emitter.refusal(inst)
         self._emitter.settle_operands(inst.args, 0)
 
     def _count_edges(self, source: Block) -> None:

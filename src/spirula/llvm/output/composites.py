@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.ir.values import Inst, Type
 from spirula.llvm.output.emitter import Emitter
@@ -19,14 +18,6 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ANY_LANE: Final = 0xFFFFFFFF
-
-
-def refusal(emitter: Emitter, inst: Inst, circumstance: str) -> Unsupported:
-    from spirula.ir.printer import opcode_name
-
-    name = f"{'' if inst.op > 0xFFFF else 'Op'}{opcode_name(inst.op)}"
-    message = f"{name}{circumstance} cannot be written as LLVM IR"
-    return emitter.module.unsupported(inst, message, "build the module without it")
 
 
 def export(emitter: Emitter, inst: Inst) -> None:
@@ -48,7 +39,7 @@ def _container(emitter: Emitter, inst: Inst, whole: Type) -> Type:
     for index in inst.literals:
         whole = type
         if whole.op != op.TypeStruct and not index < whole.count:
-            raise refusal(emitter, inst, " on this type")
+            raise emitter.refusal(inst, " on this type")
         type = whole.member(index)
     return whole
 
@@ -90,7 +81,7 @@ def construct(emitter: Emitter, inst: Inst, parts: list[Inst]) -> None:
     if type.op == op.TypeVector:
         parts = [lane for part in parts for lane in _lanes(emitter, inst, part)]
     if len(parts) != type.part_count:
-        raise refusal(emitter, inst, " on this type")
+        raise emitter.refusal(inst, " on this type")
     whole = emitter.module.constants.undefined(type)
     if not parts:
         inst.forward = whole
@@ -116,7 +107,7 @@ def _lanes(emitter: Emitter, inst: Inst, part: Inst) -> list[Inst]:
 def _shuffle(emitter: Emitter, inst: Inst) -> None:
     first, second = inst.args[0], inst.args[1]
     if first.type.op != op.TypeVector:
-        raise refusal(emitter, inst, " on this type")
+        raise emitter.refusal(inst, " on this type")
     count = first.type.count
     lanes = list(inst.literals)
     inst.literals = ()

@@ -9,6 +9,7 @@ from spirula.ir.debug import expressions, model
 from spirula.ir.debug.model import Entity, Expression, Program, Record
 from spirula.ir.module import Function, set_linkage
 from spirula.ir.values import Inst, Location, is_variable
+from spirula.llvm.debug.schema import METADATA_VERSION
 from spirula.llvm.output.debug_entities import EntityNodes
 from spirula.llvm.output.metadata import Attachments, DebugLocation, Node, Value
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 # How LLVM's linker is to merge a flag of the module.
 _WARN_IF_DIFFERENT: Final = 2
 _TAKE_THE_GREATER: Final = 7
-_METADATA_VERSION: Final = 3
 
 
 def describe(program: Program, attachments: Attachments) -> None:
@@ -31,7 +31,7 @@ def describe(program: Program, attachments: Attachments) -> None:
             attachments.add_named("llvm.dbg.cu", entities.nodes[entity])
     dwarf = program.dwarf_version if 2 <= program.dwarf_version <= 5 else 4
     _add_flag(attachments, _TAKE_THE_GREATER, "Dwarf Version", dwarf)
-    _add_flag(attachments, _WARN_IF_DIFFERENT, "Debug Info Version", _METADATA_VERSION)
+    _add_flag(attachments, _WARN_IF_DIFFERENT, "Debug Info Version", METADATA_VERSION)
     bodies = _Bodies(program, attachments, entities)
     for function, entity in described_functions(program).items():
         attachments.attach(function, "dbg", entities.nodes[entity])

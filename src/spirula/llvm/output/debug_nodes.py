@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.ir.debug.expressions import CONVERT, OPERATIONS
 from spirula.ir.debug.model import Expression
 from spirula.llvm.debug import schema
+from spirula.llvm.output.bitstream import signed_field
 from spirula.llvm.output.metadata import Attachments, Metadata, Node
 
 TYPE_CHECKING = False
@@ -76,17 +77,10 @@ class DebugNode(Node):
             elif form == schema.WIDE:
                 record[0] += _IS_UNSIGNED if (number or 0) >> 63 > 0 else 0
                 record[1] = 64
-                record.append(_signed_field(number or 0))
+                record.append(signed_field(number or 0))
             else:
                 record.append(0 if number is None else number + int(form == schema.OPTIONAL))
         return record
-
-
-def _signed_field(number: int) -> int:
-    """Its 64 bits taken as signed, with the sign in the lowest bit."""
-    if number >> 63 > 0:
-        number -= 1 << 64
-    return number << 1 if number >= 0 else (-number << 1 | 1) & (1 << 64) - 1
 
 
 def _spelled(form: str, number: int) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPFastMathMode, MemoryAccess
 from spirula.ir.constants import float_value
-from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, unpack_string
+from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, split_string
 from spirula.llvm.output.constants import required_bits
-from spirula.llvm.output.metadata import Metadata, Node
+from spirula.llvm.output.metadata import Metadata, Node, self_referring
 from spirula.llvm.output.program import (
     ALLOCA,
     BINARY,
@@ -177,21 +177,8 @@ class Decorator:
         return node
 
 
-def self_referring(operands: list[Metadata | None]) -> Node:
-    """A distinct node whose first operand is itself, as loops and alias scopes are."""
-    node = Node(operands, True)
-    operands.insert(0, node)
-    return node
-
-
 def is_alignment(decoration: Annotation) -> bool:
     return decoration.kind == Decoration.Alignment or decoration.kind == Decoration.AlignmentId
-
-
-def split_string(words: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:
-    """The string at the start of `words`, and the words after it."""
-    text = unpack_string(words)
-    return text, words[len(text.encode("utf-8", "surrogateescape")) // 4 + 1 :]
 
 
 def _takes_fast_math(inst: Inst) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.ir.values import Inst, Type, unpack_string
 from spirula.llvm.output.constants import ConstantPool
@@ -90,6 +91,13 @@ class Emitter:
         made = self.beside(inst, type, args)
         self.put(made, form)
         return made
+
+    def refusal(self, inst: Inst, circumstance: str = "") -> Unsupported:
+        from spirula.ir.printer import opcode_name
+
+        name = f"{'' if inst.op > 0xFFFF else 'Op'}{opcode_name(inst.op)}"
+        message = f"{name}{circumstance} cannot be written as LLVM IR"
+        return self.module.unsupported(inst, message, "build the module without it")
 
     def u32(self, number: int) -> Inst:
         return self.pool.number(self.module.types.u32, number)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
 from spirula.ir.constants import known_bits
-from spirula.ir.values import TYPE_OPERAND, Inst, Type, is_non_semantic, unpack_string
+from spirula.ir.values import TYPE_OPERAND, Inst, Type, is_non_semantic, split_string, unpack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output import composites
-from spirula.llvm.output.decorations import split_string
 from spirula.llvm.output.emitter import Emitter
 from spirula.llvm.output.program import (
     ADDRESS,
@@ -47,6 +46,9 @@ _DECLARATIONS: Final = (
 )  # fmt: skip
 # A logical copy goes part by part, and a type can have exponentially many.
 _MAX_COPIED_PARTS: Final = 1 << 16
+_POINTER_CASTS: Final = (CAST + llvm.BITCAST, CAST + llvm.ADDRSPACECAST)
+# Many marks at the end of one long chain of casts would take quadratic time.
+_MAX_CASTS: Final = 32
 
 
 def expand(emitter: Emitter, inst: Inst) -> None:
@@ -81,7 +83,7 @@ def expand(emitter: Emitter, inst: Inst) -> None:
     elif opcode == op.FreezeKHR:
         emitter.put(inst, FREEZE)
     elif opcode not in _DECLARATIONS:
-        raise composites.refusal(emitter, inst, "")
+        raise emitter.refusal(inst)
 
 
 def _skip_extended(emitter: Emitter, inst: Inst) -> None:
@@ -92,7 +94,7 @@ def _skip_extended(emitter: Emitter, inst: Inst) -> None:
     emitter.symbols.skipped_sets.add(instruction_set)
     name = unpack_string(instruction_set.literals)
     if not is_non_semantic(inst):
-        raise composites.refusal(emitter, inst, f" of the set '{name}'")
+        raise emitter.refusal(inst, f" of the set '{name}'")
     if not name.startswith(_QUIET_SETS):
         emitter.module.warn(inst, f"the instructions of '{name}' are dropped")
 
@@ -101,7 +103,7 @@ def _arithmetic(emitter: Emitter, inst: Inst) -> None:
     type, first = inst.type, inst.args[0]
     types, constants = emitter.module.types, emitter.module.constants
     if not type.scalar.width:
-        raise composites.refusal(emitter, inst, " on this type")
+        raise emitter.refusal(inst, " on this type")
     zero = constants.zero(type)
     if inst.op == op.SNegate:
         emitter.finish(inst, BINARY + llvm.SUB, [zero, first])
@@ -166,7 +168,7 @@ def _copy_logical(emitter: Emitter, at: Inst, result: Inst, source: Inst, budget
     if not is_alike or type.op not in (op.TypeStruct, op.TypeArray):
         raise emitter.module.invalid(at, "the types of OpCopyLogical do not match")
     if count > budget:
-        raise composites.refusal(emitter, at, " of so large a type")
+        raise emitter.refusal(at, " of so large a type")
     parts = []
     for index in range(count):
         part = composites.extracted(emitter, at, source, source.type.member(index), (index,))
@@ -199,7 +201,9 @@ def _suffix(emitter: Emitter, pointer: Type) -> str:
 def _lifetime(emitter: Emitter, inst: Inst) -> None:
     """LLVM marks only whole allocas, and a program means the same without the marks."""
     root = inst.args[0].resolved()
-    while root.op == CAST + llvm.BITCAST or root.op == CAST + llvm.ADDRSPACECAST or _is_start(root):
+    for _ in range(_MAX_CASTS):
+        if root.op not in _POINTER_CASTS and not _is_start(root):
+            break
         root = root.args[1 if root.op == ADDRESS else 0]
     if root.op != ALLOCA or known_bits(root.args[1]) != 1:
         return

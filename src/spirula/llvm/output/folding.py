@@ -63,7 +63,7 @@ class Folder:
             if identifier is not None and identifier.literals[0] in values and value.type.width:
                 unused.pop(identifier.literals[0], None)
                 value.forward = self._given(value, values[identifier.literals[0]])
-            elif needs_folding(value.op):
+            elif _needs_folding(value.op):
                 value.forward = self.settle(value)
             for array in arrays.get(value, []):  # Before a later constant asks for its size.
                 array.count = self._length(value)
@@ -104,12 +104,12 @@ class Folder:
     def settle(self, value: Inst) -> Inst | None:
         """The constant that `value` comes to, or None if LLVM has none."""
         opcode = value.op
-        if not needs_folding(opcode):
+        if not _needs_folding(opcode):
             return None
         operands = []
         for arg in value.args:
             operand: Inst | None = arg.resolved()
-            if operand is not None and needs_folding(operand.op):
+            if operand is not None and _needs_folding(operand.op):
                 # A global that is still unsettled has failed already.
                 operand = None if operand.id else self.settle(operand)
             if operand is None:
@@ -204,7 +204,7 @@ class Folder:
         return self._from_lanes(value.type, lanes)
 
 
-def needs_folding(opcode: int) -> bool:
+def _needs_folding(opcode: int) -> bool:
     return (
         op.SpecConstantTrue <= opcode <= op.SpecConstantOp
         or opcode in _REPLICATES

@@ -7,8 +7,7 @@ from spirula.analysis.order import Flow
 from spirula.grammar.enums import LoopControl
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
-from spirula.llvm.output.decorations import self_referring
-from spirula.llvm.output.metadata import Metadata
+from spirula.llvm.output.metadata import Metadata, self_referring
 from spirula.llvm.output.program import Program
 
 TYPE_CHECKING = False

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # The opcodes of the type `metadata`, and of an argument that has it.
 TYPE_METADATA: Final = 0x30100
-METADATA_ARGUMENT: Final = 0x30101
+_METADATA_ARGUMENT: Final = 0x30101
 
 _NODE: Final = 3
 _DISTINCT_NODE: Final = 5
@@ -67,6 +67,13 @@ class Node(Metadata):
         return operands
 
 
+def self_referring(operands: list[Metadata | None]) -> Node:
+    """A distinct node whose first operand is itself, as loops and alias scopes are."""
+    node = Node(operands, True)
+    operands.insert(0, node)
+    return node
+
+
 class DebugLocation(Node):
     def __init__(
         self,
@@ -110,7 +117,7 @@ class Argument(Inst):
     """Metadata as the argument of a call. Each use needs one of its own."""
 
     def __init__(self, type: Type, metadata: Metadata) -> None:
-        super().__init__(METADATA_ARGUMENT, type, [])
+        super().__init__(_METADATA_ARGUMENT, type, [])
         self.metadata = metadata
 
 

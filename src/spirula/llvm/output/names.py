@@ -1,4 +1,4 @@
-"""Names that are unique in their scope."""
+"""Names: unique in their scope, and as the bytes that LLVM holds."""
 
 from __future__ import annotations
 

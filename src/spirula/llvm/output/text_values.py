@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.constants import float_bits, float_value, sign_extended
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, split_string
 from spirula.llvm.output import types as kinds
-from spirula.llvm.output.decorations import split_string
 from spirula.llvm.output.names import encoded
 from spirula.llvm.output.program import (
     ADDRESS,

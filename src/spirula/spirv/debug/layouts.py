@@ -53,7 +53,7 @@ SUBRANGE: Final = 201
 _PLACE: Final = "source #line #column"
 # A field with "#" is a literal in the OpenCL set, and a constant in the other. One with "@" is
 # only in the OpenCL set. Whatever follows the last field is a list.
-FIELDS: Final = {
+_FIELDS: Final = {
     UNIT: "#version #dwarf source #number",
     BASIC: "name size #number",
     POINTER: "type #number #flags",
@@ -91,5 +91,5 @@ FIELDS: Final = {
 
 def fields_of(number: int, is_non_semantic: bool) -> list[str]:
     """Their names, with "#" but without "@"."""
-    fields = FIELDS.get(number, "").split()
+    fields = _FIELDS.get(number, "").split()
     return [one.lstrip("@") for one in fields if not (is_non_semantic and one.startswith("@"))]
