@@ -85,6 +85,15 @@ def test_an_output_that_is_a_link_or_a_device_stays_one(tmp_path):
     os.close(reader)
 
 
+@pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/1"])
+def test_an_output_that_names_a_descriptor_reaches_its_open_file(tmp_path, path):
+    line = [sys.executable, "-m", "spirula", "translate", EXAMPLE, "--to=opencl", "-o", path]
+    with open(tmp_path / "held", "w+b") as held:
+        subprocess.run(line, stdout=held, check=True, timeout=120)
+        held.seek(0)
+        assert held.read() == spirula.translate(EXAMPLE).data
+
+
 @pytest.mark.parametrize(
     ("words", "complaint"),
     [

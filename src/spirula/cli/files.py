@@ -39,8 +39,8 @@ def write_outputs(outputs: list[tuple[str, bytes]], token: str = "") -> None:
         if path == "-":
             sys.stdout.buffer.write(data)
             sys.stdout.flush()
-        elif os.path.exists(path) and not os.path.isfile(path):
-            _write(path, data, shown_as=path)  # Renaming would replace the device or the pipe.
+        elif _is_written_in_place(path):
+            _write(path, data, shown_as=path)
         else:
             files.append((path, data))
     can_hold = hasattr(_signal, "pthread_sigmask")
@@ -59,6 +59,12 @@ def new_token() -> str:
 def remove_temporary(path: str, token: str) -> None:
     """Remove what an unfinished `write_outputs` of the one file `path` may have left."""
     _remove(_beside(_final(path), token, 0))
+
+
+def _is_written_in_place(path: str) -> bool:
+    """Renaming would replace a device or a pipe, and miss a file that the caller holds open."""
+    is_descriptor = path.startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/"))
+    return os.path.exists(path) and (is_descriptor or not os.path.isfile(path))
 
 
 def _replace_files(files: list[tuple[str, bytes]], token: str) -> None:
