@@ -148,7 +148,7 @@ def test_auxiliary_data_and_argument_names_only_when_asked_for():
             },
             "of the set 'SPV_AMD_gcn_shader'",
         ),
-        ({"body": "OpTerminateRayKHR\n%after = OpLabel"}, "OpTerminateRayKHR"),
+        ({"body": "OpAbortKHR %i32 %c1\n%after = OpLabel"}, "OpAbortKHR"),
         ({"body": "%x = OpLoad %i32 %words MakePointerVisible %c1"}, "Vulkan's memory model"),
         (
             {
