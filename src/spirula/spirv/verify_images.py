@@ -137,9 +137,9 @@ def _coordinate(inst: Inst, image: _Image, is_kernel: bool) -> str:
     scalar: i64 = op.TypeInt if is_direct else op.TypeFloat
     takes_either = not image.is_typed or (is_kernel and opcode == op.ImageSampleExplicitLod)
     is_right = type.scalar.op == scalar or (takes_either and type.scalar.width > 1)
-    if is_right and type.lanes >= lanes:
+    if is_right and type.lanes >= lanes and (type.scalar.width == 32 or image.is_typed):
         return ""
-    return f"a coordinate of {lanes} {'integers' if is_direct else 'floats'}"
+    return f"a coordinate of {lanes} {'integers' if is_direct else 'floats'} of 32 bits"
 
 
 def _options(inst: Inst, image: _Image, fixed: int) -> str:

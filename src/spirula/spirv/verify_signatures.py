@@ -119,6 +119,7 @@ _NAMES_BY_SIGNATURE: Final = {
     "reservation int pipe int": "GroupReserveReadPipePackets GroupReserveWritePipePackets",
     "void int pipe reservation int": "GroupCommitReadPipe GroupCommitWritePipe",
     "int pipe int": "GetNumPipePackets GetMaxPipePackets",
+    "pipe value": "CreatePipeFromPipeStorage",
     "bool reservation": "IsValidReserveId",
     "int queue int pointer": "EnqueueMarker",
     "void device-event int": "RetainEvent ReleaseEvent SetUserEventStatus",
