@@ -103,7 +103,8 @@ _AS_SPELLED: Final = (
 
 # Names that llvm-spirv takes, and that the grammar of SPIR-V does not have.
 _UNREGISTERED: Final = (
-    "EXT_image_raw10_raw12 EXT_ocp_microscaling_types INTEL_16bit_atomics INTEL_bfloat16_arithmetic "
+    "EXT_image_raw10_raw12 EXT_ocp_microscaling_types INTEL_16bit_atomics "
+    "INTEL_arithmetic_fence INTEL_bfloat16_arithmetic "
     "INTEL_complex_float_mul_div INTEL_device_barrier INTEL_fast_composite INTEL_float4 "
     "INTEL_fp_conversions INTEL_global_variable_decorations INTEL_hw_thread_queries "
     "INTEL_joint_matrix INTEL_long_constant_composite INTEL_optimization_hints INTEL_predicated_io "

@@ -87,6 +87,17 @@ def test_a_scope_that_is_declared_in_a_loop_is_dropped():
     assert "Alias" not in forward(ir, "SPV_INTEL_memory_access_aliasing").text
 
 
+def test_a_scope_of_one_call_is_kept_only_in_a_kernel():
+    ir = kernel(
+        """call void @llvm.experimental.noalias.scope.decl(metadata !3)
+        store i32 0, ptr addrspace(1) %p, !noalias !3""",
+        SCOPES,
+    )
+    assert "NoAliasINTEL" in forward(ir, "SPV_INTEL_memory_access_aliasing").text
+    function = ir.replace("spir_kernel", "spir_func")
+    assert "Alias" not in forward(function, "SPV_INTEL_memory_access_aliasing").text
+
+
 @pytest.mark.parametrize(
     "ir, message",
     [

@@ -119,3 +119,5 @@ ORDERS: Final = [
 ]
 # By the value of `memory_scope`.
 SCOPES: Final = [Scope.Invocation, Scope.Workgroup, Scope.Device, Scope.CrossDevice, Scope.Subgroup]
+# These take a pointer to a 32-bit integer, whatever their result is.
+FLAG_OPERATIONS: Final = (op.AtomicFlagTestAndSet, op.AtomicFlagClear)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.builtins.rows import FLOAT, SIGNED, UNSIGNED
 from spirula.grammar import opencl_std as cl
+from spirula.grammar.enums import FPEncoding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,14 @@ SCALARS: Final = {
     "half": (FLOAT, 16),
     "float": (FLOAT, 32),
     "double": (FLOAT, 64),
+}
+
+# The literals of each float type, by its name in `__builtin_spirv_ConvertXToY`.
+FLOAT_FORMATS: Final[dict[str, tuple[int, ...]]] = {
+    "E4M3": (8, FPEncoding.Float8E4M3EXT),
+    "E5M2": (8, FPEncoding.Float8E5M2EXT),
+    "FP16": (16,),
+    "BF16": (16, FPEncoding.BFloat16KHR),
 }
 
 # `n` stands for a number of lanes, and `_r` for a rounding.

@@ -241,13 +241,16 @@ def _forbid_contraction(symbols: Symbols) -> None:
 
 
 def _check_group_matrices(module: Module) -> None:
-    for type in module.types.all_interned():
-        if type.op == op.TypeCooperativeMatrixKHR and known_bits(type.args[0]) == Scope.Workgroup:
-            for kernel in module.entry_points:
-                if find_annotation(kernel.modes, ExecutionMode.LocalSize) is None:
-                    message = "a cooperative matrix of work-group scope needs a fixed group size"
-                    help = f"give '{kernel.name}' a reqd_work_group_size"
-                    raise module.unsupported(kernel.function, message, help)
+    if not any(
+        type.op == op.TypeCooperativeMatrixKHR and known_bits(type.args[0]) == Scope.Workgroup
+        for type in module.types.all_interned()
+    ):
+        return
+    for kernel in module.entry_points:
+        if find_annotation(kernel.modes, ExecutionMode.LocalSize) is None:
+            message = "a cooperative matrix of work-group scope needs a fixed group size"
+            help = f"give '{kernel.name}' a reqd_work_group_size"
+            raise module.unsupported(kernel.function, message, help)
 
 
 def _note_source(module: Module, named: dict[str, list[Node]]) -> None:

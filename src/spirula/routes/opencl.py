@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from spirula.grammar import op
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.options import Options
@@ -14,6 +13,7 @@ from spirula.passes.kernel.loop_hints import declare_hinted_loops
 from spirula.passes.kernel.pointees import type_pointers
 from spirula.passes.kernel.symbols import settle_symbols
 from spirula.passes.kernel.variables import place_variables
+from spirula.routes.lowered_calls import check_lowered, unchecked_calls
 from spirula.spirv.writer import write_binary
 
 TYPE_CHECKING = False
@@ -26,12 +26,11 @@ _ALIASING: Final = "SPV_INTEL_memory_access_aliasing"
 
 def translate(module: Module, options: Options) -> bytes:
     order_blocks(module, module.functions)
-    spelled = _spelled_instructions(module)
+    places = unchecked_calls(module)
     if _CACHE_CONTROLS in options.extensions or _ALIASING in options.extensions:
         _prepare_hints(module, options)
     lower_calls(module, options)
-    if spelled:
-        _check_instructions(module, spelled)
+    check_lowered(module, places)
     settle_symbols(module, options)
     lower_constant_expressions(module)
     place_variables(module)
@@ -68,29 +67,3 @@ def _prepare_hints(module: Module, options: Options) -> None:
         hints.place_cache_controls(module)
     if _ALIASING in options.extensions:
         hints.drop_repeated_scopes(module)
-
-
-def _spelled_instructions(module: Module) -> set[int]:
-    """The places of the `__spirv_Name` calls, whose types no reader has checked."""
-    callees = {
-        function
-        for function in module.functions
-        if "__spirv_" in function.name and "__spirv_BuiltIn" not in function.name
-    }
-    places: set[int] = set()
-    if callees:
-        for function in module.functions:
-            for inst in function.instructions():
-                if inst.op == op.FunctionCall and inst.args[0] in callees:
-                    places.add(inst.place)
-    return places
-
-
-def _check_instructions(module: Module, places: set[int]) -> None:
-    from spirula.spirv.verify_types import check_types
-
-    for function in module.functions:
-        for block in function.blocks:
-            for inst in block.body:
-                if inst.place in places and inst.op != op.FunctionCall:
-                    check_types(module, inst)

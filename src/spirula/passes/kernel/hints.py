@@ -116,15 +116,23 @@ def _control(module: Module, pointer: Inst, control: Annotation) -> None:
 
 
 def drop_repeated_scopes(module: Module) -> None:
-    """A scope that is declared in a loop lasts one iteration, which SPIR-V cannot say."""
+    """A scope that is declared in a loop lasts one iteration, which SPIR-V cannot say.
+
+    Any function but a kernel that nothing calls may yet be inlined into a loop.
+    """
+    outermost: set[Inst] = {entry.function for entry in module.entry_points}
+    for function in module.functions:
+        for inst in function.instructions():
+            if inst.op == op.FunctionCall:
+                outermost.discard(inst.args[0])
     for function in module.functions:
         declaring = [
             index
             for index, block in enumerate(function.blocks)
-            if index and any(_calls(i, "llvm.experimental.noalias.scope.decl") for i in block.body)
+            if any(_calls(i, "llvm.experimental.noalias.scope.decl") for i in block.body)
         ]
         may_repeat = blocks_that_may_repeat(function) if declaring else []
-        if any(may_repeat[index] for index in declaring):
+        if any(may_repeat[index] or function not in outermost for index in declaring):
             for inst in function.instructions():
                 _take_scopes(inst)
 

@@ -60,6 +60,7 @@ def addressed_functions(module: Module) -> set[Inst]:
 
 
 def _called_functions(module: Module) -> set[Inst]:
+    """The same sweep refuses the variadic calls that are left."""
     called: set[Inst] = set()
     for function in module.functions:
         for block in function.blocks:

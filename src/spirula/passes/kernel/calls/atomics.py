@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from spirula.builtins.execution import ATOMICS, BARRIERS, NEGATED, OLD_ATOMICS, ORDERS, SCOPES
+from spirula.builtins.execution import (
+    ATOMICS,
+    BARRIERS,
+    FLAG_OPERATIONS,
+    NEGATED,
+    OLD_ATOMICS,
+    ORDERS,
+    SCOPES,
+)
 from spirula.builtins.rows import by_name
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
@@ -22,7 +30,6 @@ _SEQUENTIAL: Final = 5
 # SPIR-V forbids a load to release and a store to acquire.
 _LOAD_ORDERS: Final = [ORDERS[order] for order in (0, 1, 2, 0, 2, 5)]
 _STORE_ORDERS: Final = [ORDERS[order] for order in (0, 0, 0, 3, 3, 5)]
-FLAG_OPERATIONS: Final = (op.AtomicFlagTestAndSet, op.AtomicFlagClear)
 FLOAT_UPDATES: Final = {
     op.AtomicFAddEXT: "fadd",
     op.AtomicFMinEXT: "fmin",

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-EXTREMA: Final = ("minimum", "maximum", "minimumnum", "maximumnum")
+_EXTREMA: Final = ("minimum", "maximum", "minimumnum", "maximumnum")
 _TO_INTEGER: Final = {
     "lround": opencl_std.round,
     "llround": opencl_std.round,
@@ -31,7 +31,7 @@ _NEGATIVE_CLASSES: Final = [5, 4, 3, 2, 0, 1]
 
 def classify_float(callee: Callee) -> bool:
     name = callee.name
-    if name in EXTREMA:
+    if name in _EXTREMA:
         return callee.accept("T:TT", _extremum, FLOAT)
     if name in _TO_INTEGER:
         is_fit = callee.accept("N:T", _rounded, FLOAT, _TO_INTEGER[name])
@@ -67,7 +67,7 @@ def _extremum(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def extremum(b: Lowering, name: str, left: Inst, right: Inst) -> Inst:
-    """One of `EXTREMA`. All put -0 below +0; those without `num` give NaN if either is."""
+    """One of `_EXTREMA`. All put -0 below +0; those without `num` give NaN if either is."""
     is_minimum = name.startswith("min")
     result = b.emit(opencl_std.fmin if is_minimum else opencl_std.fmax, left.type, [left, right])
     # Equal numbers differ at most in the sign of zero.

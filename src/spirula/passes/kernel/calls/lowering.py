@@ -129,6 +129,8 @@ class Lowering(Builder):
         self.inputs: dict[int, Inst] = {}
         self.formats: dict[Inst, Inst] = {}
         self.specialized: dict[int, Inst] = {}
+        # The types of cooperative matrices, once a call has asked for them.
+        self.matrices: list[Type] = []
         # The functions that run enqueued blocks.
         self.invoked: list[Function] = []
         # The call in hand, and where it stands.

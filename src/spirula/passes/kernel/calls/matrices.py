@@ -52,7 +52,10 @@ def _matrix_at(pointer: Inst) -> Type | None:
 
 def _named_matrix(b: Lowering, name: str) -> Type | None:
     """The module's only kind of matrix, or the only one of the shape that a mangled name has."""
-    matrices = [type for type in b.types.all_interned() if type.op == op.TypeCooperativeMatrixKHR]
+    if not b.matrices:
+        types = b.types.all_interned()
+        b.matrices = [type for type in types if type.op == op.TypeCooperativeMatrixKHR]
+    matrices = b.matrices
     if len(matrices) > 1:
         matrices = [type for type in matrices if _mangled_shape(type) in name]
     return matrices[0] if len(matrices) == 1 else None

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from spirula.builtins.arithmetic import ARITHMETIC
+from spirula.builtins.execution import FLAG_OPERATIONS
+from spirula.builtins.operand_kinds import operand_kinds, parameter_kinds
 from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op, opencl_std
 from spirula.grammar.aliases import INSTRUCTION_ALIASES
 from spirula.grammar.enums import Decoration, MemoryAccess, Scope
 from spirula.grammar.instructions import INSTRUCTIONS
-from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
+from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.arithmetic import refine_arithmetic
 from spirula.passes.kernel.calls.atomic_updates import atomic_update
-from spirula.passes.kernel.calls.atomics import FLAG_OPERATIONS, FLOAT_UPDATES
+from spirula.passes.kernel.calls.atomics import FLOAT_UPDATES
 from spirula.passes.kernel.calls.conversions import classify_access
 from spirula.passes.kernel.calls.enqueue import block_operands
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
@@ -119,15 +121,11 @@ def _is_callable(opcode: int) -> bool:
     ]
 
 
-def _operand_kinds(opcode: int) -> list[str]:
-    return [kind for kind in INSTRUCTIONS[opcode][1].split() if not kind.startswith("IdResult")]
-
-
 def _has_operands(callee: Callee, opcode: int) -> bool:
     """Whether the signature has the instruction's result and enough operands."""
     in_memory = callee.returned_in_memory() is not None
     has_result = in_memory or callee.result.op != op.TypeVoid
-    required = [kind for kind in _operand_kinds(opcode) if kind[-1] not in "?*"]
+    required = [kind for kind in operand_kinds(opcode) if kind[-1] not in "?*"]
     count = len(callee.types) - (2 if in_memory else 1)
     return has_result == ("IdResult" in INSTRUCTIONS[opcode][1]) and count >= len(required)
 
@@ -223,7 +221,7 @@ def _sort_operands(
     b: Lowering, callee: Callee, args: list[Inst]
 ) -> tuple[list[Inst], tuple[int, ...]]:
     """The arguments as ids and literals, by the grammar."""
-    kinds = _operand_kinds(callee.opcode)[::-1]
+    kinds = operand_kinds(callee.opcode)[::-1]
     operands: list[Inst] = []
     literals: list[int] = []
     is_alignment = False
@@ -244,23 +242,13 @@ def _sort_operands(
             if is_alignment and literals[-1].bit_count() != 1:
                 raise b.module.invalid(b.call, f"the alignment {literals[-1]} is no power of two")
             is_alignment = kind == "MemoryAccess" and bool(literals[-1] & MemoryAccess.Aligned)
-            kinds += _parameter_kinds(b, kind, literals[-1])[::-1]
+            following = parameter_kinds(kind, literals[-1])
+            if following is None:
+                raise b.module.invalid(b.call, f"{literals[-1]} is not a valid {kind}")
+            kinds += following[::-1]
     if any(kind[-1] not in "?*" for kind in kinds):
         raise b.module.invalid(b.call, f"'{callee.name}' is given too few arguments")
     return operands, tuple(literals)
-
-
-def _parameter_kinds(b: Lowering, kind: str, value: int) -> list[str]:
-    """The operands that follow an enumerant, or the bits of a mask."""
-    if kind not in ENUMERANTS:
-        return []
-    bits = [1 << bit for bit in range(value.bit_length()) if value >> bit & 1]
-    kinds: list[str] = []
-    for enumerant in bits if kind in MASK_KINDS else [value]:
-        if enumerant not in ENUMERANTS[kind]:
-            raise b.module.invalid(b.call, f"{value} is not a valid {kind}")
-        kinds += ENUMERANTS[kind][enumerant][1].split()
-    return kinds
 
 
 def _specialized(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

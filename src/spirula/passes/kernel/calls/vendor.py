@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from spirula.builtins.rows import by_name
+from spirula.builtins.suffixes import FLOAT_FORMATS
 from spirula.builtins.vendor import CLOCKS, UNSUPPORTED, VENDOR
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, FPEncoding
+from spirula.grammar.enums import Decoration
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
 
@@ -14,13 +15,6 @@ if TYPE_CHECKING:
     from typing import Final
 
 _VENDOR: Final = by_name(VENDOR + CLOCKS)
-# The literals of each float type, by its name in `__builtin_spirv_ConvertXToY`.
-_FORMATS: Final[dict[str, tuple[int, ...]]] = {
-    "E4M3": (8, FPEncoding.Float8E4M3EXT),
-    "E5M2": (8, FPEncoding.Float8E5M2EXT),
-    "FP16": (16,),
-    "BF16": (16, FPEncoding.BFloat16KHR),
-}
 
 
 def classify_vendor(callee: Callee) -> bool:
@@ -56,7 +50,7 @@ def _formats(name: str) -> list[str]:
     """What a conversion of 8-bit floats is from and to; nothing for any other name."""
     stem = name.removeprefix("__builtin_spirv_").removeprefix("Clamp")
     names = stem.removeprefix("Convert").removesuffix("EXT").removesuffix("INTEL").split("To")
-    is_known = len(names) == 2 and names[0] in _FORMATS and names[1] in _FORMATS
+    is_known = len(names) == 2 and names[0] in FLOAT_FORMATS and names[1] in FLOAT_FORMATS
     return names if is_known and names[0] != names[1] and stem.startswith("Convert") else []
 
 
@@ -68,7 +62,7 @@ def _convert(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
         raise b.module.invalid(b.call, f"'{callee.name}' must give as many numbers as it takes")
     value = b.bitcast(value, _made_of(b, value.type, source))
     converted = b.emit(op.FConvert, _made_of(b, result, target), [value])
-    if "Clamp" in callee.name and _FORMATS[target][0] == 8:
+    if "Clamp" in callee.name and FLOAT_FORMATS[target][0] == 8:
         converted.decorate(Decoration.SaturatedToLargestFloat8NormalConversionEXT)
     return b.bitcast(converted, result)
 
@@ -79,7 +73,7 @@ def _outline(type: Type) -> tuple[int, list[Inst]]:
 
 def _made_of(b: Lowering, type: Type, format: str) -> Type:
     """A scalar, vector or cooperative matrix like `type`, of the floats of a format."""
-    number = b.types.get(op.TypeFloat, [], _FORMATS[format])
+    number = b.types.get(op.TypeFloat, [], FLOAT_FORMATS[format])
     is_matrix = type.op == op.TypeCooperativeMatrixKHR
     if (type.element if is_matrix else type.scalar).width != number.width:
         raise b.module.invalid(b.call, f"a number in {format} has {number.width} bits")

@@ -48,7 +48,7 @@ def load_built_in(b: Lowering, built_in: int) -> Inst:
     variable = b.inputs.get(built_in)
     if variable is None:
         name = "__spirv_BuiltIn" + built_in_name(built_in)
-        variable = b.global_variable(name, StorageClass.Input, built_in_type(b, built_in), None)
+        variable = b.global_variable(name, StorageClass.Input, _built_in_type(b, built_in), None)
         variable.decorate(Decoration.BuiltIn, (built_in,))
         set_linkage(variable, LinkageType.Import)
         b.inputs[built_in] = variable
@@ -59,7 +59,7 @@ def built_in_name(built_in: int) -> str:
     return ENUMERANTS["BuiltIn"][built_in][0]
 
 
-def built_in_type(b: Lowering, built_in: int) -> Type:
+def _built_in_type(b: Lowering, built_in: int) -> Type:
     """The type that OpenCL's environment gives the variable."""
     row = _BY_VARIABLE.get(built_in)
     if row is not None and row.shape == "z:z":

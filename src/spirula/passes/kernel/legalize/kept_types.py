@@ -8,19 +8,18 @@ from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir.builder import Builder
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
-from spirula.passes.kernel.legalize.rules import is_odd_integer, is_odd_vector, is_wide_integer
+from spirula.passes.kernel.legalize.rules import (
+    EXTREMES,
+    is_odd_integer,
+    is_odd_vector,
+    is_wide_integer,
+)
 from spirula.passes.kernel.legalize.vectors import works_lane_by_lane
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_EXTREMES: Final = {
-    opencl_std.u_min: op.ULessThan,
-    opencl_std.u_max: op.UGreaterThan,
-    opencl_std.s_min: op.SLessThan,
-    opencl_std.s_max: op.SGreaterThan,
-}
 _COUNTS: Final = (op.BitCount, opencl_std.popcount, opencl_std.clz, opencl_std.ctz)
 
 
@@ -73,8 +72,8 @@ def _on_scalars(build: Builder, inst: Inst, args: list[Inst]) -> Inst:
         lane = build.emit(opcode, inst.type.scalar, args, inst.literals)
         lane.decorations = inst.decorations
         return lane
-    if opcode in _EXTREMES:
-        return build.select(build.compare(_EXTREMES[opcode], value, args[1]), value, args[1])
+    if opcode in EXTREMES:
+        return build.select(build.compare(EXTREMES[opcode], value, args[1]), value, args[1])
     if opcode == opencl_std.s_abs:
         is_negative = build.compare(op.SLessThan, value, build.like(value, 0))
         return build.select(is_negative, build.unary(op.SNegate, value), value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.grammar import op
+from spirula.grammar import op, opencl_std
 from spirula.ir.values import Type
 
 TYPE_CHECKING = False
@@ -19,6 +19,13 @@ ORDERS: Final = {
     op.SGreaterThan: (True, True, False),
     op.SGreaterThanEqual: (True, False, True),
     op.SLessThanEqual: (True, True, True),
+}
+# The order in which each of these takes the first of two.
+EXTREMES: Final = {
+    opencl_std.u_min: op.ULessThan,
+    opencl_std.u_max: op.UGreaterThan,
+    opencl_std.s_min: op.SLessThan,
+    opencl_std.s_max: op.SGreaterThan,
 }
 
 

@@ -10,18 +10,11 @@ from spirula.ir.values import Inst, Type
 from spirula.limits import MAX_INTEGER_WIDTH
 from spirula.passes.kernel.legalize.limbs import Limbs
 from spirula.passes.kernel.legalize.retyper import ACCESS_CHAINS, Retyper
-from spirula.passes.kernel.legalize.rules import ORDERS, is_wide_integer
+from spirula.passes.kernel.legalize.rules import EXTREMES, ORDERS, is_wide_integer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
-_EXTREMES: Final = {
-    opencl_std.u_min: op.ULessThan,
-    opencl_std.u_max: op.UGreaterThan,
-    opencl_std.s_min: op.SLessThan,
-    opencl_std.s_max: op.SGreaterThan,
-}
+    pass
 
 
 class WideIntegers(Retyper):
@@ -78,9 +71,9 @@ class WideIntegers(Retyper):
             return limbs.shift(opcode, self._of(args[0]), self._lowest(args[1]))
         if opcode == op.Select:
             return limbs.select(self.value(args[0]), self._of(args[1]), self._of(args[2]))
-        if opcode in _EXTREMES:
+        if opcode in EXTREMES:
             left, right = self._of(args[0]), self._of(args[1])
-            return limbs.select(self._order(_EXTREMES[opcode], left, right), left, right)
+            return limbs.select(self._order(EXTREMES[opcode], left, right), left, right)
         if opcode == opencl_std.s_abs:
             value = self._of(args[0])
             return limbs.negate_if(limbs.is_negative(value), value)

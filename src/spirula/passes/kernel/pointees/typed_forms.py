@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-READ_ONLY: Final = (StorageClass.UniformConstant, StorageClass.Input)
+_READ_ONLY: Final = (StorageClass.UniformConstant, StorageClass.Input)
 SPACE_CASTS: Final = (op.PtrCastToGeneric, op.GenericCastToPtr)
 
 
@@ -118,7 +118,7 @@ class TypedForms:
 
     def check_spaces(self, user: Inst, first: i64, second: i64) -> None:
         """Refuse a cast between these two storage classes, if SPIR-V has none."""
-        if first in READ_ONLY or second in READ_ONLY:
+        if first in _READ_ONLY or second in _READ_ONLY:
             message = "SPIR-V cannot cast between constant memory and another address space"
             raise self.module.unsupported(user, message, "keep the data in global memory")
         if StorageClass.CodeSectionINTEL in (first, second):
@@ -135,7 +135,7 @@ class TypedForms:
         self.check_spaces(cast, named, generic)
 
     def check_writable(self, write: Inst) -> None:
-        if write.args[0].type.space in READ_ONLY:
+        if write.args[0].type.space in _READ_ONLY:
             way_out = "keep the data in global or private memory"
             raise self.module.unsupported(write, "this writes to constant memory", way_out)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module, initializer_parts
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, insert_after_variables
 from spirula.passes.kernel.calls.lowering import CHAINS
 from spirula.passes.kernel.pointees.typed_forms import SPACE_CASTS, TypedForms
 
@@ -76,9 +76,7 @@ def _type_parameters(module: Module, function: Function) -> None:
     function.type = module.types.function(function.result_type, parameters)
     if function.blocks:
         function.follow_forwards()
-        body = function.blocks[0].body
-        variables = len([inst for inst in body if inst.op == op.UntypedVariableKHR])
-        body[variables:variables] = build.out
+        insert_after_variables(function.blocks[0].body, build.out)
 
 
 def _settle_initializers(module: Module, forms: TypedForms) -> None:

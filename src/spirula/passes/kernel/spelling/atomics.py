@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.builtins.execution import ATOMICS, OLD_ATOMICS, ORDERS, SCOPES
+from spirula.builtins.execution import ATOMICS, FLAG_OPERATIONS, OLD_ATOMICS, ORDERS, SCOPES
 from spirula.builtins.rows import UNSIGNED
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
@@ -25,7 +25,7 @@ _BUFFER_FENCES: Final = 3
 
 def atomic_data(b: Speller, inst: Inst) -> Type:
     """What the pointer of an atomic instruction points at."""
-    if inst.op in (op.AtomicFlagTestAndSet, op.AtomicFlagClear):
+    if inst.op in FLAG_OPERATIONS:
         return b.types.u32
     return inst.args[-1].type if inst.op == op.AtomicStore else inst.type
 

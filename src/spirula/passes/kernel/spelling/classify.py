@@ -6,6 +6,7 @@ case in hand, it emits nothing and gives None.
 
 from __future__ import annotations
 
+from spirula.builtins.execution import FLAG_OPERATIONS
 from spirula.grammar import op, opencl_std
 from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.values import Inst
@@ -15,7 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_FIRST_EXTENDED: Final = opencl_std.acos
 _EXPANDED: Final = (
     op.Transpose, op.BitReverse, op.AssumeTrueKHR, op.ExpectKHR, op.ArithmeticFenceEXT,
     op.MaskedGatherINTEL, op.MaskedScatterINTEL,
@@ -42,7 +42,7 @@ def spell(b: Speller, inst: Inst) -> Inst:
 
 def _in_any_spelling(b: Speller, inst: Inst) -> Inst | None:
     opcode = inst.op
-    if opcode >= _FIRST_EXTENDED:
+    if opcode >= opencl_std.FIRST:
         return None
     if opcode in _EXPANDED or op.FMod <= opcode <= op.SMulExtended:
         from spirula.passes.kernel.spelling.expansions import expand
@@ -67,7 +67,7 @@ def _in_opencl(b: Speller, inst: Inst) -> Inst | None:
 
         return spell_access(b, inst)
     is_runtime = opcode in (opencl_std.printf, opencl_std.prefetch)
-    if (opcode >= _FIRST_EXTENDED and not is_runtime) or opcode in _ON_NUMBERS:
+    if (opcode >= opencl_std.FIRST and not is_runtime) or opcode in _ON_NUMBERS:
         from spirula.passes.kernel.spelling.arithmetic import spell_arithmetic
 
         return spell_arithmetic(b, inst)
@@ -75,7 +75,7 @@ def _in_opencl(b: Speller, inst: Inst) -> Inst | None:
         from spirula.passes.kernel.spelling.atomics import spell_barrier
 
         return spell_barrier(b, inst)
-    if is_atomic_operation(opcode) or opcode in (op.AtomicFlagTestAndSet, op.AtomicFlagClear):
+    if is_atomic_operation(opcode) or opcode in FLAG_OPERATIONS:
         from spirula.passes.kernel.spelling.atomics import spell_atomic
 
         return spell_atomic(b, inst)

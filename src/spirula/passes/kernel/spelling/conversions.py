@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
+from spirula.builtins.suffixes import FLOAT_FORMATS, ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, FPEncoding, FunctionControl
+from spirula.grammar.enums import Decoration, FunctionControl
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.spelling.names import is_opencl_number, source_name
 from spirula.passes.kernel.spelling.speller import Speller
@@ -14,15 +14,9 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ACCESSES: Final = {code: name for name, code in reversed(VECTOR_ACCESSES.items())}
-# By the literals of a float's type.
-_FORMATS: Final[dict[tuple[int, ...], str]] = {
-    (16,): "FP16",
-    (16, FPEncoding.BFloat16KHR): "BF16",
-    (8, FPEncoding.Float8E4M3EXT): "E4M3",
-    (8, FPEncoding.Float8E5M2EXT): "E5M2",
-}
+_FORMATS: Final = {literals: name for name, literals in FLOAT_FORMATS.items()}
 TO_UNSIGNED: Final = (op.ConvertFToU, op.UConvert, op.SatConvertSToU)
-FROM_UNSIGNED: Final = (op.ConvertUToF, op.UConvert, op.SatConvertUToS)
+_FROM_UNSIGNED: Final = (op.ConvertUToF, op.UConvert, op.SatConvertUToS)
 
 
 def spell_conversion(b: Speller, inst: Inst) -> Inst | None:
@@ -33,7 +27,7 @@ def spell_conversion(b: Speller, inst: Inst) -> Inst | None:
     if inst.op in (op.SatConvertSToU, op.SatConvertUToS):
         inst.undecorate(Decoration.SaturatedConversion)
         name += "_sat"
-    sign = "u" if inst.op in FROM_UNSIGNED else "s"
+    sign = "u" if inst.op in _FROM_UNSIGNED else "s"
     return b.call(name + take_suffixes(inst), inst.type, inst.args, sign, FunctionControl.Const)
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from spirula.grammar import op, opencl_std
+from spirula.builtins.execution import FLAG_OPERATIONS
+from spirula.builtins.operand_kinds import operand_kinds, parameter_kinds
+from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import FunctionControl, StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
-from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.passes.kernel.spelling.names import source_name
@@ -15,8 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_FIRST_EXTENDED: Final = opencl_std.acos
-_FIRST_SHADER_EXTENDED: Final = 0x20000
 # The operands that llvm-spirv takes as unsigned, by the instruction's name or a part of it.
 _LETTERS: Final = [
     ("ocl_u_", "u"),
@@ -62,9 +61,9 @@ _CAST_SUFFIXES: Final = {
 
 def spell_spirv_name(b: Speller, inst: Inst) -> Inst:
     opcode = inst.op
-    if opcode not in INSTRUCTIONS or opcode >= _FIRST_SHADER_EXTENDED:
+    if opcode not in INSTRUCTIONS or opcode >= glsl_std.FIRST:
         raise b.refuse("the instruction has no spelling in LLVM IR", "use those of OpenCL.std")
-    name = ("ocl_" if opcode >= _FIRST_EXTENDED else "") + INSTRUCTIONS[opcode][0]
+    name = ("ocl_" if opcode >= opencl_std.FIRST else "") + INSTRUCTIONS[opcode][0]
     if opcode == opencl_std.printf:
         from spirula.passes.kernel.spelling.runtime import call_printf
 
@@ -126,7 +125,7 @@ def _suffix(name: str, inst: Inst) -> str:
 
 
 def _control(inst: Inst) -> int:
-    is_arithmetic = inst.op >= _FIRST_EXTENDED or op.ConvertFToU <= inst.op <= op.BitCount
+    is_arithmetic = inst.op >= opencl_std.FIRST or op.ConvertFToU <= inst.op <= op.BitCount
     has_pointers = any(value.type.is_pointer for value in inst.args)
     return FunctionControl.Const if is_arithmetic and not has_pointers else 0
 
@@ -136,7 +135,7 @@ def _pointee(b: Speller, inst: Inst) -> Type | None:
     opcode = inst.op
     if not any(value.type.op == op.TypeUntypedPointerKHR for value in inst.args):
         return None
-    if is_atomic_operation(opcode) or opcode in (op.AtomicFlagTestAndSet, op.AtomicFlagClear):
+    if is_atomic_operation(opcode) or opcode in FLAG_OPERATIONS:
         from spirula.passes.kernel.spelling.atomics import atomic_data
 
         return atomic_data(b, inst)
@@ -160,7 +159,7 @@ def _arguments(b: Speller, inst: Inst) -> list[Inst]:
     values = [_as_value(b, value) for value in inst.args]
     if not inst.literals:
         return values
-    kinds = [kind for kind in INSTRUCTIONS[inst.op][1].split() if not kind.startswith("IdResult")]
+    kinds = operand_kinds(inst.op)
     literals = list(inst.literals)
     found: list[Inst] = []
     while kinds and literals:
@@ -169,7 +168,7 @@ def _arguments(b: Speller, inst: Inst) -> list[Inst]:
             raise b.refuse("a call cannot pass the operands of this instruction", "remove it")
         if not kind.startswith("Id"):
             found.append(b.u32(literals[0]))
-            kinds[0:0] = _parameter_kinds(kind, literals.pop(0))
+            kinds[0:0] = parameter_kinds(kind, literals.pop(0)) or []
         elif values:
             found.append(values.pop(0))
         elif kinds[0].startswith("Id"):
@@ -182,14 +181,3 @@ def _as_value(b: Speller, value: Inst) -> Inst:
         type = b.types.pointer(StorageClass.Function, value.type)
         return b.constants.get(op.ConstantFunctionPointerINTEL, type, [value], ())
     return b.constants.undefined(value.type) if value.op == TYPE_OPERAND else value
-
-
-def _parameter_kinds(kind: str, value: int) -> list[str]:
-    """The operands that follow an enumerant, or the bits of a mask."""
-    if kind not in ENUMERANTS:
-        return []
-    bits = [1 << bit for bit in range(value.bit_length()) if value >> bit & 1]
-    kinds: list[str] = []
-    for enumerant in bits if kind in MASK_KINDS else [value]:
-        kinds += ENUMERANTS[kind][enumerant][1].split()
-    return kinds
