@@ -80,6 +80,7 @@ TYPES = [
     (KERNEL, "%void = ", "OpExecutionMode %main LocalSize 1 0 1 / %void = ", "LocalSize of 0"),
     (KERNEL, "%void = ", 'OpEntryPoint Kernel %main "main" / %void = ', "declared twice"),
     (KERNEL, "OpReturn", "%same = OpCompositeExtract %v4 %v / OpReturn", "an index"),
+    (KERNEL, "OpReturn", "%n = OpConvertPtrToU %v4 %p / OpReturn", "as many components"),
     (KERNEL, "%zero %p 4", "%zero %p 2", "2 components"),
     (KERNEL, "fract %x %p", "fract %x %x", "fract needs operand 2"),
     (KERNEL, "%std fract", "%std s_max", "s_max needs"),

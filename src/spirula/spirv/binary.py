@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from spirula import limits
+from spirula.limits import MAX_BOUND
 from spirula.options import NEWEST_VERSION, OLDEST_VERSION, version_name
 from spirula.source import Source
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 MAGIC: Final = 0x07230203
 HEADER_WORDS: Final = 5
 MAX_INSTRUCTION_WORDS: Final = 0xFFFF
-MAX_BOUND: Final = limits.MAX_BOUND
 
 
 def to_words(source: Source) -> list[int]:
@@ -63,8 +62,8 @@ def check_header(source: Source, data: bytes) -> None:
     if version > NEWEST_VERSION:
         help = f"build it for SPIR-V {version_name(NEWEST_VERSION)} or older"
         raise source.unsupported(0, f"SPIR-V {version_name(version)} is not supported", help)
-    if bound > limits.MAX_BOUND:
-        message = f"the id bound is {bound}, above the limit of {limits.MAX_BOUND}"
+    if bound > MAX_BOUND:
+        message = f"the id bound is {bound}, above the limit of {MAX_BOUND}"
         raise source.unsupported(0, message, "renumber the ids with `spirv-opt --compact-ids`")
 
 

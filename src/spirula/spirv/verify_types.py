@@ -388,6 +388,8 @@ def _conversion(inst: Inst) -> str:
         return _converts(inst, op.TypeInt, op.TypeInt)
     if opcode <= op.QuantizeToF16:
         return _converts(inst, op.TypeFloat, op.TypeFloat)
+    if opcode != op.Bitcast and inst.type.lanes != inst.args[0].type.lanes:
+        return "an operand with as many components as its result"
     if opcode == op.ConvertPtrToU:
         return "" if operand.is_pointer and result.op == op.TypeInt else "a pointer and an integer"
     if opcode == op.ConvertUToPtr:
