@@ -38,7 +38,7 @@ def to(target):
         ("exits_from_a_nest", "llvm", to("opencl"), 300),
         ("unreachable_switches", "shader", spirula.check, 150),
         ("wide_structs", "llvm", to("vulkan"), 200),
-        ("nested_loops", "shader", to("wgsl"), 150),
+        ("nested_loops", "shader", to("wgsl"), 200),
         ("crossed_ladder", "kernel", to("vulkan"), 100),
         ("barriers_on_loaded_values", "llvm", to("wgsl"), 50),
     ],

@@ -44,7 +44,7 @@ def fragment(space, *decorations):
     )
 
 
-def kernel(entries="", decorations="", body=""):
+def kernel(entries="", decorations="", types="", body=""):
     return f"""
         OpCapability Addresses
         OpCapability Kernel
@@ -60,6 +60,7 @@ def kernel(entries="", decorations="", body=""):
         %uint = OpTypeInt 32 0
         %two = OpConstant %uint 2
         %pointer = OpTypeUntypedPointerKHR CrossWorkgroup
+        {types}
         %action = OpTypeFunction %void %pointer
         %main = OpFunction %void None %action
         %given = OpFunctionParameter %pointer
@@ -70,7 +71,40 @@ def kernel(entries="", decorations="", body=""):
     """
 
 
+HUGE_BUFFER = (
+    shader(
+        "%value = OpLoad %block %buffer",
+        """%block = OpTypeStruct %uint %uint
+    %pointer = OpTypePointer StorageBuffer %block
+    %buffer = OpVariable %pointer StorageBuffer""",
+    )
+    .replace(
+        "%void =",
+        """OpDecorate %block Block
+    OpMemberDecorate %block 0 Offset 0
+    OpMemberDecorate %block 1 Offset 2147483648
+    OpDecorate %buffer DescriptorSet 0
+    OpDecorate %buffer Binding 0
+    %void =""",
+    )
+    .replace('"main"', '"main" %buffer')
+)
+SHORT_TEXEL = """
+    target triple = "spir64-unknown-unknown"
+    %image = type target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)
+    declare spir_func i32 @_Z22__spirv_ImageRead_Rint14ocl_image2d_roDv2_i(%image, <2 x i32>)
+    define spir_kernel void @first(%image %given, ptr addrspace(1) %out) {
+      %texel = call spir_func i32 @_Z22__spirv_ImageRead_Rint14ocl_image2d_roDv2_i(
+        %image %given, <2 x i32> zeroinitializer)
+      store i32 %texel, ptr addrspace(1) %out
+      ret void
+    }"""
 REFUSALS = {
+    "2 GiB or more": HUGE_BUFFER,
+    "not a vector of 4": SHORT_TEXEL,
+    "signed integer type": kernel(
+        types="%int = OpTypeInt 32 1", body="%same = OpBitcast %int %two"
+    ),
     "no location 2147483648": fragment("Input", "Location 2147483648"),
     "no group 2147483648": fragment("UniformConstant", "DescriptorSet 2147483648", "Binding 0"),
     "FragCoord cannot have the type": fragment("Input", "BuiltIn FragCoord"),
@@ -96,3 +130,16 @@ def test_a_vendors_instruction_does_not_pass_into_vulkan():
     source = kernel(body="OpControlBarrierArriveINTEL %two %two %two")
     with pytest.raises(spirula.Unsupported, match="not in core Vulkan"):
         spirula.translate(source, to="vulkan", extensions="SPV_INTEL_split_barrier")
+
+
+def test_an_instruction_of_kernels_alone_does_not_pass_into_vulkan():
+    source = """
+        target triple = "spir64-unknown-unknown"
+        declare spir_func i32 @_Z14__spirv_SizeOfi(i32)
+        define spir_kernel void @first(ptr addrspace(1) %out) {
+          %size = call spir_func i32 @_Z14__spirv_SizeOfi(i32 1)
+          store i32 %size, ptr addrspace(1) %out
+          ret void
+        }"""
+    with pytest.raises(spirula.Unsupported, match="OpSizeOf is not in core Vulkan"):
+        spirula.translate(source, to="vulkan")

@@ -35,6 +35,8 @@ ABSENT: Final = 7  # WGSL has no such type, so the member is left out and must n
 
 # No WGSL type needs more, and structs and arrays in uniform buffers need this much.
 _FULL_ALIGNMENT: Final = 16
+# A size or an offset must be an i32.
+_MAX_BYTES: Final = 0x7FFFFFFF
 _UNLIMITED: Final = 1 << 60
 
 
@@ -80,6 +82,9 @@ class Shapes:
         if shape is None:
             message = f"WGSL cannot express the layout of {quoted_name(variable)}"
             raise self.module.unsupported(variable, message, "lay it out as std430 or std140")
+        if self.sizes.size(shape.physical) > _MAX_BYTES:
+            message = f"{quoted_name(variable)} takes 2 GiB or more, too much for WGSL"
+            raise self.module.unsupported(variable, message, "end it with a runtime array")
         return shape
 
     def of_aliases(self, views: list[Inst]) -> list[Shape] | None:

@@ -193,6 +193,9 @@ class _Images(Builder):
         if inst.op not in _ACCESSES:
             message = f"a shader cannot do Op{opcode_name(inst.op)} on an image"
             raise self.module.unsupported(inst, message, "pass the answer as an argument")
+        if (inst.args[2] if inst.op == op.ImageWrite else inst).type.lanes != 4:
+            message = "this reads or writes a texel that is not a vector of 4"
+            raise self.module.unsupported(inst, message, "use all four components")
         levels = inst.args[3 if inst.op == op.ImageWrite else 2 :]
         if any(level is not self.constants.zero(level.type) for level in levels):
             message = "a kernel's image has only one level here"

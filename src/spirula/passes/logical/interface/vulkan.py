@@ -27,6 +27,10 @@ _ROUNDING: Final = (
 _FIRST_VENDOR_OPCODE: Final = 0x1000
 _LAST_VENDOR_OPCODE: Final = 0xFFFF
 _SHARED: Final = frozenset([op.GroupNonUniformRotateKHR, *range(op.SDot, op.SUDotAccSat + 1)])
+# Pipes, enqueues, sizes and named barriers, where no earlier pass has had a reason to refuse them.
+_KERNEL_ONLY: Final = frozenset(
+    [*range(op.ReadPipe, op.BuildNDRange + 1), *range(op.SizeOf, op.MemoryNamedBarrier + 1)]
+)
 
 
 def share_workgroup_size(interface: Interface) -> None:
@@ -58,8 +62,8 @@ def adapt_to_vulkan(interface: Interface) -> None:
         _drop_access_qualifier(module, variable)
     for function in module.functions:
         for inst in function.instructions():
-            _refuse_extension(module, inst, inst.op)
-            _refuse_extension(module, inst, inst.type.op)
+            _refuse_if_foreign(module, inst, inst.op)
+            _refuse_if_foreign(module, inst, inst.type.op)
             if inst.op == op.Load and inst.type.op == op.TypeImage:
                 inst.type = inst.args[0].type.element
             elif inst.op in _ROUNDING and not inst.flags & FAST_MATH:
@@ -67,8 +71,9 @@ def adapt_to_vulkan(interface: Interface) -> None:
                 inst.decorate(Decoration.NoContraction)
 
 
-def _refuse_extension(module: Module, inst: Inst, opcode: int) -> None:
-    if _FIRST_VENDOR_OPCODE <= opcode <= _LAST_VENDOR_OPCODE and opcode not in _SHARED:
+def _refuse_if_foreign(module: Module, inst: Inst, opcode: int) -> None:
+    is_vendors = _FIRST_VENDOR_OPCODE <= opcode <= _LAST_VENDOR_OPCODE and opcode not in _SHARED
+    if is_vendors or opcode in _KERNEL_ONLY:
         message = f"Op{opcode_name(opcode)} is not in core Vulkan"
         raise module.unsupported(inst, message, "do without it, or translate to opencl")
 

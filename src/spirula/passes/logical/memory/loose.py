@@ -58,6 +58,9 @@ class _Loosener:
             self._loosen_body(function)
             values += function.parameters + function.instructions()
         for inst in values:
+            if inst.type.scalar.signed:
+                message = "a kernel has a signed integer type"
+                raise module.invalid(inst, message, "give each OpTypeInt the signedness 0")
             if inst not in self.typed:
                 self._untype(inst)
         for function in module.functions:
