@@ -21,6 +21,12 @@ SECOND_SOURCE = "layout(location = 0, index = 1) out vec4 more; void main() { mo
         ("void main() { gl_Position = vec4(subgroupBallot(true)); }", "vert", "in a vertex shader"),
         ("float all[65536]; void main() { all[1] = 1; }", "comp", "more than 65535 elements"),
         ("void main() { float all[65536]; all[1] = 1; }", "comp", "more than 65535 elements"),
+        ("float all[2][65536]; void main() { all[1][1] = 1; }", "comp", "than 65535 elements"),
+        (
+            "layout(binding = 0) uniform U { vec4 all[65536]; }; void main() { vec4 v = all[1]; }",
+            "comp",
+            "than 65535 elements",
+        ),
         (SECOND_SOURCE, "frag", "dual-source"),
         (f"layout(location = 0) out vec3 first; {SECOND_SOURCE}", "frag", "dual-source"),
     ],

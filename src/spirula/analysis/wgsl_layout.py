@@ -11,10 +11,18 @@ from spirula.grammar.enums import Decoration
 from spirula.ir.types import round_up
 from spirula.ir.values import Type, decoration_value
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Tint takes no longer array outside a storage buffer.
+MAX_ELEMENTS: Final = 65535
+
 
 class Sizes:
     def __init__(self) -> None:
         self._structs: dict[Type, tuple[int, int]] = {}
+        self._longest: dict[Type, int] = {}
 
     def size(self, type: Type) -> int:
         return self._measure(type)[0]
@@ -25,6 +33,14 @@ class Sizes:
     def stride(self, element: Type) -> int:
         size, alignment = self._measure(element)
         return round_up(size, alignment)
+
+    def longest_array(self, type: Type) -> int:
+        """The most elements that it, or any part of it, has."""
+        if type.is_pointer:
+            return 0
+        if type not in self._longest:
+            self._longest[type] = max([type.count, *[self.longest_array(m) for m in type.members]])
+        return self._longest[type]
 
     def padded_sizes(self, struct: Type) -> list[int]:
         """The `@size` of each member that needs one to put the next at its offset; else 0."""

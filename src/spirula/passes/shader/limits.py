@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.analysis.operations import is_subgroup_operation
 from spirula.analysis.usage import Usage, is_chain
+from spirula.analysis.wgsl_layout import MAX_ELEMENTS, Sizes
 from spirula.builtins.webgpu import FORMATS
 from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
@@ -46,8 +47,6 @@ _SPACES: Final = (
     StorageClass.UniformConstant, StorageClass.Workgroup, StorageClass.Private,
 )  # fmt: skip
 _MAX_CLIP_DISTANCES: Final = 8
-# Tint takes no longer array outside a storage buffer.
-_MAX_ELEMENTS: Final = 65535
 # The number of a group or of a location must be an i32.
 _MAX_NUMBER: Final = 0x7FFFFFFF
 
@@ -106,6 +105,7 @@ class _Limits:
     def __init__(self, module: Module, adaptations: Adaptations) -> None:
         self.module = module
         self.adaptations = adaptations
+        self.sizes = Sizes()
         self.refusals: list[Diagnostic] = []
         self.refused: set[tuple[Inst, str]] = set()
 
@@ -211,8 +211,8 @@ class _Limits:
                     self.refuse(inst, message, "bind the buffer, and pass an index into it")
 
     def check_length(self, variable: Inst) -> None:
-        if variable.type.element.count > _MAX_ELEMENTS:
-            message = f"{quoted_name(variable)} has more than {_MAX_ELEMENTS} elements"
+        if self.sizes.longest_array(variable.type.element) > MAX_ELEMENTS:
+            message = f"{quoted_name(variable)} has more than {MAX_ELEMENTS} elements"
             self.refuse(variable, f"{message}, too many for WGSL", "use a storage buffer")
 
     def check_variable(self, variable: Inst) -> None:

@@ -12,7 +12,7 @@ a buffer. Shapes are tried from the most readable down, and each gives up only a
 
 from __future__ import annotations
 
-from spirula.analysis.wgsl_layout import Sizes
+from spirula.analysis.wgsl_layout import MAX_ELEMENTS, Sizes
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.module import Module
@@ -85,6 +85,9 @@ class Shapes:
         if self.sizes.size(shape.physical) > _MAX_BYTES:
             message = f"{quoted_name(variable)} takes 2 GiB or more, too much for WGSL"
             raise self.module.unsupported(variable, message, "end it with a runtime array")
+        if self.is_uniform and self.sizes.longest_array(shape.physical) > MAX_ELEMENTS:
+            message = f"{quoted_name(variable)} has more than {MAX_ELEMENTS} elements"
+            raise self.module.unsupported(variable, message, "use a storage buffer")
         return shape
 
     def of_aliases(self, views: list[Inst]) -> list[Shape] | None:
