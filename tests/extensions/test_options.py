@@ -98,6 +98,14 @@ def test_a_scope_of_one_call_is_kept_only_in_a_kernel():
     assert "Alias" not in forward(function, "SPV_INTEL_memory_access_aliasing").text
 
 
+BLOCK_WRITE = "_Z28intel_sub_group_block_write214ocl_image2d_woDv2_j"
+
+
+def on_event(operation):
+    ir = kernel(f"%r = {operation}", parameters="%opencl.event_t* %event")
+    return ir.replace("define", "%opencl.event_t = type opaque\ndefine")
+
+
 @pytest.mark.parametrize(
     "ir, message",
     [
@@ -105,6 +113,16 @@ def test_a_scope_of_one_call_is_kept_only_in_a_kernel():
         (call("float", "__spirv_FSigmoidINTEL", "float"), "SPV_INTEL_sigmoid"),
         (call("i32", "__spirv_ReadPipe", "i32", P, "i32", "i32"), "OpReadPipe cannot take u32"),
         (call("i32", "__spirv_SubgroupShuffleINTEL", "float", "i32"), "cannot take f32"),
+        (call("i32", "__spirv_SDotKHR", "i32", "i32"), "needs their packed format"),
+        (call("half", "__spirv_CreatePipeFromPipeStorage", P), "cannot take"),
+        (call("ptr", "__spirv_GroupNonUniformShuffle", "i32=3", "ptr=null", "i32"), "only numbers"),
+        (
+            call("void", BLOCK_WRITE, "ptr addrspace(1)=null", "<2 x i32>"),
+            "OpenCL object where it takes a pointer",
+        ),
+        (kernel("", "declare void @f(metadata)"), "cannot take metadata"),
+        (on_event("bitcast %opencl.event_t* %event to i8*"), "as an address"),
+        (on_event("icmp eq %opencl.event_t* %event, null"), "as an address"),
         (call("i32", "__spirv_GroupAll", "i32=2", "i32"), "OpGroupAll cannot take"),
         (call("<4 x float>", "__spirv_ImageRead", f"{IMAGE}=%image", "i32"), "OpImageRead cannot"),
         (call("i32", "__spirv_ImageQuerySizeLod", f"{IMAGE}=%image", "i32"), "cannot take"),

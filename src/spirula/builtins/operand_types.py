@@ -21,6 +21,7 @@ OPERAND_TYPES: Final = [
     ("GroupReserveReadPipePackets GroupReserveWritePipePackets", "R:iPiii", ANY),
     ("GroupCommitReadPipe GroupCommitWritePipe", "v:iPRii", ANY),
     ("GetNumPipePackets GetMaxPipePackets", "i:Pii", ANY),
+    ("CreatePipeFromPipeStorage", "P:.", ANY),
     ("IsValidReserveId", "b:R", ANY),
     ("RetainEvent ReleaseEvent", "v:D", ANY),
     ("CreateUserEvent", "D:", ANY),

@@ -173,6 +173,8 @@ class Importer(Operations):
         """`operands` are the callee's address and the arguments."""
         callee = function_at(operands[0])
         if callee is None:
+            if any(argument.type is self.symbols.types.metadata for argument in operands):
+                raise self.invalid("only an intrinsic can take metadata")
             if operands[0].op == op.AsmINTEL:
                 return self._call_assembly(result, operands)
             help = "call the function by name"

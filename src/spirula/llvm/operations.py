@@ -165,7 +165,13 @@ class Operations(Builder):
         type = self.types.shaped_like(pointer.type, self.types.size_t)
         if pointer.op == op.ConstantNull:
             return self.constants.zero(type)
+        self._refuse_handle(pointer.type)
         return self.emit(op.ConvertPtrToU, type, [pointer])
+
+    def _refuse_handle(self, type: Type) -> None:
+        """Typed-pointer IR may cast or compare one, but in SPIR-V it has no address."""
+        if type.scalar.width == 0 and type.scalar.space < 0:
+            raise self.unsupported(f"using '{spell(type)}' as an address", "only pass it on")
 
     def convert(self, cast: i64, value: Inst, type: Type) -> Inst:
         if cast >= len(_CASTS):
@@ -173,6 +179,9 @@ class Operations(Builder):
         if not _can_cast(cast, value.type, type):
             types = f"'{spell(value.type)}' to '{spell(type)}'"
             raise self.invalid(f"'{llvm.CASTS[cast]}' cannot turn {types}")
+        if cast >= llvm.PTRTOINT and value.type is not type:
+            self._refuse_handle(value.type)
+            self._refuse_handle(type)
         if cast == llvm.BITCAST or cast == llvm.ADDRSPACECAST:
             return self._reinterpret(value, type)
         if value.type.scalar.op == op.TypeBool:

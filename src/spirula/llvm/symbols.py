@@ -144,6 +144,9 @@ class Symbols:
 
     def function(self, header: Header, signature: Type) -> Inst:
         """Add a function, and give its address."""
+        if self.types.metadata in signature.members and not header.name.startswith("llvm."):
+            message = f"'{header.name}' is no intrinsic, so it cannot take metadata"
+            raise self.module.source.invalid(header.place, message)
         function = Function(signature, header.name)
         function.place = header.place
         names = header.attributes.names

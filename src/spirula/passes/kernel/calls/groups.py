@@ -26,6 +26,8 @@ _SUB_GROUP: Final = by_name(COLLECTIVES + SUB_GROUP_ONLY)
 
 
 def classify_group(callee: Callee) -> bool:
+    if not all(type.scalar.width for type in callee.types):
+        return False  # Groups share only numbers.
     rows = _WORK_GROUP if callee.name.startswith("work") else _SUB_GROUP
     return callee.accept_row(rows.get(callee.name.partition("_group_")[2]), _collective)
 

@@ -204,6 +204,9 @@ def _check_typed(module: Module, callee: Callee) -> None:
         if letter in HANDLES and type.op != HANDLES[letter]:
             message = f"the name '{callee.function.name}' does not say what kind of image it takes"
             raise module.unsupported(callee.function, message, _HELP)
+        if letter in "*pq" and not type.is_pointer:
+            message = f"'{callee.function.name}' is given an OpenCL object where it takes a pointer"
+            raise module.invalid(callee.function, message, "declare it as OpenCL C does")
 
 
 def _mangled_type(module: Module, layers: Layers) -> Type | None:

@@ -39,6 +39,8 @@ def check_operands(b: Lowering, name: str, result: Type, operands: list[Inst]) -
 
 def _check_combined(b: Lowering, name: str, types: list[Type]) -> None:
     """The name of an atomic or a group operation says what kind of values it combines."""
+    if name.startswith(("GroupBroadcast", "GroupNonUniform")) and not types[0].scalar.width:
+        raise b.module.invalid(b.call, f"Op{name} can give only numbers and bools")
     for family in ("GroupNonUniform", "Group", "Atomic"):
         operation = name.removeprefix(family).removesuffix("KHR")
         if name.startswith(family) and operation in _COMBINED:
@@ -70,7 +72,7 @@ def _fits_image(name: str, types: list[Type]) -> bool:
         return types[0].lanes == axes
     coordinate, texel = types[2], types[3 if name == "ImageWrite" else 0]
     is_whole = coordinate.scalar.op == op.TypeInt or name == "ImageSampleExplicitLod"
-    are_numbers = coordinate.scalar.width > 1 and texel.scalar.width > 1
+    are_numbers = coordinate.scalar.width == 32 and texel.scalar.width > 1
     return is_whole and are_numbers and coordinate.lanes >= axes
 
 

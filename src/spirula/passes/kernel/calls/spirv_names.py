@@ -164,6 +164,8 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
     for operand in operands[: _POINTER_OPERANDS.get(opcode, 0)]:
         if not operand.type.is_pointer or operand.type.space != operands[0].type.space:
             raise b.module.invalid(b.call, f"Op{name} needs pointers of one address space")
+    if op.SDot <= opcode <= op.SUDotAccSat and operands[0].type.lanes == 1 and not literals:
+        raise b.module.invalid(b.call, f"Op{name} of two scalars needs their packed format")
     if op.UConvert <= opcode <= op.FConvert and operands[0].type is type:
         return operands[0]  # A template may ask for this, and SPIR-V forbids it.
     if opcode in FLOAT_UPDATES:
