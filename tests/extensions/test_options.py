@@ -167,3 +167,20 @@ def test_known_names():
 def test_the_manual_is_current():
     script = runpy.run_path(ROOT / "scripts" / "generate_extensions.py")
     assert script["table"]() in (ROOT / "docs" / "extensions.md").read_text()
+
+
+def test_a_sampled_image_is_made_in_the_block_that_uses_it():
+    sampler, sampled = 'target("spirv.Sampler")', IMAGE.replace("Image", "SampledImage")
+    ir = kernel(
+        f"""%both = call {sampled} @__spirv_SampledImage({IMAGE} %image, {sampler} %sampler)
+        br label %next
+        next:
+        call <4 x float> @__spirv_ImageSampleExplicitLod({sampled} %both,
+            <2 x float> zeroinitializer, i32 2, float 0.0)""",
+        f"""declare {sampled} @__spirv_SampledImage({IMAGE}, {sampler})
+        declare <4 x float> @__spirv_ImageSampleExplicitLod({sampled}, <2 x float>, i32, float)""",
+        f"{IMAGE} %image, {sampler} %sampler, ptr %p",
+    )
+    assert forward(ir).text.count("OpSampledImage") == 2
+    with pytest.raises(spirula.Unsupported, match="joined with its sampler"):
+        forward(ir.replace("br label", f"store {sampled} %both, ptr %p\nbr label"))

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemoryAccess
+from spirula.ir.addresses import origin
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Annotation, Inst, Type
-from spirula.passes.kernel.calls.lowering import origin
 from spirula.passes.kernel.variables import blocks_that_may_repeat
 
 TYPE_CHECKING = False

@@ -37,6 +37,11 @@ def lower_calls(module: Module, options: Options) -> None:
     if callees:
         for function in module.functions:
             _lower_function(b, function, callees)
+    if not options.target and any(callee.opcode == op.SampledImage for callee in callees):
+        from spirula.passes.kernel.calls.images import place_sampled_images
+
+        for function in module.functions:
+            place_sampled_images(b, function)
     if b.invoked or any("_block_invoke" in function.name for function in module.functions):
         from spirula.passes.kernel.calls.enqueue import finish_blocks
 

@@ -14,10 +14,11 @@ from spirula.builtins.execution import (
 from spirula.builtins.rows import by_name
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
+from spirula.ir.addresses import origin
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
-from spirula.passes.kernel.calls.lowering import Callee, Lowering, origin
+from spirula.passes.kernel.calls.lowering import Callee, Lowering
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,16 +8,11 @@ from __future__ import annotations
 
 from spirula.errors import Unsupported
 from spirula.grammar import op
+from spirula.ir.addresses import CHAINS, MAX_CASTS, POINTER_CASTS, operation
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, is_imported
 from spirula.ir.values import Inst, Type
-from spirula.passes.kernel.calls.lowering import (
-    CHAINS,
-    MAX_CASTS,
-    POINTER_CASTS,
-    Lowering,
-    operation,
-)
+from spirula.passes.kernel.calls.lowering import Lowering
 from spirula.passes.kernel.calls.spirv_names import built_in_named
 from spirula.passes.kernel.calls.work_items import load_built_in
 

@@ -6,9 +6,10 @@ from spirula.builtins.rows import by_name
 from spirula.builtins.runtime import BLOCK_CALLS
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
+from spirula.ir.addresses import operation, origin
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
-from spirula.passes.kernel.calls.lowering import Callee, Lowering, operation, origin
+from spirula.passes.kernel.calls.lowering import Callee, Lowering
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

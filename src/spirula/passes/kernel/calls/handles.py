@@ -11,11 +11,12 @@ from spirula.builtins.rows import HANDLES, letters
 from spirula.builtins.runtime import ACCESSES, IMAGE_TYPES, OPAQUE_TYPES
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, StorageClass
+from spirula.ir.addresses import CHAINS, POINTER_CASTS, origin
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.images import constant_sampler
-from spirula.passes.kernel.calls.lowering import CHAINS, POINTER_CASTS, Callee, origin
+from spirula.passes.kernel.calls.lowering import Callee
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

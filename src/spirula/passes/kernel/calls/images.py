@@ -7,7 +7,7 @@ from spirula.builtins.runtime import IMAGE_QUERIES, IMAGE_SIZES
 from spirula.grammar import op
 from spirula.grammar.enums import Dim, ImageOperands, SamplerAddressingMode
 from spirula.ir.constants import known_bits
-from spirula.ir.module import Module
+from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
 
@@ -137,3 +137,25 @@ def _dimensions(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     lanes = callee.result.lanes
     result = b.construct(b.types.vector(b.types.u32, lanes), (parts + [b.u32(0)] * 3)[:lanes])
     return b.resize(result, callee.result)
+
+
+def place_sampled_images(b: Lowering, function: Function) -> None:
+    """The result of `OpSampledImage` is only for the image instructions of its own block."""
+    for block in function.blocks:
+        b.out = []
+        here: set[Inst] = set()
+        for inst in [*block.phis, *block.body, block.terminator]:
+            if inst.op == op.SampledImage:
+                here.add(inst)
+            for position, value in enumerate(inst.args):
+                if value.op != op.SampledImage:
+                    continue
+                if not op.ImageSampleImplicitLod <= inst.op <= op.ImageQuerySamples:
+                    message = "SPIR-V cannot keep or pass on an image joined with its sampler"
+                    raise b.module.unsupported(inst, message, "optimize, or pass the two apart")
+                if value not in here:
+                    b.replacing(inst)
+                    inst.args[position] = b.emit(value.op, value.type, list(value.args))
+            if inst.op != op.Phi and inst is not block.terminator:
+                b.out.append(inst)
+        block.body = b.out

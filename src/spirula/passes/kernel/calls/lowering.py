@@ -17,14 +17,8 @@ from spirula.options import Options
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Final
 
     from mypy_extensions import i64
-
-POINTER_CASTS: Final = (op.PtrCastToGeneric, op.GenericCastToPtr, op.Bitcast)
-CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR)
-# Unreachable code may hold a cycle of casts.
-MAX_CASTS: Final = 32
 
 
 class Callee:
@@ -249,24 +243,6 @@ class Lowering(Builder):
     def bits_of(self, value: Inst) -> Inst:
         integer = self.types.integer(value.type.scalar.width)
         return self.bitcast(value, self.types.shaped_like(value.type, integer))
-
-
-def operation(value: Inst) -> i64:
-    """The opcode of an instruction or of a constant expression."""
-    return value.literals[0] if value.op == op.SpecConstantOp else value.op
-
-
-def origin(pointer: Inst) -> Inst:
-    """The same address, before casts and offsets of zero."""
-    for _ in range(MAX_CASTS):
-        opcode = operation(pointer)
-        if opcode in POINTER_CASTS and pointer.args[0].type.is_pointer:
-            pointer = pointer.args[0].resolved()
-        elif opcode in CHAINS and all(known_bits(index) == 0 for index in pointer.args[2:]):
-            pointer = pointer.args[1].resolved()
-        else:
-            break
-    return pointer
 
 
 def first_argument(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

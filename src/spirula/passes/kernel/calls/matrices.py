@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir.addresses import selected_type
+from spirula.ir.addresses import CHAINS, operation, origin, selected_type
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
-from spirula.passes.kernel.calls.lowering import CHAINS, Callee, Lowering, operation, origin
+from spirula.passes.kernel.calls.lowering import Callee, Lowering
 from spirula.passes.kernel.calls.runtime import mangled_pointee
 
 

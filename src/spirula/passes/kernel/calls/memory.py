@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
+from spirula.ir.addresses import origin
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
-from spirula.passes.kernel.calls.lowering import Callee, Lowering, origin
+from spirula.passes.kernel.calls.lowering import Callee, Lowering
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

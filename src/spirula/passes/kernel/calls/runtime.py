@@ -8,8 +8,9 @@ from spirula.builtins.runtime import EXPLICIT_CASTS, RUNTIME
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import AccessQualifier, Decoration, StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir.addresses import origin
 from spirula.ir.values import Inst, Type
-from spirula.passes.kernel.calls.lowering import Callee, Lowering, origin
+from spirula.passes.kernel.calls.lowering import Callee, Lowering
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir.addresses import byte_offset
+from spirula.ir.addresses import CHAINS, byte_offset
 from spirula.ir.values import Inst, Type
-from spirula.passes.kernel.legalize.retyper import ACCESS_CHAINS, Retyper
+from spirula.passes.kernel.legalize.retyper import Retyper
 
 
 class EmptyArrays(Retyper):
@@ -35,14 +35,14 @@ class EmptyArrays(Retyper):
                 for part, member in zip(constant.args, new.members, strict=True)
             ]
             return self.constants.composite(new, parts)
-        if constant.op == op.SpecConstantOp and constant.literals[0] in ACCESS_CHAINS:
+        if constant.op == op.SpecConstantOp and constant.literals[0] in CHAINS:
             return self.constants.expression(
                 constant.literals[0], new, self._in_bytes(constant), ()
             )
         return None
 
     def rewrite(self, inst: Inst) -> Inst:
-        if inst.op in ACCESS_CHAINS:
+        if inst.op in CHAINS:
             return self.copy(inst, self._in_bytes(inst))
         if inst.op == op.CompositeExtract and _is_empty_array(inst.type):
             return self.constants.zero(self.type(inst.type))

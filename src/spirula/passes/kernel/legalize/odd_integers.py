@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op, opencl_std
+from spirula.ir.addresses import CHAINS
 from spirula.ir.values import Inst, Type
-from spirula.passes.kernel.legalize.retyper import ACCESS_CHAINS, Retyper
+from spirula.passes.kernel.legalize.retyper import Retyper
 from spirula.passes.kernel.legalize.rules import container_width, is_odd_integer
 
 TYPE_CHECKING = False
@@ -71,7 +72,7 @@ class OddIntegers(Retyper):
             return self._load(inst)
         if opcode == op.Store and self.is_odd(inst.args[1].type):
             return self._store(inst)
-        if opcode in ACCESS_CHAINS and any(self.is_odd(index.type) for index in inst.args[2:]):
+        if opcode in CHAINS and any(self.is_odd(index.type) for index in inst.args[2:]):
             return self.copy(
                 inst, self.values(inst.args[:2]) + [self._signed(v) for v in inst.args[2:]]
             )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import MemoryAccess
-from spirula.ir.addresses import add_bytes
+from spirula.ir.addresses import CHAINS, add_bytes
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module, initializer_parts
@@ -16,7 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-ACCESS_CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR)
 # These only move values about, so they mean the same in any representation.
 _MOVES: Final = (
     op.CompositeConstruct, op.CompositeExtract, op.CompositeInsert, op.CopyObject,
@@ -27,7 +26,7 @@ _ACCESSES: Final = (
     op.Store,
     op.UntypedVariableKHR,
     op.UntypedVariableLengthArrayINTEL,
-    *ACCESS_CHAINS,
+    *CHAINS,
 )
 
 
@@ -157,7 +156,7 @@ class Retyper:
             return
         new = self.replace_constant(old)
         if new is None:
-            is_arithmetic = old.op == op.SpecConstantOp and old.literals[0] not in ACCESS_CHAINS
+            is_arithmetic = old.op == op.SpecConstantOp and old.literals[0] not in CHAINS
             if holder and is_arithmetic and any(self.changes(v.type) for v in [old, *old.args]):
                 old.place = holder.place
                 raise self.refusal(old)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
+from spirula.ir.addresses import CHAINS
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.limits import MAX_INTEGER_WIDTH
 from spirula.passes.kernel.legalize.limbs import Limbs
-from spirula.passes.kernel.legalize.retyper import ACCESS_CHAINS, Retyper
+from spirula.passes.kernel.legalize.retyper import Retyper
 from spirula.passes.kernel.legalize.rules import EXTREMES, ORDERS, is_wide_integer
 
 TYPE_CHECKING = False
@@ -121,7 +122,7 @@ class WideIntegers(Retyper):
             return self._to_float(self._of(args[0]), inst.type, opcode == op.ConvertSToF)
         if opcode == op.Switch:
             return self._switch(inst)
-        if opcode in ACCESS_CHAINS:
+        if opcode in CHAINS:
             return self.copy(inst, self.values(args[:2]) + [self._lowest(arg) for arg in args[2:]])
         if opcode in (op.ConvertUToPtr, op.VectorExtractDynamic, op.VectorInsertDynamic):
             return self.copy(inst, [self._lowest(arg) for arg in args])

@@ -6,10 +6,10 @@ Only a `byval` or `sret` parameter is typed, since nothing else would say how mu
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir.addresses import CHAINS
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.values import Inst, insert_after_variables
-from spirula.passes.kernel.calls.lowering import CHAINS
 from spirula.passes.kernel.pointees.typed_forms import SPACE_CASTS, TypedForms
 
 

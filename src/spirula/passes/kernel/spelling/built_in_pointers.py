@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.errors import Unsupported
 from spirula.grammar import op
-from spirula.ir.addresses import byte_offset
+from spirula.ir.addresses import MAX_CASTS, byte_offset, operation
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from typing import Final
 
 _CASTS: Final = (op.Bitcast, op.PtrCastToGeneric, op.GenericCastToPtr, op.CopyObject)
-# Unreachable code may hold a cycle of casts.
-_MAX_STEPS: Final = 32
 _INWARD: Final = (
     op.AccessChain, op.InBoundsAccessChain, op.UntypedAccessChainKHR,
     op.UntypedInBoundsAccessChainKHR,
@@ -30,27 +28,22 @@ _STEPPING: Final = (
 def steps_to(pointer: Inst) -> list[Inst]:
     """The casts and access chains that lead to a pointer, ending with what they start from."""
     steps = [pointer]
-    while len(steps) < _MAX_STEPS and (_is_cast(pointer) or _is_chain(pointer)):
+    while len(steps) < MAX_CASTS and (_is_cast(pointer) or _is_chain(pointer)):
         pointer = pointer.args[_base_position(pointer)]
         steps.append(pointer)
     return steps
 
 
-def _operation(value: Inst) -> int:
-    """The opcode of an instruction or of a constant expression."""
-    return value.literals[0] if value.op == op.SpecConstantOp else value.op
-
-
 def _is_cast(value: Inst) -> bool:
-    return _operation(value) in _CASTS and value.type.is_pointer and value.args[0].type.is_pointer
+    return operation(value) in _CASTS and value.type.is_pointer and value.args[0].type.is_pointer
 
 
 def _is_chain(value: Inst) -> bool:
-    return _operation(value) in _INWARD or _operation(value) in _STEPPING
+    return operation(value) in _INWARD or operation(value) in _STEPPING
 
 
 def _base_position(step: Inst) -> int:
-    return 1 if _operation(step) >= op.UntypedAccessChainKHR else 0
+    return 1 if operation(step) >= op.UntypedAccessChainKHR else 0
 
 
 def load_directly(b: Speller, function: Function, variables: dict[Inst, int]) -> None:
@@ -134,5 +127,5 @@ def _part(b: Speller, whole: Inst, offset: Inst, wanted: Type) -> Inst:
 def _offset(b: Speller, chain: Inst) -> Inst:
     base = _base_position(chain)
     start = chain.args[0].type if base else chain.args[0].type.element
-    first = [b.u32(0)] if _operation(chain) in _INWARD else []
+    first = [b.u32(0)] if operation(chain) in _INWARD else []
     return byte_offset(b, start, first + chain.args[base + 1 :], b.types.u32)
