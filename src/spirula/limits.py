@@ -28,6 +28,10 @@ MAX_CONSTANT_NESTING: Final = 64
 # Inlining may make this many instructions, and this many more for each one of the input.
 INLINING_BUDGET: Final = 200_000
 INLINING_GROWTH: Final = 16
+# Taking apart wide integers or long vectors may make this many instructions, and this many more for
+# each byte of the input.
+SPLITTING_BUDGET: Final = 200_000
+SPLITTING_GROWTH: Final = 16
 # Decoration groups may hand out this many decorations in all.
 MAX_GROUP_DECORATIONS: Final = 1_000_000
 

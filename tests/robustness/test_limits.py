@@ -155,5 +155,5 @@ def test_the_manual_states_each_limit():
     page = (CHECKOUT / "docs" / "limits.md").read_text()
     stated = {int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", page)}
     for name, value in vars(limits).items():
-        if name.startswith(("MAX_", "INLINING_")):
+        if name.startswith(("MAX_", "INLINING_", "SPLITTING_")):
             assert (value >> 20 if name.endswith("BYTES") else value) in stated, name
