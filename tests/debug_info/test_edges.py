@@ -217,6 +217,12 @@ def test_cycles_through_types_and_scopes(format):
     assert len(records(text)) == 2
 
 
+def test_of_two_flags_that_conflict_one_stays():
+    flags = "flags: DIFlagTypePassByValue | DIFlagTypePassByReference"
+    text, _ = trip(kernel(RICH_BODY, RICH.replace("size: 96", f"size: 96, {flags}"), "!9"))
+    assert "flags: DIFlagTypePassByValue, " in text
+
+
 def test_malformed_metadata_never_makes_a_module_invalid(long_run):
     whole = kernel(RICH_BODY, RICH, "!9")
     expected = code_of(spirula.translate(whole, strip_debug=True).data)

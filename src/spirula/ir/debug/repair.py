@@ -133,6 +133,8 @@ def _settle_references(entity: Entity) -> None:
         entity.column = 0
     if entity.flags & model.IS_LVALUE_REFERENCE:
         entity.flags &= ~model.IS_RVALUE_REFERENCE
+    if entity.flags & model.IS_PASSED_BY_VALUE:
+        entity.flags &= ~model.IS_PASSED_BY_REFERENCE
 
 
 def _can_declare(declaration: Entity, entity: Entity) -> bool:
