@@ -13,8 +13,12 @@ MEMORY_MIB = 200
 
 def run(*words, memory=MEMORY_MIB):
     """Return the status and the messages. A cap that is passed gives a status other than 0 or 1."""
-    caps = f'ulimit -t {CPU_SECONDS}; ulimit -v {memory << 10}; ulimit -c 0; exec "$@"'
-    command = ["sh", "-c", caps, "sh", sys.executable, "-m", "spirula", *map(str, words)]
+    return python("-m", "spirula", *words, memory=memory)
+
+
+def python(*words, memory=MEMORY_MIB, seconds=CPU_SECONDS):
+    caps = f'ulimit -t {seconds}; ulimit -v {memory << 10}; ulimit -c 0; exec "$@"'
+    command = ["sh", "-c", caps, "sh", sys.executable, *map(str, words)]
     done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
     return done.returncode, done.stderr.decode(errors="replace")
 

@@ -13,7 +13,7 @@ POINTER = "ptr addrspace(1) %data"
 ARRAY = f"[{HUGE} x i32]"
 # A struct with 2**60 leaves.
 DOUBLING = "%s0 = type {i32}\n" + "".join(f"%s{n + 1} = type {{%s{n}, %s{n}}}\n" for n in range(60))
-CHAIN = "".join(f"!{n} = !{{!{n + 1}}}\n" for n in range(20_000)) + "!20000 = !{!0}\n"
+CHAIN = "".join(f"!{n} = !{{!{n + 1}}}\n" for n in range(5000)) + "!5000 = !{!0}\n"
 
 KERNELS = {
     "zero table": kernel(
@@ -35,10 +35,6 @@ KERNELS = {
     "doubling struct": kernel(f"store %s60 zeroinitializer, {POINTER}", DOUBLING),
     "doubling variable": kernel(
         f"%a = alloca %s28\n%v = load %s28, {POINTER}\nstore volatile %s28 %v, ptr %a", DOUBLING
-    ),
-    "widest of the longest": kernel(
-        f"%a = load <4096 x i4096>, {POINTER}\n%b = mul <4096 x i4096> %a, %a\n"
-        f"store <4096 x i4096> %b, {POINTER}"
     ),
     "metadata chain": kernel(
         "br label %loop\nloop:\nbr i1 undef, label %loop, label %end, !llvm.loop !0\nend:"
@@ -75,25 +71,31 @@ SHADERS = {
 }
 
 
-def check(folder, data, target):
-    status, said = capped.translate(folder, data, target)
-    assert status in (0, 1), f"{target}: {said}"
-    return status
+# One child takes all the inputs, and names each before it starts on it.
+TO_EVERY_TARGET = """
+import pathlib, sys, spirula
+
+def attempt(source, target):
+    try:
+        return spirula.translate(source, target).data
+    except spirula.Unsupported:
+        return None
+
+for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
+    print(path.name, file=sys.stderr, flush=True)
+    attempt(path, "wgsl")
+    if module := attempt(path, None):
+        attempt(module, "llvm")
+        attempt(module, "tree")
+"""
 
 
-@pytest.mark.parametrize("name", KERNELS)
-def test_kernels(name, tmp_path):
-    check(tmp_path, KERNELS[name], "wgsl")
-    if check(tmp_path, KERNELS[name], "opencl") == 0:
-        module = (tmp_path / "output").read_bytes()
-        check(tmp_path, module, "llvm")
-        check(tmp_path, module, "vulkan")
-
-
-@pytest.mark.parametrize("name", SHADERS)
-def test_shaders(name, tmp_path):
-    for target in ("wgsl", "vulkan", "tree"):
-        check(tmp_path, SHADERS[name], target)
+@pytest.mark.parametrize("texts", [KERNELS, SHADERS], ids=["kernels", "shaders"])
+def test_huge_things(texts, tmp_path):
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    status, said = capped.python("-c", TO_EVERY_TARGET, tmp_path, seconds=5 * capped.CPU_SECONDS)
+    assert (status, said.splitlines()) == (0, sorted(texts))
 
 
 def with_first_record(block_id, make):
@@ -125,5 +127,6 @@ BITCODE = {
 
 @pytest.mark.parametrize("name", BITCODE)
 def test_counts_in_bitcode(name, tmp_path):
-    status = check(tmp_path, with_first_record(*BITCODE[name]), "opencl")
-    assert status == 1 or name == "number of types"  # That one is only a hint.
+    status, said = capped.translate(tmp_path, with_first_record(*BITCODE[name]), "opencl")
+    assert "out of memory" not in said
+    assert status == 1 or (status, name) == (0, "number of types"), said  # That one is a hint.

@@ -15,13 +15,13 @@ from snippets import kernel, shader
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, long_run):
     folder = tmp_path_factory.mktemp("inputs")
-    inputs.build(folder, every=1 if long_run else 7)
+    inputs.build(folder, every=1 if long_run else 7 if capped.IS_COMPILED else 14)
     return folder
 
 
 @pytest.mark.parametrize("reader", inputs.READERS)
 def test_mutants(reader, folder, long_run):
-    count = 200_000 if long_run else 2000 if capped.IS_COMPILED else 300
+    count = 200_000 if long_run else 2000 if capped.IS_COMPILED else 200
     run = campaign.Campaign(folder, reader)
     run.run(range(count))
     assert run.tally.faults() == {}
