@@ -11,6 +11,7 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import FAST_MATH, TYPE_OPERAND, Inst, Type
+from spirula.limits import SPLITTING_BUDGET, SPLITTING_GROWTH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Retyper:
         self._types: dict[Type, Type] = {}
         self._constants: dict[Inst, Inst] = {}
         self._keeps_layout: dict[Type, bool] = {}
+        self._room = SPLITTING_BUDGET + SPLITTING_GROWTH * len(module.source.data)
         # What a refusal blames, and advises.
         self.target = "SPIR-V"
         self.way_out = "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 lanes"
@@ -202,6 +204,10 @@ class Retyper:
                 build.replacing(inst)
                 first = len(build.out)
                 new = inst.forward = self.rewrite(inst)
+                self._room -= len(build.out) - first
+                if self._room < 0:
+                    message = "taking apart its wide types makes the module too large"
+                    raise self.module.unsupported(inst, message, self.way_out)
                 if len(build.out) > first and build.out[-1] is new:
                     new.name = inst.name
                 is_changed = True
