@@ -151,6 +151,13 @@ def test_growth_by_inlining(levels, tmp_path):
     assert (status, "inlin" in said) == (1, True), said
 
 
+def test_growth_by_taking_types_apart(tmp_path):
+    type, pointer = "<4096 x i4096>", "ptr addrspace(1) %data"
+    body = f"%a = load {type}, {pointer}\n%b = mul {type} %a, %a\nstore {type} %b, {pointer}"
+    status, said = capped.translate(tmp_path, kernel(body), "opencl")
+    assert (status, "too large" in said) == (1, True), said
+
+
 def test_the_manual_states_each_limit():
     page = (CHECKOUT / "docs" / "limits.md").read_text()
     stated = {int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", page)}
