@@ -98,7 +98,9 @@ def test_the_corpus_reads_alike_or_is_refused(shared, long_run):
     folder = shared / "corpus" / "llvm-ir"
     with open(folder / "manifest.tsv") as manifest:
         paths = [row["path"] for row in csv.DictReader(manifest, delimiter="\t")]
-    refused, allowed = [], all_extensions()
+    # To allow that extension is to have its functions refused, and they should be read too.
+    allowed = [name for name in all_extensions() if name != "SPV_INTEL_vector_compute"]
+    refused = []
     for position, path in enumerate(paths):
         text = (folder / path).read_text(errors="surrogateescape")
         try:
