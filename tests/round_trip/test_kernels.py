@@ -70,5 +70,7 @@ def test_comes_back_and_computes_the_same(name, producer, level, spelling, recor
         assert_same_flow(module, result.text)
     assert set(imported(there(result.data))) <= set(imported(module))
     # Unless it optimizes, PoCL fails on n_body's SPIR-V, also before the way back.
-    answer = run_onward(result, kernel.launch, [] if name == "n_body" else UNOPTIMIZED)
+    # It also leaves `get_global_id` undefined in the `noinline` body that clang -O0 gives a kernel.
+    must_optimize = name == "n_body" or (producer, level) == ("clang", "-O0")
+    answer = run_onward(result, kernel.launch, [] if must_optimize else UNOPTIMIZED)
     compare(answer, kernel.expected, kernel.launch.tolerance)
