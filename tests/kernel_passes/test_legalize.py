@@ -14,12 +14,15 @@ BATCH = 20
 
 @pytest.mark.executes
 def test_random_arithmetic(long_run):
+    # LLVM's SLP vectorizer (19 and 22) miscompiles seed 98, which is right with that pass off.
+    options = ["-cl-opt-disable"] if long_run else []
     for first in range(0, 2000 if long_run else 20, BATCH):
         programs = [arithmetic.Program(seed) for seed in range(first, first + BATCH)]
         module = valid(arithmetic.module(programs)).data
         assert "OpExtension" not in tools.spirv_dis(module)
         launches = [on_words(program.words, program.name, group=1) for program in programs]
-        for program, (words,) in zip(programs, opencl.run_all(module, launches), strict=True):
+        answers = opencl.run_all(module, launches, options)
+        for program, (words,) in zip(programs, answers, strict=True):
             assert not program.differences(words.tolist()), program.name
 
 
