@@ -70,7 +70,8 @@ def test_comes_back_and_computes_the_same(name, producer, level, spelling, recor
         assert_same_flow(module, result.text)
     assert set(imported(there(result.data))) <= set(imported(module))
     # Unless it optimizes, PoCL fails on n_body's SPIR-V, also before the way back.
-    # It also leaves `get_global_id` undefined in the `noinline` body that clang -O0 gives a kernel.
+    # It also leaves `get_global_id` undefined in the `noinline` body that clang -O0 gives a kernel,
+    # and does the same after llvm-spirv's own way back.
     must_optimize = name == "n_body" or (producer, level) == ("clang", "-O0")
     answer = run_onward(result, kernel.launch, [] if must_optimize else UNOPTIMIZED)
     compare(answer, kernel.expected, kernel.launch.tolerance)
