@@ -3,7 +3,9 @@
 import pytest
 
 import spirula
-from snippets import kernel
+from referees import tools
+from robustness.mutate_bitcode import Bitcode, record
+from snippets import kernel, shader
 
 IMAGE = 'target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)'
 SAMPLER = 'target("spirv.Sampler")'
@@ -36,6 +38,7 @@ def test_a_builtin_declared_with_wrong_types(result, name, arguments, target):
     "instruction",
     [
         "OpExtInst %pointer %std sqrt %p",
+        "OpFunctionPointerCallINTEL %uint",
         "OpUCountLeadingZerosINTEL %uint %sampler",
         "OpCooperativeMatrixLoadKHR %uint %p %one",
         "OpMaskedGatherINTEL %uint %p 4 %one %one",
@@ -53,3 +56,32 @@ def test_an_instruction_with_wrong_types(instruction):
     for target in ("llvm", "vulkan", "wgsl"):
         with pytest.raises(spirula.InvalidInput, match=" needs "):
             spirula.translate(text.replace(" / ", "\n"), target)
+
+
+@pytest.mark.parametrize("size", [0, 2**32 - 1])
+def test_an_impossible_workgroup(size):
+    text = shader("", f"%one = OpConstant %uint 1\n%size = OpConstant %uint {size}").replace(
+        "OpExecutionMode %main LocalSize 1 1 1",
+        "OpExecutionModeId %main LocalSizeId %one %size %one",
+    )
+    with pytest.raises(spirula.Error, match="workgroup"):
+        spirula.translate(text, "wgsl")
+
+
+def test_inline_assembly_in_place_of_a_value():
+    body = 'call void asm "nop", ""()\nstore ptr null, ptr addrspace(1) %data'
+    module = Bitcode(tools.llvm_as(kernel(body)))
+    function_block, store = 12, 44
+    block, at = next(
+        (block, at)
+        for block, at in module.weighted
+        if (block.id, block.entries[at].values[0]) == (function_block, store)
+    )
+    values = list(block.entries[at].values)
+    values[2] = 3 - values[2]  # The other of the function's two constants.
+    changed = {id(block.entries[at]): [record(block, values)]}
+    with pytest.raises(spirula.InvalidInput, match="used as a value"):
+        spirula.translate(
+            module.rewritten(changed, module.chains[id(block)]),
+            extensions=["SPV_INTEL_inline_assembly"],
+        )

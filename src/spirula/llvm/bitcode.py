@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.grammar import op
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 from spirula.llvm import kernels
@@ -61,7 +62,22 @@ def read_bitcode(source: Source, options: Options | None = None) -> Module:
     stream = Bitstream(source, start, end)
     while _next_outer_block(stream) != _MODULE_BLOCK:
         stream.skip()
-    return _ModuleReader(stream, names, options).read()
+    module = _ModuleReader(stream, names, options).read()
+    _refuse_stray_assembly(module)
+    return module
+
+
+def _refuse_stray_assembly(module: Module) -> None:
+    """In bitcode, inline assembly is a constant like any other, yet it can only be called."""
+    users = module.constants.all_interned()
+    assembly = {constant for constant in users if constant.op == op.AsmINTEL}
+    if assembly:
+        users += module.globals
+        for function in module.functions:
+            users += function.instructions()
+        for user in users:
+            if not assembly.isdisjoint(user.args):
+                raise module.source.invalid(user.place, "inline assembly is used as a value")
 
 
 def _unwrap(source: Source) -> tuple[int, int]:

@@ -219,6 +219,9 @@ def signature_fault(inst: Inst) -> str:
         kind = kinds[min(position, len(kinds) - 1)]
         if not _fits(kind, types[position], anchor):
             return f"{f'operand {position}' if position else 'its result'} to be {_phrase(kind)}"
+    is_masked = inst.op == op.MaskedGatherINTEL or inst.op == op.MaskedScatterINTEL
+    if is_masked and inst.literals[0] & (inst.literals[0] - 1):
+        return "0 or a power of two as its alignment"
     is_load = inst.op > 0xFFFF and len(inst.literals) == 1 and inst.type.op != op.TypeVoid
     if is_load and inst.literals[0] != inst.type.lanes:
         return f"a result of {inst.literals[0]} components"

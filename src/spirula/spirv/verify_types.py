@@ -104,6 +104,8 @@ def _rule(module: Module, inst: Inst) -> str:
         members = inst.type.members if _is_composite(inst.type) else []
         is_right = bool(members) and all(member is inst.args[0].type for member in members)
         return "" if is_right else "a composite of its operand's type"
+    if opcode == op.FunctionPointerCallINTEL:
+        return "" if inst.args and inst.args[0].type.is_pointer else "a pointer to a function"
     if opcode == op.CopyLogical:
         return "" if _match_logically(inst.type, inst.args[0].type) else "a value of the same shape"
     from spirula.spirv.verify_signatures import signature_fault

@@ -79,8 +79,11 @@ def _move_workgroup_size(module: Module) -> None:
         is_sized = any(mode.kind in _SIZE_MODES for mode in entry.modes)
         if entry.model == ExecutionModel.GLCompute and not is_sized:
             raise module.invalid(entry.function, f"'{entry.name}' has no workgroup size")
-        if _fixed_invocations(entry) >> 32:
-            message = f"the workgroup of '{entry.name}' has 2**32 invocations or more"
+        invocations = _fixed_invocations(entry)
+        if invocations == 0:
+            raise module.invalid(entry.function, f"'{entry.name}' has a workgroup size of 0")
+        if invocations >> 31:
+            message = f"the workgroup of '{entry.name}' has 2**31 invocations or more"
             raise module.unsupported(entry.function, message, "dispatch more, smaller groups")
 
 
@@ -88,8 +91,8 @@ def _fixed_invocations(entry: EntryPoint) -> int:
     count = 1
     for mode in entry.modes:
         if mode.kind in _SIZE_MODES:
-            for size in [*mode.literals, *[known_bits(arg) or 1 for arg in mode.args]]:
-                count *= size
+            for size in [*mode.literals, *[known_bits(arg) for arg in mode.args]]:
+                count *= 1 if size is None else size
     return count
 
 
