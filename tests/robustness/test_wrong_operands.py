@@ -85,3 +85,29 @@ def test_inline_assembly_in_place_of_a_value():
             module.rewritten(changed, module.chains[id(block)]),
             extensions=["SPV_INTEL_inline_assembly"],
         )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "%r = OpArbitraryFloatSqrtALTERA %pointer %v 2 2 2 2 0\n%x = OpLoad %uint %r",
+        "%r = OpUCountLeadingZerosINTEL %void %yes\nOpStore %untyped %r",
+    ],
+    ids=["a pointer", "nothing"],
+)
+def test_what_an_unchecked_instruction_gives(body):
+    before = "%pointer = OpTypePointer Private %uint\n%v = OpVariable %pointer Private\n"
+    before += "%any = OpTypeUntypedPointerKHR Private\n%untyped = OpUndef %any"
+    with pytest.raises(spirula.InvalidInput, match=" needs "):
+        spirula.translate(shader(body, before), "tree")
+
+
+def test_a_compute_shader_with_a_location():
+    text = shader(
+        "%x = OpLoad %uint %v", "%p = OpTypePointer Input %uint\n%v = OpVariable %p Input"
+    )
+    text = text.replace('"main"', '"main" %v').replace(
+        "%void =", "OpDecorate %v Location 0\n%void ="
+    )
+    with pytest.raises(spirula.Unsupported, match="no built-in"):
+        spirula.translate(text, "wgsl")

@@ -59,7 +59,8 @@ def _check_classes(inst: Inst) -> str:
         elif arg.op != TYPE_OPERAND and arg.type.op != op.TypeVoid:
             continue
         is_access = op.Load <= opcode <= op.CopyMemorySized and arg.op >= FIRST_VENDOR_OPCODE
-        if is_access and arg.op != TYPE_OPERAND and arg is not inst.args[0]:
+        is_moved = arg is inst.args[0] or (opcode != op.Load and is_access and arg is inst.args[1])
+        if is_access and arg.op != TYPE_OPERAND and not is_moved:
             continue  # A list of alias scopes.
         if opcode == op.SpecConstantOp:
             opcode = inst.literals[0]
@@ -108,9 +109,17 @@ def _rule(module: Module, inst: Inst) -> str:
         return "" if inst.args and inst.args[0].type.is_pointer else "a pointer to a function"
     if opcode == op.CopyLogical:
         return "" if _match_logically(inst.type, inst.args[0].type) else "a value of the same shape"
+    if inst.type.is_pointer and not module.is_kernel and not _makes_pointers(opcode):
+        return "a result that is not a pointer"
     from spirula.spirv.verify_signatures import signature_fault
 
     return signature_fault(inst)
+
+
+def _makes_pointers(opcode: i64) -> bool:
+    """Whether an instruction that has no rule here may give a shader a pointer."""
+    name = opcode_name(opcode) if opcode < RAW else "Pointer"
+    return "Pointer" in name or "AccessChain" in name or "Payload" in name
 
 
 def _lanewise(inst: Inst, result: i64, operands: i64) -> str:

@@ -130,6 +130,9 @@ class _Limits:
         for leaf in inputs + output_leaves(self.module, entry, reached):
             if leaf.builtin >= 0:
                 self._check_builtin(entry, leaf)
+            elif entry.model == ExecutionModel.GLCompute:
+                message = f"the compute shader '{entry.name}' has an input that is no built-in"
+                self.refuse(entry.function, message, "read it from a buffer")
             else:
                 self._check_location(leaf)
         shared = [each for each in reached if each.type.space == StorageClass.Workgroup]
