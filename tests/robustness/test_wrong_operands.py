@@ -3,6 +3,7 @@
 import pytest
 
 import spirula
+from extensions.samples import CACHE_CONTROLS
 from referees import tools
 from robustness.mutate_bitcode import Bitcode, record
 from snippets import kernel, shader
@@ -111,3 +112,46 @@ def test_a_compute_shader_with_a_location():
     )
     with pytest.raises(spirula.Unsupported, match="no built-in"):
         spirula.translate(text, "wgsl")
+
+
+MATRIX = 'target("spirv.CooperativeMatrixKHR", {}, 3, 8, 8, 2)'
+MATRIX_LOAD = "_Z32__spirv_CooperativeMatrixLoadKHRPU3AS1iil"
+CODE = "%code = inttoptr i64 8 to ptr addrspace(9)\n"
+EXTENSIONS = ["SPV_INTEL_function_pointers", "SPV_KHR_cooperative_matrix"]
+
+
+def loading_a_matrix(element, layout):
+    matrix = MATRIX.format(element)
+    return kernel(
+        f"%m = call {matrix} @{MATRIX_LOAD}(ptr addrspace(1) %data, i32 {layout}, i64 8)",
+        f"declare {matrix} @{MATRIX_LOAD}(ptr addrspace(1), i32, i64)",
+    )
+
+
+ONLY_VALID_IN_LLVM = {
+    "takes no initializer": kernel("", "@input = addrspace(7) global i32 1"),
+    "an atomic or": kernel(f"{CODE}%old = atomicrmw add ptr addrspace(9) %code, i32 1 monotonic"),
+    "holds code": kernel(
+        f"{CODE}%v = call <2 x i32> @_Z6vload2mPU3AS9Ki(i64 0, ptr addrspace(9) %code)",
+        "declare <2 x i32> @_Z6vload2mPU3AS9Ki(i64, ptr addrspace(9))",
+    ),
+    "not a scope of kernels": kernel(
+        "call void @_Z21__spirv_MemoryBarrierii(i32 5, i32 272)",
+        "declare void @_Z21__spirv_MemoryBarrierii(i32, i32)",
+    ),
+    "CooperativeMatrixKHR": loading_a_matrix("i1", 0),
+    "as its layout": loading_a_matrix("i32", "undef"),
+}
+
+
+@pytest.mark.parametrize("message", ONLY_VALID_IN_LLVM)
+def test_what_llvm_allows_and_spirv_does_not(message):
+    tools.opt_verify(ONLY_VALID_IN_LLVM[message])
+    with pytest.raises(spirula.Error, match=message):
+        spirula.translate(ONLY_VALID_IN_LLVM[message], extensions=EXTENSIONS)
+
+
+def test_a_cache_control_attached_to_an_annotation():
+    text = CACHE_CONTROLS.replace("null)", "null), !spirv.DecorationCacheControlINTEL !0")
+    assert text != CACHE_CONTROLS
+    tools.spirv_val(spirula.translate(text, extensions=["SPV_INTEL_cache_controls"]).data)

@@ -50,7 +50,8 @@ def target_type(module: Module, name: str, members: list[Type], numbers: list[in
         image = types.get(op.TypeImage, members, tuple(numbers))
         return types.get(op.TypeSampledImage, [image]) if kind == "SampledImage" else image
     if kind == "CooperativeMatrixKHR" and len(members) == 1 and len(numbers) == 4:
-        if numbers[0] not in (Scope.Workgroup, Scope.Subgroup):
+        is_numeric = members[0].op in (op.TypeInt, op.TypeFloat)
+        if not is_numeric or numbers[0] not in (Scope.Workgroup, Scope.Subgroup):
             return None
         shape = [module.constants.number(types.u32, number) for number in numbers]
         return types.get(op.TypeCooperativeMatrixKHR, members, (), shape)

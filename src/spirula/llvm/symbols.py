@@ -140,6 +140,10 @@ class Symbols:
         if variable.name.startswith("llvm."):
             self.lists[variable.name] = value.args if value.op == op.ConstantComposite else []
         elif value.op != op.Undef and not (linkage and linkage.literals[-1] == LinkageType.Import):
+            if variable.type.space == StorageClass.Input:
+                message = f"'{variable.name}' is in address space 7, which takes no initializer"
+                help = "declare it external, or move it to address space 1 or 2"
+                raise self.module.source.unsupported(variable.place, message, help)
             variable.args.append(value)
 
     def function(self, header: Header, signature: Type) -> Inst:

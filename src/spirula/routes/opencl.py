@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from typing import Final
 
 _CACHE_CONTROLS: Final = "SPV_INTEL_cache_controls"
+_FUNCTION_POINTERS: Final = "SPV_INTEL_function_pointers"
 _ALIASING: Final = "SPV_INTEL_memory_access_aliasing"
 
 
@@ -31,6 +32,10 @@ def translate(module: Module, options: Options) -> bytes:
         _prepare_hints(module, options)
     lower_calls(module, options)
     check_lowered(module, places)
+    if _FUNCTION_POINTERS in options.extensions:
+        from spirula.passes.kernel.code_space import refuse_builtins_on_code
+
+        refuse_builtins_on_code(module)
     settle_symbols(module, options)
     lower_constant_expressions(module)
     place_variables(module)

@@ -143,6 +143,7 @@ _SIGNATURES: Final = {
     for signature, names in _NAMES_BY_SIGNATURE.items()
     for name in names.split()
 }
+_LAYOUT_OPERANDS: Final = {op.CooperativeMatrixLoadKHR: 1, op.CooperativeMatrixStoreKHR: 2}
 # The scalars that each letter takes, alone or in a vector.
 _LETTERS: Final[dict[str, tuple[int, ...]]] = {
     "F": (op.TypeFloat,),
@@ -219,6 +220,8 @@ def signature_fault(inst: Inst) -> str:
         kind = kinds[min(position, len(kinds) - 1)]
         if not _fits(kind, types[position], anchor):
             return f"{f'operand {position}' if position else 'its result'} to be {_phrase(kind)}"
+    if inst.op in _LAYOUT_OPERANDS and not _is_layout(inst.args[_LAYOUT_OPERANDS[inst.op]]):
+        return "a 32-bit integer constant as its layout"
     is_masked = inst.op == op.MaskedGatherINTEL or inst.op == op.MaskedScatterINTEL
     if is_masked and inst.literals[0] & (inst.literals[0] - 1):
         return "0 or a power of two as its alignment"
@@ -226,6 +229,11 @@ def signature_fault(inst: Inst) -> str:
     if is_load and inst.literals[0] != inst.type.lanes:
         return f"a result of {inst.literals[0]} components"
     return ""
+
+
+def _is_layout(value: Inst) -> bool:
+    is_constant = value.op in (op.Constant, op.ConstantNull, op.SpecConstant, op.SpecConstantOp)
+    return is_constant and value.type.op == op.TypeInt and value.type.width == 32
 
 
 def _phrase(kind: str) -> str:

@@ -38,10 +38,10 @@ def place_cache_controls(module: Module) -> None:
             build.out = []
             for inst in block.body:
                 build.replacing(inst)
+                if inst.decorations is not None:
+                    _from_access(build, inst)
                 if _calls(inst, "llvm.ptr.annotation"):
                     _from_annotation(build, inst, accessed.get(inst, module.types.u8))
-                elif inst.decorations is not None:
-                    _from_access(build, inst)
                 build.out.append(inst)
             block.body = build.out
 

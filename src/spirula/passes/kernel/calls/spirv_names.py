@@ -233,8 +233,8 @@ def _sort_operands(
         kind = (kinds[-1] if kinds[-1].endswith("*") else kinds.pop()).rstrip("?*")
         if kind in ("IdScope", "IdMemorySemantics") and value.type is not b.types.u32:
             raise b.module.invalid(b.call, f"the {kind[2:]} operand of '{callee.name}' is no i32")
-        if kind == "IdScope" and (known_bits(value) or 0) > Scope.ShaderCallKHR:
-            raise b.module.invalid(b.call, f"{known_bits(value)} is not a scope")
+        if kind == "IdScope" and (known_bits(value) or 0) > Scope.Invocation:
+            raise b.module.invalid(b.call, f"{known_bits(value)} is not a scope of kernels")
         if kind == "IdMemorySemantics" and ((known_bits(value) or 0) & _ORDERS).bit_count() > 1:
             raise b.module.invalid(b.call, "memory semantics may have only one order")
         if kind.startswith("Id"):
