@@ -25,6 +25,8 @@ VENV = install.cache() / "venv"
 PYTHON = VENV / "bin" / "python"
 PIP = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 PACKAGE = ["pyproject.toml", "setup.py", "README.md", "LICENSE*", "MANIFEST.in", "src/spirula/**/*"]
+# These put many inputs through code that other tests cover in both builds.
+BULK = ["corpora", "robustness", "round_trip", "scaling", "structurize", "test_manual.py"]
 NO_TESTS_SELECTED = 5
 
 
@@ -153,7 +155,8 @@ def main(arguments):
     if has_build("compiled") or can_compile():
         selected = test(session, "compiled", arguments)
         # Drivers need not run the same bytes twice: a test shows that the two builds agree.
-        arguments = ["-m", "not executes", *arguments]
+        ignored = [f"--ignore=tests/{name}" for name in BULK]
+        arguments = ["-m", "not executes", *ignored, *arguments]
     else:
         selected = False
         session.skipped.append("the compiled build: no C compiler, or SPIRULA_INTERPRETED is set")
