@@ -2,8 +2,8 @@
 
     python scripts/test.py [--long] [pytest's arguments]
 
-The tests run twice: against the compiled build, as `pip install .` makes it, and against the
-interpreted source. What cannot be installed is skipped and listed; in CI that is a failure.
+The tests run against the compiled build, as `pip install .` makes it, and most of them against the
+interpreted source too. What cannot be installed is skipped and listed; in CI that is a failure.
 """
 
 import hashlib
