@@ -19,8 +19,8 @@ from spirula.ir.images import ACCESS, DEPTH, FORMAT, MULTISAMPLED
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import type_name
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
+from spirula.passes.editing import quoted_name
 from spirula.passes.shader.adaptations import Adaptations
-from spirula.passes.shader.editing import quoted_name
 from spirula.passes.shader.resources import Resource, view_dimension
 from spirula.passes.shader.textures import image_operations, image_root, is_sampling, sampler_root
 

@@ -17,12 +17,12 @@ from spirula.passes.shader.broadcast import make_barriers_uniform
 from spirula.passes.shader.builtin_blocks import split_builtin_blocks
 from spirula.passes.shader.descriptor_arrays import split_descriptor_arrays
 from spirula.passes.shader.layout import lay_out_buffers
-from spirula.passes.shader.limits import check_limits
 from spirula.passes.shader.overrides import settle_overrides
 from spirula.passes.shader.pointers import specialize_pointers
 from spirula.passes.shader.prune import prune
 from spirula.passes.shader.resources import Resource, find_resources
 from spirula.passes.shader.stage_io import lower_stage_io
+from spirula.passes.shader.support import check_support
 from spirula.passes.shader.textures import type_textures
 from spirula.passes.structurize import structurize
 from spirula.reflection import Reflection
@@ -53,7 +53,7 @@ def _lower_interface(
 ) -> dict[Inst, Resource]:
     settle_overrides(module, options, adaptations)
     split_builtin_blocks(module)
-    check_limits(module, adaptations)
+    check_support(module, adaptations)
     specialize_pointers(module)
     resources = find_resources(module)
     split_descriptor_arrays(module, resources)

@@ -13,7 +13,7 @@ from spirula.grammar.enums import AccessQualifier, Decoration, ExecutionModel, S
 from spirula.ir.images import ACCESS, is_handle
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
-from spirula.passes.shader.editing import quoted_name, retype
+from spirula.passes.editing import quoted_name, retype
 from spirula.passes.shader.resources import DESCRIPTOR, PUSH_CONSTANTS, Resource
 
 TYPE_CHECKING = False

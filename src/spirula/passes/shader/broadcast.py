@@ -17,7 +17,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, insert_after_variables
-from spirula.passes.shader.editing import add_parameter
+from spirula.passes.editing import add_parameter
 
 
 def make_barriers_uniform(module: Module) -> list[Inst]:

@@ -9,7 +9,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
-from spirula.passes.shader.editing import new_variable, replace_globals, variables_in
+from spirula.passes.editing import new_variable, replace_globals, variables_in
 
 
 def split_builtin_blocks(module: Module) -> None:

@@ -16,7 +16,7 @@ from spirula.ir.graph import Block
 from spirula.ir.images import is_handle
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
-from spirula.passes.shader.editing import (
+from spirula.passes.editing import (
     Helper,
     display_name,
     innermost,

@@ -8,7 +8,7 @@ from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
-from spirula.passes.shader.editing import innermost, quoted_name
+from spirula.passes.editing import innermost, quoted_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from spirula.grammar.enums import BuiltIn, Decoration, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.values import Annotation, Inst, decoration_value, insert_after_variables
-from spirula.passes.shader.editing import add_parameter, chain, new_variable
+from spirula.passes.editing import add_parameter, chain, new_variable
 from spirula.passes.shader.ports import (
     DRAW_PARAMETER_NAMES,
     Leaf,

@@ -14,8 +14,7 @@ from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst, Type
-from spirula.passes.growth import Growth
-from spirula.passes.shader.editing import (
+from spirula.passes.editing import (
     Helper,
     chain,
     display_name,
@@ -25,6 +24,7 @@ from spirula.passes.shader.editing import (
     retype,
     variables_in,
 )
+from spirula.passes.growth import Growth
 from spirula.passes.shader.shapes import (
     ABSENT,
     ARRAY,

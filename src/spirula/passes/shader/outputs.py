@@ -8,7 +8,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.values import Annotation, Inst, decoration_value
-from spirula.passes.shader.editing import chain, set_result
+from spirula.passes.editing import chain, set_result
 from spirula.passes.shader.ports import Leaf, Port, builtin_port, leaves_of, ports_of
 
 TYPE_CHECKING = False

@@ -21,8 +21,8 @@ from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import type_name
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
 from spirula.options import Options
+from spirula.passes.editing import quoted_name
 from spirula.passes.shader.adaptations import Adaptations
-from spirula.passes.shader.editing import quoted_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from spirula.ir.graph import Phi
 from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
-from spirula.passes.shader.editing import Helper, chain
+from spirula.passes.editing import Helper, chain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.types import nested_types
 from spirula.ir.values import Inst, Type, insert_after_variables
-from spirula.passes.shader.editing import set_result
+from spirula.passes.editing import set_result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

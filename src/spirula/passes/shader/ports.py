@@ -11,7 +11,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
 from spirula.ir.module import Module
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
-from spirula.passes.shader.editing import quoted_name
+from spirula.passes.editing import quoted_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

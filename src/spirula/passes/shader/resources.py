@@ -7,7 +7,7 @@ from spirula.grammar.enums import Decoration, Dim, StorageClass
 from spirula.ir.images import ARRAYED, AS_STORAGE, DIM, SAMPLED
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type, decoration_value
-from spirula.passes.shader.editing import display_name, innermost, variables_in
+from spirula.passes.editing import display_name, innermost, variables_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

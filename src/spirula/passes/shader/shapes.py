@@ -18,7 +18,7 @@ from spirula.grammar.enums import Decoration
 from spirula.ir.module import Module
 from spirula.ir.types import round_up
 from spirula.ir.values import Annotation, Inst, Type, decoration_value
-from spirula.passes.shader.editing import innermost, is_array, quoted_name
+from spirula.passes.editing import innermost, is_array, quoted_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, decoration_value
-from spirula.passes.shader.editing import Helper, add_parameter, retype, variables_in
+from spirula.passes.editing import Helper, add_parameter, retype, variables_in
 from spirula.passes.shader.inputs import Inputs
 from spirula.passes.shader.outputs import match_interpolation, return_outputs
 from spirula.passes.shader.resources import Resource

@@ -34,7 +34,7 @@ from spirula.ir.images import (
 )
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
-from spirula.passes.shader.editing import new_variable, quoted_name, replace_globals, variables_in
+from spirula.passes.editing import new_variable, quoted_name, replace_globals, variables_in
 from spirula.passes.shader.resources import Resource, view_dimension
 
 TYPE_CHECKING = False

@@ -6,6 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel, StorageClass
 from spirula.ir.types import round_up
 from spirula.ir.values import Annotation, Inst
+from spirula.passes.editing import new_variable, retype, set_result
 from spirula.passes.logical.interface.kernels import (
     BUFFER,
     LOCAL,
@@ -17,7 +18,6 @@ from spirula.passes.logical.interface.kernels import (
 )
 from spirula.passes.logical.interface.sampling import ADDRESSING, LINEAR, NORMALIZED
 from spirula.passes.logical.interface.values import gather_values
-from spirula.passes.shader.editing import new_variable, retype, set_result
 from spirula.passes.shader.resources import Resource
 
 TYPE_CHECKING = False

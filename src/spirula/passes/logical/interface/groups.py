@@ -17,9 +17,9 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
+from spirula.passes.editing import new_variable
 from spirula.passes.logical.interface.kernels import Interface
 from spirula.passes.logical.interface.work_items import require_subgroups
-from spirula.passes.shader.editing import new_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

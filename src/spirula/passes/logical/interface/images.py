@@ -20,9 +20,9 @@ from spirula.ir.images import (
 from spirula.ir.module import Function
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
+from spirula.passes.editing import Helper, new_variable
 from spirula.passes.logical.interface.kernels import IMAGE, SAMPLER, Argument, Interface, Kernel
 from spirula.passes.logical.interface.sampling import LINEAR, NEAREST, Sampling, fetch
-from spirula.passes.shader.editing import Helper, new_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -19,10 +19,10 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If
 from spirula.ir.values import Inst, decoration_value
+from spirula.passes.editing import new_variable, variables_in
 from spirula.passes.logical.blocks import Splits
 from spirula.passes.logical.interface.kernels import Interface, Kernel
 from spirula.passes.shader.broadcast import disputed_branches, shown_branch
-from spirula.passes.shader.editing import new_variable, variables_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

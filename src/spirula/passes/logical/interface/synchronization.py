@@ -12,9 +12,9 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS
 from spirula.ir.values import Inst
+from spirula.passes.editing import variables_in
 from spirula.passes.logical.interface.kernels import Interface
 from spirula.passes.logical.interface.work_items import require_subgroups
-from spirula.passes.shader.editing import variables_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ from spirula.ir.builder import Builder
 from spirula.ir.module import Module
 from spirula.ir.types import round_up
 from spirula.ir.values import Annotation, Inst, Type, insert_after_variables
+from spirula.passes.editing import chain, new_variable, set_result
 from spirula.passes.logical.interface.kernels import VALUE, Argument, Interface, Kernel, copied_type
 from spirula.passes.logical.memory.chains import is_composite
 from spirula.passes.logical.memory.words import part_offsets
-from spirula.passes.shader.editing import chain, new_variable, set_result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from spirula.ir.images import ACCESS
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import FAST_MATH, Annotation, Inst
+from spirula.passes.editing import retype, variables_in
 from spirula.passes.logical.interface.kernels import Interface
-from spirula.passes.shader.editing import retype, variables_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

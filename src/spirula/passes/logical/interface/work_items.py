@@ -9,8 +9,8 @@ from spirula.ir.builder import Builder
 from spirula.ir.module import Function
 from spirula.ir.printer import enumerant_name
 from spirula.ir.values import Inst, decoration_value
+from spirula.passes.editing import add_parameter, new_variable
 from spirula.passes.logical.interface.kernels import Interface
-from spirula.passes.shader.editing import add_parameter, new_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

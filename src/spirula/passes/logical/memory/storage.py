@@ -7,12 +7,12 @@ from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.module import Function, Module
 from spirula.ir.types import Types
 from spirula.ir.values import Annotation, Inst, Type
+from spirula.passes.editing import new_variable
 from spirula.passes.logical.memory.addresses import Access
 from spirula.passes.logical.memory.chains import accessed_type, is_composite, stated_alignment
 from spirula.passes.logical.memory.initializers import initial_words
 from spirula.passes.logical.memory.roots import Root, Roots
 from spirula.passes.logical.memory.words import WHOLE_WORD, PartBudget, covered_bits
-from spirula.passes.shader.editing import new_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

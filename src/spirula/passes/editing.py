@@ -1,4 +1,4 @@
-"""Small pieces that the interface passes share: decorations, variables and helper functions."""
+"""Small pieces that the passes to Vulkan and WGSL share: variables, names and helper functions."""
 
 from __future__ import annotations
 

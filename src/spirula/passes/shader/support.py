@@ -22,9 +22,9 @@ from spirula.ir.images import ARRAYED, AS_STORAGE, DIM, FORMAT, MULTISAMPLED, SA
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.printer import enumerant_name, opcode_name, type_name
 from spirula.ir.values import Inst, Type, decoration_value
+from spirula.passes.editing import innermost, quoted_name, variables_in
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.descriptor_arrays import find_unbounded_choices
-from spirula.passes.shader.editing import innermost, quoted_name, variables_in
 from spirula.passes.shader.guarantees import warn_of_lost_guarantees
 from spirula.passes.shader.inputs import SUBGROUP_MASKS
 from spirula.passes.shader.outputs import output_leaves
@@ -72,27 +72,27 @@ _REFUSED_MODES: Final = (
 )  # fmt: skip
 
 
-def check_limits(module: Module, adaptations: Adaptations) -> None:
+def check_support(module: Module, adaptations: Adaptations) -> None:
     """Also warns of what will be dropped, and removes the variables that nothing uses."""
-    limits = _Limits(module, adaptations)
+    checker = _Checker(module, adaptations)
     usage = Usage(module)
     for entry in module.entry_points:
-        limits.check_entry(entry, usage.reached_variables(entry.function))
+        checker.check_entry(entry, usage.reached_variables(entry.function))
         if entry.model == ExecutionModel.Vertex:
-            limits.check_vertex_code(usage.reached_functions(entry.function))
+            checker.check_vertex_code(usage.reached_functions(entry.function))
     users = usage.users()
     for variable in module.globals:
         if variable in users:
-            limits.check_variable(variable)
+            checker.check_variable(variable)
     for function in module.functions:
         for inst in function.blocks[0].body:
             if inst.op == op.Variable:
-                limits.check_length(inst)
-    limits.check_addresses()
+                checker.check_length(inst)
+    checker.check_addresses()
     resources = variables_in(module, StorageClass.UniformConstant, *BUFFER_SPACES)
-    limits.refusals += find_unbounded_choices(module, resources)
-    if limits.refusals:
-        raise Unsupported(*limits.refusals)
+    checker.refusals += find_unbounded_choices(module, resources)
+    if checker.refusals:
+        raise Unsupported(*checker.refusals)
     warn_of_lost_guarantees(module, usage)
     module.globals = [
         each
@@ -101,7 +101,7 @@ def check_limits(module: Module, adaptations: Adaptations) -> None:
     ]
 
 
-class _Limits:
+class _Checker:
     def __init__(self, module: Module, adaptations: Adaptations) -> None:
         self.module = module
         self.adaptations = adaptations
