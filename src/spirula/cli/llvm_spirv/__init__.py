@@ -131,6 +131,8 @@ def _translate(arguments: Arguments, name: str, data: bytes) -> tuple[bytes, lis
         arguments, "preserve-ocl-kernel-arg-type-metadata-through-string"
     )
     options.preserve_auxdata = is_on(arguments, "spirv-preserve-auxdata")
+    prefixes = comma_list(arguments, "spirv-allow-unknown-intrinsics")
+    options.allow_unknown_intrinsics = [prefix or "llvm." for prefix in prefixes]
     if is_reverse and any(map(arguments.has, ["spec-const", "spirv-ext", "spirv-max-version"])):
         from spirula.cli.llvm_spirv.declarations import admit
 
@@ -156,8 +158,6 @@ def _forward_options(arguments: Arguments) -> Options:
         options.extensions.add("SPV_KHR_non_semantic_info")
     options.as_text = is_on(arguments, "spirv-tools-dis")
     options.allow_extra_diexpressions = is_on(arguments, "spirv-allow-extra-diexpressions")
-    prefixes = comma_list(arguments, "spirv-allow-unknown-intrinsics")
-    options.allow_unknown_intrinsics = [prefix or "llvm." for prefix in prefixes]
     options.fp_contract = arguments.last("spirv-fp-contract") or "on"
     options.replace_fmuladd_with_mad = arguments.last("spirv-ext-inst") == "OpenCL.std" or is_on(
         arguments, "spirv-replace-fmuladd-with-ocl-mad", default=True

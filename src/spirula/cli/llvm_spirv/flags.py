@@ -23,7 +23,7 @@ FLAGS: dict[str, tuple[str | tuple[str, ...], str, str]] = {
     "spirv-ext": ("+NAME,-NAME,...", BOTH, "allow or forbid extensions; 'all' is a name too"),
     "spirv-target-env": (("CL1.2", "CL2.0", "SPV-IR"), REVERSE, "how builtins are spelled"),
     "spirv-builtin-format": (("function", "global"), REVERSE, "SPV-IR's builtin variables"),
-    "spirv-allow-unknown-intrinsics": (OPTIONAL_LIST, FORWARD, "keep them as calls"),
+    "spirv-allow-unknown-intrinsics": (OPTIONAL_LIST, BOTH, "keep them as calls"),
     "spirv-debug-info-version": (
         ("ocl-100", "nonsemantic-shader-100", "nonsemantic-shader-200", "legacy"),
         FORWARD,

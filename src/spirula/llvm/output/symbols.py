@@ -27,6 +27,7 @@ from spirula.llvm.output.program import (
     Symbol,
     Variable,
 )
+from spirula.llvm.output.types import ARRAY, INTEGER, POINTER, LlvmType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,9 +102,12 @@ class Symbols:
             is_shared = storage == StorageClass.Workgroup
             has_zero = not is_shared and self.program.types.of(held).has_zero
             initializer = constants.zero(held) if has_zero else constants.undefined(held)
-        if name in _LISTS and held.op == op.TypeArray and initializer is not None:
-            linkage = "appending"
         table = self.program.types
+        if name in _LISTS and initializer is not None and _is_list(name, table.of(held)):
+            linkage = "appending"
+        elif name in _LISTS and linkage != INTERNAL:
+            message = f"'{name}' is not the array that LLVM keeps under this name"
+            raise self._module.unsupported(value, message, "rename it")
         variable = Variable(value, name, linkage, table.of(held), table.address_space(storage))
         variable.initializer = initializer
         variable.is_defined = initializer is not None
@@ -267,6 +271,18 @@ def _link(symbol: Inst) -> tuple[str, str]:
     if kind == LinkageType.Import:
         return name, "import"
     return name, "linkonce_odr" if kind == LinkageType.LinkOnceODR else EXTERNAL
+
+
+def _is_list(name: str, held: LlvmType) -> bool:
+    """Whether it has the type that LLVM requires of the one of `_LISTS` with this name."""
+    if held.kind != ARRAY:
+        return False
+    row = held.members[0]
+    if name.endswith("used"):
+        return row.kind == POINTER
+    kinds = [field.kind for field in row.members]
+    numbers = [field.numbers for field in row.members[:2]]
+    return kinds == [INTEGER, POINTER, POINTER] and numbers == [[32], [0]]
 
 
 def _is_kernel_called(imported: Symbol, owner: Symbol) -> bool:

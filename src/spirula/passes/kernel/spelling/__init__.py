@@ -37,6 +37,10 @@ _PLAIN: Final = (
 
 def spell_builtins(module: Module, options: Options) -> None:
     b = Speller(module, options)
+    if any(symbol.startswith("llvm.") for symbol in b.symbols):
+        from spirula.passes.kernel.spelling.intrinsics import check_intrinsics
+
+        check_intrinsics(module, options.allow_unknown_intrinsics)
     if b.is_opencl or not options.builtin_variables:
         spell_work_items(b)
     kinds = {type.op for type in module.types.all_interned()}

@@ -24,7 +24,7 @@ class Speller(Builder):
         self.is_opencl_1 = options.builtins == "cl1.2"
         self.declared: list[Function] = []
         self._callees: dict[tuple[object, ...], Function] = {}
-        self._symbols = {_symbol(function): function for function in module.functions}
+        self.symbols = {symbol_of(function): function for function in module.functions}
         # The instruction in hand.
         self.inst = Inst(op.Nop, self.types.void, [])
         # The new variables of the function in hand.
@@ -88,24 +88,24 @@ class Speller(Builder):
 
     def declare(self, symbol: str, signature: Type, control: i64) -> Function:
         """The module's one declaration of this name."""
-        found = self._symbols.get(symbol)
+        found = self.symbols.get(symbol)
         if found is not None:
             if not self._clashes(symbol, signature):
                 return found
             self._move_aside(found)
-        callee = self._symbols[symbol] = Function(signature, symbol)
+        callee = self.symbols[symbol] = Function(signature, symbol)
         callee.control = control
         set_linkage(callee, LinkageType.Import)
         self.declared.append(callee)
         return callee
 
     def _clashes(self, symbol: str, signature: Type) -> bool:
-        found = self._symbols.get(symbol)
+        found = self.symbols.get(symbol)
         return found is not None and (bool(found.blocks) or not _is_alike(found.type, signature))
 
     def _move_aside(self, function: Function) -> None:
         """A builtin takes its name from a function that no other module can count on."""
-        symbol = _symbol(function)
+        symbol = symbol_of(function)
         is_kernel = any(entry.function is function for entry in self.module.entry_points)
         if is_kernel or linkage(function) in (LinkageType.Import, LinkageType.Export):
             message = f"the builtin '{symbol}' has the name of another function of the module"
@@ -163,7 +163,7 @@ def mark_pointer(b: Speller, parameter: Inst, attribute: int, pointee: Type) -> 
         parameter.args = [b.types.operand(pointee)]
 
 
-def _symbol(function: Function) -> str:
+def symbol_of(function: Function) -> str:
     found = function.decoration(Decoration.LinkageAttributes)
     return function.name if found is None else unpack_string(found.literals)
 
