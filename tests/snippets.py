@@ -45,3 +45,25 @@ OpExecutionMode %main LocalSize 1 1 1
 OpReturn
 OpFunctionEnd
 """
+
+
+def kernel_assembly(body, before="", needs=""):
+    """The assembly of a kernel that has the buffer `%data`, and runs `body`."""
+    return f"""\
+OpCapability Addresses
+OpCapability Kernel
+{needs}
+OpMemoryModel Physical64 OpenCL
+OpEntryPoint Kernel %main "main_kernel"
+%void = OpTypeVoid
+%uint = OpTypeInt 32 0
+%buffer = OpTypePointer CrossWorkgroup %uint
+%action = OpTypeFunction %void %buffer
+{before}
+%main = OpFunction %void None %action
+%data = OpFunctionParameter %buffer
+%entry = OpLabel
+{body}
+OpReturn
+OpFunctionEnd
+"""

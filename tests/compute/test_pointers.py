@@ -361,7 +361,7 @@ REFUSALS = {
     ),
     "huge value": (
         kernel("store [100000 x i32] zeroinitializer, ptr addrspace(1) %data"),
-        "numbers as one value",
+        "parts as one value",
     ),
 }
 

@@ -8,7 +8,7 @@ import pytest
 
 import spirula
 from referees import CHECKOUT, tools
-from snippets import kernel, shader
+from snippets import kernel, kernel_assembly, shader
 
 _spec = importlib.util.spec_from_file_location("shapes", CHECKOUT / "bench" / "shapes.py")
 shapes = importlib.util.module_from_spec(_spec)
@@ -93,7 +93,7 @@ SWELLING = {
             for n in range(7)
         )
     ),
-    "numbers as one value": kernel(f"""
+    "parts as one value": kernel(f"""
         %n = load i32, ptr addrspace(1) %data
         %c = icmp eq i32 %n, 0
         %a = insertvalue [8000 x {LARGE}] zeroinitializer, i32 %n, 0, 0
@@ -174,3 +174,36 @@ def test_a_parameter_of_wide_structs_is_judged_once_for_each():
     )
     body = "%local = OpVariable %pointer Function\n%call = OpFunctionCall %void %take %local"
     assert work(to("wgsl"), shader(body, types))[0] < 1_000_000
+
+
+def test_a_constant_with_pointers_is_packed_once_however_often_it_is_shared():
+    steps = [
+        f"%a{n + 1} = OpTypeArray %a{n} %two\n%c{n + 1} = OpConstantComposite %a{n + 1} %c{n} %c{n}"
+        for n in range(20)
+    ]
+    types = """%two = OpConstant %uint 2
+        %null = OpConstantNull %buffer
+        %a0 = OpTypeStruct %buffer %uint
+        %c0 = OpConstantComposite %a0 %null %two"""
+    body = f"""%n = OpLoad %uint %data
+        %changed = OpCompositeInsert %a20 %n %c20 {"0 " * 20} 1
+        %other = OpCompositeExtract %uint %changed {"1 " * 20} 1
+        OpStore %data %other"""
+    source = kernel_assembly(body, "\n".join([types, *steps]))
+    assert work(to("vulkan"), source)[0] < 1_000_000
+
+
+def chains_without_indices(count):
+    types = """%one = OpConstant %uint 1
+        %pointer = OpTypePointer Private %uint
+        %p0 = OpVariable %pointer Private"""
+    links = [
+        f"%p{n + 1} = OpAccessChain %pointer %p{n}\nOpStore %p{n + 1} %one" for n in range(count)
+    ]
+    return shader("\n".join(links), types)
+
+
+def test_each_access_chain_of_a_long_row_is_followed_once():
+    to("wgsl")(chains_without_indices(1))
+    small, large = (work(to("wgsl"), chains_without_indices(each))[0] for each in (300, 1200))
+    assert large < 5 * small

@@ -20,6 +20,7 @@ class Usage:
         self.variables: dict[Function, list[Inst]] = {}
         # The global variables whose address goes anywhere but into loads.
         self.written: set[Inst] = set()
+        self._followed: set[Inst] = set()
         for function in module.functions:
             self._sweep(function)
 
@@ -72,9 +73,18 @@ class Usage:
                 if arg.op == op.Variable:
                     variables[arg] = None
                 if opcode != op.Load and opcode != op.ArrayLength and not is_chain(inst):
-                    self.written.add(root_of(arg))
+                    self._note_written(arg)
         self.callees[function] = list(callees)
         self.variables[function] = list(variables)
+
+    def _note_written(self, pointer: Inst) -> None:
+        """Each chain is followed once, since any number without indices may stand in a row."""
+        while is_chain(pointer):
+            if pointer in self._followed:
+                return
+            self._followed.add(pointer)
+            pointer = pointer.args[0]
+        self.written.add(pointer)
 
 
 def is_chain(inst: Inst) -> bool:
@@ -82,7 +92,11 @@ def is_chain(inst: Inst) -> bool:
 
 
 def root_of(pointer: Inst) -> Inst:
-    """What a pointer is derived from by access chains."""
+    """What a pointer is derived from by access chains.
+
+    Call it only once `specialize_pointers` has removed the chains without indices. Each of the rest
+    goes a level into a type, so the limit on the nesting of types bounds the walk.
+    """
     while is_chain(pointer):
         pointer = pointer.args[0]
     return pointer
@@ -92,6 +106,7 @@ def indices_of(pointer: Inst) -> list[Inst]:
     """The indices that lead from `root_of(pointer)` to it."""
     indices: list[Inst] = []
     while is_chain(pointer):
-        indices = pointer.args[1:] + indices
+        indices.extend(reversed(pointer.args[1:]))
         pointer = pointer.args[0]
+    indices.reverse()
     return indices

@@ -22,6 +22,7 @@ class _Packer:
         self.build = Builder(module)
         self.types = module.types
         self.packed_types: dict[Type, Type] = {}
+        self.packed_constants: dict[Inst, Inst] = {}
 
     def run(self, function: Function) -> None:
         build = self.build
@@ -73,9 +74,10 @@ class _Packer:
             return constant
         if constant.op != op.ConstantComposite:
             return self.build.constants.zero(type)
-        return self.build.constants.composite(
-            type, [self._packed_constant(part) for part in constant.args]
-        )
+        if constant not in self.packed_constants:
+            parts = [self._packed_constant(part) for part in constant.args]
+            self.packed_constants[constant] = self.build.constants.composite(type, parts)
+        return self.packed_constants[constant]
 
 
 def _is_aggregate(type: Type) -> bool:

@@ -44,9 +44,9 @@ class PartBudget:
     def take_apart(self, type: Type, at: Inst) -> None:
         if type.op != op.TypeStruct and type.op != op.TypeArray:
             return
-        count = count_parts(type, _MAX_PARTS)
+        count = count_parts(type, _MAX_PARTS + 1) - 1  # The whole is no part.
         if count > _MAX_PARTS:
-            message = f"this moves more than {_MAX_PARTS} numbers as one value"
+            message = f"this moves more than {_MAX_PARTS} parts as one value"
         elif not self._growth.allows(count):
             message = f"structs and arrays are moved as values with over {self._growth.limit} parts"
         else:
