@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.analysis.spec_values import fold
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import Body
 from spirula.wgsl.composites import insert_before_run_time
 from spirula.wgsl.expressions import spell
@@ -68,12 +68,15 @@ def _define(unit: Unit, inst: Inst) -> None:
     operation.place = inst.place
     body = Body(unit, False)
     if operation.op == op.CompositeInsert:
+        if _count_repeated_parts(inst.type, operation.literals) > _LONGEST_EXPRESSION:
+            unit.usage.value(inst).term = _refuse_length(unit, inst)
+            return
         new, whole = body.take(inst.args[0]), body.take(inst.args[1])
         term = insert_before_run_time(body, whole, operation.literals, new)
     else:
         term = spell(body, operation) or unit.refuse(inst, "this expression", "fix it with --spec")
     if len(term.text) > _LONGEST_EXPRESSION:
-        term = unit.refuse(inst, "so long an expression over overrides", "fix them with --spec")
+        term = _refuse_length(unit, inst)
     if (term.level == SIMPLE or term.constant is not None) and term.stage != RUNTIME:
         unit.usage.value(inst).term = term
     elif inst.type.width and body.stage != RUNTIME:
@@ -81,6 +84,20 @@ def _define(unit: Unit, inst: Inst) -> None:
     else:
         term.stage = min(body.stage, OVERRIDE)
         unit.usage.value(inst).term = term
+
+
+def _count_repeated_parts(type: Type, path: tuple[int, ...]) -> int:
+    """An insertion spells out each composite on its path."""
+    count = 0
+    for index in path:
+        count += type.part_count
+        type = type.member(index)
+    return count
+
+
+def _refuse_length(unit: Unit, inst: Inst) -> Term:
+    what = f"an expression over overrides of more than {_LONGEST_EXPRESSION} characters"
+    return unit.refuse(inst, what, "fix them with --spec")
 
 
 def _define_lanes(unit: Unit, inst: Inst) -> None:

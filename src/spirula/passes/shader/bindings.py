@@ -82,10 +82,10 @@ def assign_bindings(module: Module, resources: dict[Inst, Resource]) -> None:
     for gone in resources.keys() - set(variables):
         del resources[gone]
     ordered = sorted(variables, key=_precedence)
-    taken: dict[tuple[int, int], Inst] = {}
+    taken: set[tuple[int, int]] = set()
     placed: set[Inst] = set()
     # All that can keep their numbers do so before any takes the one that it prefers instead.
-    for attempt in range(3):
+    for attempt in range(2):
         for variable in ordered:
             if variable in placed:
                 continue
@@ -93,15 +93,29 @@ def assign_bindings(module: Module, resources: dict[Inst, Resource]) -> None:
             group = max(resource.set, 0)
             for binding in _candidates(variable, resource, attempt):
                 if (group, binding) not in taken:
-                    taken[group, binding] = variable
+                    taken.add((group, binding))
                     placed.add(variable)
                     _bind(module, variable, resource, group, binding)
                     break
-    for variable in ordered:
-        if variable not in placed:
+    _bind_spares(module, resources, [each for each in ordered if each not in placed], taken)
+    _warn_of_writable_aliases(module, resources, variables)
+
+
+def _bind_spares(
+    module: Module, resources: dict[Inst, Resource], rest: list[Inst], taken: set[tuple[int, int]]
+) -> None:
+    """Each takes the highest binding of its group that is still free."""
+    spares: dict[int, int] = {}
+    for variable in rest:
+        group = max(resources[variable].set, 0)
+        binding = spares.get(group, _FIRST_SPARE)
+        while (group, binding) in taken:
+            binding -= 1
+        if binding < 0:
             message = f"a set has more than WebGPU's {_MAX_BINDINGS} bindings"
             raise module.unsupported(variable, message, "spread them over several sets")
-    _warn_of_writable_aliases(module, resources, variables)
+        spares[group] = binding - 1
+        _bind(module, variable, resources[variable], group, binding)
 
 
 def _precedence(variable: Inst) -> int:
@@ -112,8 +126,6 @@ def _precedence(variable: Inst) -> int:
 
 
 def _candidates(variable: Inst, resource: Resource, attempt: int) -> list[int]:
-    if attempt == 2:
-        return list(range(_FIRST_SPARE, -1, -1))
     if resource.kind != DESCRIPTOR:
         reserved = _PUSH_CONSTANTS if resource.kind == PUSH_CONSTANTS else _DRAW_PARAMETERS
         return [reserved] if attempt else []

@@ -106,7 +106,7 @@ class Roots:
             return flags | (numbers.pop() << _SET_SHIFT if numbers else 0)
         tags: set[int] = set()
         for number in numbers:
-            self._spend(self._steps, len(self._sets[number]), at)
+            self._take_steps(len(self._sets[number]), at)
             tags.update(self._sets[number])
         return flags | self._mask_of(tuple(sorted(tags)))
 
@@ -117,17 +117,21 @@ class Roots:
     def among(self, mask: int, at: Inst) -> list[Root]:
         """The roots in a mask of the function that was entered last."""
         tags = self._sets[mask >> _SET_SHIFT]
-        self._spend(self._steps, len(tags), at)
+        self._take_steps(len(tags), at)
         return [self._by_tag[tag - 1] for tag in tags]
 
     def count_cases(self, count: int, at: Inst) -> None:
         """Code is about to be written for each of `count` roots."""
-        self._spend(self._cases, count, at)
+        if not self._cases.allows(count):
+            self._refuse(f"their accesses need over {self._cases.limit} cases", at)
 
-    def _spend(self, growth: Growth, count: int, at: Inst) -> None:
-        if not growth.allows(count):
-            message = "too many pointers may each point into too many objects"
-            raise self.module.unsupported(at, message, "put the objects in one array, and index it")
+    def _take_steps(self, count: int, at: Inst) -> None:
+        if not self._steps.allows(count):
+            self._refuse(f"tracing them takes over {self._steps.limit} steps", at)
+
+    def _refuse(self, excess: str, at: Inst) -> None:
+        message = f"too many pointers may each point into too many objects: {excess}"
+        raise self.module.unsupported(at, message, "put the objects in one array, and index it")
 
 
 class Origins:
