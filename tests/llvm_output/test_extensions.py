@@ -1,5 +1,7 @@
 """The extensions that are LLVM's own constructs."""
 
+import cProfile
+import pstats
 from types import SimpleNamespace
 
 import pytest
@@ -178,3 +180,23 @@ def test_auxiliary_data_and_argument_names_only_when_asked_for():
 def test_what_llvm_cannot_say_is_refused_by_name(parts, message):
     with pytest.raises(spirula.Unsupported, match=message):
         spirula.translate(module(**parts), to="llvm")
+
+
+def test_auxiliary_data_takes_linear_work():
+    def calls(count):
+        annotations = "".join(f'%s{at} = OpString "name{at}"\n' for at in range(count))
+        facts = "".join(
+            f"%fact{at}_{kind} = OpExtInst %void %set {kind} %main %s{at}\n"
+            for at in range(count)
+            for kind in (0, 1)
+        )
+        source = module("", facts, annotations, head='%set = OpExtInstImport "NonSemantic.AuxData"')
+        options = Options()
+        options.preserve_auxdata = options.as_text = True
+        profile = cProfile.Profile()
+        text = profile.runcall(run_route, "input", source.encode(), "llvm", options)[0]
+        assert text.count('"name') == text.count("!name") == count
+        return pstats.Stats(profile).total_calls
+
+    calls(1)
+    assert calls(600) < 4 * calls(150)

@@ -39,18 +39,23 @@ _STRUCTURED_KINDS: Final = ("dbg", "prof", "type", "associated", "absolute_symbo
 def restore(symbols: Symbols) -> None:
     """To be called once the kernels are described: metadata that is there already stays."""
     module = symbols.program.module
-    by_name = {symbol.name: symbol for symbol in symbols.of.values()}
+    targets = {value: _Target(symbols, symbol) for value, symbol in symbols.of.items()}
+    by_name = {target.symbol.name: target for target in targets.values()}
     written: list[Symbol] = [*symbols.program.variables, *symbols.program.routines]
-    by_name.update({symbol.name: symbol for symbol in written})
+    by_name.update({symbol.name: targets[symbol.value] for symbol in written})
+    sets: dict[Inst, bool] = {}
     for inst in module.globals:
-        is_extended = inst.op in (op.ExtInst, op.ExtInstWithForwardRefsKHR)
-        if not is_extended or unpack_string(inst.args[0].literals) != _SET:
+        if inst.op not in (op.ExtInst, op.ExtInstWithForwardRefsKHR):
             continue
-        symbol = None
+        if inst.args[0] not in sets:
+            sets[inst.args[0]] = unpack_string(inst.args[0].literals) == _SET
+        if not sets[inst.args[0]]:
+            continue
+        target = None
         if len(inst.args) > 2:
-            subject = inst.args[1]
-            symbol = by_name.get(_text(subject)) if _text(subject) else symbols.of.get(subject)
-        if symbol is None or not _apply(symbols, symbol, inst.literals[0], inst.args[2:]):
+            name = _text(inst.args[1])
+            target = by_name.get(name) if name else targets.get(inst.args[1])
+        if target is None or not target.apply(inst.literals[0], inst.args[2:]):
             module.warn(inst, f"this instruction of {_SET} is dropped")
 
 
@@ -58,39 +63,53 @@ def _text(value: Inst) -> str:
     return unpack_string(value.literals) if value.op == op.String else ""
 
 
-def _apply(symbols: Symbols, symbol: Symbol, number: int, args: list[Inst]) -> bool:
-    if number == _LINKAGE and known_bits(args[0]) == _AVAILABLE_EXTERNALLY and symbol.is_defined:
-        symbol.linkage = "available_externally"
-        return True
-    name = _text(args[0])
-    if name and number in _ATTRIBUTE:
-        return _add_attribute(symbol, name, _text(args[1]) if len(args) > 1 else None)
-    if not name or number not in _METADATA or name in _STRUCTURED_KINDS:
-        return False
-    attachments = symbols.program.attachments
-    if all(kind != name for kind, _ in attachments.attached.get(symbol.value, [])):
-        operands: list[Metadata | None] = [
-            attachments.string(_text(arg)) if arg.op == op.String else attachments.constant(arg)
-            for arg in args[1:]
-        ]
-        attachments.attach(symbol.value, name, attachments.node(operands))
-    return True
+class _Target:
+    """A symbol, with the names of the attributes and the kinds of metadata that it has."""
 
+    def __init__(self, symbols: Symbols, symbol: Symbol) -> None:
+        self.symbol = symbol
+        self._attachments = symbols.program.attachments
+        self._attributes = {name for name, _ in symbol.attributes}
+        self._kinds = {kind for kind, _ in self._attachments.attached.get(symbol.value, [])}
 
-def _add_attribute(symbol: Symbol, name: str, value: str | None) -> bool:
-    """One that is not known to be LLVM's own becomes a string, as it does in llvm-spirv."""
-    present = [known for known, _ in symbol.attributes]
-    attribute: Attribute = (name, value or "")
-    word = _EFFECTS.get(name, name)
-    is_own = word in ATTRIBUTE_CODES and word not in _NOT_OF_FUNCTIONS
-    if value is None and is_own and isinstance(symbol, Routine):
-        if any(rival in present for rival in _CONFLICTS.get(word, ())):
+    def apply(self, number: int, args: list[Inst]) -> bool:
+        symbol, attachments = self.symbol, self._attachments
+        is_linkage = number == _LINKAGE and known_bits(args[0]) == _AVAILABLE_EXTERNALLY
+        if is_linkage and symbol.is_defined:
+            symbol.linkage = "available_externally"
+            return True
+        name = _text(args[0])
+        if name and number in _ATTRIBUTE:
+            return self._restore_attribute(name, _text(args[1]) if len(args) > 1 else None)
+        if not name or number not in _METADATA or name in _STRUCTURED_KINDS:
             return False
-        if word == "optnone" and "noinline" not in present:
-            symbol.attributes.append(("noinline", None))
-        if word == "readnone" and ("readonly", None) in symbol.attributes:
-            symbol.attributes.remove(("readonly", None))
-        attribute = (word, None)
-    if attribute[0] not in present:
-        symbol.attributes.append(attribute)
-    return True
+        if name not in self._kinds:
+            self._kinds.add(name)
+            operands: list[Metadata | None] = [
+                attachments.string(_text(arg)) if arg.op == op.String else attachments.constant(arg)
+                for arg in args[1:]
+            ]
+            attachments.attach(symbol.value, name, attachments.node(operands))
+        return True
+
+    def _restore_attribute(self, name: str, value: str | None) -> bool:
+        """One that is not known to be LLVM's own becomes a string, as it does in llvm-spirv."""
+        symbol = self.symbol
+        word = _EFFECTS.get(name, name)
+        is_own = word in ATTRIBUTE_CODES and word not in _NOT_OF_FUNCTIONS
+        if value is not None or not is_own or not isinstance(symbol, Routine):
+            self._add((name, value or ""))
+        elif not self._attributes.isdisjoint(_CONFLICTS.get(word, ())):
+            return False
+        elif word not in self._attributes:
+            if word == "optnone":
+                self._add(("noinline", None))
+            if word == "readnone" and ("readonly", None) in symbol.attributes:
+                symbol.attributes.remove(("readonly", None))
+            self._add((word, None))
+        return True
+
+    def _add(self, attribute: Attribute) -> None:
+        if attribute[0] not in self._attributes:
+            self._attributes.add(attribute[0])
+            self.symbol.attributes.append(attribute)
