@@ -21,12 +21,14 @@ from spirula.llvm.output.program import (
     FLOAT_BINARY,
     FREEZE,
     INSERT_ELEMENT,
+    MAX_PARTS,
     SELECT,
     SHUFFLE,
     SIGNATURE_SHIFT,
     SPIR_FUNC,
     Signature,
     encode_alignment,
+    too_many_parts,
 )
 
 TYPE_CHECKING = False
@@ -44,8 +46,6 @@ _DECLARATIONS: Final = (
     op.Nop, op.AliasDomainDeclINTEL, op.AliasScopeDeclINTEL, op.AliasScopeListDeclINTEL,
     op.AsmTargetINTEL, op.AsmINTEL,
 )  # fmt: skip
-# A logical copy goes part by part, and a type can have exponentially many.
-_MAX_COPIED_PARTS: Final = 1 << 16
 _POINTER_CASTS: Final = (CAST + llvm.BITCAST, CAST + llvm.ADDRSPACECAST)
 # Many marks at the end of one long chain of casts would take quadratic time.
 _MAX_CASTS: Final = 32
@@ -72,8 +72,10 @@ def expand(emitter: Emitter, inst: Inst) -> None:
     elif opcode == op.AsmCallINTEL:
         _call_assembly(emitter, inst)
     elif opcode == op.CopyLogical:
-        _copy_logical(emitter, inst, inst, inst.args[0], _MAX_COPIED_PARTS)
-    elif opcode == op.CompositeConstructReplicateEXT and inst.type.count <= _MAX_COPIED_PARTS:
+        _copy_logical(emitter, inst, inst, inst.args[0], MAX_PARTS)
+    elif opcode == op.CompositeConstructReplicateEXT:
+        if inst.type.part_count > MAX_PARTS:
+            raise too_many_parts(emitter.module, inst)
         composites.construct(emitter, inst, inst.args * inst.type.part_count)
     elif opcode == op.SizeOf and inst.type.op == op.TypeInt:
         size = emitter.module.types.size(_pointee(emitter, inst, inst.args))
@@ -168,7 +170,7 @@ def _copy_logical(emitter: Emitter, at: Inst, result: Inst, source: Inst, budget
     if not is_alike or type.op not in (op.TypeStruct, op.TypeArray):
         raise emitter.module.invalid(at, "the types of OpCopyLogical do not match")
     if count > budget:
-        raise emitter.refusal(at, " of so large a type")
+        raise too_many_parts(emitter.module, at)
     parts = []
     for index in range(count):
         part = composites.extracted(emitter, at, source, source.type.member(index), (index,))

@@ -18,7 +18,15 @@ from spirula.llvm.output.addresses import (
     is_pointer_cast,
     reinterpretation,
 )
-from spirula.llvm.output.program import ADDRESS, BINARY, CAST, EXPRESSION, Program
+from spirula.llvm.output.program import (
+    ADDRESS,
+    BINARY,
+    CAST,
+    EXPRESSION,
+    MAX_PARTS,
+    Program,
+    too_many_parts,
+)
 from spirula.llvm.vocabulary import ADD, INBOUNDS, INTTOPTR, PTRTOINT, SUB, TRUNC, XOR
 
 TYPE_CHECKING = False
@@ -39,7 +47,6 @@ _ON_FLOATS: Final = (
 )  # fmt: skip
 _CHANGING_RESULTS: Final = (Decoration.SaturatedConversion, Decoration.FPRoundingMode)
 _REPLICATES: Final = (op.ConstantCompositeReplicateEXT, op.SpecConstantCompositeReplicateEXT)
-_MAX_REPLICAS: Final = 1 << 24
 
 
 class Folder:
@@ -118,8 +125,9 @@ class Folder:
         if opcode == op.ConstantFunctionPointerINTEL:
             return self._reinterpret(operands[0], value.type)
         if opcode in _REPLICATES:
-            count = value.type.part_count
-            operands = operands * count if count <= _MAX_REPLICAS else []
+            if value.type.part_count > MAX_PARTS:
+                raise too_many_parts(self._module, value)
+            operands *= value.type.part_count
         if opcode == op.SpecConstantComposite or opcode in _REPLICATES:
             return self._nested(self._constants.composite(value.type, operands))
         if opcode != op.SpecConstantOp:

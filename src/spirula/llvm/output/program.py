@@ -8,6 +8,7 @@ from the function's first parameter: symbols and constants have negative ones.
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
@@ -53,6 +54,8 @@ VOLATILE: Final = 64
 FAST_MATH: Final = 255
 SIGNATURE_SHIFT: Final = 8
 
+# Of a composite that is replicated or copied part by part. A type can have exponentially many.
+MAX_PARTS: Final = 1 << 16
 C_CONVENTION: Final = 0
 SPIR_FUNC: Final = 75
 SPIR_KERNEL: Final = 76
@@ -120,6 +123,11 @@ class Routine(Symbol):
         # The parameters and instructions that have a name. No two of these or the blocks share one.
         self.named: list[Inst] = []
         self.metadata_arguments: list[Argument] = []
+
+
+def too_many_parts(module: Module, at: Inst) -> Unsupported:
+    message = f"LLVM needs each part of this composite, and it has more than {MAX_PARTS} parts"
+    return module.unsupported(at, message, "fill or copy it in memory")
 
 
 class Program:

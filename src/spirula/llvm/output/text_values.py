@@ -34,7 +34,9 @@ _WORDS: Final = {
 }
 _NAME_CHARACTERS: Final = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._$-"
 # Text repeats a constant's parts at each use, which can make a small one exponentially long.
-_LONGEST_CONSTANT: Final = 1 << 28
+# All of them may take this many characters, and this many more for each byte of the input.
+_BASE_TEXT: Final = 16 << 20
+_TEXT_PER_BYTE: Final = 64
 
 
 def quoted(text: str) -> str:
@@ -70,6 +72,7 @@ class Speller:
         self._first_local = program.value_count
         # The text of each value: the module's, then those of the function being written.
         self._values = [f"@{identifier(symbol.name)}" for symbol in symbols]
+        self._room = _BASE_TEXT + _TEXT_PER_BYTE * len(program.module.source.data)
         for constant in program.constants:
             self._values.append(self._constant(constant))
 
@@ -153,7 +156,8 @@ class Speller:
 
     def _check_length(self, constant: Inst) -> None:
         parts = constant.args[1:] if constant.literals[:1] == (ADDRESS,) else constant.args
-        if sum([len(self.value(part)) for part in parts]) > _LONGEST_CONSTANT:
+        self._room -= sum([len(self.value(part)) for part in parts])
+        if self._room < 0:
             message = "a constant is too long to be written as text"
             raise self._program.module.source.unsupported(constant.place, message, "write bitcode")
 
