@@ -184,3 +184,45 @@ def test_a_sampled_image_is_made_in_the_block_that_uses_it():
     assert forward(ir).text.count("OpSampledImage") == 2
     with pytest.raises(spirula.Unsupported, match="joined with its sampler"):
         forward(ir.replace("br label", f"store {sampled} %both, ptr %p\nbr label"))
+
+
+def annotated(texts):
+    """A kernel that annotates a variable with each text, twice."""
+    rest = "declare void @llvm.var.annotation.p0.p0(ptr, ptr, ptr, i32, ptr)\n"
+    body = "%v = alloca i32\n"
+    for at, text in enumerate(texts):
+        rest += f"@s{at} = private addrspace(1) constant [{len(text) + 1} x i8] "
+        rest += f'c"{text}\\00", section "llvm.metadata"\n'
+        string = f"addrspacecast (ptr addrspace(1) @s{at} to ptr)"
+        arguments = f"ptr %v, ptr {string}, ptr null, i32 0, ptr null"
+        body += f"call void @llvm.var.annotation.p0.p0({arguments})\n" * 2
+    return kernel(body, rest)
+
+
+def looping(hints):
+    rest = "!0 = distinct !{!0, " + ", ".join(f'!{{!"llvm.loop.{h}", i32 2}}' for h in hints) + "}"
+    loop = "br label %l{0}\nl{0}:\nbr i1 %c, label %l{0}, label %e{0}, !llvm.loop !0\ne{0}:\n"
+    return kernel("%c = load i1, ptr addrspace(1) %p\n" + loop.format(0) + loop.format(1), rest)
+
+
+@pytest.mark.parametrize(
+    "ir, dropped",
+    [
+        (looping(["ii.count", "unroll.count", "intel.hyperopt"]), ["ii.count", "intel.hyperopt"]),
+        (looping(["vectorize.width"]), []),
+        (kernel("", "!0 = !{i32 1}", after="!stall_enable !0 !other !0"), ["!stall_enable"]),
+        (kernel("", "!0 = !{i32 1}", after="!kernel_arg_buffer_location !0"), ["location"]),
+        (kernel("", "!0 = !{i32 -1}", after="!kernel_arg_buffer_location !0"), []),
+        (
+            annotated(["{memory:MLAB}{size:4}", "{5825}{memory:X}"]),
+            ["memory", "RegisterALTERA"],
+        ),
+        (annotated(["__builtin_intel_fpga_reg", "memory", "{44:4}", "{99999}"]), ["fpga_reg"]),
+    ],
+)
+def test_each_kind_of_fpga_hint_gives_one_warning(ir, dropped):
+    for source in (ir, tools.llvm_as(ir)):
+        messages = [warning.message for warning in spirula.translate(source).warnings]
+        assert len(messages) == len(dropped)
+        for message, name in zip(messages, dropped, strict=True):
+            assert message.startswith("the FPGA hint") and message.endswith(f"{name} is dropped")

@@ -104,6 +104,7 @@ class Module:
         self.debug: Program | None = None
         # Warnings, and the notes that `--explain` prints.
         self.diagnostics: list[Diagnostic] = []
+        self._warned: set[str] = set()
 
     @property
     def is_kernel(self) -> bool:
@@ -127,6 +128,11 @@ class Module:
 
     def warn(self, at: Inst, message: str, help: str = "") -> None:
         self.diagnostics.append(self.diagnostic("warning", at, message, help))
+
+    def warn_once(self, at: Inst, message: str, help: str = "") -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self.warn(at, message, help)
 
     def explain(self, at: Inst, message: str, block: str = "") -> None:
         """`block` is the name of the block that was added or moved."""

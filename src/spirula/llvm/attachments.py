@@ -45,6 +45,12 @@ _COUNTED_LOOP_CONTROLS: Final = {
     "llvm.loop.unroll.count": LoopControl.PartialCount,
 }
 # fmt: off
+# How the names of the loop hints for FPGAs start.
+_FPGA_LOOP_HINTS: Final = (
+    "llvm.loop.coalesce.", "llvm.loop.fusion.", "llvm.loop.ii.", "llvm.loop.intel.",
+    "llvm.loop.max_concurrency.", "llvm.loop.max_interleaving.",
+    "llvm.loop.parallel_access_indices",
+)
 _POINTER_DECORATIONS: Final = (
     Decoration.Restrict, Decoration.Aliased, Decoration.Volatile, Decoration.Coherent,
     Decoration.NonWritable, Decoration.NonReadable, Decoration.Alignment, Decoration.MaxByteOffset,
@@ -87,7 +93,7 @@ class Attachments:
         """`inst` stands in `block`."""
         if kind == _LOOP:
             if inst is block.terminator and block.targets:
-                block.loop_hint = _loop_hint(node)
+                block.loop_hint = _loop_hint(self._module, inst, node)
         elif kind == _NONTEMPORAL:
             if inst.op == op.Load or inst.op == op.Store:
                 inst.literals = (inst.literals[0] | MemoryAccess.Nontemporal, inst.literals[1])
@@ -134,7 +140,7 @@ class Attachments:
         return self._aliasing[opcode, node]
 
 
-def _loop_hint(loop: Node) -> tuple[int, ...]:
+def _loop_hint(module: Module, branch: Inst, loop: Node) -> tuple[int, ...]:
     mask = 0
     counts: dict[int, int] = {}
     for hint in loop.nodes():
@@ -148,6 +154,8 @@ def _loop_hint(loop: Node) -> tuple[int, ...]:
             elif count:
                 mask |= control
                 counts[control] = count
+        elif name.startswith(_FPGA_LOOP_HINTS):
+            module.warn_once(branch, f"the FPGA hint {name} is dropped")
     return (mask, *[counts[control] for control in sorted(counts)]) if mask else ()
 
 

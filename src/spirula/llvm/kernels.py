@@ -36,6 +36,13 @@ _INTEL_MODES: Final = {
     "no_global_work_offset": (ExecutionMode.NoGlobalOffsetINTEL, 0),
     "num_simd_work_items": (ExecutionMode.NumSIMDWorkitemsINTEL, 1),
 }
+_FPGA_HINTS: Final = {
+    "initiation_interval", "io_pipe_id", "ip_interface", "kernel_arg_buffer_location", "loop_fuse",
+    "max_concurrency", "disable_loop_pipelining", "pipeline_kernel", "prefer_dsp",
+    "propagate_dsp_preference", "scheduler_target_fmax_mhz", "stall_enable", "stall_free",
+}  # fmt: skip
+# SYCL gives this buffer location to each argument that has none.
+_NO_LOCATION: Final = 0xFFFFFFFF
 _QUALIFIERS: Final = {
     "volatile": Annotation(Decoration.Volatile),
     "restrict": Annotation(Decoration.FuncParamAttr, (FunctionParameterAttribute.NoAlias,)),
@@ -53,6 +60,15 @@ def describe(symbols: Symbols, symbol: Inst, attachments: dict[str, Node]) -> No
             _describe_kernel(symbols, symbols.entry_points[symbol], attachments)
     if DECORATIONS in attachments:
         decorate(symbols.module, symbol, attachments[DECORATIONS])
+    if not _FPGA_HINTS.isdisjoint(attachments) and not symbols.options.preserve_auxdata:
+        _warn_of_fpga_hints(symbols.module, symbol, attachments)
+
+
+def _warn_of_fpga_hints(module: Module, symbol: Inst, attachments: dict[str, Node]) -> None:
+    for kind in sorted(_FPGA_HINTS.intersection(attachments)):
+        is_location = kind == "kernel_arg_buffer_location"
+        if not is_location or any(word != _NO_LOCATION for word in attachments[kind].words()):
+            module.warn_once(symbol, f"the FPGA hint !{kind} is dropped")
 
 
 def finish_module(symbols: Symbols, named: dict[str, list[Node]]) -> None:

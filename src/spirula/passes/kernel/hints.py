@@ -8,11 +8,10 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemoryAccess
-from spirula.ir.addresses import origin
 from spirula.ir.builder import Builder
-from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Annotation, Inst, Type
+from spirula.passes.kernel.annotations import annotation_entries, is_number
 from spirula.passes.kernel.variables import blocks_that_may_repeat
 
 TYPE_CHECKING = False
@@ -85,14 +84,9 @@ def _from_annotation(build: Builder, call: Inst, type: Type) -> None:
     """SYCL writes a control as the text `{6442:"LEVEL,CONTROL"}`."""
     if len(call.args) < 3 or not call.type.is_pointer or call.args[1].type is not call.type:
         return
-    text = origin(call.args[2])
-    if text.op != op.UntypedVariableKHR or len(text.args) < 2:
-        return
-    data = bytes([(known_bits(byte) or 0) & 0xFF for byte in text.args[1].args])
     pointer = call.args[1]
-    for entry in data.translate(None, b'{" \0').split(b"}"):
-        words = entry.replace(b":", b",").split(b",")
-        is_numbers = len(words) == 3 and all(word.isdigit() and len(word) < 9 for word in words)
+    for words in annotation_entries(call.args[2]):
+        is_numbers = len(words) == 3 and all(is_number(word) for word in words)
         if is_numbers and int(words[0]) in _CACHE_CONTROLS:
             call.become(op.UntypedPtrAccessChainKHR, _same_address(build, pointer, type))
             _control(build.module, call, Annotation(int(words[0]), (int(words[1]), int(words[2]))))

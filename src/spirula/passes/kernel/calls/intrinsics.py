@@ -6,6 +6,7 @@ from spirula.builtins.intrinsics import INTRINSICS, WORK_ITEM_INTRINSICS
 from spirula.builtins.rows import FLOAT, by_name
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope
+from spirula.ir.addresses import origin
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
@@ -39,13 +40,10 @@ _IGNORED: Final = (
     "sideeffect",
     "stackrestore",
     "stacksave",
-    "var.annotation",
 )
 _IDENTITIES: Final = (
-    "annotation",
     "expect.with.probability",
     "launder.invariant.group",
-    "ptr.annotation",
     "ssa.copy",
     "strip.invariant.group",
 )
@@ -97,6 +95,10 @@ def _classify_common(callee: Callee) -> bool:
 
 def _classify_hint(b: Lowering, callee: Callee) -> bool:
     name = callee.name
+    if name == "var.annotation":
+        return callee.accept(".:+", _annotation)
+    if name in ("annotation", "ptr.annotation"):
+        return callee.accept("T:T+", _annotation)
     if name in _IGNORED:
         return callee.accept(".:+", nothing)
     if name in _IDENTITIES:
@@ -118,6 +120,15 @@ def _classify_hint(b: Lowering, callee: Callee) -> bool:
     if name in ("readcyclecounter", "readsteadycounter"):
         return callee.accept("z:", _clock)
     return name in ("trap", "debugtrap", "ubsantrap") and callee.accept("v:+", _trap)
+
+
+def _annotation(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    from spirula.passes.kernel.annotations import warn_of_fpga_hints
+
+    if len(args) > 1 and origin(args[1]) not in b.annotations:
+        b.annotations.add(origin(args[1]))
+        warn_of_fpga_hints(b.module, b.call, args[1])
+    return (nothing if callee.name == "var.annotation" else first_argument)(b, callee, args)
 
 
 def _classify_rare(callee: Callee) -> bool:

@@ -123,6 +123,8 @@ class Lowering(Builder):
         self.inputs: dict[int, Inst] = {}
         self.formats: dict[Inst, Inst] = {}
         self.specialized: dict[int, Inst] = {}
+        # The strings of the annotations that have been read.
+        self.annotations: set[Inst] = set()
         # The types of cooperative matrices, once a call has asked for them.
         self.matrices: list[Type] = []
         # The functions that run enqueued blocks.
