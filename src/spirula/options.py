@@ -43,6 +43,8 @@ class Options:
         self.check = False
         # Whether SPIR-V or LLVM IR is wanted in its text form, where the writer has two.
         self.as_text = False
+        # Finding the place of each note takes time, which the command spends only on request.
+        self.wants_notes = True
         # How LLVM output spells builtins: "cl1.2", "cl2.0" or "spirv".
         self.builtins = "cl1.2"
         # The debug information of OpenCL SPIR-V: "opencl" or "nonsemantic".

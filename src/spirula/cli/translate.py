@@ -51,6 +51,7 @@ def _run(arguments: Arguments) -> int:
     if reflection_path == output:
         raise UsageError("--reflect and --output name the same file")
     options.as_text = wants_text(output)
+    options.wants_notes = arguments.has("--explain")
     name, data = read_input(path)
     translation, diagnostics, reflection = dispatch.run_route(name, data, target, options)
     for diagnostic in diagnostics:

@@ -105,6 +105,7 @@ class Module:
         # Warnings, and the notes that `--explain` prints.
         self.diagnostics: list[Diagnostic] = []
         self._warned: set[str] = set()
+        self.wants_notes = True
 
     @property
     def is_kernel(self) -> bool:
@@ -136,8 +137,9 @@ class Module:
 
     def explain(self, at: Inst, message: str, block: str = "") -> None:
         """`block` is the name of the block that was added or moved."""
-        self.diagnostics.append(self.diagnostic("note", at, message, ""))
-        self.diagnostics[-1].blocks = (block,) if block else ()
+        if self.wants_notes:
+            self.diagnostics.append(self.diagnostic("note", at, message, ""))
+            self.diagnostics[-1].blocks = (block,) if block else ()
 
     def diagnostic(self, severity: str, at: Inst, message: str, help: str) -> Diagnostic:
         diagnostic = self.source.diagnostic(severity, at.place, message, help)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from spirula.errors import InvalidInput
+from spirula.ir.values import Type
 from spirula.source import Source
 
 TYPE_CHECKING = False
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 # Kinds of token, and the field that holds the value of each.
 END: Final = 0
-WORD: Final = 1  # text
+WORD: Final = 1  # word
 INTEGER: Final = 2  # number
 REAL: Final = 3  # spelling()
 STRING: Final = 4  # string()
@@ -42,87 +43,120 @@ CLOSE_BRACKET: Final = 93
 OPEN_BRACE: Final = 123
 CLOSE_BRACE: Final = 125
 
+_TAB: Final = 9
 _NEWLINE: Final = 10
+_RETURN: Final = 13
 _SPACE: Final = 32
 _QUOTE: Final = 34
 _PLUS: Final = 43
 _MINUS: Final = 45
 _SLASH: Final = 47
+_ZERO: Final = 48
+_NINE: Final = 57
 _COLON: Final = 58
 _SEMICOLON: Final = 59
 _LOWER_A: Final = 97
 _LOWER_Z: Final = 122
 
 _NAME_CHARACTERS: Final = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.$-"
-# For each byte: 1 to 10 for a digit, up to 66 for the rest of a name, and otherwise 0.
-_CODES: Final = bytes([_NAME_CHARACTERS.find(byte) + 1 for byte in range(256)])
-_LAST_DIGIT: Final = 10
+_IS_IN_NAME: Final = bytes([byte in _NAME_CHARACTERS for byte in range(256)])
 _LONG_STRETCH: Final = 200
 _LONGEST_PLAIN_GROUP: Final = 20
-# A word of up to nine characters, read as a number in base 67, fits under this mask.
-_PACKED_LENGTH: Final = 9
+# A word of up to eight characters, at seven bits each, fits under this mask.
+_PACKED_LENGTH: Final = 8
 _PACKED_MASK: Final = (1 << 56) - 1
 _CACHE_SIZE: Final = 1021
+_SHORT_DIGITS: Final = 18
 _MAX_DIGITS: Final = 2000
+
+
+class Word:
+    """One object for each spelling. The parsers keep its meanings here, which saves lookups."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.packed: i64 = 0
+        self.operation: i64 = 0
+        self.flag: i64 = -1
+        self.type: Type | None = None
+        # None until it is first met where an attribute may stand.
+        self.is_attribute: bool | None = None
 
 
 class Lexer:
     def __init__(self, source: Source) -> None:
         self.source = source
-        # The last byte stops every loop over characters, so none needs to test for the end.
-        self._data = source.data + b"\0"
+        # A last newline stops every loop over a token's characters, so none tests for the end.
+        self._data = source.data if source.data.endswith(b"\n") else source.data + b"\n"
         self._size: i64 = len(source.data)
-        self._codes = _CODES
-        # Looking a word up by its packed value saves making a string each time.
-        self._cached_values = [0] * _CACHE_SIZE
-        self._cached_words = [""] * _CACHE_SIZE
+        self._is_in_name = _IS_IN_NAME
+        self._no_word = Word("")
+        self._words: dict[bytes, Word] = {}
+        # Finding a short word by its packed value saves making a string each time.
+        self._cache = [self._no_word] * _CACHE_SIZE
         self.kind: i64 = END
         self.start: i64 = 0
         self.end: i64 = 0
-        # Empty unless the token is a word.
-        self.text = ""
+        # It has no text and no meaning unless the token is a word.
+        self.word = self._no_word
         self.number = 0
-        # A name, or the number that stands in for one.
-        self.key: str | int = ""
+        self._name = ""
+        # The number that stands in for a name, or -1.
+        self.numbered: i64 = -1
+
+    @property
+    def text(self) -> str:
+        return self.word.text
+
+    @property
+    def key(self) -> str | int:
+        """A name, or the number that stands in for one."""
+        return self._name if self.numbered < 0 else int(self.numbered)
 
     @property
     def place(self) -> i64:
         return self.start + 1
+
+    def word_for(self, spelling: bytes) -> Word:
+        word = self._words.get(spelling)
+        if word is None:
+            word = self._words[spelling] = Word(sys.intern(spelling.decode()))
+        return word
 
     def seek(self, position: i64) -> None:
         self.end = position
         self.advance()
 
     def advance(self) -> None:
-        data = self._data
         at = self.end
-        byte: i64 = data[at]
-        while byte == _SPACE:
+        byte: i64 = self._data[at] if at < self._size else _NEWLINE
+        if byte == _SPACE:
             at += 1
-            byte = data[at]
-        if byte < _SPACE or byte in (_SEMICOLON, _SLASH):
+            byte = self._data[at]
+        if byte <= _SPACE or byte in (_SEMICOLON, _SLASH):
             at = self._skip_blanks(at)
-            byte = data[at]
+            byte = self._data[at] if at < self._size else 0
         self.start = at
         if _LOWER_A <= byte <= _LOWER_Z:
-            word = self._read_word(at)
-            if data[self.end] != _COLON:
-                self.kind = WORD
-                self.text = word
-                return
+            self._read_word(at)
+            return
         if self.kind == WORD:
-            self.text = ""
-        if byte in (COMMA, EQUALS, OPEN_PAREN, CLOSE_PAREN):
-            self.kind = byte
-            self.end = at + 1
-        elif byte in (LOCAL, GLOBAL, HASH, COMDAT, SUMMARY):
-            self.kind = byte
+            self.word = self._no_word
+        self.kind = byte
+        self.end = at + 1
+        if byte == LOCAL:
             self._read_key(at + 1)
-        elif self._codes[byte] or byte == _PLUS:
-            self._read_bare(at)
-        elif byte == BANG and self._codes[data[at + 1]]:
+        elif byte not in (COMMA, EQUALS, OPEN_PAREN, CLOSE_PAREN, OPEN_BRACKET, CLOSE_BRACKET):
+            self._read_rarer(byte, at)
+
+    def _read_rarer(self, byte: i64, at: i64) -> None:
+        if byte in (GLOBAL, HASH, COMDAT, SUMMARY):
             self._read_key(at + 1)
-            self.kind = METADATA_NUMBER if isinstance(self.key, int) else METADATA_NAME
+        elif self._is_in_name[byte] or byte == _PLUS:
+            self._read_bare(byte, at)
+        elif byte == BANG and self._is_in_name[self._data[at + 1]]:
+            self._read_key(at + 1)
+            self.kind = METADATA_NAME if self.numbered < 0 else METADATA_NUMBER
         elif byte == _QUOTE:
             self._read_quoted(at)
         elif at >= self._size:
@@ -130,20 +164,19 @@ class Lexer:
             self.end = at
         elif byte < _SPACE or byte > CLOSE_BRACE:
             raise self.error(f"unexpected byte 0x{int(byte):02X}")
-        else:
-            self.kind = byte
-            self.end = at + 1
 
     def _skip_blanks(self, at: i64) -> i64:
         data = self._data
-        while True:
+        size = self._size
+        while at < size:
             byte: i64 = data[at]
-            if byte == _SPACE or 9 <= byte <= 13:
+            if byte == _SPACE or _TAB <= byte <= _RETURN:
                 at += 1
             elif byte == _SEMICOLON or (byte == _SLASH and data[at + 1] == STAR):
                 at = self._comment_end(at)
             else:
-                return at
+                break
+        return at
 
     def _comment_end(self, at: i64) -> i64:
         data = self._data
@@ -152,9 +185,10 @@ class Lexer:
             if end < 0:
                 raise self.source.invalid(at + 1, "this comment is never closed")
             return end + 2
-        size = self._size
-        while at < size and data[at] != _NEWLINE and data[at] != 13:
+        byte: i64 = data[at]
+        while byte not in (_NEWLINE, _RETURN):
             at += 1
+            byte = data[at]
         return at
 
     def _string_end(self, at: i64) -> i64:
@@ -164,101 +198,112 @@ class Lexer:
         return end + 1
 
     def _read_key(self, start: i64) -> None:
-        data = self._data
-        if data[start] == _QUOTE:
-            self.end = self._string_end(start)
-            self.key = self._quoted_name(start)
+        self.numbered = self._read_digits(start)
+        if self.numbered >= 0:
             return
-        codes = self._codes
+        if self._data[start] == _QUOTE:
+            self.end = self._string_end(start)
+            self._name = self._quoted_name(start)
+            return
+        self._name = self._read_name(start)
+        if not self._name:
+            raise self.error("expected a name or a number after this sign")
+
+    def _read_digits(self, start: i64) -> i64:
+        """The short number that stands here alone, or else -1."""
+        data = self._data
         at = start
         number: i64 = 0
-        code: i64 = codes[data[at]]
-        while 0 < code <= _LAST_DIGIT and at - start < 18:
-            number = number * 10 + code - 1
+        byte: i64 = data[at]
+        while _ZERO <= byte <= _NINE and at - start < _SHORT_DIGITS:
+            number = number * 10 + byte - _ZERO
             at += 1
-            code = codes[data[at]]
-        if code:
-            self.key = self._read_word(start)
-        elif at == start:
-            raise self.error("expected a name or a number after this sign")
-        else:
-            self.key = number
-            self.end = at
+            byte = data[at]
+        self.end = at
+        return -1 if at == start or self._is_in_name[byte] else number
 
-    def _read_word(self, start: i64) -> str:
+    def _read_name(self, start: i64) -> str:
         data = self._data
-        codes = self._codes
+        is_in_name = self._is_in_name
+        at = start
+        while is_in_name[data[at]]:
+            at += 1
+        self.end = at
+        return data[start:at].decode()
+
+    def _read_word(self, start: i64) -> None:
+        """A word, or a label that is spelled like one."""
+        data = self._data
         at = start
         packed: i64 = 0
-        code: i64 = codes[data[at]]
-        while code:
-            packed = (packed * 67 + code) & _PACKED_MASK
+        byte: i64 = data[at]
+        while _LOWER_A <= byte <= _LOWER_Z or (byte != _SPACE and self._is_in_name[byte]):
+            packed = (packed << 7 | byte) & _PACKED_MASK
             at += 1
-            code = codes[data[at]]
+            byte = data[at]
         self.end = at
-        if at - start > _PACKED_LENGTH:
-            return data[start:at].decode()
-        slot = packed % _CACHE_SIZE
-        if self._cached_values[slot] != packed:
-            self._cached_values[slot] = packed
-            self._cached_words[slot] = sys.intern(data[start:at].decode())
-        return self._cached_words[slot]
-
-    def _read_bare(self, start: i64) -> None:
-        """A word, a label or a number."""
-        first: i64 = self._data[start]
-        is_numeric = self._codes[first] <= _LAST_DIGIT or first == _MINUS
-        if is_numeric and self._read_integer(start):
+        if byte == _COLON:
+            self._make_label(data[start:at].decode())
             return
-        word = self._read_word(start + 1 if first == _PLUS else start)
+        self.kind = WORD
+        if at - start > _PACKED_LENGTH:
+            self.word = self.word_for(data[start:at])
+            return
+        slot = packed % _CACHE_SIZE
+        word = self._cache[slot]
+        if word.packed != packed:
+            word = self._cache[slot] = self.word_for(data[start:at])
+            word.packed = packed
+        self.word = word
+
+    def _make_label(self, name: str) -> None:
+        self.kind = LABEL
+        self.word = self._no_word
+        self._name = name
+        self.numbered = -1
+        self.end += 1
+
+    def _read_bare(self, first: i64, start: i64) -> None:
+        """A number, a label, or a word that starts with no small letter."""
+        is_numeric = _ZERO <= first <= _NINE or first in (_MINUS, _PLUS)
+        if is_numeric and self._read_integer(start, first == _MINUS):
+            return
+        text = self._read_name(start + 1 if first == _PLUS else start)
         if self._data[self.end] == _COLON:
-            self.kind = LABEL
-            self.key = word
-            self.end += 1
+            self._make_label(text)
         elif is_numeric:
             if self._data[self.end] == _PLUS:  # The sign of an exponent.
-                self._read_word(self.end + 1)
+                self._read_name(self.end + 1)
             self.kind = REAL
-            if word.removeprefix("-").isdigit() and len(word) <= _MAX_DIGITS:
+            if text.removeprefix("-").isdigit() and len(text) <= _MAX_DIGITS:
                 self.kind = INTEGER
-                self.number = int(word)
-        elif word == "...":
+                self.number = int(text)
+        elif text == "...":
             self.kind = ELLIPSIS
         else:
-            self.kind = WORD
-            self.text = word
+            self._read_word(start)
 
-    def _read_integer(self, start: i64) -> bool:
+    def _read_integer(self, start: i64, is_negative: bool) -> bool:
         """Read a short integer or a numbered label, if that is what stands here."""
-        data = self._data
-        codes = self._codes
-        digits = start + 1 if data[start] == _MINUS else start
-        at = digits
-        number: i64 = 0
-        code: i64 = codes[data[at]]
-        while 0 < code <= _LAST_DIGIT and at - digits < 18:
-            number = number * 10 + code - 1
-            at += 1
-            code = codes[data[at]]
-        if code or at == digits:
+        number = self._read_digits(start + 1 if is_negative else start)
+        if number < 0:
             return False
-        if data[at] == _COLON:
-            self.kind = LABEL
-            self.key = number
-            self.end = at + 1
-        else:
+        if self._data[self.end] != _COLON:
             self.kind = INTEGER
-            self.number = number if digits == start else -number
-            self.end = at
+            self.number = -number if is_negative else number
+        elif is_negative:
+            return False
+        else:
+            self.kind = LABEL
+            self.numbered = number
+            self.end += 1
         return True
 
     def _read_quoted(self, start: i64) -> None:
         self.kind = STRING
         self.end = self._string_end(start)
         if self._data[self.end] == _COLON:
-            self.kind = LABEL
-            self.key = self._quoted_name(start)
-            self.end += 1
+            self._make_label(self._quoted_name(start))
 
     def _quoted_name(self, start: i64) -> str:
         name = _unescape(self._data[start + 1 : self.end - 1])
@@ -283,7 +328,7 @@ class Lexer:
         return True
 
     def accept_word(self, word: str) -> bool:
-        if self.kind != WORD or self.text != word:
+        if self.word.text != word:
             return False
         self.advance()
         return True
@@ -320,9 +365,8 @@ class Lexer:
         Such a text always parses the same way, so a caller may remember what it meant.
         """
         data = self._data
-        codes = self._codes
         at = self.start
-        limit = at + _LONGEST_PLAIN_GROUP
+        limit = min(at + _LONGEST_PLAIN_GROUP, self._size)
         while at < limit:
             byte: i64 = data[at]
             at += 1
@@ -330,7 +374,7 @@ class Lexer:
                 opener = -1
             elif byte == closer:
                 return data[self.start : at]
-            elif byte != _SPACE and not codes[byte]:
+            elif byte != _SPACE and not self._is_in_name[byte]:
                 break
         return b""
 

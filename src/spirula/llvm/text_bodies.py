@@ -14,7 +14,7 @@ from spirula.llvm.lexer import Lexer
 from spirula.llvm.symbols import Attributes, Symbols
 from spirula.llvm.target import DataLayout
 from spirula.llvm.text_types import AttributeParser, TypeParser
-from spirula.llvm.text_values import CONSTANT_WORDS, OPERATIONS, ValueParser
+from spirula.llvm.text_values import CONSTANT_WORDS, ValueParser
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +45,8 @@ class BodyParser(ValueParser):
         self.layout = DataLayout("")
         self.debug: TextDebug | None = None
         self._importer = Importer(symbols)
+        # The values up to the first gap in their numbers, with None for each block; and the rest.
+        self._numbered: list[Inst | None] = []
         self._locals: dict[str | int, Inst] = {}
         self._blocks: dict[str | int, Block] = {}
         # What has been used but not yet defined: values, and the place of each block's first use.
@@ -59,7 +61,6 @@ class BodyParser(ValueParser):
         importer = self._importer
         importer.begin(function, function.place)
         importer.place = function.place
-        self._locals = {}
         self._blocks = {}
         self._awaited = {}
         self._awaited_blocks = {}
@@ -78,18 +79,27 @@ class BodyParser(ValueParser):
             raise lexer.source.invalid(place, f"the block '%{name}' is not defined")
         importer.finish()
         if self.debug is not None:
-            self.debug.finish_body(function, self._locals)
+            self.debug.finish_body(function)
+        self._numbered = []
+        self._locals = {}
         lexer.source.enter_function(lexer.place, "")
 
     # Names
 
+    def defined_local(self) -> Inst | None:
+        """The value that the current token names, if this body has defined it so far."""
+        number = self.lexer.numbered
+        if 0 <= number < len(self._numbered):
+            return self._numbered[number]
+        return self._locals.get(self.lexer.key)
+
     def local(self, type: Type) -> Inst:
         if not self._in_body:
             return super().local(type)
-        key = self.lexer.key
-        value = self._locals.get(key)
+        value = self.defined_local()
         if value is not None:
             return value
+        key = self.lexer.key
         if not self._in_phi:
             self._importer.looks_ahead = True
         value = self._awaited.get(key)
@@ -112,7 +122,10 @@ class BodyParser(ValueParser):
 
     def _define(self, given: str | int | None, value: Inst) -> None:
         key = self._claim(given)
-        self._locals[key] = value
+        if isinstance(key, int) and key == len(self._numbered):
+            self._numbered.append(value)
+        else:
+            self._locals[key] = value
         if isinstance(key, str) and self._importer.is_new(value):
             value.name = key
         if self._awaited and key in self._awaited:
@@ -122,10 +135,11 @@ class BodyParser(ValueParser):
         lexer = self.lexer
         if lexer.kind != token.LOCAL:
             raise lexer.expected("the name of a block")
-        block = self._blocks.get(lexer.key)
+        key = lexer.key
+        block = self._blocks.get(key)
         if block is None:
-            block = self._blocks[lexer.key] = self._importer.add_block()
-            self._awaited_blocks[lexer.key] = lexer.place
+            block = self._blocks[key] = self._importer.add_block()
+            self._awaited_blocks[key] = lexer.place
         lexer.advance()
         return block
 
@@ -151,6 +165,8 @@ class BodyParser(ValueParser):
             raise lexer.error(f"the block '%{key}' is defined twice")
         if isinstance(key, str):
             block.name = key
+        elif key == len(self._numbered):
+            self._numbered.append(None)
         lexer.accept(token.LABEL)
         importer.enter(block)
         while block.terminator is importer.nothing:
@@ -184,13 +200,12 @@ class BodyParser(ValueParser):
             lexer.advance()
             lexer.expect(token.EQUALS)
         place = importer.place = lexer.place
-        word = lexer.text
-        code = OPERATIONS.get(word)
-        if code is not None:
+        code = lexer.word.operation
+        if code:
             lexer.advance()
             result = self.operation(importer, code, place)
         else:
-            result = self._statement(word)
+            result = self._statement(lexer.text)
         if result.type.op != op.TypeVoid:
             self._define(key, result)
         elif key is not None:

@@ -27,7 +27,6 @@ class TypeParser:
         self._lexer = lexer
         self._maker = maker
         self.definitions: dict[str | int, int] = {}
-        self._words: dict[str, Type] = {}
         self._spellings: dict[bytes, Type] = {}
         self._named: dict[str | int, Type] = {}
         self._unfinished: set[str | int] = set()
@@ -36,16 +35,11 @@ class TypeParser:
         self._is_skimming = False
 
     def starts_type(self, word: str) -> bool:
-        return (
-            word in self._words
-            or word in _PRIMITIVES
-            or word in ("ptr", "target")
-            or _width(word) >= 0
-        )
+        return word in _PRIMITIVES or word in ("ptr", "target") or _width(word) >= 0
 
     def parse(self) -> Type:
         lexer = self._lexer
-        if (known := self._words.get(lexer.text)) is not None:
+        if (known := lexer.word.type) is not None:
             type = known
             lexer.advance()
         else:
@@ -136,7 +130,7 @@ class TypeParser:
             type = self._maker.integer(_width(word))
         else:
             raise lexer.expected("a type")
-        self._words[word] = type
+        lexer.word.type = type
         lexer.advance()
         return type
 
@@ -247,19 +241,17 @@ class AttributeParser:
         # Where each `attributes #N` has its opening brace.
         self.group_definitions: dict[str | int, int] = {}
         self._groups: dict[str | int, Attributes] = {}
-        self._verdicts: dict[str, bool] = {}
 
     def _at_attribute(self) -> bool:
         lexer = self._lexer
         if lexer.kind != token.WORD:
-            is_group = lexer.kind == token.HASH and isinstance(lexer.key, int)
+            is_group = lexer.kind == token.HASH and lexer.numbered >= 0
             return is_group or lexer.kind == token.STRING
-        word = lexer.text
-        verdict = self._verdicts.get(word)
-        if verdict is None:
-            verdict = word not in self._keywords and not self._types.starts_type(word)
-            self._verdicts[word] = verdict
-        return verdict
+        word = lexer.word
+        if word.is_attribute is None:
+            text = word.text
+            word.is_attribute = text not in self._keywords and not self._types.starts_type(text)
+        return word.is_attribute
 
     def skip(self) -> None:
         while self._at_attribute():

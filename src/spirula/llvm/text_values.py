@@ -42,7 +42,7 @@ def _numbered(words: tuple[str, ...], first: int) -> dict[str, int]:
     return {word: first + position for position, word in enumerate(words) if word}
 
 
-OPERATIONS: Final = {
+_OPERATIONS: Final = {
     **_numbered(llvm.INTEGER_OPERATORS, INTEGER_OPERATOR),
     **_numbered(llvm.FLOAT_OPERATORS, FLOAT_OPERATOR),
     **_numbered(llvm.CASTS, CAST),
@@ -68,7 +68,7 @@ _FLAGS: Final = {
 }
 CONSTANT_WORDS: Final = frozenset([
     "true", "false", "null", "none", "undef", "poison", "zeroinitializer", "c", "splat",
-    *llvm.REFUSED_CONSTANTS, *OPERATIONS,
+    *llvm.REFUSED_CONSTANTS, *_OPERATIONS,
 ])
 # fmt: on
 
@@ -85,6 +85,10 @@ class ValueParser:
         self.node_definitions: dict[str | int, int] = {}
         self._nodes: dict[str | int, Node] = {}
         self._depth: i64 = 0
+        for spelling, code in _OPERATIONS.items():
+            lexer.word_for(spelling.encode()).operation = code
+        for spelling, flag in _FLAGS.items():
+            lexer.word_for(spelling.encode()).flag = flag
 
     def local(self, type: Type) -> Inst:
         """The value that the current token names, for a subclass that parses function bodies."""
@@ -142,7 +146,7 @@ class ValueParser:
         lexer.seek(self.aliasees[key])
         self._descend()
         # An expression is written without its type here.
-        is_expression = lexer.text in OPERATIONS
+        is_expression = lexer.word.operation != 0
         value = self.globals[key] = self._expression() if is_expression else self.typed_value()
         self._depth -= 1
         lexer.seek(resume)
@@ -154,7 +158,7 @@ class ValueParser:
         if lexer.kind == token.GLOBAL:
             return self.global_value()
         if lexer.kind == token.WORD:
-            return self._expression() if lexer.text in OPERATIONS else self._keyword(type)
+            return self._expression() if lexer.word.operation else self._keyword(type)
         if lexer.kind == token.REAL:
             return self._real(type)
         if lexer.kind in (token.OPEN_BRACKET, token.OPEN_BRACE, token.LESS):
@@ -223,7 +227,7 @@ class ValueParser:
 
     def _expression(self) -> Inst:
         place = self.lexer.place
-        code: i64 = OPERATIONS[self.lexer.text]
+        code = self.lexer.word.operation
         self.lexer.advance()
         value = self.operation(self.constants, code, place)
         self.lexer.expect(token.CLOSE_PAREN)
@@ -232,12 +236,10 @@ class ValueParser:
     def flags(self) -> i64:
         lexer = self.lexer
         flags: i64 = 0
-        while True:
-            flag = _FLAGS.get(lexer.text)
-            if flag is None:
-                return flags
-            flags |= flag
+        while lexer.word.flag >= 0:
+            flags |= lexer.word.flag
             lexer.advance()
+        return flags
 
     def more(self) -> bool:
         """Pass a comma, and tell whether an operand follows it rather than an attachment."""
@@ -248,7 +250,7 @@ class ValueParser:
         return self.typed_value()
 
     def operation(self, maker: Operations, code: i64, place: i64) -> Inst:
-        """What follows one of `OPERATIONS`, but for the closing parenthesis of an expression."""
+        """What follows an operation's word, but for the closing parenthesis of an expression."""
         lexer = self.lexer
         if code == ADDRESS:
             return self._address(maker, place)

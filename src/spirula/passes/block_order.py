@@ -55,8 +55,6 @@ def order_function(module: Module, function: Function) -> Dominators:
     immediate = dominators.immediate
     if all(immediate[index] < index for index in range(len(blocks))):
         return dominators
-    from spirula.ir.printer import block_name
-
     ordered: list[Block] = []
     is_out = [False] * len(blocks)
     held: dict[int, list[Block]] = {}
@@ -64,9 +62,8 @@ def order_function(module: Module, function: Function) -> Dominators:
         above = immediate[block.index]
         if above >= 0 and not is_out[above]:
             held.setdefault(above, []).append(block)
-            names = f"{block_name(block)} after its dominator {block_name(blocks[above])}"
-            message = f"moved block {names}, as SPIR-V requires"
-            module.explain(block.terminator, message, block_name(block))
+            if module.wants_notes:
+                _explain_move(module, block, blocks[above])
             continue
         ready = [block]
         while ready:
@@ -75,6 +72,13 @@ def order_function(module: Module, function: Function) -> Dominators:
             ready.extend(reversed(held.pop(ordered[-1].index, [])))
     function.blocks = ordered
     return dominators
+
+
+def _explain_move(module: Module, block: Block, dominator: Block) -> None:
+    from spirula.ir.printer import block_name
+
+    names = f"{block_name(block)} after its dominator {block_name(dominator)}"
+    module.explain(block.terminator, f"moved block {names}, as SPIR-V requires", block_name(block))
 
 
 class _UseCheck:

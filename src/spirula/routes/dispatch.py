@@ -35,6 +35,7 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
     else:
         # The other targets have no use for debug information or for what extensions carry.
         module = read_module(source, format, options if target in ("", "opencl") else None)
+    module.wants_notes = options.wants_notes
     kind = _LLVM if is_llvm else _KERNEL if module.is_kernel else _SHADER
     # Vulkan's own rules apply only if it is named, so that OpenGL's shaders can be assembled.
     names_vulkan = target == "vulkan"

@@ -12,7 +12,8 @@ from spirula.llvm.debug import schema
 from spirula.llvm.debug.fields import Decoder, Field, Fields
 from spirula.llvm.debug.importer import DebugImporter, Note
 from spirula.llvm.metadata import Node
-from spirula.llvm.text_values import TextNode, ValueParser
+from spirula.llvm.text_bodies import BodyParser
+from spirula.llvm.text_values import TextNode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _OLDER_FIELDS: Final = ("isLocal", "isDefinition", "isOptimized")
 
 
 class TextDebug(Decoder):
-    def __init__(self, parser: ValueParser) -> None:
+    def __init__(self, parser: BodyParser) -> None:
         self._parser = parser
         self._lexer = parser.lexer
         self.importer = DebugImporter(parser.symbols.module, self)
@@ -40,12 +41,10 @@ class TextDebug(Decoder):
         # block, place and kind, and where its operands start.
         self.attached: dict[int, Node] = {}
         self.records: list[tuple[Block, int, str, int]] = []
-        self._locals: dict[str | int, Inst] = {}
 
-    def finish_body(self, function: Function, locals: dict[str | int, Inst]) -> None:
+    def finish_body(self, function: Function) -> None:
         importer = self.importer
         resume = self._lexer.start
-        self._locals = locals
         positions = {place: importer.position(node) for place, node in self.attached.items()}
         notes: list[Note] = []
         for block, place, name, start in self.records:
@@ -58,7 +57,6 @@ class TextDebug(Decoder):
         importer.add_body(function, positions, notes)
         self.attached = {}
         self.records = []
-        self._locals = {}
         self._lexer.seek(resume)
 
     def _read_operands(self, note: Note, start: int, is_record: bool) -> None:
@@ -136,6 +134,6 @@ class TextDebug(Decoder):
         type = self._parser.types.parse()
         if lexer.kind != token.LOCAL:
             return self._parser.lone_constant(type)
-        value = self._locals.get(lexer.key)
+        value = self._parser.defined_local()
         lexer.advance()
         return value
