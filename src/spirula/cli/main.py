@@ -87,5 +87,9 @@ def _dispatch(words: list[str]) -> int:
 
 
 def _load(name: str) -> Command:
+    if name == "translate":  # Compiled code finds a module that it names without the disk.
+        from spirula.cli.translate import COMMAND
+
+        return COMMAND
     command: Command = __import__(f"spirula.cli.{name}", fromlist=["COMMAND"]).COMMAND
     return command

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+import spirula.routes  # noqa: F401  # See the comment there.
 from spirula.cli.arguments import Arguments, Command, Flag, UsageError
 from spirula.cli.files import encoded, read_input, wants_text, write_outputs
 from spirula.options import (

@@ -4,6 +4,7 @@
 # one that is only the parent of a module. These searches would take a tenth of a small translation.
 import spirula.analysis
 import spirula.builtins
+import spirula.grammar.table
 import spirula.ir
 import spirula.llvm
 import spirula.passes
