@@ -11,9 +11,9 @@ CPU_SECONDS = 1 if IS_COMPILED else 8
 MEMORY_MIB = 200
 
 
-def run(*words, memory=MEMORY_MIB):
+def run(*words, **caps):
     """Return the status and the messages. A cap that is passed gives a status other than 0 or 1."""
-    return python("-m", "spirula", *words, memory=memory)
+    return python("-m", "spirula", *words, **caps)
 
 
 def python(*words, memory=MEMORY_MIB, seconds=CPU_SECONDS):
@@ -24,6 +24,14 @@ def python(*words, memory=MEMORY_MIB, seconds=CPU_SECONDS):
 
 
 def translate(folder, data, target):
+    return convert(folder, data, "translate", "--to", target)
+
+
+def convert(folder, data, command, *flags, output="output", **caps):
+    """Run a command that writes a file. If it fails, it must leave none."""
     path = folder / "input"
     path.write_bytes(data.encode() if isinstance(data, str) else data)
-    return run("translate", path, "--to", target, "-o", folder / "output")
+    before = set(folder.iterdir())
+    status, said = run(command, path, *flags, "-o", folder / output, **caps)
+    assert status == 0 or set(folder.iterdir()) == before, said
+    return status, said

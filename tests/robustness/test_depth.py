@@ -172,7 +172,7 @@ def test_llvm(make, depth):
 
 
 def test_bitcode_constants():
-    value = "i64 add (" * 1100 + "i64 ptrtoint (ptr addrspace(1) @g to i64)" + ", i64 1)" * 1100
+    value = "i64 sub (" * 1100 + "i64 ptrtoint (ptr addrspace(1) @g to i64)" + ", i64 1)" * 1100
     bitcode = tools.llvm_as(kernel(f"store {value}, {DATA}", "@g = addrspace(1) global i32 0"))
     attempt(bitcode, "wgsl")
     assert attempt(attempt(bitcode, "opencl"), "llvm")

@@ -47,6 +47,22 @@ def llvm_constant(depth):
     return kernel(f"store {value}, ptr addrspace(1) %data", "@g = addrspace(1) global i32 0")
 
 
+def llvm_aliases(count):
+    links = [f"@g{n} = alias i32, ptr addrspace(1) @g{n + 1}" for n in range(count)]
+    return kernel("", "\n".join([*links, f"@g{count} = addrspace(1) global i32 0"]))
+
+
+def forward_constants(count):
+    """LLVM writes first the constants that are used most, so each of these refers to the next."""
+    value, body = "i64 ptrtoint (ptr addrspace(1) @g to i64)", []
+    for level in range(count):
+        value = f"i64 sub ({value}, i64 1)"
+        body += [f"store {value}, ptr addrspace(1) %data"] * (level + 2)
+    text = kernel("\n".join(body), "@g = addrspace(1) global i32 0")
+    assembler = tools.program("llvm22", "llvm-as-22")
+    return tools.run([assembler, "-preserve-bc-uselistorder=false", "-o", "-", "-"], text)
+
+
 def llvm_metadata(depth):
     return kernel("") + f"!named = !{{!0}}\n!0 = {'!{' * depth}{'}' * depth}\n"
 
@@ -95,6 +111,7 @@ LIMITS = {
     "type, bitcode": (bitcode(llvm_array), limits.MAX_NESTING, "nested"),
     "type, SPIR-V": (spirv_arrays, limits.MAX_TYPE_DEPTH, "nested"),
     "constant, text": (llvm_constant, limits.MAX_CONSTANT_NESTING, "nested"),
+    "constant, bitcode": (forward_constants, limits.MAX_CONSTANT_NESTING, "nested"),
     "decoration groups": (spirv_groups, limits.MAX_GROUP_DECORATIONS, "groups"),
 }
 
@@ -111,6 +128,12 @@ def test_just_past_a_limit(name, tmp_path):
 def test_at_a_limit(name):
     make, limit, _ = LIMITS[name]
     assert spirula.check(make(limit)) == []
+
+
+def test_a_row_of_aliases(tmp_path):
+    assert spirula.check(llvm_aliases(32)) == []
+    status, said = capped.translate(tmp_path, llvm_aliases(33), "tree")
+    assert (status, "nested more than 64 deep" in said) == (1, True), said
 
 
 def test_metadata_may_nest_to_any_depth(tmp_path):
@@ -145,9 +168,8 @@ def doubling_calls(levels):
     return kernel(f"call spir_func void @f{levels}(ptr addrspace(1) %data)", text)
 
 
-@pytest.mark.parametrize("levels", [(limits.INLINING_BUDGET // 5).bit_length(), 100])
-def test_growth_by_inlining(levels, tmp_path):
-    status, said = capped.translate(tmp_path, doubling_calls(levels), "vulkan")
+def test_exponential_growth_by_inlining(tmp_path):
+    status, said = capped.translate(tmp_path, doubling_calls(100), "vulkan")
     assert (status, "inlin" in said) == (1, True), said
 
 

@@ -1,0 +1,92 @@
+"""Just past each limit of a route, an input is refused within a second and 200 MiB."""
+
+from functools import partial
+
+import pytest
+
+import spirula
+from referees import CHECKOUT
+from robustness import capped, sized
+
+# The route, how to make an input of a size, the largest size that is taken, a part of the refusal,
+# and the limit in the manual's words.
+LIMITS = {
+    "inlining": ("vulkan", sized.inlined_calls, 219, "grows to 220221 ", "200,000 instructions"),
+    "copies": ("wgsl", sized.function_copies, 219, "too many combinations", "copying shader"),
+    "wide types": ("opencl", sized.wide_lanes, 357, "wide types", "16 more for each byte"),
+    "cases": ("vulkan", sized.cases, 205, "over 51416 cases", "50,000 + 2"),
+    "tracing": ("vulkan", sized.traced_objects, 2063, "tracing them takes", "2,000,000 + 32"),
+    "parts": ("vulkan", sized.moved_parts, 16384, "more than 16384 parts", "16,384"),
+    "parts in all": (
+        "vulkan", partial(sized.moved_parts, times=10), 10017, "over 100176 parts", "100,000 + 16",
+    ),
+    "private array": ("vulkan", sized.private_array, 262140, "256 KiB or more", "262,140 bytes"),
+    "tables": ("vulkan", sized.tables, 178000, "tables are too large", "512 KiB"),
+    "by value": ("vulkan", sized.argument_by_value, 65536, "more than 65536 bytes", "64 KiB"),
+    "layouts": ("wgsl", sized.converted_parts, 69, "parts to convert", "100,000 + 64"),
+    "places": ("wgsl", sized.places, 24, "more than 24 places", "| 24 |"),
+    "descriptors": ("wgsl", sized.descriptors, 48, "more than 48 elements", "| 48 |"),
+    "locations": ("wgsl", sized.locations, 256, "more than 256 locations", "| 256 |"),
+    "clip distances": ("wgsl", sized.clip_distances, 8, "at most 8 clip", "| 8 |"),
+    "bindings": ("wgsl", sized.bindings, 1000, "1000 bindings", "| 1,000 |"),
+    "group": ("wgsl", partial(sized.bindings, 1), 2**31 - 1, "no group", "2,147,483,647"),
+    "location": ("wgsl", sized.location, 2**31 - 1, "no location", "2,147,483,647"),
+    "array": ("wgsl", sized.shader_array, 65535, "more than 65535 elements", "| 65,535 |"),
+    "buffer": ("wgsl", sized.buffer_words, 2**29 - 1, "2 GiB or more", "under 2 GiB"),
+    "override": ("wgsl", sized.override_expression, 293, "4000 characters", "4,000 characters"),
+    "instruction": ("opencl", sized.long_name, 65535, "than 65535 words", "65,535 words"),
+    "local sizes": ("opencl", sized.local_sizes, 255, "at most 255", "| 255 |"),
+    "constructs": ("vulkan", sized.nested_selections, 1023, "than 1023 deep", "| 1,023 |"),
+    "replicated constant": (
+        "llvm", partial(sized.replicated, is_constant=True), 65536, "65536 parts", "| 65,536 |",
+    ),
+    "replicated value": (
+        "llvm", partial(sized.replicated, is_constant=False), 65536, "65536 parts", "| 65,536 |",
+    ),
+    "logical copy": ("llvm", sized.copied_parts, 65536, "65536 parts", "or of a logical copy"),
+    "constant text": ("llvm text", sized.repeated_constant, 18, "written as text", "16 MiB"),
+    "phis": ("lcssa", sized.values_leaving_loops, 254, "than 50913 entries", "50,000 + 1 "),
+    "picture": ("picture", sized.blocks, 1000, "more than 1000 blocks", "| 1,000 |"),
+}  # fmt: skip
+# At these limits the output is large, so only `--long` translates that input.
+COSTLY = {
+    "inlining", "copies", "wide types", "cases", "tracing", "parts", "parts in all", "tables",
+    "by value", "layouts", "replicated value", "logical copy", "phis", "picture",
+}  # fmt: skip
+OUTPUTS = {"llvm text": "output.ll", "picture": "output.svg"}
+COMMANDS = {
+    "llvm text": ["translate", "--to", "llvm"],
+    "lcssa": ["repair", "--lcssa"],
+    "picture": ["view"],
+}
+
+
+def run(folder, name, size, **caps):
+    route, make, *_ = LIMITS[name]
+    data = spirula.translate(make(size)).data if route == "lcssa" else make(size)
+    command = COMMANDS.get(route, ["translate", "--to", route])
+    return capped.convert(folder, data, *command, output=OUTPUTS.get(route, "output"), **caps)
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_just_past_a_limit(name, tmp_path):
+    _, _, largest, words, _ = LIMITS[name]
+    status, said = run(tmp_path, name, largest + 1)
+    assert (status, words in said) == (1, True), said
+
+
+def test_at_each_limit(long_run, tmp_path):
+    for name, (_, _, largest, _, _) in LIMITS.items():
+        if long_run or name not in COSTLY:
+            status, said = run(tmp_path, name, largest, memory=2000, seconds=200)
+            assert status == 0, (name, said)
+
+
+def test_an_insertion_is_counted_before_it_is_spelled(tmp_path):
+    status, said = capped.translate(tmp_path, sized.override_insertion(600_000_000), "wgsl")
+    assert (status, "4000 characters" in said) == (1, True), said
+
+
+def test_the_manual_states_each_limit():
+    page = (CHECKOUT / "docs" / "limits.md").read_text()
+    assert [name for name, row in LIMITS.items() if row[-1] not in page] == []
