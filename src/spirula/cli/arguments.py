@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
 
 class UsageError(Exception):
@@ -44,6 +44,19 @@ class Arguments:
         self.inputs: list[str] = []
         self.given: dict[str, list[str]] = {}
 
+    def options(self, remaining: Iterator[str]) -> Iterator[str]:
+        """Give each word that is an option, and keep the inputs. The caller takes the values."""
+        for word in remaining:
+            if word == "--":
+                self.inputs.extend(remaining)
+            elif word == "-" or not word.startswith("-"):
+                self.inputs.append(word)
+            else:
+                yield word
+
+    def add(self, name: str, value: str) -> None:
+        self.given.setdefault(name, []).append(value)
+
     def has(self, name: str) -> bool:
         return name in self.given
 
@@ -69,24 +82,19 @@ def parse(command: Command, words: list[str]) -> Arguments:
     flags = {name: flag for flag in command.flags for name in (flag.name, flag.short)}
     arguments = Arguments()
     remaining = iter(words)
-    for word in remaining:
-        if word == "--":
-            arguments.inputs.extend(remaining)
-        elif word == "-" or not word.startswith("-"):
-            arguments.inputs.append(word)
-        else:
-            name, value = _split(word)
-            if name not in flags:
-                from spirula.cli.messages import suggestion
+    for word in arguments.options(remaining):
+        name, value = _split(word)
+        if name not in flags:
+            from spirula.cli.messages import suggestion
 
-                close = suggestion(name, [flag.name for flag in command.flags])
-                raise UsageError(f"unknown option '{name}'{close}")
-            flag = flags[name]
-            if flag.placeholder and value is None:
-                value = next(remaining, None)
-            if (value is None) == bool(flag.placeholder):
-                raise UsageError(f"{name} takes {flag.placeholder or 'no value'}")
-            arguments.given.setdefault(flag.name, []).append(value or "")
+            close = suggestion(name, [flag.name for flag in command.flags])
+            raise UsageError(f"unknown option '{name}'{close}")
+        flag = flags[name]
+        if flag.placeholder and value is None:
+            value = next(remaining, None)
+        if (value is None) == bool(flag.placeholder):
+            raise UsageError(f"{name} takes {flag.placeholder or 'no value'}")
+        arguments.add(flag.name, value or "")
     return arguments
 
 

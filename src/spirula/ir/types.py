@@ -3,14 +3,29 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration
+from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type
 from spirula.limits import MAX_TYPE_DEPTH
 from spirula.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from mypy_extensions import i64
+
+# The number of each storage class in LLVM's pointers, and in mangled names.
+ADDRESS_SPACES: Final = {
+    StorageClass.Function: 0,
+    StorageClass.CrossWorkgroup: 1,
+    StorageClass.UniformConstant: 2,
+    StorageClass.Workgroup: 3,
+    StorageClass.Generic: 4,
+    StorageClass.DeviceOnlyALTERA: 5,
+    StorageClass.HostOnlyALTERA: 6,
+    StorageClass.Input: 7,
+    StorageClass.CodeSectionINTEL: 9,
+}
 
 
 class Types:

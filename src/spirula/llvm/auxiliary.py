@@ -5,9 +5,9 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, pack_string
-from spirula.llvm.bitcode_types import FUNCTION_ATTRIBUTES
 from spirula.llvm.metadata import Node
 from spirula.llvm.symbols import Header
+from spirula.llvm.vocabulary import FUNCTION_ATTRIBUTE_CODES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Auxiliary:
     def declare(self, symbol: Inst, header: Header) -> None:
         facts = self._facts[symbol] = []
         attribute = _ATTRIBUTE if isinstance(symbol, Function) else _ATTRIBUTE + 2
-        for name in sorted(header.attributes.names.intersection(FUNCTION_ATTRIBUTES.values())):
+        for name in sorted(header.attributes.names.intersection(FUNCTION_ATTRIBUTE_CODES)):
             facts.append((attribute, [self._string(_EFFECTS.get(name, name))]))
         for key, value in sorted(header.attributes.strings.items()):
             texts = [key, value] if value else [key]

@@ -6,8 +6,8 @@ from spirula.grammar import op
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 from spirula.llvm import kernels
-from spirula.llvm.bitcode_bodies import CONSTANTS_BLOCK, METADATA_BLOCK, BodyReader, alignment
-from spirula.llvm.bitcode_types import FUNCTION_SLOT
+from spirula.llvm import vocabulary as llvm
+from spirula.llvm.bitcode_bodies import BodyReader, alignment
 from spirula.llvm.bitstream import BLOCK, END_OF_BLOCK, Bitstream
 from spirula.llvm.symbols import Attributes, Header, Symbols, function_at, symbol_at
 from spirula.llvm.target import DataLayout, check_layout, set_target
@@ -20,39 +20,14 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-_MAGIC: Final = b"BC\xc0\xde"
 _WRAPPER_MAGIC: Final = b"\xde\xc0\x17\x0b"
 
-_MODULE_BLOCK: Final = 8
-_ATTRIBUTE_LISTS_BLOCK: Final = 9
-_ATTRIBUTE_GROUPS_BLOCK: Final = 10
-_FUNCTION_BLOCK: Final = 12
-_TYPES_BLOCK: Final = 17
-_METADATA_KINDS_BLOCK: Final = 22
-_STRINGS_BLOCK: Final = 23
-_SCOPE_NAMES_BLOCK: Final = 26
 
-# Records of the module's block.
-_VERSION: Final = 1
-_TRIPLE: Final = 2
-_DATA_LAYOUT: Final = 3
-_ASSEMBLY: Final = 4
-_VARIABLE: Final = 7
-_FUNCTION: Final = 8
-_ALIAS: Final = 14
-_IFUNC: Final = 15
-
-_SPIR_KERNEL: Final = 76
 # Of the fields that follow a function's attributes, the one that holds its address space.
 _ADDRESS_SPACE_FIELD: Final = 11
 # Of those that follow a variable's alignment, the one that holds its attributes.
 _ATTRIBUTES_FIELD: Final = 7
-# fmt: off
-_LINKAGES: Final = {
-    2: "appending", 3: "internal", 7: "extern_weak", 8: "common", 9: "private",
-    12: "available_externally", 16: "weak", 17: "weak_odr", 18: "linkonce", 19: "linkonce_odr",
-}
-# fmt: on
+_LINKAGES: Final = {code: name for name, code in llvm.LINKAGE_CODES.items()}
 
 
 def read_bitcode(source: Source, options: Options | None = None) -> Module:
@@ -60,7 +35,7 @@ def read_bitcode(source: Source, options: Options | None = None) -> Module:
     start, end = _unwrap(source)
     names = _find_names(Bitstream(source, start, end))
     stream = Bitstream(source, start, end)
-    while _next_outer_block(stream) != _MODULE_BLOCK:
+    while _next_outer_block(stream) != llvm.MODULE_BLOCK:
         stream.skip()
     module = _ModuleReader(stream, names, options).read()
     _refuse_stray_assembly(module)
@@ -88,7 +63,7 @@ def _unwrap(source: Source) -> tuple[int, int]:
     if data.startswith(_WRAPPER_MAGIC):
         start = int.from_bytes(data[8:12], "little")
         end = min(end, start + int.from_bytes(data[12:16], "little"))
-    if data[start : start + 4] != _MAGIC:
+    if data[start : start + 4] != llvm.BITCODE_MAGIC:
         raise source.invalid(0, "this file does not hold LLVM bitcode")
     return start + 4, end
 
@@ -104,10 +79,10 @@ def _find_names(stream: Bitstream) -> bytes:
     modules = 0
     while stream.bytes_left > 0:
         kind = _next_outer_block(stream)
-        if kind == _STRINGS_BLOCK and modules:
+        if kind == llvm.STRINGS_BLOCK and modules:
             stream.next_record()
             return stream.blob
-        modules += kind == _MODULE_BLOCK
+        modules += kind == llvm.MODULE_BLOCK
         if modules > 1:
             message = "this file holds more than one module"
             raise stream.source.unsupported(0, message, "join them with llvm-link")
@@ -155,22 +130,22 @@ class _ModuleReader:
     def _read_block(self, kind: i64) -> None:
         stream = self._stream
         bodies = self._bodies
-        if kind == _FUNCTION_BLOCK:
+        if kind == llvm.FUNCTION_BLOCK:
             if self._bodies_read == len(self._definitions):
                 raise stream.error("a body belongs to no function")
             self._table.settle()
             bodies.read(self._definitions[self._bodies_read])
             self._bodies_read += 1
-        elif kind == _TYPES_BLOCK:
+        elif kind == llvm.TYPES_BLOCK:
             bodies.types.read_block()
-        elif kind == _ATTRIBUTE_GROUPS_BLOCK:
+        elif kind == llvm.ATTRIBUTE_GROUPS_BLOCK:
             bodies.attributes.read_groups()
-        elif kind == _ATTRIBUTE_LISTS_BLOCK:
+        elif kind == llvm.ATTRIBUTE_LISTS_BLOCK:
             bodies.attributes.read_lists()
-        elif kind == CONSTANTS_BLOCK:
+        elif kind == llvm.CONSTANTS_BLOCK:
             self._settle_target()
             self._table.read_block()
-        elif kind in (METADATA_BLOCK, _METADATA_KINDS_BLOCK):
+        elif kind in (llvm.METADATA_BLOCK, llvm.METADATA_KINDS_BLOCK):
             bodies.metadata.read_block()
             if (
                 self._wants_debug
@@ -180,7 +155,7 @@ class _ModuleReader:
                 from spirula.llvm.debug.bitcode import BitcodeDebug
 
                 bodies.debug = BitcodeDebug(self._module, bodies.metadata, self._table)
-        elif kind == _SCOPE_NAMES_BLOCK:
+        elif kind == llvm.SCOPE_NAMES_BLOCK:
             while stream.next_record() != END_OF_BLOCK:
                 bodies.scope_names.append(stream.take_text())
         else:
@@ -188,22 +163,22 @@ class _ModuleReader:
 
     def _read_record(self, code: i64) -> None:
         stream = self._stream
-        if code == _VERSION and stream.take() != 2:
+        if code == llvm.MODULE_VERSION and stream.take() != 2:
             message = "this version of the bitcode format is not supported"
             raise stream.source.unsupported(0, message, "write the module with LLVM 14 to 22")
-        if code == _TRIPLE:
+        if code == llvm.MODULE_TRIPLE:
             self._triple = stream.take_text()
-        elif code == _DATA_LAYOUT:
+        elif code == llvm.MODULE_DATA_LAYOUT:
             self._layout = DataLayout(stream.take_text())
-        elif code == _VARIABLE:
+        elif code == llvm.MODULE_VARIABLE:
             self._read_variable(self._read_header())
-        elif code == _FUNCTION:
+        elif code == llvm.MODULE_FUNCTION:
             self._read_function(self._read_header())
-        elif code == _ALIAS:
+        elif code == llvm.MODULE_ALIAS:
             self._read_alias(self._read_header())
-        elif code == _IFUNC or (code == _ASSEMBLY and stream.fields_left):
+        elif code == llvm.MODULE_IFUNC or (code == llvm.MODULE_ASSEMBLY and stream.fields_left):
             self._settle_target()
-            what = "an ifunc" if code == _IFUNC else "module-level assembly"
+            what = "an ifunc" if code == llvm.MODULE_IFUNC else "module-level assembly"
             raise stream.source.unsupported(0, f"{what} is not supported", "remove it")
 
     def _settle_target(self) -> None:
@@ -255,14 +230,14 @@ class _ModuleReader:
         index = stream.take()
         signature = self._bodies.types.signature(index)
         header.is_variadic = self._bodies.types.is_variadic(index)
-        if stream.take() == _SPIR_KERNEL:
+        if stream.take() == llvm.SPIR_KERNEL:
             header.attributes.names.add("spir_kernel")
         header.is_defined = stream.take() == 0
         header.linkage = self._linkage()
         slots = self._bodies.attributes.get(stream.take())
         none = Attributes()
-        header.attributes.names.update(slots.get(FUNCTION_SLOT, none).names)
-        header.attributes.strings.update(slots.get(FUNCTION_SLOT, none).strings)
+        header.attributes.names.update(slots.get(llvm.FUNCTION_SLOT, none).names)
+        header.attributes.strings.update(slots.get(llvm.FUNCTION_SLOT, none).strings)
         header.signature = [slots.get(slot, none) for slot in range(len(signature.members))]
         rest = stream.take_rest()
         if len(rest) > _ADDRESS_SPACE_FIELD:

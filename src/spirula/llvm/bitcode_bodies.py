@@ -7,13 +7,13 @@ from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
 from spirula.llvm import atomics, kernels
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.bitcode_metadata import MetadataTable
-from spirula.llvm.bitcode_types import FUNCTION_SLOT, AttributeTable, TypeTable
+from spirula.llvm.bitcode_types import AttributeTable, TypeTable
 from spirula.llvm.bitcode_values import ValueTable, signed
 from spirula.llvm.bitstream import BLOCK, END_OF_BLOCK, Bitstream
 from spirula.llvm.importer import Importer
 from spirula.llvm.symbols import Attributes, Symbols, function_at
-from spirula.llvm.vocabulary import REFUSED_INSTRUCTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,50 +24,7 @@ if TYPE_CHECKING:
     from spirula.llvm.auxiliary import Auxiliary
     from spirula.llvm.debug.bitcode import BitcodeDebug
 
-CONSTANTS_BLOCK: Final = 11
-METADATA_BLOCK: Final = 15
-_NAMES_BLOCK: Final = 14
-_ATTACHMENTS_BLOCK: Final = 16
 
-# Records of a function's block.
-_BLOCK_COUNT: Final = 1
-_BINARY: Final = 2
-_CAST: Final = 3
-_EXTRACT_ELEMENT: Final = 6
-_INSERT_ELEMENT: Final = 7
-_SHUFFLE: Final = 8
-_RETURN: Final = 10
-_BRANCH: Final = 11
-_SWITCH: Final = 12
-_UNREACHABLE: Final = 15
-_PHI: Final = 16
-_ALLOCA: Final = 19
-_LOAD: Final = 20
-_EXTRACT_VALUE: Final = 26
-_INSERT_VALUE: Final = 27
-_COMPARE: Final = 28
-_SELECT: Final = 29
-_SAME_LOCATION: Final = 33
-_CALL: Final = 34
-_LOCATION: Final = 35
-_FENCE: Final = 36
-_ATOMIC_LOAD: Final = 41
-_GEP: Final = 43
-_STORE: Final = 44
-_ATOMIC_STORE: Final = 45
-_COMPARE_EXCHANGE: Final = 46
-_OPERAND_BUNDLE: Final = 55
-_NEGATE: Final = 56
-_FREEZE: Final = 58
-_ATOMIC_UPDATE: Final = 59
-_FIRST_DEBUG_RECORD: Final = 61
-_LAST_DEBUG_RECORD: Final = 66
-
-# Records of a block of names.
-_VALUE_NAME: Final = 1
-_BLOCK_NAME: Final = 2
-
-_CALL_HAS_FLAGS: Final = 1 << 17
 _NUMBER_MASK: Final = 0xFFFFFFFF
 
 
@@ -105,7 +62,7 @@ class BodyReader:
         while (code := stream.advance()) != END_OF_BLOCK:
             if code == BLOCK:
                 self._read_inner_block(value_count)
-            elif code == _BLOCK_COUNT:
+            elif code == llvm.INST_BLOCK_COUNT:
                 self._make_blocks(stream.take())
             elif not _is_annotation(code):
                 self._read_instruction(code)
@@ -141,14 +98,14 @@ class BodyReader:
     def _read_inner_block(self, first_local: int) -> None:
         stream = self._stream
         kind = stream.block_id
-        if kind == CONSTANTS_BLOCK:
+        if kind == llvm.CONSTANTS_BLOCK:
             self.table.read_block()
             self.table.settle()
-        elif kind == METADATA_BLOCK:
+        elif kind == llvm.METADATA_BLOCK:
             self.metadata.read_block()
-        elif kind == _NAMES_BLOCK:
+        elif kind == llvm.NAMES_BLOCK:
             self._read_names(first_local)
-        elif kind == _ATTACHMENTS_BLOCK:
+        elif kind == llvm.ATTACHMENTS_BLOCK:
             self._read_attachments()
         else:
             stream.skip()
@@ -156,10 +113,10 @@ class BodyReader:
     def _read_names(self, first_local: int) -> None:
         stream = self._stream
         while (code := stream.next_record()) != END_OF_BLOCK:
-            if code == _BLOCK_NAME:
+            if code == llvm.NAME_OF_BLOCK:
                 block = self._block()
                 block.name = stream.take_text()
-            elif code == _VALUE_NAME:
+            elif code == llvm.NAME_OF_VALUE:
                 number: int = stream.take()
                 value = self.table.get(number)
                 if number >= first_local and value.place and number not in self._borrowed:
@@ -249,40 +206,40 @@ class BodyReader:
     def _common_instruction(self, code: i64) -> Inst:
         stream = self._stream
         importer = self._importer
-        if code == _BINARY:
+        if code == llvm.INST_BINARY:
             left = self._value()
             right = self._value_of(left.type)
             return importer.arithmetic(stream.take(), left, right, stream.take_optional())
-        if code == _LOAD:
+        if code == llvm.INST_LOAD:
             pointer = self._value()
             type = self.types.take()
             return importer.read(type, pointer, alignment(stream.take()), stream.take() != 0)
-        if code == _GEP:
+        if code == llvm.INST_GEP:
             flags = stream.take()
             type = self.types.take()
             operands = [importer.types.operand(type)]
             while stream.fields_left:
                 operands.append(self._value())
             return importer.address(type, operands, flags)
-        if code == _CAST:
+        if code == llvm.INST_CAST:
             value = self._value()
             type = self.types.take()
             return importer.convert(stream.take(), value, type)
-        if code == _STORE:
+        if code == llvm.INST_STORE:
             pointer = self._value()
             value = self._value()
             return importer.write(pointer, value, alignment(stream.take()), stream.take() != 0)
-        if code == _COMPARE:
+        if code == llvm.INST_COMPARE:
             left = self._value()
             right = self._value_of(left.type)
             return importer.comparison(stream.take(), left, right, stream.take_optional())
-        if code == _BRANCH:
+        if code == llvm.INST_BRANCH:
             return self._branch()
-        if code == _PHI:
+        if code == llvm.INST_PHI:
             return self._phi()
-        if code == _CALL:
+        if code == llvm.INST_CALL:
             return self._call()
-        if code == _SELECT:
+        if code == llvm.INST_SELECT:
             if_true = self._value()
             if_false = self._value_of(if_true.type)
             return importer.choose(self._value(), if_true, if_false)
@@ -291,40 +248,45 @@ class BodyReader:
     def _other_instruction(self, code: i64) -> Inst:
         stream = self._stream
         importer = self._importer
-        if code == _ALLOCA:
+        if code == llvm.INST_ALLOCA:
             return self._alloca()
-        if code == _RETURN:
+        if code == llvm.INST_RETURN:
             return importer.leave(self._value() if stream.fields_left else None)
-        if code == _SWITCH:
+        if code == llvm.INST_SWITCH:
             return self._switch()
-        if code == _UNREACHABLE:
+        if code == llvm.INST_UNREACHABLE:
             return importer.unreachable()
-        if code == _EXTRACT_ELEMENT:
+        if code == llvm.INST_EXTRACT_ELEMENT:
             return importer.extract_element(self._value(), self._value())
-        if code == _INSERT_ELEMENT:
+        if code == llvm.INST_INSERT_ELEMENT:
             vector = self._value()
             lane = self._value_of(importer.lane_type(vector))
             return importer.insert_element(vector, lane, self._value())
-        if code == _SHUFFLE:
+        if code == llvm.INST_SHUFFLE:
             vector = self._value()
             return importer.shuffle(vector, self._value_of(vector.type), self._value())
-        if code == _EXTRACT_VALUE:
+        if code == llvm.INST_EXTRACT_VALUE:
             return importer.extract_value(self._value(), stream.take_rest())
-        if code == _INSERT_VALUE:
+        if code == llvm.INST_INSERT_VALUE:
             return importer.insert_value(self._value(), self._value(), stream.take_rest())
-        if code == _NEGATE:
+        if code == llvm.INST_NEGATE:
             value = self._value()
             stream.take()  # The operator: there is only one.
             return importer.negate(value, stream.take_optional())
-        if code == _FREEZE:
+        if code == llvm.INST_FREEZE:
             return importer.freeze(self._value())
-        if code == _FENCE:
+        if code == llvm.INST_FENCE:
             ordering = stream.take()
             return atomics.fence(importer, self._scope(), ordering)
-        if code in (_ATOMIC_LOAD, _ATOMIC_STORE, _ATOMIC_UPDATE, _COMPARE_EXCHANGE):
+        if code in (
+            llvm.INST_ATOMIC_LOAD,
+            llvm.INST_ATOMIC_STORE,
+            llvm.INST_ATOMIC_UPDATE,
+            llvm.INST_COMPARE_EXCHANGE,
+        ):
             return self._atomic_access(code)
-        if code in REFUSED_INSTRUCTIONS:
-            name, help = REFUSED_INSTRUCTIONS[code]
+        if code in llvm.REFUSED_INSTRUCTIONS:
+            name, help = llvm.REFUSED_INSTRUCTIONS[code]
             raise importer.unsupported(f"the instruction '{name}'", help)
         what = f"an instruction with the record code {code}"
         raise importer.unsupported(what, "write the module with LLVM 14 to 22")
@@ -363,7 +325,7 @@ class BodyReader:
         stream = self._stream
         importer = self._importer
         attributes = stream.take()
-        flags = stream.take() if stream.take() & _CALL_HAS_FLAGS else 0
+        flags = stream.take() if stream.take() & llvm.CALL_HAS_FLAGS else 0
         signature = self.types.signature(stream.take()).members
         operands = [self._value()]
         callee = function_at(operands[0])
@@ -384,7 +346,7 @@ class BodyReader:
             slots = self.attributes.get(attributes)
             none = Attributes()
             given = [slots.get(slot, none) for slot in range(1, len(operands))]
-            importer.annotate_call(inst, slots.get(FUNCTION_SLOT, none), given)
+            importer.annotate_call(inst, slots.get(llvm.FUNCTION_SLOT, none), given)
         return inst
 
     def _alloca(self) -> Inst:
@@ -403,13 +365,13 @@ class BodyReader:
         stream = self._stream
         importer = self._importer
         pointer = self._value()
-        if code == _ATOMIC_LOAD:
+        if code == llvm.INST_ATOMIC_LOAD:
             type = self.types.take()
             stream.take()  # The alignment.
             ordering = self._ordering()
             return atomics.load(importer, type, pointer, self._scope(), ordering)
         value = self._value()
-        if code == _COMPARE_EXCHANGE:
+        if code == llvm.INST_COMPARE_EXCHANGE:
             desired = self._value_of(value.type)
             success = self._ordering()
             scope = self._scope()
@@ -419,7 +381,7 @@ class BodyReader:
             )
         operation = stream.take()  # Or, of a store, the alignment.
         ordering = self._ordering()
-        if code == _ATOMIC_STORE:
+        if code == llvm.INST_ATOMIC_STORE:
             return atomics.store(importer, pointer, value, self._scope(), ordering)
         return atomics.update(importer, operation, pointer, value, self._scope(), ordering)
 
@@ -437,6 +399,6 @@ def alignment(field: i64) -> int:
 def _is_annotation(code: i64) -> bool:
     """Whether the record only adds debug information, or an operand bundle, to an instruction."""
     return (
-        code in (_LOCATION, _SAME_LOCATION, _OPERAND_BUNDLE)
-        or _FIRST_DEBUG_RECORD <= code <= _LAST_DEBUG_RECORD
+        code in (llvm.INST_LOCATION, llvm.INST_SAME_LOCATION, llvm.INST_OPERAND_BUNDLE)
+        or llvm.INST_FIRST_DEBUG_RECORD <= code <= llvm.INST_LAST_DEBUG_RECORD
     )

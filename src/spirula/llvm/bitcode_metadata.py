@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.ir.values import Inst
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.bitcode_values import ValueTable
 from spirula.llvm.bitstream import END_OF_BLOCK, Bitstream
 from spirula.llvm.metadata import Node
@@ -14,16 +15,8 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-# Records of a block of metadata. Any other is a specialized node.
-VALUE: Final = 2
-TUPLES: Final = (3, 5)  # The second is distinct.
-_NAME: Final = 4
-_KIND: Final = 6
-_NAMED_LIST: Final = 10
-_STRINGS: Final = 35
-_SYMBOL_ATTACHMENTS: Final = 36
-_INDEX_OFFSET: Final = 38
-_INDEX: Final = 39
+# Any other record that is not read here is a specialized node.
+TUPLES: Final = (llvm.METADATA_NODE, llvm.METADATA_DISTINCT_NODE)
 
 
 class MetadataRecord(Node):
@@ -53,19 +46,19 @@ class MetadataTable:
         stream = self._stream
         name = ""
         while (code := stream.next_record()) != END_OF_BLOCK:
-            if code == _KIND:
+            if code == llvm.METADATA_KIND:
                 kind = stream.take()
                 self.kinds[kind] = stream.take_text()
-            elif code == _STRINGS:
+            elif code == llvm.METADATA_STRINGS:
                 self._read_strings(stream.take(), stream.take())
-            elif code == _NAME:
+            elif code == llvm.METADATA_NAME:
                 name = stream.take_text()
-            elif code == _NAMED_LIST:
+            elif code == llvm.METADATA_NAMED_LIST:
                 self.named[name] = stream.take_rest()
-            elif code == _SYMBOL_ATTACHMENTS:
+            elif code == llvm.METADATA_SYMBOL_ATTACHMENTS:
                 symbol = stream.take()
                 self.symbol_attachments[symbol] = stream.take_rest()
-            elif code not in (_INDEX_OFFSET, _INDEX):
+            elif code not in (llvm.METADATA_INDEX_OFFSET, llvm.METADATA_INDEX):
                 self.entries.append(MetadataRecord(self, code, stream.take_rest()))
 
     def _read_strings(self, count: i64, offset: i64) -> None:
@@ -91,7 +84,7 @@ class MetadataTable:
         entry = self._entry(index)
         if isinstance(entry, bytes):
             return entry.decode("utf-8", "surrogateescape")
-        if entry.code == VALUE and len(entry.fields) == 2:
+        if entry.code == llvm.METADATA_VALUE and len(entry.fields) == 2:
             return self._values.constant(entry.fields[1])
         return entry
 

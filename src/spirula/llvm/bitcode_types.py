@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.values import Type
 from spirula.limits import MAX_NESTING
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.bitstream import END_OF_BLOCK, Bitstream
 from spirula.llvm.symbols import Attributes
 from spirula.llvm.types import TypeMaker
@@ -15,58 +16,25 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-# Records of the type table.
-_COUNT: Final = 1
-_OPAQUE: Final = 6
-_INTEGER: Final = 7
-_TYPED_POINTER: Final = 8
-_ARRAY: Final = 11
-_VECTOR: Final = 12
-_LITERAL_STRUCT: Final = 18
-_NAME: Final = 19
-_NAMED_STRUCT: Final = 20
-_FUNCTION: Final = 21
-_POINTER: Final = 25
-_TARGET: Final = 26
 # fmt: off
 _PRIMITIVES: Final = {
-    2: "void", 3: "float", 4: "double", 5: "label", 10: "half", 13: "x86_fp80", 14: "fp128",
-    15: "ppc_fp128", 16: "metadata", 17: "x86_mmx", 22: "token", 23: "bfloat", 24: "x86_amx",
+    llvm.TYPE_VOID: "void", llvm.TYPE_FLOAT: "float", llvm.TYPE_DOUBLE: "double",
+    llvm.TYPE_HALF: "half", llvm.TYPE_BFLOAT: "bfloat", llvm.TYPE_METADATA: "metadata", 5: "label",
+    13: "x86_fp80", 14: "fp128", 15: "ppc_fp128", 17: "x86_mmx", 22: "token", 24: "x86_amx",
 }
 _LEAST_FIELDS: Final = {
-    _INTEGER: 1, _TYPED_POINTER: 2, _ARRAY: 2, _VECTOR: 2, _LITERAL_STRUCT: 1, _NAMED_STRUCT: 1,
-    _FUNCTION: 2, _POINTER: 1, _TARGET: 1,
-}
-
-FUNCTION_ATTRIBUTES: Final = {
-    2: "alwaysinline", 4: "inlinehint", 6: "minsize", 10: "nobuiltin", 12: "noduplicate",
-    14: "noinline", 17: "noreturn", 18: "nounwind", 19: "optsize", 20: "readnone", 21: "readonly",
-    36: "cold", 37: "optnone", 43: "convergent", 48: "norecurse", 53: "speculatable",
-    54: "strictfp", 61: "willreturn", 62: "nofree", 63: "nosync", 66: "nomerge",
-    70: "mustprogress", 71: "nocallback", 72: "hot",
-}
-_ATTRIBUTE_NAMES: Final = {
-    **FUNCTION_ATTRIBUTES, 3: "byval", 9: "noalias", 11: "nocapture", 24: "signext", 29: "sret",
-    34: "zeroext",
+    llvm.TYPE_INTEGER: 1, llvm.TYPE_TYPED_POINTER: 2, llvm.TYPE_ARRAY: 2, llvm.TYPE_VECTOR: 2,
+    llvm.TYPE_LITERAL_STRUCT: 1, llvm.TYPE_STRUCT: 1, llvm.TYPE_FUNCTION: 2, llvm.TYPE_POINTER: 1,
+    llvm.TYPE_TARGET: 1,
 }
 # fmt: on
-_ALIGN: Final = 1
+_ATTRIBUTE_NAMES: Final = {code: name for name, code in llvm.ATTRIBUTE_CODES.items()}
+_ALIGN: Final = llvm.ATTRIBUTE_CODES["align"]
 _MEMORY: Final = 86
 _CAPTURES: Final = 102
 # `memory` has two bits for each kind of memory, the upper for writing, under a byte of version.
 _ANY_ACCESS: Final = (1 << 56) - 1
 _ANY_WRITE: Final = 0xAAAAAAAAAAAAAA
-# The forms that an attribute takes.
-_FLAG: Final = 0
-_NUMBER: Final = 1
-_STRING: Final = 3
-_STRING_PAIR: Final = 4
-_NO_TYPE: Final = 5
-_TYPE: Final = 6
-_RANGE: Final = 7
-_RANGE_LIST: Final = 8
-# The slot of a function's own attributes. The result has slot 0, and the parameters follow.
-FUNCTION_SLOT: Final = 0xFFFFFFFF
 
 
 class _Entry:
@@ -89,9 +57,9 @@ class TypeTable:
         stream = self._stream
         name = ""
         while (code := stream.next_record()) != END_OF_BLOCK:
-            if code == _NAME:
+            if code == llvm.TYPE_NAME:
                 name = stream.take_text()
-            elif code != _COUNT:
+            elif code != llvm.TYPE_COUNT:
                 if stream.fields_left < _LEAST_FIELDS.get(code, 0):
                     raise stream.error("a type's record is too short")
                 self._entries.append(_Entry(code, stream.take_rest(), name))
@@ -137,27 +105,27 @@ class TypeTable:
         fields = entry.fields
         if code in _PRIMITIVES:
             return maker.primitive(_PRIMITIVES[code])
-        if code == _INTEGER:
+        if code == llvm.TYPE_INTEGER:
             return maker.integer(fields[0])
-        if code == _POINTER:
+        if code == llvm.TYPE_POINTER:
             return maker.pointer(fields[0])
-        if code == _TYPED_POINTER:
+        if code == llvm.TYPE_TYPED_POINTER:
             return maker.pointer_to_struct(self._entry(fields[0]).name, fields[1])
-        if code == _ARRAY:
+        if code == llvm.TYPE_ARRAY:
             return maker.array(self.get(fields[1]), fields[0])
-        if code == _VECTOR:
+        if code == llvm.TYPE_VECTOR:
             return maker.vector(self.get(fields[1]), fields[0], any(fields[2:]))
-        if code == _OPAQUE:
+        if code == llvm.TYPE_OPAQUE:
             return maker.opaque(entry.name)
-        if code == _TARGET:
+        if code == llvm.TYPE_TARGET:
             members = [self.get(index) for index in fields[1:][: min(fields[0], len(fields))]]
             return maker.target(entry.name, members, fields[1 + len(members) :])
-        if code not in (_LITERAL_STRUCT, _NAMED_STRUCT, _FUNCTION):
+        if code not in (llvm.TYPE_LITERAL_STRUCT, llvm.TYPE_STRUCT, llvm.TYPE_FUNCTION):
             raise self._stream.error(f"a type has the unknown code {code}")
         members = [self.get(index) for index in fields[1:]]
-        if code == _FUNCTION:
+        if code == llvm.TYPE_FUNCTION:
             return maker.function(members[0], members[1:])
-        if code == _NAMED_STRUCT:
+        if code == llvm.TYPE_STRUCT:
             return maker.named_struct(entry.name, members, fields[0] != 0)
         return maker.literal_struct(members, fields[0] != 0)
 
@@ -207,23 +175,25 @@ class AttributeTable:
     def _read_attribute(self, group: _Group) -> None:
         stream = self._stream
         form = stream.take()
-        if form in (_STRING, _STRING_PAIR):
+        if form in (llvm.FORM_STRING, llvm.FORM_STRING_PAIR):
             key = self._read_string()
-            group.attributes.strings[key] = self._read_string() if form == _STRING_PAIR else ""
+            group.attributes.strings[key] = (
+                self._read_string() if form == llvm.FORM_STRING_PAIR else ""
+            )
             return
         kind = stream.take()
         name = _ATTRIBUTE_NAMES.get(kind, "")
-        if form == _NUMBER:
+        if form == llvm.FORM_NUMBER:
             name = self._read_number(kind, group.attributes) or name
-        elif form == _TYPE:
+        elif form == llvm.FORM_TYPE:
             index = stream.take()
             group.type_index = index if name else group.type_index
-        elif form in (_RANGE, _RANGE_LIST):
-            count = 1 if form == _RANGE else stream.take()
+        elif form in (llvm.FORM_RANGE, llvm.FORM_RANGE_LIST):
+            count = 1 if form == llvm.FORM_RANGE else stream.take()
             width = stream.take()
             for _ in range(count):
                 skip_range(stream, width)
-        elif form not in (_FLAG, _NO_TYPE):
+        elif form not in (llvm.FORM_FLAG, llvm.FORM_NO_TYPE):
             stream.take_rest()  # A later LLVM's form: its length is unknown.
         group.attributes.names.add(name)
 

@@ -18,34 +18,6 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-# Records of a block of constants.
-_SET_TYPE: Final = 1
-_NULL: Final = 2
-_UNDEF: Final = 3
-_INTEGER: Final = 4
-_WIDE_INTEGER: Final = 5
-_FLOAT: Final = 6
-_AGGREGATE: Final = 7
-_STRING: Final = 8
-_C_STRING: Final = 9
-_BINARY: Final = 10
-_CAST: Final = 11
-_OLD_GEP: Final = 12
-_SELECT: Final = 13
-_EXTRACT_ELEMENT: Final = 14
-_INSERT_ELEMENT: Final = 15
-_SHUFFLE: Final = 16
-_COMPARE: Final = 17
-_RESIZING_SHUFFLE: Final = 19
-_OLD_INBOUNDS_GEP: Final = 20
-_DATA: Final = 22
-_OLD_INRANGE_GEP: Final = 24
-_NEGATE: Final = 25
-_POISON: Final = 26
-_OLD_ASSEMBLY: Final = 28
-_ASSEMBLY: Final = 30
-_INRANGE_GEP: Final = 31
-_GEP: Final = 32
 # Not a record: a value that is another.
 _ALIAS: Final = 0
 
@@ -58,15 +30,15 @@ _REFUSED: Final = {
 }
 # A letter for each field of an expression: its operator, a value, or one that is not needed.
 _SHAPES: Final = {
-    _BINARY: "ovv",
-    _CAST: "o-v",
-    _SELECT: "vvv",
-    _EXTRACT_ELEMENT: "-v-v",
-    _INSERT_ELEMENT: "vv-v",
-    _SHUFFLE: "vvv",
-    _COMPARE: "-vvo",
-    _RESIZING_SHUFFLE: "-vvv",
-    _NEGATE: "ov",
+    llvm.CONSTANT_BINARY: "ovv",
+    llvm.CONSTANT_CAST: "o-v",
+    llvm.CONSTANT_SELECT: "vvv",
+    llvm.CONSTANT_EXTRACT_ELEMENT: "-v-v",
+    llvm.CONSTANT_INSERT_ELEMENT: "vv-v",
+    llvm.CONSTANT_SHUFFLE: "vvv",
+    llvm.CONSTANT_COMPARE: "-vvo",
+    llvm.CONSTANT_RESIZING_SHUFFLE: "-vvv",
+    llvm.CONSTANT_NEGATE: "ov",
 }
 
 
@@ -124,7 +96,7 @@ class ValueTable:
         stream = self._stream
         type = self._constants.types.u32
         while (code := stream.next_record()) != END_OF_BLOCK:
-            if code == _SET_TYPE:
+            if code == llvm.CONSTANT_SET_TYPE:
                 type = self._types.take()
             else:
                 self._constants.place = stream.place
@@ -139,22 +111,24 @@ class ValueTable:
     def _read_constant(self, code: i64, type: Type) -> Inst:
         stream = self._stream
         constants = self._constants
-        if code == _INTEGER:
+        if code == llvm.CONSTANT_INTEGER:
             return constants.integer(type, signed(stream.take_wide()))
-        if code == _NULL:
+        if code == llvm.CONSTANT_NULL:
             return constants.zero(type)
-        if code == _FLOAT:
+        if code == llvm.CONSTANT_FLOAT:
             return constants.real(type, stream.take_wide())
-        if code in (_UNDEF, _POISON):
+        if code in (llvm.CONSTANT_UNDEF, llvm.CONSTANT_POISON):
             return constants.undefined(type)
-        if code in (_DATA, _STRING, _C_STRING):
-            return constants.numbers(type, stream.take_rest() + [0] * (code == _C_STRING))
-        if code == _WIDE_INTEGER:
+        if code in (llvm.CONSTANT_DATA, llvm.CONSTANT_STRING, llvm.CONSTANT_C_STRING):
+            return constants.numbers(
+                type, stream.take_rest() + [0] * (code == llvm.CONSTANT_C_STRING)
+            )
+        if code == llvm.CONSTANT_WIDE_INTEGER:
             words = stream.take_rest()[: type.scalar.width // 64 + 1]
             parts = [signed(word) % (1 << 64) << 64 * n for n, word in enumerate(words)]
             return constants.integer(type, sum(parts))
-        if code in (_ASSEMBLY, _OLD_ASSEMBLY):
-            if code == _ASSEMBLY:
+        if code in (llvm.CONSTANT_ASSEMBLY, llvm.CONSTANT_OLD_ASSEMBLY):
+            if code == llvm.CONSTANT_ASSEMBLY:
                 stream.take()  # Its signature, which the call has too.
             has_side_effects = stream.take() & 1 != 0
             return constants.assembly(type, self._read_text(), self._read_text(), has_side_effects)
@@ -170,7 +144,7 @@ class ValueTable:
     def _read_compound(self, code: i64, type: Type) -> _Waiting:
         stream = self._stream
         constant = _Waiting(code, type)
-        if code == _AGGREGATE:
+        if code == llvm.CONSTANT_AGGREGATE:
             constant.operands = stream.take_rest()
         elif code in _SHAPES:
             for letter in _SHAPES[code]:
@@ -179,14 +153,20 @@ class ValueTable:
                     constant.operands.append(field)
                 elif letter == "o":
                     constant.operator = field
-        elif code in (_GEP, _INRANGE_GEP, _OLD_GEP, _OLD_INBOUNDS_GEP, _OLD_INRANGE_GEP):
-            constant.code = _GEP
+        elif code in (
+            llvm.CONSTANT_GEP,
+            llvm.CONSTANT_INRANGE_GEP,
+            llvm.CONSTANT_OLD_GEP,
+            llvm.CONSTANT_OLD_INBOUNDS_GEP,
+            llvm.CONSTANT_OLD_INRANGE_GEP,
+        ):
+            constant.code = llvm.CONSTANT_GEP
             constant.source_type = self._types.take()
-            if code == _OLD_INBOUNDS_GEP:
+            if code == llvm.CONSTANT_OLD_INBOUNDS_GEP:
                 constant.operator = llvm.INBOUNDS
-            elif code != _OLD_GEP:
+            elif code != llvm.CONSTANT_OLD_GEP:
                 constant.operator = stream.take()
-            if code == _INRANGE_GEP:
+            if code == llvm.CONSTANT_INRANGE_GEP:
                 skip_range(stream, stream.take())
             constant.operands = stream.take_rest()[1::2]
         elif code in _REFUSED:
@@ -213,26 +193,26 @@ class ValueTable:
         code = constant.code
         if code == _ALIAS:
             return operands[0]
-        if code == _AGGREGATE:
+        if code == llvm.CONSTANT_AGGREGATE:
             return maker.aggregate(constant.type, operands)
-        if code == _GEP:
+        if code == llvm.CONSTANT_GEP:
             source = constant.source_type
             return maker.address(
                 source, [maker.types.operand(source), *operands], constant.operator
             )
-        if code == _CAST:
+        if code == llvm.CONSTANT_CAST:
             return maker.convert(constant.operator, operands[0], constant.type)
-        if code == _BINARY:
+        if code == llvm.CONSTANT_BINARY:
             return maker.arithmetic(constant.operator, operands[0], operands[1], 0)
-        if code == _COMPARE:
+        if code == llvm.CONSTANT_COMPARE:
             return maker.comparison(constant.operator, operands[0], operands[1], 0)
-        if code == _NEGATE:
+        if code == llvm.CONSTANT_NEGATE:
             return maker.negate(operands[0], 0)
-        if code == _EXTRACT_ELEMENT:
+        if code == llvm.CONSTANT_EXTRACT_ELEMENT:
             return maker.extract_element(operands[0], operands[1])
-        if code == _SELECT:
+        if code == llvm.CONSTANT_SELECT:
             return maker.choose(operands[0], operands[1], operands[2])
-        if code == _INSERT_ELEMENT:
+        if code == llvm.CONSTANT_INSERT_ELEMENT:
             return maker.insert_element(operands[0], operands[1], operands[2])
         return maker.shuffle(operands[0], operands[1], operands[2])
 

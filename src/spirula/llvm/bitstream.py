@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.errors import InvalidInput
+from spirula.llvm import vocabulary as llvm
 from spirula.source import Source
 
 TYPE_CHECKING = False
@@ -15,23 +16,13 @@ if TYPE_CHECKING:
 END_OF_BLOCK: Final = -1
 BLOCK: Final = -2
 
-_END_BLOCK: Final = 0
-_ENTER_SUBBLOCK: Final = 1
-_DEFINE_ABBREVIATION: Final = 2
-_UNABBREVIATED: Final = 3
 _BLOCK_INFO: Final = 0
 _SET_BLOCK_ID: Final = 1
 
-# An abbreviation is a list of steps. A step has one of these in its low three bits, and above them
-# its width or its value.
-_LITERAL: Final = 0
-_FIXED: Final = 1
-_VARIABLE: Final = 2
-_ARRAY: Final = 3
-_CHARACTER: Final = 4
-_BLOB: Final = 5
 _CHARACTERS: Final = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
-# LLVM's longest has about 25. Without a limit, a record of a few bits could be of any length.
+# An abbreviation is a list of steps. A step has its encoding in its low three bits, and above them
+# its width or its value. LLVM's longest list has about 25. Without a limit, a record of a few bits
+# could be of any length.
 _MAX_STEPS: Final = 64
 _MAX_SMALL: Final = (1 << 48) - 1
 
@@ -88,13 +79,13 @@ class Bitstream:
         while True:
             self.place = self._at * 8 - self._bit_count + 1
             selector = self._read(self._scope.code_width)
-            if selector >= _UNABBREVIATED:
+            if selector >= llvm.STREAM_UNABBREVIATED:
                 self._read_record(selector)
                 self._next_field = 0
                 return self.take()
-            if selector == _DEFINE_ABBREVIATION:
+            if selector == llvm.STREAM_DEFINE_ABBREVIATION:
                 self._scope.abbreviations.append(self._read_abbreviation())
-            elif selector == _END_BLOCK:
+            elif selector == llvm.STREAM_END_BLOCK:
                 self._leave()
                 return END_OF_BLOCK
             else:
@@ -141,12 +132,12 @@ class Bitstream:
         abbreviations: list[list[int]] = []
         while True:
             selector = self._read(self._scope.code_width)
-            if selector == _END_BLOCK:
+            if selector == llvm.STREAM_END_BLOCK:
                 self._leave()
                 return
-            if selector == _ENTER_SUBBLOCK or len(abbreviations) > _MAX_STEPS:
+            if selector == llvm.STREAM_ENTER_BLOCK or len(abbreviations) > _MAX_STEPS:
                 raise self.error("the table of abbreviations is malformed")
-            if selector == _DEFINE_ABBREVIATION:
+            if selector == llvm.STREAM_DEFINE_ABBREVIATION:
                 abbreviations.append(self._read_abbreviation())
             else:
                 self._read_record(selector)
@@ -203,26 +194,31 @@ class Bitstream:
         for _ in range(count):
             steps.append(self._read_small(8) << 3 if self._read(1) else self._read_encoding())
         kinds = [step & 7 for step in steps]
-        if _ARRAY in kinds and (
-            kinds.index(_ARRAY) != count - 2 or kinds[-1] not in (_FIXED, _VARIABLE, _CHARACTER)
+        if llvm.STEP_ARRAY in kinds and (
+            kinds.index(llvm.STEP_ARRAY) != count - 2
+            or kinds[-1] not in (llvm.STEP_FIXED, llvm.STEP_VARIABLE, llvm.STEP_CHARACTER)
         ):
             raise self.error("an abbreviation has a misplaced array")
         return steps
 
     def _read_encoding(self) -> i64:
         kind = self._read(3)
-        if kind in (_ARRAY, _CHARACTER, _BLOB):
+        if kind in (llvm.STEP_ARRAY, llvm.STEP_CHARACTER, llvm.STEP_BLOB):
             return kind
         width = self._read_small(5)
-        if kind not in (_FIXED, _VARIABLE) or width > 32 or (kind == _VARIABLE and width == 1):
+        if (
+            kind not in (llvm.STEP_FIXED, llvm.STEP_VARIABLE)
+            or width > 32
+            or (kind == llvm.STEP_VARIABLE and width == 1)
+        ):
             raise self.error("an abbreviation has an unknown encoding")
-        return width << 3 | kind if width else _LITERAL
+        return width << 3 | kind if width else llvm.STEP_LITERAL
 
     def _read_record(self, selector: i64) -> None:
         fields = self._fields
-        if selector == _UNABBREVIATED:
+        if selector == llvm.STREAM_UNABBREVIATED:
             fields[0] = self.read_variable(6)
-            self._read_array(1, 6 << 3 | _VARIABLE)
+            self._read_array(1, 6 << 3 | llvm.STEP_VARIABLE)
             return
         abbreviations = self._scope.abbreviations
         if selector - 4 >= len(abbreviations):
@@ -233,10 +229,10 @@ class Bitstream:
         while count < step_count:
             step: i64 = steps[count]
             kind = step & 7
-            if kind == _ARRAY:
+            if kind == llvm.STEP_ARRAY:
                 self._read_array(count, steps[count + 1])
                 return
-            if kind == _BLOB:
+            if kind == llvm.STEP_BLOB:
                 self._read_blob()
                 break
             fields[count] = self._read_scalar(step)
@@ -245,11 +241,11 @@ class Bitstream:
 
     def _read_scalar(self, step: i64) -> int:
         kind = step & 7
-        if kind == _VARIABLE:
+        if kind == llvm.STEP_VARIABLE:
             return self.read_variable(step >> 3)
-        if kind == _FIXED:
+        if kind == llvm.STEP_FIXED:
             return self._read(step >> 3)
-        return step >> 3 if kind == _LITERAL else _CHARACTERS[self._read(6)]
+        return step >> 3 if kind == llvm.STEP_LITERAL else _CHARACTERS[self._read(6)]
 
     def _read_array(self, position: i64, step: i64) -> None:
         length = self._read_small(6)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPEncoding, StorageClass
 from spirula.ir.module import Module
+from spirula.ir.types import ADDRESS_SPACES
 from spirula.ir.values import Annotation, Type, pack_string, unpack_string
 from spirula.limits import MAX_INTEGER_WIDTH, MAX_PARAMETERS, MAX_VECTOR_LENGTH
 from spirula.llvm.opaque_types import handle_type, target_type
@@ -18,15 +19,9 @@ if TYPE_CHECKING:
 
 # By address space. 5 and 6 are the device's and the host's parts of global memory.
 _STORAGE_CLASSES: Final = {
-    0: StorageClass.Function,
-    1: StorageClass.CrossWorkgroup,
-    2: StorageClass.UniformConstant,
-    3: StorageClass.Workgroup,
-    4: StorageClass.Generic,
+    **{number: storage_class for storage_class, number in ADDRESS_SPACES.items()},
     5: StorageClass.CrossWorkgroup,
     6: StorageClass.CrossWorkgroup,
-    7: StorageClass.Input,
-    9: StorageClass.CodeSectionINTEL,
 }
 _FLOATS: Final[dict[str, tuple[int, ...]]] = {
     "half": (16,),
@@ -156,7 +151,7 @@ def spell(type: Type, depth: int = 0) -> str:
     if type.op == op.TypeFloat:
         return next(name for name, literals in _FLOATS.items() if literals == type.literals)
     if type.is_pointer:
-        space = min([number for number, known in _STORAGE_CLASSES.items() if known == type.space])
+        space = ADDRESS_SPACES[type.space]
         return f"ptr addrspace({space})" if space else "ptr"
     if type.op == op.TypeOpaque:
         return unpack_string(type.literals)

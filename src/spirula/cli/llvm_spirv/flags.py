@@ -89,24 +89,19 @@ def parse(words: list[str]) -> Arguments:
     """One dash is as good as two, and a value follows `=` or is the next word."""
     arguments = Arguments()
     remaining = iter(_with_response_files(words))
-    for word in remaining:
-        if word == "--":
-            arguments.inputs.extend(remaining)
-        elif word == "-" or not word.startswith("-"):
-            arguments.inputs.append(word)
-        else:
-            name, equals, value = word.removeprefix("-").removeprefix("-").partition("=")
-            name = _ALIASES.get(name, name)
-            takes = _takes(name)
-            if takes not in (SWITCH, OPTIONAL_LIST) and not equals:
-                following = next(remaining, None)
-                if following is None:
-                    raise UsageError(f"{spelled(name)} needs a value")
-                value = following
-            _check_value(name, takes, value)
-            arguments.given.setdefault(name, []).append(value)
-            if name in ("help", "version"):
-                break
+    for word in arguments.options(remaining):
+        name, equals, value = word.removeprefix("-").removeprefix("-").partition("=")
+        name = _ALIASES.get(name, name)
+        takes = _takes(name)
+        if takes not in (SWITCH, OPTIONAL_LIST) and not equals:
+            following = next(remaining, None)
+            if following is None:
+                raise UsageError(f"{spelled(name)} needs a value")
+            value = following
+        _check_value(name, takes, value)
+        arguments.add(name, value)
+        if name in ("help", "version"):
+            break
     return arguments
 
 

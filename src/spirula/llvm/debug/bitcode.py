@@ -7,7 +7,8 @@ from spirula.ir.constants import sign_extended
 from spirula.ir.debug.repair import MALFORMED
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
-from spirula.llvm.bitcode_metadata import TUPLES, VALUE, MetadataRecord, MetadataTable
+from spirula.llvm import vocabulary as llvm
+from spirula.llvm.bitcode_metadata import TUPLES, MetadataRecord, MetadataTable
 from spirula.llvm.bitcode_values import ValueTable, signed
 from spirula.llvm.debug import schema
 from spirula.llvm.debug.fields import Decoder, Field, Fields
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 # Records of a function's block. Each follows the instruction that it is about.
-_SAME_LOCATION: Final = 33
-_LOCATION: Final = 35
 _SIMPLE_VALUE: Final = 64
 _RECORD_KINDS: Final = {61: "value", 62: "declare", 63: "assign", 64: "value", 65: "label"}
 _IS_UNSIGNED: Final = 2
@@ -48,9 +47,9 @@ class BitcodeDebug(Decoder):
         self._waiting: list[_Waiting] = []
 
     def read_record(self, code: i64, fields: list[int], block: Block, place: int) -> None:
-        if code == _LOCATION:
+        if code == llvm.INST_LOCATION:
             self._last_location = fields
-        if code in (_LOCATION, _SAME_LOCATION):
+        if code in (llvm.INST_LOCATION, llvm.INST_SAME_LOCATION):
             if len(self._last_location) >= 4:
                 self._locations.append((place, self._last_location))
         elif code in _RECORD_KINDS and fields:
@@ -97,7 +96,11 @@ class BitcodeDebug(Decoder):
         if index < 0:
             return None
         node = self._node(index)
-        if isinstance(node, MetadataRecord) and node.code == VALUE and len(node.fields) == 2:
+        if (
+            isinstance(node, MetadataRecord)
+            and node.code == llvm.METADATA_VALUE
+            and len(node.fields) == 2
+        ):
             return self._values.get(node.fields[1])
         return self._metadata.get(index)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.constants import known_bits
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.program import Program
-from spirula.llvm.output.types import POINTER, VECTOR, LlvmType
-from spirula.llvm.vocabulary import ADDRSPACECAST, BITCAST, INTTOPTR, PTRTOINT
+from spirula.llvm.output.types import LlvmType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,9 +86,9 @@ def _step(program: Program, at: Inst, type: Type, args: list[Inst], position: i6
 def reinterpretation(source: LlvmType, result: LlvmType) -> i64:
     """The cast that an OpBitcast is, given that an integer beside a pointer has its shape."""
     if _is_pointer(source):
-        return ADDRSPACECAST if _is_pointer(result) else PTRTOINT
-    return INTTOPTR if _is_pointer(result) else BITCAST
+        return llvm.ADDRSPACECAST if _is_pointer(result) else llvm.PTRTOINT
+    return llvm.INTTOPTR if _is_pointer(result) else llvm.BITCAST
 
 
 def _is_pointer(type: LlvmType) -> bool:
-    return (type.members[0] if type.kind == VECTOR else type).kind == POINTER
+    return (type.members[0] if type.kind == llvm.TYPE_VECTOR else type).kind == llvm.TYPE_POINTER

@@ -6,8 +6,9 @@ from spirula.grammar import op
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, unpack_string
 from spirula.llvm.output.metadata import Metadata
-from spirula.llvm.output.program import ATTRIBUTE_CODES, Attribute, Routine, Symbol
+from spirula.llvm.output.program import Attribute, Routine, Symbol
 from spirula.llvm.output.symbols import Symbols
+from spirula.llvm.vocabulary import FUNCTION_ATTRIBUTE_CODES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,9 +21,6 @@ _LINKAGE: Final = 4
 _AVAILABLE_EXTERNALLY: Final = 0
 
 _EFFECTS: Final = {"memory(none)": "readnone", "memory(read)": "readonly"}
-_NOT_OF_FUNCTIONS: Final = (
-    "align", "byval", "elementtype", "noalias", "nocapture", "signext", "sret", "zeroext",
-)  # fmt: skip
 # What each attribute cannot stand beside. The function's controls have the first word.
 _CONFLICTS: Final = {
     "alwaysinline": ("noinline",),
@@ -96,7 +94,7 @@ class _Target:
         """One that is not known to be LLVM's own becomes a string, as it does in llvm-spirv."""
         symbol = self.symbol
         word = _EFFECTS.get(name, name)
-        is_own = word in ATTRIBUTE_CODES and word not in _NOT_OF_FUNCTIONS
+        is_own = word in FUNCTION_ATTRIBUTE_CODES
         if value is not None or not is_own or not isinstance(symbol, Routine):
             self._add((name, value or ""))
         elif not self._attributes.isdisjoint(_CONFLICTS.get(word, ())):

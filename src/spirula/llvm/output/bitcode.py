@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.bitcode_bodies import BodyWriter
 from spirula.llvm.output.bitcode_metadata import MetadataWriter
 from spirula.llvm.output.bitcode_tables import AttributeTable, write_constants, write_types
@@ -13,48 +14,31 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_MAGIC: Final = b"BC\xc0\xde"
-_MODULE_BLOCK: Final = 8
-_IDENTIFICATION_BLOCK: Final = 13
-_STRINGS_BLOCK: Final = 23
 
 _PRODUCER: Final = 1
 _EPOCH: Final = 2
 _STRINGS: Final = 1
 
-# Records of the module's block.
-_VERSION: Final = 1
-_TRIPLE: Final = 2
-_DATA_LAYOUT: Final = 3
-_VARIABLE: Final = 7
-_FUNCTION: Final = 8
 
 _VARIABLE_STATES_TYPE: Final = 2
-_LINKAGES: Final = {
-    "external": 0,
-    "appending": 2,
-    "internal": 3,
-    "available_externally": 12,
-    "linkonce_odr": 19,
-}
 
 
 def write_bitcode(program: Program) -> bytes:
     contents = _Contents(program)
     contents.write()
     stream = BitWriter()
-    stream.chunks.append(_MAGIC)
-    block = stream.enter(_IDENTIFICATION_BLOCK, True)
+    stream.chunks.append(llvm.BITCODE_MAGIC)
+    block = stream.enter(llvm.IDENTIFICATION_BLOCK, True)
     stream.text_record(_PRODUCER, [], b"spirula")
     stream.record(_EPOCH, [0])
     stream.leave(block)
-    block = stream.enter(_MODULE_BLOCK, True)
-    stream.record(_VERSION, [2])
+    block = stream.enter(llvm.MODULE_BLOCK, True)
+    stream.record(llvm.MODULE_VERSION, [2])
     write_types(stream, program.types.all)
     contents.attributes.write(stream)
     stream.chunks += contents.stream.chunks  # Each ends with a block, so with a whole word.
     stream.leave(block)
-    block = stream.enter(_STRINGS_BLOCK, True)
+    block = stream.enter(llvm.STRINGS_BLOCK, True)
     stream.blob_record(_STRINGS, [], bytes(contents.names))
     stream.leave(block)
     return stream.to_bytes()
@@ -71,12 +55,12 @@ class _Contents:
 
     def write(self) -> None:
         stream, program = self.stream, self._program
-        stream.text_record(_TRIPLE, [], encoded(program.triple))
-        stream.text_record(_DATA_LAYOUT, [], encoded(program.layout))
+        stream.text_record(llvm.MODULE_TRIPLE, [], encoded(program.triple))
+        stream.text_record(llvm.MODULE_DATA_LAYOUT, [], encoded(program.layout))
         for variable in program.variables:
-            stream.record(_VARIABLE, self._name(variable) + self._variable(variable))
+            stream.record(llvm.MODULE_VARIABLE, self._name(variable) + self._variable(variable))
         for routine in program.routines:
-            stream.record(_FUNCTION, self._name(routine) + self._function(routine))
+            stream.record(llvm.MODULE_FUNCTION, self._name(routine) + self._function(routine))
         write_constants(stream, program)
         metadata = MetadataWriter(stream, program)
         metadata.write_module()
@@ -96,7 +80,7 @@ class _Contents:
             variable.type.index,
             variable.space << 2 | _VARIABLE_STATES_TYPE | int(variable.is_constant),
             0 if initializer is None else initializer.mark + self._program.value_count + 1,
-            _LINKAGES[variable.linkage],
+            llvm.LINKAGE_CODES[variable.linkage],
             encode_alignment(variable.alignment) if variable.alignment else 0,
         ]
         # The section, the visibility and five more stand before the attributes.
@@ -109,7 +93,7 @@ class _Contents:
             table.function(signature.result, signature.parameters, signature.is_variadic).index,
             signature.convention,
             int(not routine.is_defined),
-            _LINKAGES[routine.linkage],
+            llvm.LINKAGE_CODES[routine.linkage],
             self.attributes.number(routine.attributes, signature.attributes),
         ]
         # It has no alignment, section or visibility.

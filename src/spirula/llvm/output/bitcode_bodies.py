@@ -10,6 +10,7 @@ from spirula.grammar import op
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.bitcode_metadata import MetadataWriter
 from spirula.llvm.output.bitcode_tables import AttributeTable
 from spirula.llvm.output.bitstream import BitWriter
@@ -41,39 +42,20 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-_FUNCTION_BLOCK: Final = 12
-_NAMES_BLOCK: Final = 14
-_ATTACHMENTS_BLOCK: Final = 16
 
-_VALUE_NAME: Final = 1
-_BLOCK_NAME: Final = 2
-_ATTACHMENT: Final = 11
-
-_BLOCK_COUNT: Final = 1
-_BINARY: Final = 2
-_CAST: Final = 3
-_RETURN: Final = 10
-_BRANCH: Final = 11
-_SWITCH: Final = 12
-_UNREACHABLE: Final = 15
-_PHI: Final = 16
-_ALLOCA: Final = 19
-_LOAD: Final = 20
-_COMPARE: Final = 28
-_SELECT: Final = 29
-_SAME_LOCATION: Final = 33
-_CALL: Final = 34
-_LOCATION: Final = 35
-_ADDRESS: Final = 43
-_STORE: Final = 44
-_UNARY: Final = 56
 # From extractelement on, in the order of the forms: each holds its operands, then its indices.
-_PLAIN_CODES: Final[tuple[int, ...]] = (6, 7, 8, 26, 27, 58)
+_PLAIN_CODES: Final[tuple[int, ...]] = (
+    llvm.INST_EXTRACT_ELEMENT,
+    llvm.INST_INSERT_ELEMENT,
+    llvm.INST_SHUFFLE,
+    llvm.INST_EXTRACT_VALUE,
+    llvm.INST_INSERT_VALUE,
+    llvm.INST_FREEZE,
+)
 
 _OPERATOR: Final = 15
 _ALLOCA_STATES_TYPE: Final = 1 << 6
 _CALL_STATES_TYPE: Final = 1 << 15
-_CALL_HAS_FAST_MATH: Final = 1 << 17
 
 
 class BodyWriter:
@@ -110,8 +92,8 @@ class BodyWriter:
     def write(self, routine: Routine) -> None:
         stream, function = self._stream, routine.value
         assert isinstance(function, Function)
-        start = stream.enter(_FUNCTION_BLOCK)
-        stream.record(_BLOCK_COUNT, [len(function.blocks)])
+        start = stream.enter(llvm.FUNCTION_BLOCK)
+        stream.record(llvm.INST_BLOCK_COUNT, [len(function.blocks)])
         self._metadata.write_local(routine)
         self._next = len(function.parameters)
         self._written = 0
@@ -129,9 +111,9 @@ class BodyWriter:
             self._conclude(block.terminator)
         self._write_names(routine, function.blocks)
         if self._attachments:
-            inner = stream.enter(_ATTACHMENTS_BLOCK)
+            inner = stream.enter(llvm.ATTACHMENTS_BLOCK)
             for fields in self._attachments:
-                stream.record(_ATTACHMENT, fields)
+                stream.record(llvm.METADATA_ATTACHMENT, fields)
             stream.leave(inner)
         stream.leave(start)
 
@@ -146,22 +128,22 @@ class BodyWriter:
 
     def _write_location(self, location: DebugLocation) -> None:
         if location is self._location:
-            self._stream.start(_SAME_LOCATION, 0)
+            self._stream.start(llvm.INST_SAME_LOCATION, 0)
             return
         self._location = location
         scopes: list[int] = [0 if each is None else each.number + 1 for each in location.operands]
-        self._stream.record(_LOCATION, [location.line, location.column, *scopes, 0])
+        self._stream.record(llvm.INST_LOCATION, [location.line, location.column, *scopes, 0])
 
     def _write_names(self, routine: Routine, blocks: list[Block]) -> None:
         stream = self._stream
         named = [block for block in blocks if len(block.name)]
         if not named and not routine.named:
             return
-        start = stream.enter(_NAMES_BLOCK)
+        start = stream.enter(llvm.NAMES_BLOCK)
         for value in routine.named:
-            self._write_name(_VALUE_NAME, value.mark + self._base, encoded(value.name))
+            self._write_name(llvm.NAME_OF_VALUE, value.mark + self._base, encoded(value.name))
         for block in named:
-            self._write_name(_BLOCK_NAME, block.index, encoded(block.name))
+            self._write_name(llvm.NAME_OF_BLOCK, block.index, encoded(block.name))
         stream.leave(start)
 
     def _write_name(self, code: i64, number: i64, name: bytes) -> None:
@@ -179,7 +161,7 @@ class BodyWriter:
 
     def _phi(self, phi: Phi) -> None:
         stream = self._stream
-        stream.start(_PHI, 1 + 2 * len(phi.args))
+        stream.start(llvm.INST_PHI, 1 + 2 * len(phi.args))
         self._type(phi)
         for position in range(len(phi.args)):
             distance = self._next - phi.args[position].mark
@@ -190,16 +172,16 @@ class BodyWriter:
         stream = self._stream
         form, args, flags = inst.op, inst.args, inst.flags
         if form < CAST:
-            self._operator(_BINARY, inst, form & _OPERATOR)
+            self._operator(llvm.INST_BINARY, inst, form & _OPERATOR)
         elif form < COMPARE:
-            stream.start(_CAST, 3)
+            stream.start(llvm.INST_CAST, 3)
             self._operand(args[0])
             self._type(inst)
             stream.field(form - CAST)
         elif form < NEGATE:
-            self._operator(_COMPARE, inst, form - COMPARE)
+            self._operator(llvm.INST_COMPARE, inst, form - COMPARE)
         elif form == ADDRESS:
-            stream.start(_ADDRESS, 1 + len(args))
+            stream.start(llvm.INST_GEP, 1 + len(args))
             stream.field(flags)
             self._type(args[0])
             for position in range(1, len(args)):
@@ -209,16 +191,16 @@ class BodyWriter:
         elif form == CALL:
             self._call(inst)
         elif form == SELECT:
-            stream.start(_SELECT, 4 if flags else 3)
+            stream.start(llvm.INST_SELECT, 4 if flags else 3)
             self._operand(args[1])
             self._operand(args[2])
             self._operand(args[0])
             if flags:
                 stream.field(flags)
         elif form == NEGATE:
-            self._operator(_UNARY, inst, 0)
+            self._operator(llvm.INST_NEGATE, inst, 0)
         elif form == ALLOCA:
-            stream.start(_ALLOCA, 4)
+            stream.start(llvm.INST_ALLOCA, 4)
             self._type(args[0])
             self._type(args[1])
             stream.field(args[1].mark + self._base)
@@ -237,7 +219,7 @@ class BodyWriter:
 
     def _access(self, inst: Inst) -> None:
         stream = self._stream
-        stream.start(_LOAD if inst.op == LOAD else _STORE, 4)
+        stream.start(llvm.INST_LOAD if inst.op == LOAD else llvm.INST_STORE, 4)
         self._operand(inst.args[0])
         if inst.op == LOAD:
             self._type(inst)
@@ -258,10 +240,10 @@ class BodyWriter:
         stream = self._stream
         number, fast_math = inst.flags >> SIGNATURE_SHIFT, inst.flags & FAST_MATH
         convention: i64 = self._program.signatures[number].convention
-        stream.start(_CALL, len(inst.args) + (4 if fast_math else 3))
+        stream.start(llvm.INST_CALL, len(inst.args) + (4 if fast_math else 3))
         stream.field(self._call_attributes[number])
         stream.field(
-            convention << 1 | _CALL_STATES_TYPE | (_CALL_HAS_FAST_MATH if fast_math else 0)
+            convention << 1 | _CALL_STATES_TYPE | (llvm.CALL_HAS_FLAGS if fast_math else 0)
         )
         if fast_math:
             stream.field(fast_math)
@@ -275,7 +257,7 @@ class BodyWriter:
     def _terminator(self, block: Block) -> None:
         stream, inst, targets = self._stream, block.terminator, block.targets
         if inst.op == op.Switch:
-            stream.start(_SWITCH, 1 + 2 * len(targets))
+            stream.start(llvm.INST_SWITCH, 1 + 2 * len(targets))
             self._type(inst.args[0])
             self._operand(inst.args[0])
             stream.field(targets[0].index)
@@ -283,7 +265,13 @@ class BodyWriter:
                 stream.field(inst.args[position].mark + self._base)
                 stream.field(targets[position].index)
             return
-        code = _BRANCH if targets else _UNREACHABLE if inst.op == op.Unreachable else _RETURN
+        code = (
+            llvm.INST_BRANCH
+            if targets
+            else llvm.INST_UNREACHABLE
+            if inst.op == op.Unreachable
+            else llvm.INST_RETURN
+        )
         stream.start(code, len(targets) + len(inst.args))
         for target in targets:
             stream.field(target.index)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.ir.values import Inst
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.bitstream import BitWriter
 from spirula.llvm.output.metadata import Metadata, Node, Value
 from spirula.llvm.output.names import encoded
@@ -11,17 +12,7 @@ from spirula.llvm.output.program import Program, Routine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
-_METADATA_BLOCK: Final = 15
-_KINDS_BLOCK: Final = 22
-
-_VALUE: Final = 2
-_NAME: Final = 4
-_KIND: Final = 6
-_NAMED_LIST: Final = 10
-_STRINGS: Final = 35
-_SYMBOL_ATTACHMENTS: Final = 36
+    pass
 
 
 class MetadataWriter:
@@ -42,11 +33,11 @@ class MetadataWriter:
 
     def write_module(self) -> None:
         stream, program = self._stream, self._program
-        block = stream.enter(_KINDS_BLOCK)
+        block = stream.enter(llvm.METADATA_KINDS_BLOCK)
         for kind, number in self._kinds.items():
-            stream.text_record(_KIND, [number], encoded(kind))
+            stream.text_record(llvm.METADATA_KIND, [number], encoded(kind))
         stream.leave(block)
-        block = stream.enter(_METADATA_BLOCK)
+        block = stream.enter(llvm.METADATA_BLOCK)
         if program.strings:
             self._write_strings([encoded(string.text) for string in program.strings])
         for value in program.values:
@@ -54,14 +45,16 @@ class MetadataWriter:
         for node in program.nodes:
             self._write(node)
         for name, nodes in program.attachments.named.items():
-            stream.text_record(_NAME, [], encoded(name))
-            stream.record(_NAMED_LIST, [node.number for node in nodes])
+            stream.text_record(llvm.METADATA_NAME, [], encoded(name))
+            stream.record(llvm.METADATA_NAMED_LIST, [node.number for node in nodes])
         bodiless = [variable.value for variable in program.variables]
         bodiless += [routine.value for routine in program.routines if not routine.is_defined]
         for symbol in bodiless:
             fields = self.attachments(symbol)
             if fields:
-                stream.record(_SYMBOL_ATTACHMENTS, [symbol.mark + program.value_count, *fields])
+                stream.record(
+                    llvm.METADATA_SYMBOL_ATTACHMENTS, [symbol.mark + program.value_count, *fields]
+                )
         stream.leave(block)
 
     def _write_strings(self, strings: list[bytes]) -> None:
@@ -69,13 +62,15 @@ class MetadataWriter:
         for string in strings:
             lengths.field(len(string))
         table = lengths.to_bytes()
-        self._stream.blob_record(_STRINGS, [len(strings), len(table)], b"".join([table, *strings]))
+        self._stream.blob_record(
+            llvm.METADATA_STRINGS, [len(strings), len(table)], b"".join([table, *strings])
+        )
 
     def _write(self, metadata: Metadata) -> None:
         if isinstance(metadata, Value):
             type = self._program.types.of(metadata.value.type)
             number = metadata.value.mark + self._program.value_count
-            self._stream.record(_VALUE, [type.index, number])
+            self._stream.record(llvm.METADATA_VALUE, [type.index, number])
         elif isinstance(metadata, Node):
             operands: list[int] = [
                 0 if each is None else each.number + 1 for each in metadata.operands
@@ -95,7 +90,7 @@ class MetadataWriter:
         if not local:
             return
         first = len(program.strings) + len(program.values) + len(program.nodes)
-        block = self._stream.enter(_METADATA_BLOCK)
+        block = self._stream.enter(llvm.METADATA_BLOCK)
         for position, metadata in enumerate(local):
             metadata.number = first + position
             self._write(metadata)

@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
+from spirula.llvm import vocabulary as llvm
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
     from mypy_extensions import i64
 
-_END_BLOCK: Final = 0
-_ENTER_BLOCK: Final = 1
-_DEFINE_ABBREVIATION: Final = 2
-_RECORD: Final = 3
-_FIRST_ABBREVIATION: Final = 4
 # The width of those codes outside every block, and inside any.
 _OUTER_WIDTH: Final = 2
 _WIDTH: Final = 3
-_VARIABLE_ENCODING: Final = 2
-_BLOB_ENCODING: Final = 5
 
 
 class BitWriter:
@@ -56,7 +51,7 @@ class BitWriter:
 
     def start(self, code: i64, count: i64) -> None:
         """Begin a record, whose `count` fields are to follow."""
-        self.bits(_RECORD, _WIDTH)
+        self.bits(llvm.STREAM_UNABBREVIATED, _WIDTH)
         self.field(code)
         self.field(count)
 
@@ -70,13 +65,13 @@ class BitWriter:
 
     def blob_record(self, code: i64, fields: list[int], blob: bytes) -> None:
         """A block may have only one, since each defines its own abbreviation."""
-        self.bits(_DEFINE_ABBREVIATION, _WIDTH)
+        self.bits(llvm.STREAM_DEFINE_ABBREVIATION, _WIDTH)
         self.bits(len(fields) + 2, 5)
         self.bits(1 | code << 1, 9)
         for _ in fields:
-            self.bits(_VARIABLE_ENCODING << 1 | 6 << 4, 9)
-        self.bits(_BLOB_ENCODING << 1, 4)
-        self.bits(_FIRST_ABBREVIATION, _WIDTH)
+            self.bits(llvm.STEP_VARIABLE << 1 | 6 << 4, 9)
+        self.bits(llvm.STEP_BLOB << 1, 4)
+        self.bits(llvm.STREAM_FIRST_ABBREVIATION, _WIDTH)
         for field in fields:
             self.field(field)
         self.field(len(blob))
@@ -88,14 +83,14 @@ class BitWriter:
 
     def enter(self, block: i64, is_outermost: bool = False) -> i64:
         """Begin a block, and return what `leave` needs."""
-        self.bits(_ENTER_BLOCK, _OUTER_WIDTH if is_outermost else _WIDTH)
+        self.bits(llvm.STREAM_ENTER_BLOCK, _OUTER_WIDTH if is_outermost else _WIDTH)
         self.bits(block, 8)
         self.bits(_WIDTH, 4)
         self.align()
         return len(self.chunks)
 
     def leave(self, start: i64) -> None:
-        self.bits(_END_BLOCK, _WIDTH)
+        self.bits(llvm.STREAM_END_BLOCK, _WIDTH)
         self.align()
         contents = b"".join(self.chunks[start:])
         self.chunks[start:] = [(len(contents) // 4).to_bytes(4, "little"), contents]

@@ -14,7 +14,6 @@ from spirula.llvm.output.program import (
     ALLOCA,
     ASSEMBLY,
     BINARY,
-    C_CONVENTION,
     CALL,
     CAST,
     COMPARE,
@@ -25,7 +24,6 @@ from spirula.llvm.output.program import (
     SELECT,
     SHUFFLE,
     SIGNATURE_SHIFT,
-    SPIR_FUNC,
     Signature,
     encode_alignment,
     too_many_parts,
@@ -242,7 +240,7 @@ def _copy_memory(emitter: Emitter, inst: Inst) -> None:
     args = [target, source, size, constants.number(types.boolean, is_volatile)]
     name = f"llvm.memcpy{_suffix(emitter, target.type)}{_suffix(emitter, source.type)}"
     callee = emitter.symbols.intrinsic(f"{name}.i{size.type.width}", types.void, args)
-    signature = _signature(emitter, inst, args, C_CONVENTION)
+    signature = _signature(emitter, inst, args, llvm.C_CONVENTION)
     for slot, alignment in ((1, alignments[0]), (2, alignments[-1])):
         if alignment:
             signature.attributes[slot].append(("align", alignment & -alignment))
@@ -282,7 +280,7 @@ def _stack(emitter: Emitter, inst: Inst) -> None:
 def _call_pointer(emitter: Emitter, inst: Inst) -> None:
     if not inst.args or not inst.args[0].type.is_pointer:
         raise emitter.module.invalid(inst, "OpFunctionPointerCallINTEL needs a pointer to call")
-    signature = _signature(emitter, inst, inst.args[1:], SPIR_FUNC)
+    signature = _signature(emitter, inst, inst.args[1:], llvm.SPIR_FUNC)
     signature.call_attributes = [("convergent", None), ("nounwind", None)]
     _call(emitter, inst, inst.args[0], inst.args[1:], emitter.program.add_signature(signature))
 
@@ -292,7 +290,7 @@ def _call_assembly(emitter: Emitter, inst: Inst) -> None:
     assembly, args = inst.args[0], inst.args[1:]
     if assembly.op != op.AsmINTEL:
         raise module.invalid(inst, "OpAsmCallINTEL needs an OpAsmINTEL to call")
-    signature = _signature(emitter, inst, args, C_CONVENTION)
+    signature = _signature(emitter, inst, args, llvm.C_CONVENTION)
     signature.call_attributes = [("convergent", None), ("nounwind", None)]
     constraints = split_string(split_string(assembly.literals)[1])[0].split(",")
     outputs = [each for each in constraints if each.startswith("=") and "*" not in each[:3]]

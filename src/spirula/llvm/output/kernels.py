@@ -16,9 +16,10 @@ from spirula.grammar.enums import (
 from spirula.ir.graph import Block
 from spirula.ir.module import EntryPoint, Function
 from spirula.ir.values import Annotation, Inst, Type, unpack_string
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.bodies import export_body
 from spirula.llvm.output.constants import required_bits
-from spirula.llvm.output.program import CALL, SPIR_KERNEL, Routine
+from spirula.llvm.output.program import CALL, Routine
 from spirula.llvm.output.symbols import EXTERNAL, INTERNAL, Symbols
 from spirula.options import Options
 
@@ -86,7 +87,7 @@ class Kernels:
                 raise self._module.invalid(entry.function, message)
             routine = self._choose(entry, shares[entry.function] > 1)
             routine.name, routine.linkage = entry.name, EXTERNAL
-            routine.signature.convention = SPIR_KERNEL
+            routine.signature.convention = llvm.SPIR_KERNEL
             routine.signature.remove("sret")
             self._describe(entry, routine)
         self._symbols.drop_merged()
@@ -167,7 +168,7 @@ class Kernels:
         """Entry points and exported functions have separate names in SPIR-V, but not in LLVM."""
         taken = {entry.name for entry in self._module.entry_points}
         for routine in self._program.routines:
-            is_kernel = routine.signature.convention == SPIR_KERNEL
+            is_kernel = routine.signature.convention == llvm.SPIR_KERNEL
             if routine.is_defined and not is_kernel and routine.name in taken:
                 routine.linkage = INTERNAL
 

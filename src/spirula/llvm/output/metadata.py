@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
+from spirula.llvm import vocabulary as llvm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,11 +15,6 @@ if TYPE_CHECKING:
 # The opcodes of the type `metadata`, and of an argument that has it.
 TYPE_METADATA: Final = 0x30100
 _METADATA_ARGUMENT: Final = 0x30101
-
-_NODE: Final = 3
-_DISTINCT_NODE: Final = 5
-_LOCATION: Final = 7
-_ARGUMENT_LIST: Final = 46
 
 
 class Metadata:
@@ -60,7 +56,7 @@ class Node(Metadata):
 
     def code(self) -> int:
         """The code of its bitcode record."""
-        return _DISTINCT_NODE if self.is_distinct else _NODE
+        return llvm.METADATA_DISTINCT_NODE if self.is_distinct else llvm.METADATA_NODE
 
     def record(self, operands: list[int]) -> list[int]:
         """The fields of its record, given each operand's id plus one, or 0 for null."""
@@ -94,7 +90,7 @@ class DebugLocation(Node):
         return f"!DILocation({place}, scope: {operands[0]}{inlined})"
 
     def code(self) -> int:
-        return _LOCATION
+        return llvm.METADATA_LOCATION
 
     def record(self, operands: list[int]) -> list[int]:
         return [int(self.is_distinct), self.line, self.column, operands[0] - 1, operands[1], 0]
@@ -107,7 +103,7 @@ class ArgumentList(Node):
         return "!DIArgList(" + ", ".join(operands) + ")"
 
     def code(self) -> int:
-        return _ARGUMENT_LIST
+        return llvm.METADATA_ARGUMENT_LIST
 
     def record(self, operands: list[int]) -> list[int]:
         return [operand - 1 for operand in operands]

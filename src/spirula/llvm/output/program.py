@@ -56,21 +56,9 @@ SIGNATURE_SHIFT: Final = 8
 
 # Of a composite that is replicated or copied part by part. A type can have exponentially many.
 MAX_PARTS: Final = 1 << 16
-C_CONVENTION: Final = 0
-SPIR_FUNC: Final = 75
-SPIR_KERNEL: Final = 76
 
 # A name with nothing, a number or a type. With a string, it is an attribute that LLVM only carries.
 Attribute = tuple[str, int | LlvmType | str | None]
-# LLVM's own attributes that may be written, with their numbers in bitcode.
-ATTRIBUTE_CODES: Final = {
-    "align": 1, "alwaysinline": 2, "byval": 3, "inlinehint": 4, "minsize": 6, "noalias": 9,
-    "nobuiltin": 10, "nocapture": 11, "noduplicate": 12, "noimplicitfloat": 13, "noinline": 14,
-    "noreturn": 17, "nounwind": 18, "optsize": 19, "readnone": 20, "readonly": 21, "signext": 24,
-    "sret": 29, "zeroext": 34, "cold": 36, "optnone": 37, "convergent": 43, "norecurse": 48,
-    "speculatable": 53, "strictfp": 54, "willreturn": 61, "nofree": 62, "nosync": 63, "nomerge": 66,
-    "null_pointer_is_valid": 67, "mustprogress": 70, "nocallback": 71, "hot": 72, "elementtype": 77,
-}  # fmt: skip
 
 
 class Signature:

@@ -12,14 +12,12 @@ from spirula.grammar.enums import (
 )
 from spirula.ir.module import Function
 from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type, unpack_string
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.constants import ConstantPool
 from spirula.llvm.output.decorations import DECORATIONS, Decorator, is_alignment
 from spirula.llvm.output.metadata import Metadata
 from spirula.llvm.output.names import Names
 from spirula.llvm.output.program import (
-    C_CONVENTION,
-    SPIR_FUNC,
-    SPIR_KERNEL,
     Attribute,
     Program,
     Routine,
@@ -27,7 +25,7 @@ from spirula.llvm.output.program import (
     Symbol,
     Variable,
 )
-from spirula.llvm.output.types import ARRAY, INTEGER, POINTER, LlvmType
+from spirula.llvm.output.types import LlvmType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -134,7 +132,7 @@ class Symbols:
             linkage = "available_externally"
         is_intrinsic = not is_defined and name.startswith("llvm.")
         parameters = [table.of(parameter.type) for parameter in function.parameters]
-        convention = C_CONVENTION if is_intrinsic else SPIR_FUNC
+        convention = llvm.C_CONVENTION if is_intrinsic else llvm.SPIR_FUNC
         signature = Signature(table.of(function.result_type), parameters, convention)
         signature.is_variadic = name == "printf" and not is_defined
         function.mark = self.program.add_signature(signature)
@@ -275,20 +273,23 @@ def _link(symbol: Inst) -> tuple[str, str]:
 
 def _is_list(name: str, held: LlvmType) -> bool:
     """Whether it has the type that LLVM requires of the one of `_LISTS` with this name."""
-    if held.kind != ARRAY:
+    if held.kind != llvm.TYPE_ARRAY:
         return False
     row = held.members[0]
     if name.endswith("used"):
-        return row.kind == POINTER
+        return row.kind == llvm.TYPE_POINTER
     kinds = [field.kind for field in row.members]
     numbers = [field.numbers for field in row.members[:2]]
-    return kinds == [INTEGER, POINTER, POINTER] and numbers == [[32], [0]]
+    return kinds == [llvm.TYPE_INTEGER, llvm.TYPE_POINTER, llvm.TYPE_POINTER] and numbers == [
+        [32],
+        [0],
+    ]
 
 
 def _is_kernel_called(imported: Symbol, owner: Symbol) -> bool:
     if not isinstance(imported, Routine) or not isinstance(owner, Routine):
         return False
-    return imported.signature.calls > 0 and owner.signature.convention == SPIR_KERNEL
+    return imported.signature.calls > 0 and owner.signature.convention == llvm.SPIR_KERNEL
 
 
 def _function_attributes(function: Function) -> list[Attribute]:

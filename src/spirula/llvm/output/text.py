@@ -6,7 +6,7 @@ from spirula.grammar import op
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
-from spirula.llvm.output import types as kinds
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.metadata import Argument, ArgumentList, Metadata, Node, String, Value
 from spirula.llvm.output.program import (
     ADDRESS,
@@ -28,8 +28,6 @@ from spirula.llvm.output.program import (
     SELECT,
     SHUFFLE,
     SIGNATURE_SHIFT,
-    SPIR_FUNC,
-    SPIR_KERNEL,
     VOLATILE,
     Attribute,
     Program,
@@ -38,15 +36,6 @@ from spirula.llvm.output.program import (
     has_result,
 )
 from spirula.llvm.output.text_values import Speller, identifier, metadata_name, quoted
-from spirula.llvm.vocabulary import (
-    CASTS,
-    FAST,
-    FIRST_INTEGER_PREDICATE,
-    FLOAT_OPERATORS,
-    FLOAT_PREDICATES,
-    INTEGER_OPERATORS,
-    INTEGER_PREDICATES,
-)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +43,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-_CONVENTIONS: Final = {SPIR_FUNC: " spir_func", SPIR_KERNEL: " spir_kernel"}
+_CONVENTIONS: Final = {llvm.SPIR_FUNC: " spir_func", llvm.SPIR_KERNEL: " spir_kernel"}
 _WRAPS: Final[tuple[str, ...]] = ("", " nuw", " nsw", " nuw nsw")
 _FAST_MATH_WORDS: Final = ("nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
 # The forms that are a word, flags, and then each operand with its type.
@@ -108,8 +97,8 @@ class _Writer:
         speller = self._speller
         lines = []
         for type in self._program.types.all:
-            if type.kind == kinds.STRUCT or type.kind == kinds.OPAQUE:
-                body = speller.struct_body(type) if type.kind == kinds.STRUCT else "opaque"
+            if type.kind == llvm.TYPE_STRUCT or type.kind == llvm.TYPE_OPAQUE:
+                body = speller.struct_body(type) if type.kind == llvm.TYPE_STRUCT else "opaque"
                 lines.append(f"{speller.llvm_type(type)} = type {body}")
         return [*lines, ""] if lines else lines
 
@@ -204,7 +193,9 @@ class _Writer:
         speller = self._speller
         form, args, flags = inst.op, inst.args, inst.flags
         if CAST <= form < COMPARE:
-            return f"{CASTS[form - CAST]} {speller.typed(args[0])} to {speller.type(inst.type)}"
+            return (
+                f"{llvm.CASTS[form - CAST]} {speller.typed(args[0])} to {speller.type(inst.type)}"
+            )
         if form < NEGATE:
             return f"{_operator(form, flags)} {speller.typed(args[0])}, {speller.value(args[1])}"
         if form == ADDRESS:
@@ -314,16 +305,16 @@ def _name_values(values: list[Inst], names: list[str], count: int) -> int:
 
 def _operator(form: i64, flags: i64) -> str:
     if form < FLOAT_BINARY:
-        return INTEGER_OPERATORS[form - BINARY] + _WRAPS[flags]
+        return llvm.INTEGER_OPERATORS[form - BINARY] + _WRAPS[flags]
     if form < CAST:
-        return FLOAT_OPERATORS[form - FLOAT_BINARY] + _fast_math(flags)
+        return llvm.FLOAT_OPERATORS[form - FLOAT_BINARY] + _fast_math(flags)
     predicate = form - COMPARE
-    if predicate < FIRST_INTEGER_PREDICATE:
-        return f"fcmp{_fast_math(flags)} {FLOAT_PREDICATES[predicate]}"
-    return f"icmp {INTEGER_PREDICATES[predicate - FIRST_INTEGER_PREDICATE]}"
+    if predicate < llvm.FIRST_INTEGER_PREDICATE:
+        return f"fcmp{_fast_math(flags)} {llvm.FLOAT_PREDICATES[predicate]}"
+    return f"icmp {llvm.INTEGER_PREDICATES[predicate - llvm.FIRST_INTEGER_PREDICATE]}"
 
 
 def _fast_math(flags: i64) -> str:
-    if not flags or flags == FAST:
+    if not flags or flags == llvm.FAST:
         return " fast" if flags else ""
     return "".join([f" {word}" for bit, word in enumerate(_FAST_MATH_WORDS) if flags & 2 << bit])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.constants import float_bits, float_value, sign_extended
 from spirula.ir.values import Inst, Type, split_string
-from spirula.llvm.output import types as kinds
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.names import encoded
 from spirula.llvm.output.program import (
     ADDRESS,
@@ -18,19 +18,18 @@ from spirula.llvm.output.program import (
     Symbol,
 )
 from spirula.llvm.output.types import LlvmType
-from spirula.llvm.vocabulary import CASTS, INTEGER_OPERATORS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
 _WORDS: Final = {
-    kinds.VOID: "void",
-    kinds.HALF: "half",
-    kinds.BFLOAT: "bfloat",
-    kinds.FLOAT: "float",
-    kinds.DOUBLE: "double",
-    kinds.METADATA: "metadata",
+    llvm.TYPE_VOID: "void",
+    llvm.TYPE_HALF: "half",
+    llvm.TYPE_BFLOAT: "bfloat",
+    llvm.TYPE_FLOAT: "float",
+    llvm.TYPE_DOUBLE: "double",
+    llvm.TYPE_METADATA: "metadata",
 }
 _NAME_CHARACTERS: Final = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._$-"
 # Text repeats a constant's parts at each use, which can make a small one exponentially long.
@@ -100,23 +99,25 @@ class Speller:
         kind = type.kind
         if kind in _WORDS:
             return _WORDS[kind]
-        if kind == kinds.STRUCT or kind == kinds.OPAQUE:
+        if kind == llvm.TYPE_STRUCT or kind == llvm.TYPE_OPAQUE:
             return f"%{identifier(type.name)}"
-        if kind == kinds.LITERAL_STRUCT:
+        if kind == llvm.TYPE_LITERAL_STRUCT:
             return self.struct_body(type)
         members = [self._types[member.index] for member in type.members]
-        if kind == kinds.TARGET:
+        if kind == llvm.TYPE_TARGET:
             numbers = [str(number) for number in type.numbers]
             return f"target({', '.join([quoted(type.name), *members, *numbers])})"
         number = type.numbers[0]
-        if kind == kinds.INTEGER:
+        if kind == llvm.TYPE_INTEGER:
             return f"i{number}"
-        if kind == kinds.POINTER:
+        if kind == llvm.TYPE_POINTER:
             return f"ptr addrspace({number})" if number else "ptr"
-        if kind == kinds.FUNCTION:
+        if kind == llvm.TYPE_FUNCTION:
             return f"{members[0]} ({', '.join(members[1:] + ['...'] * number)})"
         return (
-            f"<{number} x {members[0]}>" if kind == kinds.VECTOR else f"[{number} x {members[0]}]"
+            f"<{number} x {members[0]}>"
+            if kind == llvm.TYPE_VECTOR
+            else f"[{number} x {members[0]}]"
         )
 
     def struct_body(self, type: LlvmType) -> str:
@@ -144,7 +145,7 @@ class Speller:
         if opcode == op.ConstantTrue or opcode == op.ConstantFalse:
             return "true" if opcode == op.ConstantTrue else "false"
         if opcode == op.ConstantNull:
-            return "null" if type.kind == kinds.POINTER else "zeroinitializer"
+            return "null" if type.kind == llvm.TYPE_POINTER else "zeroinitializer"
         if opcode == ASSEMBLY:
             code, rest = split_string(constant.literals)
             effects = "sideeffect " if constant.flags else ""
@@ -163,9 +164,9 @@ class Speller:
 
     def _whole(self, constant: Inst, type: LlvmType) -> str:
         parts = constant.args
-        if type.kind == kinds.VECTOR:
+        if type.kind == llvm.TYPE_VECTOR:
             return f"<{self.all_typed(parts)}>"
-        if type.kind != kinds.ARRAY:
+        if type.kind != llvm.TYPE_ARRAY:
             return _braced(self.all_typed(parts), type)
         if constant.type.element.width == 8 and all(part.op == op.Constant for part in parts):
             return "c" + _quoted_bytes(bytes([part.literals[0] for part in parts]))
@@ -177,8 +178,10 @@ class Speller:
             word = "getelementptr inbounds" if constant.literals[1] else "getelementptr"
             return f"{word} ({self.type(args[0].type)}, {self.all_typed(args[1:])})"
         if form >= CAST:
-            return f"{CASTS[form - CAST]} ({self.typed(args[0])} to {self.type(constant.type)})"
-        return f"{INTEGER_OPERATORS[form - BINARY]} ({self.all_typed(args)})"
+            return (
+                f"{llvm.CASTS[form - CAST]} ({self.typed(args[0])} to {self.type(constant.type)})"
+            )
+        return f"{llvm.INTEGER_OPERATORS[form - BINARY]} ({self.all_typed(args)})"
 
 
 def _braced(inside: str, struct: LlvmType) -> str:
@@ -187,11 +190,11 @@ def _braced(inside: str, struct: LlvmType) -> str:
 
 
 def _number(type: LlvmType, bits: int) -> str:
-    if type.kind == kinds.INTEGER:
+    if type.kind == llvm.TYPE_INTEGER:
         return str(sign_extended(bits, type.numbers[0]))
-    if type.kind == kinds.HALF or type.kind == kinds.BFLOAT:
-        return f"0x{'H' if type.kind == kinds.HALF else 'R'}{bits:04X}"
-    if type.kind == kinds.FLOAT:  # It is written as the double of the same value, or payload.
+    if type.kind == llvm.TYPE_HALF or type.kind == llvm.TYPE_BFLOAT:
+        return f"0x{'H' if type.kind == llvm.TYPE_HALF else 'R'}{bits:04X}"
+    if type.kind == llvm.TYPE_FLOAT:  # It is written as the double of the same value, or payload.
         if bits >> 23 & 0xFF == 0xFF:
             bits = bits >> 31 << 63 | 0x7FF << 52 | (bits & 0x7FFFFF) << 29
         else:

@@ -7,7 +7,9 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPEncoding, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
+from spirula.ir.types import ADDRESS_SPACES
 from spirula.ir.values import Type, unpack_string
+from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.metadata import TYPE_METADATA
 from spirula.llvm.output.names import Names
 
@@ -17,35 +19,13 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-# The kinds of type, by the codes of their records.
-VOID: Final = 2
-FLOAT: Final = 3
-DOUBLE: Final = 4
-OPAQUE: Final = 6
-INTEGER: Final = 7
-HALF: Final = 10
-ARRAY: Final = 11
-VECTOR: Final = 12
-METADATA: Final = 16
-LITERAL_STRUCT: Final = 18
-STRUCT: Final = 20
-FUNCTION: Final = 21
-BFLOAT: Final = 23
-POINTER: Final = 25
-TARGET: Final = 26
 
-_FLOATS: Final = {16: HALF, 32: FLOAT, 64: DOUBLE}
+_FLOATS: Final = {16: llvm.TYPE_HALF, 32: llvm.TYPE_FLOAT, 64: llvm.TYPE_DOUBLE}
+# LLVM's functions are in address space 0.
 _ADDRESS_SPACES: Final = {
-    StorageClass.Function: 0,
+    **ADDRESS_SPACES,
     StorageClass.Private: 0,
     StorageClass.CodeSectionINTEL: 0,
-    StorageClass.CrossWorkgroup: 1,
-    StorageClass.UniformConstant: 2,
-    StorageClass.Workgroup: 3,
-    StorageClass.Generic: 4,
-    StorageClass.DeviceOnlyALTERA: 5,
-    StorageClass.HostOnlyALTERA: 6,
-    StorageClass.Input: 7,
 }
 # The name of each target type, and the address space of the pointer that OpenCL has for it.
 _NO_POINTER: Final = -1
@@ -78,9 +58,14 @@ class LlvmType:
         self.members = members
         self.numbers = numbers
         self.name = name
-        self.is_sized = kind not in (VOID, OPAQUE, METADATA, FUNCTION)
-        self.has_zero = kind != TARGET or name != "spirv.Image"
-        if kind != TARGET:
+        self.is_sized = kind not in (
+            llvm.TYPE_VOID,
+            llvm.TYPE_OPAQUE,
+            llvm.TYPE_METADATA,
+            llvm.TYPE_FUNCTION,
+        )
+        self.has_zero = kind != llvm.TYPE_TARGET or name != "spirv.Image"
+        if kind != llvm.TYPE_TARGET:
             for member in members:
                 self.is_sized = self.is_sized and member.is_sized
                 self.has_zero = self.has_zero and member.has_zero
@@ -110,7 +95,7 @@ class TypeTable:
         return result
 
     def function(self, result: LlvmType, parameters: list[LlvmType], variadic: bool) -> LlvmType:
-        return self._get(FUNCTION, [result, *parameters], [int(variadic)])
+        return self._get(llvm.TYPE_FUNCTION, [result, *parameters], [int(variadic)])
 
     def address_space(self, storage_class: int) -> int:
         if storage_class not in _ADDRESS_SPACES:
@@ -142,30 +127,32 @@ class TypeTable:
     def _convert(self, type: Type) -> LlvmType:
         opcode = type.op
         if type.is_pointer:
-            return self._get(POINTER, [], [self.address_space(type.space)])
+            return self._get(llvm.TYPE_POINTER, [], [self.address_space(type.space)])
         if opcode == op.TypeFunction:
-            return self._get(POINTER, [], [0])
+            return self._get(llvm.TYPE_POINTER, [], [0])
         if opcode == op.TypeFloat and not is_tiny_float(type):
             is_brain = type.literals[1:] == (FPEncoding.BFloat16KHR,)
-            return self._get(BFLOAT if is_brain else _FLOATS[type.width], [], [])
+            return self._get(llvm.TYPE_BFLOAT if is_brain else _FLOATS[type.width], [], [])
         if type.width:
-            return self._get(INTEGER, [], [type.width])
+            return self._get(llvm.TYPE_INTEGER, [], [type.width])
         if opcode == op.TypeVoid or opcode == TYPE_METADATA:
-            return self._get(VOID if opcode == op.TypeVoid else METADATA, [], [])
+            return self._get(
+                llvm.TYPE_VOID if opcode == op.TypeVoid else llvm.TYPE_METADATA, [], []
+            )
         if opcode == op.TypeVector:
-            return self._get(VECTOR, [self.of(type.element)], [type.count])
+            return self._get(llvm.TYPE_VECTOR, [self.of(type.element)], [type.count])
         if opcode in (op.TypeArray, op.TypeRuntimeArray, op.TypeMatrix):
             return self._array(type)
         if opcode == op.TypeStruct:
             return self._struct(type)
         if opcode == op.TypeOpaque:
             name = self._struct_names.claim(unpack_string(type.literals) or "opaque")
-            return self._get(OPAQUE, [], [0], name)
+            return self._get(llvm.TYPE_OPAQUE, [], [0], name)
         return self._handle(type)
 
     def _array(self, type: Type) -> LlvmType:
         self.check_stride(type, type.element)
-        return self._get(ARRAY, [self.of(type.element)], [type.count])
+        return self._get(llvm.TYPE_ARRAY, [self.of(type.element)], [type.count])
 
     def _struct(self, type: Type) -> LlvmType:
         if type.member_decorations:
@@ -174,8 +161,10 @@ class TypeTable:
         packed = [int(type.decoration(Decoration.CPacked) is not None)]
         # Intrinsics want literal structs. Nested ones could make the text exponentially long.
         if not type.name and all(each.scalar.width or each.is_pointer for each in type.members):
-            return self._get(LITERAL_STRUCT, members, packed)
-        return self._get(STRUCT, members, packed, self._struct_names.claim(type.name or "struct"))
+            return self._get(llvm.TYPE_LITERAL_STRUCT, members, packed)
+        return self._get(
+            llvm.TYPE_STRUCT, members, packed, self._struct_names.claim(type.name or "struct")
+        )
 
     def _check_members(self, struct: Type) -> None:
         from spirula.ir.printer import enumerant_name
@@ -198,7 +187,7 @@ class TypeTable:
             raise self._refusal(f"Op{opcode_name(type.op)}", "build the module without it")
         name, space = _HANDLES[type.op]
         if space != _NO_POINTER and not self._has_target_types:
-            return self._get(POINTER, [], [space])
+            return self._get(llvm.TYPE_POINTER, [], [space])
         described = type.element if type.op == op.TypeSampledImage else type
         numbers = list(described.literals)
         if described.op == op.TypeImage:  # One without an access qualifier is read only.
@@ -209,7 +198,7 @@ class TypeTable:
                 raise self._refusal(f"a {name} of unknown shape", "give it constants")
             numbers.append(bits & 0xFFFFFFFF)
         members = [self.of(member) for member in described.members]
-        return self._get(TARGET, members, numbers, f"spirv.{name}")
+        return self._get(llvm.TYPE_TARGET, members, numbers, f"spirv.{name}")
 
     def _refusal(self, what: str, help: str) -> Unsupported:
         return self._module.source.unsupported(0, f"{what} cannot be written as LLVM IR", help)

@@ -14,24 +14,15 @@ from __future__ import annotations
 
 from spirula.builtins.mangling import Layers
 from spirula.grammar import op
-from spirula.grammar.enums import FPEncoding, StorageClass
+from spirula.grammar.enums import FPEncoding
 from spirula.ir.constants import known_bits
+from spirula.ir.types import ADDRESS_SPACES
 from spirula.ir.values import Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_ADDRESS_SPACES: Final = {
-    StorageClass.CrossWorkgroup: 1,
-    StorageClass.UniformConstant: 2,
-    StorageClass.Workgroup: 3,
-    StorageClass.Generic: 4,
-    StorageClass.DeviceOnlyALTERA: 5,
-    StorageClass.HostOnlyALTERA: 6,
-    StorageClass.Input: 7,
-    StorageClass.CodeSectionINTEL: 9,
-}
 # By width: the name, and the letters of the signed and the unsigned type.
 _INTEGERS: Final = {8: ("char", "ch"), 16: ("short", "st"), 32: ("int", "ij"), 64: ("long", "lm")}
 _FLOATS: Final = {16: ("half", "Dh"), 32: ("float", "f"), 64: ("double", "d")}
@@ -40,7 +31,7 @@ _ENUMERATIONS: Final = {"o": "12memory_order", "c": "12memory_scope"}
 
 
 def address_space(pointer: Type) -> int:
-    return _ADDRESS_SPACES.get(pointer.space, 0)
+    return ADDRESS_SPACES.get(pointer.space, 0)
 
 
 def is_opencl_number(type: Type) -> bool:
