@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+import snippets
 import spirula
 from compute import host
 from compute.sheets import Sheet, operands
@@ -25,6 +26,21 @@ def arithmetic_faults(seed, target):
     module = arithmetic.module([program])
     words = host.run_words(module, program.words, runtime, program.name, 1, features=features)
     return program.differences(words)
+
+
+def ported_arithmetic_faults(seed):
+    """The route from a shader to WGSL, given the Vulkan shader that the program becomes."""
+    program = arithmetic.Program(seed, floats=(16, 32), **(C_TYPES if seed % 3 == 2 else {}))
+    shader = spirula.translate(arithmetic.module([program]), to="vulkan")
+    text = spirula.translate(shader.data, to="wgsl").text
+    words = webgpu.run_words(webgpu.STACKS[seed % 2], text, program.words, program.name)
+    return program.differences(words)
+
+
+@pytest.mark.executes
+def test_random_arithmetic_in_shaders(long_run):
+    for seed in range(2000 if long_run else 4):
+        assert not ported_arithmetic_faults(seed), seed
 
 
 @pytest.mark.executes
@@ -71,6 +87,21 @@ def test_half_arithmetic_is_rounded_at_each_step(features):
     cells = [f"half a = x, b = y; r = {expression}" for expression in wanted]
     sheet = Sheet(cells, columns, "float", "float")
     sheet.assert_exact(np.array(list(wanted.values()), "f4"), features=features)
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("stack", webgpu.STACKS)
+def test_half_constants_keep_their_bits(stack):
+    draw = random.Random(3).randrange
+    numbers = [0x0400, 0x7BFF, 0xA000, 0xB640, *[draw(0x0400, 0x7C00) for _ in range(60)]]
+    lines = ["%one = load half, ptr addrspace(1) %data"]
+    for at, bits in enumerate(numbers):
+        lines.append(f"%at{at} = getelementptr i32, ptr addrspace(1) %data, i32 {at}")
+        lines.append(f"%v{at} = fmul half %one, 0xH{bits:04X}")
+        lines.append(f"store half %v{at}, ptr addrspace(1) %at{at}, align 4")
+    source = snippets.kernel("\n".join(lines))
+    words = [0x3C00] * len(numbers)
+    assert host.run_words(source, words, stack, group=1, features=["float16"]) == numbers
 
 
 def kernel(body):

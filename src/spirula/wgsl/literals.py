@@ -10,9 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# The shortest decimals of these lie beyond the type's range, which compilers refuse.
-_LARGEST: Final = {32: (0x7F7FFFFF, "0x1.fffffep+127"), 16: (0x7BFF, "65504.0h")}
-_PRECISIONS: Final = {32: (".6g", ".7g", ".8g", ".9g"), 16: (".3g", ".4g", ".5g")}
+# The shortest decimal of the largest float lies beyond the type's range, which compilers refuse.
+_LARGEST: Final = 0x7F7FFFFF
+_SIGN: Final = 1 << 31
 
 
 def is_finite(type: Type, bits: int) -> bool:
@@ -31,18 +31,21 @@ def literal(type: Type, bits: int) -> str:
 
 
 def _float(bits: int, width: int) -> str:
-    sign = 1 << (width - 1)
-    largest, spelling = _LARGEST[width]
-    if bits & ~sign == largest:
-        return "-" + spelling if bits & sign else spelling
     value = float_value(bits, width)
+    if width == 16:  # Exactly, since Tint takes the neighbour that is nearer to zero.
+        return _decimal(value) + "h"
+    if bits & ~_SIGN == _LARGEST:
+        return "-0x1.fffffep+127" if bits & _SIGN else "0x1.fffffep+127"
     rounded = value
-    for precision in _PRECISIONS[width]:
+    for precision in (".6g", ".7g", ".8g", ".9g"):
         rounded = float(format(value, precision))
         if float_bits(rounded, width) == bits:
             break
-    text = repr(rounded).replace("e-0", "e-").replace("e+", "e")
-    return text if width == 32 else text + "h"
+    return _decimal(rounded)
+
+
+def _decimal(value: float) -> str:
+    return repr(value).replace("e-0", "e-").replace("e+", "e")
 
 
 def lane_values(constant: Inst | None) -> list[float]:
