@@ -394,3 +394,44 @@ def test_the_hosts_pointers_copied_among_the_kernels_own_are_refused(level, coun
     assert wgsl(source % "__builtin_memcpy(&table, in, 4)", level)
     with pytest.raises(spirula.Unsupported, match="a pointer that comes from a buffer"):
         wgsl(source % "__builtin_memcpy(&table, in, sizeof table)", level)
+
+
+SHARED_MEMORY = """
+    typedef union { char bytes[16]; global int *all[2]; } Either;
+    typedef struct Node { struct Node *next; int key; } Node;
+    typedef struct { int n; global int *all[40]; } Table;
+    typedef struct { int a, b; char bytes[16]; float more[8]; global int *all[2]; Either u; } Apart;
+"""
+FOLLOW_OWN = "s.all[i] = out; *s.all[out[1]] ="
+DOUBTFUL = [
+    f"Either s; __builtin_memcpy(&s, in, 16); {FOLLOW_OWN} 1",
+    f"Either s; for (int j = 0; j < out[2]; j++) s.bytes[j] = in[j]; {FOLLOW_OWN} 1",
+    f"Table s; for (char *to = (char *)&s; *in; to += 3) *to = *in++; {FOLLOW_OWN} 1",
+    "Table s[2]; __builtin_memcpy(s + i, in, sizeof *s); s->all[i] = out; *s->all[out[1]] = 1",
+    "Either s[4], *at = s; __builtin_memcpy(s, in, 64); s[i].all[0] = out;"
+    "while (at->bytes[9]) at += *in; *at->all[0] = 1",
+    "ulong s[2] = {given, given}; s[i] = (ulong)out; *(global int *)(s[out[1]] + 4) = 1",
+]
+SURE = [
+    "Node s[4] = {}, *at = s; s[i].key = *in; s[i].next = s + 3;"
+    "while (at->next) at = at->next; *out = at->key",
+    "Either s; __builtin_memcpy(&s, in, 16); s.all[i] = out; *out = s.bytes[out[1]]",
+    f"Either s; s.bytes[out[2]] = 7; {FOLLOW_OWN} 1",
+    f"Apart s; __builtin_memcpy(&s, in, 24); {FOLLOW_OWN} s.bytes[i] + s.a",
+    f"Apart s; s.bytes[i] = in[i]; s.more[i] = s.a = i; {FOLLOW_OWN} s.bytes[*in] + s.more[*in]",
+    f"Apart s; __builtin_memcpy(&s.u, in, 16); {FOLLOW_OWN} s.u.bytes[i]",
+    "ulong s[2] = {given}; s[i] = (ulong)out; *(global int *)((ulong)out + s[out[1]] % 4) = 1",
+]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_pointer_that_may_be_the_hosts_bytes_gives_a_warning(level):
+    source = SHARED_MEMORY + "".join(
+        f"kernel void k{at}(global int *out, global char *in, int i, ulong given) {{ {body}; }}\n"
+        for at, body in enumerate(DOUBTFUL + SURE)
+    )
+    module = compiled(source, level)
+    for at, body in enumerate(DOUBTFUL + SURE):
+        warnings = spirula.translate(module, to="vulkan", entry=f"k{at}").warnings
+        doubts = [each for each in warnings if "copied from the host" in each.message]
+        assert len(doubts) == (body in DOUBTFUL), body

@@ -18,7 +18,7 @@ from spirula.ir.values import Inst, Type
 from spirula.passes.logical.blocks import Splits
 from spirula.passes.logical.memory.chains import CASTS, CHAINS, Step, is_address
 from spirula.passes.logical.memory.offsets import Offset, find_units
-from spirula.passes.logical.memory.roots import FOREIGN, Origins, Root
+from spirula.passes.logical.memory.roots import DOUBTFUL, FOREIGN, Origins, Root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -284,6 +284,12 @@ class _Resolver:
                 "and shaders have no addresses"
             )
             raise self.module.unsupported(inst, message, "keep an index into a buffer instead")
+        if self.origins.mask(pointer) & DOUBTFUL:
+            message = (
+                "this pointer is read from memory that also holds bytes copied from the host, "
+                "and is taken to be one that the kernel stored"
+            )
+            self.module.warn_once(inst, message, "keep pointers in a variable of their own")
         address = self._address(pointer)
         roots = self.origins.targets(pointer)
         if inst.op != op.Load and inst.op != op.AtomicLoad:

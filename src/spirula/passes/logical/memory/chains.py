@@ -16,6 +16,7 @@ CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKH
 # From a pointer to a pointer, these change nothing: a root knows its own address space.
 CASTS: Final = (op.Bitcast, op.CopyObject, op.PtrCastToGeneric, op.GenericCastToPtr)
 _LONGEST_TRACE: Final = 16
+_LONGEST_ACCESS: Final = 128
 
 
 def is_address(type: Type) -> bool:
@@ -79,32 +80,61 @@ class Step:
                 self.terms.append(_factored(index, size))
 
 
-def declares_pointer(types: Types, pointer: Inst) -> bool:
-    """Whether it is seen to point into a variable, at a place that is declared as a pointer.
+class Place:
+    """Where a pointer is seen to point in a variable, and what the variable's type has there."""
 
-    An index that is not known is taken to stay in its array. A union may hold anything.
-    """
-    offset = 0
-    for _ in range(_LONGEST_TRACE):
-        if pointer.op in CHAINS:
-            offset += Step(types, pointer).constant
-            pointer = pointer.args[1]
-        elif pointer.op in CASTS:
-            pointer = pointer.args[0]
-    if pointer.op != op.UntypedVariableKHR:
-        return False
-    type = pointer.args[0].type
-    while type.op in (op.TypeArray, op.TypeStruct) and not is_union(type):
-        if not 0 <= offset < types.size(type):
+    def __init__(self, types: Types, pointer: Inst) -> None:
+        self._types = types
+        self._offset = 0
+        # The bytes by which each index that is not known moves it.
+        self._scales: list[int] = []
+        for _ in range(_LONGEST_TRACE):
+            if pointer.op in CHAINS:
+                step = Step(types, pointer)
+                self._offset += step.constant
+                self._scales.extend([scale for _, scale in step.terms])
+                pointer = pointer.args[1]
+            elif pointer.op in CASTS:
+                pointer = pointer.args[0]
+        self._whole = pointer.args[0].type if pointer.op == op.UntypedVariableKHR else None
+
+    def is_known(self) -> bool:
+        return self._whole is not None
+
+    def is_pointer(self) -> bool:
+        """An index that is not known is taken to stay in its array. A union may hold anything."""
+        path = self._path(self._offset)
+        return bool(path) and path[-1].is_pointer
+
+    def is_apart_from_pointers(self, size: int) -> bool:
+        """Whether so many bytes here lie outside all that is declared as a pointer."""
+        arrays = [type for type in self._path(self._offset) if type.op == op.TypeArray]
+        strides = [self._types.size(type.element) for type in arrays]
+        for scale in self._scales:
+            # An index that steps over no array's elements may lead anywhere, as in a copy's loop.
+            if scale < size or all(scale % stride for stride in strides):
+                return False
+        if size > _LONGEST_ACCESS:
             return False
-        if type.op == op.TypeArray:
-            type = type.element
-            offset %= types.size(type)
-        else:
-            starts = types.offsets(type)[: len(type.members)]
-            member = max([n for n, start in enumerate(starts) if start <= offset])
-            type, offset = type.members[member], offset - starts[member]
-    return type.is_pointer and offset < types.size(type)
+        paths = [self._path(self._offset + at) for at in range(0, size, 4)]
+        return all(path and not path[-1].is_pointer for path in paths)
+
+    def _path(self, offset: int) -> list[Type]:
+        """The types around an offset, from the variable's inwards. Padding ends in its struct."""
+        type, types = self._whole, self._types
+        path: list[Type] = []
+        while type is not None and 0 <= offset < types.size(type):
+            path.append(type)
+            if type.op == op.TypeArray:
+                type = type.element
+                offset %= types.size(type)
+            elif type.op == op.TypeStruct and not is_union(type):
+                starts = types.offsets(type)[: len(type.members)]
+                member = max([n for n, start in enumerate(starts) if start <= offset])
+                type, offset = type.members[member], offset - starts[member]
+            else:
+                break
+        return path
 
 
 def is_union(type: Type) -> bool:

@@ -1,6 +1,6 @@
 """Finds, by forward data flow, the arguments and variables that each pointer may point into.
 
-A set of origins is a mask: the three flags below, then the number of a set of roots. If a function
+A set of origins is a mask: the flags below, then the number of a set of roots. If a function
 makes a pointer from an integer, origins are followed through integers and through memory too, where
 all that one root holds counts as one value.
 """
@@ -12,9 +12,10 @@ from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.module import Function, Module
+from spirula.ir.types import nested_types
 from spirula.ir.values import Inst
 from spirula.passes.growth import Growth
-from spirula.passes.logical.memory.chains import CASTS, CHAINS, declares_pointer, is_address
+from spirula.passes.logical.memory.chains import CASTS, CHAINS, Place, is_address, is_union
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +26,13 @@ NULL: Final = 1
 FOREIGN: Final = 2
 # Read from memory or a struct that holds such numbers too, presumably in other fields.
 _MIXED: Final = 4
-_FLAGS: Final = 7
-_SET_SHIFT: Final = 3
+# Perhaps made only of the host's bytes. It comes beside one of the two above, and with `_MIXED`
+# only the kernel's logic tells them from its own pointers.
+DOUBTFUL: Final = 8
+# Of a root's contents only: the host's bytes are there, but not where its type has a pointer.
+_ASIDE: Final = 16
+_FLAGS: Final = 31
+_SET_SHIFT: Final = 5
 
 # Pointers that may each point into many objects make work that is quadratic. These bound the steps
 # of the data flow and the cases of all accesses: so many, and so many more for each instruction.
@@ -141,6 +147,7 @@ class Origins:
         self._users: dict[Inst, list[Inst]] = {}
         self._contents: dict[Root, int] = {}
         self._readers: dict[Root, dict[Inst, None]] = {}
+        self._has_plain_links: dict[Root, bool] = {}
         # The roots whose contents have grown in this round.
         self._changed: dict[Root, None] = {}
         followed = function.instructions()
@@ -168,6 +175,8 @@ class Origins:
             return self.roots.of[value].mask
         if value.op == op.Undef:
             return 0
+        if value.op == op.FunctionParameter:
+            return FOREIGN | DOUBTFUL
         return NULL if value.op == op.ConstantNull or known_bits(value) == 0 else FOREIGN
 
     def only_root(self, pointer: Inst) -> Root | None:
@@ -226,7 +235,11 @@ class Origins:
         flags = FOREIGN | _MIXED
         for mask in masks:
             flags &= mask | _MIXED if mask & (FOREIGN | NULL) else mask
-        return self.roots.union(masks, inst) & ~_FLAGS | (FOREIGN if flags & FOREIGN else flags)
+        whole = self.roots.union(masks, inst)
+        flags = FOREIGN if flags & FOREIGN else flags
+        if flags and all(mask & (FOREIGN | DOUBTFUL) for mask in masks):
+            flags |= whole & DOUBTFUL
+        return whole & ~_FLAGS | flags
 
     def _as_field(self, value: Inst) -> int:
         mask = self.mask(value)
@@ -238,8 +251,8 @@ class Origins:
         if not is_address(inst.args[0].type):
             return FOREIGN
         written = self.roots.union([self._as_field(value) for value in inst.args[1:]], inst)
-        if inst.op == op.Store and self._copies_foreign_pointer(inst):
-            written |= FOREIGN
+        if inst.op == op.Store:
+            written = written & ~DOUBTFUL | self._hosts_bytes(inst)
         read = [self.mask(inst.args[0]) & FOREIGN]
         for root in self.targets(inst.args[0]):
             if root not in self._contents:
@@ -251,20 +264,41 @@ class Origins:
                 self._changed[root] = None
             if inst.op != op.Store:
                 self._readers[root][inst] = None
-                read.append(contents)
+                is_doubtful = contents & _ASIDE and not self._reads_as_declared(inst, root)
+                read.append(contents & ~_ASIDE | (DOUBTFUL if is_doubtful else 0))
         return self.roots.union(read, inst)
 
-    def _copies_foreign_pointer(self, store: Inst) -> bool:
-        """Whether it moves the host's bytes to where a variable's type has a pointer."""
-        pointer, value = store.args[0], store.args[1]
-        is_copy = value.op == op.Load and self.mask(value) & FOREIGN != 0
-        return is_copy and declares_pointer(self.roots.module.types, pointer)
+    def _reads_as_declared(self, load: Inst, root: Root) -> bool:
+        """Whether a pointer that it reads comes from a place that is declared as one."""
+        place = Place(self.roots.module.types, load.args[0])
+        if place.is_known():
+            return place.is_pointer()
+        # A list's walk reads its links, unless the type leaves room for doubt.
+        if root not in self._has_plain_links:
+            types = nested_types(root.origin.args[0].type)
+            has_pointers = any(type.is_pointer for type in types)
+            self._has_plain_links[root] = has_pointers and not any(map(is_union, types))
+        return self._has_plain_links[root]
+
+    def _hosts_bytes(self, store: Inst) -> int:
+        """What a store adds to its root's contents, if it moves bytes that the host gave."""
+        types, value = self.roots.module.types, store.args[1]
+        mask = self.mask(value)
+        is_loaded = value.op == op.Load and mask & FOREIGN != 0
+        if not is_loaded and not mask & DOUBTFUL:
+            return 0
+        place = Place(types, store.args[0])
+        if is_loaded and place.is_pointer():
+            return FOREIGN
+        if not mask & DOUBTFUL:
+            return 0
+        return _ASIDE if place.is_apart_from_pointers(types.size(value.type)) else DOUBTFUL
 
     def _first_contents(self, root: Root) -> int:
         if root.space == StorageClass.Workgroup:
             return _MIXED
         if root.is_argument:
-            return FOREIGN
+            return FOREIGN | DOUBTFUL
         masks: list[int] = []
         pending = root.origin.args[1:]
         seen = set(pending)
