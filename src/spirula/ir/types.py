@@ -236,6 +236,11 @@ def nested_types(type: Type) -> list[Type]:
     return found
 
 
+def is_tiny_float(type: Type) -> bool:
+    """LLVM has no float of eight bits or fewer, and holds one in an integer."""
+    return type.op == op.TypeFloat and type.width <= 8
+
+
 def round_up(value: int, multiple: int) -> int:
     return (value + multiple - 1) // multiple * multiple
 

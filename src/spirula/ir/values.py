@@ -21,6 +21,7 @@ from spirula.grammar import op
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
     from typing import Final
 
     from mypy_extensions import i64
@@ -139,6 +140,15 @@ class Location:
         # inlined to bring it here. Each inlined call is an object of its own.
         self.scope: Entity | None = None
         self.inlined_at: Location | None = None
+
+    def calls_outside(self, known: Container[Location | None]) -> list[Location]:
+        """The calls that it is inlined at, outermost first, up to the first that is `known`."""
+        calls: list[Location] = []
+        call = self.inlined_at
+        while call is not None and call not in known:
+            calls.append(call)
+            call = call.inlined_at
+        return calls[::-1]
 
 
 class Inst:

@@ -6,6 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import MemoryAccess
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
+from spirula.ir.types import is_tiny_float
 from spirula.ir.values import Inst, Type
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output import composites
@@ -40,7 +41,6 @@ from spirula.llvm.output.program import (
     encode_alignment,
 )
 from spirula.llvm.output.symbols import Symbols
-from spirula.llvm.output.types import is_tiny_float
 from spirula.llvm.vocabulary import BITCAST, FPEXT, FPTRUNC, INBOUNDS, SEXT, TRUNC, ZEXT
 
 TYPE_CHECKING = False

@@ -78,12 +78,7 @@ class _Bodies:
     def _location(self, location: Location) -> DebugLocation:
         found = self._locations.get(location)
         if found is None:
-            chain: list[Location] = []
-            call = location.inlined_at
-            while call is not None and call not in self._calls:
-                chain.append(call)
-                call = call.inlined_at
-            for link in reversed(chain):
+            for link in location.calls_outside(self._calls):
                 self._calls[link] = self._make_location(link, True)
             found = self._locations[location] = self._make_location(location, False)
         return found

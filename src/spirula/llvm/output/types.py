@@ -7,7 +7,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPEncoding, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
-from spirula.ir.types import ADDRESS_SPACES
+from spirula.ir.types import ADDRESS_SPACES, is_tiny_float
 from spirula.ir.values import Type, unpack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.output.metadata import TYPE_METADATA
@@ -202,8 +202,3 @@ class TypeTable:
 
     def _refusal(self, what: str, help: str) -> Unsupported:
         return self._module.source.unsupported(0, f"{what} cannot be written as LLVM IR", help)
-
-
-def is_tiny_float(type: Type) -> bool:
-    """LLVM has no float of eight bits or fewer, and holds one in an integer."""
-    return type.op == op.TypeFloat and type.width <= 8

@@ -106,12 +106,7 @@ class _BodyWriter:
             self._out.append(maker.make(layouts.LINE if line else layouts.NO_LINE, line))
 
     def _scope_of(self, location: Location) -> list[Operand]:
-        chain: list[Location] = []
-        call = location.inlined_at
-        while call is not None and call not in self._calls:
-            chain.append(call)
-            call = call.inlined_at
-        for call in reversed(chain):
+        for call in location.calls_outside(self._calls):
             operands = [call.line, *self._known_scope(call)]
             self._calls[call] = self._maker.add(layouts.INLINED_AT, operands)
         return self._known_scope(location)

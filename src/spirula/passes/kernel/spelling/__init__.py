@@ -10,7 +10,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.types import is_tiny_float
+from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.kernel.spelling.classify import spell
 from spirula.passes.kernel.spelling.speller import Speller
@@ -106,14 +107,9 @@ def _is_plain(inst: Inst) -> bool:
 
 
 def _is_plain_conversion(inst: Inst) -> bool:
-    if _is_tiny_float(inst.type.scalar) or _is_tiny_float(inst.args[0].type.scalar):
+    if is_tiny_float(inst.type.scalar) or is_tiny_float(inst.args[0].type.scalar):
         return False
     return inst.decorations is None or (
         inst.decoration(Decoration.FPRoundingMode) is None
         and inst.decoration(Decoration.SaturatedConversion) is None
     )
-
-
-def _is_tiny_float(type: Type) -> bool:
-    """LLVM holds these as integers."""
-    return type.op == op.TypeFloat and type.width < 16

@@ -10,6 +10,7 @@ from spirula.builtins.intrinsics import INTRINSICS
 from spirula.builtins.rows import BITS, FLOAT, fits
 from spirula.grammar import op
 from spirula.ir.module import Function, Module
+from spirula.ir.types import is_tiny_float
 from spirula.ir.values import Inst
 from spirula.passes.kernel.spelling.names import intrinsic_suffix
 from spirula.passes.kernel.spelling.speller import symbol_of
@@ -96,8 +97,8 @@ def _check_type(module: Module, function: Function, symbol: str) -> bool:
         kind, shape = _OVERLOADED[stem]
         if suffix.endswith("bf16"):  # `fits` knows only IEEE's floats.
             return False
-        is_tiny = kind == FLOAT and types[0].scalar.width < 16  # An integer, to LLVM.
-        is_right = fits(shape, kind, types) and not is_tiny and suffix == intrinsic_suffix(types[0])
+        has_shape = fits(shape, kind, types) and not is_tiny_float(types[0].scalar)
+        is_right = has_shape and suffix == intrinsic_suffix(types[0])
     else:
         return False
     if not is_right:
