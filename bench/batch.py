@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import workloads
+from tables import print_table
 
 from referees import tools
 
@@ -74,16 +75,18 @@ def memory_over_calls(spirula, calls=10_000, collector="on"):
 
 def print_batch_table(spirula, shaders=2000, runs=3):
     """A tenth of the shaders is there to show that memory is flat."""
-    print("| Shaders | s, `-j 1` | s, `-j 2` | Ratio | MiB, `-j 1` | MiB, `-j 2` |")
-    print("|--:" * 6 + "|")
+    rows = []
     for count in (shaders // 10, shaders):
         one, two = batch_costs(spirula, count, runs)
-        times = f"{one.seconds:.2f} | {two.seconds:.2f} | {two.seconds / one.seconds:.2f}"
-        print(f"| {count} | {times} | {one.mebibytes:.1f} | {two.mebibytes:.1f} |", flush=True)
+        times = [f"{each:.2f}" for each in (one.seconds, two.seconds, two.seconds / one.seconds)]
+        rows.append([str(count), *times, f"{one.mebibytes:.1f}", f"{two.mebibytes:.1f}"])
+    head = ["Shaders", "s, `-j 1`", "s, `-j 2`", "Ratio", "MiB, `-j 1`", "MiB, `-j 2`"]
+    print_table(head, rows, 0)
 
 
 def print_calls_table(spirula, calls=10_000):
-    print(f"| Collector | MiB at the start | MiB after {calls:,} calls |\n|---|--:|--:|")
-    for collector in ("on", "off"):
-        before, after = memory_over_calls(spirula, calls, collector)
-        print(f"| {collector} | {before:.1f} | {after:.1f} |", flush=True)
+    rows = [
+        [collector, *(f"{size:.1f}" for size in memory_over_calls(spirula, calls, collector))]
+        for collector in ("on", "off")
+    ]
+    print_table(["Collector", "MiB at the start", f"MiB after {calls:,} calls"], rows, 1)

@@ -5,8 +5,9 @@ python bench/run.py [--part PART]... [--size SIZE]... [--route TEXT] [--runs N] 
 
 import argparse
 import json
-import statistics
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -14,20 +15,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 import batch
 import peers
 import workloads
+from tables import print_table
 
-from referees import Missing, tools
+from referees import Missing
 
 PARTS = ("peers", "scaling", "batch")
 # Start-up is most of a small run, and its noise takes more runs to see through.
 RUN_FACTORS = {"small": 8, "medium": 2, "large": 1}
-LINEAR = 12
-
-
-def print_table(head, rows, text_columns):
-    rule = ["---"] * text_columns + ["--:"] * (len(head) - text_columns)
-    for cells in (head, rule, *rows):
-        print("|", " | ".join(cells), "|")
-    print(flush=True)
 
 
 def race_peers(spirula, routes, sizes, runs):
@@ -62,52 +56,32 @@ def print_in_process(spirula, runs):
 
 def measure_scaling(spirula, blocks):
     """`scaling.py` imports spirula, so it runs in the Python that the command belongs to."""
-    script = Path(__file__).with_name("scaling.py")
-    command = [Path(spirula).with_name("python"), script, "--json", "--size", str(blocks)]
-    return [json.loads(line) for line in tools.run(command, deadline=None).splitlines()]
-
-
-def growth(row, measure):
-    small, large = row[measure]
-    return large / max(small, 1e-3)
-
-
-def print_scaling(rows):
-    table = []
-    for route in dict.fromkeys(row["route"] for row in rows):
-        own = [row for row in rows if row["route"] == route]
-        cells = [route, str(len(own)), str(sum(bool(row["refusals"][1]) for row in own))]
-        for measure in ("seconds", "mebibytes"):
-            growths = [growth(row, measure) for row in own]
-            over = sum(each > LINEAR for each in growths)
-            cells += [f"{statistics.median(growths):.1f}x", f"{max(growths):.1f}x", str(over)]
-        table.append([*cells, f"{max(row['seconds'][1] for row in own):.1f}"])
-    figures = ("median", "worst", f"over {LINEAR}x")
-    growths = [f"{measure}, {figure}" for measure in ("Time", "Memory") for figure in figures]
-    print_table(["Route", "Shapes", "Refused", *growths, "Longest, s"], table, 1)
+    command = [Path(spirula).with_name("python"), Path(__file__).with_name("scaling.py")]
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder, "scaling.json")
+        if subprocess.call([*command, "--size", str(blocks), "--json", saved]) != 0:
+            sys.exit("a shape failed; see above")
+        return json.loads(saved.read_text())
 
 
 def measure(options):
     spirula = peers.compiled_spirula(options.spirula)
     parts, sizes = options.part or PARTS, options.size or list(workloads.SIZES)
-    races, growths = {}, []
+    races, scaling = {}, None
     if "peers" in parts:
         routes = [name for name in peers.ROUTES if options.route.lower() in name.lower()]
         races = race_peers(spirula, routes, sizes, options.runs)
         print_peers(races, sizes)
         print_in_process(spirula, options.runs)
     if "scaling" in parts:
-        growths = measure_scaling(spirula, options.blocks)
-        print_scaling(growths)
+        scaling = measure_scaling(spirula, options.blocks)
     if "batch" in parts:
         batch.print_batch_table(spirula, runs=options.runs)
-        print()
         batch.print_calls_table(spirula)
     if options.plot:
         import plot
 
-        points = [(row["route"], growth(row, "seconds")) for row in growths]
-        plot.draw(races, points, LINEAR, options.plot)
+        plot.draw(races, scaling["growths"], scaling["bound"], options.plot)
 
 
 def main():
@@ -119,8 +93,11 @@ def main():
     parser.add_argument("--blocks", type=int, default=100_000, help="the largest size in scaling")
     parser.add_argument("--plot", metavar="FILE", help="draw the ratios and the scaling")
     parser.add_argument("--spirula", help="the command to time (default: the installed one)")
+    options = parser.parse_args()
+    if options.plot and not {"peers", "scaling"} <= set(options.part or PARTS):
+        parser.error("--plot needs the parts peers and scaling")
     try:
-        measure(parser.parse_args())
+        measure(options)
     except Missing as missing:
         sys.exit(str(missing))
 

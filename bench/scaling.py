@@ -1,16 +1,20 @@
 """Measure what ten times the input costs, on each route and each shape of `shapes.py`.
 
-python bench/scaling.py [--size N] [--route ROUTE]... [--shape SHAPE]... [--runs N] [--json]
+python bench/scaling.py [--size N] [--route ROUTE]... [--shape SHAPE]... [--json FILE]
 
 Each figure comes from a process of its own, which first translates a tiny input of the same shape,
 so that start-up is left out. The time is CPU time, and includes freeing everything. The memory is
 the growth of the peak. A refusal is measured like a translation. This needs Linux.
+
+A machine's speed drifts, so the smaller size is run before and after the larger, and its time is
+their mean. Where time grows by more than `LINEAR`, two more such rounds follow: the median counts.
 """
 
 import argparse
 import contextlib
 import gc
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,11 +22,13 @@ import time
 from pathlib import Path
 
 import shapes
+from tables import print_table
 
 import spirula
 
 FULL_SIZE = 100_000
 TINY_SIZE = 48
+LINEAR = 12
 # For each route: the format of its input, and the call.
 ROUTES = {
     "opencl": ("llvm", lambda data: spirula.translate(data, to="opencl")),
@@ -56,12 +62,12 @@ def routes_of(shape):
     return SPECIAL_ROUTES.get(shape, [route for route in ROUTES if route != "repair-kernel"])
 
 
-def measure(size=FULL_SIZE, routes=None, names=None, runs=1, deadline=120):
+def measure(size=FULL_SIZE, routes=None, names=None, deadline=120):
     """Yield a dictionary for each shape and route.
 
     It has "shape", "route", and pairs for a tenth of the size and for the size: "sizes", "seconds",
-    "mebibytes" and "refusals" (the message, or None). Each cost is the least of `runs`. A process
-    that crashes, or passes `deadline` seconds, gives "failure" in place of the last three.
+    "mebibytes" and "refusals" (the message, or None). A process that crashes, or passes
+    `deadline` seconds, gives "failure" in place of the last three.
     """
     sizes = [size // 10, size]
     for name in names or shapes.SHAPES:
@@ -74,11 +80,19 @@ def measure(size=FULL_SIZE, routes=None, names=None, runs=1, deadline=120):
             for route in taken:
                 row = {"shape": name, "route": route, "sizes": sizes}
                 try:
-                    costs = [_cost(route, tiny, files, runs, deadline) for files in inputs]
+                    rounds = [_round(route, tiny, inputs, deadline)]
+                    if growth(rounds[0], "seconds") > LINEAR:
+                        rounds += [_round(route, tiny, inputs, deadline) for _ in range(2)]
                 except subprocess.SubprocessError as failure:
                     yield row | {"failure": _describe(failure)}
                 else:
-                    yield row | {key: [cost[key] for cost in costs] for key in costs[0]}
+                    rounds.sort(key=lambda each: growth(each, "seconds"))
+                    yield row | rounds[len(rounds) // 2]
+
+
+def growth(row, measure):
+    small, large = row[measure]
+    return large / max(small, 1e-3)
 
 
 def _write(name, size, formats, folder):
@@ -89,14 +103,17 @@ def _write(name, size, formats, folder):
     return files
 
 
-def _cost(route, tiny, files, runs, deadline):
+def _round(route, tiny, inputs, deadline):
+    small, large, again = (_cost(route, tiny, files, deadline) for files in [*inputs, inputs[0]])
+    small["seconds"] = (small["seconds"] + again["seconds"]) / 2
+    return {key: [small[key], large[key]] for key in small}
+
+
+def _cost(route, tiny, files, deadline):
     format = ROUTES[route][0]
     command = [sys.executable, __file__, "--child", route, tiny[format], files[format]]
-    answers = [
-        subprocess.run(command, capture_output=True, text=True, check=True, timeout=deadline)
-        for _ in range(runs)
-    ]
-    return min((json.loads(each.stdout) for each in answers), key=lambda cost: cost["seconds"])
+    done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=deadline)
+    return json.loads(done.stdout)
 
 
 def _describe(failure):
@@ -117,8 +134,8 @@ def _child(route, tiny, source):
     except spirula.Unsupported as error:
         refusal = error.diagnostics[0].message
     gc.collect()
-    seconds, growth = time.process_time() - start, _mebibytes("VmHWM") - before
-    print(json.dumps({"seconds": seconds, "mebibytes": growth, "refusals": refusal}))
+    seconds, mebibytes = time.process_time() - start, _mebibytes("VmHWM") - before
+    print(json.dumps({"seconds": seconds, "mebibytes": mebibytes, "refusals": refusal}))
 
 
 def _mebibytes(field):
@@ -136,25 +153,44 @@ def _line(row):
     return f"{start} {time} {memory}{f'  refused: {refusal}' if refusal else ''}"
 
 
+def print_summary(rows):
+    table = []
+    for route in dict.fromkeys(row["route"] for row in rows):
+        own = [row for row in rows if row["route"] == route]
+        cells = [route, str(len(own)), str(sum(bool(row["refusals"][1]) for row in own))]
+        for measure in ("seconds", "mebibytes"):
+            growths = [growth(row, measure) for row in own]
+            over = sum(each > LINEAR for each in growths)
+            cells += [f"{statistics.median(growths):.1f}x", f"{max(growths):.1f}x", str(over)]
+        table.append([*cells, f"{max(row['seconds'][1] for row in own):.1f}"])
+    figures = ("median", "worst", f"over {LINEAR}x")
+    growths = [f"{measure}, {figure}" for measure in ("Time", "Memory") for figure in figures]
+    print_table(["Route", "Shapes", "Refused", *growths, "Longest, s"], table, 1)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--size", type=int, default=FULL_SIZE, help="the larger of the two sizes")
     parser.add_argument("--route", action="append", choices=ROUTES)
     parser.add_argument("--shape", action="append", choices=shapes.SHAPES)
-    parser.add_argument("--runs", type=int, default=1, help="take the least of this many")
     parser.add_argument("--deadline", type=int, default=120, help="seconds for one process")
-    parser.add_argument("--json", action="store_true", help="print each row as a line of JSON")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="save each growth of time")
     parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
     given = parser.parse_args()
     if given.child:
         return _child(*given.child)
     if given.size < 10 * TINY_SIZE:
         parser.error(f"the size must be at least {10 * TINY_SIZE}")
-    has_failed = False
-    for row in measure(given.size, given.route, given.shape, given.runs, given.deadline):
-        print(json.dumps(row) if given.json else _line(row), flush=True)
-        has_failed = has_failed or "failure" in row
-    return int(has_failed)
+    rows = []
+    for row in measure(given.size, given.route, given.shape, given.deadline):
+        print(_line(row), file=sys.stderr, flush=True)
+        rows.append(row)
+    measured = [row for row in rows if "failure" not in row]
+    print_summary(measured)
+    if given.json:
+        points = [[row["route"], growth(row, "seconds")] for row in measured]
+        given.json.write_text(json.dumps({"bound": LINEAR, "growths": points}))
+    return int(len(measured) < len(rows))
 
 
 if __name__ == "__main__":

@@ -25,8 +25,9 @@ VENV = install.cache() / "venv"
 PYTHON = VENV / "bin" / "python"
 PIP = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 PACKAGE = ["pyproject.toml", "setup.py", "README.md", "LICENSE*", "MANIFEST.in", "src/spirula/**/*"]
-# These put many inputs through code that other tests cover in both builds.
-BULK = ["corpora", "robustness", "round_trip", "scaling", "structurize", "test_manual.py"]
+# These put many inputs through code that other tests cover in both builds. `scaling` is not one
+# of them: it counts calls, and only the interpreted source shows those.
+BULK = ["corpora", "robustness", "round_trip", "structurize", "test_manual.py"]
 NO_TESTS_SELECTED = 5
 
 
