@@ -19,7 +19,7 @@ END: Final = 0
 WORD: Final = 1  # word
 INTEGER: Final = 2  # number
 REAL: Final = 3  # spelling()
-STRING: Final = 4  # string()
+STRING: Final = 4  # take_string()
 LABEL: Final = 5  # key
 METADATA_NAME: Final = 6  # key: !tbaa
 METADATA_NUMBER: Final = 7  # key: !12
@@ -61,9 +61,9 @@ _LOWER_Z: Final = 122
 _NAME_CHARACTERS: Final = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.$-"
 _IS_IN_NAME: Final = bytes([byte in _NAME_CHARACTERS for byte in range(256)])
 _LONG_STRETCH: Final = 200
-_LONGEST_PLAIN_GROUP: Final = 20
-# A word of up to eight characters, at seven bits each, fits under this mask.
-_PACKED_LENGTH: Final = 8
+_LONGEST_PLAIN_VECTOR: Final = 20
+# A word of up to nine characters, at seven bits each, fits an i64. The mask keeps the last eight.
+_PACKED_LENGTH: Final = 9
 _PACKED_MASK: Final = (1 << 56) - 1
 _CACHE_SIZE: Final = 1021
 _SHORT_DIGITS: Final = 18
@@ -103,6 +103,7 @@ class Lexer:
         self._name = ""
         # The number that stands in for a name, or -1.
         self.numbered: i64 = -1
+        self._group_ends: dict[int, int] | None = None
 
     @property
     def text(self) -> str:
@@ -150,8 +151,14 @@ class Lexer:
             self._read_rarer(byte, at)
 
     def _read_rarer(self, byte: i64, at: i64) -> None:
-        if byte in (GLOBAL, HASH, COMDAT, SUMMARY):
+        if byte in (GLOBAL, HASH, SUMMARY):
             self._read_key(at + 1)
+        elif byte == COMDAT:
+            name = self._read_name(at)
+            if self._data[self.end] == _COLON:
+                self._make_label(name)
+            else:
+                self._read_key(at + 1)
         elif self._is_in_name[byte] or byte == _PLUS:
             self._read_bare(byte, at)
         elif byte == BANG and self._is_in_name[self._data[at + 1]]:
@@ -220,7 +227,9 @@ class Lexer:
             at += 1
             byte = data[at]
         self.end = at
-        return -1 if at == start or self._is_in_name[byte] else number
+        if at == start or self._is_in_name[byte]:
+            return -1
+        return number
 
     def _read_name(self, start: i64) -> str:
         data = self._data
@@ -238,7 +247,7 @@ class Lexer:
         packed: i64 = 0
         byte: i64 = data[at]
         while _LOWER_A <= byte <= _LOWER_Z or (byte != _SPACE and self._is_in_name[byte]):
-            packed = (packed << 7 | byte) & _PACKED_MASK
+            packed = (packed & _PACKED_MASK) << 7 | byte
             at += 1
             byte = data[at]
         self.end = at
@@ -359,31 +368,42 @@ class Lexer:
     def take_string(self) -> str:
         return self.take_bytes().decode("utf-8", "surrogateescape")
 
-    def plain_group(self, opener: i64, closer: i64) -> bytes:
-        """The text from here to `closer`, if it holds only words, spaces and one `opener`.
+    def take_plain_address_space(self) -> i64:
+        """If ` addrspace(N)` follows this token just so, pass both and return N; otherwise -1."""
+        digits = self.end + 11
+        if self._data[self.end : digits] != b" addrspace(":
+            return -1
+        resume = self.end
+        space = self._read_digits(digits)
+        if space < 0 or self._data[self.end] != CLOSE_PAREN:
+            self.end = resume
+            return -1
+        self.seek(self.end + 1)
+        return space
+
+    def plain_vector(self) -> bytes:
+        """The text from this `<` to its `>`, if that holds only words and spaces.
 
         Such a text always parses the same way, so a caller may remember what it meant.
         """
         data = self._data
-        at = self.start
-        limit = min(at + _LONGEST_PLAIN_GROUP, self._size)
-        while at < limit:
-            byte: i64 = data[at]
+        at = self.end
+        limit = at + _LONGEST_PLAIN_VECTOR
+        while at < limit and (data[at] == _SPACE or self._is_in_name[data[at]]):
             at += 1
-            if byte == opener:
-                opener = -1
-            elif byte == closer:
-                return data[self.start : at]
-            elif byte != _SPACE and not self._is_in_name[byte]:
-                break
-        return b""
+        return data[self.start : at + 1] if data[at] == GREATER else b""
 
     def skip_group(self) -> None:
         """Move past the bracket that closes the current token, without making tokens."""
+        ends = self._group_ends
+        if ends is not None and self.end in ends:
+            self.seek(ends[self.end])
+            return
         data = self._data
         opener = self.kind
         closer = opener + 1 if opener == OPEN_PAREN else opener + 2
         depth: i64 = 1
+        inner_starts: list[int] = []
         at = self.end
         while depth:
             stop: i64 = data.find(closer, at)
@@ -399,7 +419,14 @@ class Lexer:
                     at = self._comment_end(at)
                 else:
                     at += 1
-                    depth += 1 if byte == opener else -1 if byte == closer else 0
+                    if byte == opener:
+                        depth += 1
+                        if ends is not None:
+                            inner_starts.append(at)
+                    elif byte == closer:
+                        depth -= 1
+                        if ends is not None and depth:
+                            ends[inner_starts.pop()] = at
         self.seek(at)
 
     def _past_plain_lines(self, at: i64, stop: i64, opener: i64) -> i64:

@@ -161,7 +161,9 @@ class BodyParser(ValueParser):
         block = self._blocks.get(key)
         if block is None:
             block = self._blocks[key] = importer.add_block()
-        elif self._awaited_blocks.pop(key, 0) == 0:
+        elif key in self._awaited_blocks:
+            del self._awaited_blocks[key]
+        else:
             raise lexer.error(f"the block '%{key}' is defined twice")
         if isinstance(key, str):
             block.name = key

@@ -27,7 +27,7 @@ class TypeParser:
         self._lexer = lexer
         self._maker = maker
         self.definitions: dict[str | int, int] = {}
-        self._spellings: dict[bytes, Type] = {}
+        self._vectors: dict[bytes, Type] = {}
         self._named: dict[str | int, Type] = {}
         self._unfinished: set[str | int] = set()
         self._depth: i64 = 0
@@ -52,30 +52,27 @@ class TypeParser:
         return type
 
     def _parse_several_tokens(self) -> Type:
-        """Pointers and vectors are most of these, and are known by their text the second time."""
+        """Pointers and vectors are most of these, so each has a short way."""
         lexer = self._lexer
-        is_pointer = lexer.text == "ptr"
-        spelling = b""
-        if is_pointer:
-            spelling = lexer.plain_group(token.OPEN_PAREN, token.CLOSE_PAREN)
-        elif lexer.kind == token.LESS:
-            spelling = lexer.plain_group(token.LESS, token.GREATER)
-        if spelling and (known := self._spellings.get(spelling)) is not None:
+        if lexer.text == "ptr":
+            self._maker.place = lexer.place
+            space = lexer.take_plain_address_space()
+            if space >= 0:
+                return self._maker.pointer(space)
+            lexer.advance()
+            return self._maker.pointer(self.address_space(0))
+        spelling = lexer.plain_vector() if lexer.kind == token.LESS else b""
+        if len(spelling) and (known := self._vectors.get(spelling)) is not None:
             lexer.seek(lexer.start + len(spelling))
             return known
-        if is_pointer:
-            self._maker.place = lexer.place
-            lexer.advance()
-            type = self._maker.pointer(self.address_space(0))
-        else:
-            self._depth += 1
-            if self._depth > MAX_NESTING:
-                message = f"a type is nested more than {MAX_NESTING} deep"
-                raise lexer.source.unsupported(lexer.place, message, "flatten the type")
-            type = self._parse_named() if lexer.kind == token.LOCAL else self._parse_unnamed()
-            self._depth -= 1
-        if spelling.startswith(b"ptr addrspace(" if is_pointer else b"<"):
-            self._spellings[spelling] = type
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            message = f"a type is nested more than {MAX_NESTING} deep"
+            raise lexer.source.unsupported(lexer.place, message, "flatten the type")
+        type = self._parse_named() if lexer.kind == token.LOCAL else self._parse_unnamed()
+        self._depth -= 1
+        if len(spelling):
+            self._vectors[spelling] = type
         return type
 
     def address_space(self, default: int) -> int:
