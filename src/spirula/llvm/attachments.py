@@ -87,13 +87,18 @@ class Attachments:
             if extension in options.extensions:
                 self.kinds.append(kind)
         self._module = module
+        # Any number of instructions may share one long node, so each is read only once.
+        self._loop_hints: dict[Node, tuple[int, ...]] = {}
+        self._scope_lists: dict[Node, Inst | None] = {}
         self._aliasing: dict[tuple[int, Node], Inst] = {}
 
     def attach(self, kind: str, node: Node, inst: Inst, block: Block) -> None:
         """`inst` stands in `block`."""
         if kind == _LOOP:
             if inst is block.terminator and block.targets:
-                block.loop_hint = _loop_hint(self._module, inst, node)
+                if node not in self._loop_hints:
+                    self._loop_hints[node] = _loop_hint(self._module, inst, node)
+                block.loop_hint = self._loop_hints[node]
         elif kind == _NONTEMPORAL:
             if inst.op == op.Load or inst.op == op.Store:
                 inst.literals = (inst.literals[0] | MemoryAccess.Nontemporal, inst.literals[1])
@@ -124,15 +129,20 @@ class Attachments:
             inst.decorate(words[0], (words[1], words[2], position))
 
     def _name_scopes(self, kind: int, scopes: Node, inst: Inst) -> None:
+        if scopes not in self._scope_lists:
+            self._scope_lists[scopes] = self._scope_list(scopes)
+        listed = self._scope_lists[scopes]
+        if listed is not None:
+            inst.decorations = [*(inst.decorations or []), Annotation(kind, (), (listed,))]
+
+    def _scope_list(self, scopes: Node) -> Inst | None:
         members: list[Inst] = []
         for scope in scopes.nodes():
             domain = scope.operands()[1] if len(scope.operands()) > 1 else None
             if isinstance(domain, Node):
                 within = self._declared(op.AliasDomainDeclINTEL, domain, [])
                 members.append(self._declared(op.AliasScopeDeclINTEL, scope, [within]))
-        if members:
-            listed = self._declared(op.AliasScopeListDeclINTEL, scopes, members)
-            inst.decorations = [*(inst.decorations or []), Annotation(kind, (), (listed,))]
+        return self._declared(op.AliasScopeListDeclINTEL, scopes, members) if members else None
 
     def _declared(self, opcode: int, node: Node, args: list[Inst]) -> Inst:
         if (opcode, node) not in self._aliasing:
@@ -161,6 +171,8 @@ def _loop_hint(module: Module, branch: Inst, loop: Node) -> tuple[int, ...]:
 
 def decorate(module: Module, target: Inst, decorations: Node) -> None:
     """Apply a list of decorations, each a number and its operands."""
+    kept = {_identity(old): old for old in target.decorations or []}
+    first_of_kind: dict[int, Annotation] = {old.kind: old for old in list(kept.values())[::-1]}
     for node in decorations.nodes():
         new = annotation(module, target, "Decoration", node.operands())
         if not _can_decorate(new.kind, target):
@@ -169,16 +181,22 @@ def decorate(module: Module, target: Inst, decorations: Node) -> None:
             name = enumerant_name("Decoration", new.kind)
             module.warn(target, f"the decoration {name} means nothing here, and is dropped")
             continue
-        earlier = target.decoration(new.kind)
+        earlier = first_of_kind.get(new.kind)
         if new.kind in _CACHE_CONTROLS and earlier and earlier.literals != new.literals:
             message = f"the cache control hint for level {new.literals[0]} is dropped"
             module.warn(target, message, "spirv-val allows one for loads and one for stores")
             continue
         if earlier and earlier.literals != new.literals and new.kind in _SINGLE:
             raise module.source.invalid(target.place, "metadata gives one decoration two values")
-        if new.kind in (Decoration.LinkageAttributes, Decoration.Alignment):
-            target.undecorate(new.kind)
-        target.decorations = with_annotation(target.decorations or [], new)
+        if earlier and new.kind in (Decoration.LinkageAttributes, Decoration.Alignment):
+            del kept[_identity(first_of_kind.pop(new.kind))]
+        first_of_kind.setdefault(new.kind, new)
+        kept.setdefault(_identity(new), new)
+    target.decorations = list(kept.values()) or None
+
+
+def _identity(annotation: Annotation) -> object:
+    return annotation.kind, annotation.literals, annotation.args
 
 
 def _can_decorate(kind: int, target: Inst) -> bool:

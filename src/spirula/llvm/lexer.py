@@ -393,6 +393,10 @@ class Lexer:
             at += 1
         return data[self.start : at + 1] if data[at] == GREATER else b""
 
+    def remember_groups(self) -> None:
+        """For a caller that goes back into the groups that it skips, however deep they nest."""
+        self._group_ends = {}
+
     def skip_group(self) -> None:
         """Move past the bracket that closes the current token, without making tokens."""
         ends = self._group_ends

@@ -29,6 +29,7 @@ class TextDebug(Decoder):
     def __init__(self, parser: BodyParser) -> None:
         self._parser = parser
         self._lexer = parser.lexer
+        self._lexer.remember_groups()
         self.importer = DebugImporter(parser.symbols.module, self)
         self._words = {"true": 1, "false": 0}
         for prefix, words in schema.WORDS.items():
