@@ -109,6 +109,7 @@ def test_an_output_that_names_a_descriptor_reaches_its_open_file(tmp_path, path)
         (["translate", "k.ll", "--spec", "size"], "ID=VALUE"),
         (["translate", "k.ll", "--builtins", "cl3.0"], "--builtins takes one of"),
         (["translate", "k.ll", "m.ll"], "give --out-dir"),
+        (["translate", "."], "is a folder; give --out-dir"),
         (["translate", "k.ll", "--update"], "--update goes with --out-dir"),
         (["translate", "k.ll", "--out-dir", "out", "-o", "k.spv"], "does not go with --out-dir"),
         (["translate", "k.ll", "--out-dir", "out", "-j0"], "--jobs takes a number"),

@@ -75,7 +75,10 @@ def _only_file(arguments: Arguments) -> str:
             raise UsageError(f"{flag} goes with --out-dir")
     if len(arguments.inputs) > 1:
         raise UsageError(f"expected one input, and got {len(arguments.inputs)}; give --out-dir")
-    return arguments.only_input()
+    path = arguments.only_input()
+    if path != "-" and os.path.isdir(path):
+        raise UsageError(f"'{path}' is a folder; give --out-dir")
+    return path
 
 
 def _target(asked: str | None, output: str, extension: str) -> str:
