@@ -265,14 +265,8 @@ class BodyWriter:
                 stream.field(inst.args[position].mark + self._base)
                 stream.field(targets[position].index)
             return
-        code = (
-            llvm.INST_BRANCH
-            if targets
-            else llvm.INST_UNREACHABLE
-            if inst.op == op.Unreachable
-            else llvm.INST_RETURN
-        )
-        stream.start(code, len(targets) + len(inst.args))
+        leaving = llvm.INST_UNREACHABLE if inst.op == op.Unreachable else llvm.INST_RETURN
+        stream.start(llvm.INST_BRANCH if targets else leaving, len(targets) + len(inst.args))
         for target in targets:
             stream.field(target.index)
         for arg in inst.args:

@@ -10,10 +10,6 @@ from spirula.llvm.output.names import encoded
 from spirula.llvm.output.numbering import is_local
 from spirula.llvm.output.program import Program, Routine
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 
 class MetadataWriter:
     def __init__(self, stream: BitWriter, program: Program) -> None:

@@ -106,15 +106,10 @@ def write_constants(stream: BitWriter, program: Program) -> None:
             _write_expression(stream, program, constant)
         elif opcode == ASSEMBLY:
             _write_assembly(stream, program, constant)
+        elif opcode == op.Undef:
+            stream.start(llvm.CONSTANT_UNDEF, 0)
         else:
-            stream.start(
-                llvm.CONSTANT_UNDEF
-                if opcode == op.Undef
-                else llvm.CONSTANT_POISON
-                if opcode == op.PoisonKHR
-                else llvm.CONSTANT_NULL,
-                0,
-            )
+            stream.start(llvm.CONSTANT_POISON if opcode == op.PoisonKHR else llvm.CONSTANT_NULL, 0)
     stream.leave(block)
 
 

@@ -279,11 +279,10 @@ def _is_list(name: str, held: LlvmType) -> bool:
     if name.endswith("used"):
         return row.kind == llvm.TYPE_POINTER
     kinds = [field.kind for field in row.members]
-    numbers = [field.numbers for field in row.members[:2]]
-    return kinds == [llvm.TYPE_INTEGER, llvm.TYPE_POINTER, llvm.TYPE_POINTER] and numbers == [
-        [32],
-        [0],
-    ]
+    if kinds != [llvm.TYPE_INTEGER, llvm.TYPE_POINTER, llvm.TYPE_POINTER]:
+        return False
+    priority, function = row.members[0], row.members[1]
+    return priority.numbers == [32] and function.numbers == [0]
 
 
 def _is_kernel_called(imported: Symbol, owner: Symbol) -> bool:
