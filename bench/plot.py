@@ -29,7 +29,7 @@ def _draw_races(axes, races):
     axes.axvline(1, color="grey", linewidth=1)
     axes.grid(axis="y", color="#eeeeee")
     axes.set(xscale="log", title="Times as fast as the peer (right of the line is faster)")
-    axes.legend(loc="upper left", frameon=False)
+    axes.legend(loc="upper left", frameon=True)
 
 
 def _draw_growths(axes, growths, bound):

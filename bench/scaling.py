@@ -29,6 +29,7 @@ import spirula
 FULL_SIZE = 100_000
 TINY_SIZE = 48
 LINEAR = 12
+RESOLUTIONS = {"seconds": 1e-3, "mebibytes": 0.1}
 # For each route: the format of its input, and the call.
 ROUTES = {
     "opencl": ("llvm", lambda data: spirula.translate(data, to="opencl")),
@@ -92,7 +93,7 @@ def measure(size=FULL_SIZE, routes=None, names=None, deadline=120):
 
 def growth(row, measure):
     small, large = row[measure]
-    return large / max(small, 1e-3)
+    return large / max(small, RESOLUTIONS[measure])
 
 
 def _write(name, size, formats, folder):
@@ -147,8 +148,8 @@ def _line(row):
     if "failure" in row:
         return f"{start} FAILED, {row['failure']}"
     (quick, slow), (little, much) = row["seconds"], row["mebibytes"]
-    time = f"{quick:6.3f} {slow:6.2f} s {slow / quick:5.1f}x"
-    memory = f"{little:6.1f} {much:6.1f} MiB {much / max(little, 0.1):5.1f}x"
+    time = f"{quick:6.3f} {slow:6.2f} s {growth(row, 'seconds'):5.1f}x"
+    memory = f"{little:6.1f} {much:6.1f} MiB {growth(row, 'mebibytes'):5.1f}x"
     refusal = row["refusals"][1]
     return f"{start} {time} {memory}{f'  refused: {refusal}' if refusal else ''}"
 

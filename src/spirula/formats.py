@@ -54,14 +54,18 @@ def identify(name: str, data: bytes) -> tuple[Source, int]:
 
 
 def _opening(text: bytes) -> bytes:
-    """The first line that is neither blank nor a comment."""
-    start = 0
-    while start < len(text):
-        end = text.find(b"\n", start) + 1 or len(text)
-        line = text[start:end].lstrip()
-        if line and not line.startswith(b";"):
-            return line
-        start = end
+    """What follows the first blanks and comments, to the end of its line."""
+    at = 0
+    while at < len(text):
+        if text[at] in b" \t\n\v\f\r":
+            at += 1
+        elif text.startswith(b"/*", at) and (end := text.find(b"*/", at + 2)) >= 0:
+            at = end + 2
+        else:
+            end = text.find(b"\n", at) + 1 or len(text)
+            if not text.startswith(b";", at):
+                return text[at:end]
+            at = end
     return b""
 
 

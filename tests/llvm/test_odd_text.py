@@ -82,3 +82,23 @@ def test_a_repeated_decoration_stands_once_and_the_last_alignment_holds():
     written = spirula.translate(HEADER + text).text
     assert written.count("UserSemantic") == written.count("Alignment") == 1
     assert "Alignment 16" in written
+
+
+def test_a_block_comment_may_come_first():
+    text = KERNEL.format("ret void")
+    commented = "/* a\n kernel */ /**/ ; b\n" + text
+    assert spirula.translate(commented).data == spirula.translate(text).data
+
+
+def test_the_first_of_a_repeated_mode_holds():
+    text = KERNEL.format("ret void") + "!spirv.ExecutionMode = !{!4, !8, !4}\n"
+    text += "".join(f"!{size} = !{{ptr @k, i32 17, i32 {size}, i32 1, i32 1}}\n" for size in (4, 8))
+    written = spirula.translate(text).text
+    assert written.count("LocalSize") == written.count("LocalSize 4 1 1") == 1
+
+
+def test_a_clock_of_another_width_is_refused():
+    text = KERNEL.format("call i16 @_Z17clock_read_devicev()\nret void")
+    text += "declare i16 @_Z17clock_read_devicev()"
+    with pytest.raises(spirula.Unsupported, match="wrong type"):
+        spirula.translate(text, extensions=["SPV_KHR_shader_clock"])

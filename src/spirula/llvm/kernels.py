@@ -85,7 +85,7 @@ def finish_module(symbols: Symbols, named: dict[str, list[Node]]) -> None:
         function = _subject(node)
         if function is not None and function in symbols.entry_points:
             mode = annotation(module, function, "ExecutionMode", node.operands()[1:])
-            _add_mode(symbols.entry_points[function], mode)
+            symbols.entry_points[function].modes.append(mode)
     for node in named.get("spirv.MemoryModel", [])[:1]:
         if node.words()[1:] != [MemoryModel.OpenCL]:
             message = "!spirv.MemoryModel is ignored: a kernel has OpenCL's memory model"
@@ -95,7 +95,9 @@ def finish_module(symbols: Symbols, named: dict[str, list[Node]]) -> None:
         _forbid_contraction(symbols)
     elif symbols.options.fp_contract == "off":
         for kernel in module.entry_points:
-            _add_mode(kernel, Annotation(ExecutionMode.ContractionOff))
+            kernel.modes.append(Annotation(ExecutionMode.ContractionOff))
+    for kernel in module.entry_points:
+        _drop_repeated_modes(kernel)
     _note_source(module, named)
     _check_group_matrices(module)
 
@@ -162,7 +164,7 @@ def _describe_kernel(symbols: Symbols, kernel: EntryPoint, attachments: dict[str
         for example in attachments["vec_type_hint"].values()[:1]:
             hint = _type_hint(example.type)
             if hint is not None:
-                _add_mode(kernel, Annotation(ExecutionMode.VecTypeHint, (hint,)))
+                kernel.modes.append(Annotation(ExecutionMode.VecTypeHint, (hint,)))
 
 
 def _add_sizes(
@@ -171,7 +173,7 @@ def _add_sizes(
     for kind, (mode, count) in modes.items():
         if kind in attachments and (attachments[kind].words() or not count):
             sizes = attachments[kind].words()
-            _add_mode(kernel, Annotation(mode, tuple([*sizes, 1, 1][:count])))
+            kernel.modes.append(Annotation(mode, tuple([*sizes, 1, 1][:count])))
 
 
 def _check_sizes(module: Module, kernel: EntryPoint) -> None:
@@ -203,10 +205,13 @@ def _type_hint(type: Type) -> int | None:
     return None if code is None else code | lanes << 16
 
 
-def _add_mode(kernel: EntryPoint, mode: Annotation) -> None:
-    # Only a mode that comes with an extension, such as one for each float width, may repeat.
-    if mode.kind > ExecutionMode.LocalSizeHintId or not find_annotation(kernel.modes, mode.kind):
-        kernel.modes = with_annotation(kernel.modes, mode)
+def _drop_repeated_modes(kernel: EntryPoint) -> None:
+    """The first holds. Only an extension's mode, such as one for each float width, may repeat."""
+    kept: dict[object, Annotation] = {}
+    for mode in kernel.modes:
+        is_core = mode.kind <= ExecutionMode.LocalSizeHintId
+        kept.setdefault(mode.kind if is_core else (mode.kind, mode.literals, mode.args), mode)
+    kernel.modes = list(kept.values())
 
 
 def _add_special_kernel(symbols: Symbols, list_name: str, mode: int) -> None:
@@ -228,7 +233,7 @@ def _add_special_kernel(symbols: Symbols, list_name: str, mode: int) -> None:
         ranked.sort(reverse=mode == ExecutionMode.Finalizer)
         name = f"{kernel.name}.{list_name.removeprefix('llvm.')}"
         kernel = symbols.caller(name, [functions[position] for _, position in ranked])
-    _add_mode(symbols.entry_point(kernel), Annotation(mode))
+    symbols.entry_point(kernel).modes.append(Annotation(mode))
 
 
 def _forbid_contraction(symbols: Symbols) -> None:
@@ -253,7 +258,7 @@ def _forbid_contraction(symbols: Symbols) -> None:
         if (found & STRICTLY_MULTIPLIES and found & ADDS) or (
             found & STRICTLY_ADDS and found & MULTIPLIES
         ):
-            _add_mode(kernel, Annotation(ExecutionMode.ContractionOff))
+            kernel.modes.append(Annotation(ExecutionMode.ContractionOff))
 
 
 def _check_group_matrices(module: Module) -> None:

@@ -27,6 +27,8 @@ def classify_vendor(callee: Callee) -> bool:
 
 def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     if callee.opcode == op.ReadClockKHR:
+        if (callee.result.lanes, callee.result.scalar.width) not in ((1, 64), (2, 32)):
+            raise b.refuse(f"'{callee.name}' has the wrong type", "declare it as ulong or uint2")
         args = [b.u32(callee.variant)]
     elif callee.opcode == op.SubgroupBlockReadINTEL:
         args[0] = b.pointing_at(args[0], callee.result.scalar)

@@ -13,10 +13,6 @@ from spirula.passes.kernel.legalize.limbs import Limbs
 from spirula.passes.kernel.legalize.retyper import Retyper
 from spirula.passes.kernel.legalize.rules import EXTREMES, ORDERS, is_wide_integer
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 
 class WideIntegers(Retyper):
     def __init__(self, module: Module) -> None:
