@@ -4,6 +4,8 @@ from __future__ import annotations
 
 # A longer source line is cut around the caret.
 _EXCERPT_WIDTH = 160
+# A longer instruction loses its middle. Its end may name the line of the original source.
+_INSTRUCTION_WIDTH = 400
 
 
 class Diagnostic:
@@ -42,6 +44,9 @@ class Diagnostic:
             start = max(0, self.column - _EXCERPT_WIDTH // 2) * (len(self.excerpt) > _EXCERPT_WIDTH)
             lines.append(self.excerpt[start : start + _EXCERPT_WIDTH].replace("\t", " "))
             lines.append(" " * (self.column - 1 - start) + "^")
+        elif len(self.instruction) > _INSTRUCTION_WIDTH:
+            kept = _EXCERPT_WIDTH
+            lines.append(f"  {self.instruction[:kept]} ... {self.instruction[-kept:]}")
         elif self.instruction:
             lines.append(f"  {self.instruction}")
         if self.help:

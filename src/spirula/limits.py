@@ -34,6 +34,11 @@ SPLITTING_BUDGET: Final = 200_000
 SPLITTING_GROWTH: Final = 16
 # Decoration groups may hand out this many decorations in all.
 MAX_GROUP_DECORATIONS: Final = 1_000_000
+# No universal limit of SPIR-V on operands, members or nesting is passed by this many or fewer.
+ALWAYS_FITS: Final = 254
+# The universal limits on a whole module's variables. `spirv.universal_limits` has the others.
+MAX_GLOBAL_VARIABLES: Final = 65535
+MAX_LOCAL_VARIABLES: Final = 524287
 
 _CHUNK: Final = 1 << 20
 

@@ -288,3 +288,80 @@ def values_leaving_loops(count):
     ]
     body += [f"br i1 %c, label %head{n}, label %out{n}\nout{n}:" for n in reversed(range(200))]
     return kernel("\n".join([*body, lines(count, f"store i32 %v{{n}}, {DATA}")]))
+
+
+def switch(count):
+    """A kernel's switch of `count` values, which all lead to one block."""
+    values = lines(count, "i32 {n}, label %case")
+    body = f"{SEED}\nswitch i32 %n, label %end [{values}]\ncase:\nstore i32 1, {DATA}"
+    return kernel(f"{body}\nbr label %end\nend:")
+
+
+def clauses(count):
+    """A shader's switch of `count` blocks, of which one is the default."""
+    head = f"OpSelectionMerge %end None\nOpSwitch %one %c0 {lines(count - 1, '{n} %c{m}')}"
+    blocks = lines(count, "%c{n} = OpLabel\nOpReturn")
+    return _shader(f"{head}\n{blocks}\n%end = OpLabel", "")
+
+
+def parameters(count):
+    before = f"""define internal spir_func i32 @f({", ".join(["i32"] * count)}) noinline {{
+        ret i32 %0
+        }}"""
+    call = f"%r = call spir_func i32 @f({', '.join(['i32 %n'] * count)})"
+    return kernel(f"{SEED}\n{call}\nstore i32 %r, {DATA}", before)
+
+
+def members(count):
+    before = f"""%struct = OpTypeStruct {"%uint " * count}
+        %pointer = OpTypePointer Private %struct
+        %to_word = OpTypePointer Private %uint
+        %all = OpVariable %pointer Private"""
+    return _shader("%first = OpAccessChain %to_word %all %zero\nOpStore %first %one", before)
+
+
+def kernel_members(count):
+    """The struct is a function's result, so it is not taken apart."""
+    before = f"""%struct = type {{{", ".join(["i32"] * count)}}}
+        define internal spir_func %struct @f() noinline {{
+        ret %struct zeroinitializer
+        }}"""
+    body = "%all = call spir_func %struct @f()\n%first = extractvalue %struct %all, 0"
+    return kernel(f"{body}\nstore i32 %first, {DATA}", before)
+
+
+def nested_value(depth, level="OpTypeStruct %t{n}"):
+    """A shader's value of a type of this depth, from which the one word is taken."""
+    before = f"""%t0 = OpTypeInt 32 1
+        {lines(depth, "%t{m} = " + level)}
+        %nothing = OpConstantNull %t{depth}
+        %pointer = OpTypePointer Private %t0
+        %word = OpVariable %pointer Private"""
+    body = f"""%all = OpSelect %t{depth} %yes %nothing %nothing
+        %inmost = OpCompositeExtract %t0 %all {"0 " * depth}
+        OpStore %word %inmost"""
+    return _shader(body, before, interface="%word")
+
+
+def nested_arrays(depth):
+    return nested_value(depth, "OpTypeArray %t{n} %one")
+
+
+def chain(count):
+    """A pointer's type counts as a level, so only an untyped one can have so long a chain."""
+    before = f"""%one = OpConstant %uint 1
+        %zero = OpConstant %uint 0
+        %t0 = OpTypeInt 8 0
+        {lines(count, "%t{m} = OpTypeArray %t{n} %one")}
+        %untyped = OpTypeUntypedPointerKHR CrossWorkgroup"""
+    body = f"%inmost = OpUntypedAccessChainKHR %untyped %t{count} %data {'%zero ' * count}"
+    needs = "OpCapability Int8\nOpCapability UntypedPointersKHR\n"
+    return kernel_assembly(body, before, needs + 'OpExtension "SPV_KHR_untyped_pointers"')
+
+
+def global_variables(count):
+    return kernel("", lines(count, "@v{n} = addrspace(1) global i32 0"))
+
+
+def local_variables(count):
+    return kernel(lines(count, "%v{n} = alloca i32"))

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 import spirula
-from referees import CHECKOUT
+from referees import CHECKOUT, webgpu
 from robustness import capped, sized
 
 # The route, how to make an input of a size, the largest size that is taken, a part of the refusal,
@@ -37,6 +37,14 @@ LIMITS = {
     "instruction": ("opencl", sized.long_name, 65535, "than 65535 words", "65,535 words"),
     "local sizes": ("opencl", sized.local_sizes, 255, "at most 255", "| 255 |"),
     "constructs": ("vulkan", sized.nested_selections, 1023, "than 1023 deep", "| 1,023 |"),
+    "switch": ("vulkan", sized.switch, 16383, "than 16383 cases", "| 16,383 |"),
+    "members": ("vulkan", sized.kernel_members, 16383, "than 16383 members", "| 16,383 |"),
+    "parameters": ("vulkan", sized.parameters, 255, "than 255 parameters", "| 255 |"),
+    "WGSL switch": ("wgsl", sized.clauses, 16383, "than 16383 cases", "| 16,383 |"),
+    "WGSL members": ("wgsl", sized.members, 16383, "than 16383 members", "| 16,383 |"),
+    "WGSL parameters": ("wgsl", sized.parameters, 255, "than 255 parameters", "| 255 |"),
+    "WGSL structs": ("wgsl", sized.nested_value, 255, "than 255 deep", "| 255 |"),
+    "WGSL arrays": ("wgsl", sized.nested_arrays, 255, "than 255 deep", "| 255 |"),
     "replicated constant": (
         "llvm", partial(sized.replicated, is_constant=True), 65536, "65536 parts", "| 65,536 |",
     ),
@@ -51,8 +59,22 @@ LIMITS = {
 # At these limits the output is large, so only `--long` translates that input.
 COSTLY = {
     "inlining", "copies", "wide types", "cases", "tracing", "parts", "parts in all", "tables",
-    "by value", "layouts", "replicated value", "logical copy", "phis", "picture",
+    "by value", "layouts", "replicated value", "logical copy", "phis", "picture", "WGSL switch",
 }  # fmt: skip
+# Where a universal limit of SPIR-V only warns: an input, the limit, and a part of the warning.
+WARNED = {
+    "switch": (sized.switch, 16383, "16383 cases"),
+    "members": (sized.kernel_members, 16383, "16383 members"),
+    "parameters": (sized.parameters, 255, "255 parameters"),
+    "structs": (sized.nested_value, 255, "nested more than 255"),
+    "extraction": (sized.nested_arrays, 255, "insertion has more than 255"),
+    "chain": (sized.chain, 254, "chain has more than 255"),
+}
+# These inputs are large, so only `--long` translates them.
+WARNED_AT_LENGTH = {
+    "globals": (sized.global_variables, 65535, "65535 global variables"),
+    "locals": (sized.local_variables, 524287, "524287 variables"),
+}
 OUTPUTS = {"llvm text": "output.ll", "picture": "output.svg"}
 COMMANDS = {
     "llvm text": ["translate", "--to", "llvm"],
@@ -80,6 +102,36 @@ def test_at_each_limit(long_run, tmp_path):
         if long_run or name not in COSTLY:
             status, said = run(tmp_path, name, largest, memory=2000, seconds=200)
             assert status == 0, (name, said)
+
+
+def test_kernels_and_kept_words_get_one_warning(long_run):
+    for row in (WARNED | WARNED_AT_LENGTH if long_run else WARNED).values():
+        check_warning(*row)
+
+
+def check_warning(make, largest, words):
+    assert spirula.translate(make(largest)).warnings == (), words
+    first = spirula.translate(make(largest + 1))
+    again = spirula.translate(first.data)
+    repaired = spirula.repair(first.data)
+    assert again.data == repaired.data == first.data
+    for result in (first, again, repaired):
+        assert sum(words in warning.message for warning in result.warnings) == 1, words
+        assert all(len(str(warning)) < 1000 for warning in result.warnings), words
+
+
+def test_a_module_that_is_written_anew_warns_once():
+    twice = sized.parameters(256) + f"declare spir_func void @g({', '.join(['i8'] * 300)})"
+    first = spirula.translate(
+        twice.replace("ret i32", f"call void @g({'i8 0, ' * 299}i8 0)\nret i32")
+    )
+    for result in (first, spirula.translate(first.data, entry="main_kernel")):
+        assert ["255 parameters" in warning.message for warning in result.warnings] == [True]
+
+
+def test_arrays_nested_past_what_tint_parses_get_aliases():
+    text = spirula.translate(sized.nested_arrays(255), to="wgsl").text
+    webgpu.validate(text, ["dawn"])
 
 
 def test_an_insertion_is_counted_before_it_is_spelled(tmp_path):

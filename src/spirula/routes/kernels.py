@@ -112,6 +112,6 @@ def _write_vulkan(interface: Interface) -> tuple[bytes, dict[str, object]]:
     flatten(module)
     module.version = options.max_version = min(options.max_version, _VULKAN_1_1)
     options.extensions.add("SPV_KHR_storage_buffer_storage_class")
-    data = write_binary(module, options)
+    data = write_binary(module, options, refuses_excess=True)
     reflection.update({"features": device_features(data), "languageFeatures": []})
     return data, reflection

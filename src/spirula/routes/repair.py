@@ -49,7 +49,7 @@ def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
     for function in close_loops(module) if lcssa else []:
         changed[function] = None
     if not changed and not source.is_text:
-        return data, (), None
+        return data, tuple(original.excess), None
     output = original.rewritten(list(changed))
     remaining = check(name, output, lcssa)
     if remaining:

@@ -8,14 +8,18 @@ from spirula.ir.module import Module
 from spirula.options import Options
 from spirula.rules import merge_faults
 from spirula.spirv.binary import to_bytes, unpack_words
-from spirula.spirv.splice import read_for_repair
+from spirula.spirv.splice import Original, read_for_repair
 
 
 def translate(module: Module, options: Options, for_vulkan: bool = False) -> bytes:
     """`for_vulkan` holds a shader to Vulkan's rules too, and not only to SPIR-V's."""
-    data = _valid_words(module, for_vulkan)
+    original = _valid_original(module, for_vulkan)
     if module.version > options.max_version or options.entry is not None:
         data = _rewritten(module, options)
+    else:
+        data = original.rewritten([])
+        # The writer would have given its own warnings of what is past a universal limit.
+        module.diagnostics += original.excess
     if not options.strip_debug:
         return data
     from spirula.spirv.strip import strip_debug
@@ -40,12 +44,12 @@ def _rewritten(module: Module, options: Options) -> bytes:
     return write_binary(module, options)
 
 
-def _valid_words(module: Module, for_vulkan: bool) -> bytes:
-    """The input as a little-endian binary. No pass will mend it, so it must be valid throughout."""
+def _valid_original(module: Module, for_vulkan: bool) -> Original:
+    """The input with its words. No pass will mend it, so it must be valid throughout."""
     faults = [fault for function in module.functions for fault in merge_faults(module, function)]
     if faults:
         way_out = module.source.diagnostic("note", 0, "'spirula repair' mends faults of this kind")
         raise InvalidInput(*[fault.diagnostic(module) for fault in faults], way_out)
     original = read_for_repair(module.source)
     original.check_conformance(for_vulkan)
-    return original.rewritten([])
+    return original

@@ -8,6 +8,7 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.graph import Block
 from spirula.ir.printer import block_name, describe
 from spirula.ir.values import TYPE_OPERAND, Inst, Type, pack_string, unpack_string
+from spirula.limits import ALWAYS_FITS, MAX_GLOBAL_VARIABLES, MAX_LOCAL_VARIABLES
 from spirula.spirv.binary import MAX_INSTRUCTION_WORDS, Words, ends_string, literal_words
 from spirula.spirv.requirements import Requirements
 from spirula.spirv.shapes import (
@@ -44,7 +45,8 @@ _CONTINUATIONS: Final = {
 
 
 class Encoder:
-    def __init__(self, needs: Requirements) -> None:
+    def __init__(self, needs: Requirements, refuses_excess: bool = False) -> None:
+        """What is past a universal limit gets a warning, unless `refuses_excess`."""
         self.needs = needs
         # Four sections of the module that grow as things are first used.
         self.imports = Words()
@@ -66,6 +68,9 @@ class Encoder:
         self._promised_blocks: list[Block] = []
         self._forward_pointers: set[Type] = set()
         self._watches_halves = False
+        self._refuses_excess = refuses_excess
+        self._global_count: i64 = 0
+        self._local_count: i64 = 0
 
     # Ids
 
@@ -150,6 +155,32 @@ class Encoder:
             self.set_ids[first_opcode] = imported.id
         return self.set_ids[first_opcode]
 
+    # Universal limits
+
+    def check_operand_count(self, inst: Inst) -> None:
+        if len(inst.args) > ALWAYS_FITS or len(inst.literals) > ALWAYS_FITS:
+            from spirula.spirv.universal_limits import Judge
+
+            Judge(self._module, self._refuses_excess).check_instruction(inst)
+
+    def _check_type_size(self, type: Type) -> None:
+        if len(type.members) > ALWAYS_FITS or type.depth > ALWAYS_FITS:
+            from spirula.spirv.universal_limits import Judge
+
+            at = self.needs.at or self._module.types.operand(type)
+            Judge(self._module, self._refuses_excess).check_type(at, type)
+
+    def _count_variable(self, variable: Inst) -> None:
+        if variable.type.space == StorageClass.Function:
+            self._local_count += 1
+        else:
+            self._global_count += 1
+        if self._global_count > MAX_GLOBAL_VARIABLES or self._local_count > MAX_LOCAL_VARIABLES:
+            from spirula.spirv.universal_limits import Judge
+
+            judge = Judge(self._module, self._refuses_excess)
+            judge.check_variables(variable, self._global_count, self._local_count)
+
     # Instructions
 
     def shape(self, opcode: i64) -> Shape:
@@ -176,6 +207,9 @@ class Encoder:
             return
         shape = self.shape(opcode)
         require_for_instruction(self.needs, inst)
+        self.check_operand_count(inst)
+        if is_variable(opcode):
+            self._count_variable(inst)
         out.begin(op.ExtInst if shape.is_extended else opcode)
         if shape.has_type:
             out.add(self.type(inst.type))
@@ -349,6 +383,7 @@ class Encoder:
     def _write_type(self, type: Type) -> None:
         kinds = self.shape(type.op).kinds
         require_for_type(self.needs, type)
+        self._check_type_size(type)
         if is_half(type):
             self._watches_halves = self._module.is_kernel
         type.id = self._claim(type.id, type)

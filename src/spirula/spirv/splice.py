@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.errors import Diagnostic
 from spirula.grammar import op
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
@@ -47,6 +48,8 @@ class Original:
     def __init__(self, module: Module, reader: Reader) -> None:
         self.module = module
         self.faults: list[Fault] = reader.faults
+        # The warnings of `check_conformance`, of what is past a universal limit.
+        self.excess: list[Diagnostic] = []
         self._decoder = reader.decoder
         self._words = unpack_words(reader.decoder.data)
         self._extents = reader.extents
@@ -56,7 +59,9 @@ class Original:
         """Refuse what is invalid apart from control flow. Call this before any change."""
         from spirula.spirv.conformance import check_conformance
 
+        earlier = len(self.module.diagnostics)
         check_conformance(self._decoder, for_vulkan)
+        self.excess = self.module.diagnostics[earlier:]
 
     def rewritten(self, functions: list[Function]) -> bytes:
         """The input as a little-endian binary, with just these functions written anew."""

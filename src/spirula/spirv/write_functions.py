@@ -117,6 +117,7 @@ class FunctionWriter:
             out.add(encoder.label(block.targets[1]))
             out.add_all(branch.literals)
         elif branch.op == op.Switch:
+            encoder.check_operand_count(branch)
             selector = branch.args[0].type
             for position, bits in enumerate(branch.literals):
                 out.add_all(literal_words(bits, selector.width, selector.signed))

@@ -20,16 +20,19 @@ from spirula.spirv.write_annotations import AnnotationWriter
 from spirula.spirv.write_functions import FunctionWriter
 
 
-def write_binary(module: Module, options: Options) -> bytes:
-    """Encode the module, with the capabilities, extensions and version that it needs."""
-    return _Writer(module, options).write()
+def write_binary(module: Module, options: Options, refuses_excess: bool = False) -> bytes:
+    """Encode the module, with the capabilities, extensions and version that it needs.
+
+    What is past a universal limit gets a warning, unless `refuses_excess`.
+    """
+    return _Writer(module, options, refuses_excess).write()
 
 
 class _Writer:
-    def __init__(self, module: Module, options: Options) -> None:
+    def __init__(self, module: Module, options: Options, refuses_excess: bool) -> None:
         self._module = module
         self._needs = Requirements(module, options)
-        self._encoder = Encoder(self._needs)
+        self._encoder = Encoder(self._needs, refuses_excess)
         self._annotations = AnnotationWriter(self._encoder)
         self._modes = Words()
         self._sources = Words()

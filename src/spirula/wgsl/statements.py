@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 # Stands for a line that has been taken back.
 REMOVED: Final = ""
+# Tint's limit. It counts clauses, the default too, however many values each has.
+_MAX_CASES: Final = 16383
 
 
 class Callee:
@@ -227,6 +229,9 @@ class Statements:
         elif isinstance(inst, If):
             self._open_if(inst, operand, top)
         elif isinstance(inst, Switch):
+            if len(inst.cases) > _MAX_CASES:
+                construct = f"a switch of more than {_MAX_CASES} cases, with its default"
+                self.unit.refuse(inst, construct, "split the switch")
             body.line(f"switch {operand.text} {{")
             self._open_case(self._open(inst, [case.body for case in inst.cases]), inst)
         elif opcode == tree.BREAK_IF:

@@ -32,6 +32,12 @@ _DIMENSIONS: Final = {
 _ACCESS_MODES: Final = ("read", "write", "read_write")
 # The names that helper functions use beside a struct's own.
 _HELPER_LOCALS: Final = ("source", "result", "i")
+# Tint's limits.
+_MAX_MEMBERS: Final = 16383
+_MAX_NESTING: Final = 255
+# Tint's parser counts nested templates and nested statements together, so an array that takes
+# more templates than this gets an alias.
+_MAX_TEMPLATES: Final = 15
 
 
 class TypeNames:
@@ -42,6 +48,7 @@ class TypeNames:
         self._sizes = Sizes()
         # Producers repeat a struct for each layout. Those that come out alike are declared once.
         self._structs_by_text: dict[tuple[str, str], str] = {}
+        self._aliases: dict[str, str] = {}
         self.declarations: list[str] = []
 
     def name(self, type: Type) -> str:
@@ -80,6 +87,10 @@ class TypeNames:
         if refusal is not None:
             self._unit.refuse_type(refusal[0], refusal[1])
             return "u32"
+        if type.depth >= _MAX_NESTING and not type.is_pointer and _depth(type, {}) > _MAX_NESTING:
+            construct = f"a type that is nested more than {_MAX_NESTING} deep"
+            self._unit.refuse_type(construct, "flatten the type")
+            return "u32"
         if type.op == op.TypeBool:
             return "bool"
         if type.op == op.TypeInt:
@@ -94,7 +105,8 @@ class TypeNames:
             return f"mat{type.count}x{self.name(type.element)[3:]}"
         if type.op == op.TypeArray:
             count = self._unit.constant(type.args[0]).text if type.args else str(type.count)
-            return f"array<{self.name(type.element)}, {count}>"
+            text = f"array<{self.name(type.element)}, {count}>"
+            return self._alias(text) if text.count("<") > _MAX_TEMPLATES else text
         if type.op == op.TypeRuntimeArray:
             return f"array<{self.name(type.element)}>"
         if type.op == op.TypeStruct:
@@ -129,7 +141,17 @@ class TypeNames:
             return "texture_depth_" + shape
         return f"texture_{shape}<{self.name(type.element)}>"
 
+    def _alias(self, text: str) -> str:
+        if text not in self._aliases:
+            name = self._aliases[text] = self._unit.names.callable("Nested", "Nested")
+            self.declarations.append(f"alias {name} = {text};\n")
+        return self._aliases[text]
+
     def _declare(self, struct: Type) -> str:
+        if len(struct.members) > _MAX_MEMBERS:
+            construct = f"a struct of more than {_MAX_MEMBERS} members"
+            self._unit.refuse_type(construct, "group them in arrays")
+            return "u32"
         names = self.members(struct)
         sizes = self._sizes.padded_sizes(struct)
         lines = []
@@ -150,6 +172,14 @@ class TypeNames:
             self._structs_by_text[struct.name, text] = name
             self.declarations.append(f"struct {name} {{\n{text}}}\n")
         return name
+
+
+def _depth(type: Type, known: dict[Type, int]) -> int:
+    """As `Type.depth`, but an empty struct counts, since it is written with a member."""
+    if type not in known:
+        depths = [_depth(member, known) + 1 for member in type.members]
+        known[type] = max(depths, default=1 if type.op == op.TypeStruct else 0)
+    return known[type]
 
 
 def _has(decorations: list[Annotation] | None, kind: int) -> bool:

@@ -52,6 +52,8 @@ _HANDED_ON: Final = (
     (SUBGROUP_SIZE, BuiltIn.SubgroupSize, "subgroup_lanes"),
 )
 _LINE_WIDTH: Final = 100
+# Tint's limit.
+_MAX_PARAMETERS: Final = 255
 
 
 def write_wgsl(module: Module) -> str:
@@ -263,6 +265,9 @@ class _Writer:
 
     def _signature(self, function: Function, name: str, parameters: list[str]) -> str:
         unit = self.unit
+        if len(parameters) > _MAX_PARAMETERS:
+            construct = f"a function of more than {_MAX_PARAMETERS} parameters"
+            unit.refuse(function, construct, "pass them in a struct")
         result = function.result_type
         tail = ") {" if result.op == op.TypeVoid else f") -> {unit.types.name(result)} {{"
         text = f"fn {name}({', '.join(parameters)}{tail}"

@@ -16,8 +16,9 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.constants import is_constant
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
+from spirula.limits import ALWAYS_FITS, MAX_GLOBAL_VARIABLES
 from spirula.spirv.conformance.listing import Listing
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE
+from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, is_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +50,29 @@ def check_operations(listing: Listing) -> None:
             if wanted:
                 prefix = "" if inst.op > 0xFFFF else "Op"
                 raise listing.invalid_at(inst, f"{prefix}{opcode_name(inst.op)} needs {wanted}")
+            if len(inst.args) > ALWAYS_FITS or len(inst.literals) > ALWAYS_FITS:
+                from spirula.spirv.universal_limits import Judge
+
+                Judge(listing.module, refuses=False).check_instruction(inst)
+    if len(listing.statements) > MAX_GLOBAL_VARIABLES:
+        _warn_of_many_variables(listing)
+
+
+def _warn_of_many_variables(listing: Listing) -> None:
+    from spirula.spirv.universal_limits import Judge
+
+    judge = Judge(listing.module, refuses=False)
+    global_count = local_count = 0
+    for statement in listing.statements:
+        variable = (
+            listing.decoder.meaning(statement.words[1]) if is_variable(statement.op) else None
+        )
+        if isinstance(variable, Inst):
+            if variable.type.space == StorageClass.Function:
+                local_count += 1
+            else:
+                global_count += 1
+            judge.check_variables(variable, global_count, local_count)
 
 
 def _wanted(listing: Listing, inst: Inst) -> str:

@@ -7,6 +7,7 @@ from spirula.grammar.enums import Capability, Dim, ImageFormat
 from spirula.ir.constants import is_constant
 from spirula.ir.printer import enumerant_name, type_name
 from spirula.ir.values import Inst, Type
+from spirula.limits import ALWAYS_FITS
 from spirula.spirv.conformance.listing import Listing, Statement
 from spirula.spirv.shapes import FIRST_VENDOR_OPCODE
 
@@ -65,6 +66,8 @@ def check_type_declarations(listing: Listing) -> None:
                 raise listing.invalid(statement, f"the type {type_name(type)} is declared twice")
             declared.add(key)
             fault = _type_fault(listing, type)
+            if len(type.members) > ALWAYS_FITS or type.depth > ALWAYS_FITS:
+                _warn_of_excess(listing, statement, type)
         elif opcode == op.TypeForwardPointer:
             pointer = listing.decoder.meaning(statement.words[0])
             if not isinstance(pointer, Type) or [pointer.space] != statement.words[1:]:
@@ -76,6 +79,15 @@ def check_type_declarations(listing: Listing) -> None:
     for inst in listing.module.globals:
         if inst.op == op.ExtInst and _refers_ahead(listing, inst):
             raise listing.invalid_at(inst, "an operand is used before it is defined")
+
+
+def _warn_of_excess(listing: Listing, statement: Statement, type: Type) -> None:
+    from spirula.spirv.universal_limits import Judge
+
+    types = listing.module.types
+    at = Inst(type.op, types.void, [types.operand(type)])
+    at.place = statement.place
+    Judge(listing.module, refuses=False).check_type(at, type)
 
 
 def _refers_ahead(listing: Listing, inst: Inst) -> bool:
