@@ -75,6 +75,8 @@ WARNED_AT_LENGTH = {
     "globals": (sized.global_variables, 65535, "65535 global variables"),
     "locals": (sized.local_variables, 524287, "524287 variables"),
 }
+# `repair` takes no LLVM IR, and so many blocks as text would use up half of the second.
+AS_BINARY = {"phis", "WGSL switch"}
 OUTPUTS = {"llvm text": "output.ll", "picture": "output.svg"}
 COMMANDS = {
     "llvm text": ["translate", "--to", "llvm"],
@@ -85,7 +87,7 @@ COMMANDS = {
 
 def run(folder, name, size, **caps):
     route, make, *_ = LIMITS[name]
-    data = spirula.translate(make(size)).data if route == "lcssa" else make(size)
+    data = spirula.translate(make(size)).data if name in AS_BINARY else make(size)
     command = COMMANDS.get(route, ["translate", "--to", route])
     return capped.convert(folder, data, *command, output=OUTPUTS.get(route, "output"), **caps)
 
