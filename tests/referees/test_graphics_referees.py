@@ -96,3 +96,19 @@ def test_draws_tell_right_from_wrong(stack):
     compare(draw(DRAW_WGSL), expected, 1e-5)
     with pytest.raises(Wrong):
         compare(draw(DRAW_WGSL.replace("sampler, in.uv", "sampler, in.uv.yx")), expected, 1e-5)
+
+
+def test_lavapipe_rounds_doubles_without_avx_512(monkeypatch):
+    source = """#version 450
+layout(local_size_x = 4) in;
+layout(binding = 0) buffer Data { dvec2 both[]; };
+void main() {
+  double x = both[gl_LocalInvocationIndex].x;
+  both[gl_LocalInvocationIndex] = dvec2(trunc(x), roundEven(x));
+}"""
+    given = np.array([1.5, -2.5, 2**24 + 0.25, 2**40 + 0.75])
+    monkeypatch.setenv("GALLIUM_OVERRIDE_CPU_CAPS", "avx")
+    monkeypatch.setattr(vulkan, "worker", vulkan.worker.__wrapped__)
+    words = vulkan.run_words(tools.glslang(source), given.repeat(2).view("u4").tolist())
+    got = np.array(words, "u4").view("f8").reshape(4, 2).T
+    assert got.tolist() == [np.trunc(given).tolist(), np.rint(given).tolist()]

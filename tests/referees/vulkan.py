@@ -3,14 +3,17 @@
 import ctypes
 import functools
 import importlib.util
+import itertools
 import os
 
 from referees import Missing, install
 from referees.pipelines import Stage, on_words
 from referees.worker import Worker
 
+CAPABILITY, FLOAT64 = 0x20011, 10
 
-def environment(package):
+
+def environment(package, lanes=8):
     """Return the variables that make a Python binding find lavapipe and nothing else."""
     if importlib.util.find_spec(package) is None:
         raise Missing(f"{package} is not installed")
@@ -19,7 +22,7 @@ def environment(package):
     return {
         "VK_DRIVER_FILES": str(driver),
         "SPIRULA_VULKAN_LOADER": str(prefix / "lib" / "libvulkan.so.1"),
-        "LP_NATIVE_VECTOR_WIDTH": "256",  # Subgroups of 8 on any processor.
+        "LP_NATIVE_VECTOR_WIDTH": str(32 * lanes),  # The same subgroups on any processor.
         "MESA_SHADER_CACHE_DISABLE": "true",
     }
 
@@ -31,13 +34,21 @@ def import_binding(package):
 
 
 @functools.cache
-def worker():
-    return Worker("referees.vulkan_driver", environment("vulkan"))
+def worker(lanes):
+    return Worker("referees.vulkan_driver", environment("vulkan", lanes))
+
+
+def has_doubles(module):
+    words = memoryview(module).cast("I")
+    pairs = zip(words[5::2], words[6::2], strict=False)
+    return (CAPABILITY, FLOAT64) in itertools.takewhile(lambda pair: pair[0] == CAPABILITY, pairs)
 
 
 def run(stages, job, timeout=300):
     """Run a `Dispatch` with [compute] or a `Draw` with [vertex, fragment]; return the answer."""
-    return worker().call("run", stages, job, timeout=timeout)
+    # Without AVX-512, lavapipe gets Trunc and RoundEven of eight doubles wrong.
+    lanes = 4 if any(has_doubles(stage.code) for stage in stages) else 8
+    return worker(lanes).call("run", stages, job, timeout=timeout)
 
 
 def run_words(module, words, entry="main", groups=1):
