@@ -131,12 +131,14 @@ def reported_cost(command):
     return Cost(float(seconds), int(kibibytes) / 1024)
 
 
-def least(costs):
-    return Cost(min(cost.seconds for cost in costs), min(cost.mebibytes for cost in costs))
+def median_pair(pairs):
+    """A machine's speed drifts, so only runs that follow one another are compared."""
+    pairs = sorted(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)
+    return pairs[(len(pairs) - 1) // 2]
 
 
 def race(route, size, spirula, runs):
-    """Return our least cost and each peer's. They take turns, so all meet the same noise."""
+    """Return our cost and the peer's, for each peer."""
     with tempfile.TemporaryDirectory() as folder:
         source, other, ours, theirs = (Path(folder, name) for name in ("a", "b", "ours", "theirs"))
         source.write_bytes(route.input(size))
@@ -147,7 +149,8 @@ def race(route, size, spirula, runs):
             for _ in range(runs)
         ]
         route.check(ours.read_bytes())
-    return [least(costs) for costs in zip(*rounds, strict=True)]
+    our_costs, *peers_costs = zip(*rounds, strict=True)
+    return [median_pair(zip(our_costs, costs, strict=True)) for costs in peers_costs]
 
 
 def race_in_process(spirula, runs):
@@ -159,7 +162,7 @@ def race_in_process(spirula, runs):
         rounds = [
             [reported_cost(caller), LLVM_SPIRV.cost(spirula, source, output)] for _ in range(runs)
         ]
-    return [least(costs) for costs in zip(*rounds, strict=True)]
+    return median_pair(rounds)
 
 
 def compiled_spirula(command):

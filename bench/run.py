@@ -21,7 +21,7 @@ from referees import Missing
 
 PARTS = ("peers", "scaling", "batch")
 # Start-up is most of a small run, and its noise takes more runs to see through.
-RUN_FACTORS = {"small": 8, "medium": 2, "large": 1}
+RUN_FACTORS = {"small": 25, "medium": 5, "large": 1}
 
 
 def race_peers(spirula, routes, sizes, runs):
@@ -30,9 +30,9 @@ def race_peers(spirula, routes, sizes, runs):
     for name in routes:
         route = peers.ROUTES[name]
         for size in sizes:
-            ours, *costs = peers.race(route, size, spirula, runs * RUN_FACTORS[size])
-            for peer, theirs in zip(route.peers, costs, strict=True):
-                results.setdefault((name, peer.name), {})[size] = (ours, theirs)
+            pairs = peers.race(route, size, spirula, runs * RUN_FACTORS[size])
+            for peer, pair in zip(route.peers, pairs, strict=True):
+                results.setdefault((name, peer.name), {})[size] = pair
     return results
 
 
@@ -72,7 +72,7 @@ def measure(options):
         routes = [name for name in peers.ROUTES if options.route.lower() in name.lower()]
         races = race_peers(spirula, routes, sizes, options.runs)
         print_peers(races, sizes)
-        print_in_process(spirula, options.runs)
+        print_in_process(spirula, options.runs * RUN_FACTORS["medium"])
     if "scaling" in parts:
         scaling = measure_scaling(spirula, options.blocks)
     if "batch" in parts:
@@ -89,7 +89,7 @@ def main():
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
     parser.add_argument("--size", action="append", choices=workloads.SIZES, help="default: all")
     parser.add_argument("--route", default="", help="only the routes whose names hold this text")
-    parser.add_argument("--runs", type=int, default=3, help="of `large` (default: %(default)s)")
+    parser.add_argument("--runs", type=int, default=5, help="of `large` (default: %(default)s)")
     parser.add_argument("--blocks", type=int, default=100_000, help="the largest size in scaling")
     parser.add_argument("--plot", metavar="FILE", help="draw the ratios and the scaling")
     parser.add_argument("--spirula", help="the command to time (default: the installed one)")
