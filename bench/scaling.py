@@ -63,6 +63,20 @@ def routes_of(shape):
     return SPECIAL_ROUTES.get(shape, [route for route in ROUTES if route != "repair-kernel"])
 
 
+def cases(size, routes, names):
+    """Yield each shape and route, with its tiny input and its inputs of both sizes."""
+    for name in names or shapes.SHAPES:
+        taken = [route for route in routes_of(name) if not routes or route in routes]
+        if not taken:
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            formats = {ROUTES[route][0] for route in taken}
+            sizes = [TINY_SIZE, size // 10, size]
+            tiny, *inputs = [_write(name, each, formats, folder) for each in sizes]
+            for route in taken:
+                yield name, route, tiny, inputs
+
+
 def measure(size=FULL_SIZE, routes=None, names=None, deadline=120):
     """Yield a dictionary for each shape and route.
 
@@ -70,25 +84,17 @@ def measure(size=FULL_SIZE, routes=None, names=None, deadline=120):
     "mebibytes" and "refusals" (the message, or None). A process that crashes, or passes
     `deadline` seconds, gives "failure" in place of the last three.
     """
-    sizes = [size // 10, size]
-    for name in names or shapes.SHAPES:
-        taken = [route for route in routes_of(name) if not routes or route in routes]
-        if not taken:
-            continue
-        with tempfile.TemporaryDirectory() as folder:
-            formats = {ROUTES[route][0] for route in taken}
-            tiny, *inputs = [_write(name, each, formats, folder) for each in [TINY_SIZE, *sizes]]
-            for route in taken:
-                row = {"shape": name, "route": route, "sizes": sizes}
-                try:
-                    rounds = [_round(route, tiny, inputs, deadline)]
-                    if growth(rounds[0], "seconds") > LINEAR:
-                        rounds += [_round(route, tiny, inputs, deadline) for _ in range(2)]
-                except subprocess.SubprocessError as failure:
-                    yield row | {"failure": _describe(failure)}
-                else:
-                    rounds.sort(key=lambda each: growth(each, "seconds"))
-                    yield row | rounds[len(rounds) // 2]
+    for shape, route, tiny, inputs in cases(size, routes, names):
+        row = {"shape": shape, "route": route, "sizes": [size // 10, size]}
+        try:
+            rounds = [_round(route, tiny, inputs, deadline)]
+            if growth(rounds[0], "seconds") > LINEAR:
+                rounds += [_round(route, tiny, inputs, deadline) for _ in range(2)]
+        except subprocess.SubprocessError as failure:
+            yield row | {"failure": _describe(failure)}
+        else:
+            rounds.sort(key=lambda each: growth(each, "seconds"))
+            yield row | rounds[len(rounds) // 2]
 
 
 def growth(row, measure):
@@ -110,9 +116,13 @@ def _round(route, tiny, inputs, deadline):
     return {key: [small[key], large[key]] for key in small}
 
 
-def _cost(route, tiny, files, deadline):
+def child_command(route, tiny, files):
     format = ROUTES[route][0]
-    command = [sys.executable, __file__, "--child", route, tiny[format], files[format]]
+    return [sys.executable, __file__, "--child", route, tiny[format], files[format]]
+
+
+def _cost(route, tiny, files, deadline):
+    command = child_command(route, tiny, files)
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=deadline)
     return json.loads(done.stdout)
 
@@ -169,11 +179,15 @@ def print_summary(rows):
     print_table(["Route", "Shapes", "Refused", *growths, "Longest, s"], table, 1)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+def add_choices(parser):
     parser.add_argument("--size", type=int, default=FULL_SIZE, help="the larger of the two sizes")
     parser.add_argument("--route", action="append", choices=ROUTES)
     parser.add_argument("--shape", action="append", choices=shapes.SHAPES)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    add_choices(parser)
     parser.add_argument("--deadline", type=int, default=120, help="seconds for one process")
     parser.add_argument("--json", type=Path, metavar="FILE", help="save each growth of time")
     parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
