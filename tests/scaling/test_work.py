@@ -50,6 +50,13 @@ def test_four_times_the_input_takes_under_five_times_the_work(shape, format, cal
     assert large[1] <= 5 * small[1]
 
 
+def test_the_faults_of_a_wide_switch_do_not_each_quote_all_of_it():
+    small, large = (spirula.check(made("complete_graph", n * n, "shader")) for n in (20, 80))
+    longest = [max(len(fault.instruction) for fault in faults) for faults in (small, large)]
+    assert 0 < longest[1] < 1.5 * longest[0]
+    assert large[0].instruction.endswith(", ...")
+
+
 def test_the_shapes_are_valid():
     for shape in shapes.SHAPES:
         program = shapes.SHAPES[shape](48)

@@ -74,11 +74,15 @@ class Printer:
             return f"{{{', '.join(parts + ['...'] * (len(shown) < len(value.args)))}}}"
         return self._names.get(value) or self._name(value)
 
-    def instruction(self, inst: Inst) -> str:
-        operands = [self.value(arg) for arg in inst.args]
+    def instruction(self, inst: Inst, most: int | None = None) -> str:
+        """With `most`, only so many arguments and so many literals are shown."""
+        operands = [self.value(arg) for arg in inst.args[:most]]
         if isinstance(inst, Phi):
-            operands = [f"{operands[n]} from {block_name(b)}" for n, b in enumerate(inst.sources)]
-        operands += [str(literal) for literal in inst.literals]
+            sources = inst.sources
+            operands = [f"{each} from {block_name(sources[n])}" for n, each in enumerate(operands)]
+        operands += [str(literal) for literal in inst.literals[:most]]
+        if len(operands) < len(inst.args) + len(inst.literals):
+            operands.append("...")
         text = f"{opcode_name(inst.op)} {', '.join(operands)}".rstrip()
         if inst.type.op == op.TypeVoid:
             return text
@@ -95,8 +99,11 @@ class Printer:
 
 
 def describe(inst: Inst) -> str:
-    """One instruction on its own, with the line of the original source if that is known."""
-    text = Printer().instruction(inst)
+    """One instruction on its own, with the line of the original source if that is known.
+
+    It is cut short, since a wide switch or phi may have a diagnostic for each of its operands.
+    """
+    text = Printer().instruction(inst, _MAX_PARTS)
     at = inst.location
     return text if at is None else f"{text}  ; from {at.file}:{at.line}:{at.column}"
 
