@@ -14,10 +14,10 @@ from pathlib import Path
 import scaling
 
 
-def count(route, tiny, files):
+def count(route, *inputs):
     with tempfile.NamedTemporaryFile() as counts:
         tool = ["--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={counts.name}"]
-        command = ["valgrind", *tool, *scaling.child_command(route, tiny, files)]
+        command = ["valgrind", *tool, *scaling.child_command(route, *inputs)]
         subprocess.run(command, capture_output=True, check=True)
         return int(Path(counts.name).read_text().rsplit("summary:")[-1])
 
@@ -27,8 +27,8 @@ def main():
     scaling.add_choices(parser)
     given = parser.parse_args()
     for shape, route, tiny, inputs in scaling.cases(given.size, given.route, given.shape):
-        start_up, small, large = (count(route, tiny, files) for files in [tiny, *inputs])
-        small, large = (small - start_up) / 1e6, (large - start_up) / 1e6
+        start_up = count(route, tiny)
+        small, large = ((count(route, tiny, files) - start_up) / 1e6 for files in inputs)
         print(
             f"{shape:26} {route:14} {small:6.0f} {large:7.0f} M {large / small:5.1f}x", flush=True
         )

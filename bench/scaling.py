@@ -116,9 +116,10 @@ def _round(route, tiny, inputs, deadline):
     return {key: [small[key], large[key]] for key in small}
 
 
-def child_command(route, tiny, files):
+def child_command(route, *inputs):
+    """With only the tiny input, the child does nothing but start up."""
     format = ROUTES[route][0]
-    return [sys.executable, __file__, "--child", route, tiny[format], files[format]]
+    return [sys.executable, __file__, "--child", route, *(files[format] for files in inputs)]
 
 
 def _cost(route, tiny, files, deadline):
@@ -133,7 +134,7 @@ def _describe(failure):
     return f"status {failure.returncode}: {''.join(failure.stderr.splitlines()[-1:])}"
 
 
-def _child(route, tiny, source):
+def _child(route, tiny, source=None):
     call = ROUTES[route][1]
     with contextlib.suppress(spirula.Error):
         call(Path(tiny).read_bytes())
@@ -141,7 +142,8 @@ def _child(route, tiny, source):
     gc.freeze()
     before, start, refusal = _mebibytes("VmRSS"), time.process_time(), None
     try:
-        call(Path(source).read_bytes())
+        if source:
+            call(Path(source).read_bytes())
     except spirula.Unsupported as error:
         refusal = error.diagnostics[0].message
     gc.collect()
@@ -190,7 +192,7 @@ def main():
     add_choices(parser)
     parser.add_argument("--deadline", type=int, default=120, help="seconds for one process")
     parser.add_argument("--json", type=Path, metavar="FILE", help="save each growth of time")
-    parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
+    parser.add_argument("--child", nargs="+", help=argparse.SUPPRESS)
     given = parser.parse_args()
     if given.child:
         return _child(*given.child)
