@@ -6,7 +6,7 @@ import spirula
 from extensions.samples import CACHE_CONTROLS
 from referees import tools
 from robustness.mutate_bitcode import Bitcode, record
-from snippets import kernel, shader
+from snippets import kernel, kernel_assembly, shader
 
 IMAGE = 'target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)'
 SAMPLER = 'target("spirv.Sampler")'
@@ -155,3 +155,18 @@ def test_a_cache_control_attached_to_an_annotation():
     text = CACHE_CONTROLS.replace("null)", "null), !spirv.DecorationCacheControlINTEL !0")
     assert text != CACHE_CONTROLS
     tools.spirv_val(spirula.translate(text, extensions=["SPV_INTEL_cache_controls"]).data)
+
+
+@pytest.mark.parametrize("space", ["Function", "Workgroup", "CrossWorkgroup"])
+@pytest.mark.parametrize("target", ["opencl", "vulkan", "llvm"])
+def test_an_untyped_variable_without_a_data_type(space, target):
+    pointer = f"%any = OpTypeUntypedPointerKHR {space}\n"
+    variable = f"%v = OpUntypedVariableKHR %any {space}\n"
+    local, outer = (variable, "") if space == "Function" else ("", variable)
+    needs = 'OpCapability UntypedPointersKHR\nOpExtension "SPV_KHR_untyped_pointers"'
+    text = kernel_assembly(f"{local}%n = OpLoad %uint %v\nOpStore %data %n", pointer + outer, needs)
+    if (space, target) == ("CrossWorkgroup", "opencl"):
+        tools.spirv_val(spirula.translate(text, to=target).data)
+    else:
+        with pytest.raises(spirula.Error, match="it holds"):
+            spirula.translate(text, to=target)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _SCALAR_NAMES: Final = {op.TypeInt: "integer", op.TypeFloat: "floating-point", op.TypeBool: "bool"}
 _INDICES: Final = "integer indices into composites, and a member's constant number for a struct"
+# Elsewhere the memory is the host's, so a variable need not say what it holds.
+_OWN_STORAGE: Final = (StorageClass.Function, StorageClass.Private, StorageClass.Workgroup)
 
 
 def check_types(module: Module, inst: Inst) -> None:
@@ -216,7 +218,8 @@ def _variable(inst: Inst) -> str:
 
 
 def _untyped_variable(inst: Inst) -> str:
-    if inst.args and inst.args[0].op != TYPE_OPERAND:
+    needs_type = bool(inst.args) or inst.type.space in _OWN_STORAGE
+    if needs_type and not (inst.args and inst.args[0].op == TYPE_OPERAND):
         return "the type that it holds as its first operand"
     if len(inst.args) > 1 and (
         inst.args[1].type is not inst.args[0].type or inst.args[1].op == TYPE_OPERAND

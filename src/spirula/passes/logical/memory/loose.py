@@ -70,6 +70,9 @@ class _Loosener:
     def _loosen_global(self, inst: Inst) -> None:
         constants = self.module.constants
         follow_forwards(inst)
+        if inst.op == op.UntypedVariableKHR and not inst.args:
+            message = "an untyped variable does not state what it holds, so its size is unknown"
+            raise self.module.unsupported(inst, message, "give it a data type")
         built_in = inst.decoration(Decoration.BuiltIn)
         if built_in is not None:
             # Under this name, `lower_calls` turns loads of its parts into loads of the whole.
