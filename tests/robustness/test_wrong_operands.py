@@ -170,3 +170,72 @@ def test_an_untyped_variable_without_a_data_type(space, target):
     else:
         with pytest.raises(spirula.Error, match="it holds"):
             spirula.translate(text, to=target)
+
+
+NUMBERS = "%two = OpConstant %uint 2\n%three = OpConstant %uint 3\n"
+GENERIC = "%anywhere = OpTypePointer Generic %uint"
+CLUSTERED = "%n = Op{} %uint %three ClusteredReduce %two\nOpStore %data %n"
+# The message, then the body and the declarations of a kernel.
+BEYOND_THE_GRAMMAR = [
+    ("cluster size", CLUSTERED.format("GroupNonUniformIAdd"), NUMBERS),
+    ("cluster size", CLUSTERED.format("GroupIAdd"), NUMBERS),
+    ("cluster size", CLUSTERED.format("GroupIMulKHR"), NUMBERS),
+    ("as many bits", "%n = OpBitcast %uint %data\nOpStore %data %n", ""),
+    ("as many bits", "%p = OpBitcast %buffer %two\nOpStore %p %two", NUMBERS),
+    *[
+        (
+            "result's storage class",
+            "%g = OpPtrCastToGeneric %anywhere %data\n"
+            f"%p = OpGenericCastToPtrExplicit %buffer %g {space}",
+            GENERIC,
+        )
+        for space in ("PushConstant", "Workgroup")
+    ],
+]
+
+
+@pytest.mark.parametrize(("message", "body", "before"), BEYOND_THE_GRAMMAR)
+@pytest.mark.parametrize("target", ["llvm", "wgsl"])
+def test_operands_that_contradict_one_another(message, body, before, target):
+    with pytest.raises(spirula.InvalidInput, match=message):
+        spirula.translate(kernel_assembly(body, before), to=target)
+
+
+@pytest.mark.parametrize("target", ["vulkan", "wgsl", "llvm"])
+@pytest.mark.parametrize(
+    ("name", "instruction", "message"),
+    [
+        ("SPV_AMD_shader_trinary_minmax", "UMin3AMD", "SPV_AMD_shader_trinary_minmax"),
+        ("NonSemantic.Things", "7", "values as its operands"),
+    ],
+)
+def test_a_value_from_another_instruction_set(name, instruction, message, target):
+    body = f"%n = OpExtInst %uint %set {instruction} %two %two %two\nOpStore %data %n"
+    text = kernel_assembly(body, NUMBERS, f'%set = OpExtInstImport "{name}"')
+    with pytest.raises(spirula.Error, match=message):
+        spirula.translate(text, to=target)
+
+
+def test_a_vendors_instruction_on_a_function_that_is_gone():
+    other = "%other = OpFunction %void None %action\n%p = OpFunctionParameter %buffer\n"
+    other += "%start = OpLabel\nOpReturn\nOpFunctionEnd"
+    text = kernel_assembly("%n = OpReadPipeBlockingINTEL %void %other %other", other)
+    with pytest.raises(spirula.Unsupported, match="PipeBlocking"):
+        spirula.translate(text, to="wgsl")
+
+
+def test_a_pipe_of_an_unknown_type_is_handed_on():
+    before = f"{NUMBERS}{GENERIC}\n%pipe = OpTypePipe ReadOnly\n%from = OpUndef %pipe"
+    body = "%g = OpPtrCastToGeneric %anywhere %data\n%n = OpReadPipe %uint %from %g %two %two"
+    needs = "OpCapability Pipes\nOpCapability GenericPointer"
+    known = tools.spirv_as(kernel_assembly(body, before, needs), "spv1.0")
+    unknown = known.replace(b"\x26\0\3\0", b"\x26\x80\3\0")
+    assert unknown != known
+    assert spirula.repair(unknown).data == unknown
+
+
+def test_two_symbols_of_one_name_in_bitcode():
+    twin = "define spir_kernel void @main_kerneL() {\nret void\n}"
+    module = tools.llvm_as(kernel("", twin)).replace(b"main_kerneL", b"main_kernel")
+    with pytest.raises(spirula.InvalidInput, match="'@main_kernel' is defined twice"):
+        spirula.translate(module)

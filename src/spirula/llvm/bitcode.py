@@ -95,6 +95,7 @@ class _ModuleReader:
     def __init__(self, stream: Bitstream, names: bytes, options: Options | None) -> None:
         self._stream = stream
         self._names = names
+        self._taken_names: set[str] = set()
         self._module = Module(stream.source)
         self._symbols = Symbols(self._module, options)
         self._wants_debug = options is not None and not options.strip_debug
@@ -194,7 +195,11 @@ class _ModuleReader:
         end = start + stream.take()
         if end > len(self._names):
             raise stream.error("a name lies outside the table of names")
-        return Header(stream.decode(self._names[start:end]), stream.place)
+        name = stream.decode(self._names[start:end])
+        if name and name in self._taken_names:
+            raise stream.error(f"'@{name}' is defined twice")
+        self._taken_names.add(name)
+        return Header(name, stream.place)
 
     def _linkage(self) -> str:
         return _LINKAGES.get(self._stream.take(), "external")

@@ -7,7 +7,9 @@ letter stands for one type throughout, T, which other kinds refer to.
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import GroupOperation
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir.printer import opcode_name
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.spirv.shapes import is_vendor_composite
 
@@ -222,6 +224,8 @@ def signature_fault(inst: Inst) -> str:
             return f"{f'operand {position}' if position else 'its result'} to be {_phrase(kind)}"
     if inst.op in _LAYOUT_OPERANDS and not _is_layout(inst.args[_LAYOUT_OPERANDS[inst.op]]):
         return "a 32-bit integer constant as its layout"
+    if _lacks_cluster_size(inst):
+        return "an integer as the cluster size of ClusteredReduce"
     is_masked = inst.op == op.MaskedGatherINTEL or inst.op == op.MaskedScatterINTEL
     if is_masked and inst.literals[0] & (inst.literals[0] - 1):
         return "0 or a power of two as its alignment"
@@ -229,6 +233,13 @@ def signature_fault(inst: Inst) -> str:
     if is_load and inst.literals[0] != inst.type.lanes:
         return f"a result of {inst.literals[0]} components"
     return ""
+
+
+def _lacks_cluster_size(inst: Inst) -> bool:
+    if inst.literals != (GroupOperation.ClusteredReduce,):
+        return False
+    has_size = len(inst.args) == 3 and inst.args[2].type.op == op.TypeInt
+    return not has_size and opcode_name(inst.op).startswith("Group")
 
 
 def _is_layout(value: Inst) -> bool:

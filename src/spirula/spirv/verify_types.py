@@ -9,7 +9,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.values import TYPE_OPERAND, Inst, Type, is_non_semantic
 from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, RAW, is_vendor_composite
 
 TYPE_CHECKING = False
@@ -22,6 +22,7 @@ _SCALAR_NAMES: Final = {op.TypeInt: "integer", op.TypeFloat: "floating-point", o
 _INDICES: Final = "integer indices into composites, and a member's constant number for a struct"
 # Elsewhere the memory is the host's, so a variable need not say what it holds.
 _OWN_STORAGE: Final = (StorageClass.Function, StorageClass.Private, StorageClass.Workgroup)
+_GENERIC_PARTS: Final = (StorageClass.Function, StorageClass.Workgroup, StorageClass.CrossWorkgroup)
 
 
 def check_types(module: Module, inst: Inst) -> None:
@@ -36,12 +37,13 @@ def check_types(module: Module, inst: Inst) -> None:
             wanted = _rule(module, Inst(opcode, inst.type, inst.args, inst.literals[1:]))
     elif not wanted:
         wanted = _rule(module, inst)
-    if wanted and not _has_unknown_type(inst):
+    if wanted and not has_unknown_type(inst):
         prefix = "" if opcode > 0xFFFF else "Op"
         raise module.invalid(inst, f"{prefix}{opcode_name(opcode)} needs {wanted}")
 
 
-def _has_unknown_type(inst: Inst) -> bool:
+def has_unknown_type(inst: Inst) -> bool:
+    """No rule can judge such an instruction."""
     for type in [inst.type, *[arg.type for arg in inst.args]]:
         if (type.element if type.op == op.TypePointer else type).op >= RAW:
             return True
@@ -49,7 +51,7 @@ def _has_unknown_type(inst: Inst) -> bool:
 
 
 def _check_classes(inst: Inst) -> str:
-    """Only a few instructions take a type, a function or a string as an operand."""
+    """Only a few instructions take a type, a function, a string or debug information."""
     opcode = inst.op
     for arg in inst.args:
         if arg.op == op.Function:
@@ -57,6 +59,9 @@ def _check_classes(inst: Inst) -> str:
                 opcode == op.FunctionCall
                 or op.EnqueueKernel <= opcode <= op.GetKernelMaxNumSubgroups
             ):
+                continue
+        elif arg.op == op.ExtInst:
+            if arg.type.op != op.TypeVoid and not is_non_semantic(arg):
                 continue
         elif arg.op != TYPE_OPERAND and arg.type.op != op.TypeVoid:
             continue
@@ -81,6 +86,8 @@ def _rule(module: Module, inst: Inst) -> str:
         from spirula.spirv.verify_images import image_fault
 
         return image_fault(inst, module.is_kernel)
+    if opcode == op.Bitcast and module.is_kernel and _resizes_pointer(module, inst):
+        return "an integer with as many bits in all as the pointer"
     if opcode <= op.Bitcast:
         return _conversion(inst)
     if opcode <= op.SMulExtended:
@@ -116,6 +123,15 @@ def _rule(module: Module, inst: Inst) -> str:
     from spirula.spirv.verify_signatures import signature_fault
 
     return signature_fault(inst)
+
+
+def _resizes_pointer(module: Module, cast: Inst) -> bool:
+    pointer, number = cast.type, cast.args[0].type
+    if number.scalar.is_pointer:
+        pointer, number = number, pointer
+    if not pointer.scalar.is_pointer or number.scalar.op != op.TypeInt:
+        return False
+    return number.lanes * number.scalar.width != pointer.lanes * module.types.pointer_width
 
 
 def _makes_pointers(opcode: i64) -> bool:
@@ -408,6 +424,10 @@ def _conversion(inst: Inst) -> str:
         return "" if operand.is_pointer and result.op == op.TypeInt else "a pointer and an integer"
     if opcode == op.ConvertUToPtr:
         return "" if result.is_pointer and operand.op == op.TypeInt else "an integer and a pointer"
+    if opcode == op.GenericCastToPtrExplicit and (
+        result.space not in _GENERIC_PARTS or inst.literals != (result.space,)
+    ):
+        return "its result's storage class, which is Function, Workgroup or CrossWorkgroup"
     if opcode != op.Bitcast:
         generic = result if opcode == op.PtrCastToGeneric else operand
         is_right = (

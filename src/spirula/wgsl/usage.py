@@ -151,10 +151,10 @@ class Usage:
         for arg in args:
             if may_write and arg.type.space >= 0:
                 self._use_target(arg, inst)
-            elif isinstance(arg, Function):
-                callees.append(arg)
-            else:
+            elif not isinstance(arg, Function):
                 self._use(arg)
+            elif opcode == op.FunctionCall:
+                callees.append(arg)
 
     def _is_stable(self, load: Value, pointer: Inst) -> bool:
         if pointer.type.space != StorageClass.Function or load.inst.name:

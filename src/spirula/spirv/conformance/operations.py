@@ -19,6 +19,7 @@ from spirula.ir.values import Inst, Type
 from spirula.limits import ALWAYS_FITS, MAX_GLOBAL_VARIABLES
 from spirula.spirv.conformance.listing import Listing
 from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, is_variable
+from spirula.spirv.verify_types import has_unknown_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ _VULKAN_SEMANTICS: Final = 0xF000
 def check_operations(listing: Listing) -> None:
     for function in listing.module.functions:
         for inst in function.instructions():
-            wanted = _wanted(listing, inst)
+            wanted = "" if has_unknown_type(inst) else _wanted(listing, inst)
             if wanted:
                 prefix = "" if inst.op > 0xFFFF else "Op"
                 raise listing.invalid_at(inst, f"{prefix}{opcode_name(inst.op)} needs {wanted}")

@@ -7,7 +7,7 @@ from spirula.grammar.enums import Decoration, LinkageType, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import float_bits
 from spirula.ir.module import Function, Module, follow_forwards, set_linkage
-from spirula.ir.values import Inst, Type, is_non_semantic
+from spirula.ir.values import Inst, Type, is_non_semantic, unpack_string
 from spirula.options import Options
 from spirula.passes.kernel.calls.work_items import built_in_name
 from spirula.passes.logical.memory.chains import is_address, is_by_value
@@ -127,7 +127,8 @@ class _Loosener:
                     inst.args.append(build.constants.number(self.types.size_t, size))
                 elif inst.op == op.PtrDiff:
                     _subtract(build, inst)
-                elif inst.op == op.ExtInst and is_non_semantic(inst):
+                elif inst.op == op.ExtInst:
+                    self._require_non_semantic(inst)
                     continue
                 elif inst.op == op.SizeOf and inst.args[0].type.op == op.TypePointer:
                     size = self.types.size(inst.args[0].type.element)
@@ -138,6 +139,13 @@ class _Loosener:
                     inst.op, inst.args = self._chain(inst.op, inst.args)
                 build.out.append(inst)
             block.body = build.out
+
+    def _require_non_semantic(self, inst: Inst) -> None:
+        """The instructions of `OpenCL.std` have opcodes of their own, and do not come here."""
+        if not is_non_semantic(inst):
+            name = unpack_string(inst.args[0].literals)
+            message = f"the instructions of '{name}' are not supported in a kernel"
+            raise self.module.unsupported(inst, message, "use those of OpenCL.std")
 
     def _typed(self, pointer: Inst) -> Inst:
         """The cast by which `lower_calls` would say what a builtin's operand points at."""
