@@ -43,7 +43,7 @@ class Options:
         self.check = False
         # Whether SPIR-V or LLVM IR is wanted in its text form, where the writer has two.
         self.as_text = False
-        # Finding the place of each note takes time, which the command spends only on request.
+        # Finding the place of each note takes time, which a caller that prints none can save.
         self.wants_notes = True
         # How LLVM output spells builtins: "cl1.2", "cl2.0" or "spirv".
         self.builtins = "cl1.2"

@@ -151,3 +151,11 @@ def test_a_long_chain_of_expressions_does_not_recurse():
     declarations = f"%e0 = OpVariable %global CrossWorkgroup\n{chain}"
     listing = written(module("OpStore %e3000 %c1", declarations))
     assert listing.count(" = getelementptr i32") > 2900
+
+
+@pytest.mark.parametrize("part", ["OpConstant %f32 0", "OpConstantNull %f32"])
+def test_a_replicated_zero_may_have_any_length(part):
+    declarations, annotations = holding([("%array", "OpConstantCompositeReplicateEXT $ %part")])
+    before = f"%n = OpConstant %i32 100000\n%array = OpTypeArray %f32 %n\n%part = {part}\n"
+    listing = written(module("", before + declarations, annotations))
+    assert_holds(listing, "[100000 x float] zeroinitializer")

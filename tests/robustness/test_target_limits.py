@@ -52,7 +52,7 @@ LIMITS = {
         "llvm", partial(sized.replicated, is_constant=False), 65536, "65536 parts", "| 65,536 |",
     ),
     "logical copy": ("llvm", sized.copied_parts, 65536, "65536 parts", "or of a logical copy"),
-    "constant text": ("llvm text", sized.repeated_constant, 18, "written as text", "16 MiB"),
+    "constant text": ("llvm text", sized.repeated_constant, 18, "text of the constants", "16 MiB"),
     "phis": ("lcssa", sized.values_leaving_loops, 254, "than 50913 entries", "50,000 + 1 "),
     "picture": ("picture", sized.blocks, 1000, "more than 1000 blocks", "| 1,000 |"),
 }  # fmt: skip

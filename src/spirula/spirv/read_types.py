@@ -90,7 +90,7 @@ class TypeReader:
         rest = Inst(opcode, self._types.void, [])
         decoder.operands(rest, [kind for kind in kinds if not kind.startswith("Id")])
         literals.extend(rest.literals)
-        self._check_support(opcode, members, literals)
+        self._check_limits(opcode, members, literals)
         fault = _fault(opcode, members, literals)
         if fault:
             raise decoder.invalid(fault)
@@ -102,7 +102,7 @@ class TypeReader:
         stride = self._annotations.stride(id)
         return self._types.get(opcode, members, tuple(literals), args, count, stride)
 
-    def _check_support(self, opcode: i64, members: list[Type], literals: list[int]) -> None:
+    def _check_limits(self, opcode: i64, members: list[Type], literals: list[int]) -> None:
         if opcode == op.TypeInt and literals[0] > MAX_INTEGER_WIDTH:
             message = f"an integer is wider than the limit of {MAX_INTEGER_WIDTH} bits"
             raise self._decoder.unsupported(message, "use an array of narrower integers")

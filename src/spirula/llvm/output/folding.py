@@ -125,6 +125,8 @@ class Folder:
         if opcode == op.ConstantFunctionPointerINTEL:
             return self._reinterpret(operands[0], value.type)
         if opcode in _REPLICATES:
+            if operands[0].op == op.ConstantNull or known_bits(operands[0]) == 0:
+                return self._constants.zero(value.type)
             if value.type.part_count > MAX_PARTS:
                 raise too_many_parts(self._module, value)
             operands *= value.type.part_count

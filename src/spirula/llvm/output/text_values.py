@@ -71,7 +71,8 @@ class Speller:
         self._first_local = program.value_count
         # The text of each value: the module's, then those of the function being written.
         self._values = [f"@{identifier(symbol.name)}" for symbol in symbols]
-        self._room = _BASE_TEXT + _TEXT_PER_BYTE * len(program.module.source.data)
+        self._limit = _BASE_TEXT + _TEXT_PER_BYTE * len(program.module.source.data)
+        self._length = 0
         for constant in program.constants:
             self._values.append(self._constant(constant))
 
@@ -157,9 +158,9 @@ class Speller:
 
     def _check_length(self, constant: Inst) -> None:
         parts = constant.args[1:] if constant.literals[:1] == (ADDRESS,) else constant.args
-        self._room -= sum([len(self.value(part)) for part in parts])
-        if self._room < 0:
-            message = "a constant is too long to be written as text"
+        self._length += sum([len(self.value(part)) for part in parts])
+        if self._length > self._limit:
+            message = f"the text of the constants passes the limit of {self._limit} characters"
             raise self._program.module.source.unsupported(constant.place, message, "write bitcode")
 
     def _whole(self, constant: Inst, type: LlvmType) -> str:
