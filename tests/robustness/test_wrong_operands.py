@@ -239,3 +239,58 @@ def test_two_symbols_of_one_name_in_bitcode():
     module = tools.llvm_as(kernel("", twin)).replace(b"main_kerneL", b"main_kernel")
     with pytest.raises(spirula.InvalidInput, match="'@main_kernel' is defined twice"):
         spirula.translate(module)
+
+
+@pytest.mark.parametrize("type", ["half", "<4 x half>"])
+def test_a_half_is_not_stored_as_if_it_were_a_float(type):
+    name = "_Z11vstore_halffmPU3AS1Dh" if type == "half" else "_Z12vstore_half4Dv4_fmPU3AS1Dh"
+    body = f"call void @{name}({type} zeroinitializer, i64 0, ptr addrspace(1) %data)"
+    text = kernel(body, f"declare void @{name}({type}, i64, ptr addrspace(1))")
+    with pytest.raises(spirula.Error, match="vstore_half"):
+        spirula.translate(text, to="vulkan")
+    module = spirula.translate(text).data
+    tools.spirv_val(module)
+    assert "OpExtInst " not in tools.spirv_dis(module)
+
+
+def test_a_builtin_on_the_address_of_a_built_in_variable():
+    load = "@_Z10vload_halfmPU3AS7KDh"
+    before = f"declare float {load}(i64, ptr addrspace(7))"
+    body = "%input = load ptr addrspace(7), ptr addrspace(1) %data\n"
+    body += f"%r = call float {load}(i64 0, ptr addrspace(7) %input)\n"
+    with pytest.raises(spirula.Unsupported, match="address of a built-in variable"):
+        spirula.translate(kernel(f"{body}store float %r, ptr addrspace(1) %data", before))
+
+
+def test_a_multisampled_image_with_a_sampler():
+    image = 'target("spirv.Image", void, 1, 0, 0, 1, 0, 0, 0)'
+    read = "<4 x float> @_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_f"
+    body = f"%r = call {read}({image} %image, {SAMPLER} %sampler, <2 x float> undef)\n"
+    body += "store <4 x float> %r, ptr addrspace(1) %data"
+    text = kernel(body, f"declare {read}({image}, {SAMPLER}, <2 x float>)")
+    text = text.replace("%data) {", f"%data, {image} %image, {SAMPLER} %sampler) {{")
+    with pytest.raises(spirula.Unsupported, match="multisampled image"):
+        spirula.translate(text)
+
+
+def test_a_gather_that_fills_with_another_type():
+    before = f"""{NUMBERS}
+        %bool = OpTypeBool / %bools = OpTypeVector %bool 2 / %mask = OpConstantNull %bools
+        %buffers = OpTypeVector %buffer 2 / %places = OpUndef %buffers
+        %couple = OpTypeVector %uint 2""".replace(" / ", "\n")
+    needs = 'OpCapability MaskedGatherScatterINTEL\nOpExtension "SPV_INTEL_masked_gather_scatter"'
+    text = kernel_assembly("%n = OpMaskedGatherINTEL %couple %places 4 %mask %data", before, needs)
+    with pytest.raises(spirula.InvalidInput, match="operand 3 to be the type of the result"):
+        spirula.translate(text, to="llvm")
+
+
+@pytest.mark.parametrize("target", ["vulkan", "wgsl"])
+def test_a_group_copy_of_no_numbers(target):
+    before = f"""{NUMBERS}
+        %event = OpTypeEvent / %none = OpConstantNull %event
+        %nothing = OpTypePointer Workgroup %void / %shared = OpTypePointer Workgroup %uint
+        %tile = OpVariable %shared Workgroup""".replace(" / ", "\n")
+    body = "%to = OpBitcast %nothing %tile\n"
+    body += "%done = OpGroupAsyncCopy %event %two %to %data %two %two %none"
+    with pytest.raises(spirula.Unsupported, match="what numbers they point at"):
+        spirula.translate(kernel_assembly(body, before), to=target)

@@ -135,7 +135,7 @@ _NAMES_BY_SIGNATURE: Final = {
     "void bool": "AssumeTrueKHR",
     "V V": "ExpectKHR",
     "void pointer index": "UntypedPrefetchKHR",
-    "V pointers bools value": "MaskedGatherINTEL",
+    "V pointers bools fill": "MaskedGatherINTEL",
     "void V pointers bools": "MaskedScatterINTEL",
     "cooperative pointer value": "CooperativeMatrixLoadKHR",
     "void pointer cooperative value": "CooperativeMatrixStoreKHR",
@@ -188,6 +188,7 @@ _PHRASES: Final = {
     "M": "a square matrix, and of one type with the others",
     "T": "the type of the others",
     "scalar": "one component of the others",
+    "fill": "the type of the result, or one component of it",
     "entry": "one entry of the matrix",
     "ints": "an integer for each component",
     "pointers": "a pointer for each component",
@@ -289,6 +290,8 @@ def _is_related(kind: str, type: Type, anchor: Type) -> bool:
         return type is anchor
     if kind == "scalar":
         return type is anchor.scalar
+    if kind == "fill":
+        return type is anchor or type is anchor.scalar
     if kind == "entry":
         return anchor.op == op.TypeMatrix and type is anchor.element.element
     if kind == "kin":

@@ -87,6 +87,8 @@ def classify_access(callee: Callee, name: str, rounding: int, more: str = "") ->
     data = callee.types[0 if is_load else 1]
     if name.endswith("_r") and not rounding and len(callee.types) != 5:
         return False
+    if "half" in name and not is_load and data.scalar.width < 32:
+        return False
     is_number = is_kind(data, FLOAT) or ("half" not in name and is_kind(data, INTEGER))
     return is_number and (data.lanes > 1) == name.removesuffix("_r").endswith("n")
 

@@ -80,8 +80,15 @@ def _operands(b: Lowering, callee: Callee, mask: int) -> tuple[int, ...]:
     return (mask,) if mask else ()
 
 
+def _refuse_multisampled(module: Module, sampling: Inst, image: Inst) -> None:
+    if image.type.op == op.TypeImage and image.type.literals[_MULTISAMPLED]:
+        message = "a multisampled image cannot be read through a sampler"
+        raise module.unsupported(sampling, message, "read one of its samples by number")
+
+
 def _sample(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     image = args[0]
+    _refuse_multisampled(b.module, b.call, image)
     sampled = b.emit(op.SampledImage, b.types.get(op.TypeSampledImage, [image.type]), args[:2])
     level = args[3:] or [b.constants.zero(b.types.f32)]
     if len(level) == 2 and level[0].type.lanes == 4:
@@ -153,6 +160,8 @@ def place_sampled_images(b: Lowering, function: Function) -> None:
                 if not op.ImageSampleImplicitLod <= inst.op <= op.ImageQuerySamples:
                     message = "SPIR-V cannot keep or pass on an image joined with its sampler"
                     raise b.module.unsupported(inst, message, "optimize, or pass the two apart")
+                if inst.op < op.ImageFetch:
+                    _refuse_multisampled(b.module, inst, value.args[0])
                 if value not in here:
                     b.replacing(inst)
                     inst.args[position] = b.emit(value.op, value.type, list(value.args))

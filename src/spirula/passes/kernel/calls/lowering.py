@@ -179,6 +179,9 @@ class Lowering(Builder):
 
     def pointing_at(self, pointer: Inst, pointee: Type) -> Inst:
         """`pointer`, for an instruction that dictates what it points at."""
+        if pointer.type.space == StorageClass.Input:
+            message = "this is given the address of a built-in variable"
+            raise self.refuse(message, "copy the variable to private memory first")
         return self.bitcast(pointer, self.types.pointer(pointer.type.space, pointee))
 
     def written_at(self, pointer: Inst, pointee: Type) -> Inst:

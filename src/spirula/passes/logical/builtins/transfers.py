@@ -74,8 +74,8 @@ class Transfers:
         """Each work item copies its share at once, which leaves only a barrier to wait for."""
         build = self._build
         target, source, count, stride, event = inst.args[1:]
-        if target.type.op != op.TypePointer:
-            message = "the pointers of this group copy do not say what they point at"
+        if target.type.op != op.TypePointer or target.type.element.scalar.width <= 1:
+            message = "the pointers of this group copy do not say what numbers they point at"
             raise build.module.unsupported(inst, message, "copy in a loop, and then use a barrier")
         type = target.type.element
         if type.lanes == 3:
