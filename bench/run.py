@@ -88,7 +88,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
     parser.add_argument("--size", action="append", choices=workloads.SIZES, help="default: all")
-    parser.add_argument("--route", default="", help="only the routes whose names hold this text")
+    parser.add_argument("--route", default="", help="of `peers`: the routes that hold this text")
     parser.add_argument("--runs", type=int, default=5, help="of `large` (default: %(default)s)")
     parser.add_argument("--blocks", type=int, default=100_000, help="the largest size in scaling")
     parser.add_argument("--plot", metavar="FILE", help="draw the ratios and the scaling")
