@@ -29,7 +29,8 @@ def translate(
     extensions: Iterable[str] = (),
     entry: str | None = None,
     spec: Mapping[int, bool | int | float] | None = None,
-    flip_y: bool = False,
+    flip_y: bool | None = None,
+    accept: Iterable[str] = (),
     features: Iterable[str] = (),
     local_size: Iterable[int] | None = None,
     image_formats: Mapping[str | int, str] | None = None,
@@ -47,7 +48,8 @@ def translate(
         extensions: The SPIR-V extensions that the output may use.
         entry: The only entry point to keep.
         spec: Values that fix specialization constants, by id (WGSL, LLVM, kernels for Vulkan).
-        flip_y: Negate the y of the position that a vertex shader gives (WGSL).
+        flip_y: `False` leaves the y of a vertex shader's position as it is (WGSL).
+        accept: The losses of meaning to allow, such as "fast-math". Any other is refused.
         features: What a kernel may do natively on Vulkan or WebGPU, such as "int64".
         local_size: One to three numbers: the workgroup size of kernels that require none.
         image_formats: The formats of images that kernels write, by argument name or position.
@@ -69,6 +71,7 @@ def translate(
         entry=entry,
         spec=spec,
         flip_y=flip_y,
+        accept=accept,
         features=features,
         local_size=local_size,
         image_formats=image_formats,
@@ -157,7 +160,7 @@ def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
     """The options, checked, as plain data that can be used again and pickled."""
     require_one_of(TARGETS, to, "target")
     plain: dict[str, Any] = {
-        "extensions": names, "features": names, "local_size": list, "spec": dict,
+        "extensions": names, "features": names, "accept": names, "local_size": list, "spec": dict,
         "image_formats": dict,
     }  # fmt: skip
     for name, convert in plain.items():

@@ -13,12 +13,13 @@ class Diagnostic:
 
     Text inputs have `line`, `column` (both from 1) and `excerpt`, the source line. Binary ones have
     `instruction` instead. A fault of control flow also has the `rule` that it breaks and the
-    `blocks` that it is about. What is not known is 0 or empty.
+    `blocks` that it is about. `loss` is the word by which `--accept` allows what it describes.
+    What is not known is 0 or empty.
     """
 
     __slots__ = (
         "blocks", "column", "excerpt", "file", "function", "help", "instruction", "line",
-        "message", "rule", "severity",
+        "loss", "message", "rule", "severity",
     )  # fmt: skip
 
     def __init__(self, severity: str, message: str, help: str = "", file: str = "") -> None:
@@ -32,6 +33,7 @@ class Diagnostic:
         self.function = ""
         self.instruction = ""
         self.rule = ""
+        self.loss = ""
         self.blocks: tuple[str, ...] = ()
 
     def __str__(self) -> str:

@@ -14,6 +14,27 @@ SPIRV_VERSIONS: Final = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7
 TARGETS: Final = ("opencl", "vulkan", "wgsl", "llvm", "tree")
 FEATURES: Final = ("int8", "int16", "int64", "float16", "float64", "subgroups")
 BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
+# What `--accept` can allow, with the targets on which each can be lost.
+LOSSES: Final = {
+    "aliased-buffers": ("wgsl",),
+    "border-alpha": ("vulkan", "wgsl"),
+    "cycle-counter": ("opencl", "vulkan", "wgsl"),
+    "debug-printf": ("wgsl",),
+    "divergent-barrier": ("wgsl",),
+    "early-tests": ("wgsl",),
+    "fast-math": ("vulkan", "wgsl"),
+    "image-format": ("vulkan", "wgsl"),
+    "invariance": ("wgsl",),
+    "point-size": ("wgsl",),
+    "reconvergence": ("vulkan", "wgsl"),
+    "relaxed-atomics": ("wgsl",),
+    "rounding-mode": ("opencl", "vulkan", "wgsl", "llvm"),
+    "sub-group-size": ("vulkan", "wgsl"),
+    "subnormals": ("vulkan", "wgsl"),
+    "transform-feedback": ("wgsl",),
+    "unfiltered": ("wgsl",),
+    "unknown-instructions": ("llvm",),
+}
 DEBUG_FORMATS: Final = ("opencl", "nonsemantic")
 PICTURE_FORMATS: Final = ("html", "svg", "dot")
 
@@ -31,7 +52,9 @@ class Options:
         self.entry: str | None = None
         # Values for specialization constants, by their SpecId.
         self.spec: dict[int, bool | int | float] = {}
-        self.flip_y = False
+        self.flip_y = True
+        # The words of `LOSSES` that the caller accepts.
+        self.accept: set[str] = set()
         # For a kernel that becomes a shader: "vulkan" or "wgsl". Empty on every other route.
         self.target = ""
         # What that target may do natively, and the workgroup size of kernels that require none.
@@ -50,7 +73,7 @@ class Options:
         # The debug information of OpenCL SPIR-V: "opencl" or "nonsemantic".
         self.debug_format = "opencl"
         self.strip_debug = False
-        # Which of `--builtins` and `--debug-format` were given, though perhaps as their defaults.
+        # The flags that were given, of those whose value may also be the default.
         self.given: list[str] = []
         # The rest is set only by llvm-spirv's flags, which have the same names.
         self.allow_extra_diexpressions = False
@@ -72,7 +95,8 @@ def make_options(
     extensions: Iterable[str] = (),
     entry: str | None = None,
     spec: Mapping[int, bool | int | float] | None = None,
-    flip_y: object = False,
+    flip_y: object = None,
+    accept: Iterable[str] = (),
     features: Iterable[str] = (),
     local_size: Iterable[int] | None = None,
     image_formats: Mapping[str | int, str] | None = None,
@@ -96,6 +120,12 @@ def make_options(
     for feature in names(features):
         require_one_of(FEATURES, feature, "feature")
         options.features.add(feature)
+    for loss in names(accept):
+        require_one_of(tuple(LOSSES), loss, "loss")
+        options.accept.add(loss)
+    if flip_y is not None:
+        options.flip_y = bool(flip_y)
+        options.given.append("--flip-y" if flip_y else "--no-flip-y")
     if spec is not None:
         options.spec = _specializations(spec)
     if local_size is not None:
@@ -113,7 +143,6 @@ def make_options(
         if debug_format == "nonsemantic":
             options.extensions.add("SPV_KHR_non_semantic_info")
     options.entry = entry
-    options.flip_y = bool(flip_y)
     options.check = bool(check)
     options.strip_debug = bool(strip_debug)
     return options

@@ -102,7 +102,8 @@ def _settings(arguments: Arguments) -> dict[str, Any]:
         "extensions": arguments.every("--extension"),
         "entry": arguments.last("--entry"),
         "spec": dict(map(_specialization, arguments.every("--spec"))),
-        "flip_y": arguments.has("--flip-y"),
+        "flip_y": _flip_y(arguments),
+        "accept": arguments.every("--accept"),
         "features": arguments.every("--feature"),
         "local_size": _local_size(arguments.last("--local-size")),
         "image_formats": dict(map(_image_format, arguments.every("--image-format"))),
@@ -111,6 +112,13 @@ def _settings(arguments: Arguments) -> dict[str, Any]:
         "debug_format": arguments.choice("--debug-format", DEBUG_FORMATS),
         "strip_debug": arguments.has("--strip-debug"),
     }
+
+
+def _flip_y(arguments: Arguments) -> bool | None:
+    asked = [flag == "--flip-y" for flag in ("--flip-y", "--no-flip-y") if arguments.has(flag)]
+    if len(asked) > 1:
+        raise UsageError("give --flip-y or --no-flip-y, not both")
+    return asked[0] if asked else None
 
 
 def _local_size(word: str | None) -> list[int] | None:
@@ -157,7 +165,9 @@ COMMAND = Command(
         Flag("--builtins", "SPELLING", "cl1.2 (default), cl2.0 or spirv (llvm)"),
         Flag("--debug-format", "FORMAT", "opencl (default) or nonsemantic (opencl)"),
         Flag("--strip-debug", "", "leave out the debug information"),
-        Flag("--flip-y", "", "negate the y of a vertex shader's position (wgsl)"),
+        Flag("--flip-y", "", "negate the y of a vertex shader's position (wgsl; the default)"),
+        Flag("--no-flip-y", "", "leave it, for a Vulkan viewport of negative height"),
+        Flag("--accept", "LOSS", "allow a loss of meaning that a refusal names; may be repeated"),
         Flag("--feature", "NAME", f"let a kernel use {', '.join(FEATURES)}; may be repeated"),
         Flag("--local-size", "X,Y,Z", "the workgroup size of kernels that require none"),
         Flag("--image-format", "ARG=FMT", "the format of an image that a kernel writes"),

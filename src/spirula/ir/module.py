@@ -128,12 +128,22 @@ class Module:
         return Unsupported(self.diagnostic("error", at, message, help))
 
     def warn(self, at: Inst, message: str, help: str = "") -> None:
+        """Only for what cannot change a result. Anything else is a loss, or a refusal."""
         self.diagnostics.append(self.diagnostic("warning", at, message, help))
 
     def warn_once(self, at: Inst, message: str, help: str = "") -> None:
         if message not in self._warned:
             self._warned.add(message)
             self.warn(at, message, help)
+
+    def lose(self, at: Inst, loss: str, message: str, help: str) -> None:
+        """Go on without some of the input's meaning. `help` is the way to avoid that.
+
+        The route ends by refusing the input, unless the caller accepts `loss`, one of `LOSSES`.
+        """
+        if message not in self._warned:
+            self.warn_once(at, message, help)
+            self.diagnostics[-1].loss = loss
 
     def explain(self, at: Inst, message: str, block: str = "") -> None:
         """`block` is the name of the block that was added or moved."""

@@ -6,7 +6,7 @@ from spirula.analysis.spec_values import spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Capability
 from spirula.passes.logical.interface.kernels import Interface
-from spirula.reflection import Reflection
+from spirula.reflection.describe import Reflection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula import formats
-from spirula.errors import Diagnostic, InvalidInput
+from spirula.errors import Diagnostic, InvalidInput, Unsupported
 from spirula.ir.module import Module
 from spirula.options import Options
 from spirula.source import Source
@@ -45,6 +45,7 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
         raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
     _refuse_idle_options(source, kind, target, options)
     output, reflection = _translate(module, kind, target, options, names_vulkan)
+    _refuse_losses(module, options)
     if isinstance(output, bytes) and target != "llvm":
         if options.check:
             _check_output(source, output)
@@ -53,6 +54,16 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
 
             output = disassemble(output)
     return output, tuple(module.diagnostics), reflection
+
+
+def _refuse_losses(module: Module, options: Options) -> None:
+    """One report has them all. Those that the caller accepts stay warnings."""
+    refusals = [d for d in module.diagnostics if d.loss and d.loss not in options.accept]
+    for refusal in refusals:
+        refusal.severity = "error"
+        refusal.help += f"; or pass --accept {refusal.loss}"
+    if refusals:
+        raise Unsupported(*refusals)
 
 
 def _makes_kernel_a_shader(kind: str, target: str) -> bool:
@@ -66,14 +77,14 @@ def _refuse_idle_options(source: Source, kind: str, target: str, options: Option
         message = "--debug-format applies only to LLVM IR that goes to opencl"
         raise source.unsupported(0, message, "leave it out")
     is_made_shader = _makes_kernel_a_shader(kind, target)
-    if options.flip_y and (is_made_shader or target == "llvm"):
+    if "--flip-y" in options.given and (is_made_shader or target == "llvm"):
         raise source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
     if is_made_shader:
         return
     if options.features or options.local_size is not None or options.image_formats:
         message = "--feature, --local-size and --image-format apply only to kernels"
         raise source.unsupported(0, f"{message} that go to vulkan or wgsl", "leave them out")
-    if target not in ("wgsl", "llvm") and (options.spec or options.flip_y):
+    if target not in ("wgsl", "llvm") and (options.spec or "--flip-y" in options.given):
         message = f"--spec and --flip-y do not apply to the target '{target}'"
         raise source.unsupported(0, message, "leave them out, or translate to wgsl")
 

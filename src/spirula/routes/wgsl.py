@@ -25,7 +25,7 @@ from spirula.passes.shader.stage_io import lower_stage_io
 from spirula.passes.shader.support import check_support
 from spirula.passes.shader.textures import type_textures
 from spirula.passes.structurize import structurize
-from spirula.reflection import Reflection
+from spirula.reflection.describe import Reflection
 from spirula.wgsl.refusals import find_refusals
 from spirula.wgsl.writer import write_wgsl
 

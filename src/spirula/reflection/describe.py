@@ -1,0 +1,258 @@
+"""Describe a module that is about to be written, in the format of docs/reflection.md."""
+
+from __future__ import annotations
+
+from spirula.analysis.spec_values import default_value, dependencies, is_override, spec_id
+from spirula.analysis.usage import Usage
+from spirula.analysis.wgsl_layout import Sizes
+from spirula.builtins.webgpu import BUILTIN_VALUES, FORMATS
+from spirula.grammar import op
+from spirula.grammar.enums import (
+    AccessQualifier,
+    Decoration,
+    ExecutionMode,
+    ExecutionModel,
+    StorageClass,
+)
+from spirula.ir.constants import known_bits
+from spirula.ir.images import ACCESS, DEPTH, FORMAT, MULTISAMPLED
+from spirula.ir.module import EntryPoint, Module
+from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
+from spirula.passes.editing import quoted_name
+from spirula.passes.shader.adaptations import Adaptations
+from spirula.passes.shader.resources import Resource, view_dimension
+from spirula.passes.shader.textures import image_operations, image_root, is_sampling, sampler_root
+from spirula.reflection.overrides import describe_override
+from spirula.reflection.types import spelled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+VERSION: Final = 1
+
+# The name of each stage, and its bit of GPUShaderStage.
+_STAGES: Final = {
+    ExecutionModel.Vertex: ("vertex", 1),
+    ExecutionModel.Fragment: ("fragment", 2),
+    ExecutionModel.GLCompute: ("compute", 4),
+}
+_ACCESS: Final = {
+    AccessQualifier.ReadOnly: "read-only",
+    AccessQualifier.WriteOnly: "write-only",
+    AccessQualifier.ReadWrite: "read-write",
+}
+# The feature that each `enable` directive needs, where it is not the same word with hyphens.
+_ENABLES: Final = {"f16": "shader-f16"}
+
+
+class Reflection:
+    """Made before the writer runs, which renames things, and finished with its text."""
+
+    def __init__(
+        self, module: Module, resources: dict[Inst, Resource], adaptations: Adaptations
+    ) -> None:
+        self._module = module
+        self._adaptations = adaptations
+        self._resources = resources
+        self._features: set[str] = set()
+        self._language_features: set[str] = set()
+        # The descriptions that are waiting for a name.
+        self._entries: dict[EntryPoint, dict[str, object]] = {}
+        self._named: dict[Inst, dict[str, object]] = {}
+        self._filtered: set[Inst] = set()
+        self._unfiltered: set[Inst] = set()
+        self._find_filtering()
+
+        usage = Usage(module)
+        self._variables = sorted(resources, key=_slot)
+        visibility = dict.fromkeys(self._variables, 0)
+        positions = {variable: at for at, variable in enumerate(self._variables)}
+        for entry in module.entry_points:
+            reached = set(usage.reached_variables(entry.function) + entry.bound)
+            used = sorted([positions[variable] for variable in reached if variable in positions])
+            self._entries[entry] = self._entry_point(entry, used)
+            for position in used:
+                visibility[self._variables[position]] |= _STAGES[entry.model][1]
+        for variable in self._variables:
+            self._named[variable] = self._binding(variable, visibility[variable])
+        self._overrides = sorted(
+            [each for each in module.globals if is_override(each)], key=spec_id
+        )
+        for constant in self._overrides:
+            self._named[constant] = describe_override(constant)
+
+    def add_to_entry(self, entry: EntryPoint, details: dict[str, object]) -> None:
+        self._entries[entry].update(details)
+
+    def finish(self, text: str) -> dict[str, object]:
+        for entry, description in self._entries.items():
+            description["name"] = entry.name
+        for inst, description in self._named.items():
+            description["name"] = inst.name
+        self._read_directives(text)
+        return {
+            "version": VERSION,
+            "features": sorted(self._features - {""}),
+            "languageFeatures": sorted(self._language_features),
+            "entryPoints": list(self._entries.values()),
+            "overrides": [self._named[each] for each in self._overrides],
+            "bindings": [self._named[each] for each in self._variables],
+            "adaptations": self._adaptations.entries,
+        }
+
+    def _read_directives(self, text: str) -> None:
+        """The writer alone knows which directives it has needed, and says so before all else."""
+        for line in text.split("\n", 16)[:16]:
+            if line.startswith("diagnostic(off, "):
+                self._adaptations.add("diagnostic-off", {"rule": line.split(" ")[1].rstrip(");")})
+            elif line.startswith("enable "):
+                name = line.split(" ")[1].rstrip(";")
+                self._features.add(_ENABLES.get(name, name.replace("_", "-")))
+
+    def _find_filtering(self) -> None:
+        """WebGPU lets a sampler filter only if all its textures are floats, and not depths."""
+        if not any(each.type.element.op == op.TypeSampler for each in self._resources):
+            return
+        pairs: dict[tuple[Inst, Inst], None] = {}
+        for inst in image_operations(self._module):
+            if is_sampling(inst):
+                pairs[image_root(inst.args[0]), sampler_root(inst.args[0])] = None
+        for texture, sampler in pairs:
+            if (
+                self._resources[texture].holds_depth
+                or texture.type.element.element.op == op.TypeInt
+            ):
+                self._unfiltered.add(sampler)
+            else:
+                self._filtered.update((texture, sampler))
+        for sampler in self._resources:
+            if sampler in self._filtered and sampler in self._unfiltered:
+                message = f"{quoted_name(sampler)} reads depths or integers, so it cannot filter"
+                self._module.warn(
+                    sampler, message, "give its other textures a sampler of their own"
+                )
+
+    def _entry_point(self, entry: EntryPoint, bindings: list[int]) -> dict[str, object]:
+        description: dict[str, object] = {
+            "name": "",
+            "source": {"name": entry.name},
+            "stage": _STAGES[entry.model][0],
+        }
+        if entry.model == ExecutionModel.GLCompute:
+            description.update(self._workgroup_size(entry))
+        description["inputs"] = [
+            self._port(each.name, each.type, each.decorations) for each in entry.function.parameters
+        ]
+        result = entry.function.result_type
+        description["outputs"] = [
+            self._port(result.member_names[at], type, result.member_decorations[at])
+            for at, type in enumerate(result.members)
+        ]
+        description["bindings"] = bindings
+        return description
+
+    def _workgroup_size(self, entry: EntryPoint) -> dict[str, object]:
+        mode = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
+        if mode is None:
+            mode = find_annotation(entry.modes, ExecutionMode.LocalSize)
+            assert mode is not None
+            return {"workgroupSize": list(mode.literals)}
+        defaults = [default_value(self._module, size) for size in mode.args]
+        found: dict[str, object] = {
+            "workgroupSize": [(size and known_bits(size)) or 0 for size in defaults]
+        }
+        ids = [
+            sorted([spec_id(each) for each in dependencies(size) if is_override(each)])
+            for size in mode.args
+        ]
+        if any(ids):
+            found["workgroupSizeOverrides"] = ids
+        return found
+
+    def _port(
+        self, name: str, type: Type, decorations: list[Annotation] | None
+    ) -> dict[str, object]:
+        port: dict[str, object] = {"type": spelled(type)}
+        kinds = [each.kind for each in decorations or []]
+        if Decoration.BuiltIn in kinds:
+            port["builtin"] = BUILTIN_VALUES[decoration_value(decorations, Decoration.BuiltIn)][0]
+            if port["builtin"] in ("subgroup_id", "num_subgroups"):
+                self._language_features.add("subgroup_id")
+        else:
+            port["location"] = decoration_value(decorations, Decoration.Location)
+        interpolation = _interpolation(kinds)
+        if interpolation != {"type": "perspective", "sampling": "center"}:
+            port["interpolation"] = interpolation
+        if Decoration.Index in kinds:
+            port["blendSrc"] = decoration_value(decorations, Decoration.Index)
+        if Decoration.Invariant in kinds:
+            port["invariant"] = True
+        port["source"] = {"name": name}
+        return port
+
+    def _binding(self, variable: Inst, visibility: int) -> dict[str, object]:
+        group, binding = _slot(variable)
+        type = variable.type.element
+        layout: dict[str, object] = {"binding": binding, "visibility": visibility}
+        if type.op == op.TypeSampler:
+            filtering = "non-filtering" if variable in self._unfiltered else "filtering"
+            layout["sampler"] = {"type": "comparison" if type.literals else filtering}
+        elif type.op != op.TypeImage:
+            layout["buffer"] = {
+                "type": _buffer_type(variable),
+                "minBindingSize": Sizes().size(type),
+            }
+        elif len(type.literals) > ACCESS:
+            layout["storageTexture"] = self._storage_texture(type)
+        else:
+            layout["texture"] = {
+                "sampleType": self._sample_type(variable),
+                "viewDimension": view_dimension(type),
+                "multisampled": bool(type.literals[MULTISAMPLED]),
+            }
+        source = self._resources[variable].describe()
+        return {"name": "", "group": group, "binding": binding, "layout": layout, "source": source}
+
+    def _storage_texture(self, image: Type) -> dict[str, object]:
+        format, feature, feature_for_both = FORMATS[image.literals[FORMAT]]
+        access = image.literals[ACCESS]
+        self._features.add(feature)
+        if access == AccessQualifier.ReadWrite and feature_for_both is not None:
+            self._features.add(feature_for_both)
+        if access != AccessQualifier.WriteOnly:
+            self._language_features.add("readonly_and_readwrite_storage_textures")
+        return {
+            "access": _ACCESS[access],
+            "format": format,
+            "viewDimension": view_dimension(image),
+        }
+
+    def _sample_type(self, variable: Inst) -> str:
+        image = variable.type.element
+        if image.literals[DEPTH] == 1:
+            return "depth"
+        if image.element.op == op.TypeInt:
+            return "sint" if image.element.signed else "uint"
+        return "float" if variable in self._filtered else "unfilterable-float"
+
+
+def _slot(variable: Inst) -> tuple[int, int]:
+    group = decoration_value(variable.decorations, Decoration.DescriptorSet)
+    return group, decoration_value(variable.decorations, Decoration.Binding)
+
+
+def _interpolation(kinds: list[int]) -> dict[str, str]:
+    if Decoration.Flat in kinds:
+        return {"type": "flat", "sampling": "first"}
+    sampling = "centroid" if Decoration.Centroid in kinds else "center"
+    return {
+        "type": "linear" if Decoration.NoPerspective in kinds else "perspective",
+        "sampling": "sample" if Decoration.Sample in kinds else sampling,
+    }
+
+
+def _buffer_type(variable: Inst) -> str:
+    if variable.type.space == StorageClass.Uniform:
+        return "uniform"
+    return "read-only-storage" if variable.decoration(Decoration.NonWritable) else "storage"

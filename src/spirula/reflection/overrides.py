@@ -1,0 +1,36 @@
+"""The reflection's `overrides`."""
+
+from __future__ import annotations
+
+from spirula.analysis.spec_values import spec_id
+from spirula.grammar import op
+from spirula.ir.constants import float_bits, float_value, sign_extended
+from spirula.ir.values import Inst
+from spirula.reflection.types import spelled
+
+
+def describe_override(constant: Inst) -> dict[str, object]:
+    type = constant.type
+    default: object = constant.op == op.SpecConstantTrue
+    if type.op == op.TypeFloat:
+        default = _shortest(constant.literals[0], type.width)
+    elif type.op == op.TypeInt:
+        bits = constant.literals[0]
+        default = sign_extended(bits, type.width) if type.signed else bits
+    return {
+        "id": spec_id(constant),
+        "name": "",
+        "type": spelled(type),
+        "default": default,
+        "source": {"name": constant.name},
+    }
+
+
+def _shortest(bits: int, width: int) -> float:
+    """The number with the fewest digits that rounds to these bits: 0.1, not 0.10000000149."""
+    exact = float_value(bits, width)
+    for digits in range(1, 10):
+        short = float(format(exact, f".{digits}g"))
+        if float_bits(short, width) == bits:
+            return short
+    return exact
