@@ -19,6 +19,8 @@ _SIGNED: Final = (
 # As many as one instruction can list. A null array may be far longer.
 _MAX_PARTS: Final = 0xFFFF
 _SMALLEST_NORMAL_HALF: Final = 2.0**-14
+# In the `flags` of an override.
+_REQUIRED: Final = 1 << 30
 
 
 def is_specializable(value: Inst) -> bool:
@@ -28,6 +30,15 @@ def is_specializable(value: Inst) -> bool:
 def is_override(value: Inst) -> bool:
     """Whether it is a scalar that a host can set, and not an expression."""
     return op.SpecConstantTrue <= value.op <= op.SpecConstant
+
+
+def is_required(constant: Inst) -> bool:
+    """Whether it is an override that the host must set. Its default is only a placeholder."""
+    return is_override(constant) and constant.flags & _REQUIRED != 0
+
+
+def require(override: Inst) -> None:
+    override.flags |= _REQUIRED
 
 
 def spec_id(constant: Inst | None) -> int:
