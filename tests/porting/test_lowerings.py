@@ -1,7 +1,6 @@
 """What a port is told where WebGPU differs: in the reflection, in warnings and in refusals."""
 
-from dataclasses import replace
-
+import numpy as np
 import pytest
 
 import shaders
@@ -9,8 +8,8 @@ import spirula
 from porting import host
 from referees import vulkan, webgpu
 from referees.outcomes import Wrong
-from referees.pipelines import Stage, compare
-from shaders.scenes import SCENES
+from referees.pipelines import Draw, Stage, compare
+from shader_passes.support import build
 
 
 def translate(name, stage=0, flavor="plain", **options):
@@ -87,17 +86,36 @@ def test_all_that_wgsl_lacks_is_named_in_one_report(name, constructs):
     assert [construct for construct in constructs if construct not in report] == []
 
 
+PROBES = """
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 place;
+    layout(location = 1) out vec4 slopes;
+    void main() {
+        place = vec4(gl_FragCoord.xyz, gl_FrontFacing ? 1 : 2);
+        slopes = vec4(uv, dFdx(uv.x), dFdy(uv.y));
+    }"""
+CORNERS = """
+    layout(location = 0) in vec3 corner;
+    layout(location = 0) out vec2 uv;
+    void main() { uv = corner.xy; gl_Position = vec4(corner, 1); }"""
+
+
 @pytest.mark.executes
-@pytest.mark.parametrize("stack", webgpu.STACKS)
-def test_flip_y_gives_the_picture_of_an_ordinary_vulkan_viewport(stack):
-    scene = SCENES["gbuffer"]
-    stages = [stage for name in scene.sources.split() for stage in shaders.build(name)]
-    expected = vulkan.run([Stage(*stage) for stage in stages], replace(scene.job, y_down=True))
+@pytest.mark.parametrize("y_up", [False, True])
+def test_the_picture_is_vulkans_with_its_facing_coordinates_derivatives_and_depth(y_up):
+    one_way = [[-0.9, -0.9, 0.1], [0.9, -0.6, 0.5], [0.1, 0.8, 0.9]]
+    other_way = [[-0.9, 0.7, 0.3], [0.7, 0.9, 0.4], [-0.3, -0.7, 0.6]]
+    job = Draw({}, {0: np.float32(one_way + other_way)}, 6, targets=2, depth=True, y_up=y_up)
+    modules = [build(CORNERS, "vert"), build(PROBES, "frag")]
+    expected = vulkan.run([Stage(module) for module in modules], job)
+    assert set(expected[0][..., 3].ravel()) == {0, 1, 2}
 
-    def draw(**options):
-        results = [(spirula.translate(each, to="wgsl", **options), name) for each, name in stages]
-        return host.run(stack, results, scene.job)
+    def draw(stack, **options):
+        results = [(spirula.translate(each, to="wgsl", **options), "main") for each in modules]
+        return host.run(stack, results, job)
 
-    compare(draw(flip_y=True), expected, scene.tolerance)
-    with pytest.raises(Wrong):
-        compare(draw(), expected, scene.tolerance)
+    right, wrong = ({"flip_y": False}, {}) if y_up else ({}, {"flip_y": False})
+    for stack in webgpu.STACKS:
+        compare(draw(stack, **right), expected, 1e-5)
+        with pytest.raises(Wrong):
+            compare(draw(stack, **wrong), expected, 1e-5)

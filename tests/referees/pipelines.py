@@ -94,8 +94,9 @@ class Dispatch:
 class Draw:
     """Triangles drawn to square `rgba32float` targets that start as zeros.
 
-    `attributes` maps a location to an array of shape (vertices, components). Clip space has y up,
-    as in WebGPU, unless `y_down` asks Vulkan for its own. With `depth`, nearer fragments win.
+    `attributes` maps a location to an array of shape (vertices, components). Each runtime has its
+    ordinary viewport, unless `y_up` asks Vulkan for one of negative height, which is WebGPU's.
+    With `depth`, nearer fragments win.
     """
 
     resources: dict
@@ -107,7 +108,7 @@ class Draw:
     targets: int = 1
     depth: bool = False
     size: int = 16
-    y_down: bool = False
+    y_up: bool = False
     push: bytes = b""
 
 

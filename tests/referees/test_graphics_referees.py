@@ -85,7 +85,7 @@ def test_draws_tell_right_from_wrong(stack):
     picture = Texture(np.random.default_rng(1).random((1, 4, 4, 4), np.float32))
     triangle = {2: np.float32([[-1, -1, 0.1], [1, -0.5, 0.5], [0, 1, 0.9]])}
     modules = [tools.glslang(VERTEX_GLSL, "vert"), tools.glslang(FRAGMENT_GLSL, "frag")]
-    job = Draw({(0, 0): Combined(picture, Sampler())}, triangle, depth=True)
+    job = Draw({(0, 0): Combined(picture, Sampler())}, triangle, depth=True, y_up=True)
     expected = vulkan.run([Stage(module) for module in modules], job)
     assert 64 < np.count_nonzero(expected[0][..., 3]) == np.count_nonzero(expected["depth"] < 1)
     job = Draw({(0, 0): picture, (0, 1): Sampler()}, triangle, depth=True)

@@ -205,7 +205,7 @@ class Run:
 
     def _fixed_state(self, area):
         job = self.job
-        top, height = (0, job.size) if job.y_down else (job.size, -job.size)
+        top, height = (job.size, -job.size) if job.y_up else (0, job.size)
         unblended = [vk.VkPipelineColorBlendAttachmentState(colorWriteMask=15)] * job.targets
         state = {
             "VertexInput": self._vertex_input(),
