@@ -6,7 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
 from spirula.ir.module import Module
-from spirula.ir.values import Inst, Type, decoration_value
+from spirula.ir.values import SET_BY_HOST, Inst, Type, decoration_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +19,6 @@ _SIGNED: Final = (
 # As many as one instruction can list. A null array may be far longer.
 _MAX_PARTS: Final = 0xFFFF
 _SMALLEST_NORMAL_HALF: Final = 2.0**-14
-# In the `flags` of an override.
-_REQUIRED: Final = 1 << 30
 
 
 def is_specializable(value: Inst) -> bool:
@@ -34,11 +32,7 @@ def is_override(value: Inst) -> bool:
 
 def is_required(constant: Inst) -> bool:
     """Whether it is an override that the host must set. Its default is only a placeholder."""
-    return is_override(constant) and constant.flags & _REQUIRED != 0
-
-
-def require(override: Inst) -> None:
-    override.flags |= _REQUIRED
+    return is_override(constant) and constant.flags & SET_BY_HOST != 0
 
 
 def spec_id(constant: Inst | None) -> int:

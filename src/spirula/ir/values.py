@@ -36,6 +36,9 @@ TYPE_OPERAND: Final = 0x30000
 FAST_MATH: Final = 0xFFFFF
 NO_SIGNED_WRAP: Final = 1 << 20
 NO_UNSIGNED_WRAP: Final = 1 << 21
+# This bit is no promise. It marks a specialization constant whose default is only a placeholder,
+# or a variable whose contents come from the host.
+SET_BY_HOST: Final = 1 << 30
 
 _NON_SEMANTIC_SETS: Final = ("NonSemantic.", "DebugInfo", "OpenCL.DebugInfo.", "SPIRV.debug")
 
