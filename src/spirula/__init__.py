@@ -4,6 +4,7 @@ The names in `__all__` are the whole public API. Every submodule is private.
 """
 
 from spirula.errors import Diagnostic, Error, InvalidInput, Unsupported
+from spirula.turns import turn as _turn
 
 __all__ = [
     "Diagnostic",
@@ -28,7 +29,8 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'spirula' has no attribute '{name}'")
-        from spirula import api
+        with _turn:
+            from spirula import api
 
         globals()[name] = getattr(api, name)
         return globals()[name]

@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 # The work holds the interpreter's lock throughout, so threads lose nothing by waiting here.
-_turn = _thread.RLock()
+# A call also holds this for each import, since a module that is being imported is locked.
+turn = _thread.RLock()
 if hasattr(os, "register_at_fork"):
     # A child forked in another thread's turn would wait for ever, with its collector off.
     os.register_at_fork(
-        before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn.release
+        before=turn.acquire, after_in_parent=turn.release, after_in_child=turn.release
     )
 
 
@@ -30,7 +31,7 @@ def take_turn(work: Callable[[], T]) -> T:
     The work frees nothing until its end, so collecting meanwhile would only rescan. The IR is
     cyclic, and since no collection has run, all of it is still in the youngest generation.
     """
-    with _turn:
+    with turn:
         was_collecting = gc.isenabled()
         gc.disable()
         try:

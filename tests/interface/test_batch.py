@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import spirula
-from snippets import kernel
+from snippets import kernel, shader
 
 COMMAND = [sys.executable, "-m", "spirula", "translate"]
 RECORD = ".spirula-spv-options"
@@ -72,6 +72,7 @@ def test_the_report_as_json(tmp_path):
     assert report["summary"] == {"translated": 1, "skipped": 0, "failed": 1, "unfinished": 0}
     assert (good["file"], good["output"], good["status"]) == ("./a.ll", "out/a.wgsl", "translated")
     assert [(each["severity"], each["line"]) for each in bad["diagnostics"]] == [("error", 1)]
+    assert bad["diagnostics"][0]["loss"] == ""
 
 
 @pytest.mark.parametrize(
@@ -102,6 +103,75 @@ def test_update_notices_inputs_outputs_and_options(tmp_path):
     assert statuses(tmp_path, "b.ll", "--out-dir=out", "--strip-debug") == ["translated"]
     assert statuses(tmp_path, *update, "--strip-debug") == ["translated", "skipped", "translated"]
     assert spirula.__version__ in (tmp_path / "out" / RECORD).read_text()
+
+
+UPDATE = ["in", "--out-dir=out", "--update"]
+
+
+def test_update_judges_an_input_by_its_content(tmp_path):
+    make(tmp_path, {"in/a.ll": storing(1), "in/b.ll": storing(1), "other/a.ll": storing(2)})
+    assert statuses(tmp_path, *UPDATE) == ["translated"] * 2
+    os.utime(tmp_path / "in" / "a.ll", (4e9, 4e9))
+    before = (tmp_path / "in" / "b.ll").stat()
+    make(tmp_path, {"in/b.ll": storing(3)})
+    os.utime(tmp_path / "in" / "b.ll", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert statuses(tmp_path, *UPDATE) == ["skipped", "translated"]
+    assert statuses(tmp_path, "other", *UPDATE[1:]) == ["translated"]
+    assert files_in(tmp_path / "out") == {
+        "a.spv": spirula.translate(storing(2)).data,
+        "b.spv": spirula.translate(storing(3)).data,
+    }
+    assert statuses(tmp_path, *UPDATE) == ["translated", "skipped"]
+
+
+def test_update_makes_a_changed_output_again_also_in_a_moved_folder(tmp_path):
+    make(tmp_path, {"in/a.ll": storing(1), "in/deep/odd \n\udcff.ll": storing(1)})
+    assert statuses(tmp_path, *UPDATE) == ["translated"] * 2
+    made = files_in(tmp_path / "out")
+    (tmp_path / "out" / "a.spv").write_bytes(spirula.translate(storing(2)).data)
+    (tmp_path / "out").rename(tmp_path / "moved")
+    assert statuses(tmp_path, "in", "--out-dir=./moved/", "--update") == ["translated", "skipped"]
+    assert files_in(tmp_path / "moved") == made
+
+
+def test_update_counts_each_option_but_not_their_order(tmp_path):
+    make(tmp_path, {"in/a.spvasm": shader("OpNop")})
+    losses = ["--accept=fast-math", "--accept=point-size"]
+    for flags, status in [
+        ([], "translated"),
+        (["--no-flip-y"], "translated"),
+        (losses, "translated"),
+        (losses[::-1], "skipped"),
+        (losses[:1], "translated"),
+    ]:
+        assert statuses(tmp_path, *UPDATE, "--to=wgsl", *flags) == [status], flags
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        b"spirula 0.1.0 (compiled)  {}\n",
+        b"spirula 0.1.0 (interpreted)  {}\n",
+        b"",
+        b"\xff\0\n0123 \n0123",
+    ],
+    ids=["0.1.0 compiled", "0.1.0 interpreted", "empty", "damaged"],
+)
+def test_a_record_that_has_no_fingerprints_opens_and_vouches_for_nothing(record, tmp_path):
+    make(tmp_path, {"in/a.ll": storing(1), f"out/{RECORD}": ""})
+    (tmp_path / "out" / RECORD).write_bytes(record)
+    make(tmp_path, {"out/a.spv": "newer than both"})
+    done = batch(tmp_path, *UPDATE)
+    assert (done.returncode, done.stderr) == (0, "spirula: 1 translated, 0 failed\n")
+    assert files_in(tmp_path / "out") == {"a.spv": spirula.translate(storing(1)).data}
+    assert statuses(tmp_path, *UPDATE) == ["skipped"]
+
+
+def test_the_record_does_not_grow_with_the_runs(tmp_path):
+    for number in range(4):
+        make(tmp_path, {"in/a.ll": storing(number)})
+        assert statuses(tmp_path, *UPDATE) == ["translated"]
+    assert len((tmp_path / "out" / RECORD).read_text().splitlines()) <= 3
 
 
 def test_a_terminal_shows_a_bar_and_then_the_summary(tmp_path):
@@ -157,6 +227,8 @@ def test_a_signal_ends_the_workers_and_leaves_whole_files(number, stalled, tmp_p
     assert not Path(f"/proc/{worker}").exists()
     module = spirula.translate(storing(1)).data
     assert files_in(tmp_path / "out") == {"k00.spv": module, "k01.spv": module}
+    again = statuses(tmp_path, "k00.ll", "k01.ll", "k03.ll", "--out-dir=out", "--update")
+    assert again == ["skipped", "skipped", "translated"]
 
 
 @on_linux

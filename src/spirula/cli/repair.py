@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from spirula.cli.arguments import Arguments, Command, Flag
-from spirula.cli.files import encoded, read_input, wants_text, write_outputs
+from spirula.cli.files import encoded, protect_input, read_input, wants_text, write_outputs
 from spirula.result import Result
 
 
@@ -14,7 +14,10 @@ def _run(arguments: Arguments) -> int:
     from spirula.routes.repair import repair
 
     output = arguments.last("--output") or "-"
-    name, data = read_input(arguments.only_input())
+    path = arguments.only_input()
+    if output != path or path == "-":
+        protect_input(path, output, "to mend a file in place, spell both names alike")
+    name, data = read_input(path)
     result = Result(*repair(name, data, arguments.has("--lcssa")))
     for change in result.warnings:
         print(change, file=sys.stderr)

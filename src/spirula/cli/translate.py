@@ -7,7 +7,14 @@ import sys
 
 import spirula.routes  # noqa: F401  # See the comment there.
 from spirula.cli.arguments import Arguments, Command, Flag, UsageError
-from spirula.cli.files import encoded, read_input, wants_text, write_outputs
+from spirula.cli.files import (
+    encoded,
+    is_same_output,
+    protect_input,
+    read_input,
+    wants_text,
+    write_outputs,
+)
 from spirula.options import (
     BUILTIN_SPELLINGS,
     DEBUG_FORMATS,
@@ -30,6 +37,8 @@ _TARGETS_BY_EXTENSION = {
     ".ll": ("llvm",),
     ".bc": ("llvm",),
 }
+# The flags that change a SPIR-V module which keeps its flavour.
+_EDITS = ("--entry", "--spirv-version", "--strip-debug")
 
 
 def _run(arguments: Arguments) -> int:
@@ -49,8 +58,13 @@ def _run(arguments: Arguments) -> int:
     reflection_path = arguments.last("--reflect")
     if reflection_path is not None and target not in ("wgsl", "vulkan"):
         raise UsageError("--reflect goes with the target wgsl, or with --to vulkan for a kernel")
-    if reflection_path == output:
-        raise UsageError("--reflect and --output name the same file")
+    if reflection_path is not None:
+        if is_same_output(reflection_path, output):
+            raise UsageError("--reflect and --output name the same file")
+        protect_input(path, reflection_path)
+    edits_in_place = output == path != "-" and not target and any(map(arguments.has, _EDITS))
+    if not edits_in_place:
+        protect_input(path, output)
     options.as_text = wants_text(output)
     options.wants_notes = arguments.has("--explain")
     name, data = read_input(path)

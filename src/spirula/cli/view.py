@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from spirula.cli.arguments import Arguments, Command, Flag, UsageError
-from spirula.cli.files import read_input, write_outputs
+from spirula.cli.files import protect_input, read_input, write_outputs
 from spirula.options import PICTURE_FORMATS, TARGETS
 
 
@@ -19,6 +19,7 @@ def _run(arguments: Arguments) -> int:
     if form not in PICTURE_FORMATS:
         raise UsageError(f"'{output}' does not tell the format; use .html, .svg or .dot")
     target = arguments.choice("--to", TARGETS) or ""
+    protect_input(path, output)
     name, data = read_input(path)
     picture = view(name, data, form, arguments.last("--function"), target, arguments.has("--lcssa"))
     write_outputs([(output, picture.encode("utf-8", "backslashreplace"))])

@@ -6,7 +6,8 @@ import os
 import signal
 
 from spirula.cli.arguments import Arguments, UsageError
-from spirula.cli.batch.plan import plan, settle_recipe
+from spirula.cli.batch.plan import plan
+from spirula.cli.batch.record import Record
 from spirula.cli.batch.report import Report
 from spirula.cli.batch.workers import FAILED, Pool, Task
 from spirula.cli.files import STOP_SIGNALS
@@ -31,15 +32,21 @@ def run_batch(arguments: Arguments, target: str, settings: dict[str, Any]) -> in
     as_json = arguments.choice("--format", ("text", "json")) == "json"
     size = _pool_size(arguments.last("--jobs"))
     suffix = _SUFFIXES.get(target, ".spv")
-    jobs = plan(arguments.inputs, out_dir, suffix)
-    given = {name: value for name, value in settings.items() if value}
-    since = settle_recipe(out_dir, suffix, f"{version()} {target} {given}")
-    task = Task(
-        target, settings, arguments.has("--explain"), since if arguments.has("--update") else None
-    )
+    record = Record(out_dir, suffix, _recipe(target, settings))
+    jobs = plan(arguments.inputs, out_dir, suffix, record.path)
+    fingerprints = record.load([output for _, output in jobs])
+    task = Task(target, settings, record, arguments.has("--explain"), arguments.has("--update"))
     report = Report(jobs, as_json)
-    _work(Pool(jobs, task, size), report)
+    _work(Pool(jobs, fingerprints, task, size), report)
     return int(report.counts[FAILED] > 0)
+
+
+def _recipe(target: str, settings: dict[str, Any]) -> str:
+    """All that an output depends on, beside its input."""
+    given = {name: value for name, value in settings.items() if value not in (None, [], {})}
+    for name in given.keys() & {"accept", "extensions", "features"}:
+        given[name] = sorted(set(given[name]))
+    return f"{version()} {target} {given}"
 
 
 def _pool_size(word: str | None) -> int:

@@ -1,4 +1,4 @@
-"""Which file becomes which, and whether that has been done already."""
+"""Which file becomes which."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import sys
 
 from spirula.cli.arguments import UsageError
-from spirula.cli.files import write_outputs
+from spirula.cli.files import identity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,9 +18,22 @@ Job = tuple[str, str]
 INPUT_SUFFIXES = (".ll", ".bc", ".spv", ".spvasm")
 
 
-def plan(inputs: list[str], out_dir: str, suffix: str) -> list[Job]:
-    """Refuses a plan in which an output would replace another, or an input."""
+def plan(inputs: list[str], out_dir: str, suffix: str, record: str) -> list[Job]:
+    """Refuses a plan in which an output would replace another, or anything an input."""
     places = _Places()
+    jobs = _jobs(inputs, out_dir, suffix, places)
+    if not jobs:
+        raise UsageError(f"found no input; a folder is searched for {', '.join(INPUT_SUFFIXES)}")
+    readers = {places.file_at(path): path for path, _ in jobs}
+    for path, output in [*jobs, ("", record)]:
+        replaced = readers.get(places.file_at(output))
+        if replaced is not None:
+            written = f"the output of '{path}'" if path else f"the record '{record}'"
+            raise UsageError(f"{written} would replace the input '{replaced}'")
+    return jobs
+
+
+def _jobs(inputs: list[str], out_dir: str, suffix: str, places: _Places) -> list[Job]:
     writers: dict[str, str] = {}
     jobs = []
     for path, relative in _files(inputs, out_dir):
@@ -33,12 +46,6 @@ def plan(inputs: list[str], out_dir: str, suffix: str) -> list[Job]:
             jobs.append((path, output))
         elif places.of(writers[place]) != places.of(path):
             raise UsageError(f"'{writers[place]}' and '{path}' would both write '{output}'")
-    for path, _ in jobs:
-        writer = writers.get(places.of(path))
-        if writer is not None:
-            raise UsageError(f"the output of '{writer}' would replace the input '{path}'")
-    if not jobs:
-        raise UsageError(f"found no input; a folder is searched for {', '.join(INPUT_SUFFIXES)}")
     return jobs
 
 
@@ -78,29 +85,7 @@ class _Places:
         place = os.path.join(self._folders[folder], name)
         return place.casefold() if sys.platform in ("darwin", "win32") else place
 
-
-def settle_recipe(out_dir: str, suffix: str, recipe: str) -> int:
-    """Record how outputs are made, and give the time since which they have been made so.
-
-    The record is rewritten only when it changes, and before any output, so its own time is that
-    time, also after a run that was stopped or that covered only some of the files.
-    """
-    path = os.path.join(out_dir, f".spirula-{suffix[1:]}-options")
-    content = recipe.encode("ascii", "backslashreplace") + b"\n"
-    try:
-        with open(path, "rb") as file:
-            is_same = file.read() == content
-    except FileNotFoundError:
-        is_same = False
-    if not is_same:
-        os.makedirs(out_dir, exist_ok=True)
-        write_outputs([(path, content)])
-    return os.stat(path).st_mtime_ns
-
-
-def is_up_to_date(job: Job, since: int) -> bool:
-    try:
-        made = os.stat(job[1]).st_mtime_ns
-        return made >= since and made > os.stat(job[0]).st_mtime_ns
-    except OSError:
-        return False
+    def file_at(self, path: str) -> int | str:
+        """What hard links share too."""
+        place = self.of(path)
+        return identity(place) or place

@@ -59,7 +59,10 @@ class Report:
         status, diagnostics = self._early.pop(number)
         if self._as_json:
             path, output = self._jobs[number]
-            said = [{"severity": each.severity, **as_json_data(each)} for each in diagnostics]
+            said = [
+                {"severity": each.severity, **as_json_data(each), "loss": each.loss}
+                for each in diagnostics
+            ]
             entry = {"file": path, "output": output, "status": status, "diagnostics": said}
             print("," if self._shown else "", json.dumps(entry), sep="\n", end="")
         else:

@@ -13,7 +13,8 @@ import signal
 import sys
 from multiprocessing.connection import wait
 
-from spirula.cli.batch.plan import Job, is_up_to_date
+from spirula.cli.batch.plan import Job
+from spirula.cli.batch.record import Record
 from spirula.cli.files import (
     STOP_SIGNALS,
     new_token,
@@ -42,22 +43,26 @@ _CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" el
 
 
 class Task:
-    """What is done to each file. With `since`, outputs made from that time on may be kept."""
+    """What is done to each file."""
 
     def __init__(
-        self, target: str, settings: dict[str, Any], explain: bool, since: int | None
+        self, target: str, settings: dict[str, Any], record: Record, explain: bool, update: bool
     ) -> None:
         self.target = target
         self.settings = settings
+        self.record = record
         self.explain = explain
-        self.since = since
+        self.update = update
 
-    def do(self, job: Job, token: str) -> Outcome:
+    def do(self, job: Job, fingerprint: bytes, token: str) -> Outcome:
         path, output = job
-        if self.since is not None and is_up_to_date(job, self.since):
-            return SKIPPED, []
         try:
-            result = Request(*read_input(path), self.target, self.settings).result()
+            name, source = read_input(path)
+            if self.update and self.record.is_up_to_date(output, source, fingerprint):
+                return SKIPPED, []
+            result = Request(name, source, self.target, self.settings).result()
+            # The record comes first, so that it has every output of a run that is stopped.
+            self.record.add(output, source, result.data, fingerprint)
             os.makedirs(os.path.dirname(output), exist_ok=True)
             write_outputs([(output, result.data)], token)
         except Exception as error:
@@ -73,7 +78,7 @@ def _serve(connection: Connection, parents_end: Connection, task: Task, token: s
     gc.freeze()  # A collection would copy every page that is shared with the parent.
     try:
         while True:
-            connection.send([task.do(job, token) for job in connection.recv()])
+            connection.send([task.do(job, known, token) for job, known in connection.recv()])
     except (EOFError, OSError):
         os._exit(0)
 
@@ -92,8 +97,9 @@ class _Worker:
 class Pool:
     """A worker that dies is replaced, and its run is done again file by file, to find the cause."""
 
-    def __init__(self, jobs: list[Job], task: Task, size: int) -> None:
+    def __init__(self, jobs: list[Job], fingerprints: list[bytes], task: Task, size: int) -> None:
         self._jobs = jobs
+        self._fingerprints = fingerprints
         self._task = task
         self._size = size
         self._workers: dict[Connection, _Worker] = {}
@@ -142,7 +148,7 @@ class Pool:
             self._next += length
         worker.run = range(start, start + length)
         try:
-            worker.connection.send(self._jobs[start : start + length])
+            worker.connection.send([(self._jobs[n], self._fingerprints[n]) for n in worker.run])
         except OSError:
             pass  # It has died, which the next `collect` finds.
 

@@ -7,7 +7,7 @@ import sys
 
 from spirula import formats
 from spirula.cli.arguments import Arguments, UsageError
-from spirula.cli.files import encoded, read_input, write_outputs
+from spirula.cli.files import encoded, protect_input, read_input, write_outputs
 from spirula.cli.llvm_spirv.flags import (
     FLAGS,
     FORWARD,
@@ -72,6 +72,7 @@ def _run(words: list[str]) -> int:
         print(describe(arguments, *read_input(path)))
         return DONE
     output_path = arguments.last("o") or _default_output(path, is_on(arguments, "r"))
+    protect_input(path, output_path, "give -o another name, or check -r")
     for remark in _remarks(arguments):
         print(f"{_program()}: {remark}", file=sys.stderr)
     output, warnings = _translate(arguments, *read_input(path))
@@ -99,10 +100,7 @@ def _version() -> str:
 def _default_output(path: str, is_reverse: bool) -> str:
     if path == "-":
         return path
-    output = os.path.splitext(path)[0] + (".bc" if is_reverse else ".spv")
-    if output == path:
-        raise UsageError(f"the output would replace the input '{path}'; give -o, or check -r")
-    return output
+    return os.path.splitext(path)[0] + (".bc" if is_reverse else ".spv")
 
 
 def _remarks(arguments: Arguments) -> list[str]:
@@ -126,6 +124,7 @@ def _translate(arguments: Arguments, name: str, data: bytes) -> tuple[bytes, lis
         kind, help = ("LLVM IR", "leave out -r") if is_reverse else ("SPIR-V", "give -r")
         raise source.invalid(0, f"this file is {kind} already", help)
     options = _reverse_options(arguments) if is_reverse else _forward_options(arguments)
+    options.accept = set(arguments.every("accept"))
     options.kernel_arg_name_md = is_on(arguments, "spirv-gen-kernel-arg-name-md")
     options.kernel_arg_types_as_strings = is_on(
         arguments, "preserve-ocl-kernel-arg-type-metadata-through-string"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from spirula.cli.arguments import Arguments, UsageError
-from spirula.options import SPIRV_VERSIONS
+from spirula.options import LOSSES, SPIRV_VERSIONS
 
 # The directions in which a flag has an effect.
 FORWARD = "from LLVM IR to SPIR-V"
@@ -44,6 +44,7 @@ FLAGS: dict[str, tuple[str | tuple[str, ...], str, str]] = {
     "spec-const": ("'ID:TYPE:VALUE ...'", BOTH, "set specialization constants (with -r)"),
     "spec-const-info": (SWITCH, BOTH, "list the specialization constants of a SPIR-V module"),
     "spirv-print-report": (SWITCH, BOTH, "list what a SPIR-V module declares"),
+    "accept": (tuple(LOSSES), BOTH, "allow the loss that a refusal names; may be repeated"),
     "spirv-tools-dis": (SWITCH, BOTH, "write SPIR-V assembly"),
     "spirv-verify-regularize-passes": (SWITCH, BOTH, "has no effect"),
     "color": (SWITCH, BOTH, "has no effect"),
