@@ -12,6 +12,7 @@ LAYERS = [
     ["source", "turns", "extensions"],
     ["ir", "near_misses"],
     ["analysis", "builtins", "formats"],
+    ["verify"],
     ["llvm", "spirv", "wgsl", "passes", "rules", "drawing"],
     ["reflection"],
     ["routes"],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
 from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type
 from spirula.limits import MAX_TYPE_DEPTH
 from spirula.source import Source
@@ -239,6 +240,11 @@ def nested_types(type: Type) -> list[Type]:
 def is_tiny_float(type: Type) -> bool:
     """LLVM has no float of eight bits or fewer, and holds one in an integer."""
     return type.op == op.TypeFloat and type.width <= 8
+
+
+def is_vendor_composite(type: Type) -> bool:
+    """A cooperative matrix or vector, say."""
+    return type.op >= FIRST_VENDOR_OPCODE and len(type.members) == 1
 
 
 def round_up(value: int, multiple: int) -> int:

@@ -9,4 +9,5 @@ import spirula.ir
 import spirula.llvm
 import spirula.passes
 import spirula.passes.kernel
-import spirula.spirv  # noqa: F401
+import spirula.spirv
+import spirula.verify  # noqa: F401

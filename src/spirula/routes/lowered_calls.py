@@ -33,7 +33,7 @@ def _is_unchecked(name: str) -> bool:
 def check_lowered(module: Module, places: set[int]) -> None:
     if not places:
         return
-    from spirula.spirv.verify_types import check_types
+    from spirula.verify.types import check_types
 
     for function in module.functions:
         for block in function.blocks:

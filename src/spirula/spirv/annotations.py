@@ -6,10 +6,10 @@ from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration
 from spirula.ir.constants import is_constant
 from spirula.ir.graph import Block
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, is_variable
 from spirula.ir.values import Annotation, Inst, Type
 from spirula.limits import MAX_GROUP_DECORATIONS
 from spirula.spirv.decoder import Decoder
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, is_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.graph import Block
 from spirula.ir.module import Module
+from spirula.ir.opcodes import RAW
 from spirula.ir.values import Inst, Location, Type, unpack_string
 from spirula.spirv.binary import HEADER_WORDS, ends_string, word_at
 from spirula.spirv.shapes import (
@@ -15,7 +16,6 @@ from spirula.spirv.shapes import (
     IDS_THEN_NUMBERS,
     ONLY_IDS,
     PLAIN_ACCESS,
-    RAW,
     Expected,
     Shape,
     Shapes,

@@ -6,6 +6,7 @@ from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.graph import Block
+from spirula.ir.opcodes import RAW, is_variable
 from spirula.ir.printer import block_name, describe
 from spirula.ir.values import TYPE_OPERAND, Inst, Type, pack_string, unpack_string
 from spirula.limits import ALWAYS_FITS, MAX_GLOBAL_VARIABLES, MAX_LOCAL_VARIABLES
@@ -15,11 +16,9 @@ from spirula.spirv.shapes import (
     IDS_THEN_ACCESS,
     MIXED,
     PLAIN_ACCESS,
-    RAW,
     Expected,
     Shape,
     Shapes,
-    is_variable,
     stands_outside_functions,
 )
 from spirula.spirv.unstated import (

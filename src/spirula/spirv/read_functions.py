@@ -7,16 +7,11 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.module import Function
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, RAW, is_terminator
 from spirula.ir.values import Inst, Location, Type
 from spirula.spirv.binary import word_at
 from spirula.spirv.decoder import Decoder
-from spirula.spirv.shapes import (
-    FIRST_VENDOR_OPCODE,
-    RAW,
-    is_terminator,
-    is_type_declaration,
-    stands_outside_functions,
-)
+from spirula.spirv.shapes import is_type_declaration, stands_outside_functions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

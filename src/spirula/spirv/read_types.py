@@ -5,12 +5,13 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.constants import is_constant, known_bits, sign_extended
+from spirula.ir.opcodes import RAW
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.limits import MAX_INTEGER_WIDTH, MAX_PARAMETERS, MAX_TYPE_DEPTH, MAX_VECTOR_LENGTH
 from spirula.spirv.annotations import Annotations
 from spirula.spirv.decoder import Decoder
-from spirula.spirv.shapes import RAW, is_type_declaration
-from spirula.spirv.verify_types import check_types
+from spirula.spirv.shapes import is_type_declaration
+from spirula.verify.types import check_types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,6 +14,7 @@ from spirula.grammar.enums import (
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
 from spirula.ir.module import EntryPoint, Function, Module
+from spirula.ir.opcodes import is_variable
 from spirula.ir.values import Annotation, Inst, unpack_string
 from spirula.source import Source
 from spirula.spirv.annotations import Annotations
@@ -21,14 +22,9 @@ from spirula.spirv.binary import check_header, little_endian, to_bytes, word_at
 from spirula.spirv.decoder import Decoder
 from spirula.spirv.read_functions import FunctionReader, read_line
 from spirula.spirv.read_types import TypeReader
-from spirula.spirv.shapes import (
-    implied_capabilities,
-    is_type_declaration,
-    is_variable,
-    stands_outside_functions,
-)
+from spirula.spirv.shapes import implied_capabilities, is_type_declaration, stands_outside_functions
 from spirula.spirv.verify import verify
-from spirula.spirv.verify_types import check_types
+from spirula.verify.types import check_types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from spirula.grammar.enums import Capability
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.grammar.table import Table
-from spirula.ir.values import Type
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,11 +27,6 @@ MIXED: Final = 3
 
 # Volatile, Aligned and Nontemporal.
 PLAIN_ACCESS: Final = 7
-# Opcodes below this are core SPIR-V. From here on they come from extensions.
-FIRST_VENDOR_OPCODE: Final = 4096
-# Added to the opcode of an instruction that the grammar cannot follow. Its literals are its words
-# after any type and result.
-RAW: Final = 0x40000
 
 _DENSE_OPCODES: Final = 512
 _PAIRS: Final = {
@@ -176,18 +171,6 @@ def is_type_declaration(opcode: i64) -> bool:
     return opcode in INSTRUCTIONS and INSTRUCTIONS[opcode][0].startswith("Type")
 
 
-def is_terminator(opcode: i64) -> bool:
-    if opcode < FIRST_VENDOR_OPCODE:
-        return op.Branch <= opcode <= op.Unreachable
-    return opcode in (
-        op.TerminateInvocation,
-        op.IgnoreIntersectionKHR,
-        op.TerminateRayKHR,
-        op.EmitMeshTasksEXT,
-        op.AbortKHR,
-    )
-
-
 def stands_outside_functions(opcode: i64) -> bool:
     """Whether it makes a value that only the module as a whole can declare."""
     if opcode < op.Function:
@@ -199,12 +182,3 @@ def stands_outside_functions(opcode: i64) -> bool:
     if op.AliasDomainDeclINTEL <= opcode <= op.AliasScopeListDeclINTEL:
         return True
     return INSTRUCTIONS[opcode][0].startswith(("Constant", "SpecConstant"))
-
-
-def is_vendor_composite(type: Type) -> bool:
-    """A cooperative matrix or vector, say."""
-    return type.op >= FIRST_VENDOR_OPCODE and len(type.members) == 1
-
-
-def is_variable(opcode: i64) -> bool:
-    return opcode == op.Variable or opcode == op.UntypedVariableKHR

@@ -9,11 +9,11 @@ from spirula.grammar.enums import StorageClass
 from spirula.ir.faults import Fault, verbatim
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
+from spirula.ir.opcodes import is_variable
 from spirula.ir.printer import block_name
 from spirula.ir.values import TYPE_OPERAND, Inst
 from spirula.spirv.decoder import Decoder
-from spirula.spirv.shapes import is_variable
-from spirula.spirv.verify_types import check_types
+from spirula.verify.types import check_types
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

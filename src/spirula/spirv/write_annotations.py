@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.opcodes import is_variable
 from spirula.ir.values import NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, Annotation, Inst, Type, pack_string
 from spirula.spirv.binary import Words
 from spirula.spirv.encoder import Encoder
-from spirula.spirv.shapes import is_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from spirula.grammar.enums import BuiltIn, Capability, Decoration, LinkageType, 
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.constants import is_constant
 from spirula.ir.module import Function, linkage
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, RAW, is_variable
 from spirula.ir.printer import enumerant_name
 from spirula.ir.values import Inst, Type
 from spirula.spirv.conformance.listing import Listing, Statement
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, RAW, is_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,13 +8,14 @@ from spirula.grammar.extended import EXTENDED_SETS
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.grammar.table import Table
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
 from spirula.ir.printer import enumerant_name
 from spirula.ir.values import unpack_string
 from spirula.options import version_name
 from spirula.spirv.binary import ends_string
 from spirula.spirv.conformance.listing import Listing, Statement
 from spirula.spirv.extended_sets import is_known_set
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, ONLY_IDS, Expected, Shape, enumerant_rows
+from spirula.spirv.shapes import ONLY_IDS, Expected, Shape, enumerant_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,12 +14,12 @@ from spirula.grammar.enums import (
 )
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.constants import is_constant
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, is_variable
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
 from spirula.limits import ALWAYS_FITS, MAX_GLOBAL_VARIABLES
 from spirula.spirv.conformance.listing import Listing
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, is_variable
-from spirula.spirv.verify_types import has_unknown_type
+from spirula.verify.types import has_unknown_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

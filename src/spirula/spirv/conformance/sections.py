@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.module import Function
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, is_variable
 from spirula.spirv.binary import word_at
 from spirula.spirv.conformance.listing import Listing
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, is_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

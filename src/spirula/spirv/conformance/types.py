@@ -5,11 +5,11 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Capability, Dim, ImageFormat
 from spirula.ir.constants import is_constant
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
 from spirula.ir.printer import enumerant_name, type_name
 from spirula.ir.values import Inst, Type
 from spirula.limits import ALWAYS_FITS
 from spirula.spirv.conformance.listing import Listing, Statement
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,9 +8,10 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.module import Module
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, RAW, is_extended
 from spirula.ir.printer import opcode_name
+from spirula.ir.types import is_vendor_composite
 from spirula.ir.values import TYPE_OPERAND, Inst, Type, is_non_semantic
-from spirula.spirv.shapes import FIRST_VENDOR_OPCODE, RAW, is_vendor_composite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +27,15 @@ _GENERIC_PARTS: Final = (StorageClass.Function, StorageClass.Workgroup, StorageC
 
 
 def check_types(module: Module, inst: Inst) -> None:
+    """Refuse an instruction of the input that breaks a rule."""
+    wanted = type_fault(module, inst)
+    if wanted:
+        opcode = inst.literals[0] if inst.op == op.SpecConstantOp else inst.op
+        prefix = "" if is_extended(opcode) else "Op"
+        raise module.invalid(inst, f"{prefix}{opcode_name(opcode)} needs {wanted}")
+
+
+def type_fault(module: Module, inst: Inst) -> str:
     opcode = inst.op
     wanted = _check_classes(inst)
     if not wanted and opcode == op.SpecConstantOp:
@@ -37,9 +47,7 @@ def check_types(module: Module, inst: Inst) -> None:
             wanted = _rule(module, Inst(opcode, inst.type, inst.args, inst.literals[1:]))
     elif not wanted:
         wanted = _rule(module, inst)
-    if wanted and not has_unknown_type(inst):
-        prefix = "" if opcode > 0xFFFF else "Op"
-        raise module.invalid(inst, f"{prefix}{opcode_name(opcode)} needs {wanted}")
+    return "" if wanted and has_unknown_type(inst) else wanted
 
 
 def has_unknown_type(inst: Inst) -> bool:
@@ -83,7 +91,7 @@ def _rule(module: Module, inst: Inst) -> str:
     if opcode <= op.Transpose:
         return _composite(inst)
     if opcode < op.ConvertFToU:
-        from spirula.spirv.verify_images import image_fault
+        from spirula.verify.images import image_fault
 
         return image_fault(inst, module.is_kernel)
     if opcode == op.Bitcast and module.is_kernel and _resizes_pointer(module, inst):
@@ -120,7 +128,7 @@ def _rule(module: Module, inst: Inst) -> str:
         return "" if _match_logically(inst.type, inst.args[0].type) else "a value of the same shape"
     if inst.type.is_pointer and not module.is_kernel and not _makes_pointers(opcode):
         return "a result that is not a pointer"
-    from spirula.spirv.verify_signatures import signature_fault
+    from spirula.verify.signatures import signature_fault
 
     return signature_fault(inst)
 

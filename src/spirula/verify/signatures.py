@@ -10,8 +10,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import GroupOperation
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir.printer import opcode_name
+from spirula.ir.types import is_vendor_composite
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
-from spirula.spirv.shapes import is_vendor_composite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

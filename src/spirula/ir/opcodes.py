@@ -1,0 +1,392 @@
+"""What an instruction is, asked of its opcode.
+
+The grammar numbers related instructions in runs, so most answers are two comparisons. A test holds
+each against the grammar's names. Opcodes lie in these ranges:
+
+    0x00000  core SPIR-V, and from `FIRST_VENDOR_OPCODE` on its extensions
+    0x10000  OpenCL.std
+    0x20000  GLSL.std.450
+    0x30000  what only the IR has
+    0x40000  `RAW`
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import glsl_std, op, opencl_std
+from spirula.ir import tree
+from spirula.ir.values import TYPE_OPERAND
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+FIRST_VENDOR_OPCODE: Final = 4096
+# Added to the opcode of an instruction that the grammar cannot follow. Its literals are its words
+# after any type and result.
+RAW: Final = 0x40000
+
+
+# Instruction sets
+
+
+def is_vendor(opcode: i64) -> bool:
+    """From an extension of SPIR-V, which may also be one of Khronos's own."""
+    return FIRST_VENDOR_OPCODE <= opcode < opencl_std.FIRST
+
+
+def is_extended(opcode: i64) -> bool:
+    return opencl_std.FIRST <= opcode < TYPE_OPERAND
+
+
+def is_opencl_std(opcode: i64) -> bool:
+    return opencl_std.FIRST <= opcode < glsl_std.FIRST
+
+
+def is_glsl_std(opcode: i64) -> bool:
+    return glsl_std.FIRST <= opcode < TYPE_OPERAND
+
+
+# Constants, of core SPIR-V only
+
+
+def is_constant(opcode: i64) -> bool:
+    return op.ConstantTrue <= opcode <= op.SpecConstantOp
+
+
+def is_fixed_constant(opcode: i64) -> bool:
+    return op.ConstantTrue <= opcode <= op.ConstantNull
+
+
+def is_spec_constant(opcode: i64) -> bool:
+    return op.SpecConstantTrue <= opcode <= op.SpecConstantOp
+
+
+def is_spec_scalar(opcode: i64) -> bool:
+    """A specialization constant that can have a SpecId."""
+    return op.SpecConstantTrue <= opcode <= op.SpecConstant
+
+
+# Pointers
+
+
+def is_variable(opcode: i64) -> bool:
+    return opcode == op.Variable or opcode == op.UntypedVariableKHR
+
+
+def is_chain(opcode: i64) -> bool:
+    return is_typed_chain(opcode) or is_untyped_chain(opcode)
+
+
+def is_typed_chain(opcode: i64) -> bool:
+    """Its base is its first argument."""
+    return op.AccessChain <= opcode <= op.PtrAccessChain or opcode == op.InBoundsPtrAccessChain
+
+
+def is_untyped_chain(opcode: i64) -> bool:
+    """Its base is its second argument, after a type."""
+    return (
+        op.UntypedAccessChainKHR <= opcode <= op.UntypedInBoundsAccessChainKHR
+        or op.UntypedPtrAccessChainKHR <= opcode <= op.UntypedInBoundsPtrAccessChainKHR
+    )
+
+
+def is_pointer_chain(opcode: i64) -> bool:
+    """A chain whose first index steps over whole objects, as C's pointer arithmetic does."""
+    return (
+        opcode == op.PtrAccessChain
+        or opcode == op.InBoundsPtrAccessChain
+        or op.UntypedPtrAccessChainKHR <= opcode <= op.UntypedInBoundsPtrAccessChainKHR
+    )
+
+
+def is_generic_cast(opcode: i64) -> bool:
+    return op.PtrCastToGeneric <= opcode <= op.GenericCastToPtrExplicit
+
+
+# Operations on values
+
+
+def is_composite_operation(opcode: i64) -> bool:
+    """Builds, takes apart, rearranges or copies a value."""
+    return op.VectorExtractDynamic <= opcode <= op.Transpose
+
+
+def is_computation(opcode: i64) -> bool:
+    """A conversion, or an arithmetic, relational or bit instruction."""
+    return op.ConvertFToU <= opcode <= op.BitCount
+
+
+def is_conversion(opcode: i64) -> bool:
+    """Of numbers, of pointers or of bits."""
+    return op.ConvertFToU <= opcode <= op.Bitcast
+
+
+def is_numeric_conversion(opcode: i64) -> bool:
+    return (
+        op.ConvertFToU <= opcode <= op.FConvert or op.SatConvertSToU <= opcode <= op.SatConvertUToS
+    )
+
+
+def is_resize(opcode: i64) -> bool:
+    """A conversion that changes only the width."""
+    return op.UConvert <= opcode <= op.FConvert
+
+
+def is_arithmetic(opcode: i64) -> bool:
+    return op.SNegate <= opcode <= op.SMulExtended
+
+
+def is_extended_arithmetic(opcode: i64) -> bool:
+    """Gives a struct of the result and its carry, borrow or high half."""
+    return op.IAddCarry <= opcode <= op.SMulExtended
+
+
+def is_integer_dot(opcode: i64) -> bool:
+    return op.SDot <= opcode <= op.SUDotAccSat
+
+
+def is_relational(opcode: i64) -> bool:
+    """A test, a comparison, a logical operation or a select."""
+    return op.Any <= opcode <= op.FUnordGreaterThanEqual
+
+
+def is_logical(opcode: i64) -> bool:
+    return op.LogicalEqual <= opcode <= op.LogicalNot
+
+
+def is_compare(opcode: i64) -> bool:
+    """For equality or order, of two numbers."""
+    return op.IEqual <= opcode <= op.FUnordGreaterThanEqual
+
+
+def is_integer_compare(opcode: i64) -> bool:
+    return op.IEqual <= opcode <= op.SLessThanEqual
+
+
+def is_float_compare(opcode: i64) -> bool:
+    return op.FOrdEqual <= opcode <= op.FUnordGreaterThanEqual
+
+
+def is_shift(opcode: i64) -> bool:
+    return op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical
+
+
+def is_bit_field(opcode: i64) -> bool:
+    return op.BitFieldInsert <= opcode <= op.BitFieldUExtract
+
+
+# Images, but for sparse ones
+
+
+def is_image_access(opcode: i64) -> bool:
+    """Reads or writes texels."""
+    return op.ImageSampleImplicitLod <= opcode <= op.ImageWrite
+
+
+def is_image_sample(opcode: i64) -> bool:
+    return op.ImageSampleImplicitLod <= opcode <= op.ImageSampleProjDrefExplicitLod
+
+
+def is_projective_sample(opcode: i64) -> bool:
+    return op.ImageSampleProjImplicitLod <= opcode <= op.ImageSampleProjDrefExplicitLod
+
+
+def is_image_query(opcode: i64) -> bool:
+    return op.ImageQueryFormat <= opcode <= op.ImageQuerySamples
+
+
+# Memory
+
+
+def is_atomic(opcode: i64) -> bool:
+    """On a number or a pointer, which leaves out the two on OpenCL's flags."""
+    return (
+        op.AtomicLoad <= opcode <= op.AtomicXor
+        or op.AtomicFMinEXT <= opcode <= op.AtomicFMaxEXT
+        or opcode == op.AtomicFAddEXT
+    )
+
+
+def is_vector_transfer(opcode: i64) -> bool:
+    """One of OpenCL's `vload` and `vstore` families."""
+    return opencl_std.vloadn <= opcode <= opencl_std.vstorea_halfn_r
+
+
+def is_pipe_transfer(opcode: i64) -> bool:
+    return op.ReadPipe <= opcode <= op.ReservedWritePipe
+
+
+# Invocations together
+
+
+def is_barrier(opcode: i64) -> bool:
+    """Waits for other invocations, which a memory barrier does not."""
+    return opcode == op.ControlBarrier or opcode == tree.UNIFORM_LOAD
+
+
+def is_non_uniform_group(opcode: i64) -> bool:
+    """One of core SPIR-V's `GroupNonUniform` instructions."""
+    return op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap
+
+
+def is_subgroup_operation(opcode: i64) -> bool:
+    """Those and the ones of the KHR extensions."""
+    return (
+        is_non_uniform_group(opcode)
+        or op.SubgroupBallotKHR <= opcode <= op.SubgroupFirstInvocationKHR
+        or op.SubgroupAllKHR <= opcode <= op.SubgroupReadInvocationKHR
+        or op.GroupNonUniformQuadAllKHR <= opcode <= op.GroupNonUniformQuadAnyKHR
+    )
+
+
+def is_derivative(opcode: i64) -> bool:
+    return op.DPdx <= opcode <= op.FwidthCoarse
+
+
+def takes_derivatives(opcode: i64) -> bool:
+    """A derivative, or an image instruction that finds its level of detail by them."""
+    if is_image_sample(opcode):  # Implicit and explicit levels take turns.
+        return (opcode - op.ImageSampleImplicitLod) & 1 == 0
+    if op.ImageSparseSampleImplicitLod <= opcode <= op.ImageSparseSampleProjDrefExplicitLod:
+        return (opcode - op.ImageSparseSampleImplicitLod) & 1 == 0
+    return is_derivative(opcode) or opcode == op.ImageQueryLod
+
+
+# Control flow
+
+
+def is_terminator(opcode: i64) -> bool:
+    """Ends a block."""
+    if opcode < FIRST_VENDOR_OPCODE:
+        return op.Branch <= opcode <= op.Unreachable
+    return (
+        opcode == op.TerminateInvocation
+        or op.IgnoreIntersectionKHR <= opcode <= op.TerminateRayKHR
+        or opcode == op.EmitMeshTasksEXT
+        or opcode == op.AbortKHR
+    )
+
+
+def is_branch(opcode: i64) -> bool:
+    """A terminator that has targets."""
+    return op.Branch <= opcode <= op.Switch
+
+
+def is_construct(opcode: i64) -> bool:
+    """The `If`, `Switch` or `Loop` of a tree."""
+    return tree.IF <= opcode <= tree.LOOP
+
+
+def is_construct_exit(opcode: i64) -> bool:
+    """What leaves a construct of a tree, or goes on to a loop's `continuing`."""
+    return tree.EXIT_SWITCH <= opcode <= tree.BREAK_IF
+
+
+# Effects. Each errs on the safe side: a call, or what is not known here, may do anything.
+
+
+def is_pure(opcode: i64) -> bool:
+    """Has no effect, and its result depends on its operands alone."""
+    if opcode < FIRST_VENDOR_OPCODE:
+        return (
+            is_computation(opcode)
+            or is_composite_operation(opcode)
+            or is_typed_chain(opcode)
+            or op.CopyLogical <= opcode <= op.PtrDiff
+            or opcode == op.SampledImage
+            or opcode == op.Image
+        )
+    if is_extended(opcode):
+        return not _takes_pointer(opcode)
+    return is_untyped_chain(opcode) or is_integer_dot(opcode) or opcode == op.FmaKHR
+
+
+def reads_memory(opcode: i64) -> bool:
+    """Images count as memory, and a barrier as reading and writing it."""
+    return not (_leaves_memory_alone(opcode) or _only_writes(opcode))
+
+
+def writes_memory(opcode: i64) -> bool:
+    return not (_leaves_memory_alone(opcode) or _only_reads(opcode))
+
+
+def is_convergent(opcode: i64) -> bool:
+    """What it does depends on which invocations run it together."""
+    if opcode < FIRST_VENDOR_OPCODE:
+        return (
+            opcode == op.ControlBarrier
+            or opcode == op.FunctionCall
+            or opcode == op.ExtInst
+            or takes_derivatives(opcode)
+            or is_non_uniform_group(opcode)
+            or op.GroupAsyncCopy <= opcode <= op.GroupSMax
+            or op.GroupReserveReadPipePackets <= opcode <= op.GroupCommitWritePipe
+            or op.NamedBarrierInitialize <= opcode <= op.MemoryNamedBarrier
+        )
+    if is_vendor(opcode):
+        is_known = is_pure(opcode) or is_atomic(opcode) or is_variable(opcode)
+        return not (is_known or opcode == op.TerminateInvocation)
+    return opcode == tree.UNIFORM_LOAD or opcode >= RAW
+
+
+def _leaves_memory_alone(opcode: i64) -> bool:
+    return (
+        is_pure(opcode)
+        or is_variable(opcode)
+        or is_derivative(opcode)
+        or is_image_query(opcode)
+        or is_subgroup_operation(opcode)
+        or is_construct_exit(opcode)
+        or op.GroupAll <= opcode <= op.GroupSMax
+        or op.Phi <= opcode <= op.Unreachable
+        or opcode == op.TerminateInvocation
+        or opcode == op.ArrayLength
+    )
+
+
+def _only_reads(opcode: i64) -> bool:
+    return (
+        opcode == op.Load
+        or opcode == op.AtomicLoad
+        or (is_image_access(opcode) and opcode != op.ImageWrite)
+        or _is_vector_load(opcode)
+        or _is_interpolation(opcode)
+    )
+
+
+def _only_writes(opcode: i64) -> bool:
+    return (
+        opcode == op.Store
+        or opcode == op.AtomicStore
+        or opcode == op.ImageWrite
+        or (is_vector_transfer(opcode) and not _is_vector_load(opcode))
+        or _has_output_pointer(opcode)
+    )
+
+
+def _takes_pointer(extended: i64) -> bool:
+    return (
+        is_vector_transfer(extended)
+        or _has_output_pointer(extended)
+        or _is_interpolation(extended)
+        or opencl_std.printf <= extended <= opencl_std.prefetch
+    )
+
+
+def _has_output_pointer(opcode: i64) -> bool:
+    return opcode in (
+        opencl_std.fract, opencl_std.frexp, opencl_std.lgamma_r, opencl_std.modf,
+        opencl_std.remquo, opencl_std.sincos, glsl_std.Modf, glsl_std.Frexp,
+    )  # fmt: skip
+
+
+def _is_vector_load(opcode: i64) -> bool:
+    return opcode in (
+        opencl_std.vloadn, opencl_std.vload_half, opencl_std.vload_halfn, opencl_std.vloada_halfn
+    )  # fmt: skip
+
+
+def _is_interpolation(opcode: i64) -> bool:
+    return glsl_std.InterpolateAtCentroid <= opcode <= glsl_std.InterpolateAtOffset
