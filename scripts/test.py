@@ -1,9 +1,11 @@
 """Run every check, installing what they need into a cache first. Needs only Python.
 
-    python scripts/test.py [--long] [pytest's arguments]
+    python scripts/test.py [--quick | --long] [pytest's arguments]
 
 The tests run against the compiled build, as `pip install .` makes it, and most of them against the
 interpreted source too. What cannot be installed is skipped and listed; in CI that is a failure.
+
+--quick runs only ruff and the fast tests that need no referee, against the interpreted source.
 """
 
 import hashlib
@@ -19,12 +21,14 @@ from xml.etree import ElementTree
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from referees import CHECKOUT, install
+from referees import CHECKOUT, LEFT_OUT, install
 
 VENV = install.cache() / "venv"
 PYTHON = VENV / "bin" / "python"
 PIP = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-PACKAGE = ["pyproject.toml", "setup.py", "README.md", "LICENSE*", "MANIFEST.in", "src/spirula/**/*"]
+PACKAGE = ["pyproject.toml", "setup.py", "MANIFEST.in", "src/spirula/**/*"]
+# The build reads these too, but a change to them is no reason to compile again.
+METADATA = ["README.md", "LICENSE"]
 # These put many inputs through code that other tests cover in both builds. `scaling` is not one
 # of them: it counts calls, and only the interpreted source shows those.
 BULK = ["corpora", "robustness", "round_trip", "structurize", "test_manual.py"]
@@ -56,7 +60,7 @@ class Session:
         print()
         for reason in dict.fromkeys(self.skipped):
             print(f"SKIPPED {reason}")
-        if self.skipped and os.environ.get("CI"):
+        if os.environ.get("CI") and any(LEFT_OUT not in reason for reason in self.skipped):
             self.failed.append("CI skips nothing")
         for title in self.failed:
             print(f"FAILED {title}")
@@ -70,15 +74,18 @@ def environment(**variables):
     return {**inherited, "PATH": f"{VENV / 'bin'}{os.pathsep}{os.environ['PATH']}", **variables}
 
 
-def install_tools(session):
+def install_tools(session, group):
     if not (VENV / "bin" / "pip").exists():
         venv.create(VENV, clear=True, with_pip=True)
     # Older versions know no dependency groups, and write launchers that start slowly.
     if not (
         session.check("install pip", [*PIP, "pip>=26"])
-        and session.check("install the test tools", [*PIP, "--group", "dev"])
+        and session.check("install the test tools", [*PIP, "--group", group])
     ):
         session.finish()
+
+
+def install_referees(session):
     if not shutil.which("micromamba"):
         session.run("install a conda-forge client", [*PIP, "py-rattler>=0.28,<0.29"])
     command = [PYTHON, "-m", "referees.install"]
@@ -89,7 +96,6 @@ def install_tools(session):
 def lint(session):
     session.check("ruff check", [PYTHON, "-m", "ruff", "check", "."])
     session.check("ruff format", [PYTHON, "-m", "ruff", "format", "--check", "."])
-    session.check("mypy", [PYTHON, "-m", "mypy", "--strict", "src"])
 
 
 def install_package(session):
@@ -108,6 +114,8 @@ def install_package(session):
         for path, data in files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(data)
+        for name in METADATA:
+            shutil.copy(CHECKOUT / name, folder)
         if not session.check("build and install spirula", [*PIP, "--force-reinstall", folder]):
             return False
     stamp.write_text(digest)
@@ -115,8 +123,8 @@ def install_package(session):
 
 
 def has_build(build, **variables):
-    command, variables = [VENV / "bin" / "spirula", "--version"], environment(**variables)
-    done = subprocess.run(command, cwd=CHECKOUT, env=variables, stdout=subprocess.PIPE, check=False)
+    command, variables = [PYTHON, "-m", "spirula", "--version"], environment(**variables)
+    done = subprocess.run(command, cwd=CHECKOUT, env=variables, capture_output=True, check=False)
     return build.encode() in done.stdout
 
 
@@ -144,13 +152,13 @@ def can_compile():
     )
 
 
-def main(arguments):
-    if {"-h", "--help"} & set(arguments):
-        print(__doc__)
-        return
-    session = Session()
-    install_tools(session)
-    lint(session)
+def test_interpreted(session, arguments):
+    return test(session, "interpreted", arguments, PYTHONPATH=str(CHECKOUT / "src"))
+
+
+def test_both_builds(session, arguments):
+    install_referees(session)
+    session.check("mypy", [PYTHON, "-m", "mypy", "--strict", "src"])
     if not install_package(session):
         session.finish()
     if has_build("compiled") or can_compile():
@@ -161,8 +169,18 @@ def main(arguments):
     else:
         selected = False
         session.skipped.append("the compiled build: no C compiler, or SPIRULA_INTERPRETED is set")
-    selected |= test(session, "interpreted", arguments, PYTHONPATH=str(CHECKOUT / "src"))
-    if not selected:
+    return test_interpreted(session, arguments) or selected
+
+
+def main(arguments):
+    if {"-h", "--help"} & set(arguments):
+        print(__doc__)
+        return
+    session = Session()
+    is_quick = "--quick" in arguments
+    install_tools(session, "quick" if is_quick else "dev")
+    lint(session)
+    if not (test_interpreted if is_quick else test_both_builds)(session, arguments):
         session.failed.append("no test was selected")
     session.finish()
 

@@ -1,18 +1,46 @@
-"""What every test shares: `--long`, the shared folder, and the rule that CI skips nothing."""
+"""What every test shares: `--long`, `--quick`, the shared folder, and that CI skips nothing."""
 
 import os
 
 import pytest
 
 import referees
+from referees import install
+
+# A quick run leaves out the tests that have one of these markers or use one of these fixtures,
+# and ends any other where it first asks for a referee.
+SLOW_MARKERS = {
+    "executes": "spends most of its time in an outside driver",
+    "slow": "takes seconds although it needs no referee",
+}
+SLOW_FIXTURES = {"long_run", "shared"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="run the property tests at full size")
+    parser.addoption("--quick", action="store_true", help="run only fast tests with no referee")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "executes: spends most of its time in an outside driver")
+    for name, meaning in SLOW_MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
+    if config.getoption("--quick"):
+        install.prefix = install.system_program = _withhold
+
+
+def _withhold(name):
+    raise referees.LeftOut("a quick run uses no referee")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if _is_slow(item)])
+        items[:] = [item for item in items if not _is_slow(item)]
+
+
+def _is_slow(item):
+    is_marked = any(map(item.get_closest_marker, SLOW_MARKERS))
+    return is_marked or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +69,8 @@ pytest_runtest_setup = pytest_runtest_call
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI"):
+    is_skipped = report.skipped and not hasattr(report, "wasxfail")
+    if is_skipped and os.environ.get("CI") and referees.LEFT_OUT not in report.longrepr[-1]:
         report.outcome = "failed"
         report.longrepr = f"CI skips nothing. {report.longrepr[-1]}"
     return report

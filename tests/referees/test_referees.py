@@ -108,3 +108,38 @@ def test_a_missing_referee_skips_but_fails_in_ci(tmp_path, ci, summary):
     done = subprocess.run(command, env=variables, cwd=CHECKOUT, capture_output=True, text=True)
     assert summary in done.stdout
     assert (done.returncode == 0) == (not ci)
+
+
+NEEDY_TESTS = """
+import pytest
+from referees import install, shared
+
+def test_plain(): pass
+def test_referee(): install.prefix("vulkan")
+def test_corpus(): shared("corpus")
+def test_property(long_run): pass
+@pytest.mark.executes
+def test_driver(): pass
+"""
+
+
+@pytest.mark.parametrize(
+    ("folder", "flags", "summary"),
+    [
+        ("shared/corpus", ["-k", "corpus"], "1 passed, 4 deselected"),
+        ("shared", ["-k", "corpus"], "1 failed, 4 deselected"),
+        ("other", ["-k", "corpus"], "1 skipped, 4 deselected"),
+        ("other", ["--quick"], "1 passed, 2 skipped, 2 deselected"),
+    ],
+)
+def test_what_ci_may_leave_out(folder, flags, summary, tmp_path):
+    tests = tmp_path / "clone" / "tests"
+    (tests / "referees").mkdir(parents=True)
+    for name in ("conftest.py", "referees/__init__.py", "referees/install.py"):
+        (tests / name).write_bytes((CHECKOUT / "tests" / name).read_bytes())
+    (tests / "test_needs.py").write_text(NEEDY_TESTS)
+    (tmp_path / folder).mkdir(parents=True)
+    variables = {**os.environ, "SPIRULA_SHARED": "", "PYTHONPATH": "", "CI": "true"}
+    command = [sys.executable, "-m", "pytest", *flags]
+    done = subprocess.run(command, env=variables, cwd=tests, capture_output=True, text=True)
+    assert summary in done.stdout

@@ -92,6 +92,7 @@ def run(folder, name, size, **caps):
     return capped.convert(folder, data, *command, output=OUTPUTS.get(route, "output"), **caps)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LIMITS)
 def test_just_past_a_limit(name, tmp_path):
     _, _, largest, words, _ = LIMITS[name]

@@ -10,6 +10,8 @@ import spirula
 from referees import CHECKOUT, tools
 from snippets import kernel, kernel_assembly, shader
 
+pytestmark = pytest.mark.slow
+
 _spec = importlib.util.spec_from_file_location("shapes", CHECKOUT / "bench" / "shapes.py")
 shapes = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(shapes)
