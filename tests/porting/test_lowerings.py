@@ -14,7 +14,7 @@ from shader_passes.support import build
 
 def translate(name, stage=0, flavor="plain", **options):
     module, _ = shaders.build(name, flavor)[stage]
-    return spirula.translate(module, to="wgsl", **options)
+    return spirula.translate(module, to="wgsl", accept=shaders.LOSSES.get(name, []), **options)
 
 
 def sources(result, **wanted):

@@ -27,9 +27,10 @@ def test_every_shader_is_in_a_scene():
 
 @pytest.mark.parametrize("name", shaders.sources())
 def test_accepted(name, long_run):
+    accept = shaders.LOSSES.get(name, [])
     for flavor in flavors(name, long_run):
         for module in dict(shaders.build(name, flavor)):
-            webgpu.validate(spirula.translate(module, to="wgsl").text)
+            webgpu.validate(spirula.translate(module, to="wgsl", accept=accept).text)
 
 
 @pytest.mark.executes
@@ -38,14 +39,17 @@ def test_webgpu_agrees_with_vulkan(name, long_run):
     scene = SCENES[name]
     sources = scene.sources.split()
     fixed = {key: value.item() for key, value in scene.fixed.items()}
+    accept = [loss for source in sources for loss in shaders.LOSSES.get(source, [])]
     for flavor in flavors(sources[-1], long_run):
         stages = [stage for source in sources for stage in shaders.build(source, flavor)]
         constants = scene.constants | scene.fixed
         expected = vulkan.run([Stage(*stage, constants) for stage in stages], scene.job)
         assert any(_shows_work(scene.job, *result) for result in expected.items())
         *earlier, (last, entry) = stages
-        translations = [(spirula.translate(module, to="wgsl"), name) for module, name in earlier]
-        translations.append((spirula.translate(last, to="wgsl", spec=fixed), entry))
+        translations = [
+            (spirula.translate(module, to="wgsl", accept=accept), name) for module, name in earlier
+        ]
+        translations.append((spirula.translate(last, to="wgsl", spec=fixed, accept=accept), entry))
         for stack in webgpu.STACKS:
             answer = host.run(stack, translations, scene.job, scene.constants)
             compare(answer, expected, scene.tolerance)

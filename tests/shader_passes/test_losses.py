@@ -1,10 +1,10 @@
-"""What WGSL cannot do is refused, and what it cannot promise is warned of."""
+"""What WGSL cannot do is refused."""
 
 import pytest
 
 import spirula
 from referees import tools
-from shader_passes.support import EXTENSIONS, build, messages
+from shader_passes.support import EXTENSIONS, build
 
 SAMPLING = """
 layout(binding = 0) uniform {} image;
@@ -28,7 +28,11 @@ SECOND_SOURCE = "layout(location = 0, index = 1) out vec4 more; void main() { mo
             "than 65535 elements",
         ),
         (SECOND_SOURCE, "frag", "dual-source"),
-        (f"layout(location = 0) out vec3 first; {SECOND_SOURCE}", "frag", "dual-source"),
+        (
+            f"layout(location = 0) out vec4 first; layout(location = 1) out vec4 third; {SECOND_SOURCE}",
+            "frag",
+            "dual-source",
+        ),
     ],
 )
 def test_refusals(source, stage, expected):
@@ -44,23 +48,6 @@ def test_inputs_that_overlap_are_not_taken_for_one():
         }"""
     with pytest.raises(spirula.InvalidInput, match="overlaps another at location 0"):
         spirula.translate(tools.glslang(source, "frag", ["-D", "-e", "main"]), to="wgsl")
-
-
-@pytest.mark.parametrize(
-    ("qualifier", "statement", "expected"),
-    [
-        ("", "x = x * x + 1.0; atomicAdd(n, 1u);", None),
-        ("", "precise float y = x * x + 1.0; x = y;", "'precise'"),
-        ("coherent", "x = 1.0;", "coherent or volatile memory"),
-        ("", "atomicStore(n, 1u, gl_ScopeWorkgroup, 0x40, gl_SemanticsRelease);", "relaxed"),
-    ],
-)
-def test_a_guarantee_that_is_lost_gets_one_warning(qualifier, statement, expected):
-    module = build(f"""#extension GL_KHR_memory_scope_semantics : enable
-        layout(binding = 0) {qualifier} buffer Data {{ float x; uint n; }};
-        void main() {{ {statement} }}""")
-    warnings = spirula.translate(module, to="wgsl").warnings
-    assert [expected in messages([each]) for each in warnings] == [True] * bool(expected)
 
 
 def test_a_block_that_becomes_an_array_keeps_its_name():

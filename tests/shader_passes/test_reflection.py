@@ -26,7 +26,8 @@ def stored_part(actual, stored):
 @pytest.mark.parametrize("stage", ["vert", "frag", "comp"])
 def test_version_1_is_kept(stage):
     source = FOLDER / f"example.{stage}"
-    result = spirula.translate(tools.glslang(source.read_text(), stage), to="wgsl", flip_y=True)
+    module = tools.glslang(source.read_text(), stage)
+    result = spirula.translate(module, to="wgsl", accept=["point-size"])
     webgpu.validate(result.text)
     stored = json.loads((FOLDER / f"example.{stage}.v1.json").read_text())
     # As text, so that true does not pass for 1.

@@ -169,8 +169,23 @@ def test_stages_translated_apart_agree_on_invented_numbers():
     ]  # fmt: skip
 
 
+def test_a_sampler_that_also_gathers_integers_still_filters_colours():
+    source = """
+        layout(binding = 0) uniform sampler mode;
+        layout(binding = 1) uniform texture2D map;
+        layout(binding = 2) uniform utexture2D ids;
+        void main() {
+            colour = textureGather(usampler2D(ids, mode), uv) * texture(sampler2D(map, mode), uv);
+        }"""
+    result = translate(FRAGMENT + source, "frag")
+    assert bindings(result)["mode"] == (0, 0, {"type": "filtering"})
+    assert bindings(result)["mode_nearest"] == (0, 500, {"type": "non-filtering"})
+    assert "ids, mode_nearest," in result.text
+    assert "map, mode," in result.text
+
+
 def test_resources_that_share_a_binding_move_apart():
-    result = translate("""
+    source = """
         layout(binding = 0) uniform sampler mode;
         layout(binding = 0) uniform texture2D map;
         layout(binding = 1) buffer Floats { float f[]; } floats;
@@ -181,11 +196,14 @@ def test_resources_that_share_a_binding_move_apart():
         void main() {
             whole.f = floats.f[bits.u[0]] + halves.h
                 + textureLod(sampler2D(map, mode), taken.at, 0).x;
-        }""")
+        }"""
+    with pytest.raises(spirula.Unsupported, match="--accept aliased-buffers"):
+        translate(source)
+    result = translate(source, accept=["aliased-buffers"])
     numbers = {name: binding for name, (_, binding, _) in bindings(result).items()}
     kept = {"map": 0, "floats": 1, "whole": 2, "taken": 500}
     assert numbers == kept | {"bits": 997, "halves": 996, "mode": 995}
-    assert messages(result.warnings).startswith("'halves' and 'whole' share a binding")
+    assert messages(result.warnings).startswith("'whole' and 'halves' share a binding")
 
 
 @pytest.mark.executes

@@ -12,6 +12,8 @@ from referees import slang, tools
 
 FOLDER = Path(__file__).parent
 STAGES = {"vert": "vertex", "frag": "fragment", "comp": "compute"}
+# What a shader cannot be translated without accepting.
+LOSSES = {"sprites.vert": ["point-size"]}
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,15 @@ from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS, DEPTH, FORMAT, MULTISAMPLED
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
-from spirula.passes.editing import quoted_name
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.resources import Resource, view_dimension
-from spirula.passes.shader.textures import image_operations, image_root, is_sampling, sampler_root
+from spirula.passes.shader.textures import (
+    can_filter,
+    image_operations,
+    image_root,
+    is_sampling,
+    sampler_root,
+)
 from spirula.reflection.overrides import describe_override
 from spirula.reflection.types import spelled
 
@@ -111,27 +116,15 @@ class Reflection:
                 self._features.add(_ENABLES.get(name, name.replace("_", "-")))
 
     def _find_filtering(self) -> None:
-        """WebGPU lets a sampler filter only if all its textures are floats, and not depths."""
         if not any(each.type.element.op == op.TypeSampler for each in self._resources):
             return
-        pairs: dict[tuple[Inst, Inst], None] = {}
         for inst in image_operations(self._module):
             if is_sampling(inst):
-                pairs[image_root(inst.args[0]), sampler_root(inst.args[0])] = None
-        for texture, sampler in pairs:
-            if (
-                self._resources[texture].holds_depth
-                or texture.type.element.element.op == op.TypeInt
-            ):
-                self._unfiltered.add(sampler)
-            else:
-                self._filtered.update((texture, sampler))
-        for sampler in self._resources:
-            if sampler in self._filtered and sampler in self._unfiltered:
-                message = f"{quoted_name(sampler)} reads depths or integers, so it cannot filter"
-                self._module.warn(
-                    sampler, message, "give its other textures a sampler of their own"
-                )
+                texture, sampler = image_root(inst.args[0]), sampler_root(inst.args[0])
+                if can_filter(texture, self._resources[texture]):
+                    self._filtered.update((texture, sampler))
+                else:
+                    self._unfiltered.add(sampler)
 
     def _entry_point(self, entry: EntryPoint, bindings: list[int]) -> dict[str, object]:
         description: dict[str, object] = {

@@ -20,9 +20,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# WebGPU's default limits.
+# WebGPU's default limit.
 _MAX_BINDINGS: Final = 1000
-_MAX_GROUPS: Final = 4
 
 _PUSH_CONSTANTS: Final = 999
 _DRAW_PARAMETERS: Final = 998
@@ -98,7 +97,7 @@ def assign_bindings(module: Module, resources: dict[Inst, Resource]) -> None:
                     _bind(module, variable, resource, group, binding)
                     break
     _bind_spares(module, resources, [each for each in ordered if each not in placed], taken)
-    _warn_of_writable_aliases(module, resources, variables)
+    _find_writable_aliases(module, resources, variables)
 
 
 def _bind_spares(
@@ -151,23 +150,32 @@ def _bind(module: Module, variable: Inst, resource: Resource, group: int, bindin
     variable.decorate(Decoration.Binding, (binding,))
     if binding != resource.binding:
         module.explain(variable, f"{quoted_name(variable)} is at group {group}, binding {binding}")
-    if group >= _MAX_GROUPS:
-        message = f"{quoted_name(variable)} is in set {group}, and most devices have sets 0 to 3"
-        module.warn(variable, message, "move it to a lower set")
 
 
-def _warn_of_writable_aliases(
+def _find_writable_aliases(
     module: Module, resources: dict[Inst, Resource], variables: list[Inst]
 ) -> None:
-    first: dict[tuple[int, int, int, str], Inst] = {}
-    for variable in variables:
-        resource = resources[variable]
-        key = (resource.set, resource.binding, resource.element, resource.type)
-        other = first.setdefault(key, variable)
-        if other is not variable and (_is_writable(variable) or _is_writable(other)):
-            module.warn(
-                variable,
-                f"{quoted_name(variable)} and {quoted_name(other)} share a binding, and WebGPU "
-                "forbids binding what is written twice in one dispatch or draw",
-                "if they are one resource, declare it once",
-            )
+    """Views of one descriptor that are still apart, and that one dispatch or draw may bind."""
+    descriptors = {each: resources[each].descriptor for each in variables}
+    if len(set(descriptors.values())) == len(variables):
+        return
+    usage = Usage(module)
+    drawing: list[Inst] = []
+    pipelines = [drawing]
+    for entry in module.entry_points:
+        reached = usage.reached_variables(entry.function)
+        if entry.model == ExecutionModel.GLCompute:
+            pipelines.append(reached)
+        else:
+            drawing += reached
+    for bound in pipelines:
+        first: dict[tuple[int, int, int, str], Inst] = {}
+        for variable in [each for each in bound if each in descriptors]:
+            other = first.setdefault(descriptors[variable], variable)
+            if other is not variable and (_is_writable(variable) or _is_writable(other)):
+                message = (
+                    f"{quoted_name(variable)} and {quoted_name(other)} share a binding, and WebGPU "
+                    "forbids binding what is written twice in one dispatch or draw"
+                )
+                help = "declare the resource once, or give each a binding of its own"
+                module.lose(variable, "aliased-buffers", message, help)

@@ -9,7 +9,7 @@ from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.values import Annotation, Inst, decoration_value
 from spirula.passes.editing import chain, set_result
-from spirula.passes.shader.ports import Leaf, Port, builtin_port, leaves_of, ports_of
+from spirula.passes.shader.ports import Leaf, Port, builtin_port, is_color, leaves_of, ports_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,14 +66,19 @@ def return_outputs(
         if block.terminator.op == op.Return:
             builder.replacing(block.terminator)
             builder.out = block.body
-            parts = [_output_value(builder, port, flip_y) for port in ports]
+            parts = [_output_value(builder, entry.model, port, flip_y) for port in ports]
             block.terminator.become(op.ReturnValue, [builder.construct(result, parts)])
     return [leaf.variable for leaf in leaves]
 
 
-def _output_value(builder: Builder, port: Port, flip_y: bool) -> Inst:
+def _output_value(builder: Builder, model: int, port: Port, flip_y: bool) -> Inst:
     scalar = port.type.scalar
     lanes = [builder.constants.zero(scalar)] * port.type.lanes
+    if port.leaves and is_color(model, port.leaves[0]):
+        # Vulkan leaves an alpha that is not written undefined. This one is opaque when blended.
+        is_float = scalar.op == op.TypeFloat
+        constants = builder.constants
+        lanes[3] = constants.real(scalar, 1.0) if is_float else constants.number(scalar, 1)
     for leaf in port.leaves:
         path = [*leaf.path, 0] if leaf.builtin == BuiltIn.SampleMask else leaf.path
         type = leaf.type.element if leaf.builtin == BuiltIn.SampleMask else leaf.type

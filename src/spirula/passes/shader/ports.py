@@ -195,6 +195,11 @@ def _check_dual_source(module: Module, colors: list[Port]) -> None:
         raise module.unsupported(colors[-1].leaves[0].variable, message, help)
 
 
+def is_color(model: int, leaf: Leaf) -> bool:
+    is_output = leaf.variable.type.space == StorageClass.Output
+    return model == ExecutionModel.Fragment and is_output and leaf.builtin < 0
+
+
 def _located_port(module: Module, model: int, leaves: list[Leaf]) -> Port:
     first = leaves[0]
     lanes = max([leaf.component + leaf.type.lanes for leaf in leaves])
@@ -207,6 +212,8 @@ def _located_port(module: Module, model: int, leaves: list[Leaf]) -> Port:
             f"{quoted_name(leaves[-1].variable)} overlaps another at location {first.location}"
         )
         raise module.invalid(leaves[-1].variable, message, "give each a location of its own")
+    if is_color(model, first):
+        lanes = 4  # WebGPU wants a component for each that the target has.
     type = first.type.scalar if lanes == 1 else module.types.vector(first.type.scalar, lanes)
     name = "_".join([leaf.name for leaf in leaves if leaf.name]) or f"location_{first.location}"
     port = Port(type, name, [Annotation(Decoration.Location, (first.location,))])

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from spirula.analysis.calls import reach_functions
 from spirula.grammar import op
+from spirula.grammar.enums import BuiltIn, Decoration, MemoryAccess
 from spirula.ir.builder import Builder
 from spirula.ir.constants import is_constant
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, is_non_semantic, unpack_string
+from spirula.ir.values import Inst, decoration_value, is_non_semantic, unpack_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from mypy_extensions import i64
+
+# An access that other invocations are to see, or that is to see theirs.
+_SHARED_ACCESS: Final = (
+    MemoryAccess.Volatile | MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible
+)
 
 
 def prune(module: Module) -> None:
@@ -25,9 +33,38 @@ def prune(module: Module) -> None:
         raise module.unsupported(recursive, "WGSL has no recursion", "use a loop")
     kept = set(reached)
     module.functions = [function for function in module.functions if function in kept]
+    _refuse_untyped_variables(module)
     module.globals = [
         each for each in module.globals if each.op == op.Variable or is_constant(each)
     ]
+
+
+def _refuse_untyped_variables(module: Module) -> None:
+    """Later passes take each pointer to lead back to a variable that has a type and a binding."""
+    suspects = {
+        each for each in module.globals if each.op == op.UntypedVariableKHR or _is_heap(each)
+    }
+    if not suspects:
+        return
+    used = [
+        arg
+        for function in module.functions
+        for inst in function.instructions()
+        for arg in inst.args
+        if arg in suspects
+    ]
+    for variable in used:
+        if _is_heap(variable):
+            message = "WebGPU has no descriptor heaps (SPV_EXT_descriptor_heap)"
+            raise module.unsupported(variable, message, "give each resource a set and a binding")
+    if used:
+        message = "WGSL has no untyped pointers (OpUntypedVariableKHR)"
+        raise module.unsupported(used[0], message, "compile without SPV_KHR_untyped_pointers")
+
+
+def _is_heap(variable: Inst) -> bool:
+    builtin = decoration_value(variable.decorations, Decoration.BuiltIn)
+    return builtin == BuiltIn.ResourceHeapEXT or builtin == BuiltIn.SamplerHeapEXT
 
 
 def _callee(module: Module, call: Inst) -> Function:
@@ -61,7 +98,11 @@ def _clean_block(module: Module, block: Block) -> None:
     for inst in block.body:
         if inst.op == op.CopyMemory and inst.args[1].type.op == op.TypePointer:
             builder.replacing(inst)
-            builder.store(inst.args[0], builder.load(inst.args[1]))
+            is_shared = any(mask & _SHARED_ACCESS for mask in inst.literals[:1])
+            access = (MemoryAccess.Volatile,) if is_shared else ()
+            source = inst.args[1]
+            value = builder.emit(op.Load, source.type.element, [source], access)
+            builder.emit(op.Store, module.types.void, [inst.args[0], value], access)
         elif inst.op == op.ExtInst and is_non_semantic(inst):
             if unpack_string(inst.args[0].literals) == "NonSemantic.DebugPrintf":
                 help = "write the values to a storage buffer"

@@ -41,6 +41,11 @@ class Resource:
         # For what a kernel binds: the keys of the reflection's `source`, beside `kind`.
         self.details: dict[str, object] = {}
 
+    @property
+    def descriptor(self) -> tuple[int, int, int, str]:
+        """The same for all variables to which the host binds the same thing."""
+        return self.set, self.binding, self.element, self.type
+
     def copy(self) -> Resource:
         copy = Resource(self.kind, self.name)
         copy.type = self.type

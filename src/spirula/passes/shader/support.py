@@ -25,7 +25,7 @@ from spirula.ir.values import Inst, Type, decoration_value
 from spirula.passes.editing import innermost, quoted_name, variables_in
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.descriptor_arrays import find_unbounded_choices
-from spirula.passes.shader.guarantees import warn_of_lost_guarantees
+from spirula.passes.shader.fixed_function import find_fixed_function_losses
 from spirula.passes.shader.inputs import SUBGROUP_MASKS
 from spirula.passes.shader.outputs import output_leaves
 from spirula.passes.shader.ports import (
@@ -59,13 +59,6 @@ _BUILTIN_HELP: Final = {
     BuiltIn.ViewIndex: "draw each view in a pass of its own, with its index in a buffer",
     BuiltIn.HelperInvocation: "do without it: a helper's writes have no effect",
 }
-# Modes that change results, and that WebGPU leaves to the device or lacks.
-_DROPPED_MODES: Final = (
-    ExecutionMode.EarlyFragmentTests, ExecutionMode.PostDepthCoverage, ExecutionMode.Xfb,
-    ExecutionMode.DenormPreserve, ExecutionMode.DenormFlushToZero,
-    ExecutionMode.SignedZeroInfNanPreserve, ExecutionMode.RoundingModeRTE,
-    ExecutionMode.RoundingModeRTZ, ExecutionMode.MaximallyReconvergesKHR,
-)  # fmt: skip
 _REFUSED_MODES: Final = (
     ExecutionMode.OriginLowerLeft, ExecutionMode.PixelCenterInteger,
     ExecutionMode.DerivativeGroupQuadsKHR, ExecutionMode.DerivativeGroupLinearKHR,
@@ -73,11 +66,11 @@ _REFUSED_MODES: Final = (
 
 
 def check_support(module: Module, adaptations: Adaptations) -> None:
-    """Also warns of what will be dropped, and removes the variables that nothing uses."""
+    """Also records what will be lost, and removes the variables that nothing uses."""
     checker = _Checker(module, adaptations)
     usage = Usage(module)
     for entry in module.entry_points:
-        checker.check_entry(entry, usage.reached_variables(entry.function))
+        checker.check_entry(entry, usage)
         if entry.model == ExecutionModel.Vertex:
             checker.check_vertex_code(usage.reached_functions(entry.function))
     users = usage.users()
@@ -93,7 +86,6 @@ def check_support(module: Module, adaptations: Adaptations) -> None:
     checker.refusals += find_unbounded_choices(module, resources)
     if checker.refusals:
         raise Unsupported(*checker.refusals)
-    warn_of_lost_guarantees(module, usage)
     module.globals = [
         each
         for each in module.globals
@@ -114,7 +106,7 @@ class _Checker:
             self.refused.add((at, message))
             self.refusals.append(self.module.diagnostic("error", at, message, help))
 
-    def check_entry(self, entry: EntryPoint, reached: list[Inst]) -> None:
+    def check_entry(self, entry: EntryPoint, usage: Usage) -> None:
         if entry.model not in _STAGES:
             stage = enumerant_name("ExecutionModel", entry.model)
             self.refuse(
@@ -124,10 +116,15 @@ class _Checker:
             )
             return
         for mode in entry.modes:
-            self._check_mode(entry, mode.kind)
+            if mode.kind in _REFUSED_MODES:
+                name = enumerant_name("ExecutionMode", mode.kind)
+                self.refuse(entry.function, f"WGSL has no execution mode {name}", "do without it")
+        reached = usage.reached_variables(entry.function)
         read = [each for each in reached if each.type.space == StorageClass.Input]
         inputs = [leaf for variable in read for leaf in leaves_of(self.module, variable)]
-        for leaf in inputs + output_leaves(self.module, entry, reached):
+        leaves = inputs + output_leaves(self.module, entry, reached)
+        find_fixed_function_losses(self.module, entry, leaves, usage, self.adaptations)
+        for leaf in leaves:
             if leaf.builtin >= 0:
                 self._check_builtin(entry, leaf)
             elif entry.model == ExecutionModel.GLCompute:
@@ -144,17 +141,6 @@ class _Checker:
             message = "WGSL has no workgroup blocks that share their memory"
             self.refuse(blocks[1], message, "declare one block, and convert with bit casts")
 
-    def _check_mode(self, entry: EntryPoint, mode: int) -> None:
-        if mode in _REFUSED_MODES or mode in _DROPPED_MODES:
-            name = enumerant_name("ExecutionMode", mode)
-            if mode in _REFUSED_MODES:
-                self.refuse(entry.function, f"WGSL has no execution mode {name}", "do without it")
-            else:
-                self.module.warn(
-                    entry.function, f"WGSL has no execution mode {name}: it is dropped"
-                )
-                self.adaptations.add("execution-mode-dropped", {"mode": name})
-
     def _check_location(self, leaf: Leaf) -> None:
         variable, scalar = leaf.variable, leaf.type.scalar
         name = quoted_name(variable)
@@ -167,8 +153,6 @@ class _Checker:
         elif scalar.width != 32 and not is_half:
             message = f"WGSL cannot pass {type_name(scalar)} between stages, as {name} does"
             self.refuse(variable, message, "use a 32-bit type")
-        elif leaf.has(Decoration.Invariant) and variable.type.space == StorageClass.Output:
-            self.module.warn(variable, f"in WGSL only the position can be invariant, not {name}")
 
     def _check_builtin(self, entry: EntryPoint, leaf: Leaf) -> None:
         builtin = leaf.builtin
@@ -176,13 +160,9 @@ class _Checker:
         if builtin == BuiltIn.ClipDistance and leaf.type.count > _MAX_CLIP_DISTANCES:
             message = f"WGSL has at most {_MAX_CLIP_DISTANCES} clip distances"
             self.refuse(leaf.variable, message, "discard in the fragment shader instead")
-        elif builtin == BuiltIn.PointSize:
-            message = "the point size is dropped, since WebGPU's points are one pixel wide"
-            self.module.warn(leaf.variable, message, "draw larger points as instanced quads")
-            self.adaptations.add("point-size-dropped", {})
         elif not (
             builtin in native
-            or builtin == BuiltIn.DeviceIndex
+            or builtin in (BuiltIn.DeviceIndex, BuiltIn.PointSize)
             or builtin in DRAW_PARAMETER_NAMES
             or (builtin in SUBGROUP_MASKS and BuiltIn.SubgroupSize in native)
         ):

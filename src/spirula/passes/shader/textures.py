@@ -49,6 +49,13 @@ _WRITE: Final = 8
 _WRITE_TWO: Final = 16
 _WRITE_MORE: Final = 32
 
+# The variables that one resource can become. The first that it needs keeps its name and binding.
+_DEPTH_TEXTURE: Final = 0
+_TEXTURE: Final = 1
+_COMPARING_SAMPLER: Final = 2
+_SAMPLER: Final = 3
+_NEAREST_SAMPLER: Final = 4  # For depths and integers, which WebGPU will not filter.
+
 # Formats for storage images that have none, by the number of channels written: float, uint, sint.
 _ASSUMED_FORMATS: Final = {
     1: (ImageFormat.R32f, ImageFormat.R32ui, ImageFormat.R32i),
@@ -66,6 +73,11 @@ def type_textures(module: Module, resources: dict[Inst, Resource]) -> None:
 def is_sampling(inst: Inst) -> bool:
     """Whether its first argument is a texture together with a sampler."""
     return inst.args[0].type.op == op.TypeSampledImage
+
+
+def can_filter(texture: Inst, resource: Resource) -> bool:
+    """WebGPU lets a sampler filter only floats that are not depths."""
+    return not resource.holds_depth and texture.type.element.element.op == op.TypeFloat
 
 
 def image_root(handle: Inst) -> Inst:
@@ -116,8 +128,7 @@ class _Textures:
         self.builder = Builder(module)
         self.resources = resources
         self.needs = dict.fromkeys(originals, 0)
-        # The new variables for each old one, by (is it a sampler, is it for depth or comparison).
-        self.views: dict[Inst, dict[tuple[bool, bool], Inst]] = {each: {} for each in originals}
+        self.views: dict[Inst, dict[int, Inst]] = {each: {} for each in originals}
         self.frag_coord: Inst | None = None
 
     def run(self) -> None:
@@ -154,10 +165,13 @@ class _Textures:
         builder.replacing(inst)
         old = inst.args[0]
         type = old.type.element if is_sampling(inst) else old.type
-        handle = builder.emit(op.Load, type, [self._texture(image_root(old), _needs(inst))])
+        texture = self._texture(image_root(old), _needs(inst))
+        handle = builder.emit(op.Load, type, [texture])
         if is_sampling(inst):
-            compares = inst.op in DEPTH_COMPARISONS
-            sampler = self._sampler(self._checked(inst, sampler_root(old)), compares)
+            kind = _SAMPLER if can_filter(texture, self.resources[texture]) else _NEAREST_SAMPLER
+            if inst.op in DEPTH_COMPARISONS:
+                kind = _COMPARING_SAMPLER
+            sampler = self._sampler(self._checked(inst, sampler_root(old)), kind)
             handle = builder.emit(op.SampledImage, old.type, [handle, builder.load(sampler)])
         inst.args[0] = handle
         if type.literals[DIM] == Dim.SubpassData and inst.op == op.ImageRead:
@@ -176,11 +190,11 @@ class _Textures:
         xy = builder.emit(op.VectorShuffle, types.vector(types.f32, 2), [position] * 2, (0, 1))
         return builder.emit(op.ConvertFToS, types.vector(types.i32, 2), [xy])
 
-    def _sampler(self, original: Inst, compares: bool) -> Inst:
-        found = self.views[original].get((True, compares))
+    def _sampler(self, original: Inst, kind: int) -> Inst:
+        found = self.views[original].get(kind)
         if found is None:
-            type = self.types.get(op.TypeSampler, [], (1,) if compares else ())
-            found = self._add_view(original, (True, compares), type)
+            type = self.types.get(op.TypeSampler, [], (1,) if kind == _COMPARING_SAMPLER else ())
+            found = self._add_view(original, kind, type)
         return found
 
     def _texture(self, original: Inst, need: int) -> Inst:
@@ -192,13 +206,14 @@ class _Textures:
             image.literals[DEPTH] == 1 and _can_be_depth(image)
         )
         is_depth = holds_depth and (need == _COMPARE or needs != _FLOATS) and need != _FLOATS
-        found = self.views[original].get((False, is_depth))
+        kind = _DEPTH_TEXTURE if is_depth else _TEXTURE
+        found = self.views[original].get(kind)
         if found is None:
             if is_depth and not _can_be_depth(image):
                 message = f"WGSL has no depth texture of the shape of {quoted_name(original)}"
                 raise self.module.unsupported(original, message, "use a 2D or cube texture")
             type = self._texture_type(original, image, is_depth)
-            found = self._add_view(original, (False, is_depth), type)
+            found = self._add_view(original, kind, type)
             self.resources[found].holds_depth = holds_depth
             if view_dimension(type) != view_dimension(image):
                 self.resources[found].view_dimension = view_dimension(image)
@@ -239,25 +254,22 @@ class _Textures:
         )
         return format
 
-    def _add_view(self, original: Inst, key: tuple[bool, bool], type: Type) -> Inst:
+    def _add_view(self, original: Inst, kind: int, type: Type) -> Inst:
         view = new_variable(self.module, StorageClass.UniformConstant, type, "", original)
-        self.views[original][key] = view
+        self.views[original][kind] = view
         self.resources[view] = self.resources[original].copy()
         return view
 
-    def _named(self, original: Inst, views: dict[tuple[bool, bool], Inst]) -> list[Inst]:
+    def _named(self, original: Inst, views: dict[int, Inst]) -> list[Inst]:
         """The views, with first the one that is to keep the name and the binding."""
-        ordered: list[Inst] = []
         is_combined = original.type.element.op == op.TypeSampledImage
-        for is_sampler in (False, True):
-            name = original.name + ("_sampler" if is_sampler and is_combined else "")
-            for is_depth in (True, False):
-                view = views.get((is_sampler, is_depth))
-                if view is not None:
-                    view.name = name if original.name else ""
-                    name += "_plain"
-                    ordered.append(view)
-        return ordered
+        stems: set[str] = set()
+        for kind in sorted(views) if original.name else []:
+            stem = original.name + ("_sampler" if kind > _TEXTURE and is_combined else "")
+            suffix = "_nearest" if kind == _NEAREST_SAMPLER and _SAMPLER in views else "_plain"
+            views[kind].name = stem + suffix if stem in stems else stem
+            stems.add(stem)
+        return [views[kind] for kind in sorted(views)]
 
 
 def _can_be_depth(image: Type) -> bool:
