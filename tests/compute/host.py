@@ -65,10 +65,14 @@ def _constants(entry, launch, tells_samplers):
     if "workDimOverride" in entry:
         constants[entry["workDimOverride"]] = len(launch.global_size)
     for described, given in zip(entry["arguments"], launch.arguments, strict=True):
+        if "borderAlphaOverride" in described:
+            constants[described["borderAlphaOverride"]] = 0  # The tests' images have alpha.
         match given:
             case Local(size) if "override" in described:
                 constants[described["override"]] = size
-            case Sampler(normalized, addressing, filter) if tells_samplers:
+            case Sampler(normalized, addressing, filter) if (
+                tells_samplers and "override" in described
+            ):
                 flags = normalized | list(ADDRESSING).index(addressing) << 1
                 constants[described["override"]] = flags | (0x20 if filter == "linear" else 0x10)
     return {key: np.uint32(value) for key, value in constants.items()}

@@ -34,11 +34,21 @@ def words(count):
 # The promised layout
 
 
+def with_keys_of(stored, value):
+    """Later releases may add keys to any object."""
+    if isinstance(stored, dict):
+        return {key: with_keys_of(stored[key], value[key]) for key in stored}
+    if isinstance(stored, list):
+        return [with_keys_of(*pair) for pair in zip(stored, value, strict=True)]
+    return value
+
+
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_the_reflection_keeps_its_meaning(level):
     result = spirula.translate(compiled((STORED / "layout.cl").read_text(), level), to="wgsl")
     webgpu.validate(result.text)
-    assert result.reflection == json.loads((STORED / "layout.v1.json").read_text())
+    stored = json.loads((STORED / "layout.v1.json").read_text())
+    assert with_keys_of(stored, result.reflection) == stored
     for binding in result.reflection["bindings"]:
         assert re.search(
             rf"@binding\({binding['binding']}\) \S+( \S+)? {binding['name']}:", result.text

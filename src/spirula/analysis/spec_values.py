@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
-from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
+from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.module import Module
 from spirula.ir.values import SET_BY_HOST, Inst, Type, decoration_value
 
@@ -18,7 +18,12 @@ _SIGNED: Final = (
 )  # fmt: skip
 # As many as one instruction can list. A null array may be far longer.
 _MAX_PARTS: Final = 0xFFFF
-_SMALLEST_NORMAL_HALF: Final = 2.0**-14
+_ON_FLOATS: Final = (
+    op.FNegate, op.FAdd, op.FSub, op.FMul, op.FDiv, op.FRem, op.FMod, op.QuantizeToF16,
+    op.FConvert, op.ConvertFToS, op.ConvertFToU, op.ConvertSToF, op.ConvertUToF,
+)  # fmt: skip
+_CHANGING_RESULTS: Final = (Decoration.SaturatedConversion, Decoration.FPRoundingMode)
+_REPLICATES: Final = (op.ConstantCompositeReplicateEXT, op.SpecConstantCompositeReplicateEXT)
 
 
 def is_specializable(value: Inst) -> bool:
@@ -49,7 +54,7 @@ def dependencies(value: Inst) -> list[Inst]:
         top, is_done = stack.pop()
         if is_done:
             found.append(top)
-        elif is_specializable(top) and top not in entered:
+        elif is_specializable(top) and top.forward is None and top not in entered:
             entered.add(top)
             stack.append((top, True))
             stack.extend([(arg, False) for arg in reversed(top.args)])
@@ -74,6 +79,8 @@ def fold(module: Module, value: Inst, operands: list[Inst]) -> Inst | None:
         return constants.number(value.type, value.literals[0])
     if is_override(value):
         return constants.number(value.type, 1 if value.op == op.SpecConstantTrue else 0)
+    if any(operand.op in _REPLICATES for operand in operands) or changes_result(value):
+        return None
     if value.op == op.SpecConstantComposite:
         return constants.composite(value.type, operands)
     opcode = value.literals[0]
@@ -90,6 +97,10 @@ def fold(module: Module, value: Inst, operands: list[Inst]) -> Inst | None:
         return constants.composite(value.type, [lanes[at if at < len(lanes) else 0] for at in path])
     if opcode == op.Select and operands[0].type.op == op.TypeBool:
         return operands[1 if known_bits(operands[0]) else 2]
+    if not value.type.scalar.width or not all(each.type.scalar.width for each in operands):
+        return None
+    if opcode == op.Bitcast:
+        return reinterpreted(module, operands[0], value.type)
     if value.type.op != op.TypeVector:
         return _fold_scalar(module, opcode, value.type, operands)
     lanes = []
@@ -100,6 +111,24 @@ def fold(module: Module, value: Inst, operands: list[Inst]) -> Inst | None:
             return None
         lanes.append(lane)
     return constants.composite(value.type, lanes)
+
+
+def changes_result(operation: Inst) -> bool:
+    """Whether a decoration makes it another operation than its opcode says."""
+    return any(each.kind in _CHANGING_RESULTS for each in operation.decorations or [])
+
+
+def reinterpreted(module: Module, number: Inst, type: Type) -> Inst:
+    """The scalar or vector of `type` that has the bits of `number`."""
+    source = _parts(module, number) if number.type.op == op.TypeVector else [number]
+    whole = 0
+    for position, lane in enumerate(source):
+        whole |= (known_bits(lane) or 0) << position * lane.type.width
+    scalar = type.scalar
+    lanes = [
+        module.constants.number(scalar, whole >> at * scalar.width) for at in range(type.lanes)
+    ]
+    return module.constants.composite(type, lanes) if type.op == op.TypeVector else lanes[0]
 
 
 def _parts(module: Module, constant: Inst) -> list[Inst]:
@@ -126,11 +155,13 @@ def _fold_scalar(module: Module, opcode: int, type: Type, operands: list[Inst]) 
     if not type.width or not operands or not all(operand.type.width for operand in operands):
         return None
     bits = [known_bits(operand) or 0 for operand in operands]
-    if opcode == op.FConvert:
-        return module.constants.real(type, float_value(bits[0], operands[0].type.width))
-    if opcode == op.QuantizeToF16:
-        half = float_value(float_bits(float_value(bits[0], 32), 16), 16)
-        return module.constants.real(type, half * 0 if abs(half) < _SMALLEST_NORMAL_HALF else half)
+    if opcode in _ON_FLOATS:
+        from spirula.analysis.float_folding import fold_float
+
+        source = operands[0].type
+        if any(each.op == op.TypeFloat and len(each.literals) > 1 for each in (source, type)):
+            return None  # It has an encoding other than IEEE's.
+        return module.constants.number(type, fold_float(opcode, source, type, bits[0], bits[-1]))
     if opcode in _SIGNED:
         bits = [sign_extended(each, operands[at].type.width) for at, each in enumerate(bits)]
     if opcode == op.Select:
@@ -140,7 +171,7 @@ def _fold_scalar(module: Module, opcode: int, type: Type, operands: list[Inst]) 
 
 
 def _unary(opcode: int, value: int) -> int | None:
-    if opcode in (op.SConvert, op.UConvert, op.Bitcast):
+    if opcode in (op.SConvert, op.UConvert):
         return value
     return {op.SNegate: -value, op.Not: ~value, op.LogicalNot: 1 - value}.get(opcode)
 

@@ -57,6 +57,17 @@ class Usage:
                 callers.setdefault(callee, []).append(function)
         return callers
 
+    def with_callers(self, functions: list[Function]) -> set[Function]:
+        """`functions`, and all that call one of them, however indirectly."""
+        callers = self.callers()
+        found = set(functions)
+        waiting = list(functions)
+        while waiting:
+            new = [each for each in callers.get(waiting.pop(), []) if each not in found]
+            found.update(new)
+            waiting += new
+        return found
+
     def _sweep(self, function: Function) -> None:
         callees: dict[Function, None] = {}
         variables: dict[Inst, None] = {}

@@ -5,7 +5,9 @@ from __future__ import annotations
 from spirula.analysis.spec_values import spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Capability
+from spirula.ir.module import Module
 from spirula.passes.logical.interface.kernels import Interface
+from spirula.passes.logical.interface.work_items import is_sub_group_operation
 from spirula.reflection.describe import Reflection
 
 TYPE_CHECKING = False
@@ -20,6 +22,11 @@ _DEVICE_FEATURES: Final = {
     Capability.Float16: "shaderFloat16",
     Capability.Float64: "shaderFloat64",
     Capability.StorageImageExtendedFormats: "shaderStorageImageExtendedFormats",
+    Capability.StorageImageReadWithoutFormat: "shaderStorageImageReadWithoutFormat",
+    Capability.StorageImageWriteWithoutFormat: "shaderStorageImageWriteWithoutFormat",
+    Capability.DotProduct: "shaderIntegerDotProduct",
+    Capability.GroupNonUniformRotateKHR: "shaderSubgroupRotate",
+    Capability.GroupNonUniformQuad: "VK_SUBGROUP_FEATURE_QUAD_BIT",
     Capability.GroupNonUniformVote: "VK_SUBGROUP_FEATURE_VOTE_BIT",
     Capability.GroupNonUniformArithmetic: "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT",
     Capability.GroupNonUniformBallot: "VK_SUBGROUP_FEATURE_BALLOT_BIT",
@@ -35,17 +42,35 @@ def reflect_kernels(interface: Interface) -> Reflection:
         details: dict[str, object] = {"arguments": [each.describe() for each in kernel.arguments]}
         if spec_id(interface.work_dim) >= 0:
             details["workDimOverride"] = spec_id(interface.work_dim)
+        if spec_id(kernel.shared_bytes) >= 0:
+            details["dynamicSharedOverride"] = spec_id(kernel.shared_bytes)
+        if kernel.sub_group_size:
+            details["subgroupSize"] = kernel.sub_group_size
         reflection.add_to_entry(kernel.entry, details)
     return reflection
 
 
-def device_features(data: bytes) -> list[str]:
+def device_features(data: bytes, module: Module | None = None) -> list[str]:
     """The writer alone knows the capabilities, and lists them right after the header."""
-    features = []
+    features = _sub_group_features(module) if module else set()
     at = 20
     while int.from_bytes(data[at : at + 2], "little") == op.Capability:
         capability = int.from_bytes(data[at + 4 : at + 8], "little")
         if capability in _DEVICE_FEATURES:
-            features.append(_DEVICE_FEATURES[capability])
+            features.add(_DEVICE_FEATURES[capability])
         at += 8
     return sorted(features)
+
+
+def _sub_group_features(module: Module) -> set[str]:
+    """Those that no capability stands for."""
+    features: set[str] = set()
+    for function in module.functions:
+        for inst in filter(is_sub_group_operation, function.instructions()):
+            for value in [inst, *inst.args[1:2]]:
+                scalar = value.type.scalar
+                if scalar.width in (8, 16) or (scalar.op == op.TypeInt and scalar.width == 64):
+                    features.add("shaderSubgroupExtendedTypes")
+            if inst.op == op.GroupNonUniformRotateKHR and len(inst.args) > 3:
+                features.add("shaderSubgroupRotateClustered")
+    return features

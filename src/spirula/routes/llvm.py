@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.module import Module
-from spirula.llvm.output.exporter import export, specialize, weaken_const_to_pure
+from spirula.llvm.output.exporter import export, fold_expressions, weaken_const_to_pure
 from spirula.llvm.output.metadata import Attachments
 from spirula.options import Options
 from spirula.passes.kernel.spelling import spell_builtins
@@ -19,7 +19,12 @@ def translate(module: Module, options: Options) -> bytes | str:
         from spirula.passes.entry import keep_entry_point
 
         keep_entry_point(module, options.entry)
-    specialize(module, options)
+    if options.spec or any(value.op != op.Variable for value in module.globals):
+        from spirula.passes.specialize import specialize, warn_of_unknown_ids
+
+        warn_of_unknown_ids(module, options)
+        specialize(module, options, keeps_overrides=False)
+        fold_expressions(module)
     weaken_const_to_pure(module)
     spell_builtins(module, options)
     attachments = Attachments(module)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import fold
+from spirula.analysis.spec_values import fold, is_required
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.values import Inst, Type
@@ -135,6 +135,7 @@ def _lane(unit: Unit, value: Inst, index: int) -> Inst:
 def _declare(unit: Unit, inst: Inst, attribute: str, name: str, value: Term) -> None:
     unit.has_overrides = True
     type = unit.types.name(inst.type)
-    unit.constant_lines.append(f"{attribute}override {name}: {type} = {value.text};")
+    initializer = "" if is_required(inst) else f" = {value.text}"
+    unit.constant_lines.append(f"{attribute}override {name}: {type}{initializer};")
     term = unit.usage.value(inst).term = Term(name, SIMPLE, inst.type)
     term.stage = OVERRIDE

@@ -16,18 +16,18 @@ from spirula.llvm.output.types import TypeTable
 from spirula.options import Options
 
 
-def specialize(module: Module, options: Options) -> None:
-    """Forward each specialization constant to its value. This comes before all else."""
-    if options.spec or any(_may_need_folding(value.op) for value in module.globals):
+def fold_expressions(module: Module) -> None:
+    """Forward each expression over addresses to LLVM's form of it, before builtins are spelled."""
+    if any(_may_need_folding(value.op) for value in module.globals):
         from spirula.llvm.output.folding import Folder
 
         # Types are converted only to be compared, so none of these is written.
         scratch = Program(module, TypeTable(module, True), Attachments(module))
-        Folder(scratch).specialize(options.spec)
+        Folder(scratch).run()
 
 
 def _may_need_folding(opcode: int) -> bool:
-    return opcode not in (op.Variable, op.UntypedVariableKHR, op.ExtInst)
+    return opcode not in (op.Variable, op.UntypedVariableKHR, op.ExtInst, op.Nop)
 
 
 def weaken_const_to_pure(module: Module) -> None:

@@ -1,14 +1,13 @@
-"""Specialization constants and the operations on them, brought down to what every LLVM reads.
+"""The constant expressions that `specialize` leaves, brought down to what every LLVM reads.
 
-All that is made of numbers is folded. Of the operations on addresses, LLVM has kept only a few.
+Of the operations on addresses, LLVM has kept only a few.
 """
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import fold
+from spirula.analysis.spec_values import changes_result, fold, reinterpreted
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration
-from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
+from spirula.ir.constants import known_bits
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.limits import MAX_CONSTANT_NESTING
 from spirula.llvm.output.addresses import (
@@ -41,11 +40,6 @@ _KEPT: Final = {
     op.ConvertUToPtr: CAST + INTTOPTR,
 }
 _ON_PARTS: Final = (op.CompositeExtract, op.CompositeInsert, op.VectorShuffle)
-_ON_FLOATS: Final = (
-    op.FNegate, op.FAdd, op.FSub, op.FMul, op.FDiv, op.FRem, op.FMod,
-    op.ConvertFToS, op.ConvertFToU, op.ConvertSToF, op.ConvertUToF,
-)  # fmt: skip
-_CHANGING_RESULTS: Final = (Decoration.SaturatedConversion, Decoration.FPRoundingMode)
 _REPLICATES: Final = (op.ConstantCompositeReplicateEXT, op.SpecConstantCompositeReplicateEXT)
 
 
@@ -57,56 +51,21 @@ class Folder:
         # How deeply expressions nest in each constant that holds any.
         self._nesting: dict[Inst, int] = {}
 
-    def specialize(self, values: dict[int, bool | int | float]) -> None:
+    def run(self) -> None:
         """Forward each constant among the globals to what it comes to, if LLVM has that."""
         module = self._module
-        unused = dict(values)
-        arrays: dict[Inst, list[Type]] = {}
         for type in module.types.all_interned():
             if type.op == op.TypeArray and type.args:
-                arrays.setdefault(type.args[0], []).append(type)
+                raise module.invalid(type.args[0], "this is not the length of an array")
         for value in module.globals:
-            identifier = value.decoration(Decoration.SpecId)
-            if identifier is not None and identifier.literals[0] in values and value.type.width:
-                unused.pop(identifier.literals[0], None)
-                value.forward = self._given(value, values[identifier.literals[0]])
-            elif _needs_folding(value.op):
+            if _needs_folding(value.op):
                 value.forward = self.settle(value)
-            for array in arrays.get(value, []):  # Before a later constant asks for its size.
-                array.count = self._length(value)
-        self._compute_the_rest()
-        for missing in unused:
-            message = f"no specialization constant has the id {missing}"
-            module.diagnostics.append(module.source.diagnostic("warning", 0, message))
-
-    def _length(self, constant: Inst) -> int:
-        length = known_bits(constant.resolved())
-        if length is None or length >= 1 << 62:
-            raise self._module.invalid(constant, "this is not the length of an array")
-        return length
-
-    def _compute_the_rest(self) -> None:
         kinds = (op.SpecConstantOp, op.SpecConstantComposite)
-        rest = [each for each in self._module.globals if each.op in kinds and each.forward is None]
+        rest = [each for each in module.globals if each.op in kinds and each.forward is None]
         if rest:
             from spirula.llvm.output.late_constants import compute_in_functions
 
-            compute_in_functions(self._module, rest)
-
-    def _given(self, constant: Inst, value: bool | int | float) -> Inst:
-        """A kernel's integers have no sign, so both readings of the bits are let in."""
-        type = constant.type
-        if type.op == op.TypeFloat:
-            if _is_ieee(type) and (isinstance(value, float) or value.bit_length() < 1000):
-                return self._constants.real(type, float(value))
-        elif not isinstance(value, float) or value.is_integer():
-            lowest = -(1 << (type.width - 1)) if type.width > 1 else 0
-            if lowest <= int(value) < 1 << type.width:
-                return self._constants.number(type, int(value))
-        from spirula.ir.printer import type_name
-
-        message = f"a specialization constant of type {type_name(type)} cannot be {value}"
-        raise self._module.invalid(constant, message)
+            compute_in_functions(module, rest)
 
     def settle(self, value: Inst) -> Inst | None:
         """The constant that `value` comes to, or None if LLVM has none."""
@@ -139,7 +98,7 @@ class Folder:
     def _operation(self, value: Inst, operands: list[Inst]) -> Inst | None:
         opcode = value.literals[0]
         type = value.type
-        if any(each.kind in _CHANGING_RESULTS for each in value.decorations or []):
+        if changes_result(value):
             return None
         if is_chain(opcode):
             args = list(value.args)
@@ -158,8 +117,6 @@ class Folder:
                 folded = fold(self._module, value, operands)
                 return folded and self._nested(folded)
         elif type.scalar.width and all(_is_number(operand) for operand in operands):
-            if opcode in _ON_FLOATS or opcode == op.FConvert:
-                return self._on_floats(value, operands)
             return fold(self._module, value, operands)
         elif opcode in _KEPT:
             return self._expression(_KEPT[opcode], type, operands)
@@ -172,11 +129,7 @@ class Folder:
         if source is result and not type.scalar.width:
             return operand
         if type.scalar.width and _is_number(operand):
-            width, whole = operand.type.scalar.width, 0
-            for position, lane in enumerate(self._lanes(operand)):
-                whole |= lane << position * width
-            step = type.scalar.width
-            return self._from_lanes(type, [whole >> at * step for at in range(type.lanes)])
+            return reinterpreted(self._module, operand, type)
         if type.lanes != operand.type.lanes:
             return None
         if source is result:
@@ -195,23 +148,6 @@ class Folder:
             self._nesting[constant] = depth + 1
         # Those who list and write constants recurse over them, as does LLVM.
         return constant if depth < MAX_CONSTANT_NESTING else None
-
-    def _lanes(self, number: Inst) -> list[int]:
-        if number.op == op.ConstantComposite:
-            return [known_bits(lane.resolved()) or 0 for lane in number.args]
-        return [known_bits(number) or 0] * number.type.lanes
-
-    def _from_lanes(self, type: Type, lanes: list[int]) -> Inst:
-        numbers = [self._constants.number(type.scalar, lane) for lane in lanes]
-        return self._constants.composite(type, numbers) if type.lanes > 1 else numbers[0]
-
-    def _on_floats(self, value: Inst, operands: list[Inst]) -> Inst | None:
-        source, result = operands[0].type.scalar, value.type.scalar
-        if not (_is_ieee(source) and _is_ieee(result)):
-            return None
-        pairs = zip(self._lanes(operands[0]), self._lanes(operands[-1]), strict=True)
-        lanes = [_float_lane(value.literals[0], source, result, *pair) for pair in pairs]
-        return self._from_lanes(value.type, lanes)
 
 
 def _needs_folding(opcode: int) -> bool:
@@ -233,40 +169,3 @@ def _is_number(value: Inst) -> bool:
     if value.op == op.ConstantComposite:
         return all(_is_number(lane.resolved()) for lane in value.args)
     return value.op == op.Undef or known_bits(value) is not None
-
-
-def _is_ieee(type: Type) -> bool:
-    return type.op != op.TypeFloat or len(type.literals) == 1
-
-
-def _float_lane(opcode: int, source: Type, result: Type, first: int, second: int) -> int:
-    """The bits of the result. Doubles are exact enough to round a narrower result once more."""
-    import math
-
-    if opcode in (op.ConvertSToF, op.ConvertUToF):
-        whole = sign_extended(first, source.width) if opcode == op.ConvertSToF else first
-        return float_bits(_roundable(whole, result.width), result.width)
-    if opcode == op.FNegate:
-        return first ^ 1 << source.width - 1
-    left, right = float_value(first, source.width), float_value(second, source.width)
-    if opcode in (op.ConvertFToS, op.ConvertFToU):
-        return int(left) if math.isfinite(left) else 0
-    if opcode == op.FDiv:
-        left = left / right if right else left * math.copysign(math.inf, right)
-    elif opcode in (op.FRem, op.FMod):
-        if not right or math.isinf(left):
-            left = math.nan
-        else:
-            left = math.fmod(left, right) if opcode == op.FRem else left % right
-    elif opcode != op.FConvert:
-        left = {op.FAdd: left + right, op.FSub: left - right, op.FMul: left * right}[opcode]
-    return float_bits(left, result.width)
-
-
-def _roundable(whole: int, width: int) -> float:
-    """A double that rounds to `width` bits as `whole` does: what it loses sets its last bit."""
-    size = abs(whole)
-    lost = max(size.bit_length() - 53, 0)
-    if lost and width < 64:
-        size = (size >> lost | int(size & (1 << lost) - 1 != 0)) << lost
-    return (float(size) if size < 1 << 1023 else float("inf")) * (-1 if whole < 0 else 1)

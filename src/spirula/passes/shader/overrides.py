@@ -6,7 +6,7 @@ workgroup variable can depend on an override.
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import dependencies, fold, is_override, is_specializable, spec_id
+from spirula.analysis.spec_values import default_value, is_override, is_specializable, spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import (
     BuiltIn,
@@ -16,13 +16,19 @@ from spirula.grammar.enums import (
     ImageOperands,
     StorageClass,
 )
-from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
+from spirula.ir.constants import float_value, known_bits
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import type_name
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
 from spirula.options import Options
-from spirula.passes.editing import quoted_name
 from spirula.passes.shader.adaptations import Adaptations
+from spirula.passes.specialize import (
+    fix_at_default,
+    fix_lengths,
+    is_sized,
+    specialize,
+    warn_of_unknown_ids,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,31 +40,26 @@ _SIZE_MODES: Final = (ExecutionMode.LocalSize, ExecutionMode.LocalSizeId)
 
 def settle_overrides(module: Module, options: Options, adaptations: Adaptations) -> None:
     _move_workgroup_size(module)
-    specializable = [each for each in module.globals if is_specializable(each)]
-    ids = {spec_id(each) for each in specializable}
-    _apply_options(module, specializable, options)
-    if specializable:
-        _merge_equal_ids(module, specializable)
-        _name_workgroup_sizes(module)
-        for constant in specializable:
+    warn_of_unknown_ids(module, options)
+    specialize(module, options)
+    if options.target != "vulkan" and any(is_override(each) for each in module.globals):
+        _merge_equal_ids(module, options)
+        for constant in module.globals:
             if is_override(constant):
-                _fix_if_inexpressible(module, constant)
-        sized = [type for type in module.types.all_interned() if type.args and _is_sized(type)]
-        _fix_where_constants_are_needed(module, bool(sized))
-        for constant in specializable:
-            if is_specializable(constant) and not is_override(constant):
-                _fold_if_constant(module, constant)
-        for type in sized:
-            _settle_length(module, type)
-    for id in sorted(ids - {spec_id(each) for each in specializable} - {-1}):
+                _fix_if_inexpressible(module, options, constant)
+        _fix_where_constants_are_needed(module, options)
+        specialize(module, options)
+    for entry in module.entry_points:
+        _settle_workgroup_size(module, entry)
+    for value in module.globals:
+        if value.op == op.SpecConstantOp and not any(is_specializable(arg) for arg in value.args):
+            message = "this operation on specialization constants cannot be evaluated"
+            raise module.unsupported(value, message, "compute it in a function")
+    for id in sorted({spec_id(each) for each in module.globals if each.op == op.Nop}):
         adaptations.add("constant-fixed", {"id": id})
     module.globals = [
         each for each in module.globals if each.op == op.Variable or is_specializable(each)
     ]
-
-
-def _is_sized(type: Type) -> bool:
-    return type.op == op.TypeArray and bool(type.args)
 
 
 def _move_workgroup_size(module: Module) -> None:
@@ -75,16 +76,26 @@ def _move_workgroup_size(module: Module) -> None:
             if entry.model == ExecutionModel.GLCompute:
                 entry.modes = [mode for mode in entry.modes if mode.kind not in _SIZE_MODES]
                 entry.modes.append(Annotation(ExecutionMode.LocalSizeId, (), tuple(sizes)))
-    for entry in module.entry_points:
-        is_sized = any(mode.kind in _SIZE_MODES for mode in entry.modes)
-        if entry.model == ExecutionModel.GLCompute and not is_sized:
-            raise module.invalid(entry.function, f"'{entry.name}' has no workgroup size")
-        invocations = _fixed_invocations(entry)
-        if invocations == 0:
-            raise module.invalid(entry.function, f"'{entry.name}' has a workgroup size of 0")
-        if invocations >> 31:
-            message = f"the workgroup of '{entry.name}' has 2**31 invocations or more"
-            raise module.unsupported(entry.function, message, "dispatch more, smaller groups")
+
+
+def _settle_workgroup_size(module: Module, entry: EntryPoint) -> None:
+    has_size = any(mode.kind in _SIZE_MODES for mode in entry.modes)
+    if entry.model == ExecutionModel.GLCompute and not has_size:
+        raise module.invalid(entry.function, f"'{entry.name}' has no workgroup size")
+    invocations = _fixed_invocations(entry)
+    if invocations == 0:
+        raise module.invalid(entry.function, f"'{entry.name}' has a workgroup size of 0")
+    if invocations >> 31:
+        message = f"the workgroup of '{entry.name}' has 2**31 invocations or more"
+        raise module.unsupported(entry.function, message, "dispatch more, smaller groups")
+    for axis, size in zip("xyz", _size_operands(entry), strict=False):
+        if is_specializable(size) and not size.name:
+            size.name = f"workgroup_size_{axis}"
+
+
+def _size_operands(entry: EntryPoint) -> tuple[Inst, ...]:
+    mode = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
+    return mode.args if mode else ()
 
 
 def _fixed_invocations(entry: EntryPoint) -> int:
@@ -102,111 +113,80 @@ def _lane(module: Module, vector: Inst, index: int) -> Inst:
     return lane
 
 
-def _name_workgroup_sizes(module: Module) -> None:
-    for entry in module.entry_points:
-        mode = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
-        for axis, size in zip("xyz", mode.args if mode else (), strict=False):
-            if is_specializable(size) and not size.name:
-                size.name = f"workgroup_size_{axis}"
-
-
-def _apply_options(module: Module, specializable: list[Inst], options: Options) -> None:
-    for id, value in options.spec.items():
-        chosen = [each for each in specializable if spec_id(each) == id and id >= 0]
-        if not chosen:
-            message = f"no specialization constant has the id {id}"
-            module.diagnostics.append(module.source.diagnostic("warning", 0, message))
-        for constant in chosen:
-            bits = _bits_of(constant.type, value)
-            if bits is None:
-                name, type = quoted_name(constant), type_name(constant.type)
-                message = f"the specialization constant {name} of type {type} cannot be {value}"
-                raise module.invalid(constant, message)
-            _become(constant, module.constants.number(constant.type, bits))
-
-
-def _bits_of(type: Type, value: bool | int | float) -> int | None:
-    if type.op == op.TypeFloat:
-        is_too_large = isinstance(value, int) and value.bit_length() > 1000
-        return None if is_too_large else float_bits(float(value), type.width)
-    if isinstance(value, float) and not value.is_integer():
-        return None
-    whole = int(value)
-    width: int = type.width
-    lowest = -(1 << (width - 1)) if type.signed else 0
-    return whole if lowest <= whole < lowest + (1 << width) else None
-
-
-def _become(specializable: Inst, constant: Inst) -> None:
-    specializable.become(constant.op, list(constant.args), constant.literals)
-    specializable.undecorate(Decoration.SpecId)
-
-
-def _merge_equal_ids(module: Module, specializable: list[Inst]) -> None:
+def _merge_equal_ids(module: Module, options: Options) -> None:
     """glslang writes `local_size_x_id = 0` and `constant_id = 0` as two constants."""
     groups: dict[int, list[Inst]] = {}
-    for constant in specializable:
-        if spec_id(constant) >= 0:
+    for constant in module.globals:
+        if is_override(constant):
             groups.setdefault(spec_id(constant), []).append(constant)
-    merged: dict[Inst, None] = {}
+    # The ids that no pipeline can set to zero.
+    sizes = set(groups)
+    for entry in module.entry_points:
+        sizes &= {spec_id(size) for size in _size_operands(entry)}
+    first: list[Inst] = []
     for id, group in groups.items():
+        if len(group) == 1:
+            continue
         kept = ([each for each in group if each.name] or group)[0]
-        for other in group:
-            if other is kept:
-                continue
-            if other.type.width != kept.type.width:
-                message = f"constants of different sizes have the SpecId {id}"
-                raise module.unsupported(other, message, "give each an id of its own")
-            if (other.op, other.literals) != (kept.op, kept.literals):
-                message = f"constants with the SpecId {id} differ in their defaults"
-                module.warn(
-                    other, message, f"all take that of {quoted_name(kept)} unless it is set"
-                )
-            other.undecorate(Decoration.SpecId)
-            if other.type.op == op.TypeBool:
-                other.become(op.SpecConstantOp, [kept, kept], (op.LogicalAnd,))
-            else:
-                other.become(op.SpecConstantOp, [kept], (op.Bitcast,))
-            merged[kept] = None
+        if any(each.type.width != kept.type.width for each in group):
+            message = f"constants of different sizes have the SpecId {id}"
+            raise module.unsupported(kept, message, "give each an id of its own")
+        if all((each.op, each.literals) == (kept.op, kept.literals) for each in group):
+            first.append(kept)
+            for other in group:
+                if other is not kept:
+                    _copy_from(kept, other)
+        elif id in sizes and all(each.type.op == op.TypeInt for each in group):
+            first += _keep_own_defaults(module, kept, group)
+        else:
+            fix_at_default(module, options, kept, "shares its id with one of another default")
+            for other in group:
+                other.forward = default_value(module, other)
     # Each must still stand before its uses.
-    module.globals = [*merged, *[each for each in module.globals if each not in merged]]
+    module.globals = list(dict.fromkeys(first + module.globals))
 
 
-def _fix_if_inexpressible(module: Module, constant: Inst) -> None:
+def _copy_from(source: Inst, copy: Inst) -> None:
+    copy.undecorate(Decoration.SpecId)
+    if copy.type.op == op.TypeBool:
+        copy.become(op.SpecConstantOp, [source, source], (op.LogicalAnd,))
+    else:
+        copy.become(op.SpecConstantOp, [source], (op.Bitcast,))
+
+
+def _keep_own_defaults(module: Module, named: Inst, group: list[Inst]) -> list[Inst]:
+    """They follow a new override, whose default of zero means "not set". Returns what is new."""
+    setting = Inst(op.SpecConstant, named.type, [], (0,))
+    setting.name, setting.place, setting.id = named.name, named.place, named.id
+    setting.decorate(Decoration.SpecId, (spec_id(named),))
+    zero = module.constants.zero(named.type)
+    is_set = Inst(op.SpecConstantOp, module.types.boolean, [setting, zero], (op.INotEqual,))
+    is_set.name = f"{named.name or 'size'}_is_set"
+    made = [setting, is_set]
+    for constant in group:
+        given = setting
+        if constant.type is not setting.type:
+            given = Inst(op.SpecConstantOp, constant.type, [setting], (op.Bitcast,))
+            made.append(given)
+        default = module.constants.number(constant.type, constant.literals[0])
+        constant.undecorate(Decoration.SpecId)
+        constant.become(op.SpecConstantOp, [is_set, given, default], (op.Select,))
+        constant.name = constant.name and f"{constant.name}_or_default"
+    return made
+
+
+def _fix_if_inexpressible(module: Module, options: Options, constant: Inst) -> None:
     type = constant.type
-    if spec_id(constant) < 0:
-        _fold_if_constant(module, constant)
-    elif spec_id(constant) > _LARGEST_ID:
-        _fix(module, constant, f"has an id above {_LARGEST_ID}")
+    if spec_id(constant) > _LARGEST_ID:
+        fix_at_default(module, options, constant, f"has an id above {_LARGEST_ID}")
     elif type.width not in (1, 32) and not (type.op == op.TypeFloat and type.width == 16):
-        _fix(module, constant, f"has the type {type_name(type)}")
+        fix_at_default(module, options, constant, f"has the type {type_name(type)}")
     elif type.op == op.TypeFloat and float_value(constant.literals[0], type.width) * 0 != 0:
-        _fix(module, constant, "has a default that is not finite")
+        fix_at_default(module, options, constant, "has a default that is not finite")
 
 
-def _fix(module: Module, value: Inst, reason: str) -> None:
-    """Make a constant of `value` and of all that it depends on."""
-    for part in dependencies(value):
-        if is_override(part):
-            module.warn(
-                part,
-                f"the specialization constant {quoted_name(part)} {reason}, which a WGSL override "
-                "cannot: it is fixed at its default",
-                f"choose another value with --spec {spec_id(part)}=VALUE",
-            )
-        _fold_if_constant(module, part)
-
-
-def _fold_if_constant(module: Module, value: Inst) -> None:
-    if not any(is_specializable(arg) for arg in value.args):
-        folded = fold(module, value, value.args)
-        if folded is None:
-            message = "this operation on specialization constants cannot be evaluated"
-            raise module.unsupported(value, message, "compute it in a function")
-        _become(value, folded)
-
-
-def _fix_where_constants_are_needed(module: Module, has_sized_arrays: bool) -> None:
+def _fix_where_constants_are_needed(module: Module, options: Options) -> None:
+    has_sized_arrays = any(is_sized(type) for type in module.types.all_interned())
     seen: set[Type] = set()
     insts = list(module.globals)
     for function in module.functions:
@@ -215,17 +195,18 @@ def _fix_where_constants_are_needed(module: Module, has_sized_arrays: bool) -> N
     for inst in insts:
         if op.ImageSampleImplicitLod <= inst.op <= op.ImageDrefGather:
             for operand in _constant_image_operands(inst):
-                _fix(module, operand, "is a texel offset or a gathered component")
+                reason = "is a texel offset or a gathered component"
+                fix_at_default(module, options, operand, reason)
         elif inst.op == op.GroupNonUniformQuadSwap or inst.op == op.GroupNonUniformQuadBroadcast:
-            _fix(module, inst.args[-1], "chooses a lane of a quad")
+            fix_at_default(module, options, inst.args[-1], "chooses a lane of a quad")
         if not has_sized_arrays:
             continue
         type = inst.type
         if inst.op == op.Variable and type.space == StorageClass.Workgroup:
-            type = type.element.element if _is_sized(type.element) else type.element
-        _fix_lengths(module, type, seen)
+            type = type.element.element if is_sized(type.element) else type.element
+        fix_lengths(module, options, type, seen)
         if inst.op == op.Store:  # Its value may be a constant, which stands in no list.
-            _fix_lengths(module, inst.args[1].type, seen)
+            fix_lengths(module, options, inst.args[1].type, seen)
 
 
 def _constant_image_operands(inst: Inst) -> list[Inst]:
@@ -236,28 +217,3 @@ def _constant_image_operands(inst: Inst) -> list[Inst]:
         following = (mask & (ImageOperands.Sample | ImageOperands.MinLod)).bit_count()
         found.append(inst.args[-1 - following])
     return found
-
-
-def _fix_lengths(module: Module, type: Type, seen: set[Type]) -> None:
-    stack = [type]
-    while stack:
-        type = stack.pop()
-        if type not in seen:
-            seen.add(type)
-            stack.extend(type.members)
-            if _is_sized(type):
-                _fix(module, type.args[0], "sizes an array outside workgroup memory")
-
-
-def _settle_length(module: Module, array: Type) -> None:
-    length = array.args[0]
-    count = known_bits(length)
-    if count is None:
-        return
-    if length.type.signed:
-        count = sign_extended(count, length.type.width)
-    if not 0 < count < 1 << 31:
-        message = f"{quoted_name(length)} gives an array the length {count}"
-        raise module.invalid(length, message, "choose another value with --spec")
-    array.count = count
-    array.args = []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from spirula.analysis.spec_values import is_specializable
+from spirula.analysis.usage import Usage
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel, StorageClass
 from spirula.ir.types import round_up
@@ -10,14 +12,15 @@ from spirula.passes.editing import new_variable, retype, set_result
 from spirula.passes.logical.interface.kernels import (
     BUFFER,
     LOCAL,
-    LOCAL_BYTES,
     VALUE,
     Argument,
     Interface,
     Kernel,
 )
+from spirula.passes.logical.interface.modes import check_modes
 from spirula.passes.logical.interface.sampling import ADDRESSING, LINEAR, NORMALIZED
 from spirula.passes.logical.interface.values import gather_values
+from spirula.passes.logical.memory.initializers import describe_variable
 from spirula.passes.shader.resources import Resource
 
 TYPE_CHECKING = False
@@ -28,8 +31,9 @@ _ADDRESSING_MODES: Final = ("none", "clamp-to-edge", "clamp", "repeat", "mirrore
 
 
 def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
-    """`variables` has the variable that each pointer parameter has become."""
+    """`variables` has what each parameter or global that the host binds or sizes has become."""
     module = interface.module
+    check_modes(interface)
     for kernel in interface.kernels:
         for argument in kernel.arguments:
             if argument.kind in (BUFFER, LOCAL):
@@ -44,7 +48,9 @@ def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
         entry.interface = []
         entry.function.parameters = []
         set_result(module, entry.function, module.types.void)
-    module.globals = interface.overrides + module.globals
+    _bind_globals(interface, variables)
+    own = [each for each in module.globals if is_specializable(each)]
+    module.globals = list(dict.fromkeys(own + interface.overrides + module.globals))
 
 
 def _bind_argument(
@@ -52,7 +58,8 @@ def _bind_argument(
 ) -> None:
     variable.name = argument.name
     if argument.kind == LOCAL:
-        _size_local(interface, argument, variable)
+        assert argument.override is not None
+        _size_local(interface, variable, argument.override, 1)
     else:
         details: dict[str, object] = {"name": argument.source_name, "argument": argument.position}
         argument.binding = _bind(interface, kernel, variable, "argument", details)
@@ -84,30 +91,57 @@ def _bind_constant_samplers(interface: Interface, kernel: Kernel) -> None:
         _bind(interface, kernel, variable, "constant-sampler", details)
 
 
+def _bind_globals(interface: Interface, variables: dict[Inst, Inst]) -> None:
+    """Kernels may share a variable, so its binding comes after those of them all."""
+    binding = max([len(kernel.entry.bound) for kernel in interface.kernels])
+    bound: set[Inst] = set()
+    for origin, variable in variables.items():
+        if origin.op == op.FunctionParameter:
+            continue
+        type = origin.args[0].type
+        if origin.type.space == StorageClass.Workgroup:
+            _size_local(
+                interface, variable, type.args[0], interface.module.types.size(type.element)
+            )
+        else:
+            details = describe_variable(interface.module, origin)
+            _assign(interface, variable, binding + len(bound), "variable", details)
+            bound.add(variable)
+    if bound:
+        usage = Usage(interface.module)
+        for kernel in interface.kernels:
+            reached = usage.reached_variables(kernel.entry.function)
+            kernel.entry.bound += [each for each in reached if each in bound]
+
+
 def _bind(
     interface: Interface, kernel: Kernel, variable: Inst, kind: str, details: dict[str, object]
 ) -> int:
     """Give it the kernel's next binding, and return that."""
     binding = len(kernel.entry.bound)
     kernel.entry.bound.append(variable)
+    _assign(interface, variable, binding, kind, details)
+    return binding
+
+
+def _assign(
+    interface: Interface, variable: Inst, binding: int, kind: str, details: dict[str, object]
+) -> None:
     variable.decorate(Decoration.DescriptorSet, (0,))
     variable.decorate(Decoration.Binding, (binding,))
     interface.resources[variable] = Resource(kind, variable.name)
     interface.resources[variable].details = details
-    return binding
 
 
-def _size_local(interface: Interface, argument: Argument, variable: Inst) -> None:
-    """The host counts bytes, as in OpenCL, and need not know what the array is made of."""
+def _size_local(interface: Interface, variable: Inst, count: Inst, unit: int) -> None:
+    """Make room for `count` times `unit` bytes. A host need not know what the array is made of."""
     module, types = interface.module, interface.module.types
     element = variable.type.element.element
     size = types.size(element)
-    length = argument.override
-    assert length is not None
-    for opcode, operand, stem in ((op.IAdd, size - 1, "padded"), (op.UDiv, size, "length")):
-        args = [length, module.constants.number(types.u32, operand)]
-        length = Inst(op.SpecConstantOp, types.u32, args, (opcode,))
-        length.name = f"{argument.name}_{stem}"
-        interface.overrides.append(length)
-    array = types.get(op.TypeArray, [element], (), [length], LOCAL_BYTES // size)
-    retype(module, variable, StorageClass.Workgroup, array)
+    if unit % size == 0:
+        unit, size = unit // size, 1
+    steps = ((op.IMul, unit, "size"), (op.IAdd, size - 1, "padded"), (op.UDiv, size, "length"))
+    for opcode, operand, stem in steps:
+        number = module.constants.number(types.u32, operand)
+        count = interface.derive(opcode, count, number, f"{variable.name}_{stem}")
+    retype(module, variable, StorageClass.Workgroup, interface.sized_array(element, count))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.analysis.usage import Usage
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import (
     BuiltIn,
@@ -16,10 +17,11 @@ from spirula.ir.constants import float_bits, known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.printer import opcode_name
+from spirula.ir.types import round_up
 from spirula.ir.values import Inst, Type
-from spirula.passes.editing import new_variable
-from spirula.passes.logical.interface.kernels import Interface
-from spirula.passes.logical.interface.work_items import require_subgroups
+from spirula.passes.editing import add_parameter, new_variable
+from spirula.passes.logical.interface.kernels import Interface, Kernel
+from spirula.passes.logical.interface.work_items import is_sub_group_operation, require_subgroups
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,22 +53,26 @@ _MOVES: Final = (
     op.GroupNonUniformBroadcast, op.GroupNonUniformBroadcastFirst, op.GroupNonUniformShuffle,
     op.GroupNonUniformShuffleXor, op.GroupNonUniformShuffleUp, op.GroupNonUniformShuffleDown,
 )  # fmt: skip
-# The room for a workgroup whose size is left to the host.
-_LARGEST_WORKGROUP: Final = 1024
 
 
 def lower_groups(interface: Interface) -> None:
     lowering = _Groups(interface)
-    for function in list(interface.module.functions):
-        for block in function.blocks:
-            if any(_is_collective(inst) for inst in block.body):
-                lowering.lower(block)
-        function.follow_forwards()
+    users = [
+        function
+        for function in interface.module.functions
+        if any(_is_collective(inst) for block in function.blocks for inst in block.body)
+    ]
+    lowering.make_room(users)
+    for function in users:
+        lowering.lower(function)
 
 
 def _is_collective(inst: Inst) -> bool:
-    is_native = op.GroupNonUniformElect <= inst.op <= op.GroupNonUniformQuadSwap
-    return is_native or inst.op in _COLLECTIVES or inst.op == op.GroupNonUniformRotateKHR
+    return inst.op in _COLLECTIVES or is_sub_group_operation(inst)
+
+
+def _is_across_workgroup(inst: Inst) -> bool:
+    return inst.op in _COLLECTIVES and known_bits(inst.args[0]) == Scope.Workgroup
 
 
 class _Groups(Builder):
@@ -74,17 +80,75 @@ class _Groups(Builder):
         super().__init__(interface.module)
         self._interface = interface
         self._helpers: dict[tuple[int, int, Type], Function] = {}
-        self._slots: dict[Type, Inst] = {}
+        # The local memory that values pass through, as each function that needs it knows it.
+        self._rooms: dict[Function, Inst] = {}
+        self._room = self.u32(0)
+        self._passes_room = False
 
-    def lower(self, block: Block) -> None:
+    def make_room(self, users: list[Function]) -> None:
+        """Each invocation has one slot, for the widest value that its kernel passes.
+
+        If kernels differ in that, the functions that they call take the room as an argument.
+        """
+        widths: dict[Function, int] = {}
+        for function in users:
+            passed = [each.type for each in function.instructions() if _is_across_workgroup(each)]
+            if passed:
+                widths[function] = max([round_up(self.types.size(type), 4) for type in passed])
+        if not widths:
+            return
+        usage = Usage(self.module)
+        needing = usage.with_callers(list(widths))
+        variables: dict[tuple[object, ...], Inst] = {}
+        for kernel in self._interface.kernels:
+            function = kernel.entry.function
+            if function in needing:
+                width = max([widths.get(each, 0) for each in usage.reached_functions(function)])
+                key = (width, kernel.size[0], kernel.size[1], kernel.size[2])
+                if key not in variables:
+                    variables[key] = self._new_room(kernel, width)
+                self._room = self._rooms[function] = variables[key]
+        self._passes_room = len(variables) > 1
+        if self._passes_room:
+            self._hand_down([each for each in self.module.functions if each in needing])
+
+    def _new_room(self, kernel: Kernel, width: int) -> Inst:
+        interface, types, space = self._interface, self.types, StorageClass.Workgroup
+        x, y, z = kernel.size
+        count = interface.derive(op.IMul, x, y, "workgroup_area")
+        count = interface.derive(op.IMul, count, z, "workgroup_volume")
+        room = types.operand(interface.sized_array(types.array(types.u8, width), count))
+        self.replacing(kernel.entry.function)
+        variable = self.make(op.UntypedVariableKHR, types.untyped_pointer(space), [room], (space,))
+        variable.name = "collective"
+        self.module.globals.append(variable)
+        return variable
+
+    def _hand_down(self, functions: list[Function]) -> None:
+        for function in functions:
+            if function not in self._rooms:
+                self._rooms[function] = add_parameter(
+                    self.module, function, self._room.type, "room"
+                )
+        for function in functions:
+            for inst in function.instructions():
+                if inst.op == op.FunctionCall and inst.args[0] in self._rooms:
+                    inst.args.append(self._rooms[function])
+
+    def lower(self, function: Function) -> None:
+        self._room = self._rooms.get(function, self._room)
+        for block in function.blocks:
+            self._lower_block(block)
+        function.follow_forwards()
+
+    def _lower_block(self, block: Block) -> None:
         self.out = []
         for inst in block.body:
             if _is_collective(inst):
                 self.replacing(inst)
-                scope = known_bits(inst.args[0])
-                if scope == Scope.Workgroup and inst.op in _COLLECTIVES:
+                if _is_across_workgroup(inst):
                     inst.forward = self._across_workgroup(inst)
-                elif scope == Scope.Subgroup:
+                elif known_bits(inst.args[0]) == Scope.Subgroup:
                     self._across_subgroup(inst)
                 else:
                     message = f"Op{opcode_name(inst.op)} has a scope that shaders lack"
@@ -95,6 +159,8 @@ class _Groups(Builder):
 
     def _across_subgroup(self, inst: Inst) -> None:
         require_subgroups(self._interface, inst)
+        if inst.op == op.GroupNonUniformBroadcast and known_bits(inst.args[2]) is None:
+            inst.op = op.GroupBroadcast  # Before SPIR-V 1.5, only a shuffle takes any lane.
         if inst.op == op.GroupBroadcast:
             inst.args[2] = self.resize(inst.args[2], self.types.u32)
         if inst.op in _COLLECTIVES:
@@ -125,6 +191,8 @@ class _Groups(Builder):
         arguments = [value]
         if inst.op == op.GroupBroadcast:
             arguments.append(self._linear_id(inst.args[2]))
+        if self._passes_room:
+            arguments.append(self._room)
         operation = inst.literals[0] if inst.literals else GroupOperation.Reduce
         key = (inst.op, operation, value.type)
         if key not in self._helpers:
@@ -147,13 +215,15 @@ class _Groups(Builder):
         return linear
 
     def _new_helper(self, opcode: int, operation: int, arguments: list[Inst]) -> Function:
-        caller = self.out
+        caller, callers_room = self.out, self._room
         signature = self.types.function(arguments[0].type, [each.type for each in arguments])
         helper = Function(signature, "work_" + opcode_name(opcode).lower())
         helper.place = self.place
         self.module.functions.append(helper)
         self._enter(helper)
         value = helper.parameters[0]
+        if self._passes_room:
+            self._room = helper.parameters[-1]
         own = self._builtin(BuiltIn.LocalInvocationIndex, 1)
         self.store(self._slot(value.type, own), value)
         self._barrier()
@@ -163,7 +233,7 @@ class _Groups(Builder):
             result = self._scan(helper, _COLLECTIVES[opcode][1], operation, own)
         self._barrier()
         helper.blocks[-1].terminator = self.make(op.ReturnValue, self.types.void, [result])
-        self.out = caller
+        self.out, self._room = caller, callers_room
         return helper
 
     def _scan(self, helper: Function, combine: int, operation: int, own: Inst) -> Inst:
@@ -214,25 +284,11 @@ class _Groups(Builder):
         return self.load(variable)
 
     def _slot(self, type: Type, index: Inst) -> Inst:
-        types, space = self.types, StorageClass.Workgroup
-        pointer = types.untyped_pointer(space)
-        if type not in self._slots:
-            room = types.operand(types.array(type, self._largest_workgroup()))
-            self._slots[type] = self.make(op.UntypedVariableKHR, pointer, [room], (space,))
-            self._slots[type].name = "collective"
-            self.module.globals.append(self._slots[type])
-        args = [types.operand(type), self._slots[type], index]
-        return self.emit(op.UntypedInBoundsPtrAccessChainKHR, pointer, args)
+        args = [self.types.operand(type), self._room, index]
+        return self.emit(op.UntypedInBoundsPtrAccessChainKHR, self._room.type, args)
 
     def _read(self, type: Type, index: Inst) -> Inst:
         return self.emit(op.Load, type, [self._slot(type, index)])
-
-    def _largest_workgroup(self) -> int:
-        counts = []
-        for kernel in self._interface.kernels:
-            x, y, z = [known_bits(size) or 0 for size in kernel.size]
-            counts.append(x * y * z or _LARGEST_WORKGROUP)
-        return max(counts)
 
 
 def _identity(combine: int, width: int) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import is_override
+from spirula.analysis.spec_values import is_override, is_specializable
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, ExecutionMode, StorageClass
 from spirula.ir.constants import known_bits
@@ -40,18 +40,19 @@ def share_workgroup_size(interface: Interface) -> None:
     """
     module, shared = interface.module, interface.open_size
     fixed = [kernel for kernel in interface.kernels if kernel.size is not shared]
-    if not shared or not fixed:
+    sizes = [size for kernel in interface.kernels for size in kernel.size]
+    if not fixed or not any(is_specializable(size) for size in sizes):
         return
     for kernel in fixed:
-        is_specialized = not all(is_override(each) for each in shared)
-        if kernel.size != fixed[0].size or is_specialized:
+        is_default = all(map(is_override, shared)) and not any(map(is_specializable, kernel.size))
+        if kernel.size != fixed[0].size or (shared and not is_default):
             message = (
                 f"'{kernel.entry.name}' requires a workgroup size of its own, which Vulkan 1.1 "
                 "does not allow in one module with a size that is specialized"
             )
             help = "pass --local-size, or translate each kernel with --entry"
             raise module.unsupported(kernel.entry.function, message, help)
-    for constant, size in zip(shared, fixed[0].size, strict=True):
+    for constant, size in zip(shared, fixed[0].size, strict=False):
         constant.literals = size.literals
 
 
@@ -79,11 +80,11 @@ def _refuse_if_foreign(module: Module, inst: Inst, opcode: int) -> None:
 
 
 def _declare_workgroup_sizes(interface: Interface) -> None:
-    module, shared = interface.module, interface.open_size
+    module, shared = interface.module, interface.open_size or interface.kernels[0].size
     for kernel in interface.kernels:
         sizes = tuple([known_bits(size) or 1 for size in kernel.size])
         kernel.entry.modes = [Annotation(ExecutionMode.LocalSize, sizes)]
-    if any(is_override(size) for size in shared):
+    if any(is_specializable(size) for size in shared):
         size = Inst(op.SpecConstantComposite, module.types.vector(module.types.u32, 3), shared)
         size.decorate(Decoration.BuiltIn, (BuiltIn.WorkgroupSize,))
         module.globals.append(size)

@@ -182,3 +182,9 @@ def require_subgroups(interface: Interface, at: Inst) -> None:
     if "subgroups" not in interface.options.features:
         message = "sub-groups are an optional feature of the target"
         raise interface.module.unsupported(at, message, "pass --feature subgroups")
+
+
+def is_sub_group_operation(inst: Inst) -> bool:
+    """Whether it is one of those that shaders have."""
+    is_core = op.GroupNonUniformElect <= inst.op <= op.GroupNonUniformQuadSwap
+    return is_core or inst.op == op.GroupNonUniformRotateKHR

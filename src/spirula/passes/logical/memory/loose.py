@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+from spirula.analysis.spec_values import is_specializable, spec_id
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, LinkageType, StorageClass
+from spirula.grammar.enums import Decoration, ExecutionMode, LinkageType, StorageClass
 from spirula.ir.builder import Builder
-from spirula.ir.constants import float_bits
-from spirula.ir.module import Function, Module, follow_forwards, set_linkage
-from spirula.ir.values import Inst, Type, is_non_semantic, unpack_string
+from spirula.ir.module import Function, Module, linkage, set_linkage
+from spirula.ir.values import (
+    SET_BY_HOST,
+    Inst,
+    Type,
+    find_annotation,
+    is_non_semantic,
+    is_variable,
+    unpack_string,
+)
 from spirula.options import Options
 from spirula.passes.kernel.calls.work_items import built_in_name
 from spirula.passes.logical.memory.chains import is_address, is_by_value
+from spirula.passes.logical.spec_constants import lower_spec_constants
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +32,10 @@ def loosen_module(module: Module, options: Options) -> None:
     if not module.entry_points:
         message = "the module has no kernel"
         raise module.source.unsupported(0, message, "link it with a kernel that calls it")
+    for entry in module.entry_points:  # Even one that --entry leaves out.
+        if find_annotation(entry.modes, ExecutionMode.Initializer) is not None:
+            message = f"'{entry.name}' must run when the program is loaded, which no shader does"
+            raise module.unsupported(entry.function, message, "initialize with constants")
     for function in module.functions:
         for block in function.blocks:
             block.merge = None  # In a kernel it is a hint, which need not be well formed.
@@ -43,17 +56,15 @@ class _Loosener:
 
     def run(self) -> None:
         module = self.module
-        if self.options.spec and any(type.args for type in self.types.all_interned()):
-            message = "the length of an array is a specialization constant"
-            raise module.source.unsupported(0, message, "fix it with spirv-opt, not with --spec")
         for inst in module.globals:
             self._loosen_global(inst)
+        lower_spec_constants(module, self.options)
         module.globals = [
-            inst for inst in module.globals if inst.op in (op.Variable, op.UntypedVariableKHR)
+            inst
+            for inst in module.globals
+            if is_variable(inst) or is_specializable(inst) or spec_id(inst) >= 0
         ]
         values = module.globals + module.constants.all_interned()
-        for constant in module.constants.all_interned():
-            follow_forwards(constant)
         for function in module.functions:
             self._loosen_body(function)
             values += function.parameters + function.instructions()
@@ -68,8 +79,6 @@ class _Loosener:
             function.type = self.types.function(members[0], members[1:])
 
     def _loosen_global(self, inst: Inst) -> None:
-        constants = self.module.constants
-        follow_forwards(inst)
         if inst.op == op.UntypedVariableKHR and not inst.args:
             message = "an untyped variable does not state what it holds, so its size is unknown"
             raise self.module.unsupported(inst, message, "give it a data type")
@@ -80,20 +89,9 @@ class _Loosener:
             set_linkage(inst, LinkageType.Import)
         elif inst.op == op.SpecConstantOp:
             opcode, args = self._chain(inst.literals[0], inst.args)
-            inst.forward = constants.expression(opcode, inst.type, args, inst.literals[1:])
-        elif inst.op == op.SpecConstantComposite:
-            inst.forward = constants.composite(inst.type, inst.args)
-        elif op.SpecConstantTrue <= inst.op <= op.SpecConstant:
-            inst.forward = constants.number(inst.type, self._specialized(inst))
-
-    def _specialized(self, inst: Inst) -> int:
-        identifier = inst.decoration(Decoration.SpecId)
-        given = None if identifier is None else self.options.spec.get(identifier.literals[0])
-        if given is None:
-            return inst.literals[0] if inst.literals else int(inst.op == op.SpecConstantTrue)
-        if inst.type.op == op.TypeFloat:
-            return float_bits(float(given), inst.type.width)
-        return int(given != 0) if inst.type.op == op.TypeBool else int(given)
+            inst.become(op.SpecConstantOp, args, (opcode, *inst.literals[1:]))
+        elif inst.op == op.Variable and _is_set_by_host(inst):
+            inst.flags |= SET_BY_HOST
 
     def _chain(self, opcode: int, args: list[Inst]) -> tuple[int, list[Inst]]:
         """Any access chain as the one kind that LLVM has; any other operation as it is."""
@@ -109,7 +107,6 @@ class _Loosener:
 
     def _loosen_body(self, function: Function) -> None:
         build = self.build
-        function.follow_forwards()
         for parameter in function.parameters:
             if is_by_value(parameter) and parameter.type.op == op.TypePointer:
                 parameter.args = [self.types.operand(parameter.type.element)]
@@ -163,6 +160,16 @@ class _Loosener:
         return self.types.untyped_pointer(type.space) if type.is_pointer else type
 
 
+def _is_set_by_host(variable: Inst) -> bool:
+    """Core SPIR-V has no `externally_initialized`, but what a host fills is exported zeros."""
+    if variable.decoration(Decoration.HostAccessINTEL) is not None:
+        return True
+    if linkage(variable) != LinkageType.Export or variable.decoration(Decoration.Constant):
+        return False
+    is_zeros = not variable.args or variable.args[0].op == op.ConstantNull
+    return is_zeros and variable.type.space == StorageClass.CrossWorkgroup
+
+
 def _as_integers(build: Builder, inst: Inst) -> list[Inst]:
     return [build.emit(op.ConvertPtrToU, build.types.size_t, [arg]) for arg in inst.args]
 
@@ -193,8 +200,8 @@ def simplify_pointer_operations(module: Module, function: Function) -> None:
             elif opcode == op.PtrDiff:
                 _subtract(build, inst)
             build.out.append(inst)
-            is_variable = opcode == op.UntypedVariableKHR
-            if is_variable and len(inst.args) > 1 and inst.type.space == StorageClass.Function:
+            is_initialized = opcode == op.UntypedVariableKHR and len(inst.args) > 1
+            if is_initialized and inst.type.space == StorageClass.Function:
                 build.store(inst, inst.args.pop())
         block.body = build.out
     function.follow_forwards()

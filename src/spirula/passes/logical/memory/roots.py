@@ -13,7 +13,7 @@ from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.types import nested_types
-from spirula.ir.values import Inst
+from spirula.ir.values import SET_BY_HOST, Inst
 from spirula.passes.growth import Growth
 from spirula.passes.logical.memory.chains import CASTS, CHAINS, Place, is_address, is_union
 
@@ -54,7 +54,9 @@ class Root:
         # None for a global.
         self.function = function
         self.space = origin.type.space
-        self.is_argument = origin.op == op.FunctionParameter
+        # A global that the host fills is bound as an argument is.
+        is_filled = origin.flags & SET_BY_HOST != 0 and self.space != StorageClass.Workgroup
+        self.is_argument = origin.op == op.FunctionParameter or is_filled
         # In bytes, or -1 if only the host knows it.
         self.size = -1 if self.is_argument else module.types.size(origin.args[0].type)
         self.is_constant = self.space == StorageClass.UniformConstant or (

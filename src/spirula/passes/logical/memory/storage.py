@@ -13,6 +13,7 @@ from spirula.passes.logical.memory.chains import accessed_type, is_composite, st
 from spirula.passes.logical.memory.initializers import initial_words
 from spirula.passes.logical.memory.roots import Root, Roots
 from spirula.passes.logical.memory.words import WHOLE_WORD, PartBudget, covered_bits
+from spirula.passes.specialize import is_sized
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,8 +65,9 @@ class Storage:
         self.types = module.types
         self.roots = roots
         self.regions = {root: Region(root) for root in roots.of.values()}
-        # The variable of each pointer parameter, and the variables that each function declares.
+        # The variable of each parameter or global that the host binds or sizes.
         self.arguments: dict[Inst, Inst] = {}
+        # The variables that each function declares.
         self.locals: dict[Function, list[Inst]] = {}
         self._parts = PartBudget(module)
         self._table_room = _BASE_TABLE_BYTES + _TABLE_BYTES_PER_BYTE * len(module.source.data)
@@ -73,7 +75,8 @@ class Storage:
             self._note(inst, access)
         module.globals = [inst for inst in module.globals if inst not in roots.of]
         for region in self.regions.values():
-            if region.root.is_argument:
+            is_used = region.is_read or region.is_written
+            if region.root.is_argument and (is_used or region.root.function is not None):
                 self._declare_argument(region)
 
     def _note(self, inst: Inst, access: Access) -> None:
@@ -84,9 +87,8 @@ class Storage:
         region.is_read = region.is_read or inst.op != op.Store
         if inst.op != op.Load and inst.op != op.AtomicLoad:
             region.is_written = True
-            root = access.root
-            if root.function is None and root.space != StorageClass.Workgroup:
-                message = f"this writes to the program-scope variable '{root.origin.name}'"
+            if self.is_constant(region):
+                message = f"this writes to the program-scope variable '{access.root.origin.name}'"
                 raise self.module.unsupported(inst, message, "pass it to the kernel as a buffer")
         wanted = types.u32
         if inst.op == op.Load or inst.op == op.Store:
@@ -163,13 +165,16 @@ class Storage:
         if region.variable is None:
             root = region.root
             element = self.element(region)
-            type = self.types.array(element, self._length(region))
+            is_open = root.space == StorageClass.Workgroup and is_sized(root.origin.args[0].type)
+            type = self.types.array(element, 1 if is_open else self._length(region))
             if root.function is not None:
                 region.variable = self._new_variable(root, StorageClass.Function, type)
                 self.locals.setdefault(root.function, []).append(region.variable)
                 return region.variable
             if root.space == StorageClass.Workgroup:
                 region.variable = self._new_variable(root, StorageClass.Workgroup, type)
+                if is_open:
+                    self.arguments[root.origin] = region.variable
             else:
                 region.variable = self._new_variable(root, StorageClass.Private, type)
                 if root.size > _LARGE_TABLE_BYTES:
@@ -181,7 +186,10 @@ class Storage:
         return region.variable
 
     def is_constant(self, region: Region) -> bool:
-        return region.root.function is None and region.root.space != StorageClass.Workgroup
+        root = region.root
+        return (
+            root.function is None and root.space != StorageClass.Workgroup and not root.is_argument
+        )
 
     def constant(self, region: Region, index: int) -> Inst:
         """An element of a program-scope constant."""
