@@ -1,6 +1,6 @@
 """Print spirula's score on the corpora in the shared folder, and list the misses.
 
-python scripts/score.py [CORPUS...] [--tier TIER]... [--match TEXT]
+python scripts/score.py [CORPUS...] [--tier TIER]... [--match TEXT] [--renew]
 """
 
 import argparse
@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from corpora import CORPORA, OUTCOMES, score
+from corpora import CORPORA, OUTCOMES, misses, score
 from referees import Missing
 
 
@@ -34,12 +34,16 @@ def main():
     parser.add_argument("corpus", nargs="*", help=f"{', '.join(CORPORA)} (default: all)")
     parser.add_argument("--tier", action="append", default=[], help="a tier of the manifest")
     parser.add_argument("--match", default="", help="only the files whose path contains this")
+    parser.add_argument("--renew", action="store_true", help="renew tests/corpora/misses")
     options = parser.parse_args()
     if unknown := [name for name in options.corpus if name not in CORPORA]:
         parser.error(f"no corpus is called {unknown[0]}")
     try:
         for name in options.corpus or CORPORA:
-            report(name, score(name, options.tier, options.match))
+            entries = score(name, options.tier, options.match)
+            report(name, entries)
+            if options.renew:
+                misses.renew(name, entries)
     except Missing as missing:
         sys.exit(str(missing))
 

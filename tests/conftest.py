@@ -14,6 +14,7 @@ SLOW_MARKERS = {
     "slow": "takes seconds although it needs no referee",
 }
 SLOW_FIXTURES = {"long_run", "shared"}
+WITHHELD = f"{referees.LEFT_OUT}a quick run uses no referee"
 
 
 def pytest_addoption(parser):
@@ -29,7 +30,7 @@ def pytest_configure(config):
 
 
 def _withhold(name):
-    raise referees.LeftOut("a quick run uses no referee")
+    raise referees.Missing(name)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -56,11 +57,12 @@ def shared():
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_call():
+def pytest_runtest_call(item):
     try:
         return (yield)
     except referees.Missing as missing:
-        raise pytest.skip.Exception(str(missing), _use_item_location=True) from None
+        reason = WITHHELD if item.config.getoption("--quick") else str(missing)
+        raise pytest.skip.Exception(reason, _use_item_location=True) from None
 
 
 pytest_runtest_setup = pytest_runtest_call

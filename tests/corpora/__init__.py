@@ -40,16 +40,19 @@ class Entry:
     detail: str
 
 
-def score(name, tiers=(), matching="", step=1):
-    """Return an entry for each `step`th file of the tiers whose path contains `matching`."""
+def manifest(name):
+    with shared("corpus", name, "manifest.tsv").open(newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def score(name, tiers=(), matching=""):
+    """Return an entry for each file of the tiers whose path contains `matching`."""
     corpus = importlib.import_module(CORPORA[name])
     folder = shared("corpus", name)
-    with (folder / "manifest.tsv").open(newline="") as manifest:
-        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
-    rows = [row for row in rows if row["tier"] in (tiers or corpus.TIERS)]
     return [
         Entry(row["path"], row["tier"], corpus.counts(row), *_outcome(corpus, folder, row))
-        for row in [row for row in rows if matching in row["path"]][::step]
+        for row in manifest(name)
+        if row["tier"] in (tiers or corpus.TIERS) and matching in row["path"]
     ]
 
 

@@ -12,14 +12,7 @@ LEFT_OUT = "left out: "
 
 
 class Missing(Exception):
-    """A referee or an input is not on this machine. Tests skip on it, and fail in CI."""
-
-
-class LeftOut(Missing):
-    """This run does without it by design. Tests skip on it, in CI too."""
-
-    def __str__(self):
-        return LEFT_OUT + super().__str__()
+    """A referee or an input is not on this machine. Tests skip on it, and as a rule fail in CI."""
 
 
 def shared(*parts):
@@ -29,7 +22,7 @@ def shared(*parts):
     path = folder.joinpath(*parts)
     help = "set SPIRULA_SHARED to the folder that holds corpus/"
     if not named and not folder.exists():
-        raise LeftOut(f"there is no {folder}; {help}")
+        raise Missing(f"{LEFT_OUT}there is no {folder}; {help}")
     if not path.exists():
         raise Missing(f"{path} is absent; {help}")
     return path
