@@ -24,7 +24,7 @@ def run(stack, translations, job, constants=None):
         given = {key: value for key, value in (constants or {}).items() if key in overrides}
         stages.append(Stage(result.text, entry["name"], given))
         for position in entry["bindings"]:
-            _add(bindings, reflection["bindings"][position])
+            add_binding(bindings, reflection["bindings"][position])
     layout = {key: binding["layout"] for key, binding in bindings.items()}
     resources = {key: _resource(binding, job) for key, binding in bindings.items()}
     answer = webgpu.run(stack, stages, replace(job, resources=resources), layout)
@@ -33,7 +33,7 @@ def run(stack, translations, job, constants=None):
     return {places.get(key, key): data for key, data in answer.items()}
 
 
-def _add(bindings, binding):
+def add_binding(bindings, binding):
     """Join a binding with what an earlier stage has in its place."""
     key = binding["group"], binding["binding"]
     earlier = bindings.get(key, binding)

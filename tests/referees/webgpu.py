@@ -11,6 +11,29 @@ from referees.worker import Worker
 PACKAGES = {"dawn": "wgpudawn", "wgpu": "wgpu"}
 STACKS = tuple(PACKAGES)
 SWIFTSHADER = Path("/usr/lib/chromium/vk_swiftshader_icd.json")
+# From the WebGPU specification: those that a pipeline can exceed.
+DEFAULT_LIMITS = {
+    "maxBindGroups": 4,
+    "maxBindingsPerBindGroup": 1000,
+    "maxSampledTexturesPerShaderStage": 16,
+    "maxSamplersPerShaderStage": 16,
+    "maxStorageBuffersPerShaderStage": 8,
+    "maxStorageTexturesPerShaderStage": 4,
+    "maxUniformBuffersPerShaderStage": 12,
+    "maxUniformBufferBindingSize": 65536,
+    "maxStorageBufferBindingSize": 134217728,
+    "maxVertexBuffers": 8,
+    "maxBufferSize": 268435456,
+    "maxVertexAttributes": 16,
+    "maxInterStageShaderVariables": 16,
+    "maxColorAttachments": 8,
+    "maxColorAttachmentBytesPerSample": 32,
+    "maxComputeWorkgroupStorageSize": 16384,
+    "maxComputeInvocationsPerWorkgroup": 256,
+    "maxComputeWorkgroupSizeX": 256,
+    "maxComputeWorkgroupSizeY": 256,
+    "maxComputeWorkgroupSizeZ": 64,
+}
 
 
 def environment(stack):
@@ -58,6 +81,17 @@ def run(stack, stages, job, layout=None, timeout=300):
     `{"visibility": 4, "buffer": {"type": "uniform"}}`. By default it follows from the resources.
     """
     return worker(stack).call("run", stages, job, layout, timeout=timeout)
+
+
+def build(stack, stages, layout, features=(), limits=None, state=None):
+    """Build a pipeline on a device that is asked for just these features and limits.
+
+    `stages` maps "compute", or "vertex" and "fragment", to a `Stage`. `state` is the rest of a
+    render pipeline's descriptor, in the Python API's spelling. Raises `Rejected`, or returns the
+    features and limits that the adapter lacks: if there are any, nothing was built.
+    """
+    raised = {key: max(DEFAULT_LIMITS[key], value) for key, value in (limits or {}).items()}
+    return worker(stack).call("build", stages, layout, features, DEFAULT_LIMITS | raised, state)
 
 
 def run_words(stack, source, words, entry="main", groups=1):

@@ -25,25 +25,71 @@ FEATURES = {
     "texture-adapter-specific-format-features",
     "texture-format16bit-norm",
 }
+_MORE_FORMATS = ["texture-adapter-specific-format-features", "texture-format16bit-norm"]
+NATIVE_NAMES = {
+    "subgroups": ["subgroups", "subgroup"],
+    "texture-formats-tier1": ["texture-formats-tier1", *_MORE_FORMATS],
+    "texture-formats-tier2": ["texture-formats-tier2", *_MORE_FORMATS],
+}
 VERTEX_FORMATS = {"float32": "float32", "uint32": "uint32", "int32": "sint32"}
 SAMPLE_TYPES = {"uint16": "depth", "uint32": "uint", "int32": "sint"}
 
 
 @functools.cache
-def start():
-    """Return the one device."""
+def _instance():
     if wgpu.__name__ == "wgpu":
         from wgpu.backends.wgpu_native.extras import set_instance_extras
 
         set_instance_extras(backends=["Vulkan"])
-    adapter = wgpu.gpu.request_adapter_sync()
+    return wgpu.gpu
+
+
+@functools.cache
+def start():
+    """Return the device that has all that the adapter has."""
+    adapter = _instance().request_adapter_sync()
     return adapter.request_device_sync(required_features=sorted(FEATURES & adapter.features))
 
 
-def _compile(source):
+@functools.lru_cache(8)
+def _device(features, limits):
+    """Return a device as a browser gives it. Left alone, this API would raise every limit."""
+    adapter = _instance().request_adapter_sync()
+    wanted = {name for feature in features for name in NATIVE_NAMES.get(feature, [feature])}
+    wanted = (wanted | {"core-features-and-limits"}) & adapter.features
+    limits = {_snake(key).replace("_", "-"): value for key, value in limits}
+    lacking = [each for each in features if not wanted & set(NATIVE_NAMES.get(each, [each]))]
+    lacking += [key for key, value in limits.items() if value > adapter.limits[key]]
+    if lacking:
+        return None, lacking
+    return adapter.request_device_sync(required_features=sorted(wanted), required_limits=limits), []
+
+
+def _compile(source, device=None):
     if wgpu.__name__ == "wgpu" and isinstance(source, str):
         source = source.replace("enable subgroups;", "")  # naga has them without, and not with.
-    return start().create_shader_module(code=source)
+    return (device or start()).create_shader_module(code=source)
+
+
+def build(stages, layout, features, limits, state):
+    device, lacking = _device(tuple(features), tuple(sorted(limits.items())))
+    if lacking:
+        return lacking
+    try:
+        groups = [[] for _ in range(1 + max((group for group, _ in layout), default=-1))]
+        for (group, _), entry in layout.items():
+            groups[group].append(_snake_case(entry))
+        layouts = [device.create_bind_group_layout(entries=entries) for entries in groups]
+        whole = device.create_pipeline_layout(bind_group_layouts=layouts)
+        parts = {name: _stage(stage, device) for name, stage in stages.items()}
+        if "compute" in parts:
+            device.create_compute_pipeline(layout=whole, **parts)
+        else:
+            parts = {name: parts.get(name, {}) | extra for name, extra in state.items()}
+            device.create_render_pipeline(layout=whole, **parts)
+    except (wgpu.GPUError, wgpu.GPUPipelineError) as error:
+        raise Rejected(f"{wgpu.__name__}: {error}") from None
+    return []
 
 
 def complaints(sources):
@@ -80,17 +126,20 @@ def _default_entry(resource, job):
     return {"visibility": visibility, **entry}
 
 
+def _snake(name):
+    return re.sub("([A-Z])", r"_\1", name).lower()
+
+
 def _snake_case(entry):
     if not isinstance(entry, dict):
         return entry
-    return {
-        re.sub("([A-Z])", r"_\1", key).lower(): _snake_case(value) for key, value in entry.items()
-    }
+    return {_snake(key): _snake_case(value) for key, value in entry.items()}
 
 
-def _stage(stage):
+def _stage(stage, device=None):
     constants = {str(key): float(value) for key, value in stage.constants.items()}
-    return {"module": _compile(stage.code), "entry_point": stage.entry, "constants": constants}
+    module = _compile(stage.code, device)
+    return {"module": module, "entry_point": stage.entry, "constants": constants}
 
 
 class _Run:

@@ -29,7 +29,7 @@ SECOND_SOURCE = "layout(location = 0, index = 1) out vec4 more; void main() { mo
         ),
         (SECOND_SOURCE, "frag", "dual-source"),
         (
-            f"layout(location = 0) out vec4 first; layout(location = 1) out vec4 third; {SECOND_SOURCE}",
+            f"layout(location = 0) out vec4 two[2]; {SECOND_SOURCE}",
             "frag",
             "dual-source",
         ),

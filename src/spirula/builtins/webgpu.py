@@ -1,4 +1,4 @@
-"""WebGPU's names for builtin variables and storage formats, and the features that they need."""
+"""WebGPU's names for builtins and storage formats, and the features that they need."""
 
 from __future__ import annotations
 
@@ -30,6 +30,15 @@ BUILTIN_VALUES: Final = {
     BuiltIn.ClipDistance: ("clip_distances", "clip_distances"),
     BuiltIn.PrimitiveId: ("primitive_index", "primitive_index"),
 }
+
+STORAGE_TEXTURES: Final = "readonly_and_readwrite_storage_textures"
+_PACKED: Final = "packed_4x8_integer_dot_product"
+# The builtin functions that only a language feature brings.
+LATER_FUNCTIONS: Final = {
+    "textureBarrier": STORAGE_TEXTURES, "dot4I8Packed": _PACKED, "dot4U8Packed": _PACKED,
+    "pack4xI8": _PACKED, "pack4xU8": _PACKED, "pack4xI8Clamp": _PACKED, "pack4xU8Clamp": _PACKED,
+    "unpack4xI8": _PACKED, "unpack4xU8": _PACKED,
+}  # fmt: skip
 
 CORE: Final = ""
 TIER_1: Final = "texture-formats-tier1"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.analysis.spec_values import default_value, dependencies, is_override, spec_id
 from spirula.analysis.usage import Usage
 from spirula.analysis.wgsl_layout import Sizes
-from spirula.builtins.webgpu import BUILTIN_VALUES, FORMATS
+from spirula.builtins.webgpu import BUILTIN_VALUES, FORMATS, STORAGE_TEXTURES, TIER_1
 from spirula.grammar import op
 from spirula.grammar.enums import (
     AccessQualifier,
@@ -27,8 +27,10 @@ from spirula.passes.shader.textures import (
     is_sampling,
     sampler_root,
 )
+from spirula.reflection.limits import Demand, Excess, workgroup_size
 from spirula.reflection.overrides import describe_override
 from spirula.reflection.types import spelled
+from spirula.wgsl.needs import Needs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +44,7 @@ _STAGES: Final = {
     ExecutionModel.Fragment: ("fragment", 2),
     ExecutionModel.GLCompute: ("compute", 4),
 }
+_DRAW: Final = 3
 _ACCESS: Final = {
     AccessQualifier.ReadOnly: "read-only",
     AccessQualifier.WriteOnly: "write-only",
@@ -52,7 +55,7 @@ _ENABLES: Final = {"f16": "shader-f16"}
 
 
 class Reflection:
-    """Made before the writer runs, which renames things, and finished with its text."""
+    """Made before the writer runs, which renames things, and finished after it fills `needs`."""
 
     def __init__(
         self, module: Module, resources: dict[Inst, Resource], adaptations: Adaptations
@@ -60,8 +63,8 @@ class Reflection:
         self._module = module
         self._adaptations = adaptations
         self._resources = resources
+        self.needs = Needs()
         self._features: set[str] = set()
-        self._language_features: set[str] = set()
         # The descriptions that are waiting for a name.
         self._entries: dict[EntryPoint, dict[str, object]] = {}
         self._named: dict[Inst, dict[str, object]] = {}
@@ -71,16 +74,18 @@ class Reflection:
 
         usage = Usage(module)
         self._variables = sorted(resources, key=_slot)
-        visibility = dict.fromkeys(self._variables, 0)
+        self._visibility = dict.fromkeys(self._variables, 0)
+        self._reached: dict[EntryPoint, list[Inst]] = {}
         positions = {variable: at for at, variable in enumerate(self._variables)}
         for entry in module.entry_points:
-            reached = set(usage.reached_variables(entry.function) + entry.bound)
+            reached = list(dict.fromkeys(usage.reached_variables(entry.function) + entry.bound))
+            self._reached[entry] = reached
             used = sorted([positions[variable] for variable in reached if variable in positions])
             self._entries[entry] = self._entry_point(entry, used)
             for position in used:
-                visibility[self._variables[position]] |= _STAGES[entry.model][1]
+                self._visibility[self._variables[position]] |= _STAGES[entry.model][1]
         for variable in self._variables:
-            self._named[variable] = self._binding(variable, visibility[variable])
+            self._named[variable] = self._binding(variable, self._visibility[variable])
         self._overrides = sorted(
             [each for each in module.globals if is_override(each)], key=spec_id
         )
@@ -91,29 +96,65 @@ class Reflection:
         self._entries[entry].update(details)
 
     def finish(self, text: str) -> dict[str, object]:
+        for line in text.split("\n", 16)[:16]:
+            if line.startswith("diagnostic(off, "):
+                self.needs.silenced.add(line.split(" ")[1].rstrip(");"))
+            elif line.startswith("enable "):
+                self.needs.extensions.add(line.split(" ")[1].rstrip(";"))
+        return self.for_webgpu() if text else self.for_vulkan()
+
+    def for_webgpu(self) -> dict[str, object]:
+        for rule in sorted(self.needs.silenced):
+            self._adaptations.add("diagnostic-off", {"rule": rule})
+        enabled = {_ENABLES.get(each, each.replace("_", "-")) for each in self.needs.extensions}
+        excesses = self._find_excesses(False)
+        for entry, excess in excesses:
+            message = (
+                f"'{entry.name}' needs a {excess.limit} of {excess.needed}, "
+                f"and a default device has {excess.promised}"
+            )
+            self._module.warn(entry.function, message, "ask for the reflection's limits")
+        features = (self._features | enabled) - {""}
+        return self._whole(features, self.needs.language_features, excesses)
+
+    def for_vulkan(self) -> dict[str, object]:
+        """Its `features` are left to whoever has the module's capabilities."""
+        return self._whole(set(), set(), self._find_excesses(True))
+
+    def _whole(
+        self, features: set[str], language: set[str], excesses: list[tuple[EntryPoint, Excess]]
+    ) -> dict[str, object]:
         for entry, description in self._entries.items():
             description["name"] = entry.name
         for inst, description in self._named.items():
             description["name"] = inst.name
-        self._read_directives(text)
         return {
             "version": VERSION,
-            "features": sorted(self._features - {""}),
-            "languageFeatures": sorted(self._language_features),
+            "features": sorted(features),
+            "languageFeatures": sorted(language),
+            "limits": {excess.limit: excess.needed for _, excess in excesses},
             "entryPoints": list(self._entries.values()),
             "overrides": [self._named[each] for each in self._overrides],
             "bindings": [self._named[each] for each in self._variables],
             "adaptations": self._adaptations.entries,
         }
 
-    def _read_directives(self, text: str) -> None:
-        """The writer alone knows which directives it has needed, and says so before all else."""
-        for line in text.split("\n", 16)[:16]:
-            if line.startswith("diagnostic(off, "):
-                self._adaptations.add("diagnostic-off", {"rule": line.split(" ")[1].rstrip(");")})
-            elif line.startswith("enable "):
-                name = line.split(" ")[1].rstrip(";")
-                self._features.add(_ENABLES.get(name, name.replace("_", "-")))
+    def _find_excesses(self, is_vulkan: bool) -> list[tuple[EntryPoint, Excess]]:
+        """The greatest of each limit, by name. Also gives each entry point its formulas."""
+        # A layout shows these to both stages, whichever of the two entry points uses them.
+        shared = [each for each, stages in self._visibility.items() if stages & _DRAW == _DRAW]
+        greatest: dict[str, tuple[EntryPoint, Excess]] = {}
+        for entry, variables in self._reached.items():
+            if entry.model != ExecutionModel.GLCompute:
+                variables = list(dict.fromkeys(variables + shared))
+            demand = Demand(self._module, entry, variables, is_vulkan)
+            formulas = demand.formulas()
+            if formulas:
+                self._entries[entry]["limitFormulas"] = formulas
+            for excess in demand.excesses():
+                if excess.limit not in greatest or excess.needed > greatest[excess.limit][1].needed:
+                    greatest[excess.limit] = (entry, excess)
+        return [greatest[limit] for limit in sorted(greatest)]
 
     def _find_filtering(self) -> None:
         if not any(each.type.element.op == op.TypeSampler for each in self._resources):
@@ -148,9 +189,7 @@ class Reflection:
     def _workgroup_size(self, entry: EntryPoint) -> dict[str, object]:
         mode = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
         if mode is None:
-            mode = find_annotation(entry.modes, ExecutionMode.LocalSize)
-            assert mode is not None
-            return {"workgroupSize": list(mode.literals)}
+            return {"workgroupSize": [size.default for size in workgroup_size(self._module, entry)]}
         defaults = [default_value(self._module, size) for size in mode.args]
         found: dict[str, object] = {
             "workgroupSize": [(size and known_bits(size)) or 0 for size in defaults]
@@ -171,7 +210,7 @@ class Reflection:
         if Decoration.BuiltIn in kinds:
             port["builtin"] = BUILTIN_VALUES[decoration_value(decorations, Decoration.BuiltIn)][0]
             if port["builtin"] in ("subgroup_id", "num_subgroups"):
-                self._language_features.add("subgroup_id")
+                self.needs.language_features.add("subgroup_id")
         else:
             port["location"] = decoration_value(decorations, Decoration.Location)
         interpolation = _interpolation(kinds)
@@ -211,10 +250,12 @@ class Reflection:
         format, feature, feature_for_both = FORMATS[image.literals[FORMAT]]
         access = image.literals[ACCESS]
         self._features.add(feature)
+        if feature == TIER_1:
+            self.needs.language_features.add("texture_formats_tier1")
         if access == AccessQualifier.ReadWrite and feature_for_both is not None:
             self._features.add(feature_for_both)
         if access != AccessQualifier.WriteOnly:
-            self._language_features.add("readonly_and_readwrite_storage_textures")
+            self.needs.language_features.add(STORAGE_TEXTURES)
         return {
             "access": _ACCESS[access],
             "format": format,

@@ -124,7 +124,7 @@ class Names:
 
     def hidden_builtins(self, text: str) -> set[str]:
         """The builtin functions that `text` calls, although a declaration has their name."""
-        return {name for name in self._borrowed if _is_called(name, text)}
+        return {name for name in self._borrowed if is_called(name, text)}
 
     def _unused(self, stem: str, suffixes: dict[str, int]) -> str:
         name = stem
@@ -149,7 +149,8 @@ def member_names(names: list[str]) -> list[str]:
     return chosen
 
 
-def _is_called(name: str, text: str) -> bool:
+def is_called(name: str, text: str) -> bool:
+    """Whether `text` calls a builtin function. No function of its own has the name of one."""
     at = text.find(name + "(")
     while at >= 0:
         if not ("_" + text[at - 1]).isidentifier() and text[at - 3 : at] != "fn ":

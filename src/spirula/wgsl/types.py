@@ -10,6 +10,7 @@ from spirula.ir.atomic import is_atomic
 from spirula.ir.images import ACCESS, AS_STORAGE, DIM
 from spirula.ir.values import Annotation, Type, find_annotation
 from spirula.wgsl.names import member_names
+from spirula.wgsl.needs import MEMBERS, NESTING
 from spirula.wgsl.refusals import type_refusal
 
 TYPE_CHECKING = False
@@ -91,6 +92,8 @@ class TypeNames:
             construct = f"a type that is nested more than {_MAX_NESTING} deep"
             self._unit.refuse_type(construct, "flatten the type")
             return "u32"
+        if not type.is_pointer:
+            self._unit.needs.note(self._unit.at, NESTING, type.depth)
         if type.op == op.TypeBool:
             return "bool"
         if type.op == op.TypeInt:
@@ -152,6 +155,7 @@ class TypeNames:
             construct = f"a struct of more than {_MAX_MEMBERS} members"
             self._unit.refuse_type(construct, "group them in arrays")
             return "u32"
+        self._unit.needs.note(self._unit.at, MEMBERS, len(struct.members))
         names = self.members(struct)
         sizes = self._sizes.padded_sizes(struct)
         lines = []

@@ -10,6 +10,7 @@ from spirula.ir.values import Inst, Type
 from spirula.wgsl.helpers import TEMPLATES
 from spirula.wgsl.literals import is_finite, literal
 from spirula.wgsl.names import Names
+from spirula.wgsl.needs import ELEMENTS, Needs
 from spirula.wgsl.refusals import refusal, type_refusal
 from spirula.wgsl.terms import CONSTANT, PRIMARY, SIMPLE, UNARY, Construction, Term
 from spirula.wgsl.types import TypeNames
@@ -27,15 +28,14 @@ _LINE_WIDTH: Final = 100
 
 
 class Unit:
-    def __init__(self, module: Module, avoided: set[str]) -> None:
+    def __init__(self, module: Module, avoided: set[str], needs: Needs) -> None:
         self.module = module
+        self.needs = needs
         self.names = Names(avoided)
         self.usage = Usage()
         self.types = TypeNames(self)
         self.has_overrides = False
-        self.extensions: set[str] = set()
-        # The uniformity rules to switch off.
-        self.silenced: set[str] = set()
+        self.silenced = needs.silenced
         self.constant_lines: list[str] = []
         self.variable_lines: list[str] = []
         self.helper_texts: list[str] = []
@@ -50,7 +50,7 @@ class Unit:
 
     def enable(self, extension: str) -> None:
         if extension:
-            self.extensions.add(extension)
+            self.needs.extensions.add(extension)
 
     def refuse_type(self, construct: str, help: str) -> None:
         self.refusals.append(refusal(self.module, self.at, construct, help))
@@ -131,6 +131,8 @@ class Unit:
         is_splat = type.op == op.TypeVector and known_bits(inst) is not None
         parts = [self.constant(part) for part in (inst.args[:1] if is_splat else inst.args)]
         term = Construction(name, parts, type)
+        if type.op == op.TypeArray:
+            self.needs.note(self.at, ELEMENTS, len(parts))
         if len(term.text) > _LONGEST_INLINE and type.op != op.TypeVector:
             return self._declare(inst, term)
         return term

@@ -7,7 +7,8 @@ The passes before it have left the module in this form:
   members of its result struct, carry the Location, BuiltIn and interpolation decorations, and have
   the types that WGSL wants. The workgroup size is a LocalSize or LocalSizeId mode.
 - A variable's own type gives its address space, its atomic parts (`ir.atomic`) and the kind of its
-  texture, whatever the instructions that use it say. NonWritable on it makes a buffer read-only.
+  texture, whatever the instructions that use it say. NonWritable on it makes a buffer read-only,
+  and a private variable a `const`.
 - Strides are WGSL's own and matrices are column-major. An Offset beyond the natural one pads the
   member before, and an ArrayStride on a struct pads its last member up to that size.
 - An image type's depth field is 1 for a depth texture, and a storage image has a format and an
@@ -21,6 +22,7 @@ Afterwards the `name` of each entry point, variable and override is the one that
 from __future__ import annotations
 
 from spirula.analysis.spec_values import is_override
+from spirula.builtins.webgpu import LATER_FUNCTIONS
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass
@@ -36,9 +38,11 @@ from spirula.wgsl.body import (
     SUBGROUP_SIZE,
     Body,
 )
+from spirula.wgsl.names import is_called
+from spirula.wgsl.needs import CASES, ELEMENTS, FUNCTION_BYTES, Needs, size_of
 from spirula.wgsl.overrides import declare_override
 from spirula.wgsl.statements import Callee, Statements
-from spirula.wgsl.terms import RUNTIME, SIMPLE, UNARY, Term
+from spirula.wgsl.terms import CONSTANT, RUNTIME, SIMPLE, UNARY, Term
 from spirula.wgsl.types import ADDRESS_SPACES
 from spirula.wgsl.unit import Unit
 
@@ -56,30 +60,32 @@ _LINE_WIDTH: Final = 100
 _MAX_PARAMETERS: Final = 255
 
 
-def write_wgsl(module: Module) -> str:
+def write_wgsl(module: Module, needs: Needs | None = None) -> str:
     """The text, or else one `Unsupported` that names every use of what WGSL lacks."""
+    needs = needs or Needs()
     avoided: set[str] = set()
     while True:
-        writer = _Writer(module, avoided)
+        writer = _Writer(module, avoided, needs)
         text = writer.write()
         if writer.unit.refusals:
             raise Unsupported(*writer.unit.refusals)
         hidden = writer.unit.names.hidden_builtins(text)
         if not hidden:
-            writer.publish()
+            writer.publish(text)
             return text
         avoided |= hidden
 
 
 class _Writer:
-    def __init__(self, module: Module, avoided: set[str]) -> None:
+    def __init__(self, module: Module, avoided: set[str], needs: Needs) -> None:
         self.module = module
-        self.unit = Unit(module, avoided)
+        self.unit = Unit(module, avoided, needs)
         self._entries: dict[Inst, EntryPoint] = {e.function: e for e in module.entry_points}
         self._callees: dict[Inst, Callee] = {}
         self._global_names: dict[Inst, str] = {}
         # Initializers that only a function can evaluate, which each entry point begins with.
         self._prologue: list[str] = []
+        self._private: list[Inst] = []
 
     def write(self) -> str:
         module, unit = self.module, self.unit
@@ -97,7 +103,7 @@ class _Writer:
         ]
         self._find_kill_reporters()
         functions = [self._function(function) for function in self._callees_first()]
-        directives = [f"enable {extension};" for extension in sorted(unit.extensions)]
+        directives = [f"enable {extension};" for extension in sorted(unit.needs.extensions)]
         directives += [f"diagnostic(off, {rule});" for rule in sorted(unit.silenced)]
         sections = [
             _paragraph(directives),
@@ -109,8 +115,14 @@ class _Writer:
         ]
         return "\n".join([section for section in sections if section])
 
-    def publish(self) -> None:
+    def publish(self, text: str) -> None:
         """Leave the final names, and the warnings, in the module."""
+        needs = self.unit.needs
+        for name, feature in LATER_FUNCTIONS.items():
+            if is_called(name, text):
+                needs.language_features.add(feature)
+        needs.note_private(self.module, self._private, 4 * len(self.unit.variable_lines))
+        needs.warn(self.module)
         for entry in self.module.entry_points:
             entry.name = self._callees[entry.function].name
         for inst, name in self._global_names.items():
@@ -142,6 +154,11 @@ class _Writer:
         value.term = Term(name, SIMPLE, inst.type.element)
         declaration = f"{name}: {unit.types.name(inst.type.element)}"
         if space == StorageClass.Private:
+            is_table = inst.args and inst.decoration(Decoration.NonWritable)
+            if is_table and unit.constant(inst.args[0]).stage == CONSTANT:
+                value.term.stage = CONSTANT
+                return f"const {name} = {unit.constant(inst.args[0]).text};"
+            self._private.append(inst)
             value.region = FIRST_PRIVATE << (inst.mark % REGIONS_OF_A_KIND)
             if inst.args:
                 initializer = unit.constant(inst.args[0])
@@ -205,6 +222,7 @@ class _Writer:
         own = self._callees[function]
         parameters = self._parameters(function, statements)
         statements.write()
+        self._note_sizes(function)
         body = statements.body
         if entry is not None:
             prologue = self._prologue + self._hand_on_builtins(function, body, parameters)
@@ -217,6 +235,19 @@ class _Writer:
         own.writes = body.all_writes & OUTSIDE
         own.collective = body.collective
         return "\n".join([head, *[line for line in body.lines if line], "}\n"])
+
+    def _note_sizes(self, function: Function) -> None:
+        needs = self.unit.needs
+        declared = []
+        for inst in function.instructions():
+            if inst.op == op.Variable:
+                if not self.unit.usage.value(inst).is_immutable:
+                    declared.append(inst)
+            elif inst.op == op.CompositeConstruct and inst.type.op == op.TypeArray:
+                needs.note(inst, ELEMENTS, len(inst.args))
+            elif isinstance(inst, tree.Switch):
+                needs.note(inst, CASES, 1 + sum([len(case.values) for case in inst.cases]))
+        needs.note(function, FUNCTION_BYTES, size_of(declared))
 
     def _parameters(self, function: Function, statements: Statements) -> list[str]:
         unit = self.unit
