@@ -28,6 +28,7 @@ PATTERNS = {
     "is_fixed_constant": "Constant(True|False|Composite|Sampler|Null|)",
     "is_spec_constant": "{spec_scalar}|SpecConstant(Composite|Op)",
     "is_spec_scalar": "SpecConstant(True|False|)",
+    "is_unlisted": "String|ExtInstImport|Asm(Target)?INTEL|Alias.*Decl.*",
     "is_variable": "(Untyped)?Variable(KHR)?",
     "is_chain": "(?!Raw).*AccessChain.*",
     "is_typed_chain": ".*AccessChain",

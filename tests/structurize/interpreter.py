@@ -3,8 +3,10 @@
 import operator
 
 from spirula.grammar import op
-from spirula.ir import tree
+from spirula.ir import form, tree
 from spirula.ir.constants import known_bits
+from spirula.verify import trees
+from spirula.verify.report import Report
 
 STEP_LIMIT = 5_000_000
 OPERATIONS = {
@@ -134,52 +136,17 @@ def call(function, *arguments):
 
 def check_tree(function):
     """Assert what `ir.tree` promises, and return how deep the constructs are nested."""
+    report = Report(form.TREES)
+    trees.check_tree(function, function.tree, report)
+    assert not [str(violation) for violation in report.violations]
     instructions = function.instructions()
-    hidden = set(instructions)
-    assert len(hidden) == len(instructions), "an instruction stands twice"
+    assert len(set(instructions)) == len(instructions), "an instruction stands twice"
+    assert not any(arg.op == op.Phi for inst in instructions for arg in inst.args)
     variables = [inst for inst in instructions if inst.op == op.Variable]
     assert function.tree[: len(variables)] == variables
     assert not any(inst.type.element.is_pointer for inst in variables)
-    assert tree.is_exit(function.tree[-1])
-    depth = _check(function.tree, hidden, {op.Return})
-    hidden.update(function.tree)
-    return depth
+    return _depth(function.tree)
 
 
-def _check(sequence, hidden, allowed):
-    """Leaves the sequence's own values in sight, for the caller to hide."""
-    depth = 0
-    for inst in sequence:
-        assert inst.op != op.Phi
-        assert not any(arg in hidden or arg.op == op.Phi for arg in inst.args), "out of sight"
-        if tree.is_exit(inst) or inst.op == tree.BREAK_IF:
-            assert inst is sequence[-1]
-            assert (inst.op if inst.op > tree.LOOP else op.Return) in allowed
-        inner = allowed - {tree.BREAK_IF}
-        if inst.op == tree.LOOP:
-            depth = max(depth, 1 + _check_loop(inst, hidden, inner))
-        elif inst.op in (tree.IF, tree.SWITCH):
-            if inst.op == tree.SWITCH:
-                assert sum(case.is_default for case in inst.cases) == 1
-                inner = inner - {tree.EXIT_LOOP} | {tree.EXIT_SWITCH}
-            for arm in tree.children(inst):
-                depth = max(depth, 1 + _check(arm, hidden, inner))
-                hidden.update(arm)
-        hidden.discard(inst)
-    return depth
-
-
-def _check_loop(loop, hidden, allowed):
-    inner = allowed - {tree.EXIT_SWITCH} | {tree.EXIT_LOOP, tree.CONTINUE}
-    depth = _check(loop.body, hidden, inner)
-    if loop.continuing:
-        skips = (n for n, inst in enumerate(loop.body) if _continues(inst))
-        hidden.update(loop.body[next(skips, len(loop.body)) :])
-        depth = max(depth, _check(loop.continuing, hidden, {tree.BREAK_IF}))
-    hidden.update(loop.body + loop.continuing)
-    return depth
-
-
-def _continues(inst):
-    arms = [] if inst.op == tree.LOOP else tree.children(inst)
-    return inst.op == tree.CONTINUE or any(_continues(each) for arm in arms for each in arm)
+def _depth(sequence):
+    return max([1 + _depth(arm) for inst in sequence for arm in tree.children(inst)], default=0)

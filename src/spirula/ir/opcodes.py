@@ -48,7 +48,7 @@ def is_glsl_std(opcode: i64) -> bool:
     return glsl_std.FIRST <= opcode < TYPE_OPERAND
 
 
-# Constants, of core SPIR-V only
+# Values outside functions. Only core SPIR-V's count as constants here.
 
 
 def is_constant(opcode: i64) -> bool:
@@ -66,6 +66,16 @@ def is_spec_constant(opcode: i64) -> bool:
 def is_spec_scalar(opcode: i64) -> bool:
     """A specialization constant that can have a SpecId."""
     return op.SpecConstantTrue <= opcode <= op.SpecConstant
+
+
+def is_unlisted(opcode: i64) -> bool:
+    """Like a constant, it need stand in no list: a writer declares it where it first meets it."""
+    return (
+        opcode == op.String
+        or opcode == op.ExtInstImport
+        or op.AsmTargetINTEL <= opcode <= op.AsmINTEL
+        or op.AliasDomainDeclINTEL <= opcode <= op.AliasScopeListDeclINTEL
+    )
 
 
 # Pointers

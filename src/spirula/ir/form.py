@@ -1,0 +1,65 @@
+"""The form of a module: which of the things that some pass cannot take may be in it.
+
+A form is a mask of these flags. A flag is a permission, so a module that has none of a thing is
+right with its flag or without. `spirula.verify` checks that what a form leaves out is absent.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+# Bodies that are blocks, and bodies that are nested constructs.
+GRAPHS: Final = 1 << 0
+TREES: Final = 1 << 1
+# A block before its dominator, or a use that its definition does not dominate. LLVM allows the
+# first, and its readers leave the second for `order_blocks` to refuse.
+UNORDERED_BLOCKS: Final = 1 << 2
+UNREACHABLE_BLOCKS: Final = 1 << 3
+# `Block.merge`, and `Block.loop_hint`.
+MERGES: Final = 1 << 4
+LOOP_HINTS: Final = 1 << 5
+# Pointers that say what they point at, and pointers that do not.
+TYPED_POINTERS: Final = 1 << 6
+UNTYPED_POINTERS: Final = 1 << 7
+# Pointer arithmetic, casts to and from pointers, and copies of a number of bytes.
+PHYSICAL_ADDRESSES: Final = 1 << 8
+# Pointers that are selected, loaded, stored or returned, which hides their variable.
+VARIABLE_POINTERS: Final = 1 << 9
+# Integers and vectors of sizes that SPIR-V lacks, vectors of pointers, and empty arrays.
+ANY_WIDTHS: Final = 1 << 10
+# Calls of declarations that stand for instructions, and variadic calls.
+BUILTIN_CALLS: Final = 1 << 11
+# The instructions of OpenCL.std.
+OPENCL_BUILTINS: Final = 1 << 12
+# Operands in a body that are an `op.SpecConstantOp` and not one of the module's globals.
+CONSTANT_EXPRESSIONS: Final = 1 << 13
+# Local variables after the start of the body, and globals of the storage class Function.
+MISPLACED_VARIABLES: Final = 1 << 14
+# WGSL's `atomic<T>` in a variable's type. Chains into that variable keep the types that they had.
+ATOMIC_TYPES: Final = 1 << 15
+# Shader entry points that take parameters or return a value, as WGSL's do.
+STAGE_PARAMETERS: Final = 1 << 16
+
+# What each kind of input may have, as it is read.
+LLVM_IR: Final = (
+    GRAPHS | UNORDERED_BLOCKS | UNREACHABLE_BLOCKS | LOOP_HINTS | UNTYPED_POINTERS
+    | PHYSICAL_ADDRESSES | VARIABLE_POINTERS | ANY_WIDTHS | BUILTIN_CALLS | CONSTANT_EXPRESSIONS
+    | MISPLACED_VARIABLES
+)  # fmt: skip
+SPIRV: Final = (
+    GRAPHS | UNREACHABLE_BLOCKS | MERGES | TYPED_POINTERS | UNTYPED_POINTERS | PHYSICAL_ADDRESSES
+    | VARIABLE_POINTERS | ANY_WIDTHS | OPENCL_BUILTINS
+)  # fmt: skip
+
+# In the order of the bits.
+_NAMES: Final = """GRAPHS TREES UNORDERED_BLOCKS UNREACHABLE_BLOCKS MERGES LOOP_HINTS TYPED_POINTERS
+    UNTYPED_POINTERS PHYSICAL_ADDRESSES VARIABLE_POINTERS ANY_WIDTHS BUILTIN_CALLS OPENCL_BUILTINS
+    CONSTANT_EXPRESSIONS MISPLACED_VARIABLES ATOMIC_TYPES STAGE_PARAMETERS"""
+
+
+def form_name(form: i64) -> str:
+    return " | ".join([name for bit, name in enumerate(_NAMES.split()) if form >> bit & 1])
