@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.ir.clone import copy_details
 from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.values import Inst
 
@@ -9,7 +10,7 @@ from spirula.ir.values import Inst
 def copy_instruction(inst: Inst, keeps_ids: bool) -> Inst:
     """Ids are worth keeping for names, but only where no SPIR-V will be written."""
     twin = Inst(inst.op, inst.type, list(inst.args), inst.literals)
-    _copy_details(inst, twin, keeps_ids)
+    copy_details(inst, twin, keeps_ids)
     return twin
 
 
@@ -25,7 +26,7 @@ def copy_blocks(blocks: list[Block], values: dict[Inst, Inst], keeps_ids: bool) 
             new.merge = Merge(copies[merge.block], again, merge.control)
         for phi in old.phis:
             new.phis.append(Phi(phi.type, phi.args, [copies[source] for source in phi.sources]))
-            _copy_details(phi, new.phis[-1], keeps_ids)
+            copy_details(phi, new.phis[-1], keeps_ids)
             values[phi] = new.phis[-1]
         for inst in old.body:
             new.body.append(copy_instruction(inst, keeps_ids))
@@ -34,12 +35,3 @@ def copy_blocks(blocks: list[Block], values: dict[Inst, Inst], keeps_ids: bool) 
         for twin in [*new.phis, *new.body, new.terminator]:
             twin.args = [values.get(arg, arg) for arg in twin.args]
     return list(copies.values())
-
-
-def _copy_details(inst: Inst, twin: Inst, keeps_ids: bool) -> None:
-    twin.name = inst.name
-    twin.decorations = None if inst.decorations is None else list(inst.decorations)
-    twin.flags = inst.flags
-    twin.place = inst.place
-    twin.location = inst.location
-    twin.id = inst.id if keeps_ids else 0
