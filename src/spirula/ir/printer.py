@@ -1,4 +1,4 @@
-"""Types, values and instructions as text, for diagnostics and for `--to tree`."""
+"""Types, values and instructions as text, for diagnostics and for printing modules."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def type_name(type: Type, depth: int = 0) -> str:
     if type.op == op.TypeFloat:
         return f"f{type.width}"
     if type.name:
-        return _quoted(type.name)
+        return quoted(type.name)
     if depth > _MAX_DEPTH:
         return "..."
     parts = [type_name(member, depth + 1) for member in type.members[:_MAX_PARTS]]
@@ -48,7 +48,7 @@ def type_name(type: Type, depth: int = 0) -> str:
 def block_name(block: Block) -> str:
     """`%name`, else `%id` for SPIR-V input, else the block's position in its function."""
     if block.name:
-        return f"%{_quoted(block.name)}"
+        return f"%{quoted(block.name)}"
     return f"%{block.id}" if block.id else f"#{block.index}"
 
 
@@ -59,9 +59,21 @@ class Printer:
         self._names: dict[Inst, str] = {}
         self._taken: set[str] = set()
 
+    def opcode(self, opcode: int) -> str:
+        return opcode_name(opcode)
+
+    def type(self, type: Type) -> str:
+        return type_name(type)
+
+    def block(self, block: Block) -> str:
+        return block_name(block)
+
+    def literals(self, inst: Inst, most: int | None) -> list[str]:
+        return [str(literal) for literal in inst.literals[:most]]
+
     def value(self, value: Inst, depth: int = 0) -> str:
         if value.op == TYPE_OPERAND:
-            return type_name(value.type)
+            return self.type(value.type)
         if value.op == op.Constant:
             return _number(value.type, value.literals[0])
         if value.op in (op.ConstantTrue, op.ConstantFalse):
@@ -72,24 +84,29 @@ class Printer:
             shown = value.args[:_MAX_PARTS] if depth < 2 else []
             parts = [self.value(part, depth + 1) for part in shown]
             return f"{{{', '.join(parts + ['...'] * (len(shown) < len(value.args)))}}}"
-        return self._names.get(value) or self._name(value)
+        return self.name(value)
 
     def instruction(self, inst: Inst, most: int | None = None) -> str:
         """With `most`, only so many arguments and so many literals are shown."""
-        operands = [self.value(arg) for arg in inst.args[:most]]
-        if isinstance(inst, Phi):
-            sources = inst.sources
-            operands = [f"{each} from {block_name(sources[n])}" for n, each in enumerate(operands)]
-        operands += [str(literal) for literal in inst.literals[:most]]
-        if len(operands) < len(inst.args) + len(inst.literals):
-            operands.append("...")
-        text = f"{opcode_name(inst.op)} {', '.join(operands)}".rstrip()
+        text = self.operation(inst, most)
         if inst.type.op == op.TypeVoid:
             return text
-        return f"{self.value(inst)}: {type_name(inst.type)} = {text}"
+        return f"{self.value(inst)}: {self.type(inst.type)} = {text}"
 
-    def _name(self, value: Inst) -> str:
-        stem = _quoted(value.name) if value.name else str(value.id or len(self._names) + 1)
+    def operation(self, inst: Inst, most: int | None) -> str:
+        operands = [self.value(arg) for arg in inst.args[:most]]
+        if isinstance(inst, Phi):
+            for position, source in enumerate(inst.sources[: len(operands)]):
+                operands[position] += f" from {self.block(source)}"
+        operands += self.literals(inst, most)
+        if most is not None and max(len(inst.args), len(inst.literals)) > most:
+            operands.append("...")
+        return f"{self.opcode(inst.op)} {', '.join(operands)}".rstrip()
+
+    def name(self, value: Inst) -> str:
+        if value in self._names:
+            return self._names[value]
+        stem = quoted(value.name) if value.name else str(value.id or len(self._names) + 1)
         name = f"%{stem}"
         if name in self._taken:
             name += f"'{len(self._names)}"
@@ -118,5 +135,5 @@ def _number(type: Type, bits: int) -> str:
     return hex(bits)
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     return name if name.replace(".", "_").isidentifier() else repr(name)

@@ -1,15 +1,17 @@
-"""A module whose bodies are trees, as text with one instruction on each line.
+"""A module's functions as text with one instruction on each line, be they graphs or trees.
 
-Every sequence is shown with its last step, also where the tree leaves that unsaid.
+Every sequence of a tree is shown with its last step, also where the tree leaves that unsaid.
 """
 
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.constants import sign_extended
-from spirula.ir.module import Function, Module
-from spirula.ir.printer import Printer, enumerant_name, type_name
+from spirula.ir.graph import Block
+from spirula.ir.literals import spell_literals
+from spirula.ir.module import EntryPoint, Function, Module
+from spirula.ir.printer import Printer, enumerant_name
 from spirula.ir.tree import Case, If, Loop, Switch
 from spirula.ir.values import Inst
 
@@ -31,21 +33,13 @@ _WORDS: Final = {
 
 
 def print_tree(module: Module) -> str:
-    printer = _TreePrinter()
-    for inst in module.globals:
-        printer.lines.append(printer.instruction(inst))
-    for function in module.functions:
-        if printer.lines:
-            printer.lines.append("")
-        for entry in module.entry_points:
-            if entry.function is function:
-                model = enumerant_name("ExecutionModel", entry.model)
-                printer.lines.append(f"entry {model} {entry.name!r}")
-        printer.function(function)
+    """What `--to tree` shows, which leaves out details. `module_printer` has them all."""
+    printer = BodyPrinter()
+    printer.module(module)
     return "\n".join(printer.lines) + "\n"
 
 
-class _TreePrinter(Printer):
+class BodyPrinter(Printer):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[str] = []
@@ -53,21 +47,80 @@ class _TreePrinter(Printer):
         self._pending: list[tuple[Inst | str, str]] = []
         self._behaviors: dict[Inst, int] = {}
 
+    def module(self, module: Module) -> None:
+        for inst in module.globals:
+            self.lines.append(self.instruction(inst) + self.details(inst))
+        entry_points: dict[Function, list[EntryPoint]] = {}
+        for entry in module.entry_points:
+            entry_points.setdefault(entry.function, []).append(entry)
+        for function in module.functions:
+            if self.lines:
+                self.lines.append("")
+            for entry in entry_points.get(function, []):
+                self.entry_point(entry)
+            self.function(function)
+
+    def details(self, inst: Inst) -> str:
+        """What follows an instruction, a parameter or the head of a function or construct."""
+        return ""
+
+    def entry_point(self, entry: EntryPoint) -> None:
+        self.lines.append(f"entry {enumerant_name('ExecutionModel', entry.model)} {entry.name!r}")
+
     def function(self, function: Function) -> None:
         name = self.value(function)
-        parameters = [f"{self.value(p)}: {type_name(p.type)}" for p in function.parameters]
-        head = f"function {name}({', '.join(parameters)}) -> {type_name(function.result_type)}"
-        if function.tree is None:
+        parameters = [
+            f"{self.value(each)}: {self.type(each.type)}{self.details(each)}"
+            for each in function.parameters
+        ]
+        head = f"function {name}({', '.join(parameters)}) -> {self.type(function.result_type)}"
+        head += self.details(function)
+        if function.tree is not None:
+            self._tree(head, function.tree)
+        elif function.blocks:
+            self.lines.append(head + " {")
+            for block in function.blocks:
+                self._block(block)
+            self.lines.append("}")
+        else:
             self.lines.append(head)
-            return
-        self._behaviors = tree.behaviors(function.tree)
+
+    def _block(self, block: Block) -> None:
+        lines = [self._statement(inst) for inst in [*block.phis, *block.body]]
+        merge = block.merge
+        if merge is not None and merge.continue_target is None:
+            control = _control("SelectionControl", merge.control)
+            lines.append(f"selection_merge {self.block(merge.block)}{control}")
+        elif merge is not None and merge.continue_target is not None:
+            blocks = f"{self.block(merge.block)}, continue {self.block(merge.continue_target)}"
+            lines.append(f"loop_merge {blocks}{_control('LoopControl', merge.control)}")
+        if block.loop_hint:
+            lines.append(f"loop_hint{_control('LoopControl', block.loop_hint)}")
+        lines.append(self._terminator(block))
+        self.lines.append(f"{self.block(block)}:")
+        self.lines.extend(["  " + line for line in lines])
+
+    def _terminator(self, block: Block) -> str:
+        exit = block.terminator
+        if not opcodes.is_branch(exit.op):
+            return self._statement(exit)
+        operands = [self.value(arg) for arg in exit.args]
+        labels = ["default", *[_case_value(exit, case) for case in exit.literals if exit.args]]
+        for position, target in enumerate(block.targets):
+            is_case = exit.op == op.Switch and position < len(labels)
+            operands.append((f"{labels[position]}: " if is_case else "") + self.block(target))
+        word = "switch" if exit.op == op.Switch else "br"
+        return f"{word} {', '.join(operands)}{self.details(exit)}"
+
+    def _tree(self, head: str, root: list[Inst]) -> None:
+        self._behaviors = tree.behaviors(root)
         self._pending.append(("}", ""))
-        self._push(head + " {", function.tree, "", "")
+        self._push(head + " {", root, "", "")
         while self._pending:
             item, indent = self._pending.pop()
             if isinstance(item, str):
                 self.lines.append(indent + item)
-            elif tree.IF <= item.op <= tree.LOOP:
+            elif opcodes.is_construct(item.op):
                 self._construct(item, indent)
             else:
                 self.lines.append(indent + self._statement(item))
@@ -91,7 +144,7 @@ class _TreePrinter(Printer):
             if inst.continuing:
                 self._pending.append(("}", indent + "  "))
                 self._push("continuing {", inst.continuing, "", indent + "  ")
-            self._push("loop {", inst.body, "continue", indent)
+            self._push(f"loop{self.details(inst)} {{", inst.body, "continue", indent)
         elif isinstance(inst, Switch):
             for case in reversed(inst.cases):
                 self._pending.append(("}", indent + "  "))
@@ -101,11 +154,19 @@ class _TreePrinter(Printer):
     def _statement(self, inst: Inst) -> str:
         word = _WORDS.get(inst.op)
         if word is None:
-            return self.instruction(inst)
+            return self.instruction(inst) + self.details(inst)
         return " ".join([word, *[self.value(arg) for arg in inst.args]])
 
 
 def _case_head(switch: Switch, case: Case) -> str:
-    type = switch.args[0].type
-    labels = [str(sign_extended(n, type.width) if type.signed else n) for n in case.values]
+    labels = [_case_value(switch, bits) for bits in case.values]
     return f"case {', '.join(labels + ['default'] * case.is_default)} {{"
+
+
+def _case_value(switch: Inst, bits: int) -> str:
+    type = switch.args[0].type
+    return str(sign_extended(bits, type.width) if type.signed else bits)
+
+
+def _control(kind: str, words: tuple[int, ...]) -> str:
+    return f" [{' '.join(spell_literals(kind, words))}]" if words and words[0] else ""
