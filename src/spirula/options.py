@@ -17,7 +17,6 @@ BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
 # What `--accept` can allow, with the targets on which each can be lost.
 LOSSES: Final = {
     "aliased-buffers": ("wgsl",),
-    "border-alpha": ("vulkan", "wgsl"),
     "cycle-counter": ("opencl", "vulkan", "wgsl"),
     "debug-printf": ("wgsl",),
     "divergent-barrier": ("wgsl",),
@@ -32,8 +31,8 @@ LOSSES: Final = {
     "sub-group-size": ("vulkan", "wgsl"),
     "subnormals": ("vulkan", "wgsl"),
     "transform-feedback": ("wgsl",),
+    "trap": ("opencl",),
     "unfiltered": ("wgsl",),
-    "unknown-instructions": ("llvm",),
 }
 DEBUG_FORMATS: Final = ("opencl", "nonsemantic")
 PICTURE_FORMATS: Final = ("html", "svg", "dot")

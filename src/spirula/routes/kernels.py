@@ -6,6 +6,8 @@ from spirula import formats
 from spirula.analysis.usage import Usage
 from spirula.ir.module import Module
 from spirula.options import Options
+from spirula.passes.floats.kernels import forbid_reordering, guard_floats
+from spirula.passes.floats.modes import check_float_modes
 from spirula.passes.logical.builtins import expand_builtins
 from spirula.passes.logical.interface.bindings import bind_arguments
 from spirula.passes.logical.interface.flavour import become_shader
@@ -64,6 +66,7 @@ def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interf
     places = unchecked_calls(module)
     loosen(module, options)
     check_lowered(module, places)
+    check_float_modes(module)
     interface = Interface(module, options)
     place_values(interface)
     lower_groups(interface)
@@ -73,6 +76,10 @@ def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interf
     lower_work_items(interface)
     variables = lower_memory(module)
     lower_numbers(module, options)
+    if "fast-math" not in options.accept:
+        guard_floats(module)
+        if options.target == "vulkan":
+            forbid_reordering(module)
     lower_images(interface)
     lower_synchronization(interface)
     bind_arguments(interface, variables)

@@ -9,6 +9,8 @@ from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.entry import keep_entry_point
+from spirula.passes.floats.modes import check_float_modes
+from spirula.passes.floats.precise import guard_precise
 from spirula.passes.shader.adaptations import Adaptations
 from spirula.passes.shader.aliases import find_written_aliases
 from spirula.passes.shader.atomics import retype_atomics
@@ -53,6 +55,8 @@ def _lower_interface(
 ) -> dict[Inst, Resource]:
     settle_overrides(module, options, adaptations)
     split_builtin_blocks(module)
+    check_float_modes(module)
+    guard_precise(module, "fast-math" in options.accept)
     check_support(module, adaptations)
     specialize_pointers(module)
     resources = find_resources(module)

@@ -70,6 +70,12 @@ class Formulas(Builder):
         self.module.functions.append(helper)
         return helper
 
+    def return_if(self, condition: Number, result: Number) -> None:
+        """Leave a shared function early."""
+        test, early = self.block, self.enter("early")
+        early.terminator = self.make(op.ReturnValue, self.types.void, [result.inst])
+        self.branch_if(test, condition.inst, early, self.enter("rest"))
+
     @property
     def block(self) -> Block:
         """The block of a shared function that is being filled."""

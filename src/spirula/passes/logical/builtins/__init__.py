@@ -13,6 +13,8 @@ from spirula.ir.module import Module, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst
 from spirula.options import Options
+from spirula.passes.floats.fast_math import REORDERING, permits
+from spirula.passes.floats.modes import check_rounding
 from spirula.passes.logical.builtins.conversions import convert, texels_as_floats
 from spirula.passes.logical.builtins.integers import extended
 from spirula.passes.logical.builtins.rows import ALL, Row
@@ -20,14 +22,6 @@ from spirula.passes.logical.builtins.table import RELAXED, ROWS
 from spirula.passes.logical.builtins.transfers import TRANSFERS, Events, Transfers, untyped
 from spirula.passes.logical.dead_code import remove_dead_code
 from spirula.passes.logical.formulas import Formulas, Number
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-_RELAXED_MATH: Final = (
-    FPFastMathMode.NotNaN | FPFastMathMode.NotInf | FPFastMathMode.NSZ | FPFastMathMode.AllowReassoc
-)
 
 
 def expand_builtins(module: Module, options: Options) -> None:
@@ -43,7 +37,7 @@ def expand_builtins(module: Module, options: Options) -> None:
                 if inst.op in TRANSFERS:
                     transfers.expand(inst)
                     continue
-                result = _expand(build, inst)
+                result = _expand(build, inst, "fast-math" in options.accept)
                 if result is None:
                     build.out.append(inst)
                 else:
@@ -66,10 +60,14 @@ def _refuse_other_floats(module: Module) -> None:
                 raise module.unsupported(inst, message, "use float")
 
 
-def _expand(build: Formulas, inst: Inst) -> Number | None:
+def _expand(build: Formulas, inst: Inst, is_relaxed: bool) -> Number | None:
     opcode: int = inst.op
-    if inst.flags & _RELAXED_MATH == _RELAXED_MATH and inst.type.scalar.width < 64:
+    if inst.flags & FPFastMathMode.Fast and inst.type.scalar.width < 64:
         opcode = RELAXED.get(opcode, opcode)
+    if opcode == op.FmaKHR or opcode == opencl_std.fma:
+        opcode = opencl_std.mad if is_relaxed or permits(inst, REORDERING) else opencl_std.fma
+    if inst.decorations is not None and not op.ConvertFToU <= opcode <= op.SatConvertUToS:
+        check_rounding(build.module, inst)
     row = ROWS.get(opcode)
     if row is not None:
         return _by_row(build, inst, row)
@@ -101,6 +99,7 @@ def _by_row(build: Formulas, inst: Inst, row: Row) -> Number:
     how = row.how
     if isinstance(how, int):
         result = operands[0].apply(how, operands[1:])
+        result.inst.flags = inst.flags
     else:
         result = build.call(_name(inst), how, operands) if row.is_shared else how(*operands)
     return result.resize(width) if is_promoted and result.is_float else result

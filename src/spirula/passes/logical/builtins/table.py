@@ -5,7 +5,14 @@ from __future__ import annotations
 from spirula.grammar import glsl_std as glsl
 from spirula.grammar import op
 from spirula.grammar import opencl_std as cl
-from spirula.passes.logical.builtins import exponentials, floats, integers, trigonometry, vectors
+from spirula.passes.logical.builtins import (
+    exponentials,
+    floats,
+    fused,
+    integers,
+    trigonometry,
+    vectors,
+)
 from spirula.passes.logical.builtins.rows import EXACT, SINGLE, WIDE, Accuracy, Row
 
 TYPE_CHECKING = False
@@ -55,7 +62,7 @@ ROWS: Final[dict[int, Row]] = {
     cl.fdim: Row(floats.fdim),
     cl.sign: Row(floats.sign),
     cl.step: Row(floats.step),
-    cl.fma: Row(glsl.Fma, _SUM),
+    cl.fma: Row(fused.fma, is_shared=True),
     cl.mad: Row(glsl.Fma, _SUM),
     cl.mix: Row(floats.mix, _SUM, WIDE),
     cl.smoothstep: Row(floats.smoothstep, Accuracy(0, 1e-6, "finite"), WIDE),

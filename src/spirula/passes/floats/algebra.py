@@ -1,0 +1,363 @@
+"""A function's floats as a driver's optimizer sees them: a graph with a node for each scalar.
+
+Moves between vectors and bit casts make no node, and leaves that value numbering would merge are
+one. A node knows the operand by which each of its inputs arrives, which is where a guard can go.
+"""
+
+from __future__ import annotations
+
+from spirula.analysis.order import DepthFirst, Flow
+from spirula.analysis.usage import root_of
+from spirula.grammar import glsl_std, op
+from spirula.grammar.enums import StorageClass
+from spirula.ir.constants import is_constant, known_bits
+from spirula.ir.graph import Block, Phi
+from spirula.ir.module import Function
+from spirula.ir.values import Inst, Type
+from spirula.passes.floats.fast_math import RELAXED, permits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# The kinds of node.
+LEAF: Final = 0  # Algebra says nothing of it.
+CHOICE: Final = 1  # One of its inputs.
+NEGATION: Final = 2
+FOLLOWER: Final = 3  # It equals an input for many inputs, as `max` and `floor` do.
+SUM: Final = 4
+PRODUCT: Final = 5
+QUOTIENT: Final = 6  # Or a root: a product can undo it.
+CONVERSION: Final = 7
+COMPARISON: Final = 8
+LOOP: Final = 9  # A phi with a back edge, whose inputs from there are its `carried` ones.
+CALL: Final = 10
+STORE: Final = 11  # Its input goes where this graph does not follow it closely.
+LOAD: Final = 12
+
+# What a driver may know of a node.
+CONSTANT: Final = 1
+ZERO: Final = 2
+NOT_FINITE: Final = 4
+ANY_CONSTANT: Final = CONSTANT | ZERO | NOT_FINITE
+# It was in a struct or an array, so it may be anything that was seen before.
+UNTRACKED: Final = 8
+
+_KINDS: Final = {
+    op.FAdd: SUM, op.FSub: SUM, op.FMul: PRODUCT, op.FDiv: QUOTIENT, op.FNegate: NEGATION,
+    glsl_std.Sqrt: QUOTIENT, glsl_std.InverseSqrt: QUOTIENT,
+    **dict.fromkeys([
+        glsl_std.FAbs, glsl_std.Floor, glsl_std.Ceil, glsl_std.Trunc, glsl_std.RoundEven,
+        glsl_std.FMin, glsl_std.FMax, glsl_std.NMin, glsl_std.NMax,
+    ], FOLLOWER),
+    **dict.fromkeys(
+        [op.FConvert, op.ConvertSToF, op.ConvertUToF, op.ConvertFToS, op.ConvertFToU], CONVERSION
+    ),
+    **dict.fromkeys(range(op.FOrdEqual, op.FUnordGreaterThanEqual + 1), COMPARISON),
+}  # fmt: skip
+_EXPONENTS: Final = {16: 0x7C00, 32: 0x7F800000, 64: 0x7FF << 52}
+_PRIVATE: Final = (StorageClass.Function, StorageClass.Private)
+
+
+class Node:
+    def __init__(self, kind: int, inst: Inst, order: int) -> None:
+        self.kind = kind
+        self.inst = inst
+        # Its position in `Algebra.nodes`, and that of the first node of its block.
+        self.order = order
+        self.block_start = 0
+        self.inputs: list[Edge] = []
+        self.carried: list[Edge] = []
+        self.is_relaxed = False
+        # Whether two ways can lead from it to one node: it has two readers, or one in a loop.
+        self.is_shared = False
+        self.is_read = False
+        self.facts = 0
+        # For `hazards`: its own bit, and the bits of the shared nodes that it is a sum of, that
+        # those terms are products of, and that a later node would cancel.
+        self.bit = 0
+        self.terms = 0
+        self.factors = 0
+        self.cancelled = 0
+
+
+class Edge:
+    """`position` is that of the reader's operand, or -1 within one instruction."""
+
+    def __init__(self, node: Node, position: int) -> None:
+        self.node = node
+        self.position = position
+
+
+class Algebra:
+    """`nodes` has each after its inputs. `results` are the ones that the function returns."""
+
+    def __init__(self, function: Function, is_entry: bool) -> None:
+        self.nodes: list[Node] = []
+        self.parameters: dict[Node, int] = {}
+        self.results: list[Node] = []
+        # The headers of the loops whose trip count a driver may know, and so unroll them.
+        self.counted: set[Block] = set()
+        self.headers: dict[Inst, Block] = {}
+        self._lanes: dict[Inst, list[Node]] = {}
+        self._block_start = 0
+        # Value numbering: the first instruction with the same operation on the same operands.
+        self._firsts: dict[Inst, Inst] = {}
+        self._operations: dict[tuple[object, ...], Inst] = {}
+        # Integers and bools that may be constants once loops are unrolled and calls inlined.
+        self._foldable: set[Inst] = set() if is_entry else set(function.parameters)
+        # The last store to each place, and the stores to a place that was never loaded so far.
+        self._stored: dict[Inst, list[Node]] = {}
+        self._stores: list[tuple[Inst, list[Node]]] = []
+        self._loaded: dict[Inst, Node] = {}
+        for position, parameter in enumerate(function.parameters):
+            for node in self._of(parameter) if is_float(parameter.type) else []:
+                node.is_shared = True
+                self.parameters[node] = position
+        self._build(function)
+
+    def _build(self, function: Function) -> None:
+        postorder = DepthFirst(Flow(function.blocks).successors, 0).postorder
+        seen: set[Block] = set()
+        loops: list[tuple[Phi, list[int]]] = []
+        for index in reversed(postorder):
+            block = function.blocks[index]
+            self._block_start = len(self.nodes)
+            for phi in block.phis:
+                later = [at for at, source in enumerate(phi.sources) if source not in seen]
+                self._phi(phi, block, later)
+                if later and is_float(phi.type):
+                    loops.append((phi, later))
+            for inst in block.body:
+                self._instruction(inst)
+            if block.terminator.args and is_float(block.terminator.args[0].type):
+                self.results += self._lanewise(CHOICE, block.terminator, [0])
+            seen.add(block)
+        for phi, later in loops:
+            for lane, node in enumerate(self._lanes[phi]):
+                node.carried = [self._edge(phi, at, lane) for at in later]
+        for place, stores in self._stores:
+            for store in stores if place not in self._loaded else []:
+                store.is_relaxed = True
+
+    def _phi(self, phi: Phi, block: Block, later: list[int]) -> None:
+        skipped = set(later)
+        earlier = [at for at in range(len(phi.args)) if at not in skipped]
+        if later:
+            self.headers[phi] = block
+        if any(self._is_foldable(phi.args[at]) for at in earlier):
+            self._foldable.add(phi)
+        if is_float(phi.type) or self._holds_floats(phi, earlier):
+            self._lanes[phi] = self._lanewise(LOOP if later else CHOICE, phi, earlier)
+
+    def _instruction(self, inst: Inst) -> None:
+        opcode: int = inst.op
+        args = inst.args
+        self._number(inst)
+        lanes: list[Node] | None = None
+        if opcode in _KINDS:
+            lanes = self._lanewise(_KINDS[opcode], inst, list(range(len(args))))
+        elif opcode == glsl_std.Fma or opcode == op.Dot:
+            lanes = self._sums_of_products(inst)
+        elif opcode == op.FunctionCall:
+            lanes = self._call(inst)
+        elif opcode == op.Store:
+            self._store(inst)
+        elif opcode == op.Load:
+            lanes = self._load(inst)
+        elif opcode == op.Select and (is_float(inst.type) or self._holds_floats(inst, [1, 2])):
+            lanes = self._lanewise(CHOICE, inst, [1, 2])
+        elif opcode == op.Bitcast or op.VectorExtractDynamic <= opcode <= op.CopyObject:
+            lanes = self._move(inst)
+        elif op.IEqual <= opcode <= op.SLessThanEqual:
+            self._note_count(args[0], args[1])
+            self._note_count(args[1], args[0])
+        if lanes is not None:
+            self._lanes[inst] = lanes
+
+    def _number(self, inst: Inst) -> None:
+        args = inst.args
+        key: list[object] = [inst.op, inst.type, inst.literals]
+        key.extend([self._firsts.get(arg, arg) for arg in args])
+        if args:
+            self._firsts[inst] = self._operations.setdefault(tuple(key), inst)
+        if inst.op == op.Load:
+            is_foldable = root_of(args[0]).type.space in _PRIVATE
+        elif inst.op == op.Select:
+            is_foldable = self._is_foldable(args[1]) or self._is_foldable(args[2])
+        else:
+            is_foldable = inst.op != op.FunctionCall and all(self._is_foldable(a) for a in args)
+        if is_foldable and not is_float(inst.type):
+            self._foldable.add(inst)
+
+    def _is_foldable(self, value: Inst) -> bool:
+        return value in self._foldable or is_constant(value)
+
+    def _note_count(self, counter: Inst, limit: Inst) -> None:
+        if counter.op == op.IAdd or counter.op == op.ISub:
+            counter = counter.args[0]
+        if counter in self.headers and self._is_foldable(counter) and self._is_foldable(limit):
+            self.counted.add(self.headers[counter])
+
+    def _holds_floats(self, inst: Inst, positions: list[int]) -> bool:
+        """Whether integers that it chooses from are the bits of floats."""
+        return inst.type.scalar.width > 1 and any(inst.args[at] in self._lanes for at in positions)
+
+    def _add(self, kind: int, inst: Inst, inputs: list[Edge]) -> Node:
+        node = Node(kind, inst, len(self.nodes))
+        node.block_start = self._block_start
+        node.inputs = inputs
+        node.is_relaxed = SUM <= kind <= COMPARISON and permits(inst, RELAXED)
+        self.nodes.append(node)
+        return node
+
+    def _read(self, node: Node, position: int) -> Edge:
+        node.is_shared = node.is_shared or node.is_read or node.order < self._block_start
+        node.is_read = True
+        return Edge(node, position)
+
+    def _edge(self, inst: Inst, position: int, lane: int) -> Edge:
+        return self._read(self._of(inst.args[position])[lane], position)
+
+    def _lanewise(self, kind: int, inst: Inst, positions: list[int]) -> list[Node]:
+        return [
+            self._add(kind, inst, [self._edge(inst, at, lane) for at in positions])
+            for lane in range(inst.args[positions[0]].type.lanes)
+        ]
+
+    def _of(self, value: Inst) -> list[Node]:
+        """The node of each lane. A value that has none yet is a leaf."""
+        if value in self._lanes:
+            return self._lanes[value]
+        first = self._firsts.get(value, value)
+        if first not in self._lanes:
+            self._lanes[first] = [self._leaf(first, lane) for lane in range(first.type.lanes)]
+        return self._lanes[first]
+
+    def _leaf(self, value: Inst, lane: int) -> Node:
+        if value.op == op.ConstantComposite and value.type.op == op.TypeVector:
+            return self._of(value.args[lane])[0]
+        node = self._add(LEAF, value, [])
+        if is_constant(value):
+            node.facts = _constant_facts(value)
+        elif value in self._foldable and not is_float(value.type):
+            node.facts = ANY_CONSTANT
+        return node
+
+    def _sums_of_products(self, inst: Inst) -> list[Node]:
+        products = [Edge(node, -1) for node in self._lanewise(PRODUCT, inst, [0, 1])]
+        if inst.op == op.Dot:
+            return [self._add(SUM, inst, products)]
+        return [
+            self._add(SUM, inst, [product, self._edge(inst, 2, lane)])
+            for lane, product in enumerate(products)
+        ]
+
+    def _call(self, inst: Inst) -> list[Node] | None:
+        inputs = [
+            self._edge(inst, at, lane)
+            for at, arg in enumerate(inst.args)
+            if is_float(arg.type)
+            for lane in range(arg.type.lanes)
+        ]
+        if not inputs and not is_float(inst.type):
+            return None
+        call = self._add(CALL, inst, inputs)
+        if not is_float(inst.type):
+            return None
+        call.is_shared = inst.type.lanes > 1
+        return [call] * inst.type.lanes
+
+    def _place(self, pointer: Inst) -> Inst:
+        """Any two elements of a private array may be one, once a driver has unrolled its loop."""
+        root = root_of(pointer)
+        return root if root.type.space in _PRIVATE else self._firsts.get(pointer, pointer)
+
+    def _store(self, inst: Inst) -> None:
+        value = inst.args[1]
+        if is_float(value.type) or (value.type.scalar.width and value in self._lanes):
+            place = self._place(inst.args[0])
+            self._stored[place] = self._lanewise(STORE, inst, [1])
+            self._stores.append((place, self._stored[place]))
+
+    def _load(self, inst: Inst) -> list[Node] | None:
+        place = self._place(inst.args[0])
+        is_table = place.op == op.Variable and bool(place.args)
+        if not (is_float(inst.type) or place in self._stored) or not inst.type.scalar.width:
+            return None
+        if place not in self._loaded:
+            self._loaded[place] = self._add(LEAF, place, [])
+            self._loaded[place].is_shared = place.op == op.Variable
+            self._loaded[place].facts = _constant_facts(place.args[0]) if is_table else 0
+        if place.op != op.Variable and place not in self._stored:
+            return None
+        stored = self._stored.get(place, [])
+        first = self._firsts[inst]
+        before = self._of(first)
+        lanes = []
+        for lane, node in enumerate(before):
+            sources = [self._loaded[place], node, *stored[lane : lane + 1]]
+            lanes.append(self._add(LOAD, inst, [self._read(source, -1) for source in sources]))
+        return lanes
+
+    def _move(self, inst: Inst) -> list[Node] | None:
+        opcode, args = inst.op, inst.args
+        if not inst.type.scalar.width:
+            for at, arg in enumerate(args):
+                if is_float(arg.type):
+                    self._lanewise(STORE, inst, [at])
+            return None
+        if not is_float(inst.type) and not any(is_float(a.type) or a in self._lanes for a in args):
+            return None
+        if not args[0].type.scalar.width:
+            lanes = [self._add(LEAF, inst, []) for _ in range(inst.type.lanes)]
+            for node in lanes:
+                node.facts = ANY_CONSTANT | UNTRACKED
+            return lanes
+        first = self._of(args[0])
+        if opcode == op.CompositeExtract:
+            return [first[inst.literals[0]]]
+        if opcode == op.CompositeInsert:
+            lanes = list(self._of(args[1]))
+            lanes[inst.literals[0]] = first[0]
+            return lanes
+        if opcode == op.CompositeConstruct:
+            return [node for arg in args for node in self._of(arg)]
+        if opcode == op.VectorShuffle:
+            both = first + self._of(args[1])
+            return [both[at if at < len(both) else 0] for at in inst.literals]
+        if opcode == op.VectorExtractDynamic:
+            return [self._add(CHOICE, inst, [self._read(node, 0) for node in first])]
+        if opcode == op.VectorInsertDynamic:
+            return [
+                self._add(CHOICE, inst, [self._read(node, 0), self._edge(inst, 1, 0)])
+                for node in first
+            ]
+        if len(first) == inst.type.lanes:
+            return first
+        # A double and its two words.
+        whole = self._add(CHOICE, inst, [self._read(node, 0) for node in first])
+        whole.is_shared = True
+        return [whole] * inst.type.lanes
+
+
+def is_float(type: Type) -> bool:
+    return type.scalar.op == op.TypeFloat
+
+
+def _constant_facts(constant: Inst) -> int:
+    """Of any of its scalars. An integer may become a float by its bits or by its value."""
+    facts = CONSTANT
+    pending = [constant]
+    while pending:
+        part = pending.pop()
+        bits, width = known_bits(part), part.type.scalar.width
+        if bits is None and part.op == op.ConstantComposite:
+            pending.extend(part.args)
+        elif bits is None or width not in _EXPONENTS:
+            facts |= ANY_CONSTANT
+        elif bits & ~(1 << width - 1) == 0:
+            facts |= ZERO
+        elif bits & _EXPONENTS[width] == _EXPONENTS[width]:
+            facts |= NOT_FINITE
+    return facts

@@ -1,0 +1,109 @@
+"""A shader's floats are the driver's to rewrite, but for those that it calls precise."""
+
+from __future__ import annotations
+
+from spirula.grammar import glsl_std, op
+from spirula.grammar.enums import Decoration, ExecutionMode, FPFastMathMode
+from spirula.ir.constants import known_bits
+from spirula.ir.module import Function, Module
+from spirula.ir.values import Inst, Type, decoration_value
+from spirula.passes.floats.algebra import is_float
+from spirula.passes.floats.fast_math import RELAXED, REORDERING, permits
+from spirula.passes.floats.guards import Guards
+from spirula.passes.logical.builtins.fused import fma
+from spirula.passes.logical.formulas import Formulas, Number
+from spirula.passes.logical.half_bits import float_to_half, half_to_float
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_ANY_REWRITE: Final = RELAXED | REORDERING
+
+
+def is_precise(inst: Inst) -> bool:
+    return inst.decorations is not None and inst.decoration(Decoration.NoContraction) is not None
+
+
+def isolate(guards: Guards, inst: Inst) -> None:
+    """Leave a driver nothing to see of an operation but itself."""
+    for position, arg in enumerate(inst.args):
+        if is_float(arg.type) and (position or arg not in guards.results):
+            guards.add(inst, position, min(position, 1))
+    if is_float(inst.type):
+        guards.results.add(inst)
+
+
+def guard_precise(module: Module, is_relaxed: bool) -> None:
+    """With `is_relaxed`, only the conversions with a rounding mode keep their meaning."""
+    strict = _strict_types(module)
+    build, guards = Formulas(module), Guards(module)
+    for function in list(module.functions):
+        has_precise = _mark(function, strict) and not is_relaxed
+        _expand(build, function, has_precise)
+    for function in [] if is_relaxed else module.functions:
+        for inst in function.instructions():
+            if is_precise(inst):
+                isolate(guards, inst)
+    guards.insert()
+
+
+def _strict_types(module: Module) -> set[Type]:
+    """The floats that execution modes keep from some rewrite."""
+    types = set()
+    for entry in module.entry_points:
+        for mode in entry.modes:
+            if mode.kind == ExecutionMode.SignedZeroInfNanPreserve:
+                types.add(module.types.floating(mode.literals[0]))
+            elif mode.kind == ExecutionMode.FPFastMathDefault:
+                flags = known_bits(mode.args[1]) or 0
+                if flags & _ANY_REWRITE != _ANY_REWRITE and not flags & FPFastMathMode.Fast:
+                    types.add(mode.args[0].type)
+    return types
+
+
+def _mark(function: Function, strict: set[Type]) -> bool:
+    """Say in one way what is precise, and return whether anything is."""
+    found = False
+    for inst in function.instructions():
+        if _computes(inst) and not is_precise(inst):
+            if inst.decoration(Decoration.FPFastMathMode) is not None:
+                is_strict = not permits(inst, _ANY_REWRITE)
+            else:
+                is_strict = inst.args[0].type.scalar in strict
+            if is_strict:
+                inst.decorate(Decoration.NoContraction)
+        found = found or is_precise(inst)
+    return found
+
+
+def _computes(inst: Inst) -> bool:
+    opcode = inst.op
+    return (
+        op.FConvert <= opcode <= op.Dot
+        or op.FOrdEqual <= opcode <= op.FUnordGreaterThanEqual
+        or opcode == glsl_std.Fma
+    ) and is_float(inst.args[0].type)
+
+
+def _expand(build: Formulas, function: Function, fuses: bool) -> None:
+    """glslang does not mark an `fma`, so any beside precise code is taken to be precise."""
+    for block in function.blocks:
+        build.out = []
+        for inst in block.body:
+            build.replacing(inst)
+            mode = decoration_value(inst.decorations, Decoration.FPRoundingMode)
+            is_fused = inst.op == op.FmaKHR or (inst.op == glsl_std.Fma and fuses)
+            if is_fused and inst.type.scalar.width == 32:
+                inst.forward = build.call("fma", fma, [Number(build, x) for x in inst.args]).inst
+            elif inst.op == op.FConvert and mode >= 0 and inst.type.scalar.width == 16:
+                inst.forward = _to_half(Number(build, inst.args[0]), mode)
+            else:
+                build.out.append(inst)
+        block.body = build.out
+    function.follow_forwards()
+
+
+def _to_half(x: Number, mode: int) -> Inst:
+    """The last conversion is exact, so it does not matter how the device rounds."""
+    return half_to_float(float_to_half(x, mode)).resize(16).inst
