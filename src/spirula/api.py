@@ -8,7 +8,7 @@ from spirula.errors import Diagnostic, Error
 from spirula.limits import read_file
 from spirula.options import PICTURE_FORMATS, TARGETS, make_options, names, require_one_of
 from spirula.result import Request, Result
-from spirula.turns import take_turn
+from spirula.turns import take_turn, turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,7 +115,8 @@ def check(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> lis
 
     With `lcssa`, each value that leaves its loop unclosed is a fault too.
     """
-    from spirula.routes.check import check
+    with turn:
+        from spirula.routes.check import check
 
     name, data = _content(source)
     return take_turn(lambda: check(name, data, bool(lcssa)))
@@ -126,7 +127,8 @@ def repair(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> Re
 
     With `lcssa`, the loops are closed too.
     """
-    from spirula.routes.repair import repair
+    with turn:
+        from spirula.routes.repair import repair
 
     name, data = _content(source)
     return Result(*take_turn(lambda: repair(name, data, bool(lcssa))))
@@ -150,7 +152,8 @@ def view(
     """
     require_one_of(PICTURE_FORMATS, format, "format")
     require_one_of(TARGETS, to, "target")
-    from spirula.routes.view import view
+    with turn:
+        from spirula.routes.view import view
 
     name, data = _content(source)
     return take_turn(lambda: view(name, data, format, function, to or "", bool(lcssa)))
@@ -166,7 +169,8 @@ def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
     for name, convert in plain.items():
         if settings.get(name) is not None:
             settings[name] = convert(settings[name])
-    make_options(**settings)
+    with turn:  # It may import.
+        make_options(**settings)
     return settings
 
 
@@ -188,7 +192,8 @@ def _outcomes_in_order(
     requests: Iterator[Request | Failure], executor: Executor, window: int
 ) -> Iterator[Outcome]:
     """`Executor.map` would submit every request at once."""
-    from collections import deque
+    with turn:
+        from collections import deque
 
     pending: deque[Future[Outcome]] = deque()
     try:

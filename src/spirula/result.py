@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.errors import Diagnostic, Unsupported
 from spirula.options import make_options
-from spirula.turns import take_turn
+from spirula.turns import take_turn, turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,9 +21,10 @@ class Request:
         self.settings = settings
 
     def result(self, as_text: bool = False) -> Result:
-        from spirula.routes.dispatch import run_route
+        with turn:
+            from spirula.routes.dispatch import run_route
 
-        options = make_options(**self.settings)
+            options = make_options(**self.settings)
         options.as_text = as_text
         outcome = take_turn(lambda: run_route(self.name, self.data, self.target, options))
         return Result(*outcome, self if self.target == "llvm" else None)
@@ -62,7 +63,8 @@ class Result:
             if self._request is not None:
                 self._text = self._request.result(as_text=True).text
             else:
-                from spirula.spirv.disassembler import disassemble
+                with turn:
+                    from spirula.spirv.disassembler import disassemble
 
                 self._text = take_turn(lambda: disassemble(self.data))
         return self._text
@@ -83,9 +85,10 @@ class Result:
 
     def _repr_html_(self) -> str:
         """What a notebook shows: the picture of a SPIR-V module, or else the text."""
-        from html import escape
+        with turn:
+            from html import escape
 
-        from spirula.routes.view import view
+            from spirula.routes.view import view
 
         if isinstance(self._output, bytes) and self._request is None:
             try:
