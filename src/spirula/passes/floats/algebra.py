@@ -6,6 +6,8 @@ one. A node knows the operand by which each of its inputs arrives, which is wher
 
 from __future__ import annotations
 
+from spirula.analysis.dominators import Dominators
+from spirula.analysis.loops import Loops
 from spirula.analysis.order import DepthFirst, Flow
 from spirula.analysis.usage import root_of
 from spirula.grammar import glsl_std, op
@@ -32,10 +34,11 @@ CONVERSION: Final = 7
 COMPARISON: Final = 8
 LOOP: Final = 9  # A phi with a back edge, whose inputs from there are its `carried` ones.
 CALL: Final = 10
-STORE: Final = 11  # Its input goes where this graph does not follow it closely.
+# Its second input is the store before it. It has `carried` if a load before it may see it.
+STORE: Final = 11
 LOAD: Final = 12
 
-# What a driver may know of a node.
+# What a driver may know of a node: that it is an ordinary constant, or a special one.
 CONSTANT: Final = 1
 ZERO: Final = 2
 NOT_FINITE: Final = 4
@@ -79,6 +82,7 @@ class Node:
         self.terms = 0
         self.factors = 0
         self.cancelled = 0
+        self.shows_seed = False
 
 
 class Edge:
@@ -106,10 +110,11 @@ class Algebra:
         self._operations: dict[tuple[object, ...], Inst] = {}
         # Integers and bools that may be constants once loops are unrolled and calls inlined.
         self._foldable: set[Inst] = set() if is_entry else set(function.parameters)
-        # The last store to each place, and the stores to a place that was never loaded so far.
+        # The last store to each place, and a node for each place that is loaded from.
         self._stored: dict[Inst, list[Node]] = {}
-        self._stores: list[tuple[Inst, list[Node]]] = []
         self._loaded: dict[Inst, Node] = {}
+        # The stores since the last barrier to shared places that nothing has loaded from.
+        self._unread_shared: dict[Inst, list[Node]] = {}
         for position, parameter in enumerate(function.parameters):
             for node in self._of(parameter) if is_float(parameter.type) else []:
                 node.is_shared = True
@@ -117,11 +122,9 @@ class Algebra:
         self._build(function)
 
     def _build(self, function: Function) -> None:
-        postorder = DepthFirst(Flow(function.blocks).successors, 0).postorder
         seen: set[Block] = set()
         loops: list[tuple[Phi, list[int]]] = []
-        for index in reversed(postorder):
-            block = function.blocks[index]
+        for block in _in_order(function.blocks):
             self._block_start = len(self.nodes)
             for phi in block.phis:
                 later = [at for at, source in enumerate(phi.sources) if source not in seen]
@@ -136,9 +139,6 @@ class Algebra:
         for phi, later in loops:
             for lane, node in enumerate(self._lanes[phi]):
                 node.carried = [self._edge(phi, at, lane) for at in later]
-        for place, stores in self._stores:
-            for store in stores if place not in self._loaded else []:
-                store.is_relaxed = True
 
     def _phi(self, phi: Phi, block: Block, later: list[int]) -> None:
         skipped = set(later)
@@ -163,6 +163,8 @@ class Algebra:
             lanes = self._call(inst)
         elif opcode == op.Store:
             self._store(inst)
+        elif opcode == op.ControlBarrier:
+            self._unread_shared = {}
         elif opcode == op.Load:
             lanes = self._load(inst)
         elif opcode == op.Select and (is_float(inst.type) or self._holds_floats(inst, [1, 2])):
@@ -174,6 +176,8 @@ class Algebra:
             self._note_count(args[1], args[0])
         if lanes is not None:
             self._lanes[inst] = lanes
+        elif is_float(inst.type):
+            self._of(inst)
 
     def _number(self, inst: Inst) -> None:
         args = inst.args
@@ -277,8 +281,17 @@ class Algebra:
         value = inst.args[1]
         if is_float(value.type) or (value.type.scalar.width and value in self._lanes):
             place = self._place(inst.args[0])
-            self._stored[place] = self._lanewise(STORE, inst, [1])
-            self._stores.append((place, self._stored[place]))
+            stores = self._lanewise(STORE, inst, [1])
+            if place.op == op.Variable:
+                for store, earlier in zip(stores, self._stored.get(place, []), strict=False):
+                    store.inputs.append(Edge(earlier, -1))
+                for store in stores if place in self._loaded else []:
+                    store.carried = [Edge(self._loaded[place], -1)]
+            elif place not in self._loaded:
+                self._unread_shared.setdefault(place, []).extend(stores)
+                for store in stores:
+                    store.is_relaxed = True
+            self._stored[place] = stores
 
     def _load(self, inst: Inst) -> list[Node] | None:
         place = self._place(inst.args[0])
@@ -289,6 +302,8 @@ class Algebra:
             self._loaded[place] = self._add(LEAF, place, [])
             self._loaded[place].is_shared = place.op == op.Variable
             self._loaded[place].facts = _constant_facts(place.args[0]) if is_table else 0
+        for store in self._unread_shared.pop(place, []):
+            store.is_relaxed = False
         if place.op != op.Variable and place not in self._stored:
             return None
         stored = self._stored.get(place, [])
@@ -341,13 +356,25 @@ class Algebra:
         return [whole] * inst.type.lanes
 
 
+def _in_order(blocks: list[Block]) -> list[Block]:
+    """A reverse postorder that has the body of each loop before what follows the loop."""
+    flow = Flow(blocks)
+    loops = Loops(flow.predecessors, Dominators(flow.successors, flow.predecessors))
+    successors = []
+    for index, targets in enumerate(flow.successors):
+        loop = loops.innermost[index]
+        inside = [target for target in targets if loop >= 0 and loops.contains(loop, target)]
+        successors.append([*sorted(set(targets) - set(inside)), *inside])
+    return [blocks[index] for index in reversed(DepthFirst(successors, 0).postorder)]
+
+
 def is_float(type: Type) -> bool:
     return type.scalar.op == op.TypeFloat
 
 
 def _constant_facts(constant: Inst) -> int:
     """Of any of its scalars. An integer may become a float by its bits or by its value."""
-    facts = CONSTANT
+    facts = 0
     pending = [constant]
     while pending:
         part = pending.pop()
@@ -360,4 +387,6 @@ def _constant_facts(constant: Inst) -> int:
             facts |= ZERO
         elif bits & _EXPONENTS[width] == _EXPONENTS[width]:
             facts |= NOT_FINITE
+        else:
+            facts |= CONSTANT
     return facts

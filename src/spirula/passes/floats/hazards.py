@@ -60,15 +60,15 @@ _SEED: Final = 1 << 12  # the zero that a sum starts from, in a loop that cannot
 _SPECIAL: Final = ZERO | NOT_FINITE | UNTRACKED | _SEED
 _COMPUTED: Final = _ADDED | _MULTIPLIED | _DIVIDED | _CONVERTED
 # What must not reach code that is analysed apart from it.
-_TELLING: Final = ANY_CONSTANT | _SPECIAL | _OFFSET | _SCALED | _EXACT | _DIVIDED | _CONVERTED
+_TELLING: Final = CONSTANT | _SPECIAL | _OFFSET | _EXACT | _MULTIPLIED | _DIVIDED | _CONVERTED
 # For each kind of node, the facts for which an operand gets a guard; and further ones for which it
 # does if another operand is a constant.
 _HAZARDS: Final = {
     NEGATION: (_ADDED, 0),  # -(a + b) is not -a - b, where that is zero.
     FOLLOWER: (NOT_FINITE | UNTRACKED, _OFFSET | _SCALED),
-    SUM: (_SPECIAL | _EXACT | _OFFSET, CONSTANT),
-    PRODUCT: (_SPECIAL | _EXACT | _SCALED | _DIVIDED, CONSTANT | _OFFSET | _HAS_SCALED),
-    QUOTIENT: (_SPECIAL | _EXACT | _SCALED | _DIVIDED, CONSTANT | _OFFSET | _MULTIPLIED),
+    SUM: (_SPECIAL | _EXACT | _OFFSET, _ADDED),
+    PRODUCT: (_SPECIAL | _EXACT | _MULTIPLIED | _DIVIDED, _OFFSET | _HAS_SCALED),
+    QUOTIENT: (_SPECIAL | _EXACT | _MULTIPLIED | _DIVIDED, _OFFSET),
     CONVERSION: (_CONVERTED, 0),
     COMPARISON: (NOT_FINITE | UNTRACKED | _EXACT, _OFFSET | _SCALED),
 }
@@ -100,6 +100,7 @@ class _Hazards:
         self._guards = guards
         self._callees = callees
         self._dealt = 0
+        self._cancelled: set[int] = set()
         # The bits that were dealt before each node.
         self._earlier: list[int] = []
         # What callers are to know: facts of the result, and the parameters that it is made of.
@@ -117,7 +118,7 @@ class _Hazards:
         self._guard_back_edges()
         reached = 0
         for node in algebra.results:
-            self.result_facts |= node.facts
+            self.result_facts |= node.facts & ~_SEED
             reached |= node.terms | node.factors
         self.result_parameters = {
             at for node, at in algebra.parameters.items() if node.bit & reached
@@ -129,29 +130,40 @@ class _Hazards:
             return
         if kind == LOAD:
             place = node.inputs[0].node
-            node.facts = place.facts | _ADDED
+            node.facts = place.facts
             node.factors = place.bit
             for edge in node.inputs[1:]:
                 node.terms |= edge.node.terms
+                node.facts |= edge.node.facts
         elif kind == CALL:
             self._call(node)
         elif kind == LOOP:
             self._enter_loop(node)
         elif kind == STORE:
-            self._guard_if(node, node.inputs[0], 0 if node.is_relaxed else _TELLING)
-            node.terms |= node.inputs[0].node.terms
+            self._store(node)
         else:
             self._operation(node)
+
+    def _store(self, node: Node) -> None:
+        value = node.inputs[0]
+        if not node.is_relaxed:
+            self._guard_if(node, value, _TELLING)
+        if node.carried and value.node.terms:
+            self._guard(node, value, _own_variant(0))
+        for edge in node.inputs:
+            node.terms |= edge.node.terms
+            node.facts |= edge.node.facts & (CONSTANT | _ADDED)
 
     def _operation(self, node: Node) -> None:
         kind, inputs = node.kind, node.inputs
         if kind != CHOICE and not node.is_relaxed:
             self._guard_operands(node)
-        some, every = 0, -1
+        some, every = 0, True
         for edge in inputs:
             source = edge.node
-            facts = 0 if self._guards.has(node.inst, edge.position) else source.facts
-            some, every = some | facts, every & facts
+            # A hidden constant is still the same for all invocations, by which drivers sort terms.
+            facts = source.facts & (CONSTANT if self._guards.has(node.inst, edge.position) else -1)
+            some, every = some | facts, every and facts & ANY_CONSTANT != 0
             if kind != PRODUCT and kind != QUOTIENT:
                 node.terms |= source.terms
                 node.factors |= source.factors
@@ -166,13 +178,13 @@ class _Hazards:
         for edge in inputs:
             others = 0
             for other in inputs:
-                if other is not edge and not self._guards.has(node.inst, other.position):
+                if other is not edge:
                     others |= other.node.facts
             hazards = always | (beside_constant if others & CONSTANT else 0)
             if node.kind == COMPARISON and others & ZERO:
                 hazards |= _COMPUTED & ~_CONVERTED  # a - b >= 0 is not a >= b, for infinities.
             elif node.kind == QUOTIENT and edge.position == 1:
-                hazards |= CONSTANT | _MULTIPLIED  # x / c is not x * (1 / c).
+                hazards |= CONSTANT  # x / c is not x * (1 / c).
             elif node.kind == SUM and self._starts_plain_sum(node, edge.node):
                 hazards &= ~_SEED
             self._guard_if(node, edge, hazards)
@@ -192,8 +204,10 @@ class _Hazards:
         return all(edge.node is seed or edge.node.order >= seed.order for edge in node.inputs)
 
     def _guard_if(self, node: Node, edge: Edge, facts: int) -> None:
-        if edge.node.facts & facts:
+        if edge.node.facts & facts & ~_SEED:
             self._guard(node, edge, 0)
+        elif edge.node.facts & facts:
+            edge.node.shows_seed = True
 
     def _guard(self, node: Node, edge: Edge, variant: int) -> None:
         if edge.position >= 0:
@@ -214,9 +228,12 @@ class _Hazards:
                 self._guard(node, edge, _own_variant(edge.position))
             else:
                 self._guard_if(node, edge, _TELLING)
+            if edge.node.facts & CONSTANT:
+                callee.cancel_parameters({edge.position - 1})
+                node.facts |= _EXACT | CONSTANT
             if edge.position - 1 in callee.result_parameters:
                 node.terms |= reached
-        node.facts = callee.result_facts | _ADDED
+        node.facts |= callee.result_facts | _ADDED
 
     def _enter_loop(self, node: Node) -> None:
         node.facts = _ADDED
@@ -224,12 +241,13 @@ class _Hazards:
         for edge in node.inputs:
             facts = edge.node.facts
             node.terms |= edge.node.terms
-            if facts & CONSTANT and not is_counted:
+            if facts & ANY_CONSTANT and not is_counted:
                 node.facts |= _SEED if facts & _SPECIAL else 0
             elif facts & _SEED:
                 node.facts |= _SEED
             elif node.is_read:
                 self._guard_if(node, edge, _TELLING)
+                node.facts |= facts & CONSTANT
 
     def _guard_back_edges(self) -> None:
         """One turn of a loop is analysed, so it must leave nothing for the next to work on."""
@@ -267,13 +285,25 @@ class _Hazards:
             self._guard_if(phi, edge, _TELLING & ~_SEED)
 
     def keep_order(self) -> None:
-        """Guard each step from a shared node to where it cancels, since its rounding will show."""
+        """Guard each step from a shared node to where it cancels, since its rounding will show.
+
+        A seed that shows is hidden once, before its loop.
+        """
+        bits = 0
+        for parameter, position in self._algebra.parameters.items():
+            bits |= parameter.bit if position in self._cancelled else 0
+        for node in self._algebra.results:
+            node.cancelled |= bits
         for node in reversed(self._algebra.nodes):
+            for edge in node.inputs if node.shows_seed else []:
+                self._guard_if(node, edge, _SPECIAL if node.kind == LOOP else _SEED)
             cancelled = node.cancelled
             if not cancelled or node.is_relaxed:
                 continue
             if node.kind == CALL and node.inst.args[0] in self._callees:
-                self._callees[node.inst.args[0]].cancel_parameters()
+                self._callees[node.inst.args[0]].cancel_parameters(
+                    {e.position - 1 for e in node.inputs if e.node.terms & cancelled}
+                )
             for edge in node.inputs + node.carried:
                 source = edge.node
                 if SUM <= node.kind <= QUOTIENT or node.kind == CALL or node.kind == LOOP:
@@ -281,12 +311,9 @@ class _Hazards:
                 if not source.bit & cancelled:
                     source.cancelled |= (source.terms | source.factors) & cancelled
 
-    def cancel_parameters(self) -> None:
-        bits = 0
-        for parameter in self._algebra.parameters:
-            bits |= parameter.bit
-        for node in self._algebra.results:
-            node.cancelled |= bits
+    def cancel_parameters(self, positions: set[int]) -> None:
+        """Keep the order of all that lies between these parameters and the result."""
+        self._cancelled |= positions
 
 
 def _shared_by(edges: list[Edge]) -> int:
@@ -307,13 +334,13 @@ def _own_variant(number: int) -> int:
     return 2 + number % 30
 
 
-def _facts_of(kind: int, some: int, every: int) -> int:
-    """From the facts that some operand has, and that every operand has."""
+def _facts_of(kind: int, some: int, every: bool) -> int:
+    """From the facts that some operand has, and whether every one may be a constant."""
     if kind in (CHOICE, NEGATION):
         return some
     if kind == COMPARISON:
         return 0
-    folded = ANY_CONSTANT if every & CONSTANT else 0
+    folded = ANY_CONSTANT if every else 0
     if kind == FOLLOWER:
         return folded | some & ~(ANY_CONSTANT | _SPECIAL)
     if kind == CONVERSION:
