@@ -20,7 +20,6 @@ FLOAT_ROWS = [row for row in ARITHMETIC + RELATIONAL if row.kind == "f"]
 GEOMETRIC = ("dot", "cross", "length", "distance", "normalize")
 # The size of the largest term, for the rule "sum".
 TERMS = {
-    "fma": lambda x, y, z: x * y + z,
     "mad": lambda x, y, z: x * y + z,
     "mix": lambda x, y, z: x + (x + y) * z,
     "dot": lambda x, y, z: x * y + y * z + z * x,

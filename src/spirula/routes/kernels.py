@@ -91,7 +91,9 @@ def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interf
     if options.target == "wgsl":
         from spirula.passes.shader.atomics import retype_atomics
         from spirula.passes.shader.stage_io import lower_stage_io
+        from spirula.passes.shader.tables import fit_tables
 
+        fit_tables(module)
         lower_stage_io(module, interface.resources, Usage(module), False)
         retype_atomics(module)
     structurize(module)
@@ -120,5 +122,5 @@ def _write_vulkan(interface: Interface) -> tuple[bytes, dict[str, object]]:
     module.version = options.max_version = min(options.max_version, _VULKAN_1_1)
     options.extensions.add("SPV_KHR_storage_buffer_storage_class")
     data = write_binary(module, options, refuses_excess=True)
-    reflection.update({"features": device_features(data), "languageFeatures": []})
+    reflection.update({"features": device_features(data, module), "languageFeatures": []})
     return data, reflection

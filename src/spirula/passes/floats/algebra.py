@@ -105,6 +105,7 @@ class Algebra:
         self.headers: dict[Inst, Block] = {}
         self._lanes: dict[Inst, list[Node]] = {}
         self._block_start = 0
+        self._is_in_loop = False
         # Value numbering: the first instruction with the same operation on the same operands.
         self._firsts: dict[Inst, Inst] = {}
         self._operations: dict[tuple[object, ...], Inst] = {}
@@ -124,7 +125,11 @@ class Algebra:
     def _build(self, function: Function) -> None:
         seen: set[Block] = set()
         loops: list[tuple[Phi, list[int]]] = []
-        for block in _in_order(function.blocks):
+        flow = Flow(function.blocks)
+        nest = Loops(flow.predecessors, Dominators(flow.successors, flow.predecessors))
+        for index in _in_order(flow, nest):
+            block = function.blocks[index]
+            self._is_in_loop = nest.innermost[index] >= 0
             self._block_start = len(self.nodes)
             for phi in block.phis:
                 later = [at for at, source in enumerate(phi.sources) if source not in seen]
@@ -201,7 +206,9 @@ class Algebra:
         if counter.op == op.IAdd or counter.op == op.ISub:
             counter = counter.args[0]
         if counter in self.headers and self._is_foldable(counter) and self._is_foldable(limit):
-            self.counted.add(self.headers[counter])
+            last = counter.args[-1].args + counter.args[0].args
+            if counter in last and any(is_constant(step) for step in last):
+                self.counted.add(self.headers[counter])
 
     def _holds_floats(self, inst: Inst, positions: list[int]) -> bool:
         """Whether integers that it chooses from are the bits of floats."""
@@ -242,6 +249,8 @@ class Algebra:
         if value.op == op.ConstantComposite and value.type.op == op.TypeVector:
             return self._of(value.args[lane])[0]
         node = self._add(LEAF, value, [])
+        if value.op == op.Undef:
+            return node
         if is_constant(value):
             node.facts = _constant_facts(value)
         elif value in self._foldable and not is_float(value.type):
@@ -287,7 +296,7 @@ class Algebra:
                     store.inputs.append(Edge(earlier, -1))
                 for store in stores if place in self._loaded else []:
                     store.carried = [Edge(self._loaded[place], -1)]
-            elif place not in self._loaded:
+            elif not (self._is_in_loop and place in self._loaded):
                 self._unread_shared.setdefault(place, []).extend(stores)
                 for store in stores:
                     store.is_relaxed = True
@@ -340,7 +349,9 @@ class Algebra:
             return [node for arg in args for node in self._of(arg)]
         if opcode == op.VectorShuffle:
             both = first + self._of(args[1])
-            return [both[at if at < len(both) else 0] for at in inst.literals]
+            return [
+                both[at] if at < len(both) else self._add(LEAF, inst, []) for at in inst.literals
+            ]
         if opcode == op.VectorExtractDynamic:
             return [self._add(CHOICE, inst, [self._read(node, 0) for node in first])]
         if opcode == op.VectorInsertDynamic:
@@ -356,16 +367,14 @@ class Algebra:
         return [whole] * inst.type.lanes
 
 
-def _in_order(blocks: list[Block]) -> list[Block]:
+def _in_order(flow: Flow, loops: Loops) -> list[int]:
     """A reverse postorder that has the body of each loop before what follows the loop."""
-    flow = Flow(blocks)
-    loops = Loops(flow.predecessors, Dominators(flow.successors, flow.predecessors))
     successors = []
     for index, targets in enumerate(flow.successors):
         loop = loops.innermost[index]
         inside = [target for target in targets if loop >= 0 and loops.contains(loop, target)]
         successors.append([*sorted(set(targets) - set(inside)), *inside])
-    return [blocks[index] for index in reversed(DepthFirst(successors, 0).postorder)]
+    return DepthFirst(successors, 0).postorder[::-1]
 
 
 def is_float(type: Type) -> bool:

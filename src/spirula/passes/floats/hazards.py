@@ -111,7 +111,7 @@ class _Hazards:
         algebra = self._algebra
         for node in algebra.nodes:
             self._earlier.append(self._dealt)
-            if node.is_shared or node.kind == LOOP:
+            if (node.is_shared and node.facts != ZERO) or node.kind == LOOP:
                 node.bit = node.terms = 1 << self._dealt % _BITS
                 self._dealt += 1
             self._visit(node)
@@ -204,6 +204,8 @@ class _Hazards:
         return all(edge.node is seed or edge.node.order >= seed.order for edge in node.inputs)
 
     def _guard_if(self, node: Node, edge: Edge, facts: int) -> None:
+        if node.kind >= LOOP and edge.node.is_relaxed:
+            return
         if edge.node.facts & facts & ~_SEED:
             self._guard(node, edge, 0)
         elif edge.node.facts & facts:

@@ -23,12 +23,11 @@ _LEAST_EXPONENT: Final = -(1 << 16)
 
 def fma(x: Number, y: Number, z: Number) -> Number:
     """The device's own if that proves to be fused, and else by integers."""
-    step = 2.0 ** -FRACTION_BITS[x.width]
-    # The product is 1 - step**2, which rounds to 1. A half's square of that would be subnormal.
-    scale = 2.0**12
-    probe = _native(x.like((1 + step) * scale), x.like(1 - step), x.like(-scale))
     native = _native(x, y, z)
-    x.build.return_if(probe < 0, native)
+    if x.width > 16:  # Devices compute halves as floats, which passes the probe and rounds twice.
+        step = 2.0 ** -FRACTION_BITS[x.width]
+        # The product is 1 - step**2, which rounds to 1.
+        x.build.return_if(_native(x.like(1 + step), x.like(1 - step), x.like(-1)) < 0, native)
     are_finite = is_finite(x) & is_finite(y)
     has_zero = magnitude_bits(x).equals(0) | magnitude_bits(y).equals(0)
     x.build.return_if(~are_finite | has_zero, native)
