@@ -18,7 +18,6 @@ BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
 LOSSES: Final = {
     "aliased-buffers": ("wgsl",),
     "cycle-counter": ("opencl", "vulkan", "wgsl"),
-    "debug-printf": ("wgsl",),
     "divergent-barrier": ("wgsl",),
     "early-tests": ("wgsl",),
     "fast-math": ("vulkan", "wgsl"),
@@ -32,7 +31,6 @@ LOSSES: Final = {
     "subnormals": ("vulkan", "wgsl"),
     "transform-feedback": ("wgsl",),
     "trap": ("opencl",),
-    "unfiltered": ("wgsl",),
 }
 DEBUG_FORMATS: Final = ("opencl", "nonsemantic")
 PICTURE_FORMATS: Final = ("html", "svg", "dot")

@@ -106,8 +106,8 @@ def _write_wgsl(interface: Interface) -> tuple[str, dict[str, object]]:
     if make_barriers_uniform(interface.module):
         interface.adaptations.add("barrier-made-uniform", {})
     reflection = reflect_kernels(interface)
-    text = write_wgsl(interface.module)
-    return text, reflection.finish(text)
+    text = write_wgsl(interface.module, reflection.needs)
+    return text, reflection.for_webgpu()
 
 
 def _write_vulkan(interface: Interface) -> tuple[bytes, dict[str, object]]:
@@ -116,11 +116,11 @@ def _write_vulkan(interface: Interface) -> tuple[bytes, dict[str, object]]:
 
     module, options = interface.module, interface.options
     share_workgroup_size(interface)
-    reflection = reflect_kernels(interface).finish("")
+    reflection = reflect_kernels(interface).for_vulkan()
     adapt_to_vulkan(interface)
     flatten(module)
     module.version = options.max_version = min(options.max_version, _VULKAN_1_1)
     options.extensions.add("SPV_KHR_storage_buffer_storage_class")
     data = write_binary(module, options, refuses_excess=True)
-    reflection.update({"features": device_features(data, module), "languageFeatures": []})
+    reflection["features"] = device_features(data, module)
     return data, reflection

@@ -46,8 +46,8 @@ def translate(module: Module, options: Options) -> tuple[str, dict[str, object]]
     if make_barriers_uniform(module):
         adaptations.add("barrier-made-uniform", {})
     reflection = Reflection(module, resources, adaptations)
-    text = write_wgsl(module)
-    return text, reflection.finish(text)
+    text = write_wgsl(module, reflection.needs)
+    return text, reflection.for_webgpu()
 
 
 def _lower_interface(

@@ -9,10 +9,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+APPROXIMATE: Final = 1 << 19
 CONTRACTING: Final = FPFastMathMode.AllowContract
-# All that a driver does to an instruction without `NoContraction`.
 REORDERING: Final = FPFastMathMode.AllowContract | FPFastMathMode.AllowReassoc
-# All that it does to real numbers, which have no infinity, no NaN and one zero.
+# All that a driver does to real numbers, which have no infinity, no NaN and one zero.
 RELAXED: Final = (
     FPFastMathMode.NotNaN | FPFastMathMode.NotInf | FPFastMathMode.NSZ | FPFastMathMode.AllowReassoc
 )
@@ -21,3 +21,8 @@ RELAXED: Final = (
 def permits(inst: Inst, wanted: int) -> bool:
     mode = inst.flags | decoration_value(inst.decorations, Decoration.FPFastMathMode, 0)
     return mode & wanted == wanted or mode & FPFastMathMode.Fast != 0
+
+
+def may_reorder(inst: Inst) -> bool:
+    """Whether a driver may split, fuse and reorder it, as it does without `NoContraction`."""
+    return permits(inst, REORDERING) or permits(inst, RELAXED)

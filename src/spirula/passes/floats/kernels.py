@@ -6,7 +6,7 @@ from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import Decoration
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
-from spirula.passes.floats.fast_math import CONTRACTING, REORDERING, permits
+from spirula.passes.floats.fast_math import CONTRACTING, may_reorder, permits
 from spirula.passes.floats.guards import Guards
 from spirula.passes.floats.hazards import find_hazards
 from spirula.passes.floats.precise import is_precise, isolate
@@ -37,7 +37,7 @@ def forbid_reordering(module: Module) -> None:
     for function in module.functions:
         _fuse(function)
         for inst in function.instructions():
-            if inst.op in _ROUNDING and not permits(inst, REORDERING) and not is_precise(inst):
+            if inst.op in _ROUNDING and not may_reorder(inst) and not is_precise(inst):
                 inst.decorate(Decoration.NoContraction)
 
 
@@ -52,4 +52,4 @@ def _fuse(function: Function) -> None:
 
 
 def _only_fuses(inst: Inst) -> bool:
-    return permits(inst, CONTRACTING) and not permits(inst, REORDERING)
+    return permits(inst, CONTRACTING) and not may_reorder(inst)

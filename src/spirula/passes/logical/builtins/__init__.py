@@ -8,12 +8,11 @@ from __future__ import annotations
 
 from spirula.errors import Unsupported
 from spirula.grammar import op, opencl_std
-from spirula.grammar.enums import FPFastMathMode
 from spirula.ir.module import Module, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst
 from spirula.options import Options
-from spirula.passes.floats.fast_math import REORDERING, permits
+from spirula.passes.floats.fast_math import APPROXIMATE, may_reorder, permits
 from spirula.passes.floats.modes import check_rounding
 from spirula.passes.logical.builtins.conversions import convert, texels_as_floats
 from spirula.passes.logical.builtins.integers import extended
@@ -62,10 +61,10 @@ def _refuse_other_floats(module: Module) -> None:
 
 def _expand(build: Formulas, inst: Inst, is_relaxed: bool) -> Number | None:
     opcode: int = inst.op
-    if inst.flags & FPFastMathMode.Fast and inst.type.scalar.width < 64:
+    if permits(inst, APPROXIMATE) and inst.type.scalar.width < 64:
         opcode = RELAXED.get(opcode, opcode)
     if opcode == op.FmaKHR or opcode == opencl_std.fma:
-        opcode = opencl_std.mad if is_relaxed or permits(inst, REORDERING) else opencl_std.fma
+        opcode = opencl_std.mad if is_relaxed or may_reorder(inst) else opencl_std.fma
     if inst.decorations is not None and not op.ConvertFToU <= opcode <= op.SatConvertUToS:
         check_rounding(build.module, inst)
     row = ROWS.get(opcode)
