@@ -75,11 +75,38 @@ def test_a_sampler_argument_follows_its_override(index):
     compare(answer, expected(source, launch), 1e-5)
 
 
+def bordered(lanes):
+    return compiled(f"""kernel void k(read_only image2d_t image, global float *out) {{
+        *out = read_imagef(image, {flags(Sampler(addressing="clamp"))}, (int2)-1).{lanes};
+    }}""")
+
+
 @pytest.mark.parametrize("runtime", host.RUNTIMES)
-def test_without_its_override_the_bound_sampler_does_the_work(runtime):
-    source, launch = reading((3, 5), [("given", "unit")], [Sampler(True, "repeat", "linear")])
-    answer = host.execute(host.translate(compiled(source), runtime), launch, runtime, False)
-    compare(answer, expected(source, launch), 1e-2)
+@pytest.mark.parametrize(
+    ("options", "alpha"),
+    [
+        ({}, 0),
+        ({"spec": {3: 1}}, 1),
+        ({"image_formats": {0: "r32float"}}, 1),
+        ({"image_formats": {0: "rgba32float"}}, 0),
+    ],
+)
+def test_the_border_is_opaque_if_the_format_has_no_alpha(runtime, options, alpha):
+    arguments = [Image(np.full((2, 2, 4), 0.5, "f4")), Buffer(np.full(1, 7, "f4"))]
+    answer = host.run(bordered("w"), Launch("k", (1,), (1,), arguments), runtime, **options)
+    assert answer[1].tolist() == [alpha]
+
+
+@pytest.mark.parametrize(("lanes", "is_asked"), [("w", True), ("x", False)])
+def test_the_host_is_asked_only_for_an_alpha_that_is_used(lanes, is_asked):
+    (entry,) = host.translate(bordered(lanes), "dawn").reflection["entryPoints"]
+    assert ("borderAlphaOverride" in entry["arguments"][0]) == is_asked
+
+
+def test_an_image_that_a_sampler_argument_reads_need_not_be_filterable():
+    source, _ = reading((3, 5), [("given", "unit")], [Sampler()])
+    binding = host.translate(compiled(source), "dawn").reflection["bindings"][0]
+    assert binding["layout"]["texture"]["sampleType"] == "unfilterable-float"
 
 
 @pytest.mark.parametrize("runtime", host.RUNTIMES)
@@ -110,6 +137,10 @@ def test_the_format_of_a_written_image():
         webgpu.validate(result.text)
         assert "rgba8unorm" in result.text
         assert not result.warnings
+    unformatted = host.translate(text, "vulkan")
+    assert "Rgba" not in unformatted.text
+    assert unformatted.reflection["features"] == ["shaderStorageImageWriteWithoutFormat"]
+    assert not unformatted.warnings
     assert "Rgba8" in host.translate(text, "vulkan", image_formats={0: "rgba8unorm"}).text
     for formats, words in [({0: "r32uint"}, "cannot have"), ({1: "r32float"}, "no image")]:
         with pytest.raises(spirula.Unsupported, match=words):

@@ -12,6 +12,7 @@ from spirula.ir.images import (
     AS_STORAGE,
     DEPTH,
     DIM,
+    FORMAT,
     MULTISAMPLED,
     WITH_SAMPLER,
     is_handle,
@@ -20,9 +21,15 @@ from spirula.ir.images import (
 from spirula.ir.module import Function
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
-from spirula.passes.editing import Helper, new_variable
+from spirula.passes.editing import Helper, new_variable, retype
 from spirula.passes.logical.interface.kernels import IMAGE, SAMPLER, Argument, Interface, Kernel
-from spirula.passes.logical.interface.sampling import LINEAR, NEAREST, Sampling, fetch
+from spirula.passes.logical.interface.sampling import (
+    LINEAR,
+    NEAREST,
+    Sampling,
+    fetch,
+    may_have_border,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +37,7 @@ if TYPE_CHECKING:
 
 _ACCESSES: Final = (op.ImageSampleExplicitLod, op.ImageRead, op.ImageWrite)
 _SIZE_QUERIES: Final = (op.ImageQuerySize, op.ImageQuerySizeLod)
+_WIDEST: Final = ("rgba32float", "rgba32uint", "rgba32sint")
 
 
 def lower_images(interface: Interface) -> None:
@@ -37,9 +45,44 @@ def lower_images(interface: Interface) -> None:
     for kernel in interface.kernels:
         _Images(interface, kernel, unmatched).run()
     if unmatched:
-        message = f"--image-format names '{min(unmatched)}', which is no image that a kernel writes"
+        message = f"--image-format names '{min(unmatched)}', which is no image of a kernel"
         help = "give the argument's position, counted from 0"
         raise interface.module.source.unsupported(0, message, help)
+
+
+def drop_guessed_formats(interface: Interface) -> None:
+    """Vulkan would not notice an image of another format, and can do without being told one."""
+    module = interface.module
+    for kernel in interface.kernels:
+        for argument in kernel.arguments:
+            variable = argument.variable
+            if argument.kind == IMAGE and variable and not _format_keys(interface, argument):
+                image = variable.type.element
+                form = (*image.literals[:FORMAT], ImageFormat.Unknown, *image.literals[ACCESS:])
+                unformatted = module.types.get(op.TypeImage, image.members, form)
+                retype(module, variable, StorageClass.UniformConstant, unformatted)
+
+
+def _format_keys(interface: Interface, argument: Argument) -> list[str]:
+    """The names by which the caller has given an image's format."""
+    keys = (argument.source_name, str(argument.position))
+    return [key for key in keys if key in interface.options.image_formats]
+
+
+def _choice_of_format(argument: Argument) -> str:
+    return f"choose it with --image-format {argument.position}=FORMAT"
+
+
+def _with_alpha_in_use(function: Function) -> set[Inst]:
+    """The values of which the fourth lane may be looked at."""
+    found: set[Inst] = set()
+    for inst in function.instructions():
+        if inst.op == op.VectorShuffle:
+            starts = (0, inst.args[0].type.count)
+            found.update([inst.args[n] for n in (0, 1) if starts[n] + 3 in inst.literals])
+        elif inst.op != op.CompositeExtract or inst.literals[0] == 3:
+            found.update(inst.args)
+    return found
 
 
 class _Images(Builder):
@@ -53,8 +96,13 @@ class _Images(Builder):
             each.parameter: each for each in kernel.arguments if each.kind in (IMAGE, SAMPLER)
         }
         self._texels: dict[Argument, Type] = {}
+        # The first access to each image of integers that does not say their sign.
+        self._signless: dict[Argument, Inst] = {}
+        # The formats that the caller gave.
+        self._formats: dict[Argument, int] = {}
+        self._alpha_in_use: set[Inst] = set()
         self._variables: dict[Argument, Inst] = {}
-        self._readers: dict[tuple[Inst, Inst, Type], Function] = {}
+        self._readers: dict[tuple[Inst, Inst, Inst, Type], Function] = {}
 
     def run(self) -> None:
         if not self._arguments:
@@ -62,6 +110,7 @@ class _Images(Builder):
         for inst in self._function.instructions():
             if inst.op in _ACCESSES:
                 self._note_texel(inst)
+        self._alpha_in_use = _with_alpha_in_use(self._function)
         for argument in self._arguments.values():
             self._declare(argument)
         for block in self._function.blocks:
@@ -90,12 +139,11 @@ class _Images(Builder):
         scalar = (inst.args[2] if inst.op == op.ImageWrite else inst).type.scalar
         if scalar.op == op.TypeFloat:
             texel = self.types.f32
-        else:
+        elif mask & (ImageOperands.SignExtend | ImageOperands.ZeroExtend):
             texel = self.types.i32 if mask & ImageOperands.SignExtend else self.types.u32
-        is_unsaid = not mask & (ImageOperands.SignExtend | ImageOperands.ZeroExtend)
-        if texel is self.types.u32 and is_unsaid and argument not in self._texels:
-            message = f"the input does not say whether '{argument.name}' is signed: it is unsigned"
-            self.module.warn(inst, message, "translate from LLVM IR, or from SPIR-V 1.4 or later")
+        else:
+            self._signless.setdefault(argument, inst)
+            return
         if self._texels.setdefault(argument, texel) is not texel:
             message = f"the image '{argument.name}' is used with two types of texel"
             raise self.module.unsupported(inst, message, "pass one image for each type")
@@ -115,38 +163,53 @@ class _Images(Builder):
         if is_special or form[DIM] not in (Dim.Dim2D, Dim.Dim3D):
             message = f"the image '{argument.name}' is neither an image2d_t nor an image3d_t"
             raise self.module.unsupported(self._function, message, "use one of those, or a buffer")
-        texel = self._texels.get(argument, self.types.f32)
+        format = self._format(argument)
+        texel = self._texel_of(format)
         shape = (form[DIM], 0, 0, 0)
         access = form[ACCESS] if len(form) > ACCESS else AccessQualifier.ReadOnly
         if access == AccessQualifier.ReadOnly:
-            return self.types.get(
-                op.TypeImage, [texel], (*shape, WITH_SAMPLER, ImageFormat.Unknown)
-            )
-        format = self._format(argument, texel)
-        literals = (*shape, AS_STORAGE, format, access)
-        return self.types.get(op.TypeImage, [self._texel_of(format)], literals)
-
-    def _format(self, argument: Argument, texel: Type) -> int:
-        formats = self._interface.options.image_formats
-        keys = [key for key in (argument.source_name, str(argument.position)) if key in formats]
-        self._unmatched.difference_update(keys)
-        if keys:
-            name = formats[keys[0]]
-        else:
-            kind = "float" if texel.op == op.TypeFloat else "sint" if texel.signed else "uint"
-            name = f"rgba32{kind}"
+            literals = (*shape, WITH_SAMPLER, ImageFormat.Unknown)
+            return self.types.get(op.TypeImage, [texel], literals)
+        if argument not in self._formats and self._interface.options.target == "wgsl":
+            name = FORMATS[format][0]
             message = f"the written image '{argument.name}' must have the format {name}"
-            help = f"choose it with --image-format {argument.position}=FORMAT"
-            self.module.warn(self._function, message, help)
+            self.module.warn(self._function, message, _choice_of_format(argument))
+        return self.types.get(op.TypeImage, [texel], (*shape, AS_STORAGE, format, access))
+
+    def _format(self, argument: Argument) -> int:
+        """The one that the caller gave, or else the widest that has the kernel's texels."""
         fitting = {
-            row[0]: format
-            for format, row in FORMATS.items()
-            if self._texel_of(format) is texel or argument not in self._texels
+            row[0]: format for format, row in FORMATS.items() if self._fits(argument, format)
         }
+        if not fitting:
+            message = f"the image '{argument.name}' is used with two types of texel"
+            raise self.module.unsupported(self._function, message, "pass one image for each type")
+        keys = _format_keys(self._interface, argument)
+        self._unmatched.difference_update(keys)
+        if not keys:
+            if argument in self._signless and argument not in self._texels:
+                self._guess_sign(argument)
+            return next(fitting[name] for name in _WIDEST if name in fitting)
+        name = self._interface.options.image_formats[keys[0]]
         if name not in fitting:
             message = f"the image '{argument.name}' cannot have the format '{name}'"
             raise self.module.unsupported(self._function, message, f"use: {', '.join(fitting)}")
+        self._formats[argument] = fitting[name]
         return fitting[name]
+
+    def _fits(self, argument: Argument, format: int) -> bool:
+        texel = self._texel_of(format)
+        is_ruled_out = argument in self._signless and texel.op == op.TypeFloat
+        return self._texels.get(argument, texel) is texel and not is_ruled_out
+
+    def _guess_sign(self, argument: Argument) -> None:
+        """WebGPU refuses to bind an image of the other sign, and Vulkan does not."""
+        access, help = self._signless[argument], _choice_of_format(argument)
+        message = f"the input does not say whether '{argument.name}' is signed: it is unsigned"
+        if self._interface.options.target == "wgsl":
+            self.module.warn(access, message, help)
+        else:
+            self.module.lose(access, "image-format", message, help)
 
     def _texel_of(self, format: int) -> Type:
         name = FORMATS[format][0]
@@ -212,7 +275,6 @@ class _Images(Builder):
         """The function that reads this image through the operation's sampler."""
         pair = inst.args[0]
         handle = pair.args[1] if pair.op == op.SampledImage else pair
-        sampler: Inst | None = None
         if handle.op == op.ConstantSampler:
             addressing, is_normalized, is_linear = handle.literals
             bits = addressing << 1 | is_normalized | (LINEAR if is_linear else NEAREST)
@@ -221,14 +283,25 @@ class _Images(Builder):
         else:
             argument = self._argument(inst, handle)
             assert argument.override is not None
-            flags, sampler = argument.override, self._variables[argument]
-        key = (image, flags, at.type)
+            flags = argument.override
+        is_seen = may_have_border(flags) and inst in self._alpha_in_use
+        alpha = self._border_alpha(self._argument(inst, pair)) if is_seen else self.u32(0)
+        key = (image, flags, alpha, at.type)
         if key not in self._readers:
             texel = self.types.vector(image.type.element.element, 4)
             helper = Helper(self, f"read_{image.name}", texel)
             block = helper.begin()
             coordinate = helper.take(self.make(op.FunctionParameter, at.type, []), "at")
-            sampling = Sampling(helper.builder, image, flags, at.type.count)
-            helper.leave(block, sampling.read(coordinate, sampler))
+            sampling = Sampling(helper.builder, image, flags, alpha, at.type.count)
+            helper.leave(block, sampling.read(coordinate))
             self._readers[key] = helper.function
         return self._readers[key]
+
+    def _border_alpha(self, image: Argument) -> Inst:
+        """It is 1 if the format has no alpha, which a shader cannot tell from an opaque image."""
+        if image in self._formats:
+            has_alpha = FORMATS[self._formats[image]][0].startswith(("rgba", "rgb10a"))
+            return self.u32(0 if has_alpha else 1)
+        if image.border_alpha is None:
+            image.border_alpha = self._interface.add_override(f"{image.name}_border_alpha", 0)
+        return image.border_alpha

@@ -10,7 +10,7 @@ from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import ImageOperands, SamplerAddressingMode
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,44 +30,54 @@ def fetch(builder: Builder, image: Inst, position: Inst) -> Inst:
     return builder.emit(op.ImageFetch, type, args, (ImageOperands.Lod,))
 
 
+def may_have_border(flags: Inst) -> bool:
+    known = known_bits(flags)
+    return known is None or known & ADDRESSING == SamplerAddressingMode.Clamp << 1
+
+
+def _border(builder: Builder, scalar: Type, alpha: Inst) -> Inst:
+    constants = builder.constants
+    zero = constants.zero(scalar)
+    one = constants.real(scalar, 1.0) if scalar.op == op.TypeFloat else constants.number(scalar, 1)
+    known = known_bits(alpha)
+    if known is None:
+        last = builder.select(builder.compare(op.INotEqual, alpha, builder.u32(0)), one, zero)
+    else:
+        last = one if known else zero
+    return builder.construct(builder.types.vector(scalar, 4), [zero, zero, zero, last])
+
+
 class Sampling:
-    """One read. `flags` is a constant, or an override that is 0 until the host sets it.
+    """One read. `flags` is a constant, or an override. So is `border_alpha`, which is 0 or 1.
 
     The code has no branches: what the flags do not ask for is dead, here or in the driver.
     """
 
-    def __init__(self, builder: Builder, image: Inst, flags: Inst, dimensions: int) -> None:
+    def __init__(
+        self, builder: Builder, image: Inst, flags: Inst, border_alpha: Inst, dimensions: int
+    ) -> None:
         self._b = builder
         self._image = image
         self._flags = flags
+        self._border = _border(builder, image.type.element.element, border_alpha)
         type = builder.types.vector(builder.types.u32, dimensions)
         self._size = builder.emit(op.ImageQuerySizeLod, type, [builder.load(image), builder.u32(0)])
 
-    def read(self, coordinate: Inst, sampler: Inst | None) -> Inst:
-        """`sampler` is the variable that the host binds, if the flags are the host's to give."""
+    def read(self, coordinate: Inst) -> Inst:
         b = self._b
         if coordinate.type.scalar.op == op.TypeInt:
             return self._texel(coordinate)
-        is_unset = self._has(-1, 0)
         size = b.emit(op.ConvertUToF, coordinate.type, [self._size])
         scaled = b.binary(op.FMul, self._wrapped(coordinate), size)
-        scaled_or_not = b.select(self._has(NORMALIZED, NORMALIZED), scaled, coordinate)
-        position = b.select(is_unset, scaled, scaled_or_not)
+        position = b.select(self._has(NORMALIZED, NORMALIZED), scaled, coordinate)
         texel = self._texel(self._floor(position, size))
         if texel.type.scalar.op != op.TypeFloat:
             return texel
-        texel = b.select(self._has(LINEAR, LINEAR), self._blend(position, size), texel)
-        if sampler is None:
-            return texel
-        pair = b.types.get(op.TypeSampledImage, [self._image.type.element])
-        both = b.emit(op.SampledImage, pair, [b.load(self._image), b.load(sampler)])
-        args = [both, coordinate, b.constants.zero(b.types.f32)]
-        sampled = b.emit(op.ImageSampleExplicitLod, texel.type, args, (ImageOperands.Lod,))
-        return b.select(is_unset, sampled, texel)
+        return b.select(self._has(LINEAR, LINEAR), self._blend(position, size), texel)
 
     def _has(self, mask: int, value: int) -> Inst:
         b = self._b
-        masked = b.binary_by(op.BitwiseAnd, self._flags, mask & 0xFFFFFFFF)
+        masked = b.binary_by(op.BitwiseAnd, self._flags, mask)
         known = known_bits(masked)
         if known is not None:
             return b.constants.number(b.types.boolean, 1 if known == value else 0)
@@ -107,7 +117,7 @@ class Sampling:
         inside = b.emit(glsl_std.SClamp, size.type, [wanted, zero, last])
         texel = fetch(b, self._image, inside)
         is_outside = b.emit(op.Any, b.types.boolean, [b.compare(op.INotEqual, inside, index)])
-        bordered = b.select(is_outside, b.like(texel, 0), texel)
+        bordered = b.select(is_outside, self._border, texel)
         return b.select(self._addresses_by(SamplerAddressingMode.Clamp), bordered, texel)
 
     def _blend(self, position: Inst, size: Inst) -> Inst:
