@@ -278,12 +278,6 @@ def test_hints_leave_only_their_values(lower):
     assert "OpLifetime" not in lower(ends_elsewhere).text
 
 
-def test_a_trap_returns_and_warns(lower):
-    result = lower(module("call void @llvm.trap()\nunreachable\nrest:"))
-    assert "OpUnreachable" not in result.text
-    assert ["llvm.trap" in warning.message for warning in result.warnings] == [True]
-
-
 def test_what_is_no_builtin_stays_a_call(lower):
     declarations = """
         define float @_Z3cosf(float %x) { ret float %x }
@@ -309,7 +303,6 @@ def test_what_is_no_builtin_stays_a_call(lower):
         ("i32 @printf(ptr %p)", "SPV_EXT_relaxed_printf_string_address_space"),
         ("i32 @_Z17__spirv_GroupIAddiii(i32 2, i32 %x, i32 %x)", "not a constant"),
         ("i32 @_Z17__spirv_GroupIAddiii(i32 2, i32 99, i32 %x)", "not a valid GroupOperation"),
-        ("half @_Z16atomic_fetch_addPVU7_AtomicDhDh(ptr %p, half 1.0)", "atomic_float16_add"),
         ("i32 @_Z15get_image_width3foo(ptr %p)", "what kind of image"),
     ],
 )

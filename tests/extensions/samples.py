@@ -182,7 +182,7 @@ SAMPLES = {
     "EXT_long_vector": Sample(call("<5 x float>", "llvm.sqrt.v5f32", "<5 x float>"), "OpTypeVector %float 5", "<5 x float>", False),
     "EXT_optnone": Sample(OPTNONE, "OptNone", "optnone", False),
     "EXT_relaxed_printf_string_address_space": Sample(kernel("call i32 (ptr addrspace(1), ...) @printf(ptr addrspace(1) @f)", FORMAT), " printf ", r"printf\w*\(ptr addrspace\(1\)", False),
-    "EXT_shader_atomic_float16_add": Sample(atomic("fadd", "half"), "OpAtomicFAddEXT %half", "half @.*[aA]tomic|atomicrmw fadd"),
+    "EXT_shader_atomic_float16_add": Sample(atomic("fadd", "half"), "OpAtomicFAddEXT %half", "half @.*[aA]tomic|atomicrmw fadd", False),
     "EXT_shader_atomic_float_add": Sample(atomic("fadd", "float"), "OpAtomicFAddEXT", "float @.*[aA]tomic|atomicrmw fadd", False),
     "EXT_shader_atomic_float_min_max": Sample(atomic("fmin", "float"), "OpAtomicFMinEXT", "float @.*[aA]tomic|atomicrmw fmin", False),
     "INTEL_2d_block_io": Sample(call("void", "__spirv_Subgroup2DBlockPrefetchINTEL", *TILE), "OpSubgroup2DBlockPrefetchINTEL", "2DBlockPrefetch"),

@@ -149,8 +149,8 @@ def test_atomics_move_bfloats_as_integers():
         store atomic bfloat %second, ptr addrspace(1) %p monotonic, align 2"""
     )
     text = back(forward(ir, "SPV_KHR_bfloat16").data)
-    calls = [line for line in text.splitlines() if " call " in line]
-    assert len(calls) == 3 and all("i16" in line and "bfloat" not in line for line in calls)
+    builtins = [line for line in text.splitlines() if line.startswith("declare ")]
+    assert builtins and all(" i32 @" in line and "bfloat" not in line for line in builtins)
 
 
 def test_a_signalling_bfloat_is_told_from_a_quiet_one():

@@ -237,15 +237,18 @@ def test_scopes_and_orders_need_not_be_constants():
         assert f"scope(i32 {6 if scope else 0}, i32 {expected[-1]})" in folded.decode()
 
 
-def test_opencl_1_fences_an_ordered_atomic_and_warns_of_its_scope():
-    def calls(semantics):
-        result = back(module(f"%old = OpAtomicIAdd %uint %p0 %c1 %c{semantics} %c1"), "cl1.2")
-        return re.findall(r"call .*@_Z\d+(mem_fence|atomic_add)", result.text), len(result.warnings)
+def test_opencl_1_fences_an_ordered_atomic_only_where_that_is_enough():
+    def calls(scope, semantics):
+        atomic = f"%old = OpAtomicIAdd %uint %p0 %c{scope} %c{semantics} %c1"
+        result = back(module(atomic), "cl1.2")
+        assert not result.warnings
+        return re.findall(r"call .*@_Z\d+(mem_fence|atomic_[a-z_]+)", result.text)
 
-    assert calls(0) == (["atomic_add"], 0)
-    assert calls(2) == (["atomic_add", "mem_fence"], 1)
-    assert calls(4) == (["mem_fence", "atomic_add"], 1)
-    assert calls(16) == (["mem_fence", "atomic_add", "mem_fence"], 1)
+    assert calls(1, 0) == ["atomic_add"]
+    assert calls(2, 2) == ["atomic_add", "mem_fence"]
+    assert calls(2, 4) == ["mem_fence", "atomic_add"]
+    assert calls(2, 8) == ["mem_fence", "atomic_add", "mem_fence"]
+    assert calls(1, 2) == calls(2, 16) == ["atomic_fetch_add_explicit"]
 
 
 OWN_MAXIMUM = """

@@ -218,6 +218,8 @@ class _ModuleReader:
         rest = stream.take_rest()
         if any(rest[2:3]):  # The section and the visibility come first.
             header.attributes.names.add("thread_local")
+        if any(rest[4:5]):
+            header.attributes.names.add("externally_initialized")
         if len(rest) > _ATTRIBUTES_FIELD:
             for attributes in self._bodies.attributes.get(rest[_ATTRIBUTES_FIELD]).values():
                 header.attributes.strings.update(attributes.strings)

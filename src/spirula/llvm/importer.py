@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
+from spirula.grammar.enums import Capability, Decoration, MemoryAccess, StorageClass
 from spirula.ir.constants import float_bits, known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, follow_forwards
@@ -149,20 +149,8 @@ class Importer(Operations):
         return found
 
     def freeze(self, value: Inst) -> Inst:
-        if value.op == op.Undef:
-            return self.constants.zero(value.type)
-        if value.op == op.ConstantComposite:
-            frozen: dict[Inst, Inst] = {}
-            return self._freeze_parts(value, frozen)
-        return value
-
-    def _freeze_parts(self, constant: Inst, frozen: dict[Inst, Inst]) -> Inst:
-        if constant.op != op.ConstantComposite:
-            return self.freeze(constant)
-        if constant not in frozen:
-            parts = [self._freeze_parts(part, frozen) for part in constant.args]
-            frozen[constant] = self.constants.composite(constant.type, parts)
-        return frozen[constant]
+        self.module.require_capability(Capability.PoisonFreezeKHR)
+        return self.unary(op.FreezeKHR, value)
 
     # Calls
 

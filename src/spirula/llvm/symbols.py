@@ -14,7 +14,7 @@ from spirula.grammar.enums import (
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Function, Module, set_linkage
-from spirula.ir.values import Inst, Type, pack_string
+from spirula.ir.values import SET_BY_HOST, Inst, Type, pack_string
 from spirula.llvm.types import TypeMaker, is_value_type, spell
 from spirula.options import Options
 
@@ -121,7 +121,11 @@ class Symbols:
         if header.linkage == "available_externally" and not is_constant:
             header.is_defined = False
         _link(variable, header)
-        if is_constant:
+        if "externally_initialized" in header.attributes.names:
+            variable.flags |= SET_BY_HOST
+            if header.is_defined and header.name:  # Or a driver would fold the initializer.
+                set_linkage(variable, LinkageType.Export)
+        elif is_constant:
             variable.decorate(Decoration.Constant)
         _align(variable, header.attributes.alignment)
         if not header.name.startswith("llvm."):

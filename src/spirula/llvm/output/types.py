@@ -172,6 +172,8 @@ class TypeTable:
         offsets = self._module.types.offsets(struct)
         for index, decorations in struct.member_decorations.items():
             for decoration in decorations:
+                if decoration.kind == Decoration.Volatile:
+                    raise self._refusal("a member that is Volatile", "mark its accesses instead")
                 if decoration.kind != Decoration.Offset:
                     name = enumerant_name("Decoration", decoration.kind)
                     message = f"the decoration {name} of a struct's member is dropped"

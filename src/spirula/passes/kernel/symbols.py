@@ -30,7 +30,7 @@ def settle_symbols(module: Module, options: Options) -> None:
                 _expect_no_widening(function)
     for entry in module.entry_points:
         if entry.function in called or linkage(entry.function) is not None:
-            _wrap(module, entry)
+            wrap_kernel(module, entry)
 
 
 def _expect_no_widening(function: Function) -> None:
@@ -74,7 +74,7 @@ def _called_functions(module: Module) -> set[Inst]:
     return called
 
 
-def _wrap(module: Module, entry: EntryPoint) -> None:
+def wrap_kernel(module: Module, entry: EntryPoint) -> None:
     """An entry point cannot be called or linked, so a kernel that is gets one that calls it."""
     kernel = entry.function
     wrapper = Function(kernel.type, kernel.name)

@@ -7,10 +7,13 @@ says how to lower a call. One sweep then rewrites the calls.
 from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
+from spirula.grammar.enums import Capability
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module, follow_forwards
+from spirula.ir.opcodes import is_pure
 from spirula.ir.values import Inst
 from spirula.options import Options
+from spirula.passes.kernel.calls.atomic_limits import legalize_atomics
 from spirula.passes.kernel.calls.classify import classify
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
 from spirula.passes.kernel.symbols import addressed_functions
@@ -21,7 +24,26 @@ if TYPE_CHECKING:
 
 
 def lower_calls(module: Module, options: Options) -> None:
-    b = Lowering(module, options)
+    """Also lowers what LLVM has an instruction for and the targets lack, such as `freeze`."""
+    if options.target and module.bound > 1:  # Only SPIR-V has ids.
+        from spirula.passes.kernel.fast_math import read_fast_math
+        from spirula.passes.kernel.volatile import mark_volatile_accesses
+
+        read_fast_math(module)
+        mark_volatile_accesses(module)
+    if Capability.PoisonFreezeKHR in module.capabilities:
+        from spirula.passes.kernel.freeze import Freezes
+
+        freezes = Freezes(module)
+        freezes.remove()
+        _lower_module(Lowering(module, options))
+        freezes.define()
+    else:
+        _lower_module(Lowering(module, options))
+
+
+def _lower_module(b: Lowering) -> None:
+    module, options = b.module, b.options
     has_bfloats = any(
         type.op == op.TypeFloat and len(type.literals) > 1 for type in module.types.all_interned()
     )
@@ -46,12 +68,30 @@ def lower_calls(module: Module, options: Options) -> None:
         from spirula.passes.kernel.calls.enqueue import finish_blocks
 
         finish_blocks(b)
+    legalize_atomics(b)
     _remove_declarations(b, callees)
     module.functions.extend(b.helpers.values())
     if has_bfloats:
         from spirula.passes.kernel.calls.bfloats import widen_arithmetic
 
         widen_arithmetic(module)
+    _finish_module(b)
+
+
+def _finish_module(b: Lowering) -> None:
+    """What some calls ask of the whole module."""
+    if b.subword_spaces and not b.options.target:
+        from spirula.passes.kernel.calls.subwords import pad_variables
+
+        pad_variables(b)
+    if b.drops_fences:
+        from spirula.passes.kernel.fast_math import forbid_rearranging
+
+        forbid_rearranging(b.module)
+    if b.traps:
+        from spirula.passes.kernel.traps import lower_traps
+
+        lower_traps(b.module, b.options, b.traps)
 
 
 def _classify_declarations(b: Lowering, has_bfloats: bool) -> list[Callee]:
@@ -90,7 +130,7 @@ def _has_plain_handles(module: Module, callees: list[Callee]) -> bool:
 
 
 def _lower_function(b: Lowering, function: Function, callees: list[Callee]) -> None:
-    b.begin(function)
+    b.begin()
     for block in function.blocks:
         _lower_block(b, block, callees)
     if b.temporaries:
@@ -102,6 +142,21 @@ def _lower_function(b: Lowering, function: Function, callees: list[Callee]) -> N
         _dissolve_pairs(function, b.pairs)
     elif b.has_forwards:
         function.follow_forwards()
+    if b.losses:
+        _report_losses(b, function)
+
+
+def _report_losses(b: Lowering, function: Function) -> None:
+    pending = [inst for inst in function.instructions() if not is_pure(inst.op)]
+    used = set(pending)
+    while pending:
+        for arg in pending.pop().args:
+            if arg not in used:
+                used.add(arg)
+                pending.append(arg)
+    for call, loss, message, help in b.losses:
+        if call.resolved() in used:
+            b.module.lose(call, loss, message, help)
 
 
 def _lower_block(b: Lowering, block: Block, callees: list[Callee]) -> None:
@@ -126,7 +181,6 @@ def _lower_block(b: Lowering, block: Block, callees: list[Callee]) -> None:
         else:
             if copied == 0:
                 b.out = []
-                b.block = block
             b.out.extend(body[copied : position - 1])
             copied = position
             _expand(b, callee, inst)

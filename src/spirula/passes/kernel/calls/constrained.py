@@ -1,14 +1,14 @@
 """`llvm.experimental.constrained.*`: the plain operation, since OpenCL has no float exceptions.
 
-The rounding argument states the mode that is in force and does not set one. Only a conversion can
-be told a mode in SPIR-V; arithmetic always rounds to nearest.
+The rounding argument states the mode that is in force and does not set one. Only conversions and
+`rint` can follow a mode in SPIR-V; arithmetic always rounds to nearest.
 """
 
 from __future__ import annotations
 
 from spirula.builtins.intrinsics import INTRINSICS
 from spirula.builtins.rows import FLOAT, by_name
-from spirula.grammar import op
+from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import Decoration, FPRoundingMode
 from spirula.ir.values import Inst, unpack_string
 from spirula.passes.kernel.calls.float_intrinsics import classify_float
@@ -44,6 +44,12 @@ _ROUNDINGS: Final = {
     "round.towardzero": FPRoundingMode.RTZ,
     "round.upward": FPRoundingMode.RTP,
     "round.downward": FPRoundingMode.RTN,
+}
+_TO_WHOLE: Final = {
+    FPRoundingMode.RTE: opencl_std.rint,
+    FPRoundingMode.RTZ: opencl_std.trunc,
+    FPRoundingMode.RTP: opencl_std.ceil,
+    FPRoundingMode.RTN: opencl_std.floor,
 }
 
 
@@ -82,14 +88,25 @@ def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
         )
     else:
         result = b.emit(plain.opcode, plain.result, operands)
-    rounding = _ROUNDINGS.get(_text(args[len(operands)])) if len(args) > len(operands) else None
+    mode = _text(args[len(operands)]) if len(args) > len(operands) else ""
+    rounding = _ROUNDINGS.get(mode)
+    if mode == "round.tonearestaway":
+        _lose_rounding(b, plain, mode)
     if result is None or rounding is None:
         return result
     if plain.opcode in (op.ConvertSToF, op.ConvertUToF, op.FConvert):
         result.decorate(Decoration.FPRoundingMode, (rounding,))
+    elif plain.opcode == opencl_std.rint:
+        result.op = _TO_WHOLE[rounding]
     elif rounding != FPRoundingMode.RTE:
-        b.module.warn(b.call, f"'{plain.name}' rounds to nearest: OpenCL has no other mode for it")
+        _lose_rounding(b, plain, mode)
     return result
+
+
+def _lose_rounding(b: Lowering, plain: Callee, mode: str) -> None:
+    if plain.opcode != op.FRem:  # A remainder is exact.
+        message = f"'{plain.name}' asks for {mode}, but the target rounds it to the nearest even"
+        b.lose("rounding-mode", message, "use round.tonearest")
 
 
 def _compare(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

@@ -73,10 +73,11 @@ def _sampler(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     return constant_sampler(b.module, b.literal(args[0], "the argument"))
 
 
-def _operands(b: Lowering, callee: Callee, mask: int) -> tuple[int, ...]:
-    """The mask, with the texel's sign if the module is new enough to say it, or is for a shader."""
-    if b.module.version >= 0x10400 or b.options.target:
-        mask |= callee.variant
+def with_sign(b: Lowering, mask: int, sign: int) -> tuple[int, ...]:
+    """The image operands, with the texel's sign unless the version allowed cannot say it."""
+    can_say = b.options.max_version >= 0x10400 or bool(b.options.target)
+    if can_say and not mask & ImageOperands.SignExtend:
+        mask |= sign
     return (mask,) if mask else ()
 
 
@@ -95,7 +96,8 @@ def _sample(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
         # OpenCL pads the gradients of a volume to four lanes.
         three = b.types.vector(level[0].type.scalar, 3)
         level = [b.emit(op.VectorShuffle, three, [slope, slope], (0, 1, 2)) for slope in level]
-    literals = _operands(b, callee, ImageOperands.Grad if len(level) == 2 else ImageOperands.Lod)
+    mask = ImageOperands.Grad if len(level) == 2 else ImageOperands.Lod
+    literals = with_sign(b, mask, callee.variant)
     type = b.types.vector(callee.result.scalar, 4)
     texel = b.emit(op.ImageSampleExplicitLod, type, [sampled, args[2], *level], literals)
     return texel if callee.result is type else b.extract(texel, 0)
@@ -103,14 +105,14 @@ def _sample(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 def _read(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     mask = ImageOperands.Sample if len(args) > 2 else 0
-    return b.emit(op.ImageRead, callee.result, args, _operands(b, callee, mask))
+    return b.emit(op.ImageRead, callee.result, args, with_sign(b, mask, callee.variant))
 
 
 def _write(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     if any(known_bits(level) != 0 for level in args[2:-1]):
         message = "valid SPIR-V cannot write to a mipmap level other than 0"
         raise b.refuse(message, "pass that level as an image of its own")
-    return b.perform(op.ImageWrite, [*args[:2], args[-1]], _operands(b, callee, 0))
+    return b.perform(op.ImageWrite, [*args[:2], args[-1]], with_sign(b, 0, callee.variant))
 
 
 def _query(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

@@ -111,7 +111,7 @@ def _classify_hint(b: Lowering, callee: Callee) -> bool:
         lower = None if is_legal and b.allows("SPV_KHR_expect_assume") else first_argument
         return callee.accept("T:TT", lower, opcode=op.ExpectKHR)
     if name == "arithmetic.fence":
-        lower = None if b.allows("SPV_EXT_arithmetic_fence") else first_argument
+        lower = None if b.kernel_allows("SPV_EXT_arithmetic_fence") else _dropped_fence
         return callee.accept("T:T", lower, opcode=op.ArithmeticFenceEXT)
     if name == "is.constant":
         return callee.accept("b:.", _is_constant)
@@ -119,7 +119,9 @@ def _classify_hint(b: Lowering, callee: Callee) -> bool:
         return callee.accept("z:*b+", _unknown_size)
     if name in ("readcyclecounter", "readsteadycounter"):
         return callee.accept("z:", _clock)
-    return name in ("trap", "debugtrap", "ubsantrap") and callee.accept("v:+", _trap)
+    if name == "debugtrap":
+        return callee.accept("v:", _breakpoint)
+    return name in ("trap", "ubsantrap") and callee.accept("v:+", _trap)
 
 
 def _annotation(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
@@ -201,24 +203,28 @@ def _unknown_size(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _clock(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    if b.allows("SPV_KHR_shader_clock"):
+    if b.kernel_allows("SPV_KHR_shader_clock"):
         scope = Scope.Subgroup if callee.name == "readcyclecounter" else Scope.Device
         return b.resize(b.emit(op.ReadClockKHR, b.types.u64, [b.u32(scope)]), callee.result)
-    message = f"'llvm.{callee.name}' gives 0, as on any target without a counter"
-    b.module.warn(b.call, message, "pass --extension SPV_KHR_shader_clock")
-    return b.constants.zero(callee.result)
+    help = "time it from the host" if b.options.target else "pass --extension SPV_KHR_shader_clock"
+    b.lose("cycle-counter", f"'llvm.{callee.name}' has no counter, and gives 0", help)
+    return b.unary(op.CopyObject, b.constants.zero(callee.result))
+
+
+def _dropped_fence(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    b.drops_fences = True
+    return args[0]
+
+
+def _breakpoint(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    b.module.warn(b.call, "SPIR-V has no 'llvm.debugtrap', so it is left out")
+    return None
 
 
 def _trap(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    """Return in its place: before `unreachable`, a driver would delete the check that led here."""
-    end = b.block.terminator
-    returns = end.op == op.Unreachable and callee.name != "debugtrap"
-    if returns and b.function_result.op == op.TypeVoid:
-        end.become(op.Return, [])
-    elif returns:
-        end.become(op.ReturnValue, [b.constants.undefined(b.function_result)])
-    outcome = "the function returns instead" if returns else "it is left out"
-    b.module.warn(b.call, f"SPIR-V has no 'llvm.{callee.name}', so {outcome}")
+    """The call stays for `lower_traps`, which needs the whole module."""
+    b.traps.add(callee.function)
+    b.out.append(b.call)
     return None
 
 

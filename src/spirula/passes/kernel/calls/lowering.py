@@ -122,27 +122,32 @@ class Lowering(Builder):
         self.variables: dict[str, Inst] = {}
         self.inputs: dict[int, Inst] = {}
         self.formats: dict[Inst, Inst] = {}
-        self.specialized: dict[int, Inst] = {}
+        # By their ids, and then their defaults.
+        self.specialized: dict[int, dict[int, Inst]] = {}
         # The strings of the annotations that have been read.
         self.annotations: set[Inst] = set()
         # The types of cooperative matrices, once a call has asked for them.
         self.matrices: list[Type] = []
         # The functions that run enqueued blocks.
         self.invoked: list[Function] = []
-        # The call in hand, and where it stands.
+        # The storage classes in which an atomic has 8 or 16 bits.
+        self.subword_spaces: set[int] = set()
+        # The declarations of traps that are called, and whether an arithmetic fence was dropped.
+        self.traps: set[Inst] = set()
+        self.drops_fences = False
+        # The call in hand.
         self.call = Inst(op.Nop, self.types.void, [])
-        self.block = self.new_block("")
-        self.function_result = self.types.void
         # What is left to do when the function has been swept.
         self.temporaries: list[Inst] = []
         self.pairs: list[Inst] = []
+        self.losses: list[tuple[Inst, str, str, str]] = []
         self.has_forwards = False
         self.drops_lifetimes = False
 
-    def begin(self, function: Function) -> None:
-        self.function_result = function.result_type
+    def begin(self) -> None:
         self.temporaries = []
         self.pairs = []
+        self.losses = []
         self.has_forwards = False
         self.drops_lifetimes = False
 
@@ -164,6 +169,10 @@ class Lowering(Builder):
 
     def refuse(self, message: str, help: str) -> Unsupported:
         return self.module.unsupported(self.call, message, help)
+
+    def lose(self, loss: str, message: str, help: str) -> None:
+        """The call's result is not what it should be, which matters only if it is used."""
+        self.losses.append((self.call, loss, message, help))
 
     def literal(self, value: Inst, what: str) -> int:
         """The value of an argument that SPIR-V wants to know."""

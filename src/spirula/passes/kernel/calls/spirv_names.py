@@ -8,7 +8,7 @@ from spirula.builtins.operand_kinds import operand_kinds, parameter_kinds
 from spirula.builtins.suffixes import ROUNDINGS, VECTOR_ACCESSES
 from spirula.grammar import op, opencl_std
 from spirula.grammar.aliases import INSTRUCTION_ALIASES
-from spirula.grammar.enums import Decoration, MemoryAccess, Scope
+from spirula.grammar.enums import Decoration, ImageOperands, MemoryAccess, Scope
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.constants import is_constant, known_bits
@@ -18,6 +18,7 @@ from spirula.passes.kernel.calls.atomic_updates import atomic_update
 from spirula.passes.kernel.calls.atomics import FLOAT_UPDATES
 from spirula.passes.kernel.calls.conversions import classify_access
 from spirula.passes.kernel.calls.enqueue import block_operands
+from spirula.passes.kernel.calls.images import with_sign
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
 from spirula.passes.kernel.calls.matrices import lower_component, matrix_memory
 from spirula.passes.kernel.calls.operand_checks import check_operands
@@ -190,6 +191,8 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         operands = block_operands(b, callee, operands)
     elif op.Any <= opcode <= op.FUnordGreaterThanEqual:
         return _logical(b, opcode, type, operands)
+    elif _has_unsigned_texel(callee):
+        literals = with_sign(b, literals[0] if literals else 0, ImageOperands.ZeroExtend)
     result = b.emit(opcode, type, operands, literals)
     for suffix in callee.name.removeprefix("__spirv_").split("_")[1:]:
         if suffix == "sat" and opcode not in (op.SatConvertSToU, op.SatConvertUToS):
@@ -197,6 +200,14 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         elif suffix in ROUNDINGS:
             result.decorate(Decoration.FPRoundingMode, (ROUNDINGS.index(suffix),))
     return result
+
+
+def _has_unsigned_texel(callee: Callee) -> bool:
+    """Only the name says so. Its signed form is also written where the sign is not known."""
+    if callee.opcode == op.ImageWrite:
+        is_integer = callee.types[3].scalar.op == op.TypeInt
+        return is_integer and len(callee.mangled) > 2 and not callee.is_signed(2)
+    return callee.opcode in (op.ImageRead, op.ImageSampleExplicitLod) and "_Ru" in callee.name
 
 
 def _counted_pointer(b: Lowering, callee: Callee, pointer: Inst) -> Inst:
@@ -256,7 +267,10 @@ def _sort_operands(
 def _specialized(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     number, default = b.literal(args[0], "the id"), b.literal(args[1], "the default")
     type = callee.result
-    constant = b.specialized.get(number)
+    by_default = b.specialized.setdefault(number, {})
+    if by_default and next(iter(by_default.values())).type is not type:
+        raise b.module.invalid(b.call, f"specialization constant {number} has two types")
+    constant = by_default.get(default)
     if constant is None:
         if type.op == op.TypeBool:
             constant = Inst(op.SpecConstantTrue if default else op.SpecConstantFalse, type, [])
@@ -264,9 +278,7 @@ def _specialized(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
             constant = Inst(op.SpecConstant, type, [], b.constants.number(type, default).literals)
         constant.decorate(Decoration.SpecId, (number,))
         b.module.globals.append(constant)
-        b.specialized[number] = constant
-    if constant.type is not type:
-        raise b.module.invalid(b.call, f"specialization constant {number} has two types")
+        by_default[default] = constant
     return constant
 
 

@@ -14,8 +14,10 @@ from spirula.ir.types import is_tiny_float
 from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.kernel.spelling.classify import spell
+from spirula.passes.kernel.spelling.rounding import check_rounding_modes
 from spirula.passes.kernel.spelling.speller import Speller
 from spirula.passes.kernel.spelling.work_items import spell_work_items
+from spirula.passes.kernel.volatile import mark_volatile_accesses
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +39,8 @@ _PLAIN: Final = (
 
 
 def spell_builtins(module: Module, options: Options) -> None:
+    check_rounding_modes(module)
+    mark_volatile_accesses(module)
     b = Speller(module, options)
     if any(symbol.startswith("llvm.") for symbol in b.symbols):
         from spirula.passes.kernel.spelling.intrinsics import check_intrinsics

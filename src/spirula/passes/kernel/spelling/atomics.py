@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.builtins.execution import ATOMICS, FLAG_OPERATIONS, OLD_ATOMICS, ORDERS, SCOPES
 from spirula.builtins.rows import UNSIGNED
 from spirula.grammar import op
-from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
+from spirula.grammar.enums import MemorySemantics, Scope
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.spelling.speller import Speller
@@ -19,6 +19,8 @@ _ATOMICS: Final = {row.opcode: row for row in reversed(ATOMICS)}
 _BOTH_WAYS: Final = MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent
 _ACQUIRES: Final = MemorySemantics.Acquire | _BOTH_WAYS
 _RELEASES: Final = MemorySemantics.Release | _BOTH_WAYS
+_WITHIN_GROUP: Final = (Scope.Workgroup, Scope.Subgroup, Scope.Invocation)
+_BEYOND_GROUP: Final = MemorySemantics.CrossWorkgroupMemory | MemorySemantics.ImageMemory
 # CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE.
 _BUFFER_FENCES: Final = 3
 
@@ -37,29 +39,33 @@ def spell_atomic(b: Speller, inst: Inst) -> Inst | None:
         return None
     if inst.op == op.AtomicCompareExchangeWeak:
         inst.op = op.AtomicCompareExchange
-    return _fenced(b, inst, data) if b.is_opencl_1 else _explicit(b, inst, data)
+    if b.is_opencl_1 and _fences_suffice(inst.args[1], inst.args[2]):
+        return _fenced(b, inst, data)
+    return _explicit(b, inst, data)
+
+
+def _fences_suffice(scope: Inst, semantics: Inst) -> bool:
+    """Those of OpenCL 1 only acquire and release, in a work-group. The rest takes OpenCL 2's."""
+    known = known_bits(semantics)
+    if known is None or known & MemorySemantics.SequentiallyConsistent:
+        return False
+    return not known & (_ACQUIRES | _RELEASES) or known_bits(scope) in _WITHIN_GROUP
+
+
+def _orders_only_local(semantics: Inst) -> bool:
+    known = known_bits(semantics)
+    return known is not None and not known & _BEYOND_GROUP
 
 
 def _fenced(b: Speller, inst: Inst, data: Type) -> Inst:
     """The atomics of OpenCL 1 are relaxed, so any order takes fences."""
-    known = known_bits(inst.args[2])
-    semantics = _BOTH_WAYS if known is None else known
-    if semantics & (_ACQUIRES | _RELEASES) and inst.args[0].type.space != StorageClass.Workgroup:
-        _warn_of_scope(b, inst.args[1])
+    semantics = known_bits(inst.args[2]) or 0
     if semantics & _RELEASES and inst.op != op.AtomicLoad:
         b.call("mem_fence", b.types.void, [b.u32(_BUFFER_FENCES)], "u")
     result = _relaxed(b, inst, data)
     if semantics & _ACQUIRES and inst.type.op != op.TypeVoid:
         b.call("mem_fence", b.types.void, [b.u32(_BUFFER_FENCES)], "u")
     return result
-
-
-def _warn_of_scope(b: Speller, scope: Inst) -> None:
-    is_narrow = known_bits(scope) in (Scope.Workgroup, Scope.Subgroup, Scope.Invocation)
-    if not is_narrow and not b.has_warned_of_orders:
-        b.has_warned_of_orders = True
-        message = "the fences of OpenCL 1.2 order memory only within a work-group"
-        b.module.warn(b.inst, message, "spell builtins for OpenCL 2.0, or as __spirv_* calls")
 
 
 def _relaxed(b: Speller, inst: Inst, data: Type) -> Inst:
@@ -110,14 +116,15 @@ def spell_barrier(b: Speller, inst: Inst) -> Inst | None:
     void, scope, semantics = b.types.void, inst.args[-2], inst.args[-1]
     if inst.op == op.MemoryBarrier:
         flags = _fence_flags(b, semantics)
-        if b.is_opencl_1:
-            _warn_of_scope(b, scope)
+        if b.is_opencl_1 and _fences_suffice(scope, semantics):
             return b.call("mem_fence", void, [flags], "u")
         operands = [flags, _order(b, semantics), _scope(b, scope)]
         return b.call("atomic_work_item_fence", void, operands, "uoc")
     waiting = known_bits(inst.args[0])
+    is_near = known_bits(scope) in _WITHIN_GROUP or _orders_only_local(semantics)
+    omits_scope = b.is_opencl_1 and is_near
     if inst.op == op.ControlBarrier and waiting == Scope.Workgroup:
-        name = "barrier" if b.is_opencl_1 else "work_group_barrier"
+        name = "barrier" if omits_scope else "work_group_barrier"
     elif inst.op == op.ControlBarrier and waiting == Scope.Subgroup:
         name = "sub_group_barrier"
     elif waiting == Scope.Workgroup:
@@ -127,9 +134,7 @@ def spell_barrier(b: Speller, inst: Inst) -> Inst | None:
     else:
         return None
     operands = [_fence_flags(b, semantics)]
-    if b.is_opencl_1:
-        _warn_of_scope(b, scope)
-    else:
+    if not omits_scope:
         operands.append(_scope(b, scope))
     return b.call(name, void, operands, "uc")
 

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from typing import Final
 
 _QUERIES: Final = {row.opcode: row for row in IMAGE_QUERIES}
-# The name of the function says the first two, and the third is only a hint.
-_UNSPOKEN: Final = ImageOperands.SignExtend | ImageOperands.ZeroExtend | ImageOperands.Nontemporal
+_SIGNS: Final = ImageOperands.SignExtend | ImageOperands.ZeroExtend
+# The name of the function says the sign, and the other is only a hint.
+_UNSPOKEN: Final = _SIGNS | ImageOperands.Nontemporal
 # Positions among the literals of an image type.
 _DIMENSION: Final = 0
 _DEPTH: Final = 1
@@ -53,11 +54,13 @@ def is_unsigned_texel(access: Inst) -> bool:
 
 
 def _suffix(access: Inst, texel: Type) -> str:
-    """The end of the function's name; nothing if OpenCL has no such texel."""
+    """The end of the function's name; nothing if OpenCL has no such texel, or its sign is open."""
     scalar = texel.scalar
     if scalar.op == op.TypeFloat:
         return "f" if scalar.width == 32 else "h" if scalar.literals == (16,) else ""
-    return "" if scalar.width != 32 else "ui" if is_unsigned_texel(access) else "i"
+    if scalar.width != 32 or not access.literals or not access.literals[0] & _SIGNS:
+        return ""
+    return "ui" if is_unsigned_texel(access) else "i"
 
 
 def _read(b: Speller, inst: Inst, args: list[Inst]) -> Inst | None:

@@ -29,7 +29,6 @@ class Speller(Builder):
         self.inst = Inst(op.Nop, self.types.void, [])
         # The new variables of the function in hand.
         self.temporaries: list[Inst] = []
-        self.has_warned_of_orders = False
 
     def replacing(self, inst: Inst) -> None:
         super().replacing(inst)
