@@ -122,7 +122,7 @@ def test_ordered_atomics_and_fences():
     for runtime in host.RUNTIMES:
         assert host.run_words(text, WORDS, runtime, group=4)[:4] == [9 + 4 + 1 + 7] * 4
     assert "Coherent" in host.translate(text, "vulkan").text
-    assert any("relaxed" in each.message for each in host.translate(text, "dawn").warnings)
+    assert not host.translate(text, "dawn").warnings
 
 
 @pytest.mark.parametrize(

@@ -425,13 +425,14 @@ SURE = [
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_a_pointer_that_may_be_the_hosts_bytes_gives_a_warning(level):
+def test_a_pointer_that_may_be_the_hosts_bytes_is_refused(level):
     source = SHARED_MEMORY + "".join(
         f"kernel void k{at}(global int *out, global char *in, int i, ulong given) {{ {body}; }}\n"
         for at, body in enumerate(DOUBTFUL + SURE)
     )
     module = compiled(source, level)
-    for at, body in enumerate(DOUBTFUL + SURE):
-        warnings = spirula.translate(module, to="vulkan", entry=f"k{at}").warnings
-        doubts = [each for each in warnings if "copied from the host" in each.message]
-        assert len(doubts) == (body in DOUBTFUL), body
+    for at in range(len(DOUBTFUL)):
+        with pytest.raises(spirula.Unsupported, match="bytes copied from the host"):
+            spirula.translate(module, to="vulkan", entry=f"k{at}")
+    for at, body in enumerate(SURE, len(DOUBTFUL)):
+        assert not spirula.translate(module, to="vulkan", entry=f"k{at}").warnings, body

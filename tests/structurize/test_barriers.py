@@ -98,9 +98,30 @@ def test_conditions_that_all_share(body, helpers, steps, optimize):
 )
 def test_conditions_that_only_the_barrier_vouches_for(body, steps):
     result = translate(body)
-    (warning,) = result.warnings
-    assert "all invocations follow the first" in warning.message
+    assert not result.warnings
     assert_rotated(result, steps)
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("optimize", [False, True])
+@pytest.mark.parametrize(
+    ("body", "helpers", "added"),
+    [
+        ("for (uint i = me; i < 11; i += 8) { barrier(); mine += 10; }", "", [20] * 3 + [10] * 5),
+        ("for (uint i = 0; i < me; i++) { mine += 10; barrier(); }", "", range(0, 80, 10)),
+        ("if (mine > 3) { barrier(); mine += 10; }", "", [0, 0, 10, 0, 10, 10, 0, 10]),
+        (
+            "count_up(mine, me & 3); count_up(mine, 1);",
+            "void count_up(inout uint x, uint n) { while (n-- > 0) { barrier(); x++; } }",
+            [1, 2, 3, 4] * 2,
+        ),
+    ],
+)
+def test_invocations_that_part_do_only_their_own_work(body, helpers, added, optimize):
+    text = translate(body, helpers, optimize).text
+    expected = [word + more for word, more in zip(WORDS, added, strict=True)]
+    for stack in webgpu.STACKS:
+        assert webgpu.run_words(stack, text, WORDS) == expected
 
 
 def test_a_shared_bound_is_loaded_uniformly():
@@ -147,7 +168,6 @@ def test_random_programs_are_refused_or_accepted_and_unchanged(long_run):
             continue
         assert webgpu.complaints("dawn", [result.text]) == [None], seed
         outcomes.add("workgroupUniformLoad" in result.text)
-        if not result.warnings:
-            plain = tools.glslang(source.replace("barrier(); // idle", ""))
-            assert webgpu.run_words("dawn", result.text, WORDS) == vulkan.run_words(plain, WORDS)
+        plain = tools.glslang(source.replace("barrier(); // idle", ""))
+        assert webgpu.run_words("dawn", result.text, WORDS) == vulkan.run_words(plain, WORDS)
     assert outcomes == {"refused", True, False}

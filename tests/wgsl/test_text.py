@@ -160,14 +160,13 @@ def test_a_discard_in_a_callee_ends_the_caller_s_loop():
     assert "if discarded {\n      return" in function(text, "main")
 
 
-def test_a_fence_joins_the_barrier_or_is_warned_of():
+def test_a_fence_joins_the_barrier_and_is_dropped_if_it_orders_nothing():
     joined = glsl("void main() { words[0] = 1; memoryBarrierBuffer(); barrier(); }", size=2)
     result = spirula.translate(joined, to="wgsl")
     assert "workgroupBarrier();\n  storageBarrier();" in result.text
     assert not result.warnings
     alone = glsl("void main() { words[0] = 1; memoryBarrierBuffer(); words[1] = 1; }")
-    (warning,) = spirula.translate(alone, to="wgsl").warnings
-    assert "no memory fence" in warning.message
+    assert not spirula.translate(alone, to="wgsl").warnings
 
 
 def test_all_that_wgsl_lacks_is_refused_in_one_report():

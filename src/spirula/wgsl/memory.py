@@ -1,13 +1,14 @@
 """References, loads and stores.
 
 The type of a reference comes from its root variable, whatever its access chains declare. That is
-how the atomic parts of a variable are known, to which a plain access becomes an atomic one.
+how the atomic parts of a variable are known, to which a plain access becomes an atomic one, and the
+vectors that are held as arrays.
 """
 
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir.atomic import is_atomic
+from spirula.ir.atomic import is_atomic, is_lanes
 from spirula.ir.constants import known_bits
 from spirula.ir.types import nested_types
 from spirula.ir.values import Inst, Type
@@ -63,10 +64,13 @@ def spell_load(body: Body, pointer: Inst, type: Type) -> Term:
     if region == 0:
         return source
     body.touch(region, 0)
-    if region != SHARED or source.type is type or not _holds_atomics(source.type):
+    if region != SHARED or source.type is type or not _is_retyped(source.type):
         return source
     if is_atomic(source.type):
-        return body.reinterpret(atomic_call(body, "atomicLoad", source, []), type)
+        body.touch(0, ORDER)  # A later load must not see an earlier value.
+        return _load_scalar(body, source, type)
+    if is_lanes(source.type):
+        return body.let(_load_lanes(body, pinned(body, source), type))
     copy = body.var(body.construct(type, []))
     _copy_parts(body, pinned(body, source), copy, True)
     return copy
@@ -91,10 +95,10 @@ def assign(body: Body, pointer: Inst, term: Term) -> None:
     target = reference(body, pointer)
     region = root(body, pointer).region
     body.touch(0, region)
-    if region != SHARED or target.type is term.type or not _holds_atomics(target.type):
+    if region != SHARED or target.type is term.type or not _is_retyped(target.type):
         body.line(_assignment(target, term))
     elif is_atomic(target.type):
-        _copy_parts(body, target, term, False)
+        _store_scalar(body, target, term)
     else:
         _copy_parts(body, pinned(body, target), body.let(term), False)
 
@@ -125,7 +129,7 @@ def spell_uniform_load(body: Body, inst: Inst) -> Term:
     source = reference(body, inst.args[0])
     body.touch(SHARED, SHARED | ORDER)
     if is_atomic(source.type):
-        return body.reinterpret(atomic_call(body, "workgroupUniformLoad", source, []), inst.type)
+        return _from_word(body, atomic_call(body, "workgroupUniformLoad", source, []), inst.type)
     return call("workgroupUniformLoad", [address(source)], inst.type)
 
 
@@ -142,23 +146,46 @@ def pinned(body: Body, place: Term) -> Term:
     return Term("*" + body.let(address(place)).text, UNARY, place.type)
 
 
-def _holds_atomics(type: Type) -> bool:
-    return any(is_atomic(part) for part in nested_types(type))
+def _is_retyped(type: Type) -> bool:
+    return any(is_atomic(part) or is_lanes(part) for part in nested_types(type))
+
+
+def _from_word(body: Body, word: Term, type: Type) -> Term:
+    return body.construct(type, [word]) if type.op == op.TypeBool else body.reinterpret(word, type)
+
+
+def _load_scalar(body: Body, place: Term, type: Type) -> Term:
+    if not is_atomic(place.type):
+        return place
+    return _from_word(body, atomic_call(body, "atomicLoad", place, []), type)
+
+
+def _store_scalar(body: Body, place: Term, value: Term) -> None:
+    if not is_atomic(place.type):
+        body.line(f"{place.text} = {value.text};")
+        return
+    if value.type.op == op.TypeBool:
+        value = body.construct(body.types.u32, [value])
+    body.line(atomic_call(body, "atomicStore", place, [value]).text + ";")
+
+
+def _load_lanes(body: Body, place: Term, vector: Type) -> Term:
+    lanes = [part(body.unit, place, index) for index in range(vector.count)]
+    return body.construct(vector, [_load_scalar(body, lane, vector.element) for lane in lanes])
 
 
 def _copy_parts(body: Body, place: Term, plain: Term, is_load: bool) -> None:
-    """Copy between memory that holds atomics and a plain value, a part at a time."""
+    """Copy between memory that was retyped and a plain value, a part at a time."""
     type = plain.type
-    if is_atomic(place.type):
+    if is_atomic(place.type) or not _is_retyped(place.type):
         if is_load:
-            loaded = body.reinterpret(atomic_call(body, "atomicLoad", place, []), type)
-            body.line(f"{plain.text} = {loaded.text};")
+            body.line(f"{plain.text} = {_load_scalar(body, place, type).text};")
         else:
-            body.line(atomic_call(body, "atomicStore", place, [plain]).text + ";")
-    elif not _holds_atomics(place.type):
-        body.line(f"{plain.text} = {place.text};" if is_load else f"{place.text} = {plain.text};")
-    elif type.op == op.TypeStruct:
-        for index in range(len(type.members)):
+            _store_scalar(body, place, plain)
+    elif is_lanes(place.type) and is_load:
+        body.line(f"{plain.text} = {_load_lanes(body, place, type).text};")
+    elif type.op == op.TypeStruct or type.op == op.TypeVector:
+        for index in range(type.part_count):
             _copy_parts(body, part(body.unit, place, index), part(body.unit, plain, index), is_load)
     else:
         counter = body.unit.names.in_function("i")

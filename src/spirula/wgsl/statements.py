@@ -15,7 +15,6 @@ from spirula.ir.values import Inst
 from spirula.wgsl.body import FIRST_LOCAL, ORDER, OUTSIDE, REGIONS_OF_A_KIND, Body
 from spirula.wgsl.expressions import spell
 from spirula.wgsl.memory import reference, root, write_store
-from spirula.wgsl.synchronization import check_fence
 from spirula.wgsl.terms import SIMPLE, Term, address, call, negated
 from spirula.wgsl.textures import handle
 from spirula.wgsl.unit import Unit
@@ -133,9 +132,7 @@ class Statements:
         elif opcode == op.DemoteToHelperInvocation:
             body.touch(0, OUTSIDE)
             body.line("discard;")
-        elif opcode == op.MemoryBarrier:
-            check_fence(body, top.sequences[top.current], top.position - 1)
-        else:
+        elif opcode != op.MemoryBarrier:  # The barriers do a fence's work.
             value = body.usage.value(inst)
             if value.is_stable and body.usage.value(inst.args[0]).is_immutable:
                 value.is_stable = False  # That variable may itself stand for one that changes.

@@ -32,6 +32,12 @@ _MOVES: Final = {
     op.GroupNonUniformShuffleUp: "subgroupShuffleUp",
     op.GroupNonUniformShuffleDown: "subgroupShuffleDown",
 }
+# WGSL's own forms of these are indeterminate unless all lanes give the same mask or distance.
+_RELATIVE: Final = {
+    op.GroupNonUniformShuffleXor: "^",
+    op.GroupNonUniformShuffleUp: "-",
+    op.GroupNonUniformShuffleDown: "+",
+}
 _SWAPS: Final = ("quadSwapX", "quadSwapY", "quadSwapDiagonal")
 # The reduction's name, and the bits of its identity (for a float, as an f32).
 _REDUCTIONS: Final = {
@@ -111,8 +117,12 @@ def _move(body: Body, opcode: int, value: Term, rest: list[Term]) -> Term:
         cluster = Binary(_lane(body), "&", unary("~", mask), lane.type)
         return call("subgroupShuffle", [value, Binary(cluster, "|", moved, lane.type)], value.type)
     if opcode == op.GroupNonUniformQuadSwap:
-        direction = 0 if lane.constant is None else known_bits(lane.constant) or 0
-        return call(_SWAPS[direction % 3], [value], value.type)
+        if is_fixed and lane.constant is not None:
+            return call(_SWAPS[(known_bits(lane.constant) or 0) % 3], [value], value.type)
+        mask = Binary(body.hide(lane), "+", _count(body, 1), lane.type)
+        return call(
+            "subgroupShuffle", [value, Binary(_lane(body), "^", mask, lane.type)], value.type
+        )
     if opcode == op.GroupNonUniformQuadBroadcast:
         if is_fixed and is_between(lane.constant, 0.0, 3.0):
             return call("quadBroadcast", [value, lane], value.type)
@@ -120,10 +130,10 @@ def _move(body: Body, opcode: int, value: Term, rest: list[Term]) -> Term:
         return call("subgroupShuffle", [value, Binary(quad, "|", lane, lane.type)], value.type)
     if is_fixed:
         return call(_MOVES[opcode], [value, lane], value.type)
-    name = "subgroupShuffle" if opcode == op.GroupNonUniformBroadcast else _MOVES[opcode]
-    if opcode != op.GroupNonUniformShuffle:
-        body.unit.silenced.add("subgroup_uniformity")  # WGSL wants a distance to be uniform.
-    return call(name, [value, body.hide(lane)], value.type)
+    lane = body.hide(lane)
+    if opcode in _RELATIVE:
+        lane = Binary(_lane(body), _RELATIVE[opcode], lane, lane.type)
+    return call("subgroupShuffle", [value, lane], value.type)
 
 
 def _ballot(body: Body, inst: Inst, opcode: int, operands: list[Term]) -> Term:

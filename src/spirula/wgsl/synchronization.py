@@ -112,13 +112,3 @@ def write_barrier(body: Body, inst: Inst) -> None:
     statements = [statement for mask, statement in _BARRIERS if memory & mask]
     for statement in statements or ["workgroupBarrier();"]:
         body.line(statement)
-
-
-def check_fence(body: Body, sequence: list[Inst], position: int) -> None:
-    """Warn of a fence, or of the last of a run of them, that has no barrier beside it."""
-    neighbours = [inst.op for inst in sequence[max(position - 1, 0) : position + 2]]
-    is_last = position + 1 == len(sequence) or sequence[position + 1].op != op.MemoryBarrier
-    if is_last and op.ControlBarrier not in neighbours:
-        message = "WGSL has no memory fence: this one takes effect only at the next barrier"
-        help = "order the accesses with a workgroup barrier, or in separate dispatches"
-        body.unit.warn(sequence[position], message, help)

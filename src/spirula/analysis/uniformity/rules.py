@@ -21,7 +21,7 @@ from spirula.analysis.uniformity.facts import (
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, StorageClass
 from spirula.ir import tree
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir.atomic import is_atomic_operation, is_volatile
 from spirula.ir.images import ACCESS
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import Loop
@@ -277,6 +277,8 @@ class _Walker:
             fact.ceiling = UNKNOWN
             if space == StorageClass.Workgroup:
                 fact.load = load
+            elif load is not None and is_volatile(load):
+                fact.floor = UNKNOWN
         return fact
 
     def _store(self, pointer: Inst, value: Fact) -> None:

@@ -1,7 +1,8 @@
 """Makes the conditions that barriers stand under provably uniform, as WGSL demands.
 
 A load from workgroup memory that all invocations make becomes `workgroupUniformLoad`. Any other
-condition on which they must agree is passed from the first invocation to the rest.
+condition on which they are sure to agree is passed from the first invocation to the rest. Where
+they may not agree, the shader runs in rounds.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from spirula.ir.module import Function, Module
 from spirula.ir.tree import If
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, insert_after_variables
 from spirula.passes.editing import add_parameter
+from spirula.passes.shader.atomics import stored_type
 
 
 def make_barriers_uniform(module: Module) -> list[Inst]:
@@ -29,15 +31,18 @@ def make_barriers_uniform(module: Module) -> list[Inst]:
         return []
     deciding = _trust_deciding_branches(uniformity)
     doubtful = _still_doubtful(deciding)
+    disputed = _disputed(doubtful)
+    if disputed:
+        from spirula.passes.shader.divergence import gather_barriers
+
+        _refuse_parting(module, disputed)
+        gather_barriers(module, set(disputed))
+        uniformity = Uniformity(module)
+        doubtful = _still_doubtful(_trust_deciding_branches(uniformity))
     _load_uniformly(doubtful)
     grade_all(uniformity.facts)
-    remaining = {
-        fact.branch: fact.condition.grade
-        for fact in _still_doubtful(doubtful)
-        if fact.branch is not None and fact.condition is not None
-    }
+    remaining = {fact.branch for fact in _still_doubtful(doubtful) if fact.branch is not None}
     if remaining:
-        _check_agreement(module, remaining)
         _Broadcaster(module).broadcast(remaining)
     branches = [fact.branch for fact in doubtful if fact.branch is not None]
     for branch in branches:
@@ -54,15 +59,19 @@ def disputed_branches(module: Module, only_overtaking: bool) -> set[Inst]:
     """
     if not _has_barrier(module):
         return set()
-    deciding = _trust_deciding_branches(Uniformity(module))
-    disputed = {
-        fact.branch
-        for fact in deciding
-        if fact.branch is not None and fact.condition is not None and fact.condition.grade > AGREED
-    }
+    disputed = set(_disputed(_trust_deciding_branches(Uniformity(module))))
     if disputed and only_overtaking:
         return disputed & Certainty(module).in_uncertain_loops()
     return disputed
+
+
+def _disputed(deciding: list[Fact]) -> dict[Inst, int]:
+    """The branches on which invocations may differ, with their conditions' grades."""
+    return {
+        fact.branch: fact.condition.grade
+        for fact in deciding
+        if fact.branch is not None and fact.condition is not None and fact.condition.grade > AGREED
+    }
 
 
 def _has_barrier(module: Module) -> bool:
@@ -109,7 +118,7 @@ def _load_uniformly(branches: list[Fact]) -> None:
     for fact in _trace(conditions, with_conditions=True):
         load = fact.load
         is_made_by_all = all(source.grade == UNIFORM for source in fact.sources)
-        if load is not None and load.type.scalar.width and is_made_by_all:
+        if load is not None and is_made_by_all and stored_type(load.args[0]).scalar.width:
             load.become(tree.UNIFORM_LOAD, load.args[:1])
             fact.floor = UNIFORM
 
@@ -122,20 +131,14 @@ def shown_branch(branch: Inst) -> Inst:
     return shown
 
 
-def _check_agreement(module: Module, grades: dict[Inst, int]) -> None:
-    """Refuse the branches on which the invocations of a valid program may really part."""
+def _refuse_parting(module: Module, grades: dict[Inst, int]) -> None:
+    """Refuse the branches by which some invocations plainly skip a barrier, which is undefined."""
     certainty = Certainty(module)
     refusals: list[Diagnostic] = []
     for branch, grade in grades.items():
-        if grade == AGREED:
-            continue
         # Programs lean on `if (id >= count) return;` before a barrier, although it is undefined.
         is_promised = grade != INDIVIDUAL and certainty.is_decided_by_barriers(branch)
-        if is_promised or branch in certainty.loop_exits:
-            message = "all invocations follow the first here, since a barrier depends on it"
-            help = "if they may differ, use a condition that the whole workgroup shares"
-            module.warn(shown_branch(branch), message, help)
-        else:
+        if not is_promised and branch not in certainty.loop_exits:
             message = "a barrier depends on this branch, on which the invocations may differ"
             help = "let all invocations reach the barrier, and make only the work conditional"
             refusals.append(module.diagnostic("error", shown_branch(branch), message, help))
@@ -149,7 +152,7 @@ class _Broadcaster(Builder):
         self._slots: dict[Type, Inst] = {}
         self._is_first = self._global(StorageClass.Private, self.types.boolean, "is_first")
 
-    def broadcast(self, branches: dict[Inst, int]) -> None:
+    def broadcast(self, branches: set[Inst]) -> None:
         for function in self.module.functions:
             for sequence in tree.all_sequences(function.tree or []):
                 self.out = []
@@ -182,20 +185,22 @@ class _Broadcaster(Builder):
     def _find_first(self, function: Function) -> None:
         self.out = []
         self.replacing(function)
-        index = self._local_index(function)
+        index = local_index(self, function)
         self.store(self._is_first, self.compare(op.IEqual, index, self.like(index, 0)))
         insert_after_variables(function.tree or [], self.out)
 
-    def _local_index(self, function: Function) -> Inst:
-        for parameter in function.parameters:
-            if _is_local_index(parameter.decorations):
-                return parameter
-            for member, decorations in parameter.type.member_decorations.items():
-                if _is_local_index(decorations):
-                    return self.extract(parameter, member)
-        parameter = add_parameter(self.module, function, self.types.u32, "local_index")
-        parameter.decorate(Decoration.BuiltIn, (BuiltIn.LocalInvocationIndex,))
-        return parameter
+
+def local_index(builder: Builder, entry: Function) -> Inst:
+    """From the entry function's parameters, which gain one if need be."""
+    for parameter in entry.parameters:
+        if _is_local_index(parameter.decorations):
+            return parameter
+        for member, decorations in parameter.type.member_decorations.items():
+            if _is_local_index(decorations):
+                return builder.extract(parameter, member)
+    parameter = add_parameter(builder.module, entry, builder.types.u32, "local_index")
+    parameter.decorate(Decoration.BuiltIn, (BuiltIn.LocalInvocationIndex,))
+    return parameter
 
 
 def _is_local_index(decorations: list[Annotation] | None) -> bool:

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from spirula.analysis.usage import indices_of, is_chain, root_of
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, StorageClass
+from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
+from spirula.ir.atomic import is_volatile
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
@@ -172,6 +173,7 @@ class _Access:
         self.types = builder.types
         self.inst = inst
         self.growth = growth
+        self._operands: tuple[int, ...] = (MemoryAccess.Volatile,) if is_volatile(inst) else ()
 
     def enter(self, outer: _Place, shape: Shape, index: Inst | None = None) -> _Place:
         if shape.kind == ABSENT:
@@ -283,7 +285,7 @@ class _Access:
         builder, shape = self.builder, place.shape
         type = shape.logical
         if shape.is_congruent:
-            return self._converted(builder.load(self.pointer(place)), type)
+            return self._converted(self._read(self.pointer(place)), type)
         if place.lane is not None and shape.kind == SPREAD:
             lanes = [self.load(self.step(place, builder.u32(at))) for at in range(type.count)]
             vector = builder.construct(type, lanes)
@@ -301,7 +303,7 @@ class _Access:
 
     def _load_word(self, place: _Place) -> Inst:
         builder, type = self.builder, place.shape.logical
-        word = builder.load(self.word(place))
+        word = self._read(self.word(place))
         if word.type.width == type.width:
             return builder.bitcast(word, type)
         halves = builder.bitcast(word, self.types.vector(type, 2))
@@ -313,18 +315,24 @@ class _Access:
         if place.root.type.space == StorageClass.Uniform:
             raise builder.module.invalid(self.inst, "a uniform buffer cannot be written")
         if shape.is_congruent:
-            builder.store(self.pointer(place), self._converted(value, shape.physical))
+            self._write(self.pointer(place), self._converted(value, shape.physical))
         elif shape.kind == TRANSPOSED and place.lane is None:
             rows = shape.parts[0]
             self.store(self.enter(place, rows), builder.emit(op.Transpose, rows.logical, [value]))
         elif value.type.width:
             word = self.word(place)
-            builder.store(word, builder.bitcast(value, word.type.element))
+            self._write(word, builder.bitcast(value, word.type.element))
         elif _is_looped(value.type):
             self._copy_by_loop(place, value)
         else:
             for at in range(value.type.part_count):
                 self.store(self.step(place, builder.u32(at)), builder.extract(value, at))
+
+    def _read(self, pointer: Inst) -> Inst:
+        return self.builder.emit(op.Load, pointer.type.element, [pointer], self._operands)
+
+    def _write(self, pointer: Inst, value: Inst) -> None:
+        self.builder.emit(op.Store, self.types.void, [pointer, value], self._operands)
 
     def _converted(self, value: Inst, type: Type) -> Inst:
         return value if value.type is type else self.builder.emit(op.CopyLogical, type, [value])

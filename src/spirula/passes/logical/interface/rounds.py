@@ -16,13 +16,14 @@ from spirula.grammar.enums import BuiltIn, Decoration, MemorySemantics, Scope, S
 from spirula.ir.builder import Builder
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.graph import Block, Phi
+from spirula.ir.images import is_reference
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If
 from spirula.ir.values import Inst, decoration_value
 from spirula.passes.editing import new_variable, variables_in
 from spirula.passes.logical.blocks import Splits
 from spirula.passes.logical.interface.kernels import Interface, Kernel
-from spirula.passes.shader.broadcast import disputed_branches, shown_branch
+from spirula.passes.shader.broadcast import disputed_branches, local_index, shown_branch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,17 +87,21 @@ def _evaluate(module: Module, value: Inst, x: int, depth: int) -> Inst | None:
     return fold(module, operation, operands) if len(operands) == len(value.args) else None
 
 
-def run_in_rounds(module: Module, kernel: Function) -> None:
-    """All of the kernel's barriers must be in its own blocks."""
+def run_in_rounds(module: Module, kernel: Function, has_stage_parameters: bool = False) -> None:
+    """All of the kernel's barriers must be in its own blocks.
+
+    With `has_stage_parameters`, its builtins are parameters already, and no longer variables.
+    """
     module.explain(kernel, "the barriers are gathered into one, so that all reach it together")
-    _Rounds(module, kernel).run()
+    _Rounds(module, kernel, has_stage_parameters).run()
     _Carrier(module, kernel).run()
 
 
 class _Rounds(Builder):
-    def __init__(self, module: Module, kernel: Function) -> None:
+    def __init__(self, module: Module, kernel: Function, has_stage_parameters: bool) -> None:
         super().__init__(module)
         self.replacing(kernel)
+        self._has_stage_parameters = has_stage_parameters
         self._kernel = kernel
         self._meeting = self.new_block("meeting")
         # Where the invocation goes on after the meeting: a number from `_START` on, or `_FINISHED`.
@@ -170,7 +175,7 @@ class _Rounds(Builder):
         self.branch(report, wait)
         self.out = wait.body
         self._barrier(self._scope, self._semantics)
-        is_first = self.compare(op.IEqual, self.load(self._local_index()), self.u32(0))
+        is_first = self.compare(op.IEqual, self._local_index(), self.u32(0))
         self.branch_if(wait, is_first, judge, hear)
         self.out = judge.body
         self.store(verdict, self.emit(op.AtomicLoad, u32, relaxed))
@@ -196,13 +201,15 @@ class _Rounds(Builder):
         return self.module.globals[-1]
 
     def _local_index(self) -> Inst:
+        if self._has_stage_parameters:
+            return local_index(self, self._kernel)
         wanted = BuiltIn.LocalInvocationIndex
         for variable in variables_in(self.module, StorageClass.Input):
             if decoration_value(variable.decorations, Decoration.BuiltIn) == wanted:
-                return variable
+                return self.load(variable)
         variable = self._global(StorageClass.Input, "local_index")
         variable.decorate(Decoration.BuiltIn, (wanted,))
-        return variable
+        return self.load(variable)
 
 
 class _Carrier(Builder):
@@ -247,7 +254,7 @@ class _Carrier(Builder):
         home = self._homes.get(value)
         if home is None or self._dominators.dominates(home.index, block.index):
             return value
-        if value.type.is_pointer:  # No variable holds one, so its access chain is repeated.
+        if is_reference(value.type):  # No variable holds one, so it is worked out again.
             return self.emit(value.op, value.type, [self._seen_from(block, a) for a in value.args])
         if value not in self._variables:
             space = StorageClass.Function

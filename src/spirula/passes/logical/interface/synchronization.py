@@ -56,7 +56,6 @@ class _Synchronization(Builder):
         ]
         # The kinds of memory through which invocations may hand each other plain data.
         self._ordered = 0
-        self._has_warned = False
 
     def keeps(self, inst: Inst) -> bool:
         """Lowers the instruction, and says whether it still has an effect."""
@@ -98,7 +97,9 @@ class _Synchronization(Builder):
             inst.op = op.AtomicCompareExchange
         args = inst.args
         is_local = args[0].type.space == StorageClass.Workgroup
-        args[1] = self.u32(Scope.Workgroup if is_local else Scope.Device)
+        # WGSL has no scopes, and `check_ordering` wants to know which atomics signal to nobody.
+        if self._interface.options.target != "wgsl" or _bits(args[1]) != Scope.Invocation:
+            args[1] = self.u32(Scope.Workgroup if is_local else Scope.Device)
         bits = _bits(args[2])
         if inst.op == op.AtomicCompareExchange:
             on_failure = _bits(args[3]) & _ACQUIRING != 0
@@ -107,12 +108,6 @@ class _Synchronization(Builder):
         acquires = bool(bits & _ACQUIRING) and inst.op != op.AtomicStore
         releases = bool(bits & _RELEASING) and inst.op != op.AtomicLoad
         args[2] = self._semantics(_order(acquires, releases), -1)
-        is_weakened = (acquires or releases) and self._interface.options.target == "wgsl"
-        if is_weakened and not self._has_warned:
-            self._has_warned = True
-            message = "WGSL's atomics are relaxed: this one, and others like it, order nothing else"
-            help = "hand data over at a barrier or between dispatches, and say memory_order_relaxed"
-            self.module.warn(inst, message, help)
 
     def _scope(self, scope: Inst) -> Inst:
         is_near = _bits(scope) in (Scope.Workgroup, Scope.Subgroup, Scope.Invocation)

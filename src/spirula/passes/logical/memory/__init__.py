@@ -28,9 +28,11 @@ from spirula.passes.logical.memory.loose import (
     simplify_pointer_operations,
 )
 from spirula.passes.logical.memory.packing import pack_pointers
+from spirula.passes.logical.memory.partial_stores import PartialStores
 from spirula.passes.logical.memory.promote import promote_variables
 from spirula.passes.logical.memory.roots import Origins, Roots
 from spirula.passes.logical.memory.storage import Storage
+from spirula.passes.logical.spec_constants import lower_spec_constants
 
 
 def loosen(module: Module, options: Options) -> None:
@@ -39,6 +41,7 @@ def loosen(module: Module, options: Options) -> None:
     loosen_module(module, options)
     lower_constant_expressions(module)
     lower_calls(module, options)
+    lower_spec_constants(module, options)  # Those that `__spirv_SpecConstant` has made.
     settle_symbols(module, options)
     for function in module.functions:
         if function.blocks:
@@ -67,7 +70,10 @@ def inline_and_promote(module: Module, also: set[Inst]) -> None:
 
 
 def lower_memory(module: Module) -> dict[Inst, Inst]:
-    """Returns the variable of each pointer parameter of a kernel, none of which may be `byval`."""
+    """Returns the variable of each pointer parameter of a kernel, none of which may be `byval`.
+
+    So too for each global that the host binds or sizes.
+    """
     roots = Roots(module)
     accesses: dict[Inst, Access] = {}
     for function in module.functions:
@@ -76,8 +82,10 @@ def lower_memory(module: Module) -> dict[Inst, Inst]:
         roots.enter(function)
         resolve_addresses(module, function, Origins(roots, function), accesses)
     storage = Storage(module, roots, accesses)
+    partial = PartialStores(module)
     for function in module.functions:
-        lower_accesses(storage, function, accesses)
+        lower_accesses(storage, partial, function, accesses)
         remove_trivial_phis(function)
         remove_dead_code(function)
+    module.functions[:0] = partial.functions.values()
     return storage.arguments

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
-from spirula.grammar.enums import MemoryAccess, MemorySemantics, Scope, StorageClass
+from spirula.grammar.enums import Decoration, MemoryAccess
+from spirula.ir.atomic import is_volatile
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, follow_forwards
@@ -12,6 +13,7 @@ from spirula.ir.values import Inst
 from spirula.passes.logical.memory.addresses import Access
 from spirula.passes.logical.memory.chains import accessed_type, is_plain_data
 from spirula.passes.logical.memory.offsets import Offset, plus
+from spirula.passes.logical.memory.partial_stores import PartialStores, element_pointer, on_part
 from spirula.passes.logical.memory.storage import Region, Storage, alignment
 from spirula.passes.logical.memory.words import WHOLE_WORD, covered_bits, from_words, to_words
 
@@ -28,7 +30,9 @@ _UPDATES: Final = {
 }  # fmt: skip
 
 
-def lower_accesses(storage: Storage, function: Function, accesses: dict[Inst, Access]) -> None:
+def lower_accesses(
+    storage: Storage, partial: PartialStores, function: Function, accesses: dict[Inst, Access]
+) -> None:
     build = Builder(storage.module)
     for block in function.blocks:
         build.out = []
@@ -39,7 +43,7 @@ def lower_accesses(storage: Storage, function: Function, accesses: dict[Inst, Ac
             else:
                 build.replacing(inst)
                 follow_forwards(inst)
-                _Place(storage, build, storage.regions[access.root]).lower(inst, access)
+                _Place(storage, partial, build, storage.regions[access.root]).lower(inst, access)
         block.body = build.out
     function.blocks[0].body[:0] = storage.locals.get(function, [])
 
@@ -47,7 +51,10 @@ def lower_accesses(storage: Storage, function: Function, accesses: dict[Inst, Ac
 class _Place:
     """One access to a region."""
 
-    def __init__(self, storage: Storage, build: Builder, region: Region) -> None:
+    def __init__(
+        self, storage: Storage, partial: PartialStores, build: Builder, region: Region
+    ) -> None:
+        self.partial = partial
         self.storage = storage
         self.build = build
         self.types = build.types
@@ -62,7 +69,8 @@ class _Place:
         if inst.op != op.Load and inst.op != op.Store:
             self._atomic(inst, offset.counted_in(build, 4))
             return
-        if inst.literals and inst.literals[0] & MemoryAccess.Volatile and self.region.is_shared:
+        is_declared = self.region.root.origin.decoration(Decoration.Volatile) is not None
+        if (is_declared or is_volatile(inst)) and self.region.is_shared:
             self.operands = (MemoryAccess.Volatile,)
         type = accessed_type(inst)
         if inst.op == op.Store and not (self.region.is_read or self.region.root.is_argument):
@@ -87,11 +95,7 @@ class _Place:
             inst.forward = self.build.constants.zero(type)
 
     def _pointer(self, index: Inst) -> Inst:
-        variable = self.storage.variable(self.region)
-        space = variable.type.space
-        member = [self.build.u32(0)] if space == StorageClass.StorageBuffer else []
-        pointer = self.types.pointer(space, self.element)
-        return self.build.emit(op.AccessChain, pointer, [variable, *member, index])
+        return element_pointer(self.build, self.storage.variable(self.region), index)
 
     def _read(self, index: Inst) -> Inst:
         known = known_bits(index)
@@ -133,7 +137,7 @@ class _Place:
     def _read_part(self, index: Inst) -> Inst:
         """The rest of the word may be changing, so a plain load would be a data race."""
         if self.region.is_shared and self.region.has_narrow_stores:
-            return self._relaxed(op.AtomicLoad, self._pointer(index), [])
+            return on_part(self.build, op.AtomicLoad, self._pointer(index), [], bool(self.operands))
         return self._read(index)
 
     def _store_word(self, cursor: _Cursor, word: int, mask: int, bits: Inst) -> None:
@@ -150,24 +154,15 @@ class _Place:
 
     def _write_part(self, index: Inst, mask: Inst, bits: Inst) -> None:
         build = self.build
+        if self.region.is_shared:
+            variable = self.storage.variable(self.region)
+            self.partial.store(build, variable, [index, mask, bits], bool(self.operands))
+            return
         pointer = self._pointer(index)
         known = known_bits(mask)
         others = build.unary(op.Not, mask) if known is None else build.u32(~known)
-        if self.region.is_shared:
-            # The other bytes may belong to other invocations. Bits that stay set are never
-            # cleared, so those that all store the same flag do not disturb its readers.
-            self._relaxed(op.AtomicAnd, pointer, [build.binary(op.BitwiseOr, others, bits)])
-            self._relaxed(op.AtomicOr, pointer, [bits])
-        else:
-            kept = build.binary(op.BitwiseAnd, build.load(pointer), others)
-            build.store(pointer, build.binary(op.BitwiseOr, kept, bits))
-
-    def _relaxed(self, opcode: int, pointer: Inst, operands: list[Inst]) -> Inst:
-        build = self.build
-        is_local = pointer.type.space == StorageClass.Workgroup
-        scope = build.u32(Scope.Workgroup if is_local else Scope.Device)
-        order = build.u32(MemorySemantics.Relaxed)
-        return build.emit(opcode, self.types.u32, [pointer, scope, order, *operands])
+        kept = build.binary(op.BitwiseAnd, build.load(pointer), others)
+        build.store(pointer, build.binary(op.BitwiseOr, kept, bits))
 
     def _atomic(self, inst: Inst, index: Inst) -> None:
         build, u32 = self.build, self.types.u32

@@ -286,10 +286,10 @@ class _Resolver:
             raise self.module.unsupported(inst, message, "keep an index into a buffer instead")
         if self.origins.mask(pointer) & DOUBTFUL:
             message = (
-                "this pointer is read from memory that also holds bytes copied from the host, "
-                "and is taken to be one that the kernel stored"
+                "this follows a pointer that is read from memory which also holds bytes copied "
+                "from the host, and shaders have no addresses"
             )
-            self.module.warn_once(inst, message, "keep pointers in a variable of their own")
+            raise self.module.unsupported(inst, message, "keep pointers in a variable of their own")
         address = self._address(pointer)
         roots = self.origins.targets(pointer)
         if inst.op != op.Load and inst.op != op.AtomicLoad:

@@ -9,7 +9,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import SET_BY_HOST, Inst, Type
 from spirula.passes.logical.memory.chains import (
     CASTS,
     is_by_value,
@@ -60,7 +60,9 @@ class _Copier:
         self.module = module
         self.types = module.types
         self.build = Builder(module)
-        self.loops: dict[tuple[Type, int], Function] = {}
+        self.loops: dict[tuple[Type, int, int], Function] = {}
+        # `MemoryAccess.Volatile` while a volatile copy is expanded, and else 0.
+        self.volatile = 0
 
     def expand_in(self, block: Block) -> None:
         build = self.build
@@ -76,6 +78,7 @@ class _Copier:
     def _expand(self, copy: Inst) -> None:
         build = self.build
         target, source, size = copy.args
+        self.volatile = copy.literals[0] & MemoryAccess.Volatile if copy.literals else 0
         # A second set of memory operands, for the source, may promise less than the first.
         alignment = min(stated_alignment(copy, 1), 4) if len(copy.literals) <= 2 else 1
         if _is_zeros(_uncast(source)):
@@ -97,7 +100,7 @@ class _Copier:
         while at < count:
             left = count - at
             type = long_fields.get(at) or self.types.integer(32 if left > 3 else 8 << (left > 1))
-            _move(build, target, source, build.u32(at), type, min(alignment, at & -at or 4))
+            self._move(build, target, source, build.u32(at), type, min(alignment, at & -at or 4))
             at += self.types.size(type)
 
     def _repeat_first_pointer(self, target: Inst, source: Inst, count: int, alignment: int) -> None:
@@ -114,7 +117,7 @@ class _Copier:
             type = type.members[members[0]]
         if at + 4 <= count:
             aligned = min(alignment, at & -at or 4)
-            _move(self.build, target, source, self.build.u32(at), self.types.u32, aligned)
+            self._move(self.build, target, source, self.build.u32(at), self.types.u32, aligned)
 
     def _find_long_fields(self, type: Type, at: int, end: int, found: dict[int, Type]) -> None:
         """Pointers and 64-bit integers move whole, which lets their variable be promoted."""
@@ -129,7 +132,7 @@ class _Copier:
 
     def _call_loop(self, arguments: list[Inst], unit: Type, alignment: int) -> None:
         signature = self.types.function(self.types.void, [value.type for value in arguments])
-        key = (signature, unit.width + alignment)
+        key = (signature, unit.width + alignment, self.volatile)
         if key not in self.loops:
             self.loops[key] = self._loop(signature, unit, alignment)
         self.build.emit(op.FunctionCall, self.types.void, [self.loops[key], *arguments])
@@ -149,20 +152,21 @@ class _Copier:
         build.out = test.body
         build.branch_if(test, build.compare(op.ULessThan, at, end), step, done)
         build.out = step.body
-        _move(build, target, source, at, unit, alignment)
+        self._move(build, target, source, at, unit, alignment)
         at.args.append(build.binary_by(op.IAdd, at, unit.width // 8))
         build.branch(step, test)
         done.terminator = build.make(op.Return, self.types.void, [])
         return function
 
-
-def _move(build: Builder, target: Inst, source: Inst, at: Inst, type: Type, alignment: int) -> None:
-    """A source that is no pointer stands for zeros."""
-    aligned = (MemoryAccess.Aligned, alignment)
-    value = build.constants.zero(type)
-    if source.type.is_pointer:
-        value = build.emit(op.Load, type, [add_bytes(build, source, at)], aligned)
-    build.emit(op.Store, build.types.void, [add_bytes(build, target, at), value], aligned)
+    def _move(
+        self, build: Builder, target: Inst, source: Inst, at: Inst, type: Type, alignment: int
+    ) -> None:
+        """A source that is no pointer stands for zeros."""
+        operands = (MemoryAccess.Aligned | self.volatile, alignment)
+        value = build.constants.zero(type)
+        if source.type.is_pointer:
+            value = build.emit(op.Load, type, [add_bytes(build, source, at)], operands)
+        build.emit(op.Store, build.types.void, [add_bytes(build, target, at), value], operands)
 
 
 def _uncast(pointer: Inst) -> Inst:
@@ -174,4 +178,5 @@ def _is_zeros(pointer: Inst) -> bool:
         pointer.op == op.UntypedVariableKHR
         and pointer.type.space == StorageClass.UniformConstant
         and pointer.args[-1].op == op.ConstantNull
+        and not pointer.flags & SET_BY_HOST
     )

@@ -10,7 +10,7 @@ from spirula.grammar import op
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, is_variable
 from spirula.limits import INLINING_BUDGET, INLINING_GROWTH
 from spirula.passes.copying import copy_blocks
 from spirula.passes.growth import Growth
@@ -54,7 +54,12 @@ def _callee(module: Module, call: Inst) -> Function:
 
 def inline_functions(module: Module, also: set[Inst]) -> list[Function]:
     """Callees must stand before their callers. Returns the functions that grew."""
-    inlined = _choose(module, also)
+    return inline_calls(module, _choose(module, also))
+
+
+def inline_calls(module: Module, inlined: set[Inst]) -> list[Function]:
+    """The same for just these functions, which leave the module."""
+    _check_growth(module, inlined)
     module.functions = [function for function in module.functions if function not in inlined]
     grown = [
         function
@@ -68,29 +73,33 @@ def inline_functions(module: Module, also: set[Inst]) -> list[Function]:
 
 def _choose(module: Module, also: set[Inst]) -> set[Inst]:
     kernels = {entry.function for entry in module.entry_points}
-    # The size that each will have, and those in which a pointer may be an integer or in memory.
-    inlined: dict[Inst, int] = {}
+    inlined: set[Inst] = set()
+    # Those in which a pointer may be an integer or in memory.
     hiding: set[Inst] = set()
-    growth = Growth(module, INLINING_BUDGET, INLINING_GROWTH)
     for function in module.functions:
-        body = function.instructions()
-        size = len(body)
-        for inst in body:
-            if inst.op == op.FunctionCall:
-                size += inlined.get(inst.args[0], 0)
+        for inst in function.instructions():
             if _hides_pointer(inst) or (inst.op == op.FunctionCall and inst.args[0] in hiding):
                 hiding.add(function)
         is_plain = all(is_plain_data(type) for type in function.type.members)
         if function not in kernels and (function in hiding or function in also or not is_plain):
-            inlined[function] = size
-            continue
-        if not growth.allows(size):
+            inlined.add(function)
+    return inlined
+
+
+def _check_growth(module: Module, inlined: set[Inst]) -> None:
+    sizes: dict[Inst, int] = {}
+    growth = Growth(module, INLINING_BUDGET, INLINING_GROWTH)
+    for function in module.functions:
+        size = sum([len(block.phis) + len(block.body) + 1 for block in function.blocks])
+        size += sum([sizes.get(call.args[0], 0) for call in _calls(function)])
+        if function in inlined:
+            sizes[function] = size
+        elif not growth.allows(size):
             message = (
                 f"'{function.name}' grows to {size} instructions when the functions that take "
-                "pointers are inlined"
+                "pointers or wait at barriers are inlined"
             )
             raise module.unsupported(function, message, "call them from fewer places, in loops")
-    return set(inlined)
 
 
 def _hides_pointer(inst: Inst) -> bool:
@@ -142,8 +151,13 @@ class _Inliner:
         values = dict(zip(callee.parameters, call.args[1:], strict=True))
         copies = copy_blocks(callee.blocks, values, keeps_ids=False)
         for copy in copies:
-            self.variables += [inst for inst in copy.body if inst.op == op.UntypedVariableKHR]
-            copy.body = [inst for inst in copy.body if inst.op != op.UntypedVariableKHR]
+            self.build.out = []
+            for inst in copy.body:
+                (self.variables if is_variable(inst) else self.build.out).append(inst)
+                if inst.op == op.Variable and inst.args:  # Each call starts it anew.
+                    self.build.replacing(inst)
+                    self.build.store(inst, inst.args.pop())
+            copy.body = self.build.out
         return copies
 
     def _return_to(self, after: Block, copies: list[Block], call: Inst) -> None:
