@@ -103,8 +103,10 @@ def _targets(entry):
 def _feeder(entry):
     members = ["@builtin(position) position: vec4f"]
     for location, port in _located(entry["inputs"]).items():
-        words = ", ".join(port.get("interpolation", {"type": "perspective"}).values())
-        members.append(f"@location({location}) @interpolate({words}) v{location}: {port['type']}")
+        # wgpu tells a default that is spelled out from one that is not.
+        words = [w for w in port.get("interpolation", {}).values() if w not in ("first", "center")]
+        attribute = f"@interpolate({', '.join(words)})" if words else ""
+        members.append(f"@location({location}) {attribute} v{location}: {port['type']}")
     enable = "enable f16;" if any("f16" in each for each in members) else ""
     struct = f"struct Out {{ {', '.join(members)} }}"
     return f"{enable} {struct} @vertex fn main() -> Out {{ return Out(); }}"

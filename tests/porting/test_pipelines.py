@@ -57,15 +57,14 @@ def test_kernels(name, stacks):
     assert_builds(stacks, result, constants)
 
 
-@pytest.mark.parametrize(
-    "path",
-    sorted(path for path in CASES.iterdir() if path.suffix in (".comp", ".cl", ".spvasm")),
-    ids=lambda path: path.name,
-)
-def test_cases(path, stacks):
+@pytest.mark.parametrize("name", sorted(path.name for path in CASES.iterdir()))
+def test_cases(name, stacks):
+    path = CASES / name
     compilers = {
         ".comp": tools.glslang,
         ".cl": lambda text: tools.clang(22, text, ["-O2"]),
+        ".clcpp": lambda text: tools.clang(22, text, ["-O2", "-cl-std=CLC++"]),
+        ".ll": str.encode,
         ".spvasm": tools.spirv_as,
     }
     result = spirula.translate(compilers[path.suffix](path.read_text()), to="wgsl")

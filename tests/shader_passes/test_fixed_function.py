@@ -7,7 +7,7 @@ import spirula
 from porting import host
 from referees import tools, webgpu
 from referees.pipelines import Draw
-from shader_passes.support import COVERING_TRIANGLE, build, translate
+from shader_passes.support import COVERING_TRIANGLE, assemble, build, translate
 
 EARLY = "layout(early_fragment_tests) in;"
 AFTER_DEPTH = "#extension GL_ARB_post_depth_coverage : enable\nlayout(post_depth_coverage) in;"
@@ -80,6 +80,30 @@ def test_a_depth_that_early_tests_ignore_is_a_loss():
 )
 def test_what_cannot_be_observed_is_dropped_in_silence(stage, source):
     assert not translate(source, stage).warnings
+
+
+def test_a_point_size_of_1_may_start_as_zero_and_be_stored_through_a_copied_pointer():
+    text = """
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "main" %size
+        OpDecorate %size BuiltIn PointSize
+        %void = OpTypeVoid
+        %Main = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %ToFloat = OpTypePointer Output %float
+        %zero = OpConstantNull %float
+        %given = OpConstant %float {}
+        %size = OpVariable %ToFloat Output %zero
+        %main = OpFunction %void None %Main
+        %start = OpLabel
+        %copy = OpCopyObject %ToFloat %size
+        OpStore %copy %given
+        OpReturn
+        OpFunctionEnd"""
+    assert not spirula.translate(assemble(text.format(1)), to="wgsl").warnings
+    with pytest.raises(spirula.Unsupported, match="--accept point-size"):
+        spirula.translate(assemble(text.format(3)), to="wgsl")
 
 
 @pytest.mark.executes

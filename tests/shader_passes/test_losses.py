@@ -27,6 +27,12 @@ SECOND_SOURCE = "layout(location = 0, index = 1) out vec4 more; void main() { mo
             "comp",
             "than 65535 elements",
         ),
+        (
+            "layout(binding = 0, rg16f) uniform image2D a;"
+            "void main() { imageStore(a, ivec2(0), imageLoad(a, ivec2(1))); }",
+            "comp",
+            "cannot both read and write rg16float",
+        ),
         (SECOND_SOURCE, "frag", "dual-source"),
         (
             f"layout(location = 0) out vec4 two[2]; {SECOND_SOURCE}",

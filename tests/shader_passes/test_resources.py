@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 import spirula
+from porting import host
+from referees import webgpu
+from referees.outcomes import Rejected
 from referees.pipelines import Combined, Draw, Sampler, Texture
 from shader_passes.support import (
     COVERING_TRIANGLE,
@@ -167,6 +170,22 @@ def test_stages_translated_apart_agree_on_invented_numbers():
     assert [(group, binding) for group, binding, _ in second.values()] == [
         (0, 999), (1, 2), (1, 3), (1, 134), (1, 203), (1, 502), (1, 503), (1, 634),
     ]  # fmt: skip
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("stack", webgpu.STACKS)
+def test_a_wrong_guess_at_a_storage_format_cannot_be_bound(stack):
+    result = translate("""
+        layout(binding = 0) uniform writeonly image2D canvas;
+        void main() { imageStore(canvas, ivec2(0), vec4(0.5)); }""")
+
+    def run(dtype):
+        canvas = Texture(np.zeros((1, 1, 1, 4), dtype), kind="storage")
+        return host.run(stack, [(result, "main")], dispatch(canvas))[0, 0].ravel().tolist()
+
+    assert run("f4") == [0.5] * 4
+    with pytest.raises(Rejected):
+        run("u1")
 
 
 def test_a_sampler_that_also_gathers_integers_still_filters_colours():

@@ -95,14 +95,6 @@ class Reflection:
     def add_to_entry(self, entry: EntryPoint, details: dict[str, object]) -> None:
         self._entries[entry].update(details)
 
-    def finish(self, text: str) -> dict[str, object]:
-        for line in text.split("\n", 16)[:16]:
-            if line.startswith("diagnostic(off, "):
-                self.needs.silenced.add(line.split(" ")[1].rstrip(");"))
-            elif line.startswith("enable "):
-                self.needs.extensions.add(line.split(" ")[1].rstrip(";"))
-        return self.for_webgpu() if text else self.for_vulkan()
-
     def for_webgpu(self) -> dict[str, object]:
         for rule in sorted(self.needs.silenced):
             self._adaptations.add("diagnostic-off", {"rule": rule})

@@ -7,7 +7,7 @@ through an instruction or a builtin that is refused.
 from __future__ import annotations
 
 from spirula.analysis.operations import is_subgroup_operation, takes_derivatives
-from spirula.analysis.usage import Usage
+from spirula.analysis.usage import Usage, is_chain
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, StorageClass
 from spirula.ir.constants import float_bits, known_bits
@@ -79,11 +79,15 @@ class _Stage:
                 module.lose(function, "early-tests", message, help)
 
     def drop_point_size(self, variable: Inst) -> None:
-        """A null initializer only stands for a size that is yet to be written."""
-        sizes = [each for each in variable.args if each.op != op.ConstantNull]
+        """An initializer of zero only stands for a size that is yet to be written."""
+        sizes = [each for each in variable.args if known_bits(each) != 0]
+        pointers = {variable}
         for inst in self._instructions():
-            if inst.op != op.Load and variable in inst.args:
-                sizes.append(inst.args[1] if inst.op == op.Store else inst)
+            if inst.op != op.Load and not pointers.isdisjoint(inst.args):
+                if is_chain(inst) or inst.op == op.CopyObject:
+                    pointers.add(inst)
+                else:
+                    sizes.append(inst.args[1] if inst.op == op.Store else inst)
         if any(size.op != op.Constant or known_bits(size) != float_bits(1.0, 32) for size in sizes):
             message = "WebGPU's points are one pixel wide, and the point size is not a constant 1"
             self.module.lose(variable, "point-size", message, "draw points as instanced quads")

@@ -239,7 +239,7 @@ class _Textures:
         access = _access(original, needs)
         if access == AccessQualifier.ReadWrite and FORMATS[format][2] is None:
             message = f"WebGPU cannot both read and write {FORMATS[format][0]} in one shader"
-            self.module.warn(original, message, "use two textures, or a 32-bit format")
+            raise self.module.unsupported(original, message, "read one texture and write another")
         return self.types.get(op.TypeImage, image.members, (*shape, AS_STORAGE, format, access))
 
     def _assumed_format(self, original: Inst, texel: Type) -> int:
@@ -256,6 +256,9 @@ class _Textures:
 
     def _add_view(self, original: Inst, kind: int, type: Type) -> Inst:
         view = new_variable(self.module, StorageClass.UniformConstant, type, "", original)
+        for decoration in (Decoration.Coherent, Decoration.Volatile):
+            if original.decoration(decoration) is not None:
+                view.decorate(decoration)
         self.views[original][kind] = view
         self.resources[view] = self.resources[original].copy()
         return view
