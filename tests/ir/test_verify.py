@@ -190,6 +190,12 @@ def with_stage_parameter():
     return m.module
 
 
+def with_stale_interface():
+    m = Named(modules.graph())
+    m.entry_point.interface.append(m.module.globals.pop())
+    return m.module
+
+
 def with_opencl_builtin():
     before = '%cl = OpExtInstImport "OpenCL.std"'
     body = "%word = OpLoad %uint %data\n%zeros = OpExtInst %uint %cl clz %word"
@@ -223,6 +229,7 @@ WITH_FLAG = {
     "MISPLACED_VARIABLES": lambda: modules.llvm("br label %late\nlate:\n%v = alloca i32"),
     "ATOMIC_TYPES": with_atomics,
     "STAGE_PARAMETERS": with_stage_parameter,
+    "STALE_INTERFACES": with_stale_interface,
 }
 
 

@@ -31,7 +31,8 @@ PHYSICAL_ADDRESSES: Final = 1 << 8
 VARIABLE_POINTERS: Final = 1 << 9
 # Integers and vectors of sizes that SPIR-V lacks, vectors of pointers, and empty arrays.
 ANY_WIDTHS: Final = 1 << 10
-# Calls of declarations that stand for instructions, and variadic calls.
+# Calls of declarations that stand for instructions. The verifier knows those that are variadic,
+# LLVM's intrinsics and `__spirv_*`; an OpenCL name looks like any other import.
 BUILTIN_CALLS: Final = 1 << 11
 # The instructions of OpenCL.std.
 OPENCL_BUILTINS: Final = 1 << 12
@@ -43,6 +44,8 @@ MISPLACED_VARIABLES: Final = 1 << 14
 ATOMIC_TYPES: Final = 1 << 15
 # Shader entry points that take parameters or return a value, as WGSL's do.
 STAGE_PARAMETERS: Final = 1 << 16
+# Entry points that still list variables which are globals no more. SPIR-V would get those back.
+STALE_INTERFACES: Final = 1 << 17
 
 # What each kind of input may have, as it is read.
 LLVM_IR: Final = (
@@ -52,13 +55,13 @@ LLVM_IR: Final = (
 )  # fmt: skip
 SPIRV: Final = (
     GRAPHS | UNREACHABLE_BLOCKS | MERGES | TYPED_POINTERS | UNTYPED_POINTERS | PHYSICAL_ADDRESSES
-    | VARIABLE_POINTERS | ANY_WIDTHS | OPENCL_BUILTINS
+    | VARIABLE_POINTERS | ANY_WIDTHS | BUILTIN_CALLS | OPENCL_BUILTINS
 )  # fmt: skip
 
 # In the order of the bits.
 _NAMES: Final = """GRAPHS TREES UNORDERED_BLOCKS UNREACHABLE_BLOCKS MERGES LOOP_HINTS TYPED_POINTERS
     UNTYPED_POINTERS PHYSICAL_ADDRESSES VARIABLE_POINTERS ANY_WIDTHS BUILTIN_CALLS OPENCL_BUILTINS
-    CONSTANT_EXPRESSIONS MISPLACED_VARIABLES ATOMIC_TYPES STAGE_PARAMETERS"""
+    CONSTANT_EXPRESSIONS MISPLACED_VARIABLES ATOMIC_TYPES STAGE_PARAMETERS STALE_INTERFACES"""
 
 
 def form_name(form: i64) -> str:

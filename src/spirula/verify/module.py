@@ -109,8 +109,10 @@ class _Verifier:
         for entry in self._module.entry_points:
             function = entry.function
             sizes = [arg for mode in entry.modes for arg in mode.args]
-            for value in [function, *entry.interface, *entry.bound, *sizes]:
+            for value in [function, *entry.bound, *sizes]:
                 self._check_use(function, value)
+            if any(self._homes.get(each, function) is not None for each in entry.interface):
+                self._report.note(form.STALE_INTERFACES, function)
             if function.is_declaration:
                 self._report.add("definition", function, "an entry point has no body")
             has_signature = bool(function.parameters) or function.result_type.op != op.TypeVoid
