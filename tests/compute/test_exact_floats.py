@@ -1,4 +1,6 @@
-"""Floats that depend on rounding or on special values have IEEE's bits, and no others pay for it."""
+"""Floats that depend on rounding or on special values have IEEE's bits; no others pay for it."""
+
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -6,7 +8,8 @@ import pytest
 import spirula
 from compute import host
 from generators.floats import Program, fused
-from referees import CHECKOUT, opencl, tools
+from porting import host as shader_host
+from referees import CHECKOUT, opencl, pipelines, tools
 from referees.launch import Buffer, Launch
 from shader_passes import support
 
@@ -100,6 +103,17 @@ def fma_operands(kind, count):
     return np.concatenate([np.array(each, kind) for each in columns], axis=1)
 
 
+def with_failing_probe(result, runtime):
+    """lavapipe fuses, so this is how the code for other devices comes to run."""
+    if runtime == "vulkan":
+        assert result.text.count("OpFOrdLessThan") == 1
+        output = tools.spirv_as(result.text.replace("OpFOrdLessThan", "OpFOrdGreaterThan"))
+    else:
+        assert result.text.count(" < 0.0 {") == 1
+        output = result.text.replace(" < 0.0 {", " > 0.0 {")
+    return SimpleNamespace(data=output, text=output, reflection=result.reflection)
+
+
 @pytest.mark.executes
 @pytest.mark.parametrize(
     ("name", "runtime", "features"),
@@ -122,11 +136,16 @@ def test_fma_rounds_once(name, runtime, features, long_run):
         out[i] = fma(in[i], in[{count} + i], in[{2 * count} + i]);
     }}"""
     launch = Launch("main_kernel", (count,), (64,), [Buffer(given), Buffer(np.zeros(count, kind))])
-    got = host.run(tools.clang(22, source), launch, runtime, features=features)[1]
-    bits = f"u{wanted.itemsize}"
-    same = (got.view(bits) == wanted.view(bits)) | (np.isnan(got) & np.isnan(wanted))
-    is_subnormal = ((given != 0) & (abs(given) < np.finfo(kind).tiny)).any(axis=0)
-    assert (same | is_subnormal).all(), given.T[~(same | is_subnormal)][:4]
+    result = host.translate(tools.clang(22, source), runtime, features=features)
+    # Only the device's own operation may flush.
+    numbers = np.array([*given, wanted])
+    is_tiny = ((numbers != 0) & (abs(numbers) <= np.finfo(kind).tiny)).any(axis=0)
+    is_tiny_and_native = is_tiny & ((given[:2] == 0) | ~np.isfinite(given[:2])).any(axis=0)
+    by_integers = result if name == "half" else with_failing_probe(result, runtime)
+    for variant, excused in [(result, is_tiny), (by_integers, is_tiny_and_native)]:
+        got, bits = host.execute(variant, launch, runtime)[1], f"u{wanted.itemsize}"
+        right = (got.view(bits) == wanted.view(bits)) | (np.isnan(got) & np.isnan(wanted)) | excused
+        assert right.all(), given.T[~right][:4]
 
 
 PRECISE = """
@@ -145,7 +164,8 @@ STAGES = {
             gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1, 0.5, 1);
             result = errors(given.x, given.y);
         }""",
-    "frag": "layout(location = 0) out vec4 result; void main() { result = errors(given.x, given.y); }",
+    "frag": """layout(location = 0) out vec4 result;
+        void main() { result = errors(given.x, given.y); }""",
 }
 
 
@@ -153,9 +173,6 @@ STAGES = {
 @pytest.mark.parametrize("stack", ["dawn", "wgpu"])
 @pytest.mark.parametrize("stage", STAGES)
 def test_precise_in_each_stage(stage, stack):
-    from porting import host
-    from referees import pipelines
-
     a, b = np.float32([16777218, 1.1])
     wanted = [b - ((a + b) - a), fused(float(a), float(b), -float(a * b)), 0]
     wanted = np.float32([*wanted, np.uint32(1 << 23).view("f4")])
@@ -168,7 +185,7 @@ def test_precise_in_each_stage(stage, stack):
         others = {"vert": support.COVERING_TRIANGLE, "frag": passes_on + "void main() { c = v; }"}
         sources, job = others | sources, pipelines.Draw({(0, 0): given})
     results = [(support.translate(source, name), "main") for name, source in sources.items()]
-    answer = host.run(stack, results, job)
+    answer = shader_host.run(stack, results, job)
     got = answer[0, 1] if stage == "comp" else answer[0][0, 0]
     assert np.array_equal(np.asarray(got).view("f4"), wanted)
 

@@ -96,6 +96,8 @@ def is_within(row, got, wanted, x, y, z):
         applies = (np.abs(x) + np.abs(y) + np.abs(z) < kind.max) & (y != z)
     elif promise.rule == "device":
         applies = np.all([(each >= 0.1) & (each <= 1.5) for each in (x, y, z)], axis=0)
+    elif row.name == "fma":  # A result that is subnormal before it is rounded may be flushed.
+        applies = size != kind.tiny
     elif row.name == "distance":
         applies = np.abs(x) + np.abs(y) + np.abs(z) < kind.max
     assert applies.sum() >= 10

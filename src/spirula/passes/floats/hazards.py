@@ -333,7 +333,7 @@ def _shared_by(edges: list[Edge]) -> int:
 
 def _own_variant(number: int) -> int:
     """For a guard whose result flows on: one that its neighbours and no operation has."""
-    return 2 + number % 30
+    return 3 + number % 29
 
 
 def _facts_of(kind: int, some: int, every: bool) -> int:

@@ -29,7 +29,7 @@ def isolate(guards: Guards, inst: Inst) -> None:
     """Leave a driver nothing to see of an operation but itself."""
     for position, arg in enumerate(inst.args):
         if is_float(arg.type) and (position or arg not in guards.results):
-            guards.add(inst, position, min(position, 1))
+            guards.add(inst, position, position)
     if is_float(inst.type):
         guards.results.add(inst)
 
