@@ -18,7 +18,6 @@ BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
 LOSSES: Final = {
     "aliased-buffers": ("wgsl",),
     "cycle-counter": ("opencl", "vulkan", "wgsl"),
-    "divergent-barrier": ("wgsl",),
     "early-tests": ("wgsl",),
     "fast-math": ("vulkan", "wgsl"),
     "image-format": ("vulkan", "wgsl"),

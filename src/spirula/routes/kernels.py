@@ -9,6 +9,7 @@ from spirula.options import Options
 from spirula.passes.floats.kernels import forbid_reordering, guard_floats
 from spirula.passes.floats.modes import check_float_modes
 from spirula.passes.logical.builtins import expand_builtins
+from spirula.passes.logical.interface.aliases import declare_aliases
 from spirula.passes.logical.interface.bindings import bind_arguments
 from spirula.passes.logical.interface.flavour import become_shader
 from spirula.passes.logical.interface.groups import lower_groups
@@ -101,8 +102,10 @@ def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interf
 
 
 def _write_wgsl(interface: Interface) -> tuple[str, dict[str, object]]:
+    from spirula.passes.shader.ordering import check_ordering
     from spirula.wgsl.writer import write_wgsl
 
+    check_ordering(interface.module)
     if make_barriers_uniform(interface.module):
         interface.adaptations.add("barrier-made-uniform", {})
     reflection = reflect_kernels(interface)
@@ -117,6 +120,7 @@ def _write_vulkan(interface: Interface) -> tuple[bytes, dict[str, object]]:
     module, options = interface.module, interface.options
     share_workgroup_size(interface)
     reflection = reflect_kernels(interface).for_vulkan()
+    declare_aliases(interface)
     adapt_to_vulkan(interface)
     flatten(module)
     module.version = options.max_version = min(options.max_version, _VULKAN_1_1)

@@ -17,8 +17,10 @@ from spirula.passes.shader.atomics import retype_atomics
 from spirula.passes.shader.bindings import assign_bindings, settle_buffers
 from spirula.passes.shader.broadcast import make_barriers_uniform
 from spirula.passes.shader.builtin_blocks import split_builtin_blocks
+from spirula.passes.shader.coherence import mark_coherent_accesses
 from spirula.passes.shader.descriptor_arrays import split_descriptor_arrays
 from spirula.passes.shader.layout import lay_out_buffers
+from spirula.passes.shader.ordering import check_ordering
 from spirula.passes.shader.overrides import settle_overrides
 from spirula.passes.shader.pointers import specialize_pointers
 from spirula.passes.shader.prune import prune
@@ -43,6 +45,7 @@ def translate(module: Module, options: Options) -> tuple[str, dict[str, object]]
         raise Unsupported(*refusal.diagnostics, *find_refusals(module)) from None
     retype_atomics(module)
     structurize(module)
+    check_ordering(module)
     if make_barriers_uniform(module):
         adaptations.add("barrier-made-uniform", {})
     reflection = Reflection(module, resources, adaptations)
@@ -67,6 +70,7 @@ def _lower_interface(
     lower_stage_io(module, resources, usage, options.flip_y)
     if options.flip_y and any(each.model == ExecutionModel.Vertex for each in module.entry_points):
         adaptations.add("y-flipped", {})
+    mark_coherent_accesses(module)
     lay_out_buffers(module, find_written_aliases(module, resources, usage))
     assign_bindings(module, resources)
     return resources
