@@ -52,6 +52,14 @@ def test_a_cycle_counter_is_a_loss_if_it_is_used():
     assert not valid(kernel(clock)).warnings
 
 
+def test_only_afn_permits_an_approximate_function():
+    def size(flags):
+        call = f"%y = call {flags} float @llvm.sin.f32(float %x)"
+        return len(spirula.translate(kernel(LOAD + call + STORE), to="wgsl").text)
+
+    assert size("afn nnan ninf nsz reassoc") < size("nnan ninf nsz reassoc")
+
+
 def test_nothing_is_rearranged_across_a_dropped_fence():
     body = """%product = fmul fast float %x, %x
   %fenced = call float @llvm.arithmetic.fence.f32(float %product)

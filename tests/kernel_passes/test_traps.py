@@ -90,6 +90,25 @@ def test_a_trapped_item_stores_nothing_after_a_barrier(runtime):
     assert host.run_words(text, [1, 0, 1, 3], runtime) == [1, 10, 1, 13]
 
 
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize(
+    ("body", "is_lost"),
+    [
+        ("check(*data); WAIT;", True),
+        ("if (*data == 1) __builtin_trap(); WAIT;", True),
+        ("for (int i = 0; i < n; i++) { WAIT; check(data[i]); }", True),
+        ("for (int i = 0; i < n; i++) WAIT; check(*data);", False),
+        ("WAIT; if (*data == 1) __builtin_trap();", False),
+    ],
+)
+def test_opencl_cannot_miss_a_barrier(level, body, is_lost):
+    source = f"""#define WAIT barrier(CLK_GLOBAL_MEM_FENCE)
+    static __attribute__((noinline)) void check(uint x) {{ if (x == 1) __builtin_trap(); }}
+    kernel void k(global uint *data, int n) {{ {body} data[1] = 2; }}"""
+    result = valid(tools.clang(22, source, [level]), accept=["divergent-barrier"])
+    assert any("misses a barrier" in each.message for each in result.warnings) == is_lost
+
+
 def test_a_kernel_that_another_calls():
     inner = "\ndefine spir_kernel void @inner() {\ncall void @llvm.trap()\nunreachable\n}"
     body = "call spir_func void @inner()\nstore i32 1, ptr addrspace(1) %data"

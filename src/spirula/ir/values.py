@@ -34,6 +34,8 @@ TYPE_OPERAND: Final = 0x30000
 # Bits of `Inst.flags`: promises that the producer made, which a target may always ignore. The low
 # twenty bits are an FPFastMathMode mask.
 FAST_MATH: Final = 0xFFFFF
+# LLVM's `afn`, which takes a bit that the mask leaves free.
+APPROXIMATE: Final = 1 << 19
 NO_SIGNED_WRAP: Final = 1 << 20
 NO_UNSIGNED_WRAP: Final = 1 << 21
 # This bit is no promise. It marks a specialization constant whose default is only a placeholder,

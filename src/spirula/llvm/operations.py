@@ -8,7 +8,7 @@ from spirula.grammar.enums import FPFastMathMode, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
-from spirula.ir.values import NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, Inst, Type
+from spirula.ir.values import APPROXIMATE, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, Inst, Type
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.types import is_value_type, spell
 
@@ -357,12 +357,14 @@ class Operations(Builder):
 
 
 def fast_math(flags: i64) -> i64:
-    """LLVM's fast-math flags as an FPFastMathMode mask."""
+    """LLVM's fast-math flags as bits of `Inst.flags`."""
     mask = flags >> 1 & 0xF  # nnan, ninf, nsz and arcp are in the same order in both.
     if flags & llvm.CONTRACT:
         mask |= FPFastMathMode.AllowContract
     if flags & llvm.REASSOC:
         mask |= FPFastMathMode.AllowReassoc
+    if flags & llvm.AFN:
+        mask |= APPROXIMATE
     if flags & llvm.FAST == llvm.FAST:
         mask |= FPFastMathMode.Fast
     return mask

@@ -66,6 +66,7 @@ NUW: Final = 1
 NSW: Final = 2
 INBOUNDS: Final = 1
 CONTRACT: Final = 32
+AFN: Final = 64
 REASSOC: Final = 128
 FAST: Final = 254
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar.enums import Decoration, ExecutionMode, FPFastMathMode
 from spirula.ir.module import Module
-from spirula.ir.values import FAST_MATH, Annotation, decoration_value, find_annotation
+from spirula.ir.values import APPROXIMATE, FAST_MATH, Annotation, decoration_value, find_annotation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _REARRANGING: Final = (
 )  # fmt: skip
 _FAST: Final = (
     FPFastMathMode.NotNaN | FPFastMathMode.NotInf | FPFastMathMode.NSZ | FPFastMathMode.AllowRecip
-    | FPFastMathMode.Fast | FPFastMathMode.AllowContract | FPFastMathMode.AllowReassoc
+    | FPFastMathMode.Fast | FPFastMathMode.AllowContract | FPFastMathMode.AllowReassoc | APPROXIMATE
 )  # fmt: skip
 
 

@@ -15,6 +15,7 @@ from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.editing import add_parameter
 from spirula.passes.kernel.symbols import addressed_functions, wrap_kernel
+from spirula.passes.kernel.trap_barriers import misses_barrier, waits_for_group
 from spirula.passes.logical.blocks import Splits
 
 
@@ -31,6 +32,8 @@ def lower_traps(module: Module, options: Options, traps: set[Inst]) -> None:
         outermost |= _called_from_outside(module, options, trapping - outermost)
     trapping = _reaching(callers, traps, outermost)
     reporting = trapping - outermost
+    if not options.target:  # A shader's barriers are mended later.
+        _check_barriers(module, callers, traps, trapping)
     for function in module.functions:
         if function in trapping:
             _Exits(module, function, traps, reporting).run()
@@ -45,10 +48,10 @@ def _callers(module: Module) -> dict[Inst, list[Inst]]:
     return callers
 
 
-def _reaching(callers: dict[Inst, list[Inst]], traps: set[Inst], outermost: set[Inst]) -> set[Inst]:
-    """The functions that a trap ends. It goes no further than one of `outermost`."""
+def _reaching(callers: dict[Inst, list[Inst]], ends: set[Inst], outermost: set[Inst]) -> set[Inst]:
+    """The functions that call one of `ends`, however deeply, but not through `outermost`."""
     found: set[Inst] = set()
-    pending = list(traps)
+    pending = list(ends)
     while pending:
         for caller in callers.get(pending.pop(), []):
             if caller not in found:
@@ -81,6 +84,21 @@ def _called_from_outside(module: Module, options: Options, trapping: set[Inst]) 
             message = f"'{function.name}' is not exported: its trap could not stop another module"
             module.warn(function, message, "make it static, or export it with --accept trap")
     return kept
+
+
+def _check_barriers(
+    module: Module, callers: dict[Inst, list[Inst]], traps: set[Inst], trapping: set[Inst]
+) -> None:
+    waiting: set[Inst] = {
+        f for f in module.functions if any(map(waits_for_group, f.instructions()))
+    }
+    waiting |= _reaching(callers, waiting, set())
+    for function in module.functions:
+        is_both = function in trapping and function in waiting
+        if is_both and misses_barrier(function, traps, trapping, waiting):
+            message = f"a work-item that traps in '{function.name}' misses a barrier"
+            help = "trap after the last barrier, since a driver may hang or run on past the trap"
+            module.lose(function, "divergent-barrier", message, help)
 
 
 class _Exits(Builder):
