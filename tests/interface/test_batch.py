@@ -75,6 +75,16 @@ def test_the_report_as_json(tmp_path):
     assert bad["diagnostics"][0]["loss"] == ""
 
 
+def test_the_report_names_each_loss(tmp_path):
+    clock = "i64 @llvm.readcyclecounter()"
+    body = f"%t = call {clock}\nstore i64 %t, ptr addrspace(1) %data"
+    make(tmp_path, {"a.ll": kernel(body, f"declare {clock}")})
+    for flags, severity in [([], "error"), (["--accept=cycle-counter"], "warning")]:
+        done = batch(tmp_path, "a.ll", "--out-dir=out", "--format=json", *flags)
+        [said] = json.loads(done.stdout)["files"][0]["diagnostics"]
+        assert (said["severity"], said["loss"]) == (severity, "cycle-counter")
+
+
 @pytest.mark.parametrize(
     ("words", "complaint"),
     [

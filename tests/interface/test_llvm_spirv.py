@@ -193,6 +193,18 @@ def test_a_refusal_names_the_flags_of_this_command():
         llvm_spirv.translate([], kernel(body).encode())
 
 
+def test_a_loss_is_accepted_in_the_words_of_its_refusal(ours):
+    clock = "i64 @llvm.readcyclecounter()"
+    source = kernel(f"%t = call {clock}\nstore i64 %t, ptr addrspace(1) %data", f"declare {clock}")
+    refused = run(ours, stdin=source.encode())
+    assert (refused.returncode, refused.stdout) == (1, b"")
+    words = refused.stderr.decode().split()[-2:]
+    assert words == ["--accept", "cycle-counter"]
+    done = run(ours, *words, "--accept=fast-math", stdin=source.encode())
+    assert (done.returncode, form(done.stdout)) == (0, "SPIR-V")
+    assert b"warning" in done.stderr
+
+
 def test_a_debug_format_that_is_not_written_warns(ours, bitcode):
     done = run(ours, "--spirv-debug-info-version=legacy", stdin=bitcode)
     assert (done.returncode, form(done.stdout)) == (0, "SPIR-V")
