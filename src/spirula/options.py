@@ -69,7 +69,7 @@ class Options:
         # The debug information of OpenCL SPIR-V: "opencl" or "nonsemantic".
         self.debug_format = "opencl"
         self.strip_debug = False
-        # The flags that were given, of those whose value may also be the default.
+        # The flags that the caller gave, though perhaps with their default values.
         self.given: list[str] = []
         # The rest is set only by llvm-spirv's flags, which have the same names.
         self.allow_extra_diexpressions = False
@@ -119,23 +119,27 @@ def make_options(
     for loss in names(accept):
         require_one_of(tuple(LOSSES), loss, "loss")
         options.accept.add(loss)
-    if flip_y is not None:
-        options.flip_y = bool(flip_y)
-        options.given.append("--flip-y" if flip_y else "--no-flip-y")
     if spec is not None:
         options.spec = _specializations(spec)
     if local_size is not None:
         options.local_size = _local_size(local_size)
     if image_formats is not None:
         options.image_formats = {str(key): str(image_formats[key]) for key in image_formats}
+    options.flip_y = flip_y is None or bool(flip_y)
+    given = {
+        "--spirv-version": spirv_version, "--extension": options.extensions, "--spec": options.spec,
+        "--flip-y": flip_y, "--no-flip-y": not options.flip_y, "--feature": options.features,
+        "--local-size": options.local_size, "--image-format": options.image_formats,
+        "--check": check, "--builtins": builtins, "--debug-format": debug_format,
+        "--strip-debug": strip_debug,
+    }  # fmt: skip
+    options.given = [flag for flag in given if given[flag]]
     if builtins is not None:
         require_one_of(BUILTIN_SPELLINGS, builtins, "spelling of builtins")
         options.builtins = builtins
-        options.given.append("--builtins")
     if debug_format is not None:
         require_one_of(DEBUG_FORMATS, debug_format, "debug format")
         options.debug_format = debug_format
-        options.given.append("--debug-format")
         if debug_format == "nonsemantic":
             options.extensions.add("SPV_KHR_non_semantic_info")
     options.entry = entry

@@ -100,6 +100,22 @@ def test_an_option_that_cannot_apply_is_refused(options, flag):
         spirula.translate(spirula.translate(EXAMPLE).data, **options)
 
 
+@pytest.mark.parametrize(
+    ("options", "flag"),
+    [
+        ({"to": "wgsl", "features": ["int64", "float16"]}, "--feature int64"),
+        ({"to": "wgsl", "spirv_version": "1.3"}, "--spirv-version"),
+        ({"to": "wgsl", "check": True}, "--check"),
+        ({"to": "vulkan", "strip_debug": True}, "--strip-debug"),
+        ({"to": "vulkan", "flip_y": False}, "--no-flip-y"),
+        ({"to": "vulkan", "accept": ["fast-math", "point-size"]}, "--accept point-size"),
+    ],
+)
+def test_an_option_with_no_effect_says_so(options, flag):
+    (warning,) = spirula.translate(EXAMPLE, **options).warnings
+    assert warning.message == f"{flag} has no effect on LLVM IR that goes to {options['to']}"
+
+
 @pytest.mark.parametrize("debug", ["-g", "-gVS"])
 def test_stripping_spirv_leaves_the_code_and_its_strings(debug):
     def code(module):

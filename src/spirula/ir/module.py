@@ -136,6 +136,10 @@ class Module:
             self._warned.add(message)
             self.warn(at, message, help)
 
+    def warn_at(self, place: int, message: str, help: str = "") -> None:
+        """For what is no instruction. The place 0 is the whole input."""
+        self.diagnostics.append(self.source.diagnostic("warning", place, message, help))
+
     def lose(self, at: Inst, loss: str, message: str, help: str) -> None:
         """Go on without some of the input's meaning. `help` is the way to avoid that.
 

@@ -6,6 +6,7 @@ from spirula import formats
 from spirula.errors import Diagnostic, InvalidInput, Unsupported
 from spirula.ir.module import Module
 from spirula.options import Options
+from spirula.routes.idle_options import KERNEL, LLVM, SHADER, report_idle_options
 from spirula.source import Source
 
 TYPE_CHECKING = False
@@ -15,14 +16,11 @@ if TYPE_CHECKING:
 # The output, its warnings and notes, and its reflection: what a `Result` is made of.
 Outcome = tuple[bytes | str, tuple[Diagnostic, ...], dict[str, object] | None]
 
-_LLVM: Final = "LLVM IR"
-_KERNEL: Final = "Kernel SPIR-V"
-_SHADER: Final = "Shader SPIR-V"
 # The targets of each kind of input; the first is its default.
 _TARGETS: Final = {
-    _LLVM: ["opencl", "vulkan", "wgsl", "tree"],
-    _KERNEL: ["opencl", "vulkan", "wgsl", "llvm", "tree"],
-    _SHADER: ["vulkan", "wgsl", "tree"],
+    LLVM: ["opencl", "vulkan", "wgsl", "tree"],
+    KERNEL: ["opencl", "vulkan", "wgsl", "llvm", "tree"],
+    SHADER: ["vulkan", "wgsl", "tree"],
 }
 
 
@@ -36,14 +34,14 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
         # The other targets have no use for debug information or for what extensions carry.
         module = read_module(source, format, options if target in ("", "opencl") else None)
     module.wants_notes = options.wants_notes
-    kind = _LLVM if is_llvm else _KERNEL if module.is_kernel else _SHADER
+    kind = LLVM if is_llvm else KERNEL if module.is_kernel else SHADER
     # Vulkan's own rules apply only if it is named, so that OpenGL's shaders can be assembled.
     names_vulkan = target == "vulkan"
     target = target or _TARGETS[kind][0]
     if target not in _TARGETS[kind]:
         message = f"there is no route from {kind} to '{target}'"
         raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
-    _refuse_idle_options(source, kind, target, options)
+    report_idle_options(module, kind, target, options)
     output, reflection = _translate(module, kind, target, options, names_vulkan)
     _refuse_losses(module, options)
     if isinstance(output, bytes) and target != "llvm":
@@ -67,26 +65,7 @@ def _refuse_losses(module: Module, options: Options) -> None:
 
 
 def _makes_kernel_a_shader(kind: str, target: str) -> bool:
-    return kind != _SHADER and (target in ("vulkan", "wgsl") or (kind, target) == (_LLVM, "tree"))
-
-
-def _refuse_idle_options(source: Source, kind: str, target: str, options: Options) -> None:
-    if "--builtins" in options.given and target != "llvm":
-        raise source.unsupported(0, "--builtins applies only to the target 'llvm'", "leave it out")
-    if "--debug-format" in options.given and (kind, target) != (_LLVM, "opencl"):
-        message = "--debug-format applies only to LLVM IR that goes to opencl"
-        raise source.unsupported(0, message, "leave it out")
-    is_made_shader = _makes_kernel_a_shader(kind, target)
-    if "--flip-y" in options.given and (is_made_shader or target == "llvm"):
-        raise source.unsupported(0, "--flip-y does not apply to kernels", "leave it out")
-    if is_made_shader:
-        return
-    if options.features or options.local_size is not None or options.image_formats:
-        message = "--feature, --local-size and --image-format apply only to kernels"
-        raise source.unsupported(0, f"{message} that go to vulkan or wgsl", "leave them out")
-    if target not in ("wgsl", "llvm") and (options.spec or "--flip-y" in options.given):
-        message = f"--spec and --flip-y do not apply to the target '{target}'"
-        raise source.unsupported(0, message, "leave them out, or translate to wgsl")
+    return kind != SHADER and (target in ("vulkan", "wgsl") or (kind, target) == (LLVM, "tree"))
 
 
 def _translate(
@@ -109,7 +88,7 @@ def _translate(
         from spirula.routes import llvm
 
         return llvm.translate(module, options), None
-    if kind == _LLVM:
+    if kind == LLVM:
         from spirula.routes import opencl
 
         return opencl.translate(module, options), None
