@@ -41,7 +41,9 @@ class Case:
         if suffix == "cl":
             return tools.clang(22, self.text, [self.level, *self.words("clang")])
         if suffix in ("comp", "frag"):
-            return tools.glslang(self.text, suffix, self.words("glslang"))
+            return tools.glslang(
+                self.text, suffix, self.words("glslang") or ["--target-env", "vulkan1.1"]
+            )
         return self.text
 
     def translate(self, target, **options):

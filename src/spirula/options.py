@@ -18,6 +18,7 @@ BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
 LOSSES: Final = {
     "aliased-buffers": ("wgsl",),
     "cycle-counter": ("opencl", "vulkan", "wgsl"),
+    "divergent-barrier": ("opencl",),
     "early-tests": ("wgsl",),
     "fast-math": ("vulkan", "wgsl"),
     "image-format": ("vulkan", "wgsl"),

@@ -9,7 +9,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-APPROXIMATE: Final = 1 << 19
 CONTRACTING: Final = FPFastMathMode.AllowContract
 REORDERING: Final = FPFastMathMode.AllowContract | FPFastMathMode.AllowReassoc
 # All that a driver does to real numbers, which have no infinity, no NaN and one zero.

@@ -10,9 +10,9 @@ from spirula.errors import Unsupported
 from spirula.grammar import op, opencl_std
 from spirula.ir.module import Module, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
-from spirula.ir.values import Inst
+from spirula.ir.values import APPROXIMATE, Inst
 from spirula.options import Options
-from spirula.passes.floats.fast_math import APPROXIMATE, may_reorder, permits
+from spirula.passes.floats.fast_math import may_reorder, permits
 from spirula.passes.floats.modes import check_rounding
 from spirula.passes.logical.builtins.conversions import convert, texels_as_floats
 from spirula.passes.logical.builtins.integers import extended
