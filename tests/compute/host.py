@@ -36,14 +36,17 @@ def run_words(source, words, runtime, entry="main_kernel", group=None, **options
     return run(source, on_words(words, entry, group), runtime, **options)[0].tolist()
 
 
-def execute(result, launch, runtime, tells_samplers=True):
+def execute(result, launch, runtime, tells_samplers=True, constants=None, variables=None):
+    """`constants` are further overrides by id, and `variables` fill program-scope ones by name."""
     reflection = result.reflection
     (entry,) = [e for e in reflection["entryPoints"] if e["source"]["name"] == launch.entry]
     bindings = [reflection["bindings"][position] for position in entry["bindings"]]
-    resources = {(b["group"], b["binding"]): _resource(b, entry, launch) for b in bindings}
+    resources = {
+        (b["group"], b["binding"]): _resource(b, entry, launch, variables or {}) for b in bindings
+    }
     groups = [all // one for all, one in zip(launch.global_size, launch.local_size, strict=True)]
     job = pipelines.Dispatch(resources, (*groups, 1, 1)[:3])
-    constants = _constants(entry, launch, tells_samplers)
+    constants = _constants(entry, launch, tells_samplers) | (constants or {})
     if runtime == "vulkan":
         answer = vulkan.run([pipelines.Stage(result.data, entry["name"], constants)], job)
     else:
@@ -78,10 +81,14 @@ def _constants(entry, launch, tells_samplers):
     return {key: np.uint32(value) for key, value in constants.items()}
 
 
-def _resource(binding, entry, launch):
+def _resource(binding, entry, launch, variables):
     source, layout = binding["source"], binding["layout"]
     if source["kind"] == "constant-sampler":
         return pipelines.Sampler()
+    if source["kind"] == "variable":
+        first = bytes.fromhex(source.get("initializer", "00" * source["size"]))
+        data = variables.get(source["name"], np.frombuffer(first, "u1"))
+        return pipelines.Buffer(data, layout["buffer"]["type"])
     if source["kind"] == "values":
         data = np.zeros(source["size"], "u1")
         for described, given in zip(entry["arguments"], launch.arguments, strict=True):

@@ -5,7 +5,7 @@ import pytest
 
 import spirula
 from porting import host
-from referees import vulkan
+from referees import tools, vulkan
 from referees.pipelines import Stage, compare
 from shader_passes.support import assert_same, build, dispatch, messages, translate, words
 
@@ -97,4 +97,30 @@ def test_a_texel_offset_is_fixed():
         layout(binding = 0) uniform sampler2D map;
         layout(binding = 1) buffer R { vec4 r; };
         void main() { r = textureLodOffset(map, r.xy, 0, ivec2(SHIFT, 1)); }""")
+    assert (len(result.warnings), result.reflection["overrides"]) == (1, [])
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("type", ["uint", "int"])
+@pytest.mark.parametrize("constants", [{}, {0: np.uint32(2)}, {0: np.uint32(4)}])
+def test_a_size_and_a_constant_with_one_id_keep_their_own_defaults(type, constants):
+    source = f"""
+        layout(local_size_x = 4, local_size_x_id = 0) in;
+        layout(constant_id = 0) const {type} WIDTH = 2;
+        layout(binding = 0) buffer R {{ uint r[]; }};
+        void main() {{ r[gl_LocalInvocationID.x] = WIDTH * 10 + gl_LocalInvocationID.x; }}"""
+    (result,) = assert_same([build(source)], dispatch(words(0)), constants=constants)
+    assert result.reflection["entryPoints"][0]["workgroupSize"] == [4, 1, 1]
+    assert not result.warnings
+
+
+@pytest.mark.executes
+def test_other_constants_with_one_id_and_two_defaults_are_fixed():
+    module = build("""
+        layout(constant_id = 0) const uint A = 2;
+        layout(constant_id = 1) const uint B = 3;
+        layout(binding = 0) buffer R { uint r[]; };
+        void main() { r[0] = A * 10 + r[1], r[1] = B; }""")
+    module = tools.spirv_as(tools.spirv_dis(module).replace("SpecId 1", "SpecId 0"))
+    (result,) = assert_same([module], dispatch(words(0)))
     assert (len(result.warnings), result.reflection["overrides"]) == (1, [])

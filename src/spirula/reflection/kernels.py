@@ -50,9 +50,9 @@ def reflect_kernels(interface: Interface) -> Reflection:
     return reflection
 
 
-def device_features(data: bytes, module: Module | None = None) -> list[str]:
+def device_features(data: bytes, module: Module) -> list[str]:
     """The writer alone knows the capabilities, and lists them right after the header."""
-    features = _sub_group_features(module) if module else set()
+    features = _sub_group_features(module)
     at = 20
     while int.from_bytes(data[at : at + 2], "little") == op.Capability:
         capability = int.from_bytes(data[at + 4 : at + 8], "little")

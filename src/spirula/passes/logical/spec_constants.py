@@ -12,7 +12,7 @@ from spirula.grammar.enums import ExecutionMode, StorageClass
 from spirula.ir.constants import float_bits, float_value, known_bits
 from spirula.ir.module import Module, follow_forwards
 from spirula.ir.printer import type_name
-from spirula.ir.values import Annotation, Inst, Type, is_variable
+from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type, is_variable
 from spirula.options import Options
 from spirula.passes.kernel.constant_expressions import lower_constant_expressions
 from spirula.passes.logical.numbers.support import Support
@@ -24,11 +24,17 @@ if TYPE_CHECKING:
 
 # These work on the whole of what their pointers point at.
 _MEASURING: Final = (op.CopyMemory, op.SizeOf, op.PtrDiff, op.GroupAsyncCopy)
-_STEPPING: Final = (op.PtrAccessChain, op.InBoundsPtrAccessChain)
+# The operand of each chain that steps over such wholes.
+_STEPS: Final = {
+    op.PtrAccessChain: 1,
+    op.InBoundsPtrAccessChain: 1,
+    op.UntypedPtrAccessChainKHR: 2,
+    op.UntypedInBoundsPtrAccessChainKHR: 2,
+}
 
 
 def lower_spec_constants(module: Module, options: Options) -> None:
-    """Pointers may still be typed, but the access chains among the globals are LLVM's."""
+    """Pointers may still be typed. It can run again, once calls have made more constants."""
     if not any(is_specializable(each) for each in module.globals):
         return
     specialize(module, options)
@@ -57,21 +63,20 @@ def _fix_measured_arrays(module: Module, options: Options) -> None:
     for inst in insts:
         for value in [inst, *inst.args]:
             type = value.type
-            if type.op == op.TypePointer and type.space == StorageClass.Workgroup:
+            space = inst.type.space if value.op == TYPE_OPERAND else type.space
+            if type.op == op.TypePointer:
                 type = type.element
-                if is_sized(type) and not _measures(inst):
-                    type = type.element
-            elif is_sized(type) and inst.op == op.SpecConstantOp and not _measures(inst):
+            if is_sized(type) and space == StorageClass.Workgroup and not _measures(inst):
                 type = type.element
             if type.op != op.TypeFunction:
                 fix_lengths(module, options, type, seen)
 
 
 def _measures(inst: Inst) -> bool:
-    if inst.op == op.SpecConstantOp:
-        is_chain = inst.literals[0] == op.UntypedPtrAccessChainKHR
-        return not is_chain or known_bits(inst.args[2].resolved()) != 0
-    return inst.op in _MEASURING or (inst.op in _STEPPING and known_bits(inst.args[1]) != 0)
+    opcode = inst.literals[0] if inst.op == op.SpecConstantOp else inst.op
+    if opcode in _STEPS:
+        return known_bits(inst.args[_STEPS[opcode]].resolved()) != 0
+    return opcode in _MEASURING
 
 
 def _sizes(module: Module) -> list[Inst]:

@@ -9,20 +9,15 @@ from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name
-from spirula.ir.values import FAST_MATH, Annotation, Inst
+from spirula.ir.values import Annotation, Inst
 from spirula.passes.editing import retype, variables_in
+from spirula.passes.logical.interface.images import drop_guessed_formats
 from spirula.passes.logical.interface.kernels import Interface
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# Unless told not to, a driver may work on these as on real numbers. That undoes compensated sums,
-# and the rounding of a conversion that another one follows.
-_ROUNDING: Final = (
-    op.FAdd, op.FSub, op.FMul, op.FDiv, op.FConvert, op.ConvertSToF, op.ConvertUToF,
-    op.ConvertFToS, op.ConvertFToU,
-)  # fmt: skip
 # The opcodes that SPIR-V gives to extensions. Those that Vulkan shares with OpenCL may stay.
 _FIRST_VENDOR_OPCODE: Final = 0x1000
 _LAST_VENDOR_OPCODE: Final = 0xFFFF
@@ -58,6 +53,7 @@ def share_workgroup_size(interface: Interface) -> None:
 
 def adapt_to_vulkan(interface: Interface) -> None:
     module = interface.module
+    drop_guessed_formats(interface)
     _declare_workgroup_sizes(interface)
     for variable in variables_in(module, StorageClass.UniformConstant):
         _drop_access_qualifier(module, variable)
@@ -67,9 +63,6 @@ def adapt_to_vulkan(interface: Interface) -> None:
             _refuse_if_foreign(module, inst, inst.type.op)
             if inst.op == op.Load and inst.type.op == op.TypeImage:
                 inst.type = inst.args[0].type.element
-            elif inst.op in _ROUNDING and not inst.flags & FAST_MATH:
-                inst.undecorate(Decoration.NoContraction)
-                inst.decorate(Decoration.NoContraction)
 
 
 def _refuse_if_foreign(module: Module, inst: Inst, opcode: int) -> None:
