@@ -46,7 +46,10 @@ def spec_id(constant: Inst | None) -> int:
 
 
 def dependencies(value: Inst) -> list[Inst]:
-    """The specializable values that `value` is made of, itself included, each after its parts."""
+    """The specializable values that `value` is made of, itself included, each after its parts.
+
+    Those with a `forward` have been fixed, and are left out.
+    """
     found: list[Inst] = []
     entered: set[Inst] = set()
     stack = [(value, False)]

@@ -6,7 +6,7 @@ workgroup variable can depend on an override.
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import default_value, is_override, is_specializable, spec_id
+from spirula.analysis.spec_values import is_override, is_specializable, spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import (
     BuiltIn,
@@ -140,8 +140,6 @@ def _merge_equal_ids(module: Module, options: Options) -> None:
             first += _keep_own_defaults(module, kept, group)
         else:
             fix_at_default(module, options, kept, "shares its id with one of another default")
-            for other in group:
-                other.forward = default_value(module, other)
     # Each must still stand before its uses.
     module.globals = list(dict.fromkeys(first + module.globals))
 
