@@ -14,13 +14,12 @@ from shader_passes import support
 pytestmark = pytest.mark.executes
 
 CASES = CHECKOUT / "tests" / "cases"
-# Dawn is the stack that checks every limit. A short run leaves out the other.
-SHORT_RUN = ["dawn"]
+LIBRARY = "hash_library.clcpp"  # It has no kernel.
 
 
 @pytest.fixture
 def stacks(long_run):
-    return webgpu.STACKS if long_run else SHORT_RUN
+    return webgpu.STACKS if long_run else ["dawn"]
 
 
 def required(result, value=4):
@@ -57,13 +56,12 @@ def test_kernels(name, stacks):
     assert_builds(stacks, result, constants)
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in CASES.iterdir()))
+@pytest.mark.parametrize("name", sorted({path.name for path in CASES.iterdir()} - {LIBRARY}))
 def test_cases(name, stacks):
     path = CASES / name
     compilers = {
         ".comp": tools.glslang,
         ".cl": lambda text: tools.clang(22, text, ["-O2"]),
-        ".clcpp": lambda text: tools.clang(22, text, ["-O2", "-cl-std=CLC++"]),
         ".ll": str.encode,
         ".spvasm": tools.spirv_as,
     }

@@ -27,7 +27,8 @@ from spirula.passes.shader.textures import (
     is_sampling,
     sampler_root,
 )
-from spirula.reflection.limits import Demand, Excess, workgroup_size
+from spirula.reflection.formulas import Formulas
+from spirula.reflection.limits import Demand, Excess
 from spirula.reflection.overrides import describe_override
 from spirula.reflection.types import spelled
 from spirula.wgsl.needs import Needs
@@ -44,7 +45,7 @@ _STAGES: Final = {
     ExecutionModel.Fragment: ("fragment", 2),
     ExecutionModel.GLCompute: ("compute", 4),
 }
-_DRAW: Final = 3
+_DRAW: Final = 1 | 2
 _ACCESS: Final = {
     AccessQualifier.ReadOnly: "read-only",
     AccessQualifier.WriteOnly: "write-only",
@@ -135,14 +136,15 @@ class Reflection:
         """The greatest of each limit, by name. Also gives each entry point its formulas."""
         # A layout shows these to both stages, whichever of the two entry points uses them.
         shared = [each for each, stages in self._visibility.items() if stages & _DRAW == _DRAW]
+        formulas = Formulas(self._module)
         greatest: dict[str, tuple[EntryPoint, Excess]] = {}
         for entry, variables in self._reached.items():
             if entry.model != ExecutionModel.GLCompute:
                 variables = list(dict.fromkeys(variables + shared))
-            demand = Demand(self._module, entry, variables, is_vulkan)
-            formulas = demand.formulas()
-            if formulas:
-                self._entries[entry]["limitFormulas"] = formulas
+            demand = Demand(formulas, entry, variables, is_vulkan)
+            growing = demand.formulas()
+            if growing:
+                self._entries[entry]["limitFormulas"] = growing
             for excess in demand.excesses():
                 if excess.limit not in greatest or excess.needed > greatest[excess.limit][1].needed:
                     greatest[excess.limit] = (entry, excess)
@@ -181,7 +183,9 @@ class Reflection:
     def _workgroup_size(self, entry: EntryPoint) -> dict[str, object]:
         mode = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
         if mode is None:
-            return {"workgroupSize": [size.default for size in workgroup_size(self._module, entry)]}
+            mode = find_annotation(entry.modes, ExecutionMode.LocalSize)
+            assert mode is not None
+            return {"workgroupSize": list(mode.literals)}
         defaults = [default_value(self._module, size) for size in mode.args]
         found: dict[str, object] = {
             "workgroupSize": [(size and known_bits(size)) or 0 for size in defaults]

@@ -6,7 +6,7 @@ never wraps, so a constant with the top bit set counts as the negative number th
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import dependencies, fold, is_override, is_required, spec_id
+from spirula.analysis.spec_values import fold, is_override, is_required, is_specializable, spec_id
 from spirula.grammar import op
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.module import Module
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import Final
 
 # Shared operands are written out at each use, which could otherwise double the length at each step.
-_MAX_TERMS: Final = 1000
+_MAX_TERMS: Final = 400
 _OPERATORS: Final = {
     op.IAdd: "+", op.ISub: "-", op.IMul: "*", op.UDiv: "/", op.SDiv: "/",
     op.UMod: "%", op.SRem: "%", op.SMod: "%",
@@ -75,21 +75,37 @@ def fixed(number: int) -> Formula:
     return Formula(number, number)
 
 
-def formula_of(module: Module, value: Inst) -> Formula:
-    """For an integer constant, an override, or an expression over those."""
-    parts = dependencies(value)
-    constants: dict[Inst, Inst] = {}
-    for part in parts:
-        operands = [constants.get(arg, arg) for arg in part.args]
-        folded = fold(module, part, operands) or module.constants.zero(part.type)
-        constants[part] = module.constants.number(part.type, 1) if is_required(part) else folded
-    default = known_bits(constants.get(value, value)) or 0
-    if all(spec_id(part) < 0 for part in parts):
-        return fixed(default)
-    known: dict[Inst, list[Formula]] = {}
-    for part in parts:
-        known[part] = _lanes(part, [known.get(arg) or _constant(arg) for arg in part.args])
-    return Formula(known[value][0].json, default, known[value][0].terms)
+class Formulas:
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self._lanes: dict[Inst, list[Formula]] = {}
+        self._defaults: dict[Inst, Inst] = {}
+
+    def of(self, value: Inst) -> Formula:
+        """For an integer constant, an override, or an expression over those."""
+        stack = [value]
+        while stack:
+            top = stack[-1]
+            parts = top.args if is_specializable(top) else []
+            waiting = [part for part in parts if part not in self._lanes]
+            stack += waiting
+            if not waiting and stack.pop() not in self._lanes:
+                self._define(top)
+        found, default = self._lanes[value][0], known_bits(self._defaults[value]) or 0
+        return fixed(default) if found.is_fixed else Formula(found.json, default, found.terms)
+
+    def _define(self, value: Inst) -> None:
+        constants = self.module.constants
+        default, operands = value, []
+        if is_required(value):
+            default = constants.number(value.type, 1)
+        elif is_specializable(value):
+            operands = [self._lanes[arg] for arg in value.args]
+            folded = fold(self.module, value, [self._defaults[arg] for arg in value.args])
+            default = folded or constants.zero(value.type)
+        self._defaults[value] = default
+        is_fixed = spec_id(value) < 0 and all(lane.is_fixed for each in operands for lane in each)
+        self._lanes[value] = _constant(default) if is_fixed else _lanes(value, operands)
 
 
 def _apply(operator: str, operands: list[Formula], default: int = 0) -> Formula:

@@ -9,9 +9,9 @@ from spirula.analysis.wgsl_layout import Sizes
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass
 from spirula.ir.images import ACCESS
-from spirula.ir.module import EntryPoint, Module
+from spirula.ir.module import EntryPoint
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
-from spirula.reflection.formulas import Formula, fixed, formula_of
+from spirula.reflection.formulas import Formula, Formulas, fixed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,20 +71,22 @@ class Demand:
     """That of one entry point. `variables` are those it uses, and all that its stage can see."""
 
     def __init__(
-        self, module: Module, entry: EntryPoint, variables: list[Inst], is_vulkan: bool
+        self, formulas: Formulas, entry: EntryPoint, variables: list[Inst], is_vulkan: bool
     ) -> None:
-        self._module = module
+        self._formulas = formulas
         self._is_vulkan = is_vulkan
         self._table = _VULKAN if is_vulkan else _WEBGPU
         self._sizes = Sizes()
         self._needs: dict[str, Formula] = {}
+        shared = [each for each in variables if each.type.space == StorageClass.Workgroup]
+        # Those of a fixed size come first, and so add up to one number.
+        for variable in sorted(shared, key=lambda each: len(each.type.element.args)):
+            self._add("workgroup bytes", self._workgroup_bytes(variable.type.element))
         for variable in variables:
-            if variable.type.space == StorageClass.Workgroup:
-                self._add("workgroup bytes", self._workgroup_bytes(variable.type.element))
-            elif variable.decoration(Decoration.Binding) is not None:
+            if variable.decoration(Decoration.Binding) is not None:
                 self._bind(variable)
         if entry.model == ExecutionModel.GLCompute:
-            x, y, z = workgroup_size(module, entry)
+            x, y, z = _workgroup_size(formulas, entry)
             self._needs.update({"x": x, "y": y, "z": z, "invocations": x.times(y).times(z)})
         elif entry.model == ExecutionModel.Vertex:
             self._vertex_ports(entry)
@@ -118,10 +120,12 @@ class Demand:
         """Only the outermost length can depend on overrides."""
         length = fixed(1)
         if type.op == op.TypeArray:
-            length = formula_of(self._module, type.args[0]) if type.args else fixed(type.count)
+            length = self._formulas.of(type.args[0]) if type.args else fixed(type.count)
             type = type.element
         # Vulkan has numbers of every width, and takes no more room for them than OpenCL does.
-        stride = self._module.types.size(type) if self._is_vulkan else self._sizes.stride(type)
+        stride = (
+            self._formulas.module.types.size(type) if self._is_vulkan else self._sizes.stride(type)
+        )
         return length.times(fixed(stride)).rounded_up(_WORKGROUP_BLOCK)
 
     def _bind(self, variable: Inst) -> None:
@@ -156,10 +160,10 @@ class Demand:
         self._at_least("colors", _locations(_outputs(entry)))
 
 
-def workgroup_size(module: Module, entry: EntryPoint) -> list[Formula]:
+def _workgroup_size(formulas: Formulas, entry: EntryPoint) -> list[Formula]:
     mode = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
     if mode is not None:
-        return [formula_of(module, size) for size in mode.args]
+        return [formulas.of(size) for size in mode.args]
     mode = find_annotation(entry.modes, ExecutionMode.LocalSize)
     assert mode is not None
     return [fixed(size) for size in mode.literals]
