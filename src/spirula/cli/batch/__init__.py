@@ -51,8 +51,9 @@ def _recipe(target: str, settings: dict[str, Any]) -> str:
 
 def _pool_size(word: str | None) -> int:
     if word is None:
-        has_affinity = hasattr(os, "sched_getaffinity")
-        return len(os.sched_getaffinity(0)) if has_affinity else min(os.cpu_count() or 1, 60)
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return min(os.cpu_count() or 1, 60)
     if not word.isdecimal() or len(word) > 4 or int(word) == 0:
         raise UsageError(f"--jobs takes a number of processes from 1 on, not '{word}'")
     return int(word)
