@@ -42,7 +42,6 @@ class Unit:
         # The helper that copies from one type to another of the same shape.
         self.copiers: dict[tuple[Type, Type], str] = {}
         self.refusals: list[Diagnostic] = []
-        self.warnings: list[Diagnostic] = []
         # What is being written, and so takes the blame for a type or a constant.
         self.at = Inst(op.Nop, module.types.void, [])
         self._helpers: dict[str, str] = {}
@@ -59,9 +58,6 @@ class Unit:
         """Record a refusal, and return a stand-in that lets the search for others go on."""
         self.refusals.append(refusal(self.module, inst, construct, help))
         return Term("refused", SIMPLE, inst.type)
-
-    def warn(self, inst: Inst, message: str, help: str) -> None:
-        self.warnings.append(self.module.diagnostic("warning", inst, message, help))
 
     def variable(self, stem: str, type_name: str) -> str:
         """The name of a private variable of the writer's own, declared at its first use."""

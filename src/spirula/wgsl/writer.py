@@ -127,7 +127,6 @@ class _Writer:
             entry.name = self._callees[entry.function].name
         for inst, name in self._global_names.items():
             inst.name = name
-        self.module.diagnostics.extend(self.unit.warnings)
 
     def _choose_names(self) -> None:
         """Those that a host refers to come first."""
