@@ -9,10 +9,11 @@ from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir import form, tree
 from spirula.ir.atomic import atomic_type
+from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
 from spirula.ir.tree import Case, If, Loop
 from spirula.ir.values import Inst
-from spirula.passes.editing import add_parameter
+from spirula.passes.editing import add_parameter, new_variable, retype
 from spirula.verify.module import least_form, verify
 
 GRAPH = form.GRAPHS | form.MERGES | form.TYPED_POINTERS
@@ -180,7 +181,8 @@ def test_a_violation_names_the_function_the_instruction_and_the_rule():
 def with_atomics():
     m = Named(modules.graph())
     types = m.module.types
-    m.total.type = types.pointer(StorageClass.Function, atomic_type(types, False))
+    counter = new_variable(m.module, StorageClass.Workgroup, atomic_type(types, False), "", m.main)
+    m.module.globals.append(counter)
     return m.module
 
 
@@ -233,10 +235,48 @@ WITH_FLAG = {
 }
 
 
-@pytest.mark.parametrize("name", form.form_name(-1).split(" | "))
+def retype_the_table(m):
+    """As WGSL's atomics do, with a chain that goes by the old type."""
+    build = Builder(m.module)
+    word = build.types.pointer(StorageClass.Uniform, build.types.u32)
+    m.done.body.append(build.make(op.AccessChain, word, [m.table, build.u32(0), m.count]))
+    m.table.type = build.types.pointer(StorageClass.Uniform, build.types.u32)
+
+
+# The flags that suspend a rule.
+SUSPENDING = {
+    "UNCHECKED_USES": ("dominance", lambda m: put(m.next.args, 0, m.next)),
+    "FORWARDS": ("forward", forget_forward),
+    "RETYPED_VARIABLES": ("type", retype_the_table),
+}
+
+
+@pytest.mark.parametrize("name", SUSPENDING)
+def test_a_flag_suspends_its_rule(name):
+    rule, plant = SUSPENDING[name]
+    module = modules.graph()
+    plant(Named(module))
+    assert {each.rule for each in verify(module, GRAPH)} == {rule}
+    assert verify(module, GRAPH | getattr(form, name)) == []
+    assert least_form(module) == GRAPH | getattr(form, name)
+
+
+def test_a_retyped_variable_keeps_its_storage_class():
+    m = Named(modules.graph())
+    retype_the_table(m)
+    retype(m.module, m.table, StorageClass.StorageBuffer, m.table.type.element)
+    assert found(m.module, -1, "type")
+
+
+def test_every_flag_is_tested_and_named():
+    names = form.form_name(-1).split(" | ")
+    assert sorted(names) == sorted([*WITH_FLAG, *SUSPENDING])
+    assert [getattr(form, name) for name in names] == [1 << bit for bit in range(len(names))]
+
+
+@pytest.mark.parametrize("name", WITH_FLAG)
 def test_what_the_form_excludes(name):
     flag = getattr(form, name)
-    assert form.form_name(flag) == name
     module = WITH_FLAG[name]()
     assert verify(module, -1) == []
     assert [each.message for each in verify(module, ~flag)] == [f"the form excludes {name}"]

@@ -15,41 +15,47 @@ if TYPE_CHECKING:
 # Bodies that are blocks, and bodies that are nested constructs.
 GRAPHS: Final = 1 << 0
 TREES: Final = 1 << 1
-# A block before its dominator, or a use that its definition does not dominate. LLVM allows the
-# first, and its readers leave the second for `order_blocks` to refuse.
-UNORDERED_BLOCKS: Final = 1 << 2
-UNREACHABLE_BLOCKS: Final = 1 << 3
+# Uses that their definitions do not dominate, and branches to the entry block. The LLVM readers
+# leave these for `order_blocks` to refuse.
+UNCHECKED_USES: Final = 1 << 2
+# Values that have a `forward`, so that whoever reads an operand must resolve it.
+FORWARDS: Final = 1 << 3
+# Blocks that stand before their dominators, and blocks that no path reaches.
+UNORDERED_BLOCKS: Final = 1 << 4
+UNREACHABLE_BLOCKS: Final = 1 << 5
 # `Block.merge`, and `Block.loop_hint`.
-MERGES: Final = 1 << 4
-LOOP_HINTS: Final = 1 << 5
+MERGES: Final = 1 << 6
+LOOP_HINTS: Final = 1 << 7
 # Pointers that say what they point at, and pointers that do not.
-TYPED_POINTERS: Final = 1 << 6
-UNTYPED_POINTERS: Final = 1 << 7
+TYPED_POINTERS: Final = 1 << 8
+UNTYPED_POINTERS: Final = 1 << 9
 # Pointer arithmetic, casts to and from pointers, and copies of a number of bytes.
-PHYSICAL_ADDRESSES: Final = 1 << 8
+PHYSICAL_ADDRESSES: Final = 1 << 10
 # Pointers that are selected, loaded, stored or returned, which hides their variable.
-VARIABLE_POINTERS: Final = 1 << 9
+VARIABLE_POINTERS: Final = 1 << 11
 # Integers and vectors of sizes that SPIR-V lacks, vectors of pointers, and empty arrays.
-ANY_WIDTHS: Final = 1 << 10
+ANY_WIDTHS: Final = 1 << 12
 # Calls of declarations that stand for instructions. The verifier knows those that are variadic,
 # LLVM's intrinsics and `__spirv_*`; an OpenCL name looks like any other import.
-BUILTIN_CALLS: Final = 1 << 11
+BUILTIN_CALLS: Final = 1 << 13
 # The instructions of OpenCL.std.
-OPENCL_BUILTINS: Final = 1 << 12
+OPENCL_BUILTINS: Final = 1 << 14
 # Operands in a body that are an `op.SpecConstantOp` and not one of the module's globals.
-CONSTANT_EXPRESSIONS: Final = 1 << 13
+CONSTANT_EXPRESSIONS: Final = 1 << 15
 # Local variables after the start of the body, and globals of the storage class Function.
-MISPLACED_VARIABLES: Final = 1 << 14
-# WGSL's `atomic<T>` in a variable's type. Chains into that variable keep the types that they had.
-ATOMIC_TYPES: Final = 1 << 15
+MISPLACED_VARIABLES: Final = 1 << 16
+# Variables that hold what WGSL is to declare, while their users go by what they held before.
+RETYPED_VARIABLES: Final = 1 << 17
+# WGSL's `atomic<T>`.
+ATOMIC_TYPES: Final = 1 << 18
 # Shader entry points that take parameters or return a value, as WGSL's do.
-STAGE_PARAMETERS: Final = 1 << 16
+STAGE_PARAMETERS: Final = 1 << 19
 # Entry points that still list variables which are globals no more. SPIR-V would get those back.
-STALE_INTERFACES: Final = 1 << 17
+STALE_INTERFACES: Final = 1 << 20
 
 # What each kind of input may have, as it is read.
 LLVM_IR: Final = (
-    GRAPHS | UNORDERED_BLOCKS | UNREACHABLE_BLOCKS | LOOP_HINTS | UNTYPED_POINTERS
+    GRAPHS | UNCHECKED_USES | UNORDERED_BLOCKS | UNREACHABLE_BLOCKS | LOOP_HINTS | UNTYPED_POINTERS
     | PHYSICAL_ADDRESSES | VARIABLE_POINTERS | ANY_WIDTHS | BUILTIN_CALLS | CONSTANT_EXPRESSIONS
     | MISPLACED_VARIABLES
 )  # fmt: skip
@@ -59,9 +65,10 @@ SPIRV: Final = (
 )  # fmt: skip
 
 # In the order of the bits.
-_NAMES: Final = """GRAPHS TREES UNORDERED_BLOCKS UNREACHABLE_BLOCKS MERGES LOOP_HINTS TYPED_POINTERS
-    UNTYPED_POINTERS PHYSICAL_ADDRESSES VARIABLE_POINTERS ANY_WIDTHS BUILTIN_CALLS OPENCL_BUILTINS
-    CONSTANT_EXPRESSIONS MISPLACED_VARIABLES ATOMIC_TYPES STAGE_PARAMETERS STALE_INTERFACES"""
+_NAMES: Final = """GRAPHS TREES UNCHECKED_USES FORWARDS UNORDERED_BLOCKS UNREACHABLE_BLOCKS MERGES
+    LOOP_HINTS TYPED_POINTERS UNTYPED_POINTERS PHYSICAL_ADDRESSES VARIABLE_POINTERS ANY_WIDTHS
+    BUILTIN_CALLS OPENCL_BUILTINS CONSTANT_EXPRESSIONS MISPLACED_VARIABLES RETYPED_VARIABLES
+    ATOMIC_TYPES STAGE_PARAMETERS STALE_INTERFACES"""
 
 
 def form_name(form: i64) -> str:

@@ -2,8 +2,8 @@
 
 A route is then one list, in which each pass says what it cannot take and what it changes:
 
-    run(order_blocks, module, module.functions, clears=UNORDERED_BLOCKS)
-    run(structurize, module, needs_no=UNORDERED_BLOCKS, sets=TREES, clears=GRAPHS)
+    run(order_blocks, module, module.functions, clears=UNCHECKED_USES | UNORDERED_BLOCKS)
+    run(structurize, module, needs_no=UNCHECKED_USES, sets=TREES, clears=GRAPHS)
 """
 
 from __future__ import annotations

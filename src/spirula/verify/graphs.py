@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import reversed_edges
 from spirula.grammar import op
-from spirula.ir import form, opcodes, tree
+from spirula.ir import form, opcodes
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
@@ -31,7 +31,7 @@ def _check_shape(block: Block, numbers: dict[Block, int], report: Report) -> Non
             report.add("phi", inst, "it stands in a block's body")
         elif opcodes.is_terminator(inst.op):
             report.add("terminator", inst, "it stands in a block's body")
-        elif tree.IF <= inst.op <= tree.BREAK_IF:
+        elif opcodes.is_construct(inst.op) or opcodes.is_construct_exit(inst.op):
             report.add("tree", inst, "it stands in a graph")
     exit = block.terminator
     if not opcodes.is_terminator(exit.op) and exit.op < opcodes.RAW:
@@ -111,7 +111,4 @@ class _FlowCheck:
             self._undominated(user, f"{operand_name(value)} is not defined on every path to it")
 
     def _undominated(self, user: Inst, message: str) -> None:
-        if self._report.form & form.UNORDERED_BLOCKS:
-            self._report.note(form.UNORDERED_BLOCKS, user)
-        else:
-            self._report.add("dominance", user, message)
+        self._report.add_unless(form.UNCHECKED_USES, "dominance", user, message)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir import form, opcodes, tree
 from spirula.ir.atomic import is_atomic
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import opcode_name
-from spirula.ir.types import nested_types
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.verify.report import Report
 from spirula.verify.types import type_fault
@@ -68,7 +68,6 @@ class InstructionCheck:
         self._report = report
         self._arities: dict[int, _Arity] = {}
         self._seen_types: set[Type] = set()
-        self._atomic_holders: dict[Type, bool] = {}
 
     def check_signature(self, function: Function) -> None:
         self._note_type(function.type, function)
@@ -90,7 +89,8 @@ class InstructionCheck:
                 report.add("signature", inst, "it does not return the function's result type")
         wanted = self._type_fault(inst)
         if wanted:
-            report.add("type", inst, f"{opcode_name(inst.op)} needs {wanted}")
+            excuse = form.RETYPED_VARIABLES if _may_use_retyped(inst) else 0
+            report.add_unless(excuse, "type", inst, f"{opcode_name(inst.op)} needs {wanted}")
 
     def _has_operands(self, inst: Inst) -> bool:
         if inst.op not in self._arities:
@@ -105,14 +105,7 @@ class InstructionCheck:
             return ""
         elif inst.op == op.FunctionCall and _is_variadic(inst):
             inst = Inst(inst.op, inst.type, inst.args[: len(inst.args[0].type.members)])
-        wanted = type_fault(self._module, inst)
-        return "" if wanted and any(self._holds_atomics(arg) for arg in inst.args) else wanted
-
-    def _holds_atomics(self, value: Inst) -> bool:
-        """Such a variable's users go by the type that it had before."""
-        if value.type not in self._atomic_holders:
-            self._atomic_holders[value.type] = any(map(is_atomic, nested_types(value.type)))
-        return self._atomic_holders[value.type]
+        return type_fault(self._module, inst)
 
     def _note_type(self, whole: Type, user: Inst) -> None:
         pending = [whole]
@@ -122,6 +115,14 @@ class InstructionCheck:
                 self._seen_types.add(type)
                 self._report.note(_flags_of_type(type), user)
                 pending.extend(type.members)
+
+
+def _may_use_retyped(inst: Inst) -> bool:
+    """Whether it takes a global variable, and agrees with it at least on the storage class."""
+    for arg in inst.args:
+        if arg.op == op.Variable and arg.type.space != StorageClass.Function:
+            return not inst.type.is_pointer or inst.type.space == arg.type.space
+    return False
 
 
 def _flags_of(inst: Inst) -> i64:

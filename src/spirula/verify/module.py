@@ -77,7 +77,8 @@ class _Verifier:
             if value in self._homes:
                 self._report.add("definition", value, "it stands twice")
             if value.forward is not None:
-                self._report.add("forward", value, "it was replaced, and still stands")
+                message = "it was replaced, and still stands"
+                self._report.add_unless(form.FORWARDS, "forward", value, message)
             self._homes[value] = self._report.function
 
     def _check_function(self, function: Function, body: list[Inst]) -> None:
@@ -128,7 +129,8 @@ class _Verifier:
         """Within one function, the checks of graphs and of trees go on from here."""
         report = self._report
         if value.forward is not None:
-            report.add("forward", user, f"{operand_name(value)} was replaced, and is still used")
+            message = f"{operand_name(value)} was replaced, and is still used"
+            report.add_unless(form.FORWARDS, "forward", user, message)
         elif value in self._homes:
             home = self._homes[value]
             if home is not None and home is not report.function:

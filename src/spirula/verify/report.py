@@ -38,6 +38,13 @@ class Report:
     def add(self, rule: str, at: Inst, message: str) -> None:
         self.violations.append(Violation(rule, self.function, at, message))
 
+    def add_unless(self, flag: i64, rule: str, at: Inst, message: str) -> None:
+        """For a rule that `flag` suspends."""
+        if self.form & flag:
+            self.found |= flag
+        else:
+            self.add(rule, at, message)
+
     def note(self, flags: i64, at: Inst) -> None:
         """`at` takes these flags. Of those that the form lacks, each is reported once."""
         missing = flags & ~self.form & ~self.found
