@@ -36,7 +36,7 @@ def run_words(source, words, runtime, entry="main_kernel", group=None, **options
     return run(source, on_words(words, entry, group), runtime, **options)[0].tolist()
 
 
-def execute(result, launch, runtime, tells_samplers=True, constants=None, variables=None):
+def execute(result, launch, runtime, constants=None, variables=None):
     """`constants` are further overrides by id, and `variables` fill program-scope ones by name."""
     reflection = result.reflection
     (entry,) = [e for e in reflection["entryPoints"] if e["source"]["name"] == launch.entry]
@@ -46,7 +46,7 @@ def execute(result, launch, runtime, tells_samplers=True, constants=None, variab
     }
     groups = [all // one for all, one in zip(launch.global_size, launch.local_size, strict=True)]
     job = pipelines.Dispatch(resources, (*groups, 1, 1)[:3])
-    constants = _constants(entry, launch, tells_samplers) | (constants or {})
+    constants = _constants(entry, launch) | (constants or {})
     if runtime == "vulkan":
         answer = vulkan.run([pipelines.Stage(result.data, entry["name"], constants)], job)
     else:
@@ -59,7 +59,7 @@ def execute(result, launch, runtime, tells_samplers=True, constants=None, variab
     ]
 
 
-def _constants(entry, launch, tells_samplers):
+def _constants(entry, launch):
     constants = {}
     overrides = entry.get("workgroupSizeOverrides", [[], [], []])
     for axis, size in enumerate((*launch.local_size, 1, 1)[:3]):
@@ -73,9 +73,7 @@ def _constants(entry, launch, tells_samplers):
         match given:
             case Local(size) if "override" in described:
                 constants[described["override"]] = size
-            case Sampler(normalized, addressing, filter) if (
-                tells_samplers and "override" in described
-            ):
+            case Sampler(normalized, addressing, filter) if "override" in described:
                 flags = normalized | list(ADDRESSING).index(addressing) << 1
                 constants[described["override"]] = flags | (0x20 if filter == "linear" else 0x10)
     return {key: np.uint32(value) for key, value in constants.items()}

@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from referees import CHECKOUT, Missing, opencl, webgpu
+from referees import CHECKOUT, Missing, opencl, tools, webgpu
 from referees.launch import Buffer, Launch, Value
 
 pytestmark = pytest.mark.executes
@@ -30,11 +30,32 @@ def painted(width, height, pitch):
     return opencl.run((EXAMPLES / "mandelbrot.cl").read_text(), launch)[0]
 
 
-def test_the_script():
+def python(*arguments):
     variables = os.environ | webgpu.environment("wgpu") | {"WGPU_BACKEND_TYPE": "Vulkan"}
     variables["LD_PRELOAD"] = variables["SPIRULA_VULKAN_LOADER"]
-    command = [sys.executable, EXAMPLES / "run_webgpu.py"]
-    printed = subprocess.check_output(command, env=variables, text=True, timeout=300)
+    command = [sys.executable, *arguments]
+    return subprocess.check_output(command, env=variables, text=True, timeout=300)
+
+
+def test_the_script_sets_what_a_kernel_requires():
+    kernel = """kernel void k(global uint *p, local uint *t) {
+        uint id = get_local_id(0);
+        t[id] = id;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        p[id] = 10 * t[5 - id] + get_work_dim();
+    }"""
+    script = f"""if True:
+        import runpy
+        globals().update(runpy.run_path({str(EXAMPLES / "run_webgpu.py")!r}))
+        words = np.zeros(6, np.uint32)
+        result = spirula.translate({tools.clang(22, kernel, ["-O2"])!r}, to="wgsl")
+        run(device, result, (6,), (6,), words, 24)
+        print(*words)"""
+    assert python("-c", script).splitlines()[-1] == "51 41 31 21 11 1"
+
+
+def test_the_script():
+    printed = python(EXAMPLES / "run_webgpu.py")
     shades = painted(48, 40, 1 / 16)[::2, :, 0]
     assert printed.splitlines() == ["".join(" .:-=+*#"[n // 32] for n in row) for row in shades]
 

@@ -123,6 +123,7 @@ def _keep_sizes_outside(module: Module, options: Options) -> set[Inst]:
     for type in module.types.all_interned():
         if is_sized(type):
             type.args = [_unwidened(type.args[0])]
+            type.count = max(type.count, 1)  # Else it would be taken for an empty array.
     for entry in module.entry_points:
         entry.modes = [
             Annotation(mode.kind, mode.literals, tuple([_unwidened(arg) for arg in mode.args]))
