@@ -151,6 +151,8 @@ def test_handing_data_over_without_a_barrier_is_a_loss(body):
         "memoryBarrierBuffer(); barrier(); }",
         "imageStore(image, ivec2(id), uvec4(1)); memoryBarrierImage(); barrier();"
         "other[id] = imageLoad(image, ivec2(3 - id)).x;",
+        "other[id] = 0; memoryBarrierBuffer(); barrier();"
+        "uint at = id; while (atomicCompSwap(data[at], 0, id) != 0) at++; other[at] += 1;",
         "small += 1.0hf;",
     ],
 )

@@ -7,7 +7,7 @@ of what it finds accesses the same data. An order that is part of no such pair o
 from __future__ import annotations
 
 from spirula.analysis.ordering.history import History, releases
-from spirula.analysis.ordering.sites import ATOMIC, PLAIN, Place, Site, Sites
+from spirula.analysis.ordering.sites import ANY_INDEX, ATOMIC, PLAIN, Place, Site, Sites
 from spirula.grammar import op
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ADDITIONS: Final = (op.AtomicIAdd, op.AtomicIIncrement)
+_CLAIMS: Final = (
+    op.AtomicCompareExchange, op.AtomicExchange, op.AtomicSMin, op.AtomicUMin, op.AtomicSMax,
+    op.AtomicUMax,
+)  # fmt: skip
 _UNLOCKS: Final = (
     op.Store, op.ImageWrite, op.AtomicStore, op.AtomicExchange, op.AtomicAnd, op.AtomicISub,
     op.AtomicIDecrement, op.AtomicCompareExchange,
@@ -47,7 +51,7 @@ def find_handover(module: Module, sites: Sites) -> tuple[Site, Place] | None:
             is_polled = any(is_polling(site) for site in flag.sites)
             # Coherent data between barriers would otherwise pass for a flag.
             if in_workgroup or (not flag.is_in_workgroup and (flag.kind == ATOMIC or is_polled)):
-                taker = _Channel(sites, history, flag, is_polled).find_taker(in_workgroup)
+                taker = _Channel(sites, history, flag, is_polled).find_taker()
                 if taker is not None:
                     return taker, flag
     return None
@@ -86,6 +90,9 @@ class _Channel:
         inst, past = site.inst, self._history.before.get(site.inst)
         if past is None or not site.writes:
             return
+        is_claim = site.reads and inst.op in _CLAIMS and ANY_INDEX in site.place.path
+        if is_claim and not self._history.in_workgroup:
+            return  # Who claims an entry of a table does not speak for those before the barrier.
         if past.is_fenced or (site.place.kind == ATOMIC and releases(inst.args[2])):
             others = ~(site.place.bit | self._flag.bit)
             self._published |= past.written & others
@@ -93,12 +100,14 @@ class _Channel:
             if not site.reads and (inst.op in _UNLOCKS or is_ticket_lock):
                 self._given_up |= (past.read | past.written) & others
 
-    def find_taker(self, in_workgroup: bool) -> Site | None:
+    def find_taker(self) -> Site | None:
         if not self._published and not self._given_up:
             return None
         for places in self._sites.places.values():
             for place in places.values():
-                if place is self._flag or (place.is_in_workgroup and not in_workgroup):
+                if place is self._flag or (
+                    place.is_in_workgroup and not self._history.in_workgroup
+                ):
                     continue
                 same = sum([other.bit for other in places.values() if other.overlaps(place)])
                 for site in place.sites if same & (self._published | self._given_up) else []:

@@ -77,7 +77,7 @@ class History:
     def __init__(self, module: Module, sites: Sites, in_workgroup: bool) -> None:
         self.before: dict[Inst, Past] = {}
         self._sites = sites
-        self._in_workgroup = in_workgroup
+        self.in_workgroup = in_workgroup
         self._nothing = Past(0, 0, False, False)
         # What each function leaves, and what each loop carries round.
         self._results: dict[Inst, Past] = {}
@@ -111,11 +111,11 @@ class History:
             elif inst.op == op.FunctionCall:
                 self.before[inst] = past
                 past = self._results[inst.args[0]].after(past)
-            elif inst.op == op.ControlBarrier and self._in_workgroup:
+            elif inst.op == op.ControlBarrier and self.in_workgroup:
                 past = self._nothing
             elif inst.op == op.ControlBarrier or inst.op == op.MemoryBarrier:
                 is_own = releases(inst.args[-1]) and not is_at_barrier
-                if is_own if self._in_workgroup else is_device_fence(inst):
+                if is_own if self.in_workgroup else is_device_fence(inst):
                     past = past.joined(Past(0, 0, True, False))
             elif tree.IF <= inst.op <= tree.LOOP:
                 past = self._construct(inst, past)
