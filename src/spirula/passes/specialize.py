@@ -45,7 +45,7 @@ def given_value(module: Module, options: Options, override: Inst, signless: bool
     value = options.spec[id]
     bits = _bits_of(override.type, value, signless)
     if bits is None:
-        name, type = quoted_name(override), type_name(override.type)
+        name, type = _label(override), type_name(override.type)
         message = f"the specialization constant {name} of type {type} cannot be {value}"
         raise module.invalid(override, message)
     return module.constants.number(override.type, bits)
@@ -58,7 +58,7 @@ def fix_at_default(module: Module, options: Options, value: Inst, reason: str) -
     """
     for part in dependencies(value):
         if is_override(part) and spec_id(part) >= 0:
-            message = f"the specialization constant {quoted_name(part)} {reason}"
+            message = f"the specialization constant {_label(part)} {reason}"
             option = f"--spec {spec_id(part)}=VALUE"
             if options.target == "vulkan":
                 message += ", so it cannot be left to the host"
@@ -100,6 +100,10 @@ def taken_id(module: Module, id: int) -> Inst:
     marker = Inst(op.Nop, module.types.void, [])
     marker.decorate(Decoration.SpecId, (id,))
     return marker
+
+
+def _label(override: Inst) -> str:
+    return quoted_name(override) if override.name else str(spec_id(override))
 
 
 def _bits_of(type: Type, value: bool | int | float, signless: bool) -> int | None:
