@@ -165,7 +165,7 @@ PROMISES = {
         <= set(result.reflection["languageFeatures"])
         and "texture-formats-tier1" in result.reflection["features"]
     ),
-    "nine_tables.cl": lambda result: "var<private>" not in result.text or result.warnings,
+    "nine_tables.cl": lambda result: result.text.count("var<private>") <= 8,
     "row_major_columns.comp": has_scalars_in_memory,
     "sampler_flags_fixed.cl": lambda result: sample_types(result) == ["unfilterable-float"],
     "shuffle_own_mask.comp": lambda result: not re.search("subgroupShuffle[XU]", result.text),
