@@ -209,4 +209,4 @@ def test_the_command(tmp_path):
     assert "AccessChain" in command(source, "--to", "tree").stdout
     for flag, value in [("--local-size", "8,0"), ("--local-size", "x"), ("--feature", "int128")]:
         assert command(source, "--to", "wgsl", flag, value).returncode == 2
-    assert "apply only to kernels" in command(source, "-o", module, "--feature", "int8").stderr
+    assert "--feature does not apply" in command(source, "-o", module, "--feature", "int8").stderr

@@ -89,7 +89,7 @@ def finish_module(symbols: Symbols, named: dict[str, list[Node]]) -> None:
     for node in named.get("spirv.MemoryModel", [])[:1]:
         if node.words()[1:] != [MemoryModel.OpenCL]:
             message = "!spirv.MemoryModel is ignored: a kernel has OpenCL's memory model"
-            module.diagnostics.append(module.source.diagnostic("warning", 0, message))
+            module.warn_at(0, message)
     symbols.apply_annotations()
     if symbols.options.fp_contract == "on":
         _forbid_contraction(symbols)

@@ -216,8 +216,7 @@ class Symbols:
         target = function_at(aliasee)
         if target is None:
             message = f"the alias '{header.name}' is not exported: SPIR-V has no aliases of data"
-            warning = self.module.source.diagnostic("warning", header.place, message)
-            self.module.diagnostics.append(warning)
+            self.module.warn_at(header.place, message)
             return
         alias = self.caller(header.name, [target])
         _link(alias, header)

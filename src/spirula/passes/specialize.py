@@ -87,7 +87,7 @@ def warn_of_unknown_ids(module: Module, options: Options) -> None:
         for id in sorted(set(options.spec) - known):
             message = f"no specialization constant has the id {id}"
             help = f"--spec {id}=... has no effect; leave it out"
-            module.diagnostics.append(module.source.diagnostic("warning", 0, message, help))
+            module.warn_at(0, message, help)
 
 
 def is_sized(type: Type) -> bool:

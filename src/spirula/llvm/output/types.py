@@ -177,8 +177,7 @@ class TypeTable:
                 if decoration.kind != Decoration.Offset:
                     name = enumerant_name("Decoration", decoration.kind)
                     message = f"the decoration {name} of a struct's member is dropped"
-                    warning = self._module.source.diagnostic("warning", 0, message)
-                    self._module.diagnostics.append(warning)
+                    self._module.warn_at(0, message)
                 elif decoration.literals[0] != offsets[index]:
                     raise self._refusal("an Offset that is not OpenCL's", "pad the struct")
 

@@ -115,7 +115,7 @@ class Interface:
         self._size_extern_shared(local_bytes)
         if options.local_size and all(_required_size(module, e) for e in module.entry_points):
             message = "--local-size has no effect: every kernel requires a size of its own"
-            module.diagnostics.append(module.source.diagnostic("warning", 0, message))
+            module.warn_at(0, message)
 
     def add_override(self, name: str, default: int) -> Inst:
         """One that the host must set, or the constant that `--spec` has given it."""
