@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.analysis.usage import is_chain, root_of
 from spirula.grammar import op
 from spirula.ir.builder import Builder
 from spirula.ir.constants import is_constant
@@ -44,9 +45,17 @@ def new_variable(module: Module, space: int, type: Type, name: str, origin: Inst
 
 
 def retype(module: Module, variable: Inst, space: int, type: Type) -> None:
-    """Move a variable. Its access chains keep their types: only a root's space counts."""
+    """Move a variable. If its space changes, call `retype_chains` once all are moved."""
     variable.type = module.types.pointer(space, type)
     variable.literals = (space,)
+
+
+def retype_chains(module: Module) -> None:
+    """Give each access chain the storage class of its root."""
+    for function in module.functions:
+        for inst in function.instructions():
+            if is_chain(inst) and inst.type.space != root_of(inst).type.space:
+                inst.type = module.types.pointer(root_of(inst).type.space, inst.type.element)
 
 
 def replace_globals(module: Module, replacements: dict[Inst, list[Inst]]) -> None:

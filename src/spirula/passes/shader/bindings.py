@@ -13,7 +13,7 @@ from spirula.grammar.enums import AccessQualifier, Decoration, ExecutionModel, S
 from spirula.ir.images import ACCESS, is_handle
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
-from spirula.passes.editing import quoted_name, retype
+from spirula.passes.editing import quoted_name, retype, retype_chains
 from spirula.passes.shader.resources import DESCRIPTOR, PUSH_CONSTANTS, Resource
 
 TYPE_CHECKING = False
@@ -47,6 +47,7 @@ def settle_buffers(module: Module, resources: dict[Inst, Resource], usage: Usage
                 variable.decorate(Decoration.NonWritable)
         elif resource.kind == PUSH_CONSTANTS:
             retype(module, variable, StorageClass.Uniform, variable.type.element)
+    retype_chains(module)
     _refuse_writes_from_vertices(module, usage)
 
 

@@ -14,7 +14,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, decoration_value
-from spirula.passes.editing import Helper, add_parameter, retype, variables_in
+from spirula.passes.editing import Helper, add_parameter, retype, retype_chains, variables_in
 from spirula.passes.shader.inputs import Inputs
 from spirula.passes.shader.outputs import match_interpolation, return_outputs
 from spirula.passes.shader.resources import Resource
@@ -68,14 +68,7 @@ def lower_stage_io(
             else:
                 kept.append(variable)
     module.globals = kept
-    _retype_chains(module)
-
-
-def _retype_chains(module: Module) -> None:
-    for function in module.functions:
-        for inst in function.instructions():
-            if inst.type.space == StorageClass.Input or inst.type.space == StorageClass.Output:
-                inst.type = module.types.pointer(root_of(inst).type.space, inst.type.element)
+    retype_chains(module)
 
 
 def _wrap_entry_points(module: Module, usage: Usage) -> None:

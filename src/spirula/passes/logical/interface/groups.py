@@ -281,6 +281,7 @@ class _Groups(Builder):
         origin = self.module.entry_points[0].function
         variable = new_variable(self.module, StorageClass.Input, type, "", origin)
         variable.decorate(Decoration.BuiltIn, (builtin,))
+        self.module.globals.append(variable)
         return self.load(variable)
 
     def _slot(self, type: Type, index: Inst) -> Inst:

@@ -83,7 +83,7 @@ class Kernel:
 
 
 class Interface:
-    """The overrides that it makes stay out of the module until the other passes are done."""
+    """The overrides that it makes are globals, which `bind_arguments` puts in their order."""
 
     def __init__(self, module: Module, options: Options) -> None:
         names: dict[Inst, str] = {}
@@ -129,6 +129,7 @@ class Interface:
         derived = Inst(op.SpecConstantOp, self.module.types.u32, [left, right], (opcode,))
         derived.name = name
         self.overrides.append(derived)
+        self.module.globals.append(derived)
         return derived
 
     def sized_array(self, element: Type, length: Inst) -> Type:
@@ -142,6 +143,8 @@ class Interface:
         constant.decorate(Decoration.SpecId, (id,))
         given = given_value(self.module, self.options, constant, False)
         self.overrides.append(constant if given is None else taken_id(self.module, id))
+        if given is None:
+            self.module.globals.append(constant)
         return given or constant
 
     def _size(self, entry: EntryPoint) -> list[Inst]:

@@ -6,7 +6,9 @@ from spirula.analysis.spec_values import is_specializable, spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, ExecutionMode, LinkageType, StorageClass
 from spirula.ir.builder import Builder
+from spirula.ir.module import follow_forwards
 from spirula.ir.module import Function, Module, linkage, set_linkage
+from spirula.ir.values import TYPE_OPERAND
 from spirula.ir.values import (
     SET_BY_HOST,
     Inst,
@@ -53,6 +55,7 @@ class _Loosener:
         self.types = module.types
         self.build = Builder(module)
         self.typed: set[Inst] = set()
+        self.untyped: dict[Type, Type] = {}
 
     def run(self) -> None:
         module = self.module
@@ -72,6 +75,7 @@ class _Loosener:
             if inst.type.scalar.signed:
                 message = "a kernel has a signed integer type"
                 raise module.invalid(inst, message, "give each OpTypeInt the signedness 0")
+            follow_forwards(inst)
             if inst not in self.typed:
                 self._untype(inst)
         for function in module.functions:
@@ -79,6 +83,8 @@ class _Loosener:
             function.type = self.types.function(members[0], members[1:])
 
     def _loosen_global(self, inst: Inst) -> None:
+        if inst.op == op.ConstantFunctionPointerINTEL:  # Interned, as the LLVM readers have it.
+            inst.forward = self.module.constants.get(inst.op, inst.type, inst.args, ())
         if inst.op == op.UntypedVariableKHR and not inst.args:
             message = "an untyped variable does not state what it holds, so its size is unknown"
             raise self.module.unsupported(inst, message, "give it a data type")
@@ -155,9 +161,18 @@ class _Loosener:
             inst.op = op.UntypedVariableKHR
             inst.args.insert(0, self.types.operand(inst.type.element))
         inst.type = self._untyped(inst.type)
+        for position, arg in enumerate(inst.args):
+            if arg.op == TYPE_OPERAND:
+                inst.args[position] = self.types.operand(self._untyped(arg.type))
 
     def _untyped(self, type: Type) -> Type:
-        return self.types.untyped_pointer(type.space) if type.is_pointer else type
+        if type.is_pointer:
+            return self.types.untyped_pointer(type.space)
+        if type not in self.untyped:
+            members = [self._untyped(member) for member in type.members]
+            is_same = members == type.members
+            self.untyped[type] = type if is_same else self.types.with_members(type, members)
+        return self.untyped[type]
 
 
 def _is_set_by_host(variable: Inst) -> bool:
