@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +23,11 @@ def is_barrier(opcode: i64) -> bool:
 
 def is_subgroup_operation(opcode: i64) -> bool:
     return (
-        op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap
+        opcodes.is_non_uniform_group(opcode)
         or op.SubgroupBallotKHR <= opcode <= op.SubgroupFirstInvocationKHR
         or op.SubgroupAllKHR <= opcode <= op.SubgroupReadInvocationKHR
     )
 
 
 def takes_derivatives(opcode: i64) -> bool:
-    return op.DPdx <= opcode <= op.FwidthCoarse or opcode in _IMPLICIT_DERIVATIVES
+    return opcodes.is_derivative(opcode) or opcode in _IMPLICIT_DERIVATIVES

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.module import Module
 from spirula.ir.values import SET_BY_HOST, Inst, Type, decoration_value
@@ -27,12 +28,12 @@ _REPLICATES: Final = (op.ConstantCompositeReplicateEXT, op.SpecConstantComposite
 
 
 def is_specializable(value: Inst) -> bool:
-    return op.SpecConstantTrue <= value.op <= op.SpecConstantOp
+    return opcodes.is_spec_constant(value.op)
 
 
 def is_override(value: Inst) -> bool:
     """Whether it is a scalar that a host can set, and not an expression."""
-    return op.SpecConstantTrue <= value.op <= op.SpecConstant
+    return opcodes.is_spec_scalar(value.op)
 
 
 def is_required(constant: Inst) -> bool:

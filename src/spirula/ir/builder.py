@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.graph import Block
 from spirula.ir.module import Module
@@ -99,7 +100,7 @@ class Builder:
 
     def construct(self, type: Type, parts: list[Inst]) -> Inst:
         is_whole = type.op != op.TypeVector or len(parts) == type.count
-        if is_whole and all(op.ConstantTrue <= part.op <= op.ConstantNull for part in parts):
+        if is_whole and all(opcodes.is_fixed_constant(part.op) for part in parts):
             return self.constants.composite(type, parts)
         return self.emit(op.CompositeConstruct, type, parts)
 

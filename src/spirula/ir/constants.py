@@ -7,6 +7,7 @@ interned, and stand in `Module.globals`.
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
@@ -86,7 +87,7 @@ class Constants:
 
 def is_constant(value: Inst) -> bool:
     """Whether it is a constant, a specialization constant or undefined."""
-    return op.ConstantTrue <= value.op <= op.SpecConstantOp or value.op == op.Undef
+    return opcodes.is_constant(value.op) or value.op == op.Undef
 
 
 def known_bits(value: Inst) -> int | None:

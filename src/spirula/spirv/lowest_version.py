@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir import opcodes
 from spirula.ir.values import unpack_string
 from spirula.options import OLDEST_VERSION
 from spirula.spirv.binary import ends_string
@@ -59,7 +60,7 @@ class LowestVersion:
             self.version = max(self.version, _EXTENSION_VERSIONS.get(name, 0))
         elif op.TypeVector <= opcode <= op.TypeStruct:
             self._type_opcodes[words[1]] = opcode
-        elif op.ConstantTrue <= opcode <= op.SpecConstantOp:
+        elif opcodes.is_constant(opcode):
             self._constants.add(words[2])
         elif opcode == op.EntryPoint:
             at = 3

@@ -11,6 +11,7 @@ from spirula.grammar.enums import (
     ExecutionModel,
     StorageClass,
 )
+from spirula.ir import opcodes
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
 from spirula.ir.module import EntryPoint, Function, Module
@@ -267,7 +268,7 @@ def _entry_fault(entry: EntryPoint) -> str:
 
 
 def _is_fixed_constant(opcode: i64) -> bool:
-    return op.ConstantTrue <= opcode <= op.ConstantNull or opcode == op.Undef
+    return opcodes.is_fixed_constant(opcode) or opcode == op.Undef
 
 
 def _may_stand_anywhere(opcode: i64) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
+from spirula.ir import opcodes
 from spirula.ir.values import unpack_string
 from spirula.source import Source
 from spirula.spirv.binary import HEADER_WORDS, to_words
@@ -66,7 +67,7 @@ class Survey:
             self._scalars[operands[0]] = (False, 1)
         elif opcode in (op.TypeInt, op.TypeFloat):
             self._scalars[operands[0]] = (opcode == op.TypeFloat, operands[1])
-        elif op.SpecConstantTrue <= opcode <= op.SpecConstant and operands[1] in self._spec_ids:
+        elif opcodes.is_spec_scalar(opcode) and operands[1] in self._spec_ids:
             is_float, width = self._scalars.get(operands[0], (False, 0))
             if width == 0 or len(operands) != (2 if width == 1 else 2 + (width + 31) // 32):
                 message = f"the specialization constant at word {start} does not fit its type"

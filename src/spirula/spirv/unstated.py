@@ -12,6 +12,7 @@ from spirula.grammar.enums import (
     ImageFormat,
     ImageOperands,
 )
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst, Type, unpack_string
@@ -191,7 +192,7 @@ def require_for_instruction(needs: Requirements, inst: Inst) -> None:
             needs.capability("a 64-bit atomic operation", Capability.Int64Atomics)
     elif op.GroupNonUniformBroadcast <= opcode <= op.GroupNonUniformQuadBroadcast:
         _subgroup(needs, inst)
-    elif op.SDot <= opcode <= op.SUDotAccSat:
+    elif opcodes.is_integer_dot(opcode):
         _dot_product(needs, inst)
     elif opcode in (op.AtomicFAddEXT, op.AtomicFMinEXT, op.AtomicFMaxEXT):
         _float_atomic(needs, inst)

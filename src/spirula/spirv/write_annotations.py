@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from spirula.grammar import glsl_std, op, opencl_std
+from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir import opcodes
 from spirula.ir.opcodes import is_variable
 from spirula.ir.values import NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, Annotation, Inst, Type, pack_string
 from spirula.spirv.binary import Words
@@ -139,7 +140,7 @@ def _takes_fast_math(inst: Inst, version: i64) -> bool:
         return True
     if version < 0x10600:
         return False
-    if opencl_std.FIRST <= opcode < glsl_std.FIRST:
+    if opcodes.is_opencl_std(opcode):
         return inst.type.scalar.op == op.TypeFloat
-    is_comparison = op.FOrdEqual <= opcode <= op.FUnordGreaterThanEqual
+    is_comparison = opcodes.is_float_compare(opcode)
     return is_comparison or opcode in (op.FNegate, op.Ordered, op.Unordered)

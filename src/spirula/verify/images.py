@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Dim, ImageOperands
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant
 from spirula.ir.values import Inst, Type
 
@@ -104,7 +105,7 @@ def _usage(opcode: i64, image: _Image) -> str:
         return "an image that is not multisampled"
     if opcode >= op.ImageGather and image.dim not in (Dim.Dim2D, Dim.Cube, Dim.Rect):
         return "a 2D or cube image"
-    if op.ImageSampleProjImplicitLod <= opcode < op.ImageFetch:
+    if opcodes.is_projective_sample(opcode):
         return "an image that is no array or cube" if image.arrayed or image.dim == Dim.Cube else ""
     return ""
 
@@ -133,7 +134,7 @@ def _coordinate(inst: Inst, image: _Image, is_kernel: bool) -> str:
     type = inst.args[1].type
     is_direct = opcode in (op.ImageFetch, op.ImageRead, op.ImageWrite)
     lanes = image.axes + (0 if is_direct and image.dim == Dim.Cube else image.arrayed)
-    lanes += 1 if op.ImageSampleProjImplicitLod <= opcode < op.ImageFetch else 0
+    lanes += 1 if opcodes.is_projective_sample(opcode) else 0
     scalar: i64 = op.TypeInt if is_direct else op.TypeFloat
     takes_either = not image.is_typed or (is_kernel and opcode == op.ImageSampleExplicitLod)
     is_right = type.scalar.op == scalar or (takes_either and type.scalar.width > 1)

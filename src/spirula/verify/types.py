@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
+from spirula.ir import opcodes
 from spirula.ir.module import Module
 from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, RAW, is_extended
 from spirula.ir.printer import opcode_name
@@ -525,9 +526,9 @@ def _relation(inst: Inst) -> str:
         return "" if is_right else "objects of its result type"
     if first.scalar.width != inst.args[-1].type.scalar.width:
         return "operands of one width"
-    if op.LogicalEqual <= opcode <= op.LogicalNot:
+    if opcodes.is_logical(opcode):
         return _lanewise(inst, op.TypeBool, op.TypeBool)
-    is_integer = op.IEqual <= opcode <= op.SLessThanEqual
+    is_integer = opcodes.is_integer_compare(opcode)
     return _lanewise(inst, op.TypeBool, op.TypeInt if is_integer else op.TypeFloat)
 
 
@@ -541,7 +542,7 @@ def _bits(inst: Inst) -> str:
         if inst.args[0].type.scalar.width != inst.type.scalar.width:
             return "a base as wide as its result"
         return _lanewise(inst, op.TypeInt, op.TypeInt)
-    if op.BitFieldInsert <= opcode <= op.BitFieldUExtract:
+    if opcodes.is_bit_field(opcode):
         is_right = (
             inst.args[-1].type.op == inst.args[-2].type.op == inst.type.scalar.op == op.TypeInt
         )

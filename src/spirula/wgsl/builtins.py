@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
+from spirula.ir import opcodes
 from spirula.ir.values import Inst
 from spirula.wgsl.body import DERIVATIVES, Body
 from spirula.wgsl.literals import is_between, lane_values
@@ -88,7 +89,7 @@ def spell_builtin(body: Body, inst: Inst) -> Term | None:
         value, low, high = [body.take(arg) for arg in inst.args]
         value = body.call_helper("max_number", [value, low], inst.type)
         return body.call_helper("min_number", [value, high], inst.type)
-    if op.DPdx <= opcode <= op.FwidthCoarse:
+    if opcodes.is_derivative(opcode):
         operand = body.take(inst.args[0])
         body.cooperate(DERIVATIVES)
         return call(_DERIVATIVES[opcode - op.DPdx], [operand], inst.type)

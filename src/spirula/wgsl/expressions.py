@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from spirula.analysis.operations import is_subgroup_operation
-from spirula.grammar import glsl_std, op
-from spirula.ir import tree
+from spirula.grammar import op
+from spirula.ir import opcodes, tree
 from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.constants import is_constant
 from spirula.ir.images import is_reference
@@ -33,11 +33,11 @@ def spell(body: Body, inst: Inst) -> Term | None:
     if opcode == op.CompositeInsert or opcode == op.VectorInsertDynamic:
         write_insert(body, inst)
         return None
-    if op.VectorExtractDynamic <= opcode <= op.Transpose:
+    if opcodes.is_composite_operation(opcode):
         return spell_composite(body, inst)
-    if op.ConvertFToU <= opcode <= op.FwidthCoarse or glsl_std.FIRST < opcode <= glsl_std.NClamp:
+    if op.ConvertFToU <= opcode <= op.FwidthCoarse or opcodes.is_glsl_std(opcode):
         return _spell_numeric(body, inst)
-    if op.ImageSampleImplicitLod <= opcode <= op.ImageWrite or opcode in (
+    if opcodes.is_image_access(opcode) or opcode in (
         op.ImageQuerySizeLod,
         op.ImageQuerySize,
         op.ImageQueryLevels,

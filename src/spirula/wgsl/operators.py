@@ -7,6 +7,7 @@ opcode, and the result to suit its declared type.
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import ORDER, Body
 from spirula.wgsl.composites import extract
@@ -72,7 +73,7 @@ def spell_operator(body: Body, inst: Inst) -> Term | None:
         return _binary(body, inst, row[0], row[1])
     if op.ConvertFToU <= opcode <= op.FConvert:
         return _conversion(body, inst)
-    if op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical:
+    if opcodes.is_shift(opcode):
         return _shift(body, inst)
     if op.LogicalOr <= opcode <= op.Select:
         return _logical(body, inst)
@@ -86,9 +87,9 @@ def spell_operator(body: Body, inst: Inst) -> Term | None:
         return body.reinterpret(unary("~", body.take(inst.args[0])), inst.type)
     if op.FUnordEqual <= opcode <= op.FUnordGreaterThanEqual:
         return _float_comparison(body, inst)
-    if op.IAddCarry <= opcode <= op.SMulExtended:
+    if opcodes.is_extended_arithmetic(opcode):
         return _extended(body, inst)
-    if op.BitFieldInsert <= opcode <= op.BitFieldUExtract:
+    if opcodes.is_bit_field(opcode):
         return _bit_field(body, inst)
     if opcode == op.SMod:
         return _signed_modulo(body, inst)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Dim, ImageOperands
+from spirula.ir import opcodes
 from spirula.ir.images import (
     ARRAYED,
     AS_STORAGE,
@@ -181,9 +182,7 @@ class _Access:
     def _sampling_arguments(self) -> list[Term]:
         """Texture, sampler, coordinates, and the layer and the reference depth if there are any."""
         body, inst = self.body, self.inst
-        is_projective = (
-            op.ImageSampleProjImplicitLod <= inst.op <= op.ImageSampleProjDrefExplicitLod
-        )
+        is_projective = opcodes.is_projective_sample(inst.op)
         if self.declared.literals[DIM] == Dim.Rect:
             self._refuse("sampling a rectangle texture", "use a 2D one, with coordinates up to 1")
         given = self._float(inst.args[1])

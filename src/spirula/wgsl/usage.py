@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.constants import known_bits
 from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function
@@ -106,7 +106,7 @@ class Usage:
                 continue
             inst = cursor.instructions[cursor.remaining - 1]
             self._position += 1
-            if tree.IF <= inst.op <= tree.LOOP and not cursor.is_inside:
+            if opcodes.is_construct(inst.op) and not cursor.is_inside:
                 cursor.is_inside = True
                 self.value(inst).last_use = self._position
                 if inst.op == tree.LOOP:

@@ -6,7 +6,7 @@ from spirula.analysis.calls import callees_first
 from spirula.analysis.ordering.sites import Sites
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
 from spirula.ir.tree import Loop
@@ -117,7 +117,7 @@ class History:
                 is_own = releases(inst.args[-1]) and not is_at_barrier
                 if is_own if self.in_workgroup else is_device_fence(inst):
                     past = past.joined(Past(0, 0, True, False))
-            elif tree.IF <= inst.op <= tree.LOOP:
+            elif opcodes.is_construct(inst.op):
                 past = self._construct(inst, past)
             elif inst.op == tree.BREAK_IF:
                 self._exit = self._exit.joined(past)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import MemoryAccess
+from spirula.ir import opcodes
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.types import is_tiny_float
@@ -84,8 +85,8 @@ _NOT_DIRECT: Final = 255
 
 def _direct_forms() -> bytes:
     forms = [_NOT_DIRECT] * 256
-    for first, opcodes in _DIRECT:
-        for position, opcode in enumerate(opcodes):
+    for first, group in _DIRECT:
+        for position, opcode in enumerate(group):
             forms[opcode] = first + position - FIRST_FORM
     return bytes(forms)
 
@@ -154,7 +155,7 @@ class _Body:
         direct: i64 = _FORMS[opcode] if opcode < 256 else _NOT_DIRECT
         if direct != _NOT_DIRECT:
             self._check_operands(inst)
-            if op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical:
+            if opcodes.is_shift(opcode):
                 self._widen_shift(inst)
             emitter.put(inst, FIRST_FORM + direct)
         elif opcode == op.Load:
@@ -165,7 +166,7 @@ class _Body:
             self._call(inst)
         elif is_chain(opcode):
             self._chain(inst)
-        elif op.UConvert <= opcode <= op.FConvert:
+        elif opcodes.is_resize(opcode):
             self._resize(inst)
         elif opcode == op.Select:
             emitter.put(inst, SELECT)

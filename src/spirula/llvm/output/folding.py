@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from spirula.analysis.spec_values import changes_result, fold, reinterpreted
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.limits import MAX_CONSTANT_NESTING
@@ -152,7 +153,7 @@ class Folder:
 
 def _needs_folding(opcode: int) -> bool:
     return (
-        op.SpecConstantTrue <= opcode <= op.SpecConstantOp
+        opcodes.is_spec_constant(opcode)
         or opcode in _REPLICATES
         or opcode == op.ConstantFunctionPointerINTEL
     )

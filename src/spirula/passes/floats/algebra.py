@@ -12,6 +12,7 @@ from spirula.analysis.order import DepthFirst, Flow
 from spirula.analysis.usage import root_of
 from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import StorageClass
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
@@ -176,7 +177,7 @@ class Algebra:
             lanes = self._lanewise(CHOICE, inst, [1, 2])
         elif opcode == op.Bitcast or op.VectorExtractDynamic <= opcode <= op.CopyObject:
             lanes = self._move(inst)
-        elif op.IEqual <= opcode <= op.SLessThanEqual:
+        elif opcodes.is_integer_compare(opcode):
             self._note_count(args[0], args[1])
             self._note_count(args[1], args[0])
         if lanes is not None:

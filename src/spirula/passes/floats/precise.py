@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import Decoration, ExecutionMode, FPFastMathMode
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type, decoration_value
@@ -81,7 +82,7 @@ def _computes(inst: Inst) -> bool:
     opcode = inst.op
     return (
         op.FConvert <= opcode <= op.Dot
-        or op.FOrdEqual <= opcode <= op.FUnordGreaterThanEqual
+        or opcodes.is_float_compare(opcode)
         or opcode == glsl_std.Fma
     ) and is_float(inst.args[0].type)
 

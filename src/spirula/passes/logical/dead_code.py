@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from spirula.grammar import glsl_std, op
+from spirula.grammar import op
 from spirula.grammar.enums import MemoryAccess
+from spirula.ir import opcodes
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
 
@@ -35,9 +36,9 @@ def _is_pure(inst: Inst) -> bool:
     if opcode == op.Load:
         return not (inst.literals and inst.literals[0] & MemoryAccess.Volatile)
     return (
-        op.ConvertFToU <= opcode <= op.BitCount
+        opcodes.is_computation(opcode)
         or op.VectorExtractDynamic <= opcode <= op.CopyObject
-        or glsl_std.Round <= opcode <= glsl_std.NClamp
+        or opcodes.is_glsl_std(opcode)
         or opcode in _PURE
     )
 

@@ -7,6 +7,7 @@ constants of its type, and must stand on the right. What is known at once is fol
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.graph import Block, Phi
@@ -302,7 +303,7 @@ class Number:
             return self.like(0)
         if opcode == op.FMul and right.inst is self.like(1).inst:
             return self
-        if op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical and left.known == 0:
+        if opcodes.is_shift(opcode) and left.known == 0:
             return self
         return self.sibling(self.build.binary(opcode, left.inst, right.inst))
 

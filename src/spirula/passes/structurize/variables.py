@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.images import is_reference
@@ -166,7 +166,7 @@ class Variables(Builder):
                     if not regions[arg.mark - _LOCAL].is_open:
                         args[n] = self._reveal(arg, inst, mark)
             inst.mark = mark
-            if tree.IF <= inst.op <= tree.LOOP or inst.op == tree.CONTINUE:
+            if opcodes.is_construct(inst.op) or inst.op == tree.CONTINUE:
                 region.position = position
                 return inst
         return None

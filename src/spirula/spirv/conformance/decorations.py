@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Capability, Decoration, LinkageType, StorageClass
 from spirula.grammar.operands import ENUMERANTS
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant
 from spirula.ir.module import Function, linkage
 from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, RAW, is_variable
@@ -125,7 +126,7 @@ def _is(listing: Listing, target: object, what: str, statement: Statement) -> bo
     if target.op >= RAW or what == "a value":
         return True
     if what == "a scalar specialization constant":
-        return op.SpecConstantTrue <= target.op <= op.SpecConstant
+        return opcodes.is_spec_scalar(target.op)
     if what == "an integer operation that can wrap":
         return target.op in _WRAPPING or target.op > 0xFFFF
     if what == "a variable or a pointer parameter" and target.op == op.FunctionParameter:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import ExecutionMode, ExecutionModel, StorageClass
+from spirula.ir import opcodes
 from spirula.ir.module import EntryPoint, Function
 from spirula.ir.printer import enumerant_name, opcode_name
 from spirula.ir.values import Inst
@@ -117,5 +118,5 @@ def _check_stages(listing: Listing, mentions: dict[Inst, list[Inst]]) -> None:
 
 def _needs_a_fragment(inst: Inst, model: int) -> bool:
     """Extensions give derivatives to the stages that have workgroups."""
-    is_derivative = op.DPdx <= inst.op <= op.FwidthCoarse or inst.op in _IMPLICIT_LEVELS
+    is_derivative = opcodes.is_derivative(inst.op) or inst.op in _IMPLICIT_LEVELS
     return inst.op in _FRAGMENT_ONLY or (is_derivative and model < ExecutionModel.Fragment)

@@ -13,6 +13,7 @@ from spirula.grammar.enums import (
     StorageClass,
 )
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant
 from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, is_variable
 from spirula.ir.printer import opcode_name
@@ -100,7 +101,7 @@ def _wanted(listing: Listing, inst: Inst) -> str:
         return "" if is_allowed else "physical addressing or variable pointers to hold a pointer"
     if opcode == op.CompositeConstruct and inst.type.op == op.TypeVector and len(inst.args) < 2:
         return "two parts or more"
-    if opencl_std.vloadn <= opcode <= opencl_std.vstorea_halfn_r:
+    if opcodes.is_vector_transfer(opcode):
         is_size = inst.args[-2].type.width == listing.module.types.pointer_width
         return "" if is_size else "an offset as wide as a pointer"
     if opcode == opencl_std.printf and inst.args[0].type.members:
@@ -196,7 +197,7 @@ def _synchronization(listing: Listing, inst: Inst) -> str:
                 return wanted
     if inst.op == op.GroupAsyncCopy:
         return _async_copy(inst.args[1].type, inst.args[2].type)
-    if op.ReadPipe <= inst.op <= op.ReservedWritePipe:
+    if opcodes.is_pipe_transfer(inst.op):
         is_read = inst.op in (op.ReadPipe, op.ReservedReadPipe)
         if inst.args[0].type.literals[0] != (
             AccessQualifier.ReadOnly if is_read else AccessQualifier.WriteOnly
@@ -208,7 +209,7 @@ def _synchronization(listing: Listing, inst: Inst) -> str:
 
 
 def _scope(inst: Inst, scope: int) -> str:
-    is_subgroup = op.GroupNonUniformElect <= inst.op <= op.GroupNonUniformQuadSwap
+    is_subgroup = opcodes.is_non_uniform_group(inst.op)
     if is_subgroup and scope not in (Scope.Workgroup, Scope.Subgroup):
         return "a workgroup or a subgroup as its scope"
     return f"a scope, which {scope} is not" if scope > Scope.ShaderCallKHR else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.analysis.debug_places import Places, described_functions
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
+from spirula.ir import opcodes
 from spirula.ir.debug import expressions
 from spirula.ir.debug.model import Entity, Expression, Program, Record
 from spirula.ir.graph import Block
@@ -142,7 +143,7 @@ class _BodyWriter:
         if value is None or value.op == op.SampledImage:
             return None
         is_global = is_variable(value) and value not in self._used and not _is_local(value)
-        is_constant = op.ConstantTrue <= value.op <= op.SpecConstantOp
+        is_constant = opcodes.is_constant(value.op)
         if not is_global and (not is_constant or value in self._used):
             return value
         is_vector = value.type.op == op.TypeVector and value.type in self._maker.used_types

@@ -7,6 +7,7 @@ rounding a sum, product, quotient or root twice gives what rounding it once woul
 from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
@@ -102,7 +103,7 @@ def _computes(inst: Inst) -> bool:
     opcode = inst.op
     if op.FNegate <= opcode <= op.VectorTimesScalar or op.IsNan <= opcode <= op.Unordered:
         return True
-    return op.FOrdEqual <= opcode <= op.FUnordGreaterThanEqual
+    return opcodes.is_float_compare(opcode)
 
 
 def _widen(build: Builder, inst: Inst) -> None:

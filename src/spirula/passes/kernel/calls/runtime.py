@@ -8,6 +8,7 @@ from spirula.builtins.runtime import EXPLICIT_CASTS, RUNTIME
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import AccessQualifier, Decoration, StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir import opcodes
 from spirula.ir.addresses import origin
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.lowering import Callee, Lowering
@@ -54,7 +55,7 @@ def typed_operands(b: Lowering, callee: Callee, operands: list[Inst]) -> list[In
     opcode = callee.opcode
     pointee = b.types.u8
     _check_pipe_access(b, opcode, operands)
-    if op.ReadPipe <= opcode <= op.ReservedWritePipe:
+    if opcodes.is_pipe_transfer(opcode):
         operands[-3] = b.generic(operands[-3])
     elif opcode == op.GroupWaitEvents:
         pointee = b.types.get(op.TypeEvent, [])

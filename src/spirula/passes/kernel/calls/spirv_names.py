@@ -11,6 +11,7 @@ from spirula.grammar.aliases import INSTRUCTION_ALIASES
 from spirula.grammar.enums import Decoration, ImageOperands, MemoryAccess, Scope
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.calls.arithmetic import refine_arithmetic
@@ -165,9 +166,9 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
     for operand in operands[: _POINTER_OPERANDS.get(opcode, 0)]:
         if not operand.type.is_pointer or operand.type.space != operands[0].type.space:
             raise b.module.invalid(b.call, f"Op{name} needs pointers of one address space")
-    if op.SDot <= opcode <= op.SUDotAccSat and operands[0].type.lanes == 1 and not literals:
+    if opcodes.is_integer_dot(opcode) and operands[0].type.lanes == 1 and not literals:
         raise b.module.invalid(b.call, f"Op{name} of two scalars needs their packed format")
-    if op.UConvert <= opcode <= op.FConvert and operands[0].type is type:
+    if opcodes.is_resize(opcode) and operands[0].type is type:
         return operands[0]  # A template may ask for this, and SPIR-V forbids it.
     if opcode in FLOAT_UPDATES:
         return atomic_update(b, FLOAT_UPDATES[opcode], operands)
@@ -189,7 +190,7 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         operands = typed_operands(b, callee, operands)
     elif opcode in _TAKE_BLOCKS:
         operands = block_operands(b, callee, operands)
-    elif op.Any <= opcode <= op.FUnordGreaterThanEqual:
+    elif opcodes.is_relational(opcode):
         return _logical(b, opcode, type, operands)
     elif _has_unsigned_texel(callee):
         literals = with_sign(b, literals[0] if literals else 0, ImageOperands.ZeroExtend)
@@ -225,7 +226,7 @@ def _logical(b: Lowering, opcode: int, type: Type, operands: list[Inst]) -> Inst
     """C++ has no vectors of bools, so these may be spelled with integers."""
     if opcode == op.Select:
         return b.select(b.is_true(operands[0]), operands[1], operands[2])
-    if opcode in (op.Any, op.All) or op.LogicalEqual <= opcode <= op.LogicalNot:
+    if opcode in (op.Any, op.All) or opcodes.is_logical(opcode):
         operands = [b.is_true(value) for value in operands]
     return b.as_integer(b.emit(opcode, b.types.shaped_like(type, b.types.boolean), operands), type)
 

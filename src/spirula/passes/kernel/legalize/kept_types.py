@@ -4,7 +4,8 @@ them, so its functions are done in core instructions, in 64-bit pieces or lane b
 
 from __future__ import annotations
 
-from spirula.grammar import glsl_std, op, opencl_std
+from spirula.grammar import op, opencl_std
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
@@ -45,7 +46,7 @@ def _lacks_overload(inst: Inst) -> bool:
     if op.ConvertFToU <= inst.op <= op.SConvert and inst.type.op == op.TypeVector:
         # Consumers make `convert_int2` of this, whatever the width is.
         return is_odd_integer(inst.type.element) or is_odd_integer(inst.args[0].type.scalar)
-    is_call = opencl_std.FIRST <= inst.op < glsl_std.FIRST or inst.op == op.BitCount
+    is_call = opcodes.is_opencl_std(inst.op) or inst.op == op.BitCount
     return is_call and (_is_odd(inst.type) or is_odd_vector(inst.args[0].type))
 
 

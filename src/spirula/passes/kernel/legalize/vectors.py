@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op, opencl_std
+from spirula.ir import opcodes
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.legalize.retyper import Retyper
 from spirula.passes.kernel.legalize.rules import is_odd_vector, is_vector_of_numbers
@@ -114,7 +115,7 @@ class FewerOddVectors(OddVectors):
 def works_lane_by_lane(inst: Inst) -> bool:
     if opencl_std.FIRST <= inst.op <= opencl_std.u_mul24:
         return not any(arg.type.is_pointer for arg in inst.args)
-    if glsl_std.Round <= inst.op <= glsl_std.NClamp:
+    if opcodes.is_glsl_std(inst.op):
         return not glsl_std.Length <= inst.op <= glsl_std.Refract
     if inst.op == op.FmaKHR or inst.op == op.ArithmeticFenceEXT or inst.op == op.ExpectKHR:
         return True

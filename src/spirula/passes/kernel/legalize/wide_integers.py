@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
+from spirula.ir import opcodes
 from spirula.ir.addresses import CHAINS
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Phi
@@ -64,7 +65,7 @@ class WideIntegers(Retyper):
             return limbs.each(opcode, self._of(args[0]), self._of(args[1]))
         if opcode == op.Not:
             return [build.unary(op.Not, limb) for limb in self._of(args[0])]
-        if op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical:
+        if opcodes.is_shift(opcode):
             return limbs.shift(opcode, self._of(args[0]), self._lowest(args[1]))
         if opcode == op.Select:
             return limbs.select(self.value(args[0]), self._of(args[1]), self._of(args[2]))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from spirula.analysis.loops import find_root
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.module import Function, Module, linkage
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.pointees.declared import declared_pointees
@@ -96,7 +97,7 @@ class _Inference:
             for phi in block.phis:
                 self._type_result(phi)
             for inst in block.body:
-                if inst.type.width == 0 or not op.ConvertFToU <= inst.op <= op.BitCount:
+                if inst.type.width == 0 or not opcodes.is_computation(inst.op):
                     self._visit(inst)
             if block.terminator.op == op.ReturnValue:
                 self._join(self.results[function], block.terminator.args[0])

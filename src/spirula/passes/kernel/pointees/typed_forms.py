@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
+from spirula.ir import opcodes
 from spirula.ir.addresses import selected_type
 from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.values import Inst, Type
@@ -182,4 +183,4 @@ def typed_access_chain(opcode: i64) -> i64:
 
 
 def _is_computed(constant: Inst) -> bool:
-    return op.SpecConstantTrue <= constant.op <= op.SpecConstantOp or constant.op == op.Variable
+    return opcodes.is_spec_constant(constant.op) or constant.op == op.Variable

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from spirula.builtins.execution import FLAG_OPERATIONS
 from spirula.grammar import op, opencl_std
+from spirula.ir import opcodes
 from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.values import Inst
 from spirula.passes.kernel.spelling.speller import Speller
@@ -62,7 +63,7 @@ def _in_any_spelling(b: Speller, inst: Inst) -> Inst | None:
 
 def _in_opencl(b: Speller, inst: Inst) -> Inst | None:
     opcode = inst.op
-    if opencl_std.vloadn <= opcode <= opencl_std.vstorea_halfn_r:
+    if opcodes.is_vector_transfer(opcode):
         from spirula.passes.kernel.spelling.conversions import spell_access
 
         return spell_access(b, inst)
@@ -95,7 +96,7 @@ def _rare_in_opencl(b: Speller, inst: Inst) -> Inst | None:
         from spirula.passes.kernel.spelling.enqueue import spell_range
 
         return spell_range(b, inst)
-    if inst.op == op.FmaKHR or op.SDot <= inst.op <= op.SUDotAccSat:
+    if inst.op == op.FmaKHR or opcodes.is_integer_dot(inst.op):
         from spirula.passes.kernel.spelling.arithmetic import spell_product
 
         return spell_product(b, inst)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import FunctionControl
+from spirula.ir import opcodes
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.spelling.names import intrinsic_suffix, is_opencl_number
 from spirula.passes.kernel.spelling.speller import Speller
@@ -33,7 +34,7 @@ def expand(b: Speller, inst: Inst) -> Inst | None:
     if opcode == op.Dot:
         # OpenCL's `dot` stops at four lanes.
         return _dot(b, args[0], args[1]) if b.is_opencl and args[0].type.count > 4 else None
-    if op.IAddCarry <= opcode <= op.SMulExtended:
+    if opcodes.is_extended_arithmetic(opcode):
         return _two_halves(b, inst) if b.is_opencl else None
     return _linear_algebra(b, inst)
 

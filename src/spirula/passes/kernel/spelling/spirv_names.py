@@ -7,6 +7,7 @@ from spirula.builtins.operand_kinds import operand_kinds, parameter_kinds
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import FunctionControl, StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir import opcodes
 from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.passes.kernel.spelling.names import source_name
@@ -120,12 +121,12 @@ def _suffix(name: str, inst: Inst) -> str:
         return f"_{inst.args[0].type.count or 1}D"
     if not name.startswith(_NAMING_RESULT):
         return ""
-    vendor = "KHR" if op.SDot <= opcode <= op.SUDotAccSat else ""
+    vendor = "KHR" if opcodes.is_integer_dot(opcode) else ""
     return f"{vendor}_R{source_name(inst.type, not _is_unsigned(inst))}"
 
 
 def _control(inst: Inst) -> int:
-    is_arithmetic = inst.op >= opencl_std.FIRST or op.ConvertFToU <= inst.op <= op.BitCount
+    is_arithmetic = inst.op >= opencl_std.FIRST or opcodes.is_computation(inst.op)
     has_pointers = any(value.type.is_pointer for value in inst.args)
     return FunctionControl.Const if is_arithmetic and not has_pointers else 0
 
@@ -139,7 +140,7 @@ def _pointee(b: Speller, inst: Inst) -> Type | None:
         from spirula.passes.kernel.spelling.atomics import atomic_data
 
         return atomic_data(b, inst)
-    if opencl_std.vloadn <= opcode <= opencl_std.vstorea_halfn_r:
+    if opcodes.is_vector_transfer(opcode):
         from spirula.passes.kernel.spelling.conversions import accessed_type
 
         return accessed_type(b, inst)

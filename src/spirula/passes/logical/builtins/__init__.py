@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from spirula.errors import Unsupported
 from spirula.grammar import op, opencl_std
+from spirula.ir import opcodes
 from spirula.ir.module import Module, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import APPROXIMATE, Inst
@@ -70,14 +71,14 @@ def _expand(build: Formulas, inst: Inst, is_relaxed: bool) -> Number | None:
     row = ROWS.get(opcode)
     if row is not None:
         return _by_row(build, inst, row)
-    if op.IAddCarry <= opcode <= op.SMulExtended:
+    if opcodes.is_extended_arithmetic(opcode):
         x, y = [Number(build, arg, opcode == op.SMulExtended) for arg in inst.args]
         return Number(build, build.construct(inst.type, [n.inst for n in extended(opcode, x, y)]))
-    if op.ImageSampleImplicitLod <= opcode <= op.ImageWrite:
+    if opcodes.is_image_access(opcode):
         return texels_as_floats(build, inst)
     if op.ConvertFToU <= opcode <= op.SatConvertUToS:
         return convert(build, inst)
-    if opencl_std.FIRST <= opcode <= opencl_std.u_mad_hi:
+    if opcodes.is_opencl_std(opcode):
         message = f"the target has no {_name(inst)}"
         raise build.module.unsupported(inst, message, "write the values to a buffer instead")
     return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.analysis.usage import Usage
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, StorageClass
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function
 from spirula.ir.printer import enumerant_name
@@ -186,5 +187,5 @@ def require_subgroups(interface: Interface, at: Inst) -> None:
 
 def is_sub_group_operation(inst: Inst) -> bool:
     """Whether it is one of those that shaders have."""
-    is_core = op.GroupNonUniformElect <= inst.op <= op.GroupNonUniformQuadSwap
+    is_core = opcodes.is_non_uniform_group(inst.op)
     return is_core or inst.op == op.GroupNonUniformRotateKHR

@@ -5,12 +5,12 @@ from __future__ import annotations
 from spirula.analysis.spec_values import is_specializable, spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, ExecutionMode, LinkageType, StorageClass
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
-from spirula.ir.module import follow_forwards
-from spirula.ir.module import Function, Module, linkage, set_linkage
-from spirula.ir.values import TYPE_OPERAND
+from spirula.ir.module import Function, Module, follow_forwards, linkage, set_linkage
 from spirula.ir.values import (
     SET_BY_HOST,
+    TYPE_OPERAND,
     Inst,
     Type,
     find_annotation,
@@ -228,7 +228,7 @@ def drop_pointer_casts(module: Module, function: Function) -> None:
         for inst in block.body:
             if inst.op == op.Bitcast and inst.type.is_pointer:
                 inst.forward = inst.args[0]
-            elif op.PtrCastToGeneric <= inst.op <= op.GenericCastToPtrExplicit:
+            elif opcodes.is_generic_cast(inst.op):
                 inst.type = module.types.untyped_pointer(inst.type.space)
         block.body = [inst for inst in block.body if inst.forward is None]
     function.follow_forwards()

@@ -9,6 +9,7 @@ from __future__ import annotations
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
 from spirula.grammar import glsl_std, op
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
@@ -170,7 +171,7 @@ def _of_binary(opcode: int, left: Range, right: Range) -> Range:
         return left[0] + right[0], left[1] + right[1]
     if opcode == op.ISub:
         return left[0] - right[1], left[1] - right[0]
-    is_shift = op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical
+    is_shift = opcodes.is_shift(opcode)
     if is_shift:
         right = min(max(right[0], 0), 63), 63 if right[0] < 0 else min(right[1], 63)
     if opcode == op.ShiftLeftLogical:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import FPRoundingMode
+from spirula.ir import opcodes
 from spirula.ir.constants import float_value
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
@@ -42,7 +43,7 @@ class Halves(Retyper):
 
     def rewrite(self, inst: Inst) -> Inst:
         opcode: int = inst.op
-        if opcode in _EXACT or op.FOrdEqual <= opcode <= op.FUnordGreaterThanEqual:
+        if opcode in _EXACT or opcodes.is_float_compare(opcode):
             return self.copy(inst)
         if opcode in _ROUNDED:
             return _rounded(Number(self._formulas, self.copy(inst)))

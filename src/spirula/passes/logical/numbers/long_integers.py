@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
+from spirula.ir import opcodes
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.kernel.legalize.retyper import Retyper
@@ -91,7 +92,7 @@ class LongIntegers(Retyper):
             return pairs.negate_if(real < 0, pairs.from_float(real.abs()))
         if opcode == op.Select:
             return pairs.pick(self._number(args[0]), self._pair(args[1]), self._pair(args[2]))
-        if op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical:
+        if opcodes.is_shift(opcode):
             value, amount = self._pair(args[0]), self._number(args[1]).resize(32)
             if opcode == op.ShiftLeftLogical:
                 return pairs.shift_left(value, amount)
