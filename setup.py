@@ -19,11 +19,12 @@ PACKAGE = Path("src/spirula")
 # The public surface stays ordinary Python, which can be inspected, subclassed and pickled. So does
 # what is rarely run or mostly text, since each literal of the library is made at every start.
 INTERPRETED = [
-    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "turns.py",
+    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "gc_lock.py",
     "cli/__init__.py", "cli/batch", "cli/check.py", "cli/llvm_spirv/declarations.py",
     "cli/messages.py", "cli/repair.py", "cli/view.py",
     "grammar/__init__.py", "grammar/aliases.py", "grammar/enums.py", "grammar/extended.py",
-    "grammar/instructions.py", "grammar/operands.py", "near_misses.py", "drawing", "routes/view.py",
+    "grammar/instructions.py", "grammar/operands.py", "input/wrong_format.py", "drawing",
+    "routes/view.py",
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.
 BATCHES = 12

@@ -482,8 +482,8 @@ def shader_text(program, merges=True):
 def encode(program, format):
     """LLVM text, or binary SPIR-V. The kernel is spirula's translation, block for block."""
     import spirula
-    from spirula.source import Source
-    from spirula.spirv.assembler import assemble
+    from spirula.input.source import Source
+    from spirula.spirv.text.assembler import assemble
 
     if format == "llvm":
         return llvm_text(program).encode()

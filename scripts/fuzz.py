@@ -12,11 +12,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "support"))
 
+from fuzzing import inputs
+from fuzzing.campaign import FAULTS, Campaign, Tally
 from referees import Missing
-from robustness import inputs
-from robustness.campaign import FAULTS, Campaign, Tally
 
 LEAST_ACCEPTED = 0.98
 

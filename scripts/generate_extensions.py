@@ -1,8 +1,8 @@
-"""Rewrite the table in docs/extensions.md from `spirula.extensions`."""
+"""Rewrite the table in docs/extensions.md from `spirula.grammar.extensions`."""
 
 from pathlib import Path
 
-from spirula.extensions import ONLY_BY_NAME, RETURNED, SUPPORTED
+from spirula.grammar.extensions import ONLY_BY_NAME, RETURNED, SUPPORTED
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "extensions.md"
 START = "<!-- Written by scripts/generate_extensions.py. -->\n"

@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "support"))
 
 from corpora import CORPORA, OUTCOMES, misses, score
 from referees import Missing
@@ -34,7 +34,7 @@ def main():
     parser.add_argument("corpus", nargs="*", help=f"{', '.join(CORPORA)} (default: all)")
     parser.add_argument("--tier", action="append", default=[], help="a tier of the manifest")
     parser.add_argument("--match", default="", help="only the files whose path contains this")
-    parser.add_argument("--renew", action="store_true", help="renew tests/corpora/misses")
+    parser.add_argument("--renew", action="store_true", help="renew tests/data/misses")
     options = parser.parse_args()
     if unknown := [name for name in options.corpus if name not in CORPORA]:
         parser.error(f"no corpus is called {unknown[0]}")

@@ -19,10 +19,11 @@ import venv
 from pathlib import Path
 from xml.etree import ElementTree
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "support"))
 
 from referees import CHECKOUT, LEFT_OUT, install
 
+SUPPORT = CHECKOUT / "tests" / "support"
 VENV = install.cache() / "venv"
 PYTHON = VENV / "bin" / "python"
 PIP = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
@@ -31,7 +32,7 @@ PACKAGE = ["pyproject.toml", "setup.py", "MANIFEST.in", "src/spirula/**/*"]
 METADATA = ["README.md", "LICENSE"]
 # These put many inputs through code that other tests cover in both builds. `scaling` is not one
 # of them: it counts calls, and only the interpreted source shows those.
-BULK = ["corpora", "robustness", "round_trip", "structurize", "test_manual.py"]
+BULK = ["passes/structurize", "robustness", "routes/llvm", "test_corpora.py", "test_manual.py"]
 NO_TESTS_SELECTED = 5
 
 
@@ -89,7 +90,7 @@ def install_referees(session):
     if not shutil.which("micromamba"):
         session.run("install a conda-forge client", [*PIP, "py-rattler>=0.28,<0.29"])
     command = [PYTHON, "-m", "referees.install"]
-    if session.run("install the referees", command, PYTHONPATH=str(CHECKOUT / "tests")) != 0:
+    if session.run("install the referees", command, PYTHONPATH=str(SUPPORT)) != 0:
         session.skipped.append("some referees, which could not be installed (see above)")
 
 

@@ -23,7 +23,7 @@ from referees import CHECKOUT, tools
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-LAUNCHERS = {"spirula": "spirula.cli.main", "spirula-llvm-spirv": "spirula.cli.llvm_spirv"}
+LAUNCHERS = {"spirula": "spirula.cli.main", "spirula-llvm-spirv": "spirula.cli.llvm_spirv.main"}
 PROGRAMS = {
     "clang": ("llvm22", "clang-22"),
     "clang-19": ("pocl", "clang-19"),

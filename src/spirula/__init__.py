@@ -4,7 +4,7 @@ The names in `__all__` are the whole public API. Every submodule is private.
 """
 
 from spirula.errors import Diagnostic, Error, InvalidInput, Unsupported
-from spirula.turns import turn as _turn
+from spirula.gc_lock import turn as _turn
 
 __all__ = [
     "Diagnostic",

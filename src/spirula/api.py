@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from spirula.errors import Diagnostic, Error
-from spirula.limits import read_file
+from spirula.gc_lock import take_turn, turn
+from spirula.input.limits import read_file
 from spirula.options import PICTURE_FORMATS, TARGETS, make_options, names, require_one_of
 from spirula.result import Request, Result
-from spirula.turns import take_turn, turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

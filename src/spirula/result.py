@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from spirula.errors import Diagnostic, Unsupported
+from spirula.gc_lock import take_turn, turn
 from spirula.options import make_options
-from spirula.turns import take_turn, turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Result:
                 self._text = self._request.result(as_text=True).text
             else:
                 with turn:
-                    from spirula.spirv.disassembler import disassemble
+                    from spirula.spirv.text.disassembler import disassemble
 
                 self._text = take_turn(lambda: disassemble(self.data))
         return self._text

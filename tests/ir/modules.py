@@ -1,8 +1,8 @@
 """Modules for the tests of the IR, and ways to find things in them."""
 
 from snippets import kernel, shader
-from spirula import formats
-from spirula.passes.structurize import structurize
+from spirula.input import formats
+from spirula.passes.structurize.structurizer import structurize
 from spirula.routes.dispatch import read_module
 
 NAMED = "entry head body then join again done count next odd total table chosen twice value"

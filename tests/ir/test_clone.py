@@ -7,11 +7,11 @@ import pytest
 from ir import modules
 from kernels import KERNELS
 from spirula import translate
+from spirula.input.source import Source
 from spirula.ir.clone import clone
 from spirula.options import make_options
 from spirula.routes import kernels, llvm, opencl, tree, wgsl
-from spirula.source import Source
-from spirula.spirv.writer import write_binary
+from spirula.spirv.write.writer import write_binary
 
 
 def fields(thing):

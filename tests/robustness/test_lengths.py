@@ -2,9 +2,9 @@
 
 import pytest
 
+from fuzzing.mutate_bitcode import Bitcode, Bits, Block, Entry, record
 from referees import tools
 from robustness import capped
-from robustness.mutate_bitcode import Bitcode, Bits, Block, Entry, record
 from snippets import kernel, shader
 
 HUGE = 2**31

@@ -9,7 +9,7 @@ import spirula
 from referees import CHECKOUT, tools
 from robustness import capped
 from snippets import kernel, shader
-from spirula import limits
+from spirula.input import limits
 
 
 def assembled(text):

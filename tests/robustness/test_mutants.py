@@ -6,9 +6,10 @@ import signal
 import pytest
 
 import spirula
+from fuzzing import campaign, inputs
+from fuzzing.mutate_bitcode import Bitcode
 from referees import tools
-from robustness import campaign, capped, inputs
-from robustness.mutate_bitcode import Bitcode
+from robustness import capped
 from snippets import kernel, shader
 
 

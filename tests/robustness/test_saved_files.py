@@ -12,7 +12,7 @@ import spirula
 from referees import CHECKOUT, tools
 from snippets import kernel, shader
 
-LLVM = (CHECKOUT / "tests" / "cases" / "nested_loops_shared_exit.ll").read_text()
+LLVM = (CHECKOUT / "tests" / "data" / "cases" / "nested_loops_shared_exit.ll").read_text()
 ASSEMBLY = "; Version: 1.3\n" + shader("").replace(
     "%void =", '%file = OpString "a"\nOpSource GLSL 450 %file "one\ntwo"\n%void ='
 )

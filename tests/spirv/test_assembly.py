@@ -6,9 +6,9 @@ import pytest
 
 from referees import tools
 from spirula.errors import InvalidInput
-from spirula.source import Source
-from spirula.spirv.assembler import assemble
-from spirula.spirv.disassembler import disassemble
+from spirula.input.source import Source
+from spirula.spirv.text.assembler import assemble
+from spirula.spirv.text.disassembler import disassemble
 
 TYPES = """
 %f16 = OpTypeFloat 16

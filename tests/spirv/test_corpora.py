@@ -4,12 +4,12 @@ import re
 from collections import Counter
 
 from referees import tools
+from spirula.input.source import Source
 from spirula.options import Options
-from spirula.source import Source
-from spirula.spirv.assembler import assemble
-from spirula.spirv.disassembler import disassemble
-from spirula.spirv.reader import read_binary
-from spirula.spirv.writer import write_binary
+from spirula.spirv.read.reader import read_binary
+from spirula.spirv.text.assembler import assemble
+from spirula.spirv.text.disassembler import disassemble
+from spirula.spirv.write.writer import write_binary
 
 # The words before the id bound hold the version and the generator.
 BOUND = 12

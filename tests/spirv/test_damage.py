@@ -4,12 +4,12 @@ import random
 import struct
 
 from spirula.errors import Error
+from spirula.input.source import Source
 from spirula.options import Options
-from spirula.source import Source
-from spirula.spirv.disassembler import disassemble
-from spirula.spirv.reader import read_assembly, read_binary
+from spirula.spirv.read.reader import read_assembly, read_binary
 from spirula.spirv.splice import read_for_repair
-from spirula.spirv.writer import write_binary
+from spirula.spirv.text.disassembler import disassemble
+from spirula.spirv.write.writer import write_binary
 
 TOKENS = [b"%0", b"%1", b"!0", b"!0x20011", b"=", b'"', b"-1", b"0x", b"1e999", b"OpLabel", b"\xff"]
 

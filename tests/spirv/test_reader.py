@@ -7,11 +7,11 @@ from referees.outcomes import Rejected
 from spirula.errors import InvalidInput
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
+from spirula.input.source import Source
 from spirula.options import Options
-from spirula.source import Source
-from spirula.spirv.reader import read_assembly, read_binary
+from spirula.spirv.read.reader import read_assembly, read_binary
 from spirula.spirv.splice import read_for_repair
-from spirula.spirv.writer import write_binary
+from spirula.spirv.write.writer import write_binary
 
 SHADER = """OpCapability Shader
 OpMemoryModel Logical GLSL450

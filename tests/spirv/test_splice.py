@@ -6,11 +6,11 @@ from referees import tools
 from referees.outcomes import Rejected
 from spirula.errors import InvalidInput
 from spirula.grammar import op
+from spirula.input.source import Source
 from spirula.ir.values import Inst
-from spirula.source import Source
-from spirula.spirv.assembler import assemble
-from spirula.spirv.reader import read_binary
+from spirula.spirv.read.reader import read_binary
 from spirula.spirv.splice import read_for_repair
+from spirula.spirv.text.assembler import assemble
 
 MODULE = """OpCapability Shader / {capability}
 OpMemoryModel Logical GLSL450 / OpEntryPoint GLCompute %1 "main"

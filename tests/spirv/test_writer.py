@@ -17,12 +17,12 @@ from spirula.grammar.enums import (
     Scope,
     StorageClass,
 )
+from spirula.input.source import Source
 from spirula.ir.builder import Builder
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import FAST_MATH, NO_SIGNED_WRAP, Inst
 from spirula.options import Options
-from spirula.source import Source
-from spirula.spirv.writer import write_binary
+from spirula.spirv.write.writer import write_binary
 
 
 class Kernel:

@@ -7,8 +7,8 @@ import pytest
 
 import spirula
 from referees import tools, webgpu
+from spirula.input.source import Source
 from spirula.ir.module import Module
-from spirula.source import Source
 from spirula.wgsl.literals import literal
 from spirula.wgsl.names import identifier, member_names
 from wgsl.support import assembly, glsl, to_wgsl

@@ -8,7 +8,7 @@ import stat
 import sys
 
 from spirula.cli.arguments import UsageError
-from spirula.limits import read_file, read_stream
+from spirula.input.limits import read_file, read_stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

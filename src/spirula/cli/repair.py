@@ -10,7 +10,7 @@ from spirula.result import Result
 
 
 def _run(arguments: Arguments) -> int:
-    from spirula.formats import SPIRV_ASSEMBLY, identify
+    from spirula.input.formats import SPIRV_ASSEMBLY, identify
     from spirula.routes.repair import repair
 
     output = arguments.last("--output") or "-"

@@ -48,7 +48,7 @@ def _run(arguments: Arguments) -> int:
     except ValueError as error:
         raise UsageError(str(error)) from None
     if arguments.has("--out-dir"):
-        from spirula.cli.batch import run_batch
+        from spirula.cli.batch.run import run_batch
 
         return run_batch(arguments, arguments.choice("--to", TARGETS) or "", settings)
     path = _only_file(arguments)

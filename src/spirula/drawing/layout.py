@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from threading import Lock
 
-from spirula.source import Source
+from spirula.input.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

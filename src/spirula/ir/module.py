@@ -5,12 +5,12 @@ from __future__ import annotations
 from spirula.errors import Diagnostic, InvalidInput, Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import AddressingModel, Capability, Decoration, LinkageType, MemoryModel
+from spirula.input.source import Source
 from spirula.ir.constants import Constants
 from spirula.ir.graph import Block
 from spirula.ir.tree import all_sequences
 from spirula.ir.types import Types
 from spirula.ir.values import Annotation, Inst, Type, pack_string
-from spirula.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

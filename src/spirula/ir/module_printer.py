@@ -11,11 +11,11 @@ from spirula.grammar import op
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir import opcodes, tree
 from spirula.ir.atomic import is_atomic
+from spirula.ir.body_printer import BodyPrinter
 from spirula.ir.graph import Block
 from spirula.ir.literals import spell_literals
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.printer import enumerant_name, opcode_name, quoted, type_name
-from spirula.ir.tree_printer import BodyPrinter
 from spirula.ir.values import (
     FAST_MATH,
     NO_SIGNED_WRAP,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
+from spirula.input.limits import MAX_TYPE_DEPTH
+from spirula.input.source import Source
 from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
 from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type
-from spirula.limits import MAX_TYPE_DEPTH
-from spirula.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -173,7 +173,7 @@ class Inst:
         self.name = ""
         self.decorations: list[Annotation] | None = None
         self.flags: i64 = 0
-        # Where it came from in the input (see `spirula.source`), and in the input's own source.
+        # Where it came from in the input (see `input.source`), and in the input's own source.
         self.place: i64 = 0
         self.location: Location | None = None
         # Its SPIR-V id: the input's, or 0 until the writer gives it one.

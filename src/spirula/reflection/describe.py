@@ -18,9 +18,9 @@ from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS, DEPTH, FORMAT, MULTISAMPLED
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
-from spirula.passes.shader.adaptations import Adaptations
-from spirula.passes.shader.resources import Resource, view_dimension
-from spirula.passes.shader.textures import (
+from spirula.passes.common.adaptations import Adaptations
+from spirula.passes.common.resources import Resource, view_dimension
+from spirula.passes.to_wgsl.textures import (
     can_filter,
     image_operations,
     image_root,

@@ -6,8 +6,8 @@ from spirula.analysis.spec_values import spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Capability
 from spirula.ir.module import Module
-from spirula.passes.logical.interface.kernels import Interface
-from spirula.passes.logical.interface.work_items import is_sub_group_operation
+from spirula.passes.to_compute.interface.kernels import Interface
+from spirula.passes.to_compute.interface.work_items import is_sub_group_operation
 from spirula.reflection.describe import Reflection
 
 TYPE_CHECKING = False

@@ -5,9 +5,11 @@
 import spirula.analysis
 import spirula.builtins
 import spirula.grammar.table
+import spirula.input
 import spirula.ir
 import spirula.llvm
 import spirula.passes
-import spirula.passes.kernel
+import spirula.passes.common
+import spirula.passes.from_llvm
 import spirula.spirv
 import spirula.verify  # noqa: F401

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from spirula import formats
+from spirula.analysis.control_flow_rules.merges import merge_faults
 from spirula.errors import Diagnostic, InvalidInput
+from spirula.input import formats
+from spirula.input.source import Source
 from spirula.ir.faults import Fault
 from spirula.ir.module import Module
 from spirula.routes.dispatch import read_module
-from spirula.rules import merge_faults
-from spirula.source import Source
 
 
 def check(name: str, data: bytes, lcssa: bool) -> list[Diagnostic]:
@@ -23,7 +23,7 @@ def check(name: str, data: bytes, lcssa: bool) -> list[Diagnostic]:
 def read_and_check(source: Source, format: int, lcssa: bool) -> tuple[Module, list[Fault]]:
     """The module with its blocks as the input has them, and its faults in the input's order."""
     if format in (formats.LLVM_TEXT, formats.LLVM_BITCODE):
-        from spirula.passes.block_order import check_uses
+        from spirula.passes.common.block_order import check_uses
 
         module = read_module(source, format)
         check_uses(module)
@@ -36,7 +36,7 @@ def read_and_check(source: Source, format: int, lcssa: bool) -> tuple[Module, li
         for function in module.functions:
             faults += merge_faults(module, function)
     if lcssa:
-        from spirula.rules.lcssa import lcssa_faults
+        from spirula.analysis.control_flow_rules.lcssa import lcssa_faults
 
         for function in module.functions:
             faults += lcssa_faults(function)

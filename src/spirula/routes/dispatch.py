@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from spirula import formats
 from spirula.errors import Diagnostic, InvalidInput, Unsupported
+from spirula.input import formats
+from spirula.input.source import Source
 from spirula.ir.module import Module
 from spirula.options import Options
 from spirula.routes.idle_options import KERNEL, LLVM, SHADER, report_idle_options
-from spirula.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
         if options.check:
             _check_output(source, output)
         if options.as_text:
-            from spirula.spirv.disassembler import disassemble
+            from spirula.spirv.text.disassembler import disassemble
 
             output = disassemble(output)
     return output, tuple(module.diagnostics), reflection
@@ -92,7 +92,7 @@ def _translate(
         from spirula.routes import opencl
 
         return opencl.translate(module, options), None
-    from spirula.routes import same_flavour
+    from spirula.routes import same_model as same_flavour
 
     return same_flavour.translate(module, options, names_vulkan), None
 
@@ -108,7 +108,7 @@ def _check_output(source: Source, output: bytes) -> None:
 
 def _read_for_llvm(source: Source, format: int) -> Module:
     """llvm-spirv misplaces merge instructions, and reads them back. LLVM IR has no such rule."""
-    from spirula.spirv.reader import Reader
+    from spirula.spirv.read.reader import Reader
 
     reader = Reader(source, format == formats.SPIRV_ASSEMBLY)
     module = reader.read()
@@ -125,13 +125,13 @@ def _read_for_llvm(source: Source, format: int) -> Module:
 
 def read_module(source: Source, format: int, options: Options | None = None) -> Module:
     if format == formats.LLVM_BITCODE:
-        from spirula.llvm.bitcode import read_bitcode
+        from spirula.llvm.read.bitcode.reader import read_bitcode
 
         return read_bitcode(source, options)
     if format == formats.LLVM_TEXT:
-        from spirula.llvm.parser import read_text
+        from spirula.llvm.read.text.parser import read_text
 
         return read_text(source, options)
-    from spirula.spirv.reader import read_assembly, read_binary
+    from spirula.spirv.read.reader import read_assembly, read_binary
 
     return read_assembly(source) if format == formats.SPIRV_ASSEMBLY else read_binary(source)

@@ -2,31 +2,31 @@
 
 from __future__ import annotations
 
-from spirula import formats
 from spirula.analysis.usage import Usage
+from spirula.input import formats
 from spirula.ir.module import Module
 from spirula.options import Options
+from spirula.passes.barriers.barrier_loop import find_kernels_for_rounds, run_in_rounds
+from spirula.passes.barriers.broadcast import make_barriers_uniform
+from spirula.passes.common.overrides import settle_overrides
 from spirula.passes.floats.kernels import forbid_reordering, guard_floats
 from spirula.passes.floats.modes import check_float_modes
-from spirula.passes.logical.builtins import expand_builtins
-from spirula.passes.logical.interface.aliases import declare_aliases
-from spirula.passes.logical.interface.bindings import bind_arguments
-from spirula.passes.logical.interface.flavour import become_shader
-from spirula.passes.logical.interface.groups import lower_groups
-from spirula.passes.logical.interface.images import lower_images
-from spirula.passes.logical.interface.kernels import Interface
-from spirula.passes.logical.interface.rounds import find_kernels_for_rounds, run_in_rounds
-from spirula.passes.logical.interface.synchronization import lower_synchronization
-from spirula.passes.logical.interface.values import place_values
-from spirula.passes.logical.interface.vulkan import adapt_to_vulkan, share_workgroup_size
-from spirula.passes.logical.interface.work_items import lower_work_items
-from spirula.passes.logical.memory import inline_and_promote, loosen, lower_memory
-from spirula.passes.logical.numbers import lower_numbers
-from spirula.passes.logical.numbers.global_ids import narrow_global_ids
-from spirula.passes.shader.broadcast import make_barriers_uniform
-from spirula.passes.shader.overrides import settle_overrides
-from spirula.passes.structurize import structurize
+from spirula.passes.numbers.lower import lower_numbers
 from spirula.passes.structurize.strictness import find_meeting_points
+from spirula.passes.structurize.structurizer import structurize
+from spirula.passes.to_compute.builtins import expand_builtins
+from spirula.passes.to_compute.execution_model import become_shader
+from spirula.passes.to_compute.global_ids import narrow_global_ids
+from spirula.passes.to_compute.interface.bindings import bind_arguments
+from spirula.passes.to_compute.interface.groups import lower_groups
+from spirula.passes.to_compute.interface.images import lower_images
+from spirula.passes.to_compute.interface.kernels import Interface
+from spirula.passes.to_compute.interface.synchronization import lower_synchronization
+from spirula.passes.to_compute.interface.values import place_values
+from spirula.passes.to_compute.interface.work_items import lower_work_items
+from spirula.passes.to_compute.memory.lower import inline_and_promote, loosen, lower_memory
+from spirula.passes.to_vulkan.adapt import adapt_to_vulkan, share_workgroup_size
+from spirula.passes.to_vulkan.aliases import declare_aliases
 from spirula.reflection.kernels import device_features, reflect_kernels
 from spirula.routes.dispatch import read_module
 from spirula.routes.lowered_calls import check_lowered, unchecked_calls
@@ -56,7 +56,7 @@ def translate(
         interface = _structure(again, options, in_rounds)
         module.diagnostics = again.diagnostics
     if target == "tree":
-        from spirula.ir.tree_printer import print_tree
+        from spirula.ir.body_printer import print_tree
 
         return print_tree(interface.module), None
     return _write_wgsl(interface) if target == "wgsl" else _write_vulkan(interface)
@@ -90,9 +90,9 @@ def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interf
         run_in_rounds(module, module.entry_points[position].function)
         interface.adaptations.add("barrier-made-uniform", {})
     if options.target == "wgsl":
-        from spirula.passes.shader.atomics import retype_atomics
-        from spirula.passes.shader.stage_io import lower_stage_io
-        from spirula.passes.shader.tables import fit_tables
+        from spirula.passes.to_wgsl.atomics import retype_atomics
+        from spirula.passes.to_wgsl.stage_io import lower_stage_io
+        from spirula.passes.to_wgsl.tables import fit_tables
 
         fit_tables(module)
         lower_stage_io(module, interface.resources, Usage(module), False)
@@ -102,7 +102,7 @@ def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interf
 
 
 def _write_wgsl(interface: Interface) -> tuple[str, dict[str, object]]:
-    from spirula.passes.shader.ordering import check_ordering
+    from spirula.passes.to_wgsl.ordering import check_ordering
     from spirula.wgsl.writer import write_wgsl
 
     check_ordering(interface.module)
@@ -115,7 +115,7 @@ def _write_wgsl(interface: Interface) -> tuple[str, dict[str, object]]:
 
 def _write_vulkan(interface: Interface) -> tuple[bytes, dict[str, object]]:
     from spirula.passes.structurize.flatten import flatten
-    from spirula.spirv.writer import write_binary
+    from spirula.spirv.write.writer import write_binary
 
     module, options = interface.module, interface.options
     share_workgroup_size(interface)

@@ -5,16 +5,16 @@ from __future__ import annotations
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.options import Options
-from spirula.passes.block_order import order_blocks
-from spirula.passes.kernel.calls import lower_calls
-from spirula.passes.kernel.constant_expressions import lower_constant_expressions
-from spirula.passes.kernel.legalize import legalize_types
-from spirula.passes.kernel.loop_hints import declare_hinted_loops
-from spirula.passes.kernel.pointees import type_pointers
-from spirula.passes.kernel.symbols import settle_symbols
-from spirula.passes.kernel.variables import place_variables
+from spirula.passes.common.block_order import order_blocks
+from spirula.passes.common.constant_expressions import lower_constant_expressions
+from spirula.passes.from_llvm.builtin_calls.lower import lower_calls
+from spirula.passes.from_llvm.symbols import settle_symbols
+from spirula.passes.from_llvm.variables import place_variables
+from spirula.passes.numbers.legalize import legalize_types
+from spirula.passes.to_opencl.loop_hints.declare import declare_hinted_loops
+from spirula.passes.to_opencl.pointees.assign import type_pointers
 from spirula.routes.lowered_calls import check_lowered, unchecked_calls
-from spirula.spirv.writer import write_binary
+from spirula.spirv.write.writer import write_binary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def translate(module: Module, options: Options) -> bytes:
     lower_calls(module, options)
     check_lowered(module, places)
     if _FUNCTION_POINTERS in options.extensions:
-        from spirula.passes.kernel.code_space import refuse_builtins_on_code
+        from spirula.passes.to_opencl.code_space import refuse_builtins_on_code
 
         refuse_builtins_on_code(module)
     settle_symbols(module, options)
@@ -42,7 +42,7 @@ def translate(module: Module, options: Options) -> bytes:
     legalize_types(module, options.extensions)
     type_pointers(module, options)
     if _ALIASING in options.extensions:
-        from spirula.passes.kernel.hints import place_alias_scopes
+        from spirula.passes.to_opencl.hints import place_alias_scopes
 
         place_alias_scopes(module)
     declare_hinted_loops(module, options)
@@ -66,7 +66,7 @@ def _place_auxiliary(module: Module) -> None:
 
 
 def _prepare_hints(module: Module, options: Options) -> None:
-    from spirula.passes.kernel import hints
+    from spirula.passes.to_opencl import hints
 
     if _CACHE_CONTROLS in options.extensions:
         hints.place_cache_controls(module)

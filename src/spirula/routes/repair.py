@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from spirula import formats
+from spirula.analysis.control_flow_rules.merges import merge_faults
 from spirula.errors import Unsupported
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.input import formats
 from spirula.ir.faults import Fault
 from spirula.ir.module import Function, Module
 from spirula.passes.repair.closing import close_loops
@@ -17,11 +18,10 @@ from spirula.passes.repair.kernel_merges import mend_kernel_merges
 from spirula.passes.repair.layout import can_declare, mend_layout
 from spirula.passes.repair.search import search_merges
 from spirula.passes.repair.shared_merges import separate_shared_merges
-from spirula.passes.structurize import structurize_functions
 from spirula.passes.structurize.flatten import flatten_function
+from spirula.passes.structurize.structurizer import structurize_functions
 from spirula.routes.check import check
 from spirula.routes.dispatch import Outcome
-from spirula.rules import merge_faults
 from spirula.spirv.splice import read_for_repair
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from spirula.ir.body_printer import print_tree
 from spirula.ir.module import Module
-from spirula.ir.tree_printer import print_tree
 from spirula.options import Options
-from spirula.passes.entry import keep_entry_point
-from spirula.passes.structurize import structurize
+from spirula.passes.common.entry import keep_entry_point
+from spirula.passes.structurize.structurizer import structurize
 
 
 def translate(module: Module, options: Options) -> str:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from spirula import formats
 from spirula.drawing.dot import to_dot
 from spirula.drawing.layout import MAX_BLOCKS, to_svg
 from spirula.drawing.page import to_page
 from spirula.drawing.picture import Picture, function_name
+from spirula.input import formats
+from spirula.input.source import Source
 from spirula.ir.module import Function
 from spirula.options import Options
 from spirula.routes.check import read_and_check
 from spirula.routes.dispatch import run_route
-from spirula.source import Source
 
 
 def view(name: str, data: bytes, form: str, function: str | None, target: str, lcssa: bool) -> str:

@@ -8,27 +8,27 @@ from spirula.grammar.enums import ExecutionModel
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.options import Options
-from spirula.passes.entry import keep_entry_point
+from spirula.passes.barriers.broadcast import make_barriers_uniform
+from spirula.passes.common.adaptations import Adaptations
+from spirula.passes.common.entry import keep_entry_point
+from spirula.passes.common.overrides import settle_overrides
+from spirula.passes.common.resources import Resource, find_resources
 from spirula.passes.floats.modes import check_float_modes
 from spirula.passes.floats.precise import guard_precise
-from spirula.passes.shader.adaptations import Adaptations
-from spirula.passes.shader.aliases import find_written_aliases
-from spirula.passes.shader.atomics import retype_atomics
-from spirula.passes.shader.bindings import assign_bindings, settle_buffers
-from spirula.passes.shader.broadcast import make_barriers_uniform
-from spirula.passes.shader.builtin_blocks import split_builtin_blocks
-from spirula.passes.shader.coherence import mark_coherent_accesses
-from spirula.passes.shader.descriptor_arrays import split_descriptor_arrays
-from spirula.passes.shader.layout import lay_out_buffers
-from spirula.passes.shader.ordering import check_ordering
-from spirula.passes.shader.overrides import settle_overrides
-from spirula.passes.shader.pointers import specialize_pointers
-from spirula.passes.shader.prune import prune
-from spirula.passes.shader.resources import Resource, find_resources
-from spirula.passes.shader.stage_io import lower_stage_io
-from spirula.passes.shader.support import check_support
-from spirula.passes.shader.textures import type_textures
-from spirula.passes.structurize import structurize
+from spirula.passes.structurize.structurizer import structurize
+from spirula.passes.to_wgsl.aliases import find_written_aliases
+from spirula.passes.to_wgsl.atomics import retype_atomics
+from spirula.passes.to_wgsl.bindings import assign_bindings, settle_buffers
+from spirula.passes.to_wgsl.builtin_blocks import split_builtin_blocks
+from spirula.passes.to_wgsl.coherence import mark_coherent_accesses
+from spirula.passes.to_wgsl.descriptor_arrays import split_descriptor_arrays
+from spirula.passes.to_wgsl.layout import lay_out_buffers
+from spirula.passes.to_wgsl.ordering import check_ordering
+from spirula.passes.to_wgsl.pointers.specialize import specialize_pointers
+from spirula.passes.to_wgsl.prune import prune
+from spirula.passes.to_wgsl.stage_io import lower_stage_io
+from spirula.passes.to_wgsl.support import check_support
+from spirula.passes.to_wgsl.textures import type_textures
 from spirula.reflection.describe import Reflection
 from spirula.wgsl.refusals import find_refusals
 from spirula.wgsl.writer import write_wgsl

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 
-from spirula.limits import MAX_BOUND
+from spirula.input.limits import MAX_BOUND
+from spirula.input.source import Source
 from spirula.options import NEWEST_VERSION, OLDEST_VERSION, version_name
-from spirula.source import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from spirula.errors import Diagnostic
 from spirula.grammar import op
+from spirula.input.source import Source
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.options import Options
-from spirula.source import Source
 from spirula.spirv.binary import HEADER_WORDS, to_bytes, unpack_words
-from spirula.spirv.encoder import Encoder
-from spirula.spirv.reader import Reader
-from spirula.spirv.requirements import Requirements
-from spirula.spirv.write_annotations import AnnotationWriter
-from spirula.spirv.write_functions import FunctionWriter
+from spirula.spirv.read.reader import Reader
+from spirula.spirv.write.annotations import AnnotationWriter
+from spirula.spirv.write.encoder import Encoder
+from spirula.spirv.write.functions import FunctionWriter
+from spirula.spirv.write.requirements import Requirements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Original:
 
     def check_conformance(self, for_vulkan: bool = False) -> None:
         """Refuse what is invalid apart from control flow. Call this before any change."""
-        from spirula.spirv.conformance import check_conformance
+        from spirula.spirv.validate.conformance import check_conformance
 
         earlier = len(self.module.diagnostics)
         check_conformance(self._decoder, for_vulkan)

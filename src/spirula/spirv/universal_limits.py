@@ -6,9 +6,9 @@ Callers first compare with `limits.ALWAYS_FITS`, so an ordinary module never loa
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.input.limits import MAX_GLOBAL_VARIABLES, MAX_LOCAL_VARIABLES
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
-from spirula.limits import MAX_GLOBAL_VARIABLES, MAX_LOCAL_VARIABLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from spirula import formats
 from spirula.cli.arguments import Arguments, UsageError
 from spirula.cli.llvm_spirv.flags import is_on
 from spirula.errors import printable
 from spirula.grammar.operands import ENUMERANTS
+from spirula.input import formats
+from spirula.input.source import Source
 from spirula.options import SPIRV_VERSIONS, version_name
-from spirula.source import Source
 from spirula.spirv.binary import to_bytes
-from spirula.spirv.survey import SpecConstant, Survey
+from spirula.spirv.read.survey import SpecConstant, Survey
 
 _TYPES = ("i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64")
 
@@ -55,7 +55,7 @@ def admit(arguments: Arguments, choices: list[tuple[str, bool]], name: str, data
 def _survey(name: str, data: bytes) -> Survey:
     source, format = formats.identify(name, data)
     if format == formats.SPIRV_ASSEMBLY:
-        from spirula.spirv.assembler import assemble
+        from spirula.spirv.text.assembler import assemble
 
         source = Source(name, assemble(source), False)
     return Survey(source)

@@ -12,7 +12,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Inst, Type, decoration_value, insert_after_variables
-from spirula.passes.editing import Helper, new_variable, variables_in
+from spirula.passes.common.editing import Helper, new_variable, variables_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

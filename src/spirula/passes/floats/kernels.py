@@ -6,11 +6,11 @@ from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import Decoration
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
+from spirula.passes.common.dead_code import remove_dead_code
 from spirula.passes.floats.fast_math import CONTRACTING, may_reorder, permits
 from spirula.passes.floats.guards import Guards
 from spirula.passes.floats.hazards import find_hazards
 from spirula.passes.floats.precise import is_precise, isolate
-from spirula.passes.logical.dead_code import remove_dead_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

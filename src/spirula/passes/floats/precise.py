@@ -8,12 +8,12 @@ from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type, decoration_value
+from spirula.passes.common.formulas import Formulas, Number
 from spirula.passes.floats.algebra import is_float
 from spirula.passes.floats.fast_math import RELAXED, REORDERING, permits
 from spirula.passes.floats.guards import Guards
-from spirula.passes.logical.builtins.fused import fma
-from spirula.passes.logical.formulas import Formulas, Number
-from spirula.passes.logical.half_bits import float_to_half, half_to_float
+from spirula.passes.math.fused import fma
+from spirula.passes.numbers.half_bits import float_to_half, half_to_float
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.analysis.ancestry import Ancestry
-from spirula.analysis.escapes import Escapes, Use
+from spirula.analysis.lcssa import Escapes, Use
 from spirula.grammar import op
 from spirula.grammar.enums import AddressingModel
 from spirula.ir.graph import Block, Phi
@@ -11,7 +11,7 @@ from spirula.ir.images import is_handle
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import Printer, block_name
 from spirula.ir.values import Inst
-from spirula.passes.growth import Growth
+from spirula.passes.common.growth import Growth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

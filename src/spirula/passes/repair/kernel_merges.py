@@ -6,7 +6,7 @@ from spirula.analysis.loops import NO_LOOP
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
-from spirula.passes.loop_merges import Shape, declare_merges
+from spirula.passes.common.loop_merges import Shape, declare_merges
 from spirula.passes.repair.layout import can_declare
 
 

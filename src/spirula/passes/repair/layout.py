@@ -10,7 +10,7 @@ from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import block_name
-from spirula.passes.block_order import order_blocks
+from spirula.passes.common.block_order import order_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.module import Function, Module
-from spirula.passes.block_order import order_function
+from spirula.passes.common.block_order import order_function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,0 +1,149 @@
+"""LLVM's atomic instructions as SPIR-V's. Orderings are numbered as in `vocabulary`."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
+from spirula.ir.values import Inst, Type
+from spirula.llvm.read.importer import Importer
+from spirula.llvm.vocabulary import ATOMIC_OPERATIONS, ORDERINGS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_OPCODES: Final = {
+    "xchg": op.AtomicExchange,
+    "add": op.AtomicIAdd,
+    "sub": op.AtomicISub,
+    "and": op.AtomicAnd,
+    "or": op.AtomicOr,
+    "xor": op.AtomicXor,
+    "max": op.AtomicSMax,
+    "min": op.AtomicSMin,
+    "umax": op.AtomicUMax,
+    "umin": op.AtomicUMin,
+}
+# Any other scope is taken as the widest, which is never wrong.
+_SCOPES: Final = {
+    "singlethread": Scope.Invocation,
+    "work_item": Scope.Invocation,
+    "subgroup": Scope.Subgroup,
+    "sub_group": Scope.Subgroup,
+    "workgroup": Scope.Workgroup,
+    "device": Scope.Device,
+}
+_SEMANTICS: Final = {
+    "unordered": MemorySemantics.Relaxed,
+    "monotonic": MemorySemantics.Relaxed,
+    "acquire": MemorySemantics.Acquire,
+    "release": MemorySemantics.Release,
+    "acq_rel": MemorySemantics.AcquireRelease,
+    "seq_cst": MemorySemantics.SequentiallyConsistent,
+}
+# LLVM's orderings cover all memory, whichever space the atomic itself lies in.
+_ALL_MEMORY: Final = MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory
+
+
+def load(importer: Importer, type: Type, pointer: Inst, scope: str, ordering: int) -> Inst:
+    order = _order(importer, ordering, ("release", "acq_rel"))
+    operands = _operands(importer, type, pointer, scope, order)
+    return _restore(importer, importer.emit(op.AtomicLoad, _held(importer, type), operands), type)
+
+
+def store(importer: Importer, pointer: Inst, value: Inst, scope: str, ordering: int) -> Inst:
+    order = _order(importer, ordering, ("acquire", "acq_rel"))
+    operands = _operands(importer, value.type, pointer, scope, order)
+    return importer.emit(op.AtomicStore, importer.types.void, [*operands, _hold(importer, value)])
+
+
+def update(
+    importer: Importer, operation: int, pointer: Inst, value: Inst, scope: str, ordering: int
+) -> Inst:
+    """An atomicrmw. One that has no core opcode becomes a call, for `lower_calls` to expand."""
+    if operation >= len(ATOMIC_OPERATIONS):
+        raise importer.unsupported(f"atomicrmw operation {operation}", "use a cmpxchg loop")
+    name = ATOMIC_OPERATIONS[operation]
+    type = value.type
+    if name != "xchg" and type.scalar.op != (op.TypeFloat if name[0] == "f" else op.TypeInt):
+        raise importer.wrong_type("a float" if name[0] == "f" else "an integer", type)
+    order = _order(importer, ordering, ("unordered",))
+    operands = [*_operands(importer, type, pointer, scope, order), _hold(importer, value)]
+    if name in _OPCODES:
+        result = importer.emit(_OPCODES[name], _held(importer, type), operands)
+        return _restore(importer, result, type)
+    signature = importer.types.function(type, [operand.type for operand in operands])
+    callee = importer.symbols.intrinsic(f"llvm.spirula.atomicrmw.{name}", signature, importer.place)
+    return importer.call(type, [callee, *operands], 0)
+
+
+def compare_exchange(
+    importer: Importer,
+    pointer: Inst,
+    expected: Inst,
+    desired: Inst,
+    scope: str,
+    success: int,
+    failure: int,
+) -> Inst:
+    type = expected.type
+    importer.expect(desired, type)
+    if type.op == op.TypeFloat:
+        raise importer.wrong_type("an integer or a pointer", type)
+    if_equal = _order(importer, success, ("unordered",))
+    if_unequal = _order(importer, failure, ("unordered", "release", "acq_rel"))
+    # SPIR-V wants the order on success to include the order on failure.
+    if if_equal == MemorySemantics.Release and if_unequal == MemorySemantics.Acquire:
+        if_equal = MemorySemantics.AcquireRelease
+    operands = _operands(importer, type, pointer, scope, max(if_equal, if_unequal))
+    comparator = _hold(importer, expected)
+    operands += [_semantics(importer, if_unequal), _hold(importer, desired), comparator]
+    found = importer.emit(op.AtomicCompareExchange, comparator.type, operands)
+    parts = [_restore(importer, found, type), importer.compare(op.IEqual, found, comparator)]
+    pair = importer.types.literal_struct([type, importer.types.boolean])
+    return importer.emit(op.CompositeConstruct, pair, parts)
+
+
+def fence(importer: Importer, scope: str, ordering: int) -> Inst:
+    order = _order(importer, ordering, ("unordered", "monotonic"))
+    operands = [_scope(importer, scope), _semantics(importer, order)]
+    return importer.emit(op.MemoryBarrier, importer.types.void, operands)
+
+
+def _order(importer: Importer, ordering: int, forbidden: tuple[str, ...]) -> int:
+    if not 0 < ordering < len(ORDERINGS) or ORDERINGS[ordering] in forbidden:
+        raise importer.invalid("this instruction cannot have this memory ordering")
+    return _SEMANTICS[ORDERINGS[ordering]]
+
+
+def _scope(importer: Importer, name: str) -> Inst:
+    return importer.u32(_SCOPES.get(name, Scope.CrossDevice))
+
+
+def _semantics(importer: Importer, order: int) -> Inst:
+    return importer.u32(order | _ALL_MEMORY if order else order)
+
+
+def _operands(importer: Importer, type: Type, pointer: Inst, scope: str, order: int) -> list[Inst]:
+    """The pointer, scope and semantics with which every atomic access starts."""
+    importer.check_access(type, pointer)
+    if not type.is_pointer and type.scalar.width < 8:
+        raise importer.wrong_type("an integer, a float or a pointer", type)
+    if type.op == op.TypeVector:
+        raise importer.unsupported("an atomic access to a vector", "access each element alone")
+    if pointer.type.space == StorageClass.UniformConstant:
+        raise importer.unsupported("an atomic access to constant memory", "use a plain load")
+    return [pointer, _scope(importer, scope), _semantics(importer, order)]
+
+
+def _held(importer: Importer, type: Type) -> Type:
+    """SPIR-V has no atomic pointers, so they are held as integers."""
+    return importer.types.size_t if type.is_pointer else type
+
+
+def _hold(importer: Importer, value: Inst) -> Inst:
+    return importer.as_integer(value) if value.type.is_pointer else value
+
+
+def _restore(importer: Importer, held: Inst, type: Type) -> Inst:
+    return importer.emit(op.ConvertUToPtr, type, [held]) if type.is_pointer else held

@@ -1,0 +1,66 @@
+"""Settles what a Kernel module means in LLVM, once for both writers. The module is used up."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import FunctionControl
+from spirula.ir.module import Module
+from spirula.ir.values import is_variable
+from spirula.llvm.write.export.bodies import export_body
+from spirula.llvm.write.export.kernels import Kernels
+from spirula.llvm.write.export.numbering import list_metadata, number_values
+from spirula.llvm.write.export.symbols import Symbols
+from spirula.llvm.write.metadata import Attachments
+from spirula.llvm.write.program import Program
+from spirula.llvm.write.types import TypeTable
+from spirula.options import Options
+
+
+def fold_expressions(module: Module) -> None:
+    """Forward each expression over addresses to LLVM's form of it, before builtins are spelled."""
+    if any(_may_need_folding(value.op) for value in module.globals):
+        from spirula.llvm.write.export.folding import Folder
+
+        # Types are converted only to be compared, so none of these is written.
+        scratch = Program(module, TypeTable(module, True), Attachments(module))
+        Folder(scratch).run()
+
+
+def _may_need_folding(opcode: int) -> bool:
+    return opcode not in (op.Variable, op.UntypedVariableKHR, op.ExtInst, op.Nop)
+
+
+def weaken_const_to_pure(module: Module) -> None:
+    """llvm-spirv up to 15 has the two the wrong way round. Builtins are declared after this."""
+    for function in module.functions:
+        if function.control & FunctionControl.Const:
+            function.control = function.control ^ FunctionControl.Const | FunctionControl.Pure
+
+
+def export(module: Module, options: Options, attachments: Attachments) -> Program:
+    program = Program(module, TypeTable(module, options.builtins == "spirv"), attachments)
+    symbols = Symbols(program)
+    for value in module.globals:
+        if is_variable(value) and value.forward is None:
+            symbols.add_variable(value)
+    for routine in [symbols.add_function(function) for function in module.functions]:
+        if routine.is_defined:
+            export_body(symbols, routine)
+    _settle_initializers(symbols, 0)
+    settled = len(program.variables)
+    Kernels(symbols, options).export()
+    _settle_initializers(symbols, settled)
+    if options.preserve_auxdata:
+        from spirula.llvm.write.export.auxiliary import restore
+
+        restore(symbols)
+    symbols.settle_names()
+    list_metadata(program, symbols.pool)
+    number_values(program, symbols.merged)
+    return program
+
+
+def _settle_initializers(symbols: Symbols, first: int) -> None:
+    for variable in symbols.program.variables[first:]:
+        if variable.initializer is not None:
+            variable.initializer = symbols.pool.use(variable.initializer)

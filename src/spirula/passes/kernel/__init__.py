@@ -1,1 +1,0 @@
-"""Passes that tighten what LLVM allows into what Kernel SPIR-V allows."""

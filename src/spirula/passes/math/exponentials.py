@@ -1,0 +1,251 @@
+"""Exponentials, logarithms, powers and what is made of them, on scalars.
+
+A shader's own are far less exact than OpenCL's, and undefined at the edges, so these are series on
+a reduced argument. Where a sum must be taken in the order written, a `min` that never changes its
+operand stands between the steps: a driver may regroup sums, but not across that.
+"""
+
+from __future__ import annotations
+
+from math import factorial
+
+from spirula.grammar import glsl_std
+from spirula.passes.common.formulas import FRACTION_BITS, INFINITY, NAN, Number, polynomial
+from spirula.passes.math.floats import (
+    PI,
+    are_unordered,
+    bias,
+    copysign,
+    is_finite,
+    is_infinite,
+    is_nan,
+    is_negative,
+    is_normal,
+    is_zero,
+    ldexp,
+    reciprocal,
+    rint,
+    sqrt,
+    trunc,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_LN_2: Final = 0.6931471805599453
+_LN_10: Final = 2.302585092994046
+# The logarithm of 2 in each base, to 40 places, and the natural logarithm of the base.
+_BASE_E: Final = (6931471805599453094172321214581765680755, 1.0)
+_BASE_2: Final = (10**40, _LN_2)
+_BASE_10: Final = (3010299956639811952137388947244930267682, _LN_10)
+# Beside the square of this, 1 is nothing.
+_LARGE: Final = 2.0**28
+# One over the factorials from 0 on.
+SERIES: Final = [1 / factorial(n) for n in range(20)]
+# A least-squares fit of erfc(x) exp(x^2) (x + 2) on [0, 10], in powers of (x - 2) / (x + 2).
+_ERFC: Final = [
+    1.02158272, -0.687160826, 0.279471037, -0.0364378067, -0.0214975764, 0.00644576912,
+    0.0030259514, -0.000750240478, -0.000512475843, -2.70475058e-05,
+]  # fmt: skip
+
+
+def terms(x: Number, for_float: int, for_double: int) -> int:
+    """How far a series must go."""
+    return for_float if x.width == 32 else for_double
+
+
+def _scaled_exp(small: Number, doublings: Number) -> Number:
+    series = polynomial(small, SERIES[: terms(small, 8, 14)])
+    return small.build.call("ldexp", ldexp, [series, doublings])
+
+
+def _upper_bits(x: Number) -> Number:
+    """All but the last 12 bits, so that a product with as many is exact."""
+    return (x.bits() & -0x1000).as_float()
+
+
+def _exponential(x: Number, base: tuple[int, float], doublings: int = 0) -> Number:
+    digits, log_of_base = base
+    step, reach = digits / 10**40, 1.5 * bias(x)
+    scale = 1 << FRACTION_BITS[x.width] - 11
+    coarse = round(step * scale)
+    fine_step = (digits * scale - coarse * 10**40) / (scale * 10**40)
+    limited = x.max(-reach * step).min(reach * step)
+    count = rint(limited * (1 / step))
+    rest = (limited - count * (coarse / scale)).min(1) - count * fine_step
+    return is_nan(x).pick(x, _scaled_exp(rest * log_of_base, count.to_integer() + doublings))
+
+
+def exp(x: Number) -> Number:
+    return _exponential(x, _BASE_E)
+
+
+def exp2(x: Number) -> Number:
+    return _exponential(x, _BASE_2)
+
+
+def exp10(x: Number) -> Number:
+    return _exponential(x, _BASE_10)
+
+
+def expm1(x: Number) -> Number:
+    near_zero = x + x * x * polynomial(x, SERIES[2 : terms(x, 12, 20)])
+    return (x.abs() < 1).pick(near_zero, exp(x) - 1)
+
+
+def native_exp10(x: Number) -> Number:
+    return (x * (_LN_10 / _LN_2)).apply(glsl_std.Exp2)
+
+
+def native_log10(x: Number) -> Number:
+    return x.apply(glsl_std.Log2) * (_LN_2 / _LN_10)
+
+
+def _log_near_one(excess: Number) -> Number:
+    """The logarithm of 1 + `excess`, from the series of atanh."""
+    ratio = excess / (excess + 2)
+    square = ratio * ratio
+    series = polynomial(square, [2 / n for n in range(3, terms(excess, 11, 23), 2)])
+    return excess - ratio * (excess - square * series)
+
+
+def _log_parts(x: Number) -> tuple[Number, Number]:
+    """The power of two that is nearest to a positive float, and the logarithm of their ratio."""
+    shift = FRACTION_BITS[x.width]
+    exponent = (x.bits().with_sign() - x.like(0.5**0.5).bits()) >> shift
+    return exponent.resize(32), _log_near_one((x.bits() - (exponent << shift)).as_float() - 1)
+
+
+def _logarithm(x: Number, log_of_base: float) -> Number:
+    exponent, rest = _log_parts(x)
+    result = exponent.to_float(x.width) * (_LN_2 / log_of_base) + rest * (1 / log_of_base)
+    return is_zero(x).pick(-INFINITY, is_negative(x).pick(NAN, is_finite(x).pick(result, x)))
+
+
+def log(x: Number) -> Number:
+    return _logarithm(x, 1.0)
+
+
+def log2(x: Number) -> Number:
+    return _logarithm(x, _LN_2)
+
+
+def log10(x: Number) -> Number:
+    return _logarithm(x, _LN_10)
+
+
+def log1p(x: Number) -> Number:
+    return ((x > -0.29) & (x < 0.42)).pick(_log_near_one(x), log(x + 1))
+
+
+def _power_of_magnitude(x: Number, y: Number) -> Number:
+    exponent, rest = _log_parts(x.abs())
+    limited = y.max(-(2.0**70)).min(2.0**70)
+    upper = _upper_bits(limited)
+    exact = upper * exponent.to_float(x.width)
+    inexact = (limited - upper) * exponent.to_float(x.width) + limited * (rest * (1 / _LN_2))
+    count = rint((exact + inexact).max(-1200).min(1200))
+    fraction = ((exact - count).min(4096) + inexact).max(-1).min(1)
+    result = _scaled_exp(fraction * _LN_2, count.to_integer())
+    extreme = is_zero(x).equals(is_negative(y)).pick(x.like(INFINITY), 0)
+    return are_unordered(x, y).pick(NAN, is_normal(x).pick(result, extreme))
+
+
+def power(x: Number, y: Number) -> Number:
+    size = _power_of_magnitude(x, y)
+    is_whole = trunc(y).equals(y)
+    is_odd = is_whole & trunc(y * 0.5).differs(y * 0.5)
+    signed = (is_negative(x) & is_normal(x) & ~is_whole).pick(
+        NAN, is_odd.pick(copysign(size, x), size)
+    )
+    return (is_zero(y) | x.equals(1)).pick(1, signed)
+
+
+def pown(x: Number, n: Number) -> Number:
+    size = _power_of_magnitude(x, n.with_sign().to_float(x.width))
+    return n.equals(0).pick(1, (n & 1).equals(1).pick(copysign(size, x), size))
+
+
+def powr(x: Number, y: Number) -> Number:
+    is_open = (is_zero(y) & ~is_normal(x)) | (x.equals(1) & is_infinite(y))
+    return (is_open | (x < 0)).pick(NAN, _power_of_magnitude(x, y))
+
+
+def rootn(x: Number, n: Number) -> Number:
+    n = n.with_sign()
+    exponent, rest = _log_parts(x.abs())
+    whole = exponent / n.equals(0).pick(1, n)
+    left = (exponent - whole * n).to_float(x.width)
+    fraction = (left + rest * (1 / _LN_2)) / n.to_float(x.width)
+    count = rint(fraction)
+    result = _scaled_exp((fraction - count) * _LN_2, whole + count.to_integer())
+    size = is_normal(x).pick(result, is_zero(x).equals(n < 0).pick(x.like(INFINITY), 0))
+    is_odd = (n & 1).equals(1)
+    is_undefined = is_nan(x) | n.equals(0) | (~is_odd & (x < 0))
+    return is_undefined.pick(NAN, is_odd.pick(copysign(size, x), size))
+
+
+def cbrt(x: Number) -> Number:
+    guess = rootn(x, x.sibling(x.build.u32(3)))
+    return is_normal(x).pick(guess + (x / (guess * guess) - guess).min(guess.abs()) * (1 / 3), x)
+
+
+def sinh(x: Number) -> Number:
+    half = _exponential(x.abs(), _BASE_E, -1)
+    near_zero = x + x * (x * x) * polynomial(x * x, SERIES[3 : terms(x, 12, 20) : 2])
+    return (x.abs() < 1).pick(near_zero, copysign(half - x.like(0.25) / half, x))
+
+
+def cosh(x: Number) -> Number:
+    half = _exponential(x.abs(), _BASE_E, -1)
+    return half + x.like(0.25) / half
+
+
+def tanh(x: Number) -> Number:
+    grown = expm1(x.abs().min(20) * 2)
+    return is_nan(x).pick(x, copysign(grown / (grown + 2), x))
+
+
+def _log_of_twice(x: Number, excess: Number) -> Number:
+    """The logarithm of 1 + `excess`, which for a large x is twice x and may have overflowed."""
+    is_large = x > _LARGE
+    return log1p(is_large.pick(x - 1, excess)) + is_large.pick(x.like(_LN_2), 0)
+
+
+def asinh(x: Number) -> Number:
+    return copysign(_log_of_twice(x.abs(), x.abs() + x * x / (sqrt(x * x + 1) + 1)), x)
+
+
+def acosh(x: Number) -> Number:
+    excess = (x - 1).min(_LARGE)
+    result = _log_of_twice(x, excess + sqrt(excess * (excess + 2)))
+    return ((x < 1) | is_nan(x)).pick(NAN, result)
+
+
+def atanh(x: Number) -> Number:
+    size = x.abs()
+    result = log1p(size * 2 / (-size + 1)) * 0.5
+    return copysign((size < 1).pick(result, size.equals(1).pick(x.like(INFINITY), NAN)), x)
+
+
+def _erf_near_zero(x: Number) -> Number:
+    series = [2 / PI**0.5 * (-1 if n % 2 else 1) * SERIES[n] / (2 * n + 1) for n in range(7)]
+    return x * polynomial(x * x, series)
+
+
+def _erfc_of_magnitude(x: Number) -> Number:
+    size = x.abs().min(10)
+    upper = _upper_bits(size)
+    bell = exp(-upper * upper) * polynomial((upper - size) * (upper + size), SERIES[:5])
+    share = reciprocal(size + 2)
+    return is_nan(x).pick(x, bell * share * polynomial((size - 2) * share, _ERFC))
+
+
+def erf(x: Number) -> Number:
+    return (x.abs() < 0.5).pick(_erf_near_zero(x), copysign(-_erfc_of_magnitude(x) + 1, x))
+
+
+def erfc(x: Number) -> Number:
+    tail = _erfc_of_magnitude(x)
+    return (x.abs() < 0.5).pick(-_erf_near_zero(x) + 1, is_negative(x).pick(-tail + 2, tail))

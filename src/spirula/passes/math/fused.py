@@ -1,0 +1,137 @@
+"""`fma` with its one rounding, which neither Vulkan nor WGSL promises."""
+
+from __future__ import annotations
+
+from spirula.grammar import glsl_std
+from spirula.grammar.enums import Decoration
+from spirula.passes.common.formulas import FRACTION_BITS, Number
+from spirula.passes.math.floats import bias, exponent_field, is_finite, is_negative, magnitude_bits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# The exponent of a zero: far below that of any product.
+_LEAST_EXPONENT: Final = -(1 << 16)
+
+
+def fma(x: Number, y: Number, z: Number) -> Number:
+    """The device's own if that proves to be fused, and else by integers."""
+    native = _native(x, y, z)
+    if x.width > 16:  # Devices compute halves as floats, which passes the probe and rounds twice.
+        step = 2.0 ** -FRACTION_BITS[x.width]
+        # The product is 1 - step**2, which rounds to 1.
+        x.build.return_if(_native(x.like(1 + step), x.like(1 - step), x.like(-1)) < 0, native)
+    are_finite = is_finite(x) & is_finite(y)
+    has_zero = magnitude_bits(x).equals(0) | magnitude_bits(y).equals(0)
+    x.build.return_if(~are_finite | has_zero, native)
+    return is_finite(z).pick(_by_integers(x, y, z), z)
+
+
+def _native(x: Number, y: Number, z: Number) -> Number:
+    result = x.apply(glsl_std.Fma, [y, z])
+    result.inst.decorate(Decoration.NoContraction)
+    return result
+
+
+class _Wide:
+    """An unsigned integer of two limbs."""
+
+    def __init__(self, high: Number, low: Number) -> None:
+        self.high = high
+        self.low = low
+
+    def plus(self, other: _Wide) -> _Wide:
+        low = self.low + other.low
+        return _Wide(self.high + other.high + self._bit(low < self.low), low)
+
+    def negated(self) -> _Wide:
+        return _Wide(~self.high + self._bit(self.low.equals(0)), -self.low)
+
+    def unless(self, condition: Number, other: _Wide) -> _Wide:
+        return _Wide(condition.pick(other.high, self.high), condition.pick(other.low, self.low))
+
+    def bit_length(self) -> Number:
+        high, low = self.high, self.low
+        return high.equals(0).pick(low.bit_length(), high.bit_length() + high.width).with_sign()
+
+    def shifted_left(self, count: Number) -> _Wide:
+        width = self.low.width
+        by = count.with_sign(False) & width - 1
+        spilled = self.low >> 1 >> (by ^ width - 1)
+        near = _Wide(self.high << by | spilled, self.low << by)
+        return near.unless(count >= width, _Wide(near.low, self.low.like(0)))
+
+    def shifted_right(self, count: Number) -> _Wide:
+        """The lowest bit is set if any was lost, which is all that rounding asks of them."""
+        width = self.low.width
+        count = count.min(2 * width - 1)
+        by = count.with_sign(False) & width - 1
+        spilled, lost = [limb << 1 << (by ^ width - 1) for limb in (self.high, self.low)]
+        near = _Wide(self.high >> by, self.low >> by | spilled | lost.min(1))
+        far = _Wide(self.low.like(0), near.high | (spilled | self.low).min(1))
+        return near.unless(count >= width, far)
+
+    def _bit(self, condition: Number) -> Number:
+        return condition.pick(self.low.like(1), 0)
+
+
+def _limb(bits: Number) -> Number:
+    return bits.resize(max(bits.width, 32))
+
+
+def _parts(x: Number) -> tuple[Number, Number]:
+    """The significand, with its top bit second from the top of a limb, and that bit's exponent."""
+    fraction_bits = FRACTION_BITS[x.width]
+    field, unit = exponent_field(x), 1 << fraction_bits
+    fraction = _limb(magnitude_bits(x)) & unit - 1
+    whole = field.equals(0).pick(fraction, fraction | unit)
+    length = whole.bit_length().with_sign()
+    exponent = field.max(1) + length - (bias(x) + fraction_bits + 1)
+    return whole << (length.like(whole.width - 1) - length), exponent
+
+
+def _product(x: Number, y: Number) -> _Wide:
+    """By half limbs, so that floats need no 64-bit integers."""
+    half = x.width // 2
+    mask = (1 << half) - 1
+    first = (x >> half) * (y & mask) + ((x & mask) * (y & mask) >> half)
+    second = (x & mask) * (y >> half) + (first & mask)
+    return _Wide((x >> half) * (y >> half) + (first >> half) + (second >> half), x * y)
+
+
+def _by_integers(x: Number, y: Number, z: Number) -> Number:
+    """All are finite, and the product is not zero."""
+    (left, left_exponent), (right, right_exponent) = _parts(x), _parts(y)
+    addend, addend_exponent = _parts(z)
+    width = left.width
+    # In both, bit 2 * width - 4 stands for two to the exponent.
+    product, product_exponent = _product(left, right), left_exponent + right_exponent
+    other = _Wide(addend >> 2, addend.like(0))
+    other_exponent = addend.equals(0).pick(_LEAST_EXPONENT, addend_exponent)
+    exponent = product_exponent.max(other_exponent)
+    product = product.shifted_right(exponent - product_exponent)
+    other = other.shifted_right(exponent - other_exponent)
+    is_below = is_negative(x) ^ is_negative(y)
+    total = product.plus(other.unless(is_below ^ is_negative(z), other.negated()))
+    has_turned = total.high.with_sign() < 0
+    total = total.unless(has_turned, total.negated())
+    length = total.bit_length()
+    field = exponent + length + (bias(x) + 3 - 2 * width)
+    total = total.shifted_left(length.like(2 * width) - length)
+    bits = _rounded(x, total.high | total.low.min(1), field)
+    signed = (is_below ^ has_turned).pick(bits | 1 << x.width - 1, bits)
+    return length.equals(0).pick(0, signed).resize(x.width).as_float()
+
+
+def _rounded(like: Number, significand: Number, field: Number) -> Number:
+    """The bits of the nearest float, from a limb whose top bit is set and a biased exponent."""
+    fraction_bits, width = FRACTION_BITS[like.width], significand.width
+    dropped = (field.like(1) - field).max(0) + (width - 1 - fraction_bits)
+    # What is kept goes to the upper limb, and the rest to the top of the lower.
+    split = _Wide(significand, significand.like(0)).shifted_right(dropped)
+    kept, rest, half = split.high, split.low, 1 << width - 1
+    goes_up = (rest | kept & 1) > half
+    largest = 2 * bias(like) + 1
+    base = (field.min(largest).max(1) - 1).with_sign(False).resize(width) << fraction_bits
+    return (base + kept + goes_up.pick(kept.like(1), 0)).min(largest << fraction_bits)

@@ -1,0 +1,47 @@
+"""A bitcast of vectors that the target lacks becomes shifts, and bitcasts of scalars."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, Type
+from spirula.passes.common.formulas import Formulas, Number, vector_of
+from spirula.passes.numbers.support import Support
+
+
+def split_bitcasts(module: Module, support: Support) -> None:
+    build = Formulas(module)
+    for function in module.functions:
+        for block in function.blocks:
+            build.out = []
+            for inst in block.body:
+                if inst.op == op.Bitcast and _must_split(inst, support):
+                    build.replacing(inst)
+                    inst.forward = _regrouped(Number(build, inst.args[0].resolved()), inst.type)
+                else:
+                    build.out.append(inst)
+            block.body = build.out
+        function.follow_forwards()
+
+
+def _must_split(bitcast: Inst, support: Support) -> bool:
+    result, source = bitcast.type, bitcast.args[0].type
+    is_plain = result.lanes == 1 and source.lanes == 1 and result is not source
+    return not is_plain and not (support.has(result) and support.has(source))
+
+
+def _regrouped(source: Number, type: Type) -> Inst:
+    width = type.scalar.width
+    pieces = [lane.bits() for lane in source.lanes()]
+    lanes: list[Number] = []
+    if width <= source.width:
+        for piece in pieces:
+            lanes += [(piece >> shift).resize(width) for shift in range(0, source.width, width)]
+    else:
+        for position, piece in enumerate(pieces):
+            shift = position * source.width % width
+            placed = piece.resize(width) << shift
+            lanes.append(lanes.pop() | placed if shift else placed)
+    if type.scalar.op == op.TypeFloat:
+        lanes = [lane.as_float() for lane in lanes]
+    return vector_of(lanes).inst

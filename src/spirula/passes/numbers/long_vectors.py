@@ -1,0 +1,17 @@
+"""Vectors of 8 and 16 lanes, and of emulated 64-bit integers, are worked on lane by lane."""
+
+from __future__ import annotations
+
+from spirula.ir.module import Module
+from spirula.ir.values import Type
+from spirula.passes.numbers.support import Support
+from spirula.passes.numbers.vectors import OddVectors
+
+
+class LongVectors(OddVectors):
+    def __init__(self, module: Module, support: Support) -> None:
+        super().__init__(module)
+        self._support = support
+
+    def is_odd(self, type: Type) -> bool:
+        return self._support.splits(type)

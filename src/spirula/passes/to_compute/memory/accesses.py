@@ -1,0 +1,252 @@
+"""Loads, stores and atomic operations become those of array elements."""
+
+from __future__ import annotations
+
+from spirula.grammar import glsl_std, op
+from spirula.grammar.enums import Decoration, MemoryAccess
+from spirula.ir.atomic import is_volatile
+from spirula.ir.builder import Builder
+from spirula.ir.constants import known_bits
+from spirula.ir.module import Function, follow_forwards
+from spirula.ir.printer import opcode_name, type_name
+from spirula.ir.values import Inst
+from spirula.passes.common.chains import accessed_type, is_plain_data
+from spirula.passes.common.words import WHOLE_WORD, covered_bits, from_words, to_words
+from spirula.passes.to_compute.memory.addresses import Access
+from spirula.passes.to_compute.memory.offsets import Offset, plus
+from spirula.passes.to_compute.memory.partial_stores import PartialStores, element_pointer, on_part
+from spirula.passes.to_compute.memory.storage import Region, Storage, alignment
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# What each atomic update computes. A generic pointer can bring one to private memory.
+_UPDATES: Final = {
+    op.AtomicIAdd: op.IAdd, op.AtomicISub: op.ISub, op.AtomicIIncrement: op.IAdd,
+    op.AtomicIDecrement: op.ISub, op.AtomicAnd: op.BitwiseAnd, op.AtomicOr: op.BitwiseOr,
+    op.AtomicXor: op.BitwiseXor, op.AtomicSMin: glsl_std.SMin, op.AtomicUMin: glsl_std.UMin,
+    op.AtomicSMax: glsl_std.SMax, op.AtomicUMax: glsl_std.UMax,
+}  # fmt: skip
+
+
+def lower_accesses(
+    storage: Storage, partial: PartialStores, function: Function, accesses: dict[Inst, Access]
+) -> None:
+    build = Builder(storage.module)
+    for block in function.blocks:
+        build.out = []
+        for inst in block.body:
+            access = accesses.get(inst)
+            if access is None:
+                build.out.append(inst)
+            else:
+                build.replacing(inst)
+                follow_forwards(inst)
+                _Place(storage, partial, build, storage.regions[access.root]).lower(inst, access)
+        block.body = build.out
+    function.blocks[0].body[:0] = storage.locals.get(function, [])
+
+
+class _Place:
+    """One access to a region."""
+
+    def __init__(
+        self, storage: Storage, partial: PartialStores, build: Builder, region: Region
+    ) -> None:
+        self.partial = partial
+        self.storage = storage
+        self.build = build
+        self.types = build.types
+        self.region = region
+        self.element = storage.element(region)
+        self.operands: tuple[int, ...] = ()
+
+    def lower(self, inst: Inst, access: Access) -> None:
+        build, offset = self.build, access.offset
+        if offset.index is not None:
+            offset = Offset(offset.index.resolved(), offset.scale, offset.constant)
+        if inst.op != op.Load and inst.op != op.Store:
+            self._atomic(inst, offset.counted_in(build, 4))
+            return
+        is_declared = self.region.root.origin.decoration(Decoration.Volatile) is not None
+        if (is_declared or is_volatile(inst)) and self.region.is_shared:
+            self.operands = (MemoryAccess.Volatile,)
+        type = accessed_type(inst)
+        if inst.op == op.Store and not (self.region.is_read or self.region.root.is_argument):
+            return
+        if not is_plain_data(type):
+            self._handle(inst)
+        elif self.element.op != op.TypeVector:
+            self._by_words(inst, offset, alignment(self.types, inst, access))
+        elif inst.op == op.Load:
+            inst.forward = self._read(offset.counted_in(build, self.types.size(type)))
+        else:
+            self._write(offset.counted_in(build, self.types.size(type)), inst.args[1])
+        if inst.forward is not None and inst.forward in build.out[-1:]:
+            inst.forward.name = inst.name
+
+    def _handle(self, inst: Inst) -> None:
+        type = accessed_type(inst)
+        if type.op != op.TypeEvent:
+            message = f"a value of type {type_name(type)} is kept in memory"
+            raise self.build.module.unsupported(inst, message, "use the kernel's argument itself")
+        if inst.op == op.Load:  # An event says nothing: the copy that made it is over.
+            inst.forward = self.build.constants.zero(type)
+
+    def _pointer(self, index: Inst) -> Inst:
+        return element_pointer(self.build, self.storage.variable(self.region), index)
+
+    def _read(self, index: Inst) -> Inst:
+        known = known_bits(index)
+        if known is not None and self.storage.is_constant(self.region):
+            return self.storage.constant(self.region, known)
+        return self.build.emit(op.Load, self.element, [self._pointer(index)], self.operands)
+
+    def _write(self, index: Inst, value: Inst) -> None:
+        operands = [self._pointer(index), self.build.bitcast(value, self.element)]
+        self.build.emit(op.Store, self.types.void, operands, self.operands)
+
+    def _by_words(self, inst: Inst, offset: Offset, aligned: int) -> None:
+        build = self.build
+        type = accessed_type(inst)
+        masks = covered_bits(self.types, type)
+        words: dict[int, Inst] = {}
+        if inst.op == op.Store:
+            to_words(build, inst.args[1], 0, words)
+        cursor = _Cursor(build, offset, aligned)
+        for word, mask in masks.items():
+            if inst.op == op.Load:
+                words[word] = self._load_word(cursor, word, mask)
+            else:
+                self._store_word(cursor, word, mask, words[word])
+        if inst.op == op.Load:
+            inst.forward = from_words(build, type, 0, words)
+
+    def _load_word(self, cursor: _Cursor, word: int, mask: int) -> Inst:
+        """Bits outside the mask are arbitrary."""
+        build = self.build
+        if cursor.is_aligned and mask == WHOLE_WORD:
+            return self._read(cursor.index(word))
+        bits = build.binary(op.ShiftRightLogical, self._read_part(cursor.index(word)), cursor.shift)
+        if cursor.may_straddle(mask):
+            rest = self._read_part(cursor.last_index(word, mask))
+            bits = build.binary(op.BitwiseOr, bits, cursor.rest(op.ShiftLeftLogical, rest))
+        return bits
+
+    def _read_part(self, index: Inst) -> Inst:
+        """The rest of the word may be changing, so a plain load would be a data race."""
+        if self.region.is_shared and self.region.has_narrow_stores:
+            return on_part(self.build, op.AtomicLoad, self._pointer(index), [], bool(self.operands))
+        return self._read(index)
+
+    def _store_word(self, cursor: _Cursor, word: int, mask: int, bits: Inst) -> None:
+        build = self.build
+        if cursor.is_aligned and mask == WHOLE_WORD:
+            self._write(cursor.index(word), bits)
+            return
+        both = [build.u32(mask), build.bitcast(bits, self.types.u32)]
+        low = [build.binary(op.ShiftLeftLogical, each, cursor.shift) for each in both]
+        self._write_part(cursor.index(word), low[0], low[1])
+        if cursor.may_straddle(mask):
+            high = [cursor.rest(op.ShiftRightLogical, each) for each in both]
+            self._write_part(cursor.last_index(word, mask), high[0], high[1])
+
+    def _write_part(self, index: Inst, mask: Inst, bits: Inst) -> None:
+        build = self.build
+        if self.region.is_shared:
+            variable = self.storage.variable(self.region)
+            self.partial.store(build, variable, [index, mask, bits], bool(self.operands))
+            return
+        pointer = self._pointer(index)
+        known = known_bits(mask)
+        others = build.unary(op.Not, mask) if known is None else build.u32(~known)
+        kept = build.binary(op.BitwiseAnd, build.load(pointer), others)
+        build.store(pointer, build.binary(op.BitwiseOr, kept, bits))
+
+    def _atomic(self, inst: Inst, index: Inst) -> None:
+        build, u32 = self.build, self.types.u32
+        opcode, controls, values = self._as_word_operation(inst)
+        if self.region.is_shared:
+            type = self.types.void if opcode == op.AtomicStore else u32
+            old = build.emit(opcode, type, [self._pointer(index), *controls, *values])
+        else:
+            old = self._read(index)
+            if opcode in _UPDATES:
+                operand = values[0] if values else build.u32(1)
+                self._write(index, build.emit(_UPDATES[opcode], u32, [old, operand]))
+            elif opcode == op.AtomicCompareExchange:
+                is_expected = build.compare(op.IEqual, old, values[1])
+                self._write(index, build.select(is_expected, values[0], old))
+            elif values:
+                self._write(index, values[0])
+        if inst.op == op.AtomicFlagTestAndSet:
+            inst.forward = build.compare(op.INotEqual, old, build.u32(0))
+        elif opcode != op.AtomicStore:
+            inst.forward = build.bitcast(old, inst.type)
+
+    def _as_word_operation(self, inst: Inst) -> tuple[int, list[Inst], list[Inst]]:
+        """An opcode that Vulkan has, its scope and semantics, and its values as words."""
+        build = self.build
+        opcode: int = inst.op
+        if opcode == op.AtomicFlagTestAndSet:
+            return op.AtomicExchange, inst.args[1:], [build.u32(1)]
+        if opcode == op.AtomicFlagClear:
+            return op.AtomicStore, inst.args[1:], [build.u32(0)]
+        width = (inst.args[3] if opcode == op.AtomicStore else inst).type.width
+        if width != 32:
+            message = f"this is an atomic operation on {width} bits"
+            raise build.module.unsupported(inst, message, "use 32-bit atomics")
+        if opcode > op.AtomicXor:
+            message = f"{opcode_name(opcode)} is not in core Vulkan or WebGPU"
+            raise build.module.unsupported(inst, message, "use a compare-exchange loop")
+        if opcode == op.AtomicCompareExchangeWeak:
+            opcode = op.AtomicCompareExchange
+        first = 4 if opcode == op.AtomicCompareExchange else 3
+        values = [build.bitcast(value, self.types.u32) for value in inst.args[first:]]
+        return opcode, inst.args[1:first], values
+
+
+class _Cursor:
+    """The start of an access, as a word of the array and the `shift` in bits within that word."""
+
+    def __init__(self, build: Builder, offset: Offset, aligned: int) -> None:
+        self.build = build
+        self.aligned = aligned
+        self.is_aligned = aligned >= 4
+        self.bytes: Inst | None = None
+        self.shift = build.u32(0)
+        self.first = 0
+        if offset.scale % 4 == 0:
+            self.base = Offset(offset.index, offset.scale, 0).counted_in(build, 4)
+            self.first = offset.constant >> 2
+            self.shift = build.u32(8 * (offset.constant & 3))
+            return
+        start = offset.counted_in(build, 1)
+        self.base = build.binary_by(op.ShiftRightLogical, start, 2)
+        if not self.is_aligned:
+            self.bytes = start
+            self.shift = build.binary_by(op.IMul, build.binary_by(op.BitwiseAnd, start, 3), 8)
+
+    def index(self, word: int) -> Inst:
+        return plus(self.build, self.base, self.first + word)
+
+    def may_straddle(self, mask: int) -> bool:
+        """Whether the bytes of `mask` may run over into the next word."""
+        shift = 32 - 8 * self.aligned if self.bytes is not None else self.shift.literals[0]
+        return mask << shift > WHOLE_WORD
+
+    def last_index(self, word: int, mask: int) -> Inst:
+        """The word that holds the last byte: never the next one unless that is really reached."""
+        if self.bytes is None:
+            return self.index(word + 1)
+        last = plus(self.build, self.bytes, 4 * word + (mask.bit_length() - 1) // 8)
+        return self.build.binary_by(op.ShiftRightLogical, last, 2)
+
+    def rest(self, opcode: int, bits: Inst) -> Inst:
+        """Shifted by 32 less `shift`, which takes two steps if that may be all 32."""
+        build = self.build
+        if self.bytes is None:
+            return build.binary_by(opcode, bits, 32 - self.shift.literals[0])
+        by = build.binary(op.ISub, build.u32(31), self.shift)
+        return build.binary(opcode, build.binary_by(opcode, bits, 1), by)

@@ -1,0 +1,315 @@
+"""Finds, by forward data flow, the arguments and variables that each pointer may point into.
+
+A set of origins is a mask: the flags below, then the number of a set of roots. If a function
+makes a pointer from an integer, origins are followed through integers and through memory too, where
+all that one root holds counts as one value.
+"""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.atomic import is_atomic_operation
+from spirula.ir.constants import is_constant, known_bits
+from spirula.ir.module import Function, Module
+from spirula.ir.types import nested_types
+from spirula.ir.values import SET_BY_HOST, Inst
+from spirula.passes.common.chains import CASTS, CHAINS, Place, is_address, is_union
+from spirula.passes.common.growth import Growth
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+NULL: Final = 1
+# A number that no pointer of this kernel went into: the host's, or one that was made up.
+FOREIGN: Final = 2
+# Read from memory or a struct that holds such numbers too, presumably in other fields.
+_MIXED: Final = 4
+# Perhaps made only of the host's bytes. It comes beside one of the two above, and with `_MIXED`
+# only the kernel's logic tells them from its own pointers.
+DOUBTFUL: Final = 8
+# Of a root's contents only: the host's bytes are there, but not where its type has a pointer.
+_ASIDE: Final = 16
+_FLAGS: Final = 31
+_SET_SHIFT: Final = 5
+
+# Pointers that may each point into many objects make work that is quadratic. These bound the steps
+# of the data flow and the cases of all accesses: so many, and so many more for each instruction.
+_BASE_STEPS: Final = 2_000_000
+_STEPS_PER_INSTRUCTION: Final = 32
+_BASE_CASES: Final = 50_000
+_CASES_PER_INSTRUCTION: Final = 2
+
+_CHOICES: Final = (op.Phi, op.CompositeExtract, op.ConvertPtrToU, *CASTS)
+_CONTAINERS: Final = (op.CompositeConstruct, op.CompositeInsert)
+
+
+class Root:
+    """What a pointer points into. `tag` tells it from the others at run time; null has tag 0."""
+
+    def __init__(self, module: Module, origin: Inst, tag: int, function: Function | None) -> None:
+        self.origin = origin
+        self.tag = tag
+        # None for a global.
+        self.function = function
+        self.space = origin.type.space
+        # A global that the host fills is bound as an argument is.
+        is_filled = origin.flags & SET_BY_HOST != 0 and self.space != StorageClass.Workgroup
+        self.is_argument = origin.op == op.FunctionParameter or is_filled
+        # In bytes, or -1 if only the host knows it.
+        self.size = -1 if self.is_argument else module.types.size(origin.args[0].type)
+        self.is_constant = self.space == StorageClass.UniformConstant or (
+            function is None and origin.decoration(Decoration.Constant) is not None
+        )
+        self.mask = 0
+
+
+class Roots:
+    """Globals have the first tags. Each function numbers its own roots after them."""
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.of: dict[Inst, Root] = {}
+        self._by_tag: list[Root] = []
+        # Each set of tags that a mask stands for, sorted, and the number of each.
+        self._sets: list[tuple[int, ...]] = [()]
+        self._numbers: dict[tuple[int, ...], int] = {(): 0}
+        self._steps = Growth(module, _BASE_STEPS, _STEPS_PER_INSTRUCTION)
+        self._cases = Growth(module, _BASE_CASES, _CASES_PER_INSTRUCTION)
+        for variable in module.globals:
+            if variable.op == op.UntypedVariableKHR and is_address(variable.type):
+                self._add(variable, None)
+        self._global_count = len(self._by_tag)
+
+    def enter(self, function: Function) -> None:
+        del self._by_tag[self._global_count :]
+        for parameter in function.parameters:
+            if is_address(parameter.type):
+                self._add(parameter, function)
+        for block in function.blocks:
+            for inst in block.body:
+                if inst.op == op.UntypedVariableKHR:
+                    self._add(inst, function)
+
+    def _add(self, origin: Inst, function: Function | None) -> None:
+        root = self.of[origin] = Root(self.module, origin, len(self._by_tag) + 1, function)
+        root.mask = self._mask_of((root.tag,))
+        self._by_tag.append(root)
+
+    def _mask_of(self, tags: tuple[int, ...]) -> int:
+        number = self._numbers.setdefault(tags, len(self._sets))
+        if number == len(self._sets):
+            self._sets.append(tags)
+        return number << _SET_SHIFT
+
+    def union(self, masks: list[int], at: Inst) -> int:
+        flags = 0
+        numbers: set[int] = set()
+        for mask in masks:
+            flags |= mask & _FLAGS
+            if mask > _FLAGS:
+                numbers.add(mask >> _SET_SHIFT)
+        if len(numbers) < 2:
+            return flags | (numbers.pop() << _SET_SHIFT if numbers else 0)
+        tags: set[int] = set()
+        for number in numbers:
+            self._take_steps(len(self._sets[number]), at)
+            tags.update(self._sets[number])
+        return flags | self._mask_of(tuple(sorted(tags)))
+
+    def single(self, mask: int) -> Root | None:
+        tags = self._sets[mask >> _SET_SHIFT]
+        return self._by_tag[tags[0] - 1] if len(tags) == 1 else None
+
+    def among(self, mask: int, at: Inst) -> list[Root]:
+        """The roots in a mask of the function that was entered last."""
+        tags = self._sets[mask >> _SET_SHIFT]
+        self._take_steps(len(tags), at)
+        return [self._by_tag[tag - 1] for tag in tags]
+
+    def count_cases(self, count: int, at: Inst) -> None:
+        """Code is about to be written for each of `count` roots."""
+        if not self._cases.allows(count):
+            self._refuse(f"their accesses need over {self._cases.limit} cases", at)
+
+    def _take_steps(self, count: int, at: Inst) -> None:
+        if not self._steps.allows(count):
+            self._refuse(f"tracing them takes over {self._steps.limit} steps", at)
+
+    def _refuse(self, excess: str, at: Inst) -> None:
+        message = f"too many pointers may each point into too many objects: {excess}"
+        raise self.module.unsupported(at, message, "put the objects in one array, and index it")
+
+
+class Origins:
+    def __init__(self, roots: Roots, function: Function) -> None:
+        self.roots = roots
+        self._masks: dict[Inst, int] = {}
+        self._users: dict[Inst, list[Inst]] = {}
+        self._contents: dict[Root, int] = {}
+        self._readers: dict[Root, dict[Inst, None]] = {}
+        self._has_plain_links: dict[Root, bool] = {}
+        # The roots whose contents have grown in this round.
+        self._changed: dict[Root, None] = {}
+        followed = function.instructions()
+        if not any(inst.op == op.ConvertUToPtr for inst in followed):
+            followed = [inst for inst in followed if is_address(inst.type)]
+        for inst in followed:
+            if inst not in roots.of:
+                self._masks[inst] = 0
+            for arg in inst.args:
+                self._users.setdefault(arg, []).append(inst)
+        # Worked off in rounds, in each of which an instruction stands once.
+        self._pending = dict.fromkeys([inst for inst in followed if inst not in roots.of])
+        self._settle()
+        # What may be a plain number, and can be no pointer, is one.
+        for inst in followed:
+            if self.mask(inst) & _MIXED and self.mask(inst) <= _FLAGS:
+                self._grow(inst, FOREIGN)
+        self._settle()
+
+    def mask(self, value: Inst) -> int:
+        known = self._masks.get(value)
+        if known is not None:
+            return known
+        if value in self.roots.of:
+            return self.roots.of[value].mask
+        if value.op == op.Undef:
+            return 0
+        if value.op == op.FunctionParameter:
+            return FOREIGN | DOUBTFUL
+        return NULL if value.op == op.ConstantNull or known_bits(value) == 0 else FOREIGN
+
+    def only_root(self, pointer: Inst) -> Root | None:
+        """The root of a pointer that has just one, and is never null."""
+        mask = self.mask(pointer)
+        return None if mask & _FLAGS else self.roots.single(mask)
+
+    def targets(self, pointer: Inst) -> list[Root]:
+        """The roots that it may point into, given its own address space."""
+        roots = self.roots.among(self.mask(pointer), pointer)
+        if len(roots) < 2 or pointer.type.space == StorageClass.Generic:
+            return roots
+        return [root for root in roots if root.space == pointer.type.space] or roots
+
+    def _settle(self) -> None:
+        while self._pending:
+            due = self._pending
+            self._pending = {}
+            for inst in due:
+                self._pending.pop(inst, None)
+                self._grow(inst, self._evaluate(inst))
+            for root in self._changed:
+                self._pending.update(self._readers[root])
+            self._changed = {}
+
+    def _grow(self, inst: Inst, mask: int) -> None:
+        old = self._masks[inst]
+        new = self.roots.union([old, mask], inst) if old and old != mask else mask
+        if new != old:
+            self._masks[inst] = new
+            for user in self._users.get(inst, []):
+                self._pending[user] = None
+
+    def _evaluate(self, inst: Inst) -> int:
+        opcode = inst.op
+        args = inst.args
+        if opcode in CHAINS:
+            return self.mask(args[1])
+        if opcode == op.Select:
+            return self.roots.union([self.mask(args[1]), self.mask(args[2])], inst)
+        if opcode == op.ConvertUToPtr or opcode == op.GenericCastToPtrExplicit:
+            return self.mask(args[0]) | NULL
+        if opcode == op.Load or opcode == op.Store or is_atomic_operation(opcode):
+            return self._access(inst)
+        if opcode in _CHOICES:
+            return self.roots.union([self.mask(arg) for arg in args], inst)
+        if opcode in _CONTAINERS:
+            return self.roots.union([self._as_field(arg) for arg in args], inst)
+        return self._compute(inst)
+
+    def _compute(self, inst: Inst) -> int:
+        """Arithmetic keeps the roots of any operand, and is foreign only if all of them are."""
+        if inst.type.scalar.op == op.TypeBool:
+            return FOREIGN
+        masks = [FOREIGN if is_constant(arg) else self.mask(arg) for arg in inst.args]
+        flags = FOREIGN | _MIXED
+        for mask in masks:
+            flags &= mask | _MIXED if mask & (FOREIGN | NULL) else mask
+        whole = self.roots.union(masks, inst)
+        flags = FOREIGN if flags & FOREIGN else flags
+        if flags and all(mask & (FOREIGN | DOUBTFUL) for mask in masks):
+            flags |= whole & DOUBTFUL
+        return whole & ~_FLAGS | flags
+
+    def _as_field(self, value: Inst) -> int:
+        mask = self.mask(value)
+        if value.op == op.ConvertPtrToU or not mask & FOREIGN:
+            return mask
+        return mask & ~FOREIGN | _MIXED
+
+    def _access(self, inst: Inst) -> int:
+        if not is_address(inst.args[0].type):
+            return FOREIGN
+        written = self.roots.union([self._as_field(value) for value in inst.args[1:]], inst)
+        if inst.op == op.Store:
+            written = written & ~DOUBTFUL | self._hosts_bytes(inst)
+        read = [self.mask(inst.args[0]) & FOREIGN]
+        for root in self.targets(inst.args[0]):
+            if root not in self._contents:
+                self._contents[root] = self._first_contents(root)
+                self._readers[root] = {}
+            contents = self.roots.union([self._contents[root], written], inst)
+            if contents != self._contents[root]:
+                self._contents[root] = contents
+                self._changed[root] = None
+            if inst.op != op.Store:
+                self._readers[root][inst] = None
+                is_doubtful = contents & _ASIDE and not self._reads_as_declared(inst, root)
+                read.append(contents & ~_ASIDE | (DOUBTFUL if is_doubtful else 0))
+        return self.roots.union(read, inst)
+
+    def _reads_as_declared(self, load: Inst, root: Root) -> bool:
+        """Whether a pointer that it reads comes from a place that is declared as one."""
+        place = Place(self.roots.module.types, load.args[0])
+        if place.is_known():
+            return place.is_pointer()
+        # A list's walk reads its links, unless the type leaves room for doubt.
+        if root not in self._has_plain_links:
+            types = nested_types(root.origin.args[0].type)
+            has_pointers = any(type.is_pointer for type in types)
+            self._has_plain_links[root] = has_pointers and not any(map(is_union, types))
+        return self._has_plain_links[root]
+
+    def _hosts_bytes(self, store: Inst) -> int:
+        """What a store adds to its root's contents, if it moves bytes that the host gave."""
+        types, value = self.roots.module.types, store.args[1]
+        mask = self.mask(value)
+        is_loaded = value.op == op.Load and mask & FOREIGN != 0
+        if not is_loaded and not mask & DOUBTFUL:
+            return 0
+        place = Place(types, store.args[0])
+        if is_loaded and place.is_pointer():
+            return FOREIGN
+        if not mask & DOUBTFUL:
+            return 0
+        return _ASIDE if place.is_apart_from_pointers(types.size(value.type)) else DOUBTFUL
+
+    def _first_contents(self, root: Root) -> int:
+        if root.space == StorageClass.Workgroup:
+            return _MIXED
+        if root.is_argument:
+            return FOREIGN | DOUBTFUL
+        masks: list[int] = []
+        pending = root.origin.args[1:]
+        seen = set(pending)
+        while pending:
+            part = pending.pop()
+            if part in self.roots.of:
+                masks.append(self.roots.of[part].mask)
+                continue
+            masks.append(_MIXED if known_bits(part) else 0)
+            pending.extend([arg for arg in part.args if arg not in seen])
+            seen.update(part.args)
+        return self.roots.union(masks, root.origin)

@@ -1,0 +1,214 @@
+"""Gives each root a variable: an array of the one type that its accesses share, or of words."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.module import Function, Module
+from spirula.ir.types import Types
+from spirula.ir.values import Annotation, Inst, Type
+from spirula.passes.common.chains import accessed_type, is_composite, stated_alignment
+from spirula.passes.common.editing import new_variable
+from spirula.passes.common.specialize import is_sized
+from spirula.passes.common.words import WHOLE_WORD, PartBudget, covered_bits
+from spirula.passes.to_compute.memory.addresses import Access
+from spirula.passes.to_compute.memory.initializers import initial_words
+from spirula.passes.to_compute.memory.roots import Root, Roots
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# WGSL's limit on the length of an array outside a buffer.
+_MAX_VARIABLE_BYTES: Final = 4 * 0xFFFF
+# A driver may fill a table anew in each invocation, and then takes long to compile a large one.
+_LARGE_TABLE_BYTES: Final = 4096
+# Tables are written out in full, zeros too. They may take this many bytes in all, and this many
+# more for each byte of the input.
+_BASE_TABLE_BYTES: Final = 1 << 19
+_TABLE_BYTES_PER_BYTE: Final = 16
+
+
+def alignment(types: Types, inst: Inst, access: Access) -> int:
+    """What the offset is known, or else promised, to be a multiple of."""
+    offset = access.offset
+    promised = stated_alignment(inst, types.alignment(accessed_type(inst)))
+    if offset.scale % 4 == 0 and offset.constant % 4:
+        return offset.unit
+    return offset.unit if offset.index is None else max(offset.unit, promised)
+
+
+class Region:
+    """How a root is used, and the variable that holds it."""
+
+    def __init__(self, root: Root) -> None:
+        self.root = root
+        self.is_read = False
+        self.is_written = False
+        # Whether some store writes only part of a word.
+        self.has_narrow_stores = False
+        # The type that every access so far would be content with.
+        self.element: Type | None = None
+        self.variable: Inst | None = None
+        # Of a constant.
+        self.words: list[int] = []
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other invocations may write to it."""
+        return self.is_written and self.root.space != StorageClass.Function
+
+
+class Storage:
+    def __init__(self, module: Module, roots: Roots, accesses: dict[Inst, Access]) -> None:
+        self.module = module
+        self.types = module.types
+        self.roots = roots
+        self.regions = {root: Region(root) for root in roots.of.values()}
+        # The variable of each parameter or global that the host binds or sizes.
+        self.arguments: dict[Inst, Inst] = {}
+        # The variables that each function declares.
+        self.locals: dict[Function, list[Inst]] = {}
+        self._parts = PartBudget(module)
+        self._table_room = _BASE_TABLE_BYTES + _TABLE_BYTES_PER_BYTE * len(module.source.data)
+        for inst, access in accesses.items():
+            self._note(inst, access)
+        module.globals = [inst for inst in module.globals if inst not in roots.of]
+        for region in self.regions.values():
+            is_used = region.is_read or region.is_written
+            if region.root.is_argument and (is_used or region.root.function is not None):
+                self._declare_argument(region)
+
+    def _note(self, inst: Inst, access: Access) -> None:
+        types = self.types
+        region = self.regions[access.root]
+        if not region.is_read and self.is_constant(region):
+            self._count_table(access.root)
+        region.is_read = region.is_read or inst.op != op.Store
+        if inst.op != op.Load and inst.op != op.AtomicLoad:
+            region.is_written = True
+            if self.is_constant(region):
+                message = f"this writes to the program-scope variable '{access.root.origin.name}'"
+                raise self.module.unsupported(inst, message, "pass it to the kernel as a buffer")
+        wanted = types.u32
+        if inst.op == op.Load or inst.op == op.Store:
+            type = accessed_type(inst)
+            self._parts.take_apart(type, inst)
+            aligned = alignment(types, inst, access)
+            wanted = self._element_for(type, aligned)
+            if inst.op == op.Store:
+                masks = covered_bits(types, type).values()
+                if aligned < 4 or any(mask != WHOLE_WORD for mask in masks):
+                    region.has_narrow_stores = True
+                elif inst.args[1] is self.module.constants.zero(types.u32):
+                    # Zero is as good a float as an integer, and it is what memset stores.
+                    wanted = types.void
+        region.element = self._common(region.element or wanted, wanted)
+
+    def _count_table(self, root: Root) -> None:
+        self._table_room -= min(root.size, _MAX_VARIABLE_BYTES)
+        if self._table_room < 0:
+            message = "the constant tables are too large to be written out in full"
+            raise self.module.unsupported(root.origin, message, "pass them as buffers")
+
+    def _element_for(self, type: Type, aligned: int) -> Type:
+        if aligned < 4:
+            return self.types.u32
+        if type.scalar.width == 32 and type.lanes in (2, 4) and aligned >= 4 * type.lanes:
+            return type
+        return self.types.f32 if self._is_all_floats(type) else self.types.u32
+
+    def _is_all_floats(self, type: Type) -> bool:
+        if not is_composite(type):
+            return type is self.types.f32
+        is_packed = type.decoration(Decoration.CPacked) is not None
+        return not is_packed and all(self._is_all_floats(member) for member in type.members)
+
+    def _common(self, first: Type, second: Type) -> Type:
+        """Void stands for any scalar."""
+        if first is second:
+            return first
+        if first is self.types.void or second is self.types.void:
+            return (second if first is self.types.void else first).scalar
+        return first.scalar if first.scalar is second.scalar else self.types.u32
+
+    def element(self, region: Region) -> Type:
+        element = region.element
+        if element is None or element is self.types.void:
+            return self.types.u32
+        return element
+
+    def _declare_argument(self, region: Region) -> None:
+        types, root = self.types, region.root
+        element = self.element(region)
+        if root.space == StorageClass.Workgroup:
+            variable = self._new_variable(root, StorageClass.Workgroup, types.array(element, 1))
+        elif root.space in (StorageClass.CrossWorkgroup, StorageClass.UniformConstant):
+            block = types.struct([types.runtime_array(element, types.size(element))])
+            block.name = (root.origin.name or "argument") + "_buffer"
+            block.decorations = [Annotation(Decoration.Block)]
+            block.member_names[0] = "data"
+            block.member_decorations[0] = [Annotation(Decoration.Offset, (0,))]
+            variable = self._new_variable(root, StorageClass.StorageBuffer, block)
+            if not region.is_written:
+                variable.decorate(Decoration.NonWritable)
+            elif region.is_read:
+                variable.decorate(Decoration.Coherent)  # Else a barrier need not publish writes.
+        else:
+            message = "a kernel's pointer argument is private or generic"
+            raise self.module.unsupported(root.origin, message, "make it global, constant or local")
+        self.module.globals.append(variable)
+        self.arguments[root.origin] = region.variable = variable
+
+    def variable(self, region: Region) -> Inst:
+        """Any root but an argument gets its variable only once it is needed."""
+        if region.variable is None:
+            root = region.root
+            element = self.element(region)
+            is_open = root.space == StorageClass.Workgroup and is_sized(root.origin.args[0].type)
+            type = self.types.array(element, 1 if is_open else self._length(region))
+            if root.function is not None:
+                region.variable = self._new_variable(root, StorageClass.Function, type)
+                self.locals.setdefault(root.function, []).append(region.variable)
+                return region.variable
+            if root.space == StorageClass.Workgroup:
+                region.variable = self._new_variable(root, StorageClass.Workgroup, type)
+                if is_open:
+                    self.arguments[root.origin] = region.variable
+            else:
+                region.variable = self._new_variable(root, StorageClass.Private, type)
+                if root.size > _LARGE_TABLE_BYTES:
+                    message = f"some drivers are very slow with a table of {root.size} bytes"
+                    self.module.warn(root.origin, message, "pass it to the kernel as a buffer")
+                elements = [self.constant(region, index) for index in range(type.count)]
+                region.variable.args.append(self.module.constants.composite(type, elements))
+            self.module.globals.append(region.variable)
+        return region.variable
+
+    def is_constant(self, region: Region) -> bool:
+        root = region.root
+        return (
+            root.function is None and root.space != StorageClass.Workgroup and not root.is_argument
+        )
+
+    def constant(self, region: Region, index: int) -> Inst:
+        """An element of a program-scope constant."""
+        element = self.element(region)
+        lanes = element.lanes
+        if not region.words:
+            region.words = initial_words(self.roots, region.root, self._length(region) * lanes)
+        constants = self.module.constants
+        words = region.words[index * lanes : (index + 1) * lanes] or [0] * lanes
+        parts = [constants.number(element.scalar, word) for word in words]
+        return parts[0] if lanes == 1 else constants.composite(element, parts)
+
+    def _length(self, region: Region) -> int:
+        root = region.root
+        if root.size > _MAX_VARIABLE_BYTES:
+            message = f"the variable '{root.origin.name}' takes 256 KiB or more"
+            raise self.module.unsupported(root.origin, message, "pass it to the kernel as a buffer")
+        size = self.types.size(self.element(region))
+        return max((root.size + size - 1) // size, 1)
+
+    def _new_variable(self, root: Root, space: int, type: Type) -> Inst:
+        return new_variable(self.module, space, type, root.origin.name, root.origin)
