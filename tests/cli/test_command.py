@@ -55,12 +55,12 @@ def test_a_refusal_shows_the_place_and_leaves_the_output_alone(tmp_path):
     source.write_text(kernel("  %x = atomicrmw add ptr addrspace(1) %data, i128 1 seq_cst"))
     output.write_bytes(b"older")
     done = command("translate", source, "-o", output)
-    message, excerpt, caret, way_out = done.stderr.decode().splitlines()
+    message, excerpt, caret, help = done.stderr.decode().splitlines()
     assert done.returncode == 1
     assert message.startswith(f"{source}:5:")
     assert "atomicrmw" in excerpt
     assert caret.strip() == "^"
-    assert way_out.startswith("  help: ")
+    assert help.startswith("  help: ")
     assert output.read_bytes() == b"older"
 
 

@@ -130,9 +130,9 @@ NEAR_MISSES = {
 
 @pytest.mark.parametrize("name", NEAR_MISSES)
 def test_near_misses(name):
-    make, what, way_out = NEAR_MISSES[name]
+    make, what, help = NEAR_MISSES[name]
     with pytest.raises(spirula.Error) as caught:
         spirula.translate(make())
     (diagnostic,) = caught.value.diagnostics
     assert what in diagnostic.message
-    assert way_out in diagnostic.help
+    assert help in diagnostic.help

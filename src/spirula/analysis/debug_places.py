@@ -80,7 +80,7 @@ class Places:
                 continue
             if record.variable.function is not scope.function:
                 continue
-            while anchors and block.body[anchors[-1]].place < record.place:
+            while anchors and block.body[anchors[-1]].source_pos < record.source_pos:
                 anchors.pop()
             position = anchors[-1] if anchors else len(block.body)
             record.value = self._available(record, block, position)
@@ -111,10 +111,10 @@ def _unmoved(block: Block) -> list[int]:
     positions = [-1]
     previous: dict[int, int] = {}
     for position, inst in enumerate(block.body):
-        if inst.place <= block.terminator.place and not is_variable(inst):
-            length = bisect_right(ends, inst.place)
+        if inst.source_pos <= block.terminator.source_pos and not is_variable(inst):
+            length = bisect_right(ends, inst.source_pos)
             previous[position] = positions[length]
-            ends[length : length + 1] = [inst.place]
+            ends[length : length + 1] = [inst.source_pos]
             positions[length + 1 : length + 2] = [position]
     run = [positions[-1]]
     while run[-1] >= 0:

@@ -59,7 +59,7 @@ class Picture:
         """The block's lines of a text input, or else its instructions."""
         instructions = [*block.phis, *block.body, block.terminator]
         source = self.module.source
-        places = [inst.place for inst in instructions if inst.place]
+        places = [inst.source_pos for inst in instructions if inst.source_pos]
         if source.is_text and places:
             start = source.data.rfind(b"\n", 0, min(places)) + 1
             end = source.data.find(b"\n", max(places)) % (len(source.data) + 1)

@@ -20,31 +20,33 @@ class Source:
         self.name = name
         self.data = data
         self.is_text = is_text
-        self._function_places: list[int] = []
+        self._function_positions: list[int] = []
         self._function_names: list[str] = []
         # The number and the start of the line in which each stride of a text begins.
         self._strides = [(1, 0)]
 
-    def enter_function(self, place: int, name: str) -> None:
+    def enter_function(self, source_pos: int, name: str) -> None:
         """Record that places from here on lie in the function `name`, or in none if it is empty."""
-        self._function_places.append(place)
+        self._function_positions.append(source_pos)
         self._function_names.append(name)
 
-    def invalid(self, place: int, message: str, help: str = "") -> InvalidInput:
-        return InvalidInput(self.diagnostic("error", place, message, help))
+    def invalid(self, source_pos: int, message: str, help: str = "") -> InvalidInput:
+        return InvalidInput(self.diagnostic("error", source_pos, message, help))
 
-    def unsupported(self, place: int, message: str, help: str) -> Unsupported:
-        return Unsupported(self.diagnostic("error", place, message, help))
+    def unsupported(self, source_pos: int, message: str, help: str) -> Unsupported:
+        return Unsupported(self.diagnostic("error", source_pos, message, help))
 
-    def diagnostic(self, severity: str, place: int, message: str, help: str = "") -> Diagnostic:
+    def diagnostic(
+        self, severity: str, source_pos: int, message: str, help: str = ""
+    ) -> Diagnostic:
         diagnostic = Diagnostic(severity, message, help, self.name)
-        if place == 0:
+        if source_pos == 0:
             return diagnostic
-        functions_before = _count_up_to(self._function_places, place)
+        functions_before = _count_up_to(self._function_positions, source_pos)
         if functions_before:
             diagnostic.function = self._function_names[functions_before - 1]
         if self.is_text:
-            self._locate(diagnostic, min(place - 1, len(self.data)))
+            self._locate(diagnostic, min(source_pos - 1, len(self.data)))
         return diagnostic
 
     def _locate(self, diagnostic: Diagnostic, offset: int) -> None:
@@ -72,12 +74,12 @@ class Source:
         return line, start if last < 0 else last + 1
 
 
-def _count_up_to(places: list[int], place: int) -> int:
+def _count_up_to(positions: list[int], source_pos: int) -> int:
     """`bisect.bisect_right`, whose import would cost a millisecond on the main route."""
-    low, high = 0, len(places)
+    low, high = 0, len(positions)
     while low < high:
         middle = (low + high) // 2
-        if places[middle] <= place:
+        if positions[middle] <= source_pos:
             low = middle + 1
         else:
             high = middle

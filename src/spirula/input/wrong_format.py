@@ -62,7 +62,7 @@ _NEAR_MISSES: Final = [
 
 
 def refuse_near_miss(source: Source) -> InvalidInput:
-    for pattern, what, way_out in _NEAR_MISSES:
+    for pattern, what, help in _NEAR_MISSES:
         if re.search(pattern, source.data[:_SEARCHED_BYTES]):
-            return source.invalid(0, f"this file is {what}", way_out)
+            return source.invalid(0, f"this file is {what}", help)
     return source.invalid(0, "this file is neither LLVM IR nor SPIR-V", _GIVE_A_MODULE)

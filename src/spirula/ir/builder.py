@@ -26,11 +26,11 @@ class Builder:
         self.types = module.types
         self.constants = module.constants
         self.out: list[Inst] = []
-        self.place: i64 = 0
+        self.source_pos: i64 = 0
         self.location: Location | None = None
 
     def replacing(self, inst: Inst) -> None:
-        self.place = inst.place
+        self.source_pos = inst.source_pos
         self.location = inst.location
 
     def make(
@@ -38,7 +38,7 @@ class Builder:
     ) -> Inst:
         """An instruction that stands nowhere yet."""
         inst = Inst(opcode, type, args, literals)
-        inst.place = self.place
+        inst.source_pos = self.source_pos
         inst.location = self.location
         return inst
 

@@ -28,7 +28,7 @@ def copy_details(inst: Inst, twin: Inst, keeps_ids: bool) -> None:
     twin.name = inst.name
     twin.decorations = None if inst.decorations is None else list(inst.decorations)
     twin.flags = inst.flags
-    twin.place = inst.place
+    twin.source_pos = inst.source_pos
     twin.location = inst.location
     twin.id = inst.id if keeps_ids else 0
 
@@ -269,7 +269,7 @@ class _Cloner:
         variable, value = self._entity(old.variable), self._optional_value(old.value)
         new = Record(variable, value, old.expression, self._location(old.location))
         new.is_address = old.is_address
-        new.place = old.place
+        new.source_pos = old.source_pos
         return new
 
 

@@ -136,9 +136,9 @@ class Module:
             self._warned.add(message)
             self.warn(at, message, help)
 
-    def warn_at(self, place: int, message: str, help: str = "") -> None:
+    def warn_at(self, source_pos: int, message: str, help: str = "") -> None:
         """For what is no instruction. The place 0 is the whole input."""
-        self.diagnostics.append(self.source.diagnostic("warning", place, message, help))
+        self.diagnostics.append(self.source.diagnostic("warning", source_pos, message, help))
 
     def lose(self, at: Inst, loss: str, message: str, help: str) -> None:
         """Go on without some of the input's meaning. `help` is the way to avoid that.
@@ -156,7 +156,7 @@ class Module:
             self.diagnostics[-1].blocks = (block,) if block else ()
 
     def diagnostic(self, severity: str, at: Inst, message: str, help: str) -> Diagnostic:
-        diagnostic = self.source.diagnostic(severity, at.place, message, help)
+        diagnostic = self.source.diagnostic(severity, at.source_pos, message, help)
         if not diagnostic.line:
             from spirula.ir.printer import describe
 

@@ -174,7 +174,7 @@ class Inst:
         self.decorations: list[Annotation] | None = None
         self.flags: i64 = 0
         # Where it came from in the input (see `input.source`), and in the input's own source.
-        self.place: i64 = 0
+        self.source_pos: i64 = 0
         self.location: Location | None = None
         # Its SPIR-V id: the input's, or 0 until the writer gives it one.
         self.id: i64 = 0

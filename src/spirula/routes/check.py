@@ -40,4 +40,4 @@ def read_and_check(source: Source, format: int, lcssa: bool) -> tuple[Module, li
 
         for function in module.functions:
             faults += lcssa_faults(function)
-    return module, sorted(faults, key=lambda fault: fault.at.place)
+    return module, sorted(faults, key=lambda fault: fault.at.source_pos)

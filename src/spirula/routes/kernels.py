@@ -6,9 +6,9 @@ from spirula.analysis.usage import Usage
 from spirula.input import formats
 from spirula.ir.module import Module
 from spirula.options import Options
-from spirula.passes.barriers.barrier_loop import find_kernels_for_rounds, run_in_rounds
+from spirula.passes.barriers.barrier_loop import find_kernels_for_barrier_loop, run_in_barrier_loop
 from spirula.passes.barriers.broadcast import make_barriers_uniform
-from spirula.passes.common.overrides import settle_overrides
+from spirula.passes.common.overrides import resolve_overrides
 from spirula.passes.floats.kernels import forbid_reordering, guard_floats
 from spirula.passes.floats.modes import check_float_modes
 from spirula.passes.numbers.lower import lower_numbers
@@ -48,7 +48,7 @@ def translate(
     if target == "wgsl":
         options.features = {each for each in options.features if each in _WGSL_FEATURES}
     interface = _structure(module, options, [])
-    in_rounds = find_kernels_for_rounds(interface)
+    in_rounds = find_kernels_for_barrier_loop(interface)
     if in_rounds:
         # Only the tree shows this, and only the graph can be mended, so the work starts again.
         source = module.source
@@ -64,9 +64,9 @@ def translate(
 
 def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interface:
     """`in_rounds` are the positions of the kernels whose barriers are to be gathered."""
-    places = unchecked_calls(module)
+    positions = unchecked_calls(module)
     loosen(module, options)
-    check_lowered(module, places)
+    check_lowered(module, positions)
     check_float_modes(module)
     interface = Interface(module, options)
     place_values(interface)
@@ -85,9 +85,9 @@ def _structure(module: Module, options: Options, in_rounds: list[int]) -> Interf
     lower_synchronization(interface)
     bind_arguments(interface, variables)
     become_shader(module)
-    settle_overrides(module, options, interface.adaptations)
+    resolve_overrides(module, options, interface.adaptations)
     for position in in_rounds:
-        run_in_rounds(module, module.entry_points[position].function)
+        run_in_barrier_loop(module, module.entry_points[position].function)
         interface.adaptations.add("barrier-made-uniform", {})
     if options.target == "wgsl":
         from spirula.passes.to_wgsl.atomics import retype_atomics

@@ -17,26 +17,26 @@ def unchecked_calls(module: Module) -> set[int]:
         for function in module.functions
         if function.is_declaration and _is_unchecked(function.name)
     }
-    places: set[int] = set()
+    positions: set[int] = set()
     if callees:
         for function in module.functions:
             for inst in function.instructions():
                 if inst.op == op.FunctionCall and inst.args[0] in callees:
-                    places.add(inst.place)
-    return places
+                    positions.add(inst.source_pos)
+    return positions
 
 
 def _is_unchecked(name: str) -> bool:
     return ("__spirv_" in name and "__spirv_BuiltIn" not in name) or "_image" in name
 
 
-def check_lowered(module: Module, places: set[int]) -> None:
-    if not places:
+def check_lowered(module: Module, positions: set[int]) -> None:
+    if not positions:
         return
     from spirula.verify.types import check_types
 
     for function in module.functions:
         for block in function.blocks:
             for inst in block.body:
-                if inst.place in places and inst.op != op.FunctionCall:
+                if inst.source_pos in positions and inst.op != op.FunctionCall:
                     check_types(module, inst)

@@ -8,7 +8,7 @@ from spirula.options import Options
 from spirula.passes.common.block_order import order_blocks
 from spirula.passes.common.constant_expressions import lower_constant_expressions
 from spirula.passes.from_llvm.builtin_calls.lower import lower_calls
-from spirula.passes.from_llvm.symbols import settle_symbols
+from spirula.passes.from_llvm.symbols import assign_linkage
 from spirula.passes.from_llvm.variables import place_variables
 from spirula.passes.numbers.legalize import legalize_types
 from spirula.passes.to_opencl.loop_hints.declare import declare_hinted_loops
@@ -27,16 +27,16 @@ _ALIASING: Final = "SPV_INTEL_memory_access_aliasing"
 
 def translate(module: Module, options: Options) -> bytes:
     order_blocks(module, module.functions)
-    places = unchecked_calls(module)
+    positions = unchecked_calls(module)
     if _CACHE_CONTROLS in options.extensions or _ALIASING in options.extensions:
         _prepare_hints(module, options)
     lower_calls(module, options)
-    check_lowered(module, places)
+    check_lowered(module, positions)
     if _FUNCTION_POINTERS in options.extensions:
         from spirula.passes.to_opencl.code_space import refuse_builtins_on_code
 
         refuse_builtins_on_code(module)
-    settle_symbols(module, options)
+    assign_linkage(module, options)
     lower_constant_expressions(module)
     place_variables(module)
     legalize_types(module, options.extensions)

@@ -14,8 +14,8 @@ from spirula.passes.repair.declarations import (
     drop_conflicting_controls,
     explain_changes,
 )
-from spirula.passes.repair.kernel_merges import mend_kernel_merges
-from spirula.passes.repair.layout import can_declare, mend_layout
+from spirula.passes.repair.kernel_merges import repair_kernel_merges
+from spirula.passes.repair.layout import can_declare, repair_layout
 from spirula.passes.repair.search import search_merges
 from spirula.passes.repair.shared_merges import separate_shared_merges
 from spirula.passes.structurize.flatten import flatten_function
@@ -39,11 +39,11 @@ def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
     shapeless: list[Function] = []
     for function in module.functions:
         if function in layout_faults:
-            mend_layout(module, function, layout_faults[function])
+            repair_layout(module, function, layout_faults[function])
         faults = merge_faults(module, function)
         if function in layout_faults or faults:
             changed[function] = None
-            if not _mend_merges(module, function, faults):
+            if not _repair_merges(module, function, faults):
                 shapeless.append(function)
     _structure_anew(module, shapeless)
     for function in close_loops(module) if lcssa else []:
@@ -60,12 +60,12 @@ def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
     return output, tuple(module.diagnostics), None
 
 
-def _mend_merges(module: Module, function: Function, faults: list[Fault]) -> bool:
+def _repair_merges(module: Module, function: Function, faults: list[Fault]) -> bool:
     """Whether declarations alone, or a few new merge blocks, were enough."""
     drop_conflicting_controls(module, faults)
     before = declarations(function)
     if not module.is_structured:
-        mend_kernel_merges(module, function, faults)
+        repair_kernel_merges(module, function, faults)
     elif not search_merges(module, function, merge_faults) and not (
         separate_shared_merges(module, function, faults)
         and search_merges(module, function, merge_faults)

@@ -48,8 +48,8 @@ def _valid_original(module: Module, for_vulkan: bool) -> Original:
     """The input with its words. No pass will mend it, so it must be valid throughout."""
     faults = [fault for function in module.functions for fault in merge_faults(module, function)]
     if faults:
-        way_out = module.source.diagnostic("note", 0, "'spirula repair' mends faults of this kind")
-        raise InvalidInput(*[fault.diagnostic(module) for fault in faults], way_out)
+        help = module.source.diagnostic("note", 0, "'spirula repair' mends faults of this kind")
+        raise InvalidInput(*[fault.diagnostic(module) for fault in faults], help)
     original = read_for_repair(module.source)
     original.check_conformance(for_vulkan)
     return original

@@ -11,14 +11,14 @@ from spirula.options import Options
 from spirula.passes.barriers.broadcast import make_barriers_uniform
 from spirula.passes.common.adaptations import Adaptations
 from spirula.passes.common.entry import keep_entry_point
-from spirula.passes.common.overrides import settle_overrides
+from spirula.passes.common.overrides import resolve_overrides
 from spirula.passes.common.resources import Resource, find_resources
 from spirula.passes.floats.modes import check_float_modes
 from spirula.passes.floats.precise import guard_precise
 from spirula.passes.structurize.structurizer import structurize
 from spirula.passes.to_wgsl.aliases import find_written_aliases
 from spirula.passes.to_wgsl.atomics import retype_atomics
-from spirula.passes.to_wgsl.bindings import assign_bindings, settle_buffers
+from spirula.passes.to_wgsl.bindings import assign_bindings, assign_buffer_access
 from spirula.passes.to_wgsl.builtin_blocks import split_builtin_blocks
 from spirula.passes.to_wgsl.coherence import mark_coherent_accesses
 from spirula.passes.to_wgsl.descriptor_arrays import split_descriptor_arrays
@@ -56,7 +56,7 @@ def translate(module: Module, options: Options) -> tuple[str, dict[str, object]]
 def _lower_interface(
     module: Module, options: Options, adaptations: Adaptations
 ) -> dict[Inst, Resource]:
-    settle_overrides(module, options, adaptations)
+    resolve_overrides(module, options, adaptations)
     split_builtin_blocks(module)
     check_float_modes(module)
     guard_precise(module, "fast-math" in options.accept)
@@ -66,7 +66,7 @@ def _lower_interface(
     split_descriptor_arrays(module, resources)
     type_textures(module, resources)
     usage = Usage(module)
-    settle_buffers(module, resources, usage)
+    assign_buffer_access(module, resources, usage)
     lower_stage_io(module, resources, usage, options.flip_y)
     if options.flip_y and any(each.model == ExecutionModel.Vertex for each in module.entry_points):
         adaptations.add("y-flipped", {})

@@ -65,7 +65,7 @@ def _define(unit: Unit, inst: Inst) -> None:
         _define_lanes(unit, inst)
         return
     operation = Inst(inst.literals[0], inst.type, inst.args, inst.literals[1:])
-    operation.place = inst.place
+    operation.source_pos = inst.source_pos
     body = Body(unit, False)
     if operation.op == op.CompositeInsert:
         if _count_repeated_parts(inst.type, operation.literals) > _LONGEST_EXPRESSION:
@@ -118,7 +118,7 @@ def _define_lanes(unit: Unit, inst: Inst) -> None:
             args = [_lane(unit, arg, index) for arg in inst.args]
             lane = Inst(op.SpecConstantOp, scalar, args, inst.literals)
             lane.name = inst.name and f"{inst.name}_{LANES[index]}"
-            lane.place = inst.place
+            lane.source_pos = inst.source_pos
         lanes.append(unit.constant(lane))
     unit.usage.value(inst).term = Construction(unit.types.name(inst.type), lanes, inst.type)
 

@@ -123,7 +123,7 @@ class Record:
         # Whether `value` is instead the address at which the variable always lies.
         self.is_address = False
         # It precedes the instructions of its block that have this place or a later one.
-        self.place = 0
+        self.source_pos = 0
 
 
 class Program:

@@ -26,21 +26,21 @@ _LAST_PARAMETER: Final = 0xFFFF
 def repair(program: Program) -> None:
     units = [entity for entity in program.entities if entity.kind == model.UNIT]
     first_unit = units[0] if units else program.add(model.UNIT)
-    _settle_parts(program)
-    _settle_scopes(program, first_unit)
+    _repair_parts(program)
+    _repair_scopes(program, first_unit)
     kept = [entity for entity in program.entities if entity.unit is not None]
     if len(kept) < len(program.entities):
         program.lose(MALFORMED)
     program.entities = kept
     for entity in kept:
-        _settle_references(entity)
-    _settle_types(program)
+        _repair_references(entity)
+    _repair_types(program)
     for entity in kept:
         entity.plain_type = _plain(entity.type)
-    _settle_parameters(kept)
+    _repair_parameters(kept)
 
 
-def _settle_parts(program: Program) -> None:
+def _repair_parts(program: Program) -> None:
     listed: set[Entity] = set()
     for entity in program.entities:
         if entity.kind == model.ENUMERATION:
@@ -60,7 +60,7 @@ def _settle_parts(program: Program) -> None:
             owner.parts.append(entity)
 
 
-def _settle_scopes(program: Program, first_unit: Entity) -> None:
+def _repair_scopes(program: Program, first_unit: Entity) -> None:
     seen: set[Entity] = set()
     for start in program.entities:
         chain: dict[Entity, None] = {}
@@ -73,10 +73,10 @@ def _settle_scopes(program: Program, first_unit: Entity) -> None:
                 entity.scope = None
             entity = entity.scope
         for link in reversed(list(chain)):
-            _settle_scope(link, first_unit)
+            _repair_scope(link, first_unit)
 
 
-def _settle_scope(entity: Entity, first_unit: Entity) -> None:
+def _repair_scope(entity: Entity, first_unit: Entity) -> None:
     """Its scope is settled already. An entity that can stand nowhere is left with no unit."""
     scope = entity.scope
     if entity.kind == model.UNIT:
@@ -110,7 +110,7 @@ def _can_hold(scope: Entity, entity: Entity) -> bool:
     return scope.is_local_scope or (scope.kind == model.COMPOSITE and entity.kind != model.IMPORT)
 
 
-def _settle_references(entity: Entity) -> None:
+def _repair_references(entity: Entity) -> None:
     type = entity.type
     wants_signature = entity.kind == model.FUNCTION
     is_object = entity.kind in (model.LOCAL, model.GLOBAL, model.MEMBER)
@@ -158,7 +158,7 @@ def _ingredients(type: Entity) -> list[Entity]:
     return found
 
 
-def _settle_types(program: Program) -> None:
+def _repair_types(program: Program) -> None:
     is_done: dict[Entity, bool] = {}
     pending = [(entity, False) for entity in program.entities if entity.is_type]
     while pending:
@@ -199,7 +199,7 @@ def _size(type: Entity, pointer_width: int) -> int:
     return inner
 
 
-def _settle_parameters(entities: list[Entity]) -> None:
+def _repair_parameters(entities: list[Entity]) -> None:
     """A function has only one parameter in each position."""
     taken: set[tuple[Entity | None, int]] = set()
     for entity in entities:

@@ -73,7 +73,9 @@ def update(
         result = importer.emit(_OPCODES[name], _held(importer, type), operands)
         return _restore(importer, result, type)
     signature = importer.types.function(type, [operand.type for operand in operands])
-    callee = importer.symbols.intrinsic(f"llvm.spirula.atomicrmw.{name}", signature, importer.place)
+    callee = importer.symbols.intrinsic(
+        f"llvm.spirula.atomicrmw.{name}", signature, importer.source_pos
+    )
     return importer.call(type, [callee, *operands], 0)
 
 

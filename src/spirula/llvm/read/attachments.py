@@ -187,7 +187,9 @@ def decorate(module: Module, target: Inst, decorations: Node) -> None:
             module.warn(target, message, "spirv-val allows one for loads and one for stores")
             continue
         if earlier and earlier.literals != new.literals and new.kind in _SINGLE:
-            raise module.source.invalid(target.place, "metadata gives one decoration two values")
+            raise module.source.invalid(
+                target.source_pos, "metadata gives one decoration two values"
+            )
         if earlier and new.kind in (Decoration.LinkageAttributes, Decoration.Alignment):
             del kept[_identity(first_of_kind.pop(new.kind))]
         first_of_kind.setdefault(new.kind, new)
@@ -229,7 +231,7 @@ def annotation(
         number = _RENUMBERED.get(number, number)
     if number is None or number not in ENUMERANTS[kind]:
         message = f"metadata asks for an unknown {kind}" + (f", {number}" if number else "")
-        raise module.source.unsupported(target.place, message, "remove it from the metadata")
+        raise module.source.unsupported(target.source_pos, message, "remove it from the metadata")
     name, shape = ENUMERANTS[kind][number][:2]
     expected = shape.split()
     if shape.endswith("*"):
@@ -250,7 +252,7 @@ def annotation(
         fitting += 1
     if fitting != len(expected) or fitting != len(operands) - 1:
         message = f"metadata gives the {kind} {name} the wrong operands"
-        raise module.source.invalid(target.place, message, f"it takes: {shape or 'none'}")
+        raise module.source.invalid(target.source_pos, message, f"it takes: {shape or 'none'}")
     return Annotation(number, tuple(literals), tuple(args))
 
 

@@ -66,7 +66,7 @@ class Auxiliary:
                 inst = Inst(
                     op.ExtInst, module.types.void, [self._set, symbol, *operands], (number,)
                 )
-                inst.place = symbol.place
+                inst.source_pos = symbol.source_pos
                 module.auxiliary.append(inst)
 
     def _operand(self, operand: Node | Inst | str | None) -> Inst | None:

@@ -25,7 +25,7 @@ class ConstantMaker(Operations):
         self, opcode: i64, type: Type, args: list[Inst], literals: tuple[int, ...] = ()
     ) -> Inst:
         constant = self.constants.expression(opcode, type, args, literals)
-        constant.place = constant.place or self.place
+        constant.source_pos = constant.source_pos or self.source_pos
         return constant
 
     def zero(self, type: Type) -> Inst:

@@ -44,8 +44,8 @@ class Importer(Operations):
         self._assembly: dict[tuple[Inst, Type], Inst] = {}
         self._states_errors = symbols.allows("SPV_INTEL_fp_max_error")
 
-    def begin(self, function: Function, place: i64) -> None:
-        self.module.source.enter_function(place, function.name)
+    def begin(self, function: Function, source_pos: i64) -> None:
+        self.module.source.enter_function(source_pos, function.name)
         self.function = function
         self.looks_ahead = False
         self.float_uses = 0
@@ -63,7 +63,7 @@ class Importer(Operations):
 
     def is_new(self, result: Inst) -> bool:
         """Whether the current instruction made `result`, which may then take its name."""
-        return result.place == self.place and result.op != op.SpecConstantOp
+        return result.source_pos == self.source_pos and result.op != op.SpecConstantOp
 
     def placeholder(self, type: Type) -> Inst:
         """Stands for a value until `resolve` is told its definition."""
@@ -87,7 +87,7 @@ class Importer(Operations):
         if not self.symbols.allows(extension):
             help = f"pass --extension {extension} for an OpenCL consumer that has it, or "
             message = f"{what} needs the extension {extension}"
-            raise self.module.source.unsupported(self.place, message, help + alternative)
+            raise self.module.source.unsupported(self.source_pos, message, help + alternative)
 
     # Memory
 
@@ -263,7 +263,7 @@ class Importer(Operations):
         if not is_value_type(type):
             raise self.invalid(f"no value has the type '{spell(type)}'")
         phi = Phi(type, values, sources)
-        phi.place = self.place
+        phi.source_pos = self.source_pos
         self.block.phis.append(phi)
         return phi
 
@@ -318,7 +318,7 @@ class Importer(Operations):
         for block in blocks:
             for target in block.targets:
                 if target.index == 0:
-                    self.place = block.terminator.place
+                    self.source_pos = block.terminator.source_pos
                     raise self.invalid("nothing may branch to the entry block")
                 if target.phis:
                     known = predecessors.get(target)
@@ -345,10 +345,10 @@ class Importer(Operations):
         for position, source in enumerate(sources):
             value = phi.args[position]
             if entries.setdefault(source, value) is not value:
-                self.place = phi.place
+                self.source_pos = phi.source_pos
                 raise self.invalid("this phi has two different values for one predecessor")
         if len(entries) != len(predecessors) or not all(b in entries for b in predecessors):
-            self.place = phi.place
+            self.source_pos = phi.source_pos
             raise self.invalid("this phi must have a value for each predecessor, and no others")
         if len(entries) != len(sources):
             phi.sources = list(entries)

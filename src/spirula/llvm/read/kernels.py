@@ -182,11 +182,13 @@ def _check_sizes(module: Module, kernel: EntryPoint) -> None:
             count = mode.literals[0] * mode.literals[1] * mode.literals[2]
             if not 0 < count < 1 << 32:
                 message = f"'{kernel.name}' requires a work-group of {count} items"
-                raise module.source.invalid(kernel.function.place, message)
+                raise module.source.invalid(kernel.function.source_pos, message)
         if mode.kind == ExecutionMode.SubgroupSize and mode.literals[0] >> 31:
             message = "a named sub-group size needs the extension SPV_INTEL_subgroup_requirements"
             message += ", which spirula does not support"
-            raise module.source.unsupported(kernel.function.place, message, "give it as a number")
+            raise module.source.unsupported(
+                kernel.function.source_pos, message, "give it as a number"
+            )
 
 
 def _note_argument_types(module: Module, kernel: EntryPoint, attachments: dict[str, Node]) -> None:
@@ -223,7 +225,7 @@ def _add_special_kernel(symbols: Symbols, list_name: str, mode: int) -> None:
         if function is not None:
             if function.parameters or function.result_type.op != op.TypeVoid:
                 message = f"'{function.name}' is in {list_name}, so it must be 'void ()'"
-                raise symbols.module.source.invalid(function.place, message)
+                raise symbols.module.source.invalid(function.source_pos, message)
             ranked.append((known_bits(entry.args[0]) or 0, len(functions)))
             functions.append(function)
     if not functions:

@@ -58,10 +58,10 @@ class Operations(Builder):
         self.float_uses: i64 = 0
 
     def invalid(self, message: str) -> InvalidInput:
-        return self.module.source.invalid(self.place, message)
+        return self.module.source.invalid(self.source_pos, message)
 
     def unsupported(self, what: str, help: str) -> Unsupported:
-        return self.module.source.unsupported(self.place, f"{what} is not supported", help)
+        return self.module.source.unsupported(self.source_pos, f"{what} is not supported", help)
 
     def wrong_type(self, expected: str, found: Type) -> InvalidInput:
         return self.invalid(f"expected {expected}, but the type is '{spell(found)}'")

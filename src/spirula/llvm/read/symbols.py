@@ -70,9 +70,9 @@ class Attributes:
 class Header:
     """What a reader has found out about a global variable, a function or an alias."""
 
-    def __init__(self, name: str, place: i64) -> None:
+    def __init__(self, name: str, source_pos: i64) -> None:
         self.name = name
-        self.place = place
+        self.source_pos = source_pos
         self.linkage = "external"
         self.address_space = 0
         self.is_defined = True
@@ -106,17 +106,19 @@ class Symbols:
         """Add a global variable, and give its address."""
         source = self.module.source
         if not is_value_type(type):
-            raise source.invalid(header.place, f"a variable cannot have the type '{spell(type)}'")
+            raise source.invalid(
+                header.source_pos, f"a variable cannot have the type '{spell(type)}'"
+            )
         if "thread_local" in header.attributes.names:
             message = f"the thread-local variable '{header.name}' is not supported"
-            raise source.unsupported(header.place, message, "make it a local of the kernel")
+            raise source.unsupported(header.source_pos, message, "make it a local of the kernel")
         pointer = self._pointer(header)
         if pointer.space == StorageClass.Generic:
             pointer = self.module.types.untyped_pointer(StorageClass.CrossWorkgroup)
         operands = [self.module.types.operand(type)]
         variable = Inst(op.UntypedVariableKHR, pointer, operands, (pointer.space,))
         variable.name = header.name
-        variable.place = header.place
+        variable.source_pos = header.source_pos
         is_constant = "constant" in header.attributes.names
         if header.linkage == "available_externally" and not is_constant:
             header.is_defined = False
@@ -139,7 +141,7 @@ class Symbols:
     def initialize(self, variable: Inst, value: Inst) -> None:
         if value.type is not variable.args[0].type:
             message = f"the initializer of '{variable.name}' has the wrong type"
-            raise self.module.source.invalid(variable.place, message)
+            raise self.module.source.invalid(variable.source_pos, message)
         linkage = variable.decoration(Decoration.LinkageAttributes)
         if variable.name.startswith("llvm."):
             self.lists[variable.name] = value.args if value.op == op.ConstantComposite else []
@@ -147,16 +149,16 @@ class Symbols:
             if variable.type.space == StorageClass.Input:
                 message = f"'{variable.name}' is in address space 7, which takes no initializer"
                 help = "declare it external, or move it to address space 1 or 2"
-                raise self.module.source.unsupported(variable.place, message, help)
+                raise self.module.source.unsupported(variable.source_pos, message, help)
             variable.args.append(value)
 
     def function(self, header: Header, signature: Type) -> Inst:
         """Add a function, and give its address."""
         if self.types.metadata in signature.members and not header.name.startswith("llvm."):
             message = f"'{header.name}' is no intrinsic, so it cannot take metadata"
-            raise self.module.source.invalid(header.place, message)
+            raise self.module.source.invalid(header.source_pos, message)
         function = Function(signature, header.name)
-        function.place = header.place
+        function.source_pos = header.source_pos
         names = header.attributes.names
         for name, control in _CONTROLS.items():
             if name in names:
@@ -171,7 +173,7 @@ class Symbols:
             target = function.parameters[position - 1] if position else function
             self._apply(attributes, target, signature.members[position])
         for parameter in function.parameters:
-            parameter.place = header.place
+            parameter.source_pos = header.source_pos
         is_builtin = header.name.startswith("llvm.") or any(
             part in header.name for part in ("printf", "__spirv_")
         )
@@ -185,14 +187,14 @@ class Symbols:
         address = self.module.constants.get(
             op.ConstantFunctionPointerINTEL, pointer, [function], ()
         )
-        address.place = header.place
+        address.source_pos = header.source_pos
         return address
 
-    def intrinsic(self, name: str, signature: Type, place: i64) -> Inst:
+    def intrinsic(self, name: str, signature: Type, source_pos: i64) -> Inst:
         """The address of an intrinsic that the input does not declare."""
         key = (name, signature)
         if key not in self._intrinsics:
-            header = Header(name, place)
+            header = Header(name, source_pos)
             header.is_defined = False
             self._intrinsics[key] = self.function(header, signature)
         return self._intrinsics[key]
@@ -202,7 +204,7 @@ class Symbols:
         if function not in self.entry_points:
             if function.result_type.op != op.TypeVoid:
                 message = f"the kernel '{function.name}' must return void"
-                raise self.module.source.invalid(function.place, message)
+                raise self.module.source.invalid(function.source_pos, message)
             function.undecorate(Decoration.LinkageAttributes)
             entry = EntryPoint(ExecutionModel.Kernel, function, function.name)
             self.entry_points[function] = entry
@@ -216,7 +218,7 @@ class Symbols:
         target = function_at(aliasee)
         if target is None:
             message = f"the alias '{header.name}' is not exported: SPIR-V has no aliases of data"
-            self.module.warn_at(header.place, message)
+            self.module.warn_at(header.source_pos, message)
             return
         alias = self.caller(header.name, [target])
         _link(alias, header)
@@ -228,7 +230,7 @@ class Symbols:
         """A new function that passes its parameters to each of `callees`, which share a type."""
         function = Function(callees[0].type, name)
         builder = Builder(self.module)
-        builder.place = function.place = callees[0].place
+        builder.source_pos = function.source_pos = callees[0].source_pos
         block = builder.new_block("")
         builder.out = block.body
         for callee in callees:
@@ -262,7 +264,9 @@ class Symbols:
         if "VCFunction" in attributes.strings and self.allows("SPV_INTEL_vector_compute"):
             message = f"'{function.name}' needs the extension SPV_INTEL_vector_compute"
             message += ", which spirula does not support"
-            raise self.module.source.unsupported(function.place, message, "write a scalar kernel")
+            raise self.module.source.unsupported(
+                function.source_pos, message, "write a scalar kernel"
+            )
         has_optnone = self.allows("SPV_EXT_optnone") or self.allows("SPV_INTEL_optnone")
         if has_optnone and "optnone" in attributes.names:
             function.control |= FunctionControl.OptNoneEXT
@@ -271,7 +275,7 @@ class Symbols:
             function.decorate(Decoration.ReferencedIndirectlyINTEL)
 
     def _pointer(self, header: Header) -> Type:
-        self.types.place = header.place
+        self.types.source_pos = header.source_pos
         return self.types.pointer(header.address_space)
 
     def _apply(self, attributes: Attributes, target: Inst, type: Type) -> None:
@@ -286,7 +290,9 @@ class Symbols:
         if "byval" in attributes.names or "sret" in attributes.names:
             pointee = attributes.type
             if pointee is None or not is_value_type(pointee):
-                raise self.module.source.invalid(self.types.place, "byval and sret need a type")
+                raise self.module.source.invalid(
+                    self.types.source_pos, "byval and sret need a type"
+                )
             target.args = [self.module.types.operand(pointee)]
 
 

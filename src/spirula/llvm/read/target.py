@@ -79,7 +79,7 @@ def _is_number(text: str) -> bool:
     return text.isascii() and text.isdigit() and len(text) < 9
 
 
-def set_target(module: Module, triple: str, layout: DataLayout, place: int) -> None:
+def set_target(module: Module, triple: str, layout: DataLayout, source_pos: int) -> None:
     """Make `module` a Kernel module for `triple`. If that names no machine, `layout` decides."""
     machine = triple.split("-")[0]
     # A version may follow, as in spirv64v1.2.
@@ -88,12 +88,14 @@ def set_target(module: Module, triple: str, layout: DataLayout, place: int) -> N
         width = 32 if layout.pointer_width == 32 else 64
     if width is None:
         raise module.source.unsupported(
-            place,
+            source_pos,
             f"this is LLVM IR for the target '{triple}', not for OpenCL's SPIR or SPIR-V",
             "compile the source with --target=spir64, or set the module's triple to 'spir64'",
         )
     if "E" in layout.description.split("-"):
-        raise module.source.unsupported(place, "the data layout is big-endian", _USE_SPIR_LAYOUT)
+        raise module.source.unsupported(
+            source_pos, "the data layout is big-endian", _USE_SPIR_LAYOUT
+        )
     module.types.pointer_width = width
     module.addressing = AddressingModel.Physical64 if width == 64 else AddressingModel.Physical32
     module.memory_model = MemoryModel.OpenCL
@@ -125,8 +127,8 @@ def check_layout(module: Module, layout: DataLayout) -> None:
         type = _type_in_memory(user)
         if type is not None and not _agrees(module, layout, type, agreeing):
             message = f"{origin} gives '{spell(type)}' other offsets or sizes than OpenCL's"
-            way_out = _USE_SPIR_LAYOUT if layout.description else _STATE_SPIR_LAYOUT
-            raise module.unsupported(user, message, way_out)
+            help = _USE_SPIR_LAYOUT if layout.description else _STATE_SPIR_LAYOUT
+            raise module.unsupported(user, message, help)
 
 
 def _is_byte_offset(module: Module, user: Inst) -> bool:

@@ -48,24 +48,24 @@ class TypeMaker:
         self._source = module.source
         self._types = module.types
         self._pointers: dict[int, Type] = {}
-        self.place: i64 = 0
+        self.source_pos: i64 = 0
         self.metadata = self.opaque("metadata")
 
     def primitive(self, name: str) -> Type:
         """A type that is one keyword, other than an integer or `ptr`."""
         if name in FOREIGN_TYPES:
             message = f"SPIR-V has no type like '{name}'"
-            raise self._source.unsupported(self.place, message, "use double or float")
+            raise self._source.unsupported(self.source_pos, message, "use double or float")
         if name in _FLOATS:
             return self._types.get(op.TypeFloat, [], _FLOATS[name])
         return self._types.void if name == "void" else self.opaque(name)
 
     def integer(self, width: int) -> Type:
         if width == 0:
-            raise self._source.invalid(self.place, "an integer type needs at least one bit")
+            raise self._source.invalid(self.source_pos, "an integer type needs at least one bit")
         if width > MAX_INTEGER_WIDTH:
             message = f"i{width} is wider than the limit of {MAX_INTEGER_WIDTH} bits"
-            raise self._source.unsupported(self.place, message, "use an array of words")
+            raise self._source.unsupported(self.source_pos, message, "use an array of words")
         return self._types.boolean if width == 1 else self._types.integer(width)
 
     def pointer(self, address_space: int) -> Type:
@@ -73,7 +73,7 @@ class TypeMaker:
         if found is None:
             if address_space not in _STORAGE_CLASSES:
                 raise self._source.unsupported(
-                    self.place,
+                    self.source_pos,
                     f"address space {address_space} has no meaning in SPIR-V",
                     "use 0 (private), 1 (global), 2 (constant), 3 (local) or 4 (generic)",
                 )
@@ -88,11 +88,11 @@ class TypeMaker:
     def vector(self, element: Type, count: int, is_scalable: bool) -> Type:
         if count <= 0 or not (element.width or element.is_pointer):
             message = "a vector holds one or more integers, floats or pointers"
-            raise self._source.invalid(self.place, message)
+            raise self._source.invalid(self.source_pos, message)
         if is_scalable or count > MAX_VECTOR_LENGTH:
             message = "a scalable vector" if is_scalable else f"a vector of {count} elements"
             help = f"use a fixed length of at most {MAX_VECTOR_LENGTH}"
-            raise self._source.unsupported(self.place, f"{message} is not supported", help)
+            raise self._source.unsupported(self.source_pos, f"{message} is not supported", help)
         return self._types.vector(element, count)
 
     def array(self, element: Type, count: int) -> Type:
@@ -116,7 +116,7 @@ class TypeMaker:
     def function(self, result: Type, parameters: list[Type]) -> Type:
         if len(parameters) > MAX_PARAMETERS:
             message = f"a function has more than {MAX_PARAMETERS} parameters"
-            raise self._source.unsupported(self.place, message, "pass them in a struct")
+            raise self._source.unsupported(self.source_pos, message, "pass them in a struct")
         self._check_members(parameters if result.op == op.TypeVoid else [result, *parameters])
         return self._types.function(result, parameters)
 
@@ -128,7 +128,7 @@ class TypeMaker:
                 if name.startswith(prefix):
                     fault = f"needs the extension {extension}, which spirula does not support"
             raise self._source.unsupported(
-                self.place,
+                self.source_pos,
                 f"the target extension type '{name}' {fault}",
                 "use the types of OpenCL C: images, samplers, events, pipes and queues",
             )
@@ -137,7 +137,9 @@ class TypeMaker:
     def _check_members(self, members: list[Type]) -> None:
         for member in members:
             if not is_value_type(member):
-                raise self._source.invalid(self.place, f"no value has the type '{spell(member)}'")
+                raise self._source.invalid(
+                    self.source_pos, f"no value has the type '{spell(member)}'"
+                )
 
 
 def is_value_type(type: Type) -> bool:

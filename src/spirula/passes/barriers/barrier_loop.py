@@ -39,7 +39,7 @@ _DEEPEST_CONDITION: Final = 6
 _IDS: Final = (BuiltIn.LocalInvocationId, BuiltIn.GlobalInvocationId, BuiltIn.LocalInvocationIndex)
 
 
-def find_kernels_for_rounds(interface: Interface) -> list[int]:
+def find_kernels_for_barrier_loop(interface: Interface) -> list[int]:
     """Works on trees, and returns positions among the kernels.
 
     WGSL wants a proof for every branch. Vulkan needs only that nobody can overtake in a loop.
@@ -87,7 +87,9 @@ def _evaluate(module: Module, value: Inst, x: int, depth: int) -> Inst | None:
     return fold(module, operation, operands) if len(operands) == len(value.args) else None
 
 
-def run_in_rounds(module: Module, kernel: Function, has_stage_parameters: bool = False) -> None:
+def run_in_barrier_loop(
+    module: Module, kernel: Function, has_stage_parameters: bool = False
+) -> None:
     """All of the kernel's barriers must be in its own blocks.
 
     With `has_stage_parameters`, its builtins are parameters already, and no longer variables.

@@ -127,7 +127,7 @@ def shown_branch(branch: Inst) -> Inst:
     """The branch as the input had it, for a diagnostic."""
     opcode = op.Switch if branch.op == tree.SWITCH else op.BranchConditional
     shown = Inst(opcode, branch.type, branch.args)
-    shown.place, shown.location = branch.place, branch.location
+    shown.source_pos, shown.location = branch.source_pos, branch.location
     return shown
 
 

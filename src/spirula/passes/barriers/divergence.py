@@ -9,7 +9,7 @@ from spirula.analysis.calls import callees_first
 from spirula.analysis.usage import Usage
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
-from spirula.passes.barriers.barrier_loop import run_in_rounds
+from spirula.passes.barriers.barrier_loop import run_in_barrier_loop
 from spirula.passes.common.inline import inline_calls
 from spirula.passes.structurize.flatten import flatten
 from spirula.passes.structurize.strictness import find_meeting_points
@@ -31,6 +31,6 @@ def gather_barriers(module: Module, disputed: set[Inst]) -> None:
     module.functions = callees_first(module)
     inline_calls(module, meeting)
     for function in parting:
-        run_in_rounds(module, function, has_stage_parameters=True)
+        run_in_barrier_loop(module, function, has_stage_parameters=True)
     retype_atomics(module)
     structurize(module)

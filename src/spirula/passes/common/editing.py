@@ -40,7 +40,7 @@ def new_variable(module: Module, space: int, type: Type, name: str, origin: Inst
     """A variable that stands nowhere yet, and that diagnostics place at `origin`."""
     variable = Inst(op.Variable, module.types.pointer(space, type), [], (space,))
     variable.name = name
-    variable.place = origin.place
+    variable.source_pos = origin.source_pos
     return variable
 
 
@@ -90,10 +90,10 @@ class Helper:
     def __init__(self, caller: Builder, name: str, result: Type) -> None:
         module = caller.module
         self.builder = Builder(module)
-        self.builder.place = caller.place
+        self.builder.source_pos = caller.source_pos
         self.builder.location = caller.location
         self.function = Function(module.types.function(result, []), name)
-        self.function.place = caller.place
+        self.function.source_pos = caller.source_pos
         module.functions.append(self.function)
         # The caller's values, and the parameters that stand for them.
         self.parameters: dict[Inst, Inst] = {}

@@ -58,7 +58,7 @@ class Formulas(Builder):
     def _define(self, name: str, formula: Formula, operands: list[Number]) -> Function:
         types = [operand.type for operand in operands]
         helper = Function(self.types.function(self.types.void, types), f"spirula_{name}")
-        helper.place = self.place
+        helper.source_pos = self.source_pos
         out, blocks, location = self.out, self._blocks, self.location
         self._blocks, self.location = helper.blocks, None
         self.enter("entry")

@@ -163,7 +163,7 @@ class _Inliner:
     def _return_to(self, after: Block, copies: list[Block], call: Inst) -> None:
         result = Phi(call.type, [], [])
         result.name = call.name
-        result.place = call.place
+        result.source_pos = call.source_pos
         for block in copies:
             if block.terminator.op in (op.Return, op.ReturnValue):
                 result.args.extend(block.terminator.args)

@@ -219,7 +219,7 @@ class _NewMerges:
             value = part.args[0]
             if any(other is not value for other in part.args) or self._needs_closing(value, loop):
                 part.name = phi.name and f"{phi.name}.closed"
-                part.place = phi.place
+                part.source_pos = phi.source_pos
                 block.phis.append(part)
                 value = part
             phi.args.append(value)

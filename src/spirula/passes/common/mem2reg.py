@@ -77,7 +77,7 @@ class _Promoter:
             for index in joins:
                 phi = Phi(field.type, [], [])
                 phi.name = field.variable.name.removesuffix(".addr")
-                phi.place = field.accesses[0][0].place
+                phi.source_pos = field.accesses[0][0].source_pos
                 phis[index].append((phi, field))
         for block in self.preorder:
             for phi, field in phis[block.index]:

@@ -38,7 +38,7 @@ _LARGEST_ID: Final = 0xFFFF
 _SIZE_MODES: Final = (ExecutionMode.LocalSize, ExecutionMode.LocalSizeId)
 
 
-def settle_overrides(module: Module, options: Options, adaptations: Adaptations) -> None:
+def resolve_overrides(module: Module, options: Options, adaptations: Adaptations) -> None:
     _move_workgroup_size(module)
     warn_of_unknown_ids(module, options)
     specialize(module, options)
@@ -50,7 +50,7 @@ def settle_overrides(module: Module, options: Options, adaptations: Adaptations)
         _fix_where_constants_are_needed(module, options)
         specialize(module, options)
     for entry in module.entry_points:
-        _settle_workgroup_size(module, entry)
+        _resolve_workgroup_size(module, entry)
     for value in module.globals:
         if value.op == op.SpecConstantOp and not any(is_specializable(arg) for arg in value.args):
             message = "this operation on specialization constants cannot be evaluated"
@@ -78,7 +78,7 @@ def _move_workgroup_size(module: Module) -> None:
                 entry.modes.append(Annotation(ExecutionMode.LocalSizeId, (), tuple(sizes)))
 
 
-def _settle_workgroup_size(module: Module, entry: EntryPoint) -> None:
+def _resolve_workgroup_size(module: Module, entry: EntryPoint) -> None:
     has_size = any(mode.kind in _SIZE_MODES for mode in entry.modes)
     if entry.model == ExecutionModel.GLCompute and not has_size:
         raise module.invalid(entry.function, f"'{entry.name}' has no workgroup size")
@@ -155,7 +155,7 @@ def _copy_from(source: Inst, copy: Inst) -> None:
 def _keep_own_defaults(module: Module, named: Inst, group: list[Inst]) -> list[Inst]:
     """They follow a new override, whose default of zero means "not set". Returns what is new."""
     setting = Inst(op.SpecConstant, named.type, [], (0,))
-    setting.name, setting.place, setting.id = named.name, named.place, named.id
+    setting.name, setting.source_pos, setting.id = named.name, named.source_pos, named.id
     setting.decorate(Decoration.SpecId, (spec_id(named),))
     zero = module.constants.zero(named.type)
     is_set = Inst(op.SpecConstantOp, module.types.boolean, [setting, zero], (op.INotEqual,))

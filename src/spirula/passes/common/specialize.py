@@ -33,7 +33,7 @@ def specialize(module: Module, options: Options, keeps_overrides: bool = True) -
         _fold(module, value)
     for type in module.types.all_interned():
         if is_sized(type):
-            _settle_length(module, type)
+            _fix_length(module, type)
     _follow_forwards(module)
 
 
@@ -127,7 +127,7 @@ def _fold(module: Module, value: Inst) -> None:
         value.forward = fold(module, value, list(value.args))
 
 
-def _settle_length(module: Module, array: Type) -> None:
+def _fix_length(module: Module, array: Type) -> None:
     length = array.args[0]
     count = known_bits(length.resolved())
     if count is None:

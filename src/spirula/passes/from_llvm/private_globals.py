@@ -132,7 +132,7 @@ def _holds_private_address(type: Type) -> bool:
 def _local_copy(variable: Inst) -> Inst:
     copy = Inst(variable.op, variable.type, list(variable.args), variable.literals)
     copy.name = variable.name
-    copy.place = variable.place
+    copy.source_pos = variable.source_pos
     alignment = variable.decoration(Decoration.Alignment)
     copy.decorations = None if alignment is None else [alignment]
     return copy

@@ -11,7 +11,7 @@ from spirula.ir.values import Inst
 from spirula.options import Options
 
 
-def settle_symbols(module: Module, options: Options) -> None:
+def assign_linkage(module: Module, options: Options) -> None:
     if options.entry is not None:
         from spirula.passes.common.entry import keep_entry_point
 
@@ -78,7 +78,7 @@ def wrap_kernel(module: Module, entry: EntryPoint) -> None:
     """An entry point cannot be called or linked, so a kernel that is gets one that calls it."""
     kernel = entry.function
     wrapper = Function(kernel.type, kernel.name)
-    wrapper.place = kernel.place
+    wrapper.source_pos = kernel.source_pos
     wrapper.parameter_type_names = kernel.parameter_type_names
     for parameter, original in zip(wrapper.parameters, kernel.parameters, strict=True):
         parameter.name = original.name

@@ -31,11 +31,11 @@ def lower_numbers(module: Module, options: Options) -> None:
         return
     for type, user in lacking.items():
         if type.op == op.TypeFloat and type.width == 64:
-            way_out = (
+            help = (
                 "use float, and write constants as 1.0f or compile with"
                 " -cl-single-precision-constant; Vulkan has doubles with --feature float64"
             )
-            raise module.unsupported(user, "the target has no doubles", way_out)
+            raise module.unsupported(user, "the target has no doubles", help)
     split_bitcasts(module, support)
     if any(support.splits(type) for type in module.types.all_interned()):
         _run(LongVectors(module, support))
@@ -50,7 +50,7 @@ def lower_numbers(module: Module, options: Options) -> None:
 
 def _run(step: Retyper) -> None:
     step.target = "the target"
-    step.way_out = "use 32-bit numbers in vectors of up to 4 lanes here, or allow a --feature"
+    step.help = "use 32-bit numbers in vectors of up to 4 lanes here, or allow a --feature"
     step.run()
 
 

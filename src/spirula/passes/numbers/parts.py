@@ -48,7 +48,7 @@ def _split_phis(build: Builder, function: Function) -> None:
             parts: list[Inst] = []
             for index in range(phi.type.count):
                 part = Phi(phi.type.element, [], list(phi.sources))
-                part.name, part.place = phi.name, phi.place
+                part.name, part.source_pos = phi.name, phi.source_pos
                 incoming.append((part, phi, index))
                 kept.append(part)
                 parts.append(part)

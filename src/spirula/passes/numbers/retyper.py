@@ -49,7 +49,7 @@ class Retyper:
         self._room = SPLITTING_BUDGET + SPLITTING_GROWTH * len(module.source.data)
         # What a refusal blames, and advises.
         self.target = "SPIR-V"
-        self.way_out = "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 lanes"
+        self.help = "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 lanes"
 
     def replace_type(self, type: Type) -> Type | None:
         """What `type` becomes, if it is one of this step's own."""
@@ -142,7 +142,7 @@ class Retyper:
         types = [value.type for value in [inst, *inst.args] if self.changes(value.type)]
         opcode = inst.literals[0] if inst.op == op.SpecConstantOp else inst.op
         message = f"{self.target} has no {opcode_name(opcode)} on {type_name(types[0])}"
-        return self.module.unsupported(inst, message, self.way_out)
+        return self.module.unsupported(inst, message, self.help)
 
     def _is_touched(self, inst: Inst) -> bool:
         if self.changes(inst.type):
@@ -160,7 +160,7 @@ class Retyper:
         if new is None:
             is_arithmetic = old.op == op.SpecConstantOp and old.literals[0] not in CHAINS
             if holder and is_arithmetic and any(self.changes(v.type) for v in [old, *old.args]):
-                old.place = holder.place
+                old.source_pos = holder.source_pos
                 raise self.refusal(old)
             new = self.constants.get(
                 old.op, self.type(old.type), self.values(old.args), old.literals
@@ -196,7 +196,7 @@ class Retyper:
         for position, old in enumerate(block.phis):
             if self.changes(old.type):
                 phi = block.phis[position] = Phi(self.type(old.type), old.args, old.sources)
-                phi.name, phi.place, old.forward = old.name, old.place, phi
+                phi.name, phi.source_pos, old.forward = old.name, old.source_pos, phi
                 phis.append(phi)
                 is_changed = True
         for inst in [*block.body, block.terminator]:
@@ -207,7 +207,7 @@ class Retyper:
                 self._room -= len(build.out) - first
                 if self._room < 0:
                     message = "taking apart its wide types makes the module too large"
-                    raise self.module.unsupported(inst, message, self.way_out)
+                    raise self.module.unsupported(inst, message, self.help)
                 if len(build.out) > first and build.out[-1] is new:
                     new.name = inst.name
                 is_changed = True
@@ -224,8 +224,8 @@ class Retyper:
             return  # It only grows, and each access packs or unpacks the bits.
         if not self._has_same_layout(value.type):
             message = f"the layout of {type_name(value.type)} in memory cannot be kept in SPIR-V"
-            way_out = "give structs explicit padding, and hold vectors of bits as integers"
-            raise self.module.unsupported(access, message, way_out)
+            help = "give structs explicit padding, and hold vectors of bits as integers"
+            raise self.module.unsupported(access, message, help)
 
     def _has_same_layout(self, old: Type) -> bool:
         new = self.type(old)

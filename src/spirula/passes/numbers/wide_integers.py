@@ -26,7 +26,7 @@ class WideIntegers(Retyper):
             return None
         if type.width > MAX_INTEGER_WIDTH:
             message = f"an integer is wider than {MAX_INTEGER_WIDTH} bits"
-            raise self.module.source.unsupported(self.build.place, message, "use an array")
+            raise self.module.source.unsupported(self.build.source_pos, message, "use an array")
         return self.types.array(self.types.u64, type.width // 64)
 
     def replace_constant(self, constant: Inst) -> Inst | None:

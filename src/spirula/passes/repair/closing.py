@@ -93,7 +93,7 @@ class _Closer:
                 pending += [source for source in sources if escapes.escapes(value, source)]
         all_uses = list(uses)
         for block, phi in phis.items():
-            phi.place = value.place
+            phi.source_pos = value.source_pos
             phi.decorations = value.decorations
             phi.args = [value] * len(phi.sources)
             block.phis.append(phi)
@@ -127,7 +127,11 @@ class _Closer:
             raise self.module.unsupported(value, message, "make it again after the loop")
         self._grow(1, value)
         copy = Inst(value.op, value.type, list(value.args), value.literals)
-        copy.place, copy.location, copy.decorations = value.place, value.location, value.decorations
+        copy.source_pos, copy.location, copy.decorations = (
+            value.source_pos,
+            value.location,
+            value.decorations,
+        )
         use.user.args[use.position] = copy
         before = use.block.terminator if isinstance(use.user, Phi) else use.user
         self.repeats.setdefault(before, []).append(copy)

@@ -10,7 +10,7 @@ from spirula.passes.common.loop_merges import Shape, declare_merges
 from spirula.passes.repair.layout import can_declare
 
 
-def mend_kernel_merges(module: Module, function: Function, faults: list[Fault]) -> None:
+def repair_kernel_merges(module: Module, function: Function, faults: list[Fault]) -> None:
     shape = Shape(function)
     faulty = {block for block in function.blocks if not can_declare(block)}
     for fault in faults:

@@ -23,7 +23,7 @@ _REWRITES: Final = {
 }
 
 
-def mend_layout(module: Module, function: Function, faults: list[Fault]) -> None:
+def repair_layout(module: Module, function: Function, faults: list[Fault]) -> None:
     for fault in faults:
         block = fault.blocks[0]
         if fault.rule in _REWRITES:
@@ -37,7 +37,7 @@ def mend_layout(module: Module, function: Function, faults: list[Fault]) -> None
             module.explain(
                 fault.at, "replaced an operand that unreachable code cannot see by OpUndef"
             )
-    _mend_phis(module, function, faults)
+    _repair_phis(module, function, faults)
     if any(fault.rule == "entry-block" for fault in faults):
         _add_entry_block(module, function)
     order_blocks(module, [function])
@@ -57,7 +57,7 @@ def _branch_plainly(module: Module, block: Block) -> None:
     module.explain(block.terminator, message)
 
 
-def _mend_phis(module: Module, function: Function, faults: list[Fault]) -> None:
+def _repair_phis(module: Module, function: Function, faults: list[Fault]) -> None:
     """An entry for a block that is no predecessor goes. A value that is missing cannot be known."""
     flow = Flow(function.blocks)
     for block in function.blocks:

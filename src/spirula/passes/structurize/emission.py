@@ -182,7 +182,7 @@ class _Emitter(Builder):
             self.emit(op.ReturnValue, self.types.void, [self.load(self._result())])
 
     def _append(self, construct: Inst) -> None:
-        construct.place = self.place
+        construct.source_pos = self.source_pos
         construct.location = self.location
         self.out.append(construct)
 

@@ -111,5 +111,5 @@ def _name(inst: Inst) -> str:
 
 def _no_double(module: Module, inst: Inst) -> Unsupported:
     message = f"the target has no {_name(inst)} on doubles ({type_name(inst.args[0].type)})"
-    way_out = "convert the argument to float, and write constants as 1.0f"
-    return module.unsupported(inst, message, way_out)
+    help = "convert the argument to float, and write constants as 1.0f"
+    return module.unsupported(inst, message, help)

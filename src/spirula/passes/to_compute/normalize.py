@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _MARKERS: Final = (op.LifetimeStart, op.LifetimeStop, op.Nop, op.AssumeTrueKHR)
 
 
-def loosen_module(module: Module, options: Options) -> None:
+def normalize_kernel(module: Module, options: Options) -> None:
     if not module.entry_points:
         message = "the module has no kernel"
         raise module.source.unsupported(0, message, "link it with a kernel that calls it")

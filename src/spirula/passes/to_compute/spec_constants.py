@@ -112,7 +112,11 @@ def _use_native_types(module: Module, options: Options) -> None:
 
 def _convert_from(override: Inst, conversion: int, type: Type, bits: int) -> Inst:
     stand_in = Inst(op.SpecConstant, type, [], (bits,))
-    stand_in.name, stand_in.place, stand_in.id = override.name, override.place, override.id
+    stand_in.name, stand_in.source_pos, stand_in.id = (
+        override.name,
+        override.source_pos,
+        override.id,
+    )
     stand_in.decorations, override.decorations = override.decorations, None
     override.become(op.SpecConstantOp, [stand_in], (conversion,))
     return stand_in

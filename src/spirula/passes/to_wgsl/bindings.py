@@ -33,7 +33,7 @@ _SAMPLER_SHIFT: Final = 500
 _WRAP: Final = 899
 
 
-def settle_buffers(module: Module, resources: dict[Inst, Resource], usage: Usage) -> None:
+def assign_buffer_access(module: Module, resources: dict[Inst, Resource], usage: Usage) -> None:
     """Drop the unused resources, and make each buffer uniform, storage or read-only storage."""
     users = usage.users()
     module.globals = [each for each in module.globals if each in users or each not in resources]

@@ -83,7 +83,7 @@ def _wrap_entry_points(module: Module, usage: Usage) -> None:
         has_outputs = entry.model != ExecutionModel.GLCompute
         if body in shared or (has_outputs and len(returns) > 1):
             helper = Helper(Builder(module), entry.name, module.types.void)
-            helper.function.place = body.place
+            helper.function.source_pos = body.source_pos
             block = helper.begin()
             helper.builder.emit(op.FunctionCall, body.result_type, [body])
             helper.leave(block, None)

@@ -32,7 +32,7 @@ def read_debug(module: Module, options: Options) -> None:
         bodies.read(function)
     if program.entities:
         repair(program)
-        entities.settle_enumerators()
+        entities.type_enumerators()
         module.debug = program
 
 
@@ -137,7 +137,7 @@ class _BodyReader:
         location = self._location(line, self._scope or variable.scope, self._call)
         record = Record(variable, value, expression or (), location)
         record.is_address = operands.number == layouts.DECLARE
-        record.place = inst.place
+        record.source_pos = inst.source_pos
         self._program.records.setdefault(block, []).append(record)
 
     def _expression(self, inst: Inst | None) -> Expression | None:

@@ -147,7 +147,7 @@ class EntityReader:
                 self.link(target, operands)
         for entity, operands in made:
             self._fill(entity, operands)
-        _mend_positions([pair for pair in made if pair[0].kind == model.LOCAL])
+        _repair_positions([pair for pair in made if pair[0].kind == model.LOCAL])
         for entity, _ in made:
             scope = entity.scope
             is_elsewhere = scope is not None and scope.file != entity.file
@@ -262,7 +262,7 @@ class EntityReader:
         bits = _integer(count)
         return max(sign_extended(bits, 64), 0) if bits < 1 << 64 else 0
 
-    def settle_enumerators(self) -> None:
+    def type_enumerators(self) -> None:
         for type, enumerator, constant in self.enumerators:
             bits = _integer(constant) & (1 << 64) - 1
             is_signed = bits != 0 and (type.is_signed or type.type is None)
@@ -271,7 +271,7 @@ class EntityReader:
             )
 
 
-def _mend_positions(variables: list[tuple[Entity, Operands]]) -> None:
+def _repair_positions(variables: list[tuple[Entity, Operands]]) -> None:
     """llvm-spirv 19 writes a parameter's position in place of the id of a constant."""
     given = [(one, found.named["number"]) for one, found in variables if "number" in found.named]
     if any(operand.op == op.ExtInstImport for _, operand in given):

@@ -27,7 +27,7 @@ class Annotations:
         self._group_decorations = 0
         self._decoded: dict[bytes, Annotation] = {}
         # The first instruction that mentions each id.
-        self._places: dict[int, int] = {}
+        self._positions: dict[int, int] = {}
         # Annotations whose arguments are not yet defined, with the instruction that gathers them.
         self._waiting: list[tuple[Annotation, Inst]] = []
 
@@ -85,7 +85,7 @@ class Annotations:
         """Hand each name and decoration to its target, now that all ids are defined."""
         for annotation, holder in self._waiting:
             annotation.args = tuple(holder.args)
-        for id in self._places:
+        for id in self._positions:
             target = self._decoder.meaning(id)
             name = self.names.get(id, "")
             if id in self._member_names or id in self._member_decorations:
@@ -117,11 +117,11 @@ class Annotations:
 
     def _invalid(self, id: int, fault: str) -> Exception:
         message = f"{self._decoder.spell(id)} {fault}"
-        return self._decoder.module.source.invalid(self._places[id], message)
+        return self._decoder.module.source.invalid(self._positions[id], message)
 
     def _target(self) -> i64:
         id = self._decoder.word()
-        self._places.setdefault(id, self._decoder.place)
+        self._positions.setdefault(id, self._decoder.source_pos)
         return id
 
     def _member(self) -> list[Annotation]:

@@ -40,7 +40,7 @@ class Decoder:
     """The current instruction spans the words from `start` to `end`; `at` is the next unread."""
 
     def __init__(
-        self, module: Module, data: bytes, places: list[int], spellings: dict[int, str]
+        self, module: Module, data: bytes, positions: list[int], spellings: dict[int, str]
     ) -> None:
         self.module = module
         # The module, little-endian, and its length in words.
@@ -50,7 +50,7 @@ class Decoder:
         self.start: i64 = 0
         self.at: i64 = 0
         self.end: i64 = HEADER_WORDS
-        self.place: i64 = 0
+        self.source_pos: i64 = 0
         self.location: Location | None = None
         # The sets whose instructions have opcodes of their own: the first opcode, by id.
         self.inline_sets: dict[int, int] = {}
@@ -60,7 +60,7 @@ class Decoder:
         # Whether the module is known to lack the capability Shader, as a kernel does.
         self.is_kernel_only = False
         # Assembly has the place of each instruction, and its own spelling of each id.
-        self._places = places
+        self._positions = positions
         self.spellings = spellings
         self._count: i64 = 0
         self._bound: i64 = word_at(data, 3)
@@ -75,7 +75,7 @@ class Decoder:
 
     def at_start(self) -> Decoder:
         """Another cursor over the same words, which knows no ids."""
-        cursor = Decoder(self.module, self.data, self._places, self.spellings)
+        cursor = Decoder(self.module, self.data, self._positions, self.spellings)
         cursor.is_lenient = self.is_lenient
         return cursor
 
@@ -83,10 +83,10 @@ class Decoder:
         """Move to the next instruction, if there is one."""
         if self.end == self.size:
             return False
-        if not self._places:
-            self.place = self.end
-        elif self._count < len(self._places):  # Raw words can make more instructions than lines.
-            self.place = self._places[self._count]
+        if not self._positions:
+            self.source_pos = self.end
+        elif self._count < len(self._positions):  # Raw words can make more instructions than lines.
+            self.source_pos = self._positions[self._count]
             self._count += 1
         self.seek(self.end)
         return True
@@ -138,7 +138,7 @@ class Decoder:
         return "%" + self.spellings.get(id, str(id))
 
     def diagnostic(self, message: str, help: str = "") -> Diagnostic:
-        diagnostic = self.module.source.diagnostic("error", self.place, message, help)
+        diagnostic = self.module.source.diagnostic("error", self.source_pos, message, help)
         if not diagnostic.line:
             diagnostic.instruction = f"{self.name()} at byte {4 * self.start:#x}"
         return diagnostic
@@ -188,7 +188,7 @@ class Decoder:
             return self.module.types.operand(found)
         stand_in = Inst(_AHEAD, self.module.types.void, [])
         stand_in.id = id
-        stand_in.place = self.place
+        stand_in.source_pos = self.source_pos
         self._looks_ahead = True
         return stand_in
 
@@ -211,7 +211,7 @@ class Decoder:
         if isinstance(found, Type):
             return self.module.types.operand(found)
         fault = "is a label, not a value" if isinstance(found, Block) else "is never defined"
-        raise self.module.source.invalid(stand_in.place, f"{self.spell(stand_in.id)} {fault}")
+        raise self.module.source.invalid(stand_in.source_pos, f"{self.spell(stand_in.id)} {fault}")
 
     # Operands
 
@@ -278,7 +278,7 @@ class Decoder:
         self.met_unknown = False
         shape = self.shape(opcode)
         inst = Inst(opcode, self.type() if shape.has_type else self.module.types.void, [])
-        inst.place = self.place
+        inst.source_pos = self.source_pos
         inst.location = self.location
         if shape.has_result:
             inst.id = self.word()
@@ -317,7 +317,7 @@ class Decoder:
         self.met_unknown = False
         operands = self.words(self.start + 1, self.end)
         inst = Inst(op.Nop, self.module.types.void, [])
-        inst.place = self.place
+        inst.source_pos = self.source_pos
         inst.location = self.location
         type = self.meaning(operands[0]) if len(operands) > 1 else None
         if isinstance(type, Type) and self.is_unclaimed(operands[1]):

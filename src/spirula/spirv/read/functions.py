@@ -51,9 +51,9 @@ class FunctionReader:
         for block in self._blocks.values():
             if block.terminator.op == op.Nop:
                 message = f"{decoder.spell(block.id)} is not a block of this function"
-                raise decoder.module.source.invalid(block.terminator.place, message)
+                raise decoder.module.source.invalid(block.terminator.source_pos, message)
         decoder.location = None
-        decoder.module.source.enter_function(decoder.place + 1, "")
+        decoder.module.source.enter_function(decoder.source_pos + 1, "")
         return function
 
     def _advance(self) -> None:
@@ -91,7 +91,7 @@ class FunctionReader:
     def _here(self) -> Inst:
         """A stand-in for the current instruction, for a fault to point at."""
         inst = Inst(self._decoder.opcode, self._void, [])
-        inst.place = self._decoder.place
+        inst.source_pos = self._decoder.source_pos
         return inst
 
     def _header(self, names: dict[int, str]) -> Function:
@@ -106,7 +106,7 @@ class FunctionReader:
         function.control = header.literals[0]
         self._define(function, header.id)
         decoder.module.source.enter_function(
-            decoder.place, function.name or decoder.spell(function.id)
+            decoder.source_pos, function.name or decoder.spell(function.id)
         )
         return function
 
@@ -119,7 +119,7 @@ class FunctionReader:
 
     def _define(self, inst: Inst, id: i64) -> None:
         inst.id = id
-        inst.place = self._decoder.place
+        inst.source_pos = self._decoder.source_pos
         inst.location = self._decoder.location
         self._decoder.define(id, inst)
 
@@ -129,7 +129,7 @@ class FunctionReader:
         if block is None:
             block = self._blocks[id] = Block("", Inst(op.Nop, self._void, []))
             block.id = id
-            block.terminator.place = self._decoder.place
+            block.terminator.source_pos = self._decoder.source_pos
         return block
 
     def _block(self) -> Block:
@@ -223,7 +223,7 @@ class FunctionReader:
             return
         inst = block.terminator
         inst.op = opcode
-        inst.place = decoder.place
+        inst.source_pos = decoder.source_pos
         inst.location = decoder.location
         if opcode != op.Branch:
             inst.args.append(decoder.value())

@@ -56,7 +56,7 @@ def _decoder(module: Module, is_assembly: bool) -> Decoder:
     assembler = Assembler(module.source)
     data = to_bytes(assembler.assemble())
     check_header(module.source, data)
-    return Decoder(module, data, assembler.places, assembler.spellings())
+    return Decoder(module, data, assembler.positions, assembler.spellings())
 
 
 class Reader:
@@ -220,7 +220,7 @@ class Reader:
             return
         if not constant.id:
             constant.id = inst.id
-            constant.place = inst.place
+            constant.source_pos = inst.source_pos
         self.decoder.define(inst.id, constant)
 
     def _add_entry_points(self) -> None:

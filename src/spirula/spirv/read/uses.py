@@ -53,7 +53,7 @@ def _check_global(module: Module, inst: Inst) -> None:
     for arg in inst.args:
         if arg.mark:
             raise module.invalid(inst, "an operand is defined inside a function")
-        if arg.place >= inst.place and arg.op != op.Function and not may_look_ahead:
+        if arg.source_pos >= inst.source_pos and arg.op != op.Function and not may_look_ahead:
             raise module.invalid(inst, "an operand is used before it is defined")
     if is_variable(inst.op) and inst.literals[0] == StorageClass.Function:
         raise module.invalid(inst, "a variable outside a function has the storage class Function")
@@ -132,7 +132,7 @@ class _FunctionVerifier:
             home = self._home(inst, arg)
             if home != block and self._dominators.is_reachable(block):
                 self._check_dominance(inst, arg, home, block)
-            elif arg.place >= inst.place and (home != block or arg.op != op.Phi):
+            elif arg.source_pos >= inst.source_pos and (home != block or arg.op != op.Phi):
                 message = f"{self._name(arg)} is used in {{0}} before it is defined"
                 help = "move the definition above the use"
                 self._fault("dominance", [self._blocks[block]], message, help, inst)

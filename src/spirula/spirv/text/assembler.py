@@ -29,11 +29,11 @@ def assemble(source: Source) -> bytes:
 class Assembler:
     def __init__(self, source: Source) -> None:
         # Where each instruction starts in the text.
-        self.places: list[int] = []
+        self.positions: list[int] = []
         self._source = source
         tokens = Tokens(source)
         self._tokens = tokens.texts
-        self._token_places = tokens.places
+        self._token_positions = tokens.positions
         self._at: i64 = 0
         self._notation = Notation()
         self._lowest = LowestVersion(self._notation.value_types)
@@ -44,7 +44,7 @@ class Assembler:
     def assemble(self) -> list[int]:
         words = [MAGIC, 0, 0, 0, 0]
         while self._at < len(self._tokens):
-            self.places.append(self._token_places[self._at])
+            self.positions.append(self._token_positions[self._at])
             words.extend(self._instruction())
         words[1] = _stated_version(self._source.data) or self._lowest.version
         words[3] = max([0, *self._ids.values()]) + 1
@@ -55,8 +55,8 @@ class Assembler:
         return {id: token[1:] for token, id in self._ids.items()}
 
     def _invalid(self, token: i64, message: str) -> InvalidInput:
-        place = self._token_places[min(token, len(self._tokens) - 1)]
-        return self._source.invalid(place, message)
+        source_pos = self._token_positions[min(token, len(self._tokens) - 1)]
+        return self._source.invalid(source_pos, message)
 
     def _expected(self, what: str) -> InvalidInput:
         """The refusal of the token just taken."""

@@ -14,7 +14,7 @@ class Tokens:
 
     def __init__(self, source: Source) -> None:
         self.texts: list[str] = []
-        self.places: list[int] = []
+        self.positions: list[int] = []
         self._source = source
         self._text = source.data.decode("latin-1")
         at: i64 = 0
@@ -34,7 +34,7 @@ class Tokens:
         for token in text[start:end].split():
             at = text.find(token, at)
             self.texts.append(token)
-            self.places.append(at + 1)
+            self.positions.append(at + 1)
             at += len(token)
         if text.startswith('"', end):
             return self._take_string(end)
@@ -52,7 +52,7 @@ class Tokens:
             if character == 34:
                 pieces.append(text[piece_start:at])
                 self.texts.append("".join(pieces))
-                self.places.append(start + 1)
+                self.positions.append(start + 1)
                 return at + 1
             if character == 92:  # A backslash makes the next character plain.
                 pieces.append(text[piece_start:at])

@@ -23,10 +23,10 @@ _HELP: Final = "the output would be invalid too; mend the input, or the step tha
 class Statement:
     """One instruction. `words` are those after its opcode."""
 
-    def __init__(self, opcode: i64, words: list[int], place: i64, start: i64) -> None:
+    def __init__(self, opcode: i64, words: list[int], source_pos: i64, start: i64) -> None:
         self.op = opcode
         self.words = words
-        self.place = place
+        self.source_pos = source_pos
         self.start = start
 
     @property
@@ -43,7 +43,7 @@ class Listing:
         cursor = decoder.at_start()
         while cursor.advance():
             words = cursor.words(cursor.at, cursor.end)
-            self.statements.append(Statement(cursor.opcode, words, cursor.place, cursor.start))
+            self.statements.append(Statement(cursor.opcode, words, cursor.source_pos, cursor.start))
         # The declared capabilities, and those that they imply.
         self.capabilities = implied_capabilities(self.module.capabilities)
         self._has_unknown_extension: bool | None = None
@@ -72,7 +72,7 @@ class Listing:
         return self.statement_of(op.EntryPoint, 1, function.id)
 
     def invalid(self, statement: Statement, message: str) -> InvalidInput:
-        diagnostic = self.module.source.diagnostic("error", statement.place, message, _HELP)
+        diagnostic = self.module.source.diagnostic("error", statement.source_pos, message, _HELP)
         if not diagnostic.line:
             diagnostic.instruction = f"{statement.name} at byte {4 * statement.start:#x}"
         return InvalidInput(diagnostic)

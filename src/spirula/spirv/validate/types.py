@@ -86,7 +86,7 @@ def _warn_of_excess(listing: Listing, statement: Statement, type: Type) -> None:
 
     types = listing.module.types
     at = Inst(type.op, types.void, [types.operand(type)])
-    at.place = statement.place
+    at.source_pos = statement.source_pos
     Judge(listing.module, refuses=False).check_type(at, type)
 
 
@@ -95,7 +95,7 @@ def _refers_ahead(listing: Listing, inst: Inst) -> bool:
     name = listing.decoder.text_of(inst.args[0])
     if not name.startswith("NonSemantic.") and inst.literals[0] in _MAY_REFER_AHEAD:
         return False
-    return any(arg.place >= inst.place for arg in inst.args)
+    return any(arg.source_pos >= inst.source_pos for arg in inst.args)
 
 
 def _type_fault(listing: Listing, type: Type) -> str:

@@ -104,7 +104,7 @@ class _Drawing:
         """A merge block is often the header of the next construct."""
         return self.statement(after, scope) if self.maybe(0.3) else Block("branch", [after])
 
-    def way_out(self, scope):
+    def help(self, scope):
         """Return a target outside the innermost construct, if there is one."""
         exits = scope.loop_exits + scope.switch_exits
         if not scope.in_continue and self.maybe(0.15 if exits else 0.5):
@@ -113,7 +113,7 @@ class _Drawing:
 
     def arm(self, after, scope):
         if self.maybe(0.25):
-            after = self.way_out(scope) or after
+            after = self.help(scope) or after
         return self.sequence(after, scope)
 
     def selection(self, merge, scope):
@@ -143,8 +143,8 @@ class _Drawing:
     def arms_that_leave(self, merge, scope):
         if not scope.in_continue and self.maybe(0.7):
             merge = Block("unreachable")
-        first = self.way_out(scope)
-        second = first if first.kind != "return" and self.maybe(0.6) else self.way_out(scope)
+        first = self.help(scope)
+        second = first if first.kind != "return" and self.maybe(0.6) else self.help(scope)
         arms = [self.sequence(target, scope.nested()) for target in (first, second)]
         return self.either(*arms, merge=merge)
 

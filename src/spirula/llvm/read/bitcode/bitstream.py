@@ -52,7 +52,7 @@ class Bitstream:
         self._outer_scopes: list[_Scope] = []
         self._shared_abbreviations: dict[int, list[list[int]]] = {}
         # Where the current record or block starts, in bits and from 1.
-        self.place: i64 = 0
+        self.source_pos: i64 = 0
         # One list serves every record. Its first field is the record's code.
         self._fields = [0] * 64
         self._field_count: i64 = 0
@@ -60,8 +60,8 @@ class Bitstream:
         self.blob = b""
 
     def error(self, problem: str) -> InvalidInput:
-        message = f"the bitcode is damaged near byte {self.place // 8}: {problem}"
-        return self.source.invalid(self.place, message, "build or copy the file again")
+        message = f"the bitcode is damaged near byte {self.source_pos // 8}: {problem}"
+        return self.source.invalid(self.source_pos, message, "build or copy the file again")
 
     # Blocks
 
@@ -77,7 +77,7 @@ class Bitstream:
     def advance(self) -> i64:
         """Read the next record and give its code. `BLOCK` means that one has been entered."""
         while True:
-            self.place = self._at * 8 - self._bit_count + 1
+            self.source_pos = self._at * 8 - self._bit_count + 1
             selector = self._read(self._scope.code_width)
             if selector >= llvm.STREAM_UNABBREVIATED:
                 self._read_record(selector)

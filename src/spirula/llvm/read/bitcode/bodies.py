@@ -54,7 +54,7 @@ class BodyReader:
         importer = self._importer
         value_count = len(self._values)
         metadata_count = len(self.metadata.entries)
-        importer.begin(function, stream.place)
+        importer.begin(function, stream.source_pos)
         self._blocks = []
         self._results = []
         self._borrowed = set()
@@ -67,7 +67,9 @@ class BodyReader:
             elif not _is_annotation(code):
                 self._read_instruction(code)
             elif self.debug is not None:
-                self.debug.read_record(code, stream.take_rest(), importer.block, importer.place)
+                self.debug.read_record(
+                    code, stream.take_rest(), importer.block, importer.source_pos
+                )
         if not self._blocks or self._blocks[-1].terminator is importer.nothing:
             raise stream.error("a function ends before its last block does")
         if self._awaited:
@@ -75,7 +77,7 @@ class BodyReader:
         importer.finish()
         if self.debug is not None:
             self.debug.finish_body(function)
-        stream.source.enter_function(stream.place, "")
+        stream.source.enter_function(stream.source_pos, "")
         del self._values[value_count:]
         del self.metadata.entries[metadata_count:]
 
@@ -119,7 +121,7 @@ class BodyReader:
             elif code == llvm.NAME_OF_VALUE:
                 number: int = stream.take()
                 value = self.table.get(number)
-                if number >= first_local and value.place and number not in self._borrowed:
+                if number >= first_local and value.source_pos and number not in self._borrowed:
                     value.name = stream.take_text()
 
     def _read_attachments(self) -> None:
@@ -191,7 +193,7 @@ class BodyReader:
             if entered == len(self._blocks):
                 raise self._stream.error("an instruction stands outside any block")
             importer.enter(self._blocks[entered])
-        importer.place = self._stream.place
+        importer.source_pos = self._stream.source_pos
         result = self._common_instruction(code)
         is_new = importer.is_new(result)
         self._results.append(result if is_new else importer.nothing)
@@ -332,7 +334,7 @@ class BodyReader:
         name = "" if callee is None else callee.name
         if self.debug is not None and name.startswith("llvm.dbg."):
             numbers: list[int] = [self._number() for _ in signature[1:]]
-            self.debug.read_call(name, numbers, importer.block, importer.place)
+            self.debug.read_call(name, numbers, importer.block, importer.source_pos)
             return importer.nothing
         for position in range(1, len(signature)):
             if signature[position] is self._symbols.types.metadata:

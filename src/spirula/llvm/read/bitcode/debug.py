@@ -30,8 +30,8 @@ _IS_UNSIGNED: Final = 2
 class _Waiting(Note):
     """Has the numbers of its operands' metadata, and perhaps of a `value` in place of the first."""
 
-    def __init__(self, block: Block, place: int, kind: str, numbers: list[int]) -> None:
-        super().__init__(block, place, kind)
+    def __init__(self, block: Block, source_pos: int, kind: str, numbers: list[int]) -> None:
+        super().__init__(block, source_pos, kind)
         self.numbers = numbers
         self.value = -1
         self.location = -1
@@ -46,28 +46,28 @@ class BitcodeDebug(Decoder):
         self._locations: list[tuple[int, list[int]]] = []
         self._waiting: list[_Waiting] = []
 
-    def read_record(self, code: i64, fields: list[int], block: Block, place: int) -> None:
+    def read_record(self, code: i64, fields: list[int], block: Block, source_pos: int) -> None:
         if code == llvm.INST_LOCATION:
             self._last_location = fields
         if code in (llvm.INST_LOCATION, llvm.INST_SAME_LOCATION):
             if len(self._last_location) >= 4:
-                self._locations.append((place, self._last_location))
+                self._locations.append((source_pos, self._last_location))
         elif code in _RECORD_KINDS and fields:
-            record = _Waiting(block, place, _RECORD_KINDS[code], fields[3:4] + fields[1:3])
+            record = _Waiting(block, source_pos, _RECORD_KINDS[code], fields[3:4] + fields[1:3])
             record.location = fields[0]
             if code == _SIMPLE_VALUE and len(fields) > 3:
                 record.value = (len(self._values.values) - fields[3]) & 0xFFFFFFFF
             self._waiting.append(record)
 
-    def read_call(self, name: str, operands: list[int], block: Block, place: int) -> None:
-        self._waiting.append(_Waiting(block, place, name.removeprefix("llvm.dbg."), operands))
+    def read_call(self, name: str, operands: list[int], block: Block, source_pos: int) -> None:
+        self._waiting.append(_Waiting(block, source_pos, name.removeprefix("llvm.dbg."), operands))
 
     def finish_body(self, function: Function) -> None:
         importer = self.importer
         positions: dict[int, Position] = {}
-        for place, fields in self._locations:
+        for source_pos, fields in self._locations:
             scope, call = self._node(fields[2] - 1), self._node(fields[3] - 1)
-            positions[place] = (fields[0], fields[1], scope, call)
+            positions[source_pos] = (fields[0], fields[1], scope, call)
         notes: list[Note] = []
         for note in self._waiting:
             try:

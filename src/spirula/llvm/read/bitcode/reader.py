@@ -52,7 +52,7 @@ def _refuse_stray_assembly(module: Module) -> None:
             users += function.instructions()
         for user in users:
             if not assembly.isdisjoint(user.args):
-                raise module.source.invalid(user.place, "inline assembly is used as a value")
+                raise module.source.invalid(user.source_pos, "inline assembly is used as a value")
 
 
 def _unwrap(source: Source) -> tuple[int, int]:
@@ -144,7 +144,7 @@ class _ModuleReader:
         elif kind == llvm.ATTRIBUTE_LISTS_BLOCK:
             bodies.attributes.read_lists()
         elif kind == llvm.CONSTANTS_BLOCK:
-            self._settle_target()
+            self._apply_target()
             self._table.read_block()
         elif kind in (llvm.METADATA_BLOCK, llvm.METADATA_KINDS_BLOCK):
             bodies.metadata.read_block()
@@ -178,11 +178,11 @@ class _ModuleReader:
         elif code == llvm.MODULE_ALIAS:
             self._read_alias(self._read_header())
         elif code == llvm.MODULE_IFUNC or (code == llvm.MODULE_ASSEMBLY and stream.fields_left):
-            self._settle_target()
+            self._apply_target()
             what = "an ifunc" if code == llvm.MODULE_IFUNC else "module-level assembly"
             raise stream.source.unsupported(0, f"{what} is not supported", "remove it")
 
-    def _settle_target(self) -> None:
+    def _apply_target(self) -> None:
         """The triple and the layout come before anything that depends on them."""
         if not self._has_target:
             set_target(self._module, self._triple, self._layout, 0)
@@ -190,7 +190,7 @@ class _ModuleReader:
 
     def _read_header(self) -> Header:
         stream = self._stream
-        self._settle_target()
+        self._apply_target()
         start = stream.take()
         end = start + stream.take()
         if end > len(self._names):
@@ -199,7 +199,7 @@ class _ModuleReader:
         if name and name in self._taken_names:
             raise stream.error(f"'@{name}' is defined twice")
         self._taken_names.add(name)
-        return Header(name, stream.place)
+        return Header(name, stream.source_pos)
 
     def _linkage(self) -> str:
         return _LINKAGES.get(self._stream.take(), "external")
@@ -267,7 +267,7 @@ class _ModuleReader:
         symbols = self._symbols
         table = self._table
         metadata = self._bodies.metadata
-        self._settle_target()
+        self._apply_target()
         table.settle()
         for variable, initializer in self._initializers:
             symbols.initialize(symbol_at(table.get(variable)), table.get(initializer))

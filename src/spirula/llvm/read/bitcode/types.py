@@ -78,9 +78,11 @@ class TypeTable:
             self._depth += 1
             if self._depth > MAX_NESTING:
                 message = f"a type is nested more than {MAX_NESTING} deep"
-                raise self._stream.source.unsupported(self._stream.place, message, "flatten it")
+                raise self._stream.source.unsupported(
+                    self._stream.source_pos, message, "flatten it"
+                )
             entry.is_unfinished = True
-            self._maker.place = self._stream.place
+            self._maker.source_pos = self._stream.source_pos
             type = entry.type = self._decode(entry)
             self._depth -= 1
         return type

@@ -99,7 +99,7 @@ class ValueTable:
             if code == llvm.CONSTANT_SET_TYPE:
                 type = self._types.take()
             else:
-                self._constants.place = stream.place
+                self._constants.source_pos = stream.source_pos
                 self.values.append(self._read_constant(code, type))
 
     def settle(self) -> None:

@@ -29,9 +29,9 @@ Position = tuple[int, int, Node | None, Node | None]
 class Note:
     """A record, or a call of an intrinsic. `kind` is "value", "declare", "label" or the like."""
 
-    def __init__(self, block: Block, place: int, kind: str) -> None:
+    def __init__(self, block: Block, source_pos: int, kind: str) -> None:
         self.block = block
-        self.place = place
+        self.source_pos = source_pos
         self.kind = kind
         self.operands: list[Field] = []
         # A call has none here, but one among those of the instructions.
@@ -68,9 +68,11 @@ class DebugImporter:
         if entity is not None:
             self.program.functions[function] = entity
             for inst in function.instructions():
-                inst.location = self._location(positions.get(inst.place))
+                inst.location = self._location(positions.get(inst.source_pos))
             for note in notes:
-                self._add_record(note, self._location(note.position or positions.get(note.place)))
+                self._add_record(
+                    note, self._location(note.position or positions.get(note.source_pos))
+                )
         # Bitcode forgets the nodes that only one function has.
         self._entities.finish()
 
@@ -126,7 +128,7 @@ class DebugImporter:
             expression = expressions.fragment(expressions.split(self._numbers(nodes[1])[-3:]) or ())
         record = Record(variable, value if isinstance(value, Inst) else None, expression, location)
         record.is_address = kind == "declare" or kind == "addr"
-        record.place = note.place
+        record.source_pos = note.source_pos
         self.program.records.setdefault(note.block, []).append(record)
 
     def _numbers(self, expression: Node | None) -> list[int]:

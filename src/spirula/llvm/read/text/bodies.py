@@ -59,8 +59,8 @@ class BodyParser(ValueParser):
     def parse_body(self, function: Function, parameter_keys: list[str | int | None]) -> None:
         lexer = self.lexer
         importer = self._importer
-        importer.begin(function, function.place)
-        importer.place = function.place
+        importer.begin(function, function.source_pos)
+        importer.source_pos = function.source_pos
         self._blocks = {}
         self._awaited = {}
         self._awaited_blocks = {}
@@ -74,15 +74,15 @@ class BodyParser(ValueParser):
             self._parse_block()
         self._in_body = False
         for name, placeholder in self._awaited.items():
-            raise lexer.source.invalid(placeholder.place, f"'%{name}' is not defined")
-        for name, place in self._awaited_blocks.items():
-            raise lexer.source.invalid(place, f"the block '%{name}' is not defined")
+            raise lexer.source.invalid(placeholder.source_pos, f"'%{name}' is not defined")
+        for name, source_pos in self._awaited_blocks.items():
+            raise lexer.source.invalid(source_pos, f"the block '%{name}' is not defined")
         importer.finish()
         if self.debug is not None:
             self.debug.finish_body(function)
         self._numbered = []
         self._locals = {}
-        lexer.source.enter_function(lexer.place, "")
+        lexer.source.enter_function(lexer.source_pos, "")
 
     # Names
 
@@ -105,7 +105,7 @@ class BodyParser(ValueParser):
         value = self._awaited.get(key)
         if value is None:
             value = self._awaited[key] = self._importer.placeholder(type)
-            value.place = self.lexer.place
+            value.source_pos = self.lexer.source_pos
         return value
 
     def _claim(self, key: str | int | None) -> str | int:
@@ -139,7 +139,7 @@ class BodyParser(ValueParser):
         block = self._blocks.get(key)
         if block is None:
             block = self._blocks[key] = self._importer.add_block()
-            self._awaited_blocks[key] = lexer.place
+            self._awaited_blocks[key] = lexer.source_pos
         lexer.advance()
         return block
 
@@ -156,7 +156,7 @@ class BodyParser(ValueParser):
     def _parse_block(self) -> None:
         lexer = self.lexer
         importer = self._importer
-        importer.place = lexer.place
+        importer.source_pos = lexer.source_pos
         key = self._claim(lexer.key if lexer.kind == token.LABEL else None)
         block = self._blocks.get(key)
         if block is None:
@@ -178,7 +178,7 @@ class BodyParser(ValueParser):
                 self._parse_instruction()
 
     def _parse_debug_record(self) -> None:
-        self._importer.place = self.lexer.place
+        self._importer.source_pos = self.lexer.source_pos
         self._note_debug_operands()
 
     def _note_debug_operands(self) -> None:
@@ -190,7 +190,7 @@ class BodyParser(ValueParser):
             raise lexer.expected(f"the operands of '{name}'")
         if self.debug is not None:
             importer = self._importer
-            self.debug.records.append((importer.block, importer.place, name, lexer.start))
+            self.debug.records.append((importer.block, importer.source_pos, name, lexer.start))
         lexer.skip_group()
 
     def _parse_instruction(self) -> None:
@@ -201,11 +201,11 @@ class BodyParser(ValueParser):
             key = lexer.key
             lexer.advance()
             lexer.expect(token.EQUALS)
-        place = importer.place = lexer.place
+        source_pos = importer.source_pos = lexer.source_pos
         code = lexer.word.operation
         if code:
             lexer.advance()
-            result = self.operation(importer, code, place)
+            result = self.operation(importer, code, source_pos)
         else:
             result = self._statement(lexer.text)
         if result.type.op != op.TypeVoid:
@@ -230,7 +230,7 @@ class BodyParser(ValueParser):
             ):
                 importer.attachments.attach(kind, self.node(), inst, importer.block)
             elif self.debug is not None and kind == "dbg":
-                self.debug.attached[importer.place] = self.node()
+                self.debug.attached[importer.source_pos] = self.node()
             else:
                 self.skip_node()
             if not lexer.accept(token.COMMA):
@@ -333,7 +333,7 @@ class BodyParser(ValueParser):
             lexer.advance()
             self._arguments(operands, attributes)
             signature = self.symbols.types.function(result, [value.type for value in operands[1:]])
-            operands[0] = self.symbols.intrinsic(name, signature, importer.place)
+            operands[0] = self.symbols.intrinsic(name, signature, importer.source_pos)
         else:
             is_named = lexer.kind == token.GLOBAL
             operands[0] = self.global_value() if is_named else self._callee(space)
@@ -351,7 +351,7 @@ class BodyParser(ValueParser):
 
     def _callee(self, address_space: int) -> Inst:
         lexer = self.lexer
-        self.symbols.types.place = self.constants.place = lexer.place
+        self.symbols.types.source_pos = self.constants.source_pos = lexer.source_pos
         pointer = self.symbols.types.pointer(address_space)
         if not lexer.accept_word("asm"):
             return self.value(pointer)

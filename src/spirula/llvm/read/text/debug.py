@@ -46,10 +46,12 @@ class TextDebug(Decoder):
     def finish_body(self, function: Function) -> None:
         importer = self.importer
         resume = self._lexer.start
-        positions = {place: importer.position(node) for place, node in self.attached.items()}
+        positions = {
+            source_pos: importer.position(node) for source_pos, node in self.attached.items()
+        }
         notes: list[Note] = []
-        for block, place, name, start in self.records:
-            note = Note(block, place, name.removeprefix("dbg_").removeprefix("llvm.dbg."))
+        for block, source_pos, name, start in self.records:
+            note = Note(block, source_pos, name.removeprefix("dbg_").removeprefix("llvm.dbg."))
             try:
                 self._read_operands(note, start, name.startswith("dbg_"))
                 notes.append(note)

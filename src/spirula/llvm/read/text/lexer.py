@@ -115,7 +115,7 @@ class Lexer:
         return self._name if self.numbered < 0 else int(self.numbered)
 
     @property
-    def place(self) -> i64:
+    def source_pos(self) -> i64:
         return self.start + 1
 
     def word_for(self, spelling: bytes) -> Word:
@@ -324,7 +324,7 @@ class Lexer:
         return self._data[self.start : self.end].decode("utf-8", "replace")
 
     def error(self, message: str) -> InvalidInput:
-        return self.source.invalid(self.place, message)
+        return self.source.invalid(self.source_pos, message)
 
     def expected(self, what: str) -> InvalidInput:
         found = f"'{self.spelling()[:40]}'" if self.kind != END else "the end of the file"

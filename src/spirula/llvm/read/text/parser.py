@@ -74,11 +74,11 @@ class _ModuleParser:
         self._symbol_starts: list[int] = []
         self._named_metadata: list[tuple[str, int]] = []
         self._triple = ""
-        self._triple_place = 0
+        self._triple_position = 0
 
     def parse(self) -> Module:
         self._index()
-        set_target(self._module, self._triple, self._values.layout, self._triple_place)
+        set_target(self._module, self._triple, self._values.layout, self._triple_position)
         declared = [self._declare(start) for start in self._symbol_starts]
         if self._wants_debug and any(name == "llvm.dbg.cu" for name, _ in self._named_metadata):
             from spirula.llvm.read.text.debug import TextDebug
@@ -175,7 +175,7 @@ class _ModuleParser:
                 lexer.expect_word("datalayout")
             lexer.expect(token.EQUALS)
             if is_triple:
-                self._triple_place = lexer.place
+                self._triple_position = lexer.source_pos
                 self._triple = lexer.take_string()
             else:
                 self._values.layout = DataLayout(lexer.take_string())
@@ -199,7 +199,7 @@ class _ModuleParser:
             raise lexer.expected("a name that starts with '@'")
         if key in self._values.globals or key in self._values.aliasees:
             raise lexer.error(f"'@{key}' is defined twice")
-        symbol = _Declared(key, Header(key if isinstance(key, str) else "", lexer.place))
+        symbol = _Declared(key, Header(key if isinstance(key, str) else "", lexer.source_pos))
         lexer.advance()
         return symbol
 
@@ -215,7 +215,9 @@ class _ModuleParser:
         header.linkage = _linkage(header.attributes)
         kind = lexer.text
         if kind == "ifunc":
-            raise lexer.source.unsupported(lexer.place, "an ifunc is not supported", "remove it")
+            raise lexer.source.unsupported(
+                lexer.source_pos, "an ifunc is not supported", "remove it"
+            )
         if kind not in ("global", "constant", "alias"):
             raise lexer.expected("'global', 'constant' or 'alias'")
         header.attributes.names.add(kind)
@@ -283,7 +285,7 @@ class _ModuleParser:
         if lexer.text in ("prefix", "prologue", "personality"):
             message = f"a function with '{lexer.text}' is not supported"
             help = "compile without exceptions and sanitizers"
-            raise lexer.source.unsupported(lexer.place, message, help)
+            raise lexer.source.unsupported(lexer.source_pos, message, help)
         self._parse_attachments(attachments)
         symbol.rest = lexer.start
         if is_defined:
@@ -291,7 +293,7 @@ class _ModuleParser:
                 raise lexer.expected("the function's body")
         else:
             self._expect_end()
-        self._symbols.types.place = header.place
+        self._symbols.types.source_pos = header.source_pos
         signature = self._symbols.types.function(result, parameters)
         self._values.globals[symbol.key] = self._symbols.function(header, signature)
         return symbol

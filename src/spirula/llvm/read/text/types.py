@@ -55,7 +55,7 @@ class TypeParser:
         """Pointers and vectors are most of these, so each has a short way."""
         lexer = self._lexer
         if lexer.text == "ptr":
-            self._maker.place = lexer.place
+            self._maker.source_pos = lexer.source_pos
             space = lexer.take_plain_address_space()
             if space >= 0:
                 return self._maker.pointer(space)
@@ -68,7 +68,7 @@ class TypeParser:
         self._depth += 1
         if self._depth > MAX_NESTING:
             message = f"a type is nested more than {MAX_NESTING} deep"
-            raise lexer.source.unsupported(lexer.place, message, "flatten the type")
+            raise lexer.source.unsupported(lexer.source_pos, message, "flatten the type")
         type = self._parse_named() if lexer.kind == token.LOCAL else self._parse_unnamed()
         self._depth -= 1
         if len(spelling):
@@ -89,7 +89,7 @@ class TypeParser:
         return lexer.kind == token.STAR or (lexer.kind == token.WORD and lexer.text == "addrspace")
 
     def _parse_pointer_suffix(self) -> int:
-        self._maker.place = self._lexer.place
+        self._maker.source_pos = self._lexer.source_pos
         space = self.address_space(0)
         self._lexer.expect(token.STAR)
         return space
@@ -97,13 +97,13 @@ class TypeParser:
     def _parse_unnamed(self) -> Type:
         lexer = self._lexer
         maker = self._maker
-        place = lexer.place
+        source_pos = lexer.source_pos
         if lexer.kind == token.WORD:
             return self._parse_target() if lexer.text == "target" else self._parse_word()
         is_angled = lexer.accept(token.LESS)
         if lexer.kind == token.OPEN_BRACE:
             members = self._parse_members(is_angled)
-            maker.place = place
+            maker.source_pos = source_pos
             return maker.literal_struct(members, is_angled)
         if not is_angled and not lexer.accept(token.OPEN_BRACKET):
             raise lexer.expected("a type")
@@ -112,7 +112,7 @@ class TypeParser:
         lexer.expect_word("x")
         element = self._parse_member() if self._unfinished else self.parse()
         lexer.expect(token.GREATER if is_angled else token.CLOSE_BRACKET)
-        maker.place = place
+        maker.source_pos = source_pos
         return (
             maker.vector(element, count, is_scalable) if is_angled else maker.array(element, count)
         )
@@ -120,7 +120,7 @@ class TypeParser:
     def _parse_word(self) -> Type:
         lexer = self._lexer
         word = lexer.text
-        self._maker.place = lexer.place
+        self._maker.source_pos = lexer.source_pos
         if word in _PRIMITIVES:
             type = self._maker.primitive(word)
         elif _width(word) >= 0:
@@ -133,7 +133,7 @@ class TypeParser:
 
     def _parse_target(self) -> Type:
         lexer = self._lexer
-        place = lexer.place
+        source_pos = lexer.source_pos
         lexer.advance()
         lexer.expect(token.OPEN_PAREN)
         name = lexer.take_string()
@@ -145,12 +145,12 @@ class TypeParser:
             else:
                 members.append(self.parse())
         lexer.expect(token.CLOSE_PAREN)
-        self._maker.place = place
+        self._maker.source_pos = source_pos
         return self._maker.target(name, members, numbers)
 
     def _parse_function(self, result: Type) -> Type:
         lexer = self._lexer
-        place = lexer.place
+        source_pos = lexer.source_pos
         lexer.advance()
         self._depth += 1
         if self._depth > MAX_NESTING:
@@ -162,7 +162,7 @@ class TypeParser:
                 break
         lexer.expect(token.CLOSE_PAREN)
         self._depth -= 1
-        self._maker.place = place
+        self._maker.source_pos = source_pos
         return self._maker.function(result, parameters)
 
     def _parse_members(self, is_packed: bool) -> list[Type]:
@@ -192,7 +192,7 @@ class TypeParser:
     def _parse_named(self) -> Type:
         lexer = self._lexer
         key = lexer.key
-        place = lexer.place
+        source_pos = lexer.source_pos
         if key not in self.definitions:
             raise lexer.error(f"the type '%{key}' is not defined")
         name = key if isinstance(key, str) else ""
@@ -204,7 +204,7 @@ class TypeParser:
         if self._is_skimming:
             return self._maker.metadata
         if key in self._unfinished:
-            raise lexer.source.invalid(place, f"the type '%{key}' contains itself")
+            raise lexer.source.invalid(source_pos, f"the type '%{key}' contains itself")
         resume = lexer.start
         lexer.seek(self.definitions[key])
         self._unfinished.add(key)
@@ -224,7 +224,7 @@ class TypeParser:
             lexer.seek(start)
             return self.parse()
         members = self._parse_members(is_packed)
-        self._maker.place = start + 1
+        self._maker.source_pos = start + 1
         return self._maker.named_struct(name, members, is_packed)
 
 

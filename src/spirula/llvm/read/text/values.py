@@ -99,12 +99,12 @@ class ValueParser:
 
     def value(self, type: Type) -> Inst:
         lexer = self.lexer
-        place = lexer.place
+        source_pos = lexer.source_pos
         if lexer.kind == token.LOCAL and self._depth == 0:
             value = self.local(type)
             lexer.advance()
         elif lexer.kind == token.INTEGER and type.op != op.TypeVector:
-            self.constants.place = place
+            self.constants.source_pos = source_pos
             value = self.constants.integer(type, lexer.number)
             lexer.advance()
         else:
@@ -113,7 +113,7 @@ class ValueParser:
             self._depth -= 1
         if value.type is not type:
             message = f"this value has the type '{spell(value.type)}', not '{spell(type)}'"
-            raise lexer.source.invalid(place, message)
+            raise lexer.source.invalid(source_pos, message)
         return value
 
     def lone_constant(self, type: Type) -> Inst:
@@ -127,7 +127,7 @@ class ValueParser:
         self._depth += 1
         if self._depth > MAX_CONSTANT_NESTING:
             message = f"a constant is nested more than {MAX_CONSTANT_NESTING} deep"
-            raise self.lexer.source.unsupported(self.lexer.place, message, "simplify it")
+            raise self.lexer.source.unsupported(self.lexer.source_pos, message, "simplify it")
 
     def global_value(self) -> Inst:
         lexer = self.lexer
@@ -154,7 +154,7 @@ class ValueParser:
 
     def _constant(self, type: Type) -> Inst:
         lexer = self.lexer
-        self.constants.place = lexer.place
+        self.constants.source_pos = lexer.source_pos
         if lexer.kind == token.GLOBAL:
             return self.global_value()
         if lexer.kind == token.WORD:
@@ -208,7 +208,7 @@ class ValueParser:
 
     def _aggregate(self, type: Type) -> Inst:
         lexer = self.lexer
-        place = lexer.place
+        source_pos = lexer.source_pos
         closer = lexer.kind + 2
         lexer.advance()
         is_packed = closer == token.GREATER and lexer.accept(token.OPEN_BRACE)
@@ -220,16 +220,16 @@ class ValueParser:
         lexer.expect(closer)
         if is_packed:
             lexer.expect(token.GREATER)
-        self.constants.place = place
+        self.constants.source_pos = source_pos
         if type.op == op.TypeArray and not parts and type.count == 0:
             return self.constants.undefined(type)  # As LLVM reads `[]`.
         return self.constants.aggregate(type, parts)
 
     def _expression(self) -> Inst:
-        place = self.lexer.place
+        source_pos = self.lexer.source_pos
         code = self.lexer.word.operation
         self.lexer.advance()
-        value = self.operation(self.constants, code, place)
+        value = self.operation(self.constants, code, source_pos)
         self.lexer.expect(token.CLOSE_PAREN)
         return value
 
@@ -249,11 +249,11 @@ class ValueParser:
         self.lexer.expect(token.COMMA)
         return self.typed_value()
 
-    def operation(self, maker: Operations, code: i64, place: i64) -> Inst:
+    def operation(self, maker: Operations, code: i64, source_pos: i64) -> Inst:
         """What follows an operation's word, but for the closing parenthesis of an expression."""
         lexer = self.lexer
         if code == ADDRESS:
-            return self._address(maker, place)
+            return self._address(maker, source_pos)
         flags = self.flags()
         is_comparison = code in (_INTEGER_COMPARISON, _FLOAT_COMPARISON)
         predicate = self._predicate(code) if is_comparison else 0
@@ -265,7 +265,7 @@ class ValueParser:
         if code < CAST or is_comparison:
             lexer.expect(token.COMMA)
             second = self.typed_value() if is_expression else self.value(first.type)
-            maker.place = place
+            maker.source_pos = source_pos
             if is_comparison:
                 return maker.comparison(predicate, first, second, flags)
             if (first.type.scalar.op == op.TypeFloat) != (code >= FLOAT_OPERATOR):
@@ -276,12 +276,12 @@ class ValueParser:
         if code < ADDRESS:
             lexer.expect_word("to")
             type = self.types.parse()
-            maker.place = place
+            maker.source_pos = source_pos
             return maker.convert(code & 0xFF, first, type)
         if code == _NEGATE:
-            maker.place = place
+            maker.source_pos = source_pos
             return maker.negate(first, flags)
-        return self._rearrangement(maker, code, first, place)
+        return self._rearrangement(maker, code, first, source_pos)
 
     def _predicate(self, code: i64) -> i64:
         known = _INTEGER_PREDICATES if code == _INTEGER_COMPARISON else _FLOAT_PREDICATES
@@ -291,10 +291,10 @@ class ValueParser:
         self.lexer.advance()
         return predicate
 
-    def _rearrangement(self, maker: Operations, code: i64, first: Inst, place: i64) -> Inst:
+    def _rearrangement(self, maker: Operations, code: i64, first: Inst, source_pos: i64) -> Inst:
         second = first if code == _EXTRACT_VALUE else self.next_value()
         third = self.next_value() if code in (_SELECT, _INSERT_ELEMENT, _SHUFFLE) else second
-        maker.place = place
+        maker.source_pos = source_pos
         if code == _SELECT:
             return maker.choose(first, second, third)
         if code == _EXTRACT_ELEMENT:
@@ -310,7 +310,7 @@ class ValueParser:
             return maker.extract_value(first, indices)
         return maker.insert_value(first, second, indices)
 
-    def _address(self, maker: Operations, place: i64) -> Inst:
+    def _address(self, maker: Operations, source_pos: i64) -> Inst:
         lexer = self.lexer
         flags: i64 = 0
         while lexer.text in ("inbounds", "nuw", "nusw"):
@@ -326,7 +326,7 @@ class ValueParser:
         while self.more():
             lexer.accept_word("inrange")
             operands.append(self.typed_value())
-        maker.place = place
+        maker.source_pos = source_pos
         return maker.address(type, operands, flags)
 
     # Metadata

@@ -80,7 +80,7 @@ class Emitter:
     def beside(self, inst: Inst, type: Type, args: list[Inst]) -> Inst:
         """A new instruction at the place of `inst`, which is yet to be `put`."""
         made = Inst(op.Nop, type, args)
-        made.place = inst.place
+        made.source_pos = inst.source_pos
         locations = self.program.attachments.locations
         if inst in locations:
             locations[made] = locations[inst]

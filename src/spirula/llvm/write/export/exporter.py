@@ -54,7 +54,7 @@ def export(module: Module, options: Options, attachments: Attachments) -> Progra
         from spirula.llvm.write.export.auxiliary import restore
 
         restore(symbols)
-    symbols.settle_names()
+    symbols.make_names_unique()
     list_metadata(program, symbols.pool)
     number_values(program, symbols.merged)
     return program

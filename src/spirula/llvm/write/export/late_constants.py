@@ -29,7 +29,7 @@ def _compute(function: Function, users: list[Inst], expressions: list[Inst]) -> 
         inst = Inst(op.CompositeConstruct, expression.type, expression.args)
         if expression.op == op.SpecConstantOp:
             inst.become(expression.literals[0], inst.args, expression.literals[1:])
-        inst.place, inst.decorations = expression.place, expression.decorations
+        inst.source_pos, inst.decorations = expression.source_pos, expression.decorations
         computed[expression] = inst
     for user in [*users, *computed.values()]:
         user.args = [computed.get(arg, arg) for arg in user.args]

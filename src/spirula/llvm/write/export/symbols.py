@@ -214,7 +214,7 @@ class Symbols:
             listing = self.decorator.listing(symbol, rest)
             self.program.attachments.attach(symbol, DECORATIONS, listing)
 
-    def settle_names(self) -> None:
+    def make_names_unique(self) -> None:
         """Leave one symbol for each name."""
         program = self.program
         symbols: list[Symbol] = [*program.variables, *program.routines]

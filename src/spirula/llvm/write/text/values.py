@@ -161,7 +161,9 @@ class Speller:
         self._length += sum([len(self.value(part)) for part in parts])
         if self._length > self._limit:
             message = f"the text of the constants passes the limit of {self._limit} characters"
-            raise self._program.module.source.unsupported(constant.place, message, "write bitcode")
+            raise self._program.module.source.unsupported(
+                constant.source_pos, message, "write bitcode"
+            )
 
     def _whole(self, constant: Inst, type: LlvmType) -> str:
         parts = constant.args

@@ -196,8 +196,8 @@ class Lowering(Builder):
     def written_at(self, pointer: Inst, pointee: Type) -> Inst:
         """`pointing_at`, for an instruction that writes there."""
         if pointer.type.space == StorageClass.UniformConstant:
-            way_out = "keep the data in global or private memory"
-            raise self.refuse("this writes to constant memory", way_out)
+            help = "keep the data in global or private memory"
+            raise self.refuse("this writes to constant memory", help)
         return self.pointing_at(pointer, pointee)
 
     def byte_at(self, pointer: Inst, offset: Inst) -> Inst:

@@ -218,7 +218,7 @@ class _Groups(Builder):
         caller, callers_room = self.out, self._room
         signature = self.types.function(arguments[0].type, [each.type for each in arguments])
         helper = Function(signature, "work_" + opcode_name(opcode).lower())
-        helper.place = self.place
+        helper.source_pos = self.source_pos
         self.module.functions.append(helper)
         self._enter(helper)
         value = helper.parameters[0]

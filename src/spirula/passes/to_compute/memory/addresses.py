@@ -106,7 +106,7 @@ class _Resolver:
             tag = Phi(self.types.u32, [], phi.sources)
             index = Phi(self.types.u32, [], list(phi.sources))
             tag.name, index.name = phi.name + ".root", phi.name
-            tag.place = index.place = phi.place
+            tag.source_pos = index.source_pos = phi.source_pos
             block.phis += [tag, index]
             choices.append((phi, tag, index))
             self._define(phi, tag, Offset(index, self.units[phi], 0))
@@ -308,7 +308,7 @@ class _Resolver:
         before = self.splits.last(block)
         after = self.splits.split(block)
         result = Phi(inst.type, [], [])
-        result.name, result.place = inst.name, inst.place
+        result.name, result.source_pos = inst.name, inst.source_pos
         for root in roots:
             case = build.new_block(root.origin.name)
             case.body.append(build.make(inst.op, inst.type, list(inst.args), inst.literals))

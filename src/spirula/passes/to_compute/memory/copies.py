@@ -142,7 +142,7 @@ class _Copier:
         function = Function(signature, "copy")
         target, source, start, end = function.parameters
         build = Builder(self.module)
-        build.place = self.build.place
+        build.source_pos = self.build.source_pos
         function.blocks = [build.new_block(name) for name in ("copy", "test", "step", "copied")]
         entry, test, step, done = function.blocks
         at = Phi(self.types.u32, [start], [entry, step])

@@ -17,7 +17,7 @@ from spirula.passes.common.dead_code import remove_dead_code, remove_trivial_phi
 from spirula.passes.common.inline import inline_functions, keep_called_functions
 from spirula.passes.common.mem2reg import promote_variables
 from spirula.passes.from_llvm.builtin_calls.lower import lower_calls
-from spirula.passes.from_llvm.symbols import settle_symbols
+from spirula.passes.from_llvm.symbols import assign_linkage
 from spirula.passes.from_llvm.variables import hoist_variables
 from spirula.passes.numbers.legalize import legalize_types
 from spirula.passes.to_compute.memory.accesses import lower_accesses
@@ -29,7 +29,7 @@ from spirula.passes.to_compute.memory.roots import Origins, Roots
 from spirula.passes.to_compute.memory.storage import Storage
 from spirula.passes.to_compute.normalize import (
     drop_pointer_casts,
-    loosen_module,
+    normalize_kernel,
     simplify_pointer_operations,
 )
 from spirula.passes.to_compute.spec_constants import lower_spec_constants
@@ -38,11 +38,11 @@ from spirula.passes.to_compute.spec_constants import lower_spec_constants
 def loosen(module: Module, options: Options) -> None:
     """Bring LLVM IR or Kernel SPIR-V to one form, with only the code that kernels can reach."""
     order_blocks(module, module.functions)
-    loosen_module(module, options)
+    normalize_kernel(module, options)
     lower_constant_expressions(module)
     lower_calls(module, options)
     lower_spec_constants(module, options)  # Those that `__spirv_SpecConstant` has made.
-    settle_symbols(module, options)
+    assign_linkage(module, options)
     for function in module.functions:
         if function.blocks:
             remove_unreachable(function)

@@ -62,7 +62,7 @@ class PartialStores:
         void, u32 = build.types.void, build.types.u32
         name = f"store_bits_to_{variable.name or 'memory'}"
         function = Function(build.types.function(void, [u32, u32, u32]), name)
-        function.place = variable.place
+        function.source_pos = variable.source_pos
         index, mask, bits = function.parameters
         index.name, mask.name, bits.name = "index", "mask", "bits"
         function.blocks = [build.new_block("") for _ in range(3)]

@@ -68,7 +68,7 @@ def _computes_on_matrix(inst: Inst) -> bool:
     return _is_matrix(inst.args[0].type if is_extraction else inst.type)
 
 
-def settle_sampled_images(b: Speller, function: Function) -> None:
+def drop_unused_sampled_images(b: Speller, function: Function) -> None:
     """OpenCL's functions take the image and the sampler, which leaves most pairs unused."""
     used: set[Inst] = set()
     for inst in function.instructions():

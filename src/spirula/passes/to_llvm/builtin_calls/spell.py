@@ -57,9 +57,9 @@ def spell_builtins(module: Module, options: Options) -> None:
             spell_objects(b, function)
         _spell_function(b, function)
         if op.TypeSampledImage in kinds:
-            from spirula.passes.to_llvm.builtin_calls.objects import settle_sampled_images
+            from spirula.passes.to_llvm.builtin_calls.objects import drop_unused_sampled_images
 
-            settle_sampled_images(b, function)
+            drop_unused_sampled_images(b, function)
     module.functions.extend(b.declared)
 
 

@@ -137,8 +137,8 @@ class TypedForms:
 
     def check_writable(self, write: Inst) -> None:
         if write.args[0].type.space in _READ_ONLY:
-            way_out = "keep the data in global or private memory"
-            raise self.module.unsupported(write, "this writes to constant memory", way_out)
+            help = "keep the data in global or private memory"
+            raise self.module.unsupported(write, "this writes to constant memory", help)
 
     def _constant_as(self, old: Inst, type: Type) -> Inst:
         new = self.constant(old, type)

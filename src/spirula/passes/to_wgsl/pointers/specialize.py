@@ -151,7 +151,7 @@ class _Specializer:
         module = self._module
         types: list[Type] = [value.type for value in arguments.passed]
         copy = Function(module.types.function(callee.result_type, types), callee.name)
-        copy.place = callee.place
+        copy.source_pos = callee.source_pos
         copy.control = callee.control
         inside = {value: copy.parameters[at] for value, at in arguments.positions.items()}
         prologue = []

@@ -51,7 +51,7 @@ def _take_values(module: Module, function: Function) -> bool:
             # The old parameter lives on as a variable, which the writer sees is never changed.
             new = function.parameters[position] = Inst(op.FunctionParameter, old.type.element, [])
             new.name, old.name = old.name, ""
-            new.place = old.place
+            new.source_pos = old.source_pos
             old.become(op.Variable, [], (StorageClass.Function,))
             variables.append(old)
             builder.replacing(old)
