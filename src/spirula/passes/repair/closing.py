@@ -1,4 +1,4 @@
-"""Putting a function into loop-closed SSA form. Only phis are added, never blocks."""
+"""LCSSA: puts a function into loop-closed SSA form. Only phis are added, never blocks."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Declaring, in one sweep, the merges that a Shader function leaves out.
+"""Merge inference: declares, in one sweep, the merges that a Shader function leaves out.
 
 A construct ends at the first place where its paths meet, which is a block that hangs directly below
 it in the dominator tree. Where they do not meet, the path that the layout follows furthest goes on

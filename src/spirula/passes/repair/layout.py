@@ -1,4 +1,4 @@
-"""Mending what the reader found: placement, phis and the order of blocks."""
+"""Repairs what the reader found: placement, phis and the order of blocks."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# Writing the function again mends these, since the IR cannot hold them.
+# Writing the function again repairs these, since the IR cannot hold them.
 _REWRITES: Final = {
     "phi-placement": "moved the phis of {} to its top",
     "phi-predecessors": "gave a phi of {} one entry for each predecessor",

@@ -1,8 +1,8 @@
-"""Mending a Shader function's declarations while its graph stays as it is.
+"""Local search: repairs a Shader function's declarations while its graph stays as it is.
 
 Most damage leaves a graph that some choice of merges fits. Missing ones are inferred first. Then,
 for each block that a fault names, this tries the likely declarations, keeps the one that leaves the
-fewest faults, and goes round again. The checker is the judge, so whatever it ends with is valid.
+fewest faults, and repeats. The checker is the judge, so whatever it ends with is valid.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ _WORK: Final = 150_000
 _FEWEST_TRIALS: Final = 16
 _MERGE_CANDIDATES: Final = 24
 _CONTINUE_CANDIDATES: Final = 8
-# With more faults than this, one edit will hardly mend them all.
+# With more faults than this, one edit will hardly repair them all.
 _FEW_FAULTS: Final = 12
 
 Edit = list[tuple[Block, Merge | None]]

@@ -1,4 +1,4 @@
-"""A header whose merge block is that of a header around it gets a new one in front of it."""
+"""Block splitting: a header whose merge block is that of a header around it gets its own."""
 
 from __future__ import annotations
 

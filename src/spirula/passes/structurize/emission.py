@@ -1,4 +1,4 @@
-"""Writes out the tree that the earlier steps have planned, in one sweep over the text."""
+"""Emission: writes out the tree that the earlier steps have planned, in one sweep over the text."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Decides which edges set the flag of each guarded node.
+"""Predication: decides which edges set the flag of each guarded node.
 
 The plain choice is the edges that lead to it. In strict mode it is those on which the node is
 control dependent, so that WGSL finds the flag exactly as uniform as the node is.

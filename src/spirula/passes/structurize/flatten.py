@@ -1,4 +1,4 @@
-"""Turns a tree back into a graph, with the merges that Shader SPIR-V demands.
+"""CFG construction: turns a tree back into a graph, with the merges that Shader SPIR-V demands.
 
 Each construct gets a merge block of its own, and each loop a header and a continue target of its
 own. So paths only ever meet at a declared place, which drivers get right.
@@ -7,7 +7,7 @@ own. So paths only ever meet at a declared place, which drivers get right.
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Merge
 from spirula.ir.module import Function, Module
@@ -42,7 +42,7 @@ class _Flattener(Builder):
         """Append it to the last block, and go on to `after` from its end."""
         for inst in sequence:
             block = self.blocks[-1]
-            if inst.op < tree.IF and not tree.is_exit(inst):
+            if not _is_control(inst):
                 block.body.append(inst)
                 continue
             self.replacing(inst)
@@ -67,7 +67,6 @@ class _Flattener(Builder):
             assert after is not None
             self.branch_if(block, inst.args[0], self._exit, after)
         else:
-            assert tree.is_exit(inst), "only WGSL has a uniform load"
             block.terminator = inst
 
     def _if(self, header: Block, inst: If) -> None:
@@ -117,3 +116,7 @@ class _Flattener(Builder):
     def _arm(self, start: Block, sequence: list[Inst], after: Block) -> None:
         self.blocks.append(start)
         self.sequence(sequence, after)
+
+
+def _is_control(inst: Inst) -> bool:
+    return opcodes.is_construct(inst.op) or inst.op == tree.BREAK_IF or tree.is_exit(inst)

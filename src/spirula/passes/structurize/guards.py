@@ -1,4 +1,4 @@
-"""Decides how each edge is taken, and which nodes need a guard.
+"""Goto elimination: decides how each edge is taken, and which nodes need a guard.
 
 An edge that no statement can take directly falls out of its arm, and on through the text until it
 comes to its target. A node that such an edge passes needs a guard. Structured code has none.
@@ -122,7 +122,7 @@ def _is_branch(node: Node) -> bool:
 
 
 def _find_repeating(graph: Graph) -> list[bool]:
-    """For each position before the horizon, whether its loop can go round again from there."""
+    """For each position before the horizon, whether its loop can repeat from there."""
     repeats = [False] * graph.horizon
     for position in range(graph.horizon - 1, -1, -1):
         node = graph.text[position]

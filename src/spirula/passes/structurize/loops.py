@@ -1,4 +1,4 @@
-"""Finds the loops, gives each one entry, and orders the nodes of each scope.
+"""Loop nesting forest: finds the loops, gives each one entry, and orders the nodes of each scope.
 
 A loop is a strongly connected component. The edges into its entries are cut, and the search is
 repeated inside (Steensgaard, "Sequentializing Program Dependence Graphs for Irreducible Programs",

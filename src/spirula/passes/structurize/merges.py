@@ -1,4 +1,4 @@
-"""Turns declared merges into hints for the later steps.
+"""Structural edges: turns declared merges into hints for the later steps.
 
 An edge from a header to its merge puts the merge right after the header's construct, and likewise
 for a continue target. A tether from each block to its loop's header keeps it in that loop, even if
@@ -86,5 +86,5 @@ def _check_and_tether(graph: Graph, node: Node, dominators: Dominators) -> None:
 
 def _invalid(graph: Graph, header: Block, fault: str) -> InvalidInput:
     message = f"the header {block_name(header)} {fault}"
-    help = "mend its merge instruction, or remove it: merges are inferred where there are none"
+    help = "correct its merge instruction, or remove it: merges are inferred where there are none"
     return graph.module.invalid(header.terminator, message, help)

@@ -1,4 +1,4 @@
-"""Gives each node its place in the text.
+"""Block placement: gives each node its place in the text.
 
 A node that one edge of its own scope leads to is an arm of that branch. Any other follows the
 nearest common ancestor of its predecessors. So the tree is the dominator tree, as in Ramsey's

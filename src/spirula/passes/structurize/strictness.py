@@ -1,4 +1,4 @@
-"""Finds the blocks at which invocations must meet. Code that leads to one is built strictly."""
+"""Convergence points: the blocks at which invocations must meet. Code before one is strict."""
 
 from __future__ import annotations
 

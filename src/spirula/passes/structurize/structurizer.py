@@ -1,4 +1,4 @@
-"""Turns a function's graph into a tree, in which every block stands once.
+"""Control-flow structuring: turns a function's graph into a tree, in which every block stands once.
 
 One algorithm serves every graph. Declared merges only steer it: the tree is right without them.
 Each step has a file, and `docs/structurizer.md` explains the whole.

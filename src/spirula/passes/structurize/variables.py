@@ -1,6 +1,6 @@
-"""Turns phis, and values that are used where the tree hides them, into function variables.
+"""Out of SSA: turns phis, and values that are used where the tree hides them, into variables.
 
-Pointers and handles cannot be kept in variables, so the instructions that made them are repeated.
+Pointers and handles cannot be kept in variables, so they are rematerialized.
 """
 
 from __future__ import annotations
