@@ -84,6 +84,50 @@ def test_contraction_fuses_and_does_not_reorder_on_vulkan():
     assert (text.count(" Fma "), text.count("OpFMul"), text.count("NoContraction")) == (1, 0, 2)
 
 
+INF, BIG = np.inf, 3e38
+# The statements, the buffer before them, and its first number after.
+IDIOMS = {
+    "one index spelled twice": ("a[0] = (a[2] + a[i + 1]) - a[1 + i];", [0, 1e8, 1], 0),
+    "a product and a shift": ("a[0] = a[2 * i + 1] - a[(i << 1) + 1];", [0, INF], np.nan),
+    "a lane and a scalar": ("a[0] = (a[2] + a[4 * i + 1]) - vload4(i, a).y;", [0, 1e8, 1, 0], 0),
+    "an id in an index": ("a[0] = a[1] - a[1 + get_local_id(1)];", [0, INF], np.nan),
+    "an id that is zero": ("a[0] = a[1] * get_local_id(1);", [0, INF], np.nan),
+    "a zero from a call": ("a[0] = a[1] * same(0);", [0, INF], np.nan),
+    "a zero into a call": ("a[0] = times(a[1], 0);", [0, INF], np.nan),
+    "a zero by algebra": ("a[0] = a[1] * min(i, 0u);", [0, INF], np.nan),
+    "a dot product with zeros": (
+        "a[0] = dot(vload4(0, a), (float4)(1, 0, 0, 0));",
+        [2, 2, BIG, BIG],
+        2,
+    ),
+    "a dot product with equal lanes": (
+        "a[0] = dot(vload4(1, a), (float4)a[1]);",
+        [0, 0.25, 0, 0, *[BIG] * 4],
+        BIG,
+    ),
+    "there and back": ("a[0] = (int)a[1];", [0, -0.5], 0.0),
+    "a half's rounding": ("a[0] = (half)a[1];", [0, 1.0001], 1),
+    "a half times zero": ("half x = a[1]; a[0] = x * (half)0;", [0, INF], np.nan),
+    "a half plus zero": ("half x = a[1]; a[0] = x + (half)0;", [0, -0.0], 0.0),
+    "a half's error": ("half x = a[1]; a[0] = (x + (half)1536) - (half)1536;", [0, 1.3], 1),
+}
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("name", IDIOMS)
+def test_idioms(name, level):
+    body, numbers, wanted = IDIOMS[name]
+    source = f"""#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    __attribute__((noinline)) int same(int n) {{ return n; }}
+    __attribute__((noinline)) float times(float x, int n) {{ return x * n; }}
+    kernel void main_kernel(global float *a) {{ uint i = get_global_id(0); {body} }}"""
+    module, words = tools.clang(22, source, [level]), np.float32(numbers).view("u4")
+    for runtime in ("vulkan", "dawn"):
+        left = kernel_host.run_words(module, words, runtime, group=1, features=["float16"])
+        assert repr(np.uint32(left[0]).view("f4")) == repr(np.float32(wanted)), runtime
+
+
 def fma_operands(kind, count):
     """Any bits at all, sums that nearly cancel, and ties that the product's last bits decide."""
     random = np.random.default_rng(1)

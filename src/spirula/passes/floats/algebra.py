@@ -11,13 +11,13 @@ from spirula.analysis.loops import Loops
 from spirula.analysis.order import DepthFirst, Flow
 from spirula.analysis.usage import root_of
 from spirula.grammar import glsl_std, op
-from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
 from spirula.passes.floats.fast_math import RELAXED, permits
+from spirula.passes.floats.integers import FOLDABLE, IF_ARGUMENTS_ARE, PRIVATE, UNKNOWN, Integers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +60,6 @@ _KINDS: Final = {
     **dict.fromkeys(range(op.FOrdEqual, op.FUnordGreaterThanEqual + 1), COMPARISON),
 }  # fmt: skip
 _EXPONENTS: Final = {16: 0x7C00, 32: 0x7F800000, 64: 0x7FF << 52}
-_PRIVATE: Final = (StorageClass.Function, StorageClass.Private)
 
 
 class Node:
@@ -97,7 +96,7 @@ class Edge:
 class Algebra:
     """`nodes` has each after its inputs. `results` are the ones that the function returns."""
 
-    def __init__(self, function: Function, is_entry: bool) -> None:
+    def __init__(self, function: Function, is_entry: bool, callees: dict[Inst, Algebra]) -> None:
         self.nodes: list[Node] = []
         self.parameters: dict[Node, int] = {}
         self.results: list[Node] = []
@@ -107,11 +106,12 @@ class Algebra:
         self._lanes: dict[Inst, list[Node]] = {}
         self._block_start = 0
         self._is_in_loop = False
-        # Value numbering: the first instruction with the same operation on the same operands.
-        self._firsts: dict[Inst, Inst] = {}
-        self._operations: dict[tuple[object, ...], Inst] = {}
-        # Integers and bools that may be constants once loops are unrolled and calls inlined.
-        self._foldable: set[Inst] = set() if is_entry else set(function.parameters)
+        self._callees = callees
+        self._integers = Integers([] if is_entry else function.parameters)
+        # What callers are to know: whether integer arguments become floats here, and the grade of
+        # an integer result.
+        self.converts_arguments = False
+        self.result_grade = UNKNOWN
         # The last store to each place, and a node for each place that is loaded from.
         self._stored: dict[Inst, list[Node]] = {}
         self._loaded: dict[Inst, Node] = {}
@@ -141,6 +141,9 @@ class Algebra:
                 self._instruction(inst)
             if block.terminator.args and is_float(block.terminator.args[0].type):
                 self.results += self._lanewise(CHOICE, block.terminator, [0])
+            elif block.terminator.op == op.ReturnValue:
+                grade = self._integers.grade(block.terminator.args[0])
+                self.result_grade = max(self.result_grade, grade)
             seen.add(block)
         for phi, later in loops:
             for lane, node in enumerate(self._lanes[phi]):
@@ -151,15 +154,14 @@ class Algebra:
         earlier = [at for at in range(len(phi.args)) if at not in skipped]
         if later:
             self.headers[phi] = block
-        if any(self._is_foldable(phi.args[at]) for at in earlier):
-            self._foldable.add(phi)
+        self._integers.grades[phi] = max([self._integers.grade(phi.args[at]) for at in earlier])
         if is_float(phi.type) or self._holds_floats(phi, earlier):
             self._lanes[phi] = self._lanewise(LOOP if later else CHOICE, phi, earlier)
 
     def _instruction(self, inst: Inst) -> None:
         opcode: int = inst.op
         args = inst.args
-        self._number(inst)
+        self._integers.note(inst)
         lanes: list[Node] | None = None
         if opcode in _KINDS:
             lanes = self._lanewise(_KINDS[opcode], inst, list(range(len(args))))
@@ -185,28 +187,14 @@ class Algebra:
         elif is_float(inst.type):
             self._of(inst)
 
-    def _number(self, inst: Inst) -> None:
-        args = inst.args
-        key: list[object] = [inst.op, inst.type, inst.literals]
-        key.extend([self._firsts.get(arg, arg) for arg in args])
-        if args:
-            self._firsts[inst] = self._operations.setdefault(tuple(key), inst)
-        if inst.op == op.Load:
-            is_foldable = root_of(args[0]).type.space in _PRIVATE
-        elif inst.op == op.Select:
-            is_foldable = self._is_foldable(args[1]) or self._is_foldable(args[2])
-        else:
-            is_foldable = inst.op != op.FunctionCall and all(self._is_foldable(a) for a in args)
-        if is_foldable and not is_float(inst.type):
-            self._foldable.add(inst)
-
-    def _is_foldable(self, value: Inst) -> bool:
-        return value in self._foldable or is_constant(value)
-
     def _note_count(self, counter: Inst, limit: Inst) -> None:
         if counter.op == op.IAdd or counter.op == op.ISub:
             counter = counter.args[0]
-        if counter in self.headers and self._is_foldable(counter) and self._is_foldable(limit):
+        if (
+            counter in self.headers
+            and self._integers.grade(counter)
+            and self._integers.grade(limit)
+        ):
             last = counter.args[-1].args + counter.args[0].args
             if counter in last and any(is_constant(step) for step in last):
                 self.counted.add(self.headers[counter])
@@ -241,7 +229,7 @@ class Algebra:
         """The node of each lane. A value that has none yet is a leaf."""
         if value in self._lanes:
             return self._lanes[value]
-        first = self._firsts.get(value, value)
+        first = self._integers.first(value)
         if first not in self._lanes:
             self._lanes[first] = [self._leaf(first, lane) for lane in range(first.type.lanes)]
         return self._lanes[first]
@@ -254,8 +242,10 @@ class Algebra:
             return node
         if is_constant(value):
             node.facts = _constant_facts(value)
-        elif value in self._foldable and not is_float(value.type):
-            node.facts = ANY_CONSTANT
+        elif not is_float(value.type):
+            grade = self._integers.grade(value)
+            node.facts = ANY_CONSTANT if grade == FOLDABLE else 0
+            self.converts_arguments = self.converts_arguments or grade == IF_ARGUMENTS_ARE
         return node
 
     def _sums_of_products(self, inst: Inst) -> list[Node]:
@@ -268,10 +258,14 @@ class Algebra:
         ]
 
     def _call(self, inst: Inst) -> list[Node] | None:
+        callee, integers = self._callees[inst.args[0]], self._integers
+        integers.grades[inst] = callee.result_grade
+        if callee.result_grade == IF_ARGUMENTS_ARE:
+            integers.grades[inst] = max([integers.grade(arg) for arg in inst.args])
         inputs = [
             self._edge(inst, at, lane)
             for at, arg in enumerate(inst.args)
-            if is_float(arg.type)
+            if is_float(arg.type) or (callee.converts_arguments and arg.type.scalar.width > 1)
             for lane in range(arg.type.lanes)
         ]
         if not inputs and not is_float(inst.type):
@@ -285,7 +279,7 @@ class Algebra:
     def _place(self, pointer: Inst) -> Inst:
         """Any two elements of a private array may be one, once a driver has unrolled its loop."""
         root = root_of(pointer)
-        return root if root.type.space in _PRIVATE else self._firsts.get(pointer, pointer)
+        return root if root.type.space in PRIVATE else self._integers.first(pointer)
 
     def _store(self, inst: Inst) -> None:
         value = inst.args[1]
@@ -317,7 +311,7 @@ class Algebra:
         if place.op != op.Variable and place not in self._stored:
             return None
         stored = self._stored.get(place, [])
-        first = self._firsts[inst]
+        first = self._integers.first(inst)
         before = self._of(first)
         lanes = []
         for lane, node in enumerate(before):
@@ -362,7 +356,7 @@ class Algebra:
             ]
         if len(first) == inst.type.lanes:
             return first
-        # A double and its two words.
+        # A double and its two words, or a float and its halves.
         whole = self._add(CHOICE, inst, [self._read(node, 0) for node in first])
         whole.is_shared = True
         return [whole] * inst.type.lanes

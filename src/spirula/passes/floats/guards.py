@@ -91,7 +91,7 @@ class Guards(Builder):
             block = helper.begin()
             value = helper.take(self.make(op.FunctionParameter, type, []), "x")
             zero = helper.take(self.make(op.FunctionParameter, self.types.u32, []), "zero")
-            helper.leave(block, _or_bits(helper.builder, value, zero))
+            helper.leave(block, _hidden(helper.builder, value, zero))
             self._helpers[type] = helper.function
         return self._helpers[type]
 
@@ -130,10 +130,12 @@ class Guards(Builder):
         word = self.bitcast(self.extract(value, 0) if value.type.members else value, self.types.u32)
         if entry.model in _COMPUTE:
             never = self.compare(op.IEqual, word, self.u32(0))
+            word = self.bitcast(self.extract(value, 1), self.types.u32)
         else:  # These inputs can be anything, but 1 is no palindrome.
             palindrome = self.binary(op.BitwiseXor, word, self.unary(op.BitReverse, word))
             never = self.compare(op.IEqual, palindrome, self.u32(1))
-        return self.select(never, self.u32(1), self.u32(0))
+        # A choice of two constants would let a driver work out each case.
+        return self.select(never, word, self.u32(0))
 
     def _input(self, entry: EntryPoint) -> Inst:
         module, types = self.module, self.types
@@ -149,18 +151,21 @@ class Guards(Builder):
         return variable
 
 
-def _or_bits(build: Builder, value: Inst, zero: Inst) -> Inst:
+def _hidden(build: Builder, value: Inst, zero: Inst) -> Inst:
+    """Each lane has a zero of its own, or a dot product could factor equal lanes out."""
     types, type = build.types, value.type
-    width = type.scalar.width
-    if width == 16 and type.scalar.op == op.TypeFloat:  # WGSL has no bit cast of one half.
-        wide = build.emit(op.FConvert, types.shaped_like(type, types.f32), [value])
-        return build.emit(op.FConvert, type, [_or_bits(build, wide, zero)])
-    if width == 64 and type.lanes > 1:
-        lanes = [_or_bits(build, build.extract(value, at), zero) for at in range(type.lanes)]
-        return build.construct(type, lanes)
+    width, count = type.scalar.width, type.lanes
+    zeros = [build.binary_by(op.IMul, zero, 2 * lane + 1) for lane in range(count)]
     if width == 64:
-        words = types.vector(types.u32, 2)
-    else:
-        words = types.shaped_like(type, types.integer(width))
-    zeros = build.splat(build.resize(zero, words.scalar), words.lanes)
-    return build.bitcast(build.binary(op.BitwiseOr, build.bitcast(value, words), zeros), type)
+        pair, lanes = types.vector(types.u32, 2), []
+        for lane in range(count):
+            words = build.bitcast(build.extract(value, lane) if count > 1 else value, pair)
+            words = build.binary(op.BitwiseOr, words, build.splat(zeros[lane], 2))
+            lanes.append(build.bitcast(words, type.scalar))
+        return build.construct(type, lanes) if count > 1 else lanes[0]
+    zero = build.construct(types.vector(types.u32, count), zeros) if count > 1 else zero
+    if width == 16 and type.scalar.op == op.TypeFloat:  # WGSL cannot reach the bits of a half.
+        is_zero = build.compare(op.IEqual, zero, build.like(zero, 0))
+        return build.select(is_zero, value, build.emit(op.ConvertUToF, type, [zero]))
+    bits = build.bitcast(value, types.shaped_like(type, types.integer(width)))
+    return build.bitcast(build.binary(op.BitwiseOr, bits, build.resize(zero, bits.type)), type)

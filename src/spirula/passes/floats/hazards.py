@@ -76,15 +76,15 @@ _HAZARDS: Final = {
 
 def find_hazards(module: Module, guards: Guards) -> None:
     entries = {entry.function for entry in module.entry_points}
+    algebras: dict[Inst, Algebra] = {}
     analyses: dict[Inst, _Hazards] = {}
-    functions = callees_first(module)
+    functions = callees_first(module) if any(map(_has_floats, module.functions)) else []
     for function in functions:
-        if _has_floats(function):
-            analyses[function] = _Hazards(Algebra(function, function in entries), guards, analyses)
-            analyses[function].find()
+        algebras[function] = Algebra(function, function in entries, algebras)
+        analyses[function] = _Hazards(algebras[function], guards, analyses)
+        analyses[function].find()
     for function in reversed(functions):
-        if function in analyses:
-            analyses[function].keep_order()
+        analyses[function].keep_order()
 
 
 def _has_floats(function: Function) -> bool:
@@ -190,8 +190,12 @@ class _Hazards:
             self._guard_if(node, edge, hazards)
         if node.kind == PRODUCT and not (inputs[0].node.facts | inputs[1].node.facts) & _DIVIDED:
             return
-        shared = _shared_by(inputs)
-        if shared and node.inst.op != op.Dot:
+        is_dot = node.inst.op == op.Dot
+        shared = _shared_by(inputs, by_lanes=is_dot)
+        if shared and is_dot:
+            self._guards.add(node.inst, 0, 0)
+            self._guards.add(node.inst, 1, 1)
+        elif shared:
             node.facts |= _EXACT
             node.cancelled = shared
             for edge in inputs:
@@ -219,9 +223,7 @@ class _Hazards:
                 self._guard_if(edge.node, factor, _COMPUTED | CONSTANT)
 
     def _call(self, node: Node) -> None:
-        callee = self._callees.get(node.inst.args[0])
-        if callee is None:
-            return
+        callee = self._callees[node.inst.args[0]]
         shared = _shared_by(node.inputs)
         for edge in node.inputs:
             reached = edge.node.terms | edge.node.factors
@@ -302,7 +304,7 @@ class _Hazards:
             cancelled = node.cancelled
             if not cancelled or node.is_relaxed:
                 continue
-            if node.kind == CALL and node.inst.args[0] in self._callees:
+            if node.kind == CALL:
                 self._callees[node.inst.args[0]].cancel_parameters(
                     {e.position - 1 for e in node.inputs if e.node.terms & cancelled}
                 )
@@ -318,12 +320,12 @@ class _Hazards:
         self._cancelled |= positions
 
 
-def _shared_by(edges: list[Edge]) -> int:
-    """The bits that more than one operand leads back to."""
+def _shared_by(edges: list[Edge], by_lanes: bool = False) -> int:
+    """The bits that more than one operand, or more than one lane, leads back to."""
     operands: dict[int, int] = {}
-    for edge in edges:
-        reached = edge.node.terms | edge.node.factors
-        operands[edge.position] = operands.get(edge.position, 0) | reached
+    for number, edge in enumerate(edges):
+        key = number if by_lanes else edge.position
+        operands[key] = operands.get(key, 0) | edge.node.terms | edge.node.factors
     once = twice = 0
     for reached in operands.values():
         twice |= once & reached

@@ -95,7 +95,7 @@ def _expand(build: Formulas, function: Function, fuses: bool) -> None:
             build.replacing(inst)
             mode = decoration_value(inst.decorations, Decoration.FPRoundingMode)
             is_fused = inst.op == op.FmaKHR or (inst.op == glsl_std.Fma and fuses)
-            if is_fused and inst.type.scalar.width == 32:
+            if is_fused and inst.type.scalar.width <= 32:
                 inst.forward = build.call("fma", fma, [Number(build, x) for x in inst.args]).inst
             elif inst.op == op.FConvert and mode >= 0 and inst.type.scalar.width == 16:
                 inst.forward = _to_half(Number(build, inst.args[0]), mode)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from spirula.grammar import glsl_std
-from spirula.grammar.enums import Decoration
+from spirula.grammar import glsl_std, op
+from spirula.grammar.enums import Decoration, FPRoundingMode
 from spirula.passes.common.formulas import FRACTION_BITS, Number
 from spirula.passes.math.floats import bias, exponent_field, is_finite, is_negative, magnitude_bits
+from spirula.passes.numbers.half_bits import float_to_half, half_to_float
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,21 +18,36 @@ _LEAST_EXPONENT: Final = -(1 << 16)
 
 def fma(x: Number, y: Number, z: Number) -> Number:
     """The device's own if that proves to be fused, and else by integers."""
-    native = _native(x, y, z)
-    if x.width > 16:  # Devices compute halves as floats, which passes the probe and rounds twice.
-        step = 2.0 ** -FRACTION_BITS[x.width]
-        # The product is 1 - step**2, which rounds to 1.
-        x.build.return_if(_native(x.like(1 + step), x.like(1 - step), x.like(-1)) < 0, native)
+    if x.width == 16:
+        return _through_floats(x.resize(32), y.resize(32), z.resize(32))
+    native, step = _precise(glsl_std.Fma, [x, y, z]), 2.0 ** -FRACTION_BITS[x.width]
+    # The product is 1 - step**2, which rounds to 1.
+    probe = _precise(glsl_std.Fma, [x.like(1 + step), x.like(1 - step), x.like(-1)])
+    x.build.return_if(probe < 0, native)
     are_finite = is_finite(x) & is_finite(y)
     has_zero = magnitude_bits(x).equals(0) | magnitude_bits(y).equals(0)
     x.build.return_if(~are_finite | has_zero, native)
     return is_finite(z).pick(_by_integers(x, y, z), z)
 
 
-def _native(x: Number, y: Number, z: Number) -> Number:
-    result = x.apply(glsl_std.Fma, [y, z])
+def _precise(opcode: int, operands: list[Number]) -> Number:
+    result = operands[0].apply(opcode, operands[1:])
     result.inst.decorate(Decoration.NoContraction)
     return result
+
+
+def _through_floats(x: Number, y: Number, z: Number) -> Number:
+    """A product of halves is exact, and a sum that is rounded to odd can be rounded again."""
+    product = _precise(op.FMul, [x, y])
+    total = _precise(op.FAdd, [product, z])
+    part = _precise(op.FSub, [total, product])
+    lost = _precise(op.FSub, [product, _precise(op.FSub, [total, part])])
+    lost = _precise(op.FAdd, [lost, _precise(op.FSub, [z, part])])
+    bits = total.bits()
+    is_inexact = is_finite(total) & magnitude_bits(lost).differs(0)
+    toward_zero = (is_negative(lost) ^ is_negative(total)).pick(bits - 1, bits)
+    odd = is_inexact.pick(toward_zero | 1, bits).as_float()
+    return half_to_float(float_to_half(odd, FPRoundingMode.RTE)).resize(16)
 
 
 class _Wide:
@@ -76,15 +92,11 @@ class _Wide:
         return condition.pick(self.low.like(1), 0)
 
 
-def _limb(bits: Number) -> Number:
-    return bits.resize(max(bits.width, 32))
-
-
 def _parts(x: Number) -> tuple[Number, Number]:
     """The significand, with its top bit second from the top of a limb, and that bit's exponent."""
     fraction_bits = FRACTION_BITS[x.width]
     field, unit = exponent_field(x), 1 << fraction_bits
-    fraction = _limb(magnitude_bits(x)) & unit - 1
+    fraction = magnitude_bits(x) & unit - 1
     whole = field.equals(0).pick(fraction, fraction | unit)
     length = whole.bit_length().with_sign()
     exponent = field.max(1) + length - (bias(x) + fraction_bits + 1)
@@ -121,7 +133,7 @@ def _by_integers(x: Number, y: Number, z: Number) -> Number:
     total = total.shifted_left(length.like(2 * width) - length)
     bits = _rounded(x, total.high | total.low.min(1), field)
     signed = (is_below ^ has_turned).pick(bits | 1 << x.width - 1, bits)
-    return length.equals(0).pick(0, signed).resize(x.width).as_float()
+    return length.equals(0).pick(0, signed).as_float()
 
 
 def _rounded(like: Number, significand: Number, field: Number) -> Number:
