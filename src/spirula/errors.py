@@ -37,11 +37,11 @@ class Diagnostic:
         self.blocks: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
+        where = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
         if self.function and (self.rule or not self.line):
-            place += f": in function '{self.function}'"
+            where += f": in function '{self.function}'"
         rule = f" [{self.rule}]" if self.rule else ""
-        lines = [f"{place or 'spirula'}: {self.severity}: {self.message}{rule}"]
+        lines = [f"{where or 'spirula'}: {self.severity}: {self.message}{rule}"]
         if self.excerpt:
             start = max(0, self.column - _EXCERPT_WIDTH // 2) * (len(self.excerpt) > _EXCERPT_WIDTH)
             lines.append(self.excerpt[start : start + _EXCERPT_WIDTH].replace("\t", " "))

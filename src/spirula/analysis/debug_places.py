@@ -106,7 +106,7 @@ def _unmoved(block: Block) -> list[int]:
 
     Any others, and the variables, may have been moved by a pass, and tell nothing.
     """
-    # For each length, the run that ends at the earliest place: that place, and its position.
+    # For each length, the run that ends at the earliest source position: that, and its index.
     ends: list[int] = []
     positions = [-1]
     previous: dict[int, int] = {}

@@ -1,4 +1,4 @@
-"""The types that instructions want, where `spirv.verify_types` does not know them.
+"""The types that instructions want, where `verify.types` does not know them.
 
 A shape is as in `rows`, over the result and the operands that are ids.
 """

@@ -85,8 +85,6 @@ def parse(command: Command, words: list[str]) -> Arguments:
     for word in arguments.options(remaining):
         name, value = _split(word)
         if name not in flags:
-            from spirula.cli.messages import suggestion
-
             close = suggestion(name, [flag.name for flag in command.flags])
             raise UsageError(f"unknown option '{name}'{close}")
         flag = flags[name]
@@ -96,6 +94,13 @@ def parse(command: Command, words: list[str]) -> Arguments:
             raise UsageError(f"{name} takes {flag.placeholder or 'no value'}")
         arguments.add(flag.name, value or "")
     return arguments
+
+
+def suggestion(name: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    return f"; did you mean '{close[0]}'?" if close else ""
 
 
 def _split(word: str) -> tuple[str, str | None]:

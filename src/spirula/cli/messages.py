@@ -6,6 +6,7 @@ import os
 
 from spirula import __version__, options
 from spirula.cli.arguments import Command
+from spirula.cli.arguments import suggestion as suggestion
 from spirula.errors import Diagnostic, Error
 
 _JSON_FIELDS = (
@@ -35,13 +36,6 @@ def help_text(command: Command) -> str:
         head = f"  {names} {flag.placeholder}".ljust(26)
         lines.append(fill(flag.help, 80, initial_indent=head, subsequent_indent=" " * 26))
     return "\n".join(lines)
-
-
-def suggestion(name: str, known: list[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, known, n=1)
-    return f"; did you mean '{close[0]}'?" if close else ""
 
 
 def diagnose(error: Exception, path: str) -> list[Diagnostic]:

@@ -59,10 +59,10 @@ class Picture:
         """The block's lines of a text input, or else its instructions."""
         instructions = [*block.phis, *block.body, block.terminator]
         source = self.module.source
-        places = [inst.source_pos for inst in instructions if inst.source_pos]
-        if source.is_text and places:
-            start = source.data.rfind(b"\n", 0, min(places)) + 1
-            end = source.data.find(b"\n", max(places)) % (len(source.data) + 1)
+        positions = [inst.source_pos for inst in instructions if inst.source_pos]
+        if source.is_text and positions:
+            start = source.data.rfind(b"\n", 0, min(positions)) + 1
+            end = source.data.find(b"\n", max(positions)) % (len(source.data) + 1)
             if source.data[start:end].rstrip().endswith(b"["):  # LLVM's switch goes on.
                 end = source.data.find(b"]", end) + 1
             return source.data[start:end].decode(errors="replace")

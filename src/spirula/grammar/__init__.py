@@ -7,11 +7,6 @@ run time each is looked up in the tables when interpreted code first asks for it
 
 from __future__ import annotations
 
-# One instruction or enumerant: its name; its operand kinds, split by spaces, each perhaps followed
-# by `?` or `*`; the first core version that has it (0 if none); the capabilities, any one of which
-# enables it; the extensions, any one of which provides it.
-Row = tuple[str, str, int, tuple[int, ...], tuple[str, ...]]
-
 _SET_SIZE = 0x10000
 
 

@@ -1,7 +1,7 @@
-"""An input, and the way from a place in it to a diagnostic.
+"""An input, and the way from a position in it to a diagnostic.
 
-A *place* is one integer that grows through the input: a byte offset plus one in text, and any
-position that a reader chooses in a binary. Place 0 is nowhere in particular.
+A `source_pos` is one integer that grows through the input: a byte offset plus one in text, and any
+position that a reader chooses in a binary. Position 0 is nowhere in particular.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ class Source:
         self._strides = [(1, 0)]
 
     def enter_function(self, source_pos: int, name: str) -> None:
-        """Record that places from here on lie in the function `name`, or in none if it is empty."""
+        """From here on, positions lie in the function `name`, or in none if it is empty."""
         self._function_positions.append(source_pos)
         self._function_names.append(name)
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Builder:
-    """Appends instructions to `out`, each at the place of the one that they stand in for.
+    """Appends instructions to `out`, each at the source position of the one that it replaces.
 
     A pass that expands instructions sets `out` to a new list, and for each old instruction either
     appends it or calls `replacing` and builds; then it puts the new list in the block.

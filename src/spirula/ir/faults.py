@@ -1,4 +1,4 @@
-"""Faults of control flow, which `check` reports, `repair` mends and `view` marks."""
+"""Faults of control flow, which `check` reports, `repair` fixes and `view` marks."""
 
 from __future__ import annotations
 

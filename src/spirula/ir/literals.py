@@ -8,7 +8,7 @@ from spirula.ir.values import split_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from spirula.grammar import Row
+    from spirula.grammar.table import Row
 
 
 def spell_literals(kinds: str, words: tuple[int, ...]) -> list[str]:

@@ -135,7 +135,7 @@ class Type:
 
 
 class Location:
-    """A place in the program that the input was compiled from. Instructions share these."""
+    """A position in the program that the input was compiled from. Instructions share these."""
 
     def __init__(self, file: str, line: int, column: int) -> None:
         self.file = file

@@ -6,7 +6,7 @@ from spirula.grammar.extended import EXTENDED_SETS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from spirula.grammar import Row
+    from spirula.grammar.table import Row
 
 
 def is_known_set(name: str) -> bool:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-    from spirula.grammar import Row
+    from spirula.grammar.table import Row
 
 # How the operands after the result are laid out.
 ONLY_IDS: Final = 0

@@ -1,4 +1,4 @@
-"""Reading a module that may be faulty, and putting mended functions back into its own words."""
+"""Reading a module that may be faulty, and putting repaired functions back into its words."""
 
 from __future__ import annotations
 

@@ -78,9 +78,9 @@ def _is(type: Type, scalar: i64, lanes: int) -> bool:
 def _query(inst: Inst, image: _Image) -> str:
     opcode = inst.op
     if opcode == op.ImageQueryLod:
-        place = inst.args[1].type
-        is_right = _is(inst.type, op.TypeFloat, 2) and place.scalar.width > 1
-        return "" if is_right and place.lanes >= image.axes else "a coordinate, and two floats"
+        coordinate = inst.args[1].type
+        is_right = _is(inst.type, op.TypeFloat, 2) and coordinate.scalar.width > 1
+        return "" if is_right and coordinate.lanes >= image.axes else "a coordinate, and two floats"
     lanes = 1
     if opcode == op.ImageQuerySize or opcode == op.ImageQuerySizeLod:
         lanes = (2 if image.dim == Dim.Cube else image.axes) + image.arrayed

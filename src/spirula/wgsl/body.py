@@ -1,7 +1,7 @@
 """The lines of one function, and the folding of values into the expressions that use them.
 
-A value with one use, in its own sequence, stays *loose*: its text waits to be taken by that use.
-A loose value that touches memory is *pending*, and is bound to a `let` as soon as something that
+A value with one use, in its own sequence, stays *inline*: its text waits to be taken by that use.
+An inline value that touches memory is *pending*, and is bound to a `let` as soon as something that
 conflicts with it is written. Pending values therefore never conflict with one another, and may be
 evaluated in any order.
 
@@ -95,7 +95,7 @@ class Body:
         """An operand. Each is taken at most once for each time that it is an argument."""
         value = self.usage.value(inst)
         term = value.term
-        if value.is_loose and term is not None and len(term.text) > _LONGEST_OPERAND:
+        if value.is_inline and term is not None and len(term.text) > _LONGEST_OPERAND:
             self._bind(value, term)
         term = self._use(value)
         if self.hides_next:
@@ -115,11 +115,11 @@ class Body:
         return self.with_sign(self.take(inst), signed)
 
     def _use(self, value: Value) -> Term:
-        if value.is_loose:
+        if value.is_inline:
             self.reads |= value.reads
             self.writes |= value.writes
             value.uses -= 1
-            value.is_loose = value.uses > 0
+            value.is_inline = value.uses > 0
         elif value.is_stable:
             self.reads |= value.reads
         return value.term or self.unit.constant(value.inst)
@@ -139,21 +139,21 @@ class Body:
         elif is_free and (touches == 0 or (value.is_stable and term.level == SIMPLE)):
             value.reads = touches
         elif value.is_local and (value.uses == 1 or (is_free and touches & SHARED == 0)):
-            value.is_loose = True
+            value.is_inline = True
             value.reads = self.reads
             value.writes = self.writes
             if touches != 0:
                 if len(self._pending) >= _MOST_PENDING:
                     self._sweep(0, 0)
                     if len(self._pending) >= _MOST_PENDING // 2:
-                        self.settle()
+                        self.flush()
                 self._pending.append(value)
         else:
             self._bind(value, term)
 
     def _bind(self, value: Value, term: Term) -> None:
         value.term = self.let(term, value.inst.name)
-        value.is_loose = False
+        value.is_inline = False
 
     def let(self, term: Term, name: str = "") -> Term:
         name = self.unit.names.in_function(name)
@@ -193,7 +193,7 @@ class Body:
         if len(self._pending) > 0 and reads | writes != 0:
             self._sweep(reads, writes)
 
-    def settle(self) -> None:
+    def flush(self) -> None:
         """Bind every pending value, before control goes elsewhere."""
         if len(self._pending) > 0:
             self._sweep(EVERYTHING, EVERYTHING)
@@ -203,7 +203,7 @@ class Body:
         kept: i64 = 0
         for value in pending:
             term = value.term
-            if not value.is_loose or term is None:
+            if not value.is_inline or term is None:
                 continue
             if value.reads & writes != 0 or value.writes & (reads | writes) != 0:
                 self._bind(value, term)

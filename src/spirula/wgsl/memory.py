@@ -133,17 +133,17 @@ def spell_uniform_load(body: Body, inst: Inst) -> Term:
     return call("workgroupUniformLoad", [address(source)], inst.type)
 
 
-def atomic_call(body: Body, name: str, place: Term, operands: list[Term]) -> Term:
+def atomic_call(body: Body, name: str, target: Term, operands: list[Term]) -> Term:
     """A call of an atomic builtin, with operands and result in the integer type of the memory."""
-    type = body.types.integer(32, place.type.signed)
-    return call(name, [address(place), *[body.reinterpret(term, type) for term in operands]], type)
+    type = body.types.integer(32, target.type.signed)
+    return call(name, [address(target), *[body.reinterpret(term, type) for term in operands]], type)
 
 
-def pinned(body: Body, place: Term) -> Term:
+def pinned(body: Body, target: Term) -> Term:
     """A reference whose indices are evaluated once."""
-    if place.level == SIMPLE:
-        return place
-    return Term("*" + body.let(address(place)).text, UNARY, place.type)
+    if target.level == SIMPLE:
+        return target
+    return Term("*" + body.let(address(target)).text, UNARY, target.type)
 
 
 def _is_retyped(type: Type) -> bool:
@@ -154,45 +154,47 @@ def _from_word(body: Body, word: Term, type: Type) -> Term:
     return body.construct(type, [word]) if type.op == op.TypeBool else body.reinterpret(word, type)
 
 
-def _load_scalar(body: Body, place: Term, type: Type) -> Term:
-    if not is_atomic(place.type):
-        return place
-    return _from_word(body, atomic_call(body, "atomicLoad", place, []), type)
+def _load_scalar(body: Body, target: Term, type: Type) -> Term:
+    if not is_atomic(target.type):
+        return target
+    return _from_word(body, atomic_call(body, "atomicLoad", target, []), type)
 
 
-def _store_scalar(body: Body, place: Term, value: Term) -> None:
-    if not is_atomic(place.type):
-        body.line(f"{place.text} = {value.text};")
+def _store_scalar(body: Body, target: Term, value: Term) -> None:
+    if not is_atomic(target.type):
+        body.line(f"{target.text} = {value.text};")
         return
     if value.type.op == op.TypeBool:
         value = body.construct(body.types.u32, [value])
-    body.line(atomic_call(body, "atomicStore", place, [value]).text + ";")
+    body.line(atomic_call(body, "atomicStore", target, [value]).text + ";")
 
 
-def _load_lanes(body: Body, place: Term, vector: Type) -> Term:
-    lanes = [part(body.unit, place, index) for index in range(vector.count)]
+def _load_lanes(body: Body, target: Term, vector: Type) -> Term:
+    lanes = [part(body.unit, target, index) for index in range(vector.count)]
     return body.construct(vector, [_load_scalar(body, lane, vector.element) for lane in lanes])
 
 
-def _copy_parts(body: Body, place: Term, plain: Term, is_load: bool) -> None:
+def _copy_parts(body: Body, target: Term, plain: Term, is_load: bool) -> None:
     """Copy between memory that was retyped and a plain value, a part at a time."""
     type = plain.type
-    if is_atomic(place.type) or not _is_retyped(place.type):
+    if is_atomic(target.type) or not _is_retyped(target.type):
         if is_load:
-            body.line(f"{plain.text} = {_load_scalar(body, place, type).text};")
+            body.line(f"{plain.text} = {_load_scalar(body, target, type).text};")
         else:
-            _store_scalar(body, place, plain)
-    elif is_lanes(place.type) and is_load:
-        body.line(f"{plain.text} = {_load_lanes(body, place, type).text};")
+            _store_scalar(body, target, plain)
+    elif is_lanes(target.type) and is_load:
+        body.line(f"{plain.text} = {_load_lanes(body, target, type).text};")
     elif type.op == op.TypeStruct or type.op == op.TypeVector:
         for index in range(type.part_count):
-            _copy_parts(body, part(body.unit, place, index), part(body.unit, plain, index), is_load)
+            _copy_parts(
+                body, part(body.unit, target, index), part(body.unit, plain, index), is_load
+            )
     else:
         counter = body.unit.names.in_function("i")
         count: i64 = type.count
         body.line(f"for (var {counter} = 0; {counter} < {count}; {counter}++) {{")
         body.indent += "  "
-        inner = element(place, counter, False, place.type.element)
+        inner = element(target, counter, False, target.type.element)
         _copy_parts(body, inner, element(plain, counter, False, type.element), is_load)
         body.indent = body.indent[2:]
         body.line("}")

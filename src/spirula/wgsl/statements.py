@@ -99,7 +99,7 @@ class Statements:
                 top.position += 1
                 self._write(sequence[top.position - 1], top)
             if len(stack) == depth:
-                body.settle()
+                body.flush()
                 self._end_sequence(top)
         if self._function.result_type.op != op.TypeVoid and self._needs_return():
             self._return_anything()
@@ -195,7 +195,7 @@ class Statements:
         self._callees[self._function].kills = True
         in_continuing = any(o.inst.op == tree.LOOP and o.current == 1 for o in self._stack)
         if callee.reports_kill and not in_continuing:
-            body.settle()
+            body.flush()
             body.line(f"if {self._kill_flag()} {{")
             body.indent += "  "
             self._return_anything()
@@ -218,7 +218,7 @@ class Statements:
         body = self.body
         opcode = inst.op
         operand = body.take_whole(inst.args[0]) if inst.args else None
-        body.settle()
+        body.flush()
         if isinstance(inst, Loop):
             self._open_loop(inst)
         elif operand is None:

@@ -39,43 +39,43 @@ def spell_atomic(body: Body, inst: Inst) -> Term | None:
     if opcode == op.AtomicStore:
         assign(body, args[0], body.take_whole(args[3]))
         return None
-    place = reference(body, args[0])
-    if not is_atomic(place.type):
+    target = reference(body, args[0])
+    if not is_atomic(target.type):
         help = "use 32-bit atomics in a storage buffer or in workgroup memory"
         return body.unit.refuse(inst, "an atomic operation on this memory", help)
     if opcode == op.AtomicCompareExchange or opcode == op.AtomicCompareExchangeWeak:
-        return _compare_exchange(body, inst, place)
+        return _compare_exchange(body, inst, target)
     operand = body.take(args[3]) if len(args) > 3 else body.unit.number(inst.type, 1)
     body.touch(SHARED, SHARED | ORDER)
     is_signed = opcode == op.AtomicSMin or opcode == op.AtomicSMax
     is_extreme = op.AtomicSMin <= opcode <= op.AtomicUMax
-    if opcode not in _UPDATES or (is_extreme and is_signed != place.type.signed):
-        return _update_in_loop(body, inst, place, body.with_sign(operand, is_signed))
-    result = atomic_call(body, _UPDATES[opcode], place, [operand])
+    if opcode not in _UPDATES or (is_extreme and is_signed != target.type.signed):
+        return _update_in_loop(body, inst, target, body.with_sign(operand, is_signed))
+    result = atomic_call(body, _UPDATES[opcode], target, [operand])
     if body.usage.value(inst).uses == 0:
         body.line(result.text + ";")
         return None
     return body.reinterpret(result, inst.type)
 
 
-def _compare_exchange(body: Body, inst: Inst, place: Term) -> Term:
+def _compare_exchange(body: Body, inst: Inst, target: Term) -> Term:
     """WGSL's exchange may fail for no reason and SPIR-V's may not, so that is tried again."""
-    type = body.types.integer(32, place.type.signed)
+    type = body.types.integer(32, target.type.signed)
     new = body.reinterpret(body.take(inst.args[4]), type)
     expected = body.reinterpret(body.take(inst.args[5]), type)
     body.touch(SHARED, SHARED | ORDER)
-    place = pinned(body, place)
+    target = pinned(body, target)
     new = body.share(new)
     expected = body.share(expected)
     old = body.var(expected)
-    _retry(body, place, old, new, f" || {old.text} != {expected.within(UNARY)}")
+    _retry(body, target, old, new, f" || {old.text} != {expected.within(UNARY)}")
     return body.reinterpret(old, inst.type)
 
 
-def _update_in_loop(body: Body, inst: Inst, place: Term, operand: Term) -> Term | None:
-    place = pinned(body, place)
+def _update_in_loop(body: Body, inst: Inst, target: Term, operand: Term) -> Term | None:
+    target = pinned(body, target)
     operand = body.share(operand)
-    old = body.var(atomic_call(body, "atomicLoad", place, []))
+    old = body.var(atomic_call(body, "atomicLoad", target, []))
     current = body.reinterpret(old, operand.type)
     new: Term
     if inst.op == op.AtomicFAddEXT:
@@ -83,15 +83,17 @@ def _update_in_loop(body: Body, inst: Inst, place: Term, operand: Term) -> Term 
     else:
         is_minimum = inst.op in (op.AtomicSMin, op.AtomicUMin, op.AtomicFMinEXT)
         new = call("min" if is_minimum else "max", [current, operand], operand.type)
-    _retry(body, place, old, new, "")
+    _retry(body, target, old, new, "")
     return body.reinterpret(old, inst.type) if body.usage.value(inst).uses else None
 
 
-def _retry(body: Body, place: Term, old: Term, new: Term, or_else: str) -> None:
+def _retry(body: Body, target: Term, old: Term, new: Term, or_else: str) -> None:
     """Exchange until it succeeds, or `or_else` holds, keeping in `old` what was there."""
     body.line("loop {")
     body.indent += "  "
-    attempt = body.let(atomic_call(body, "atomicCompareExchangeWeak", place, [old, new]), "attempt")
+    attempt = body.let(
+        atomic_call(body, "atomicCompareExchangeWeak", target, [old, new]), "attempt"
+    )
     body.line(f"{old.text} = {member(attempt, 'old_value', old.type).text};")
     body.line(f"if {attempt.text}.exchanged{or_else} {{")
     body.line("  break;")

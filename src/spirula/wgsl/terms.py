@@ -48,7 +48,7 @@ class Term:
         self.constant: Inst | None = None
 
     def within(self, level: i64) -> str:
-        """The text, for a place that takes nothing looser than `level`."""
+        """The text, for an operand that must bind as tightly as `level`."""
         return self.text if self.level <= level else f"({self.text})"
 
 

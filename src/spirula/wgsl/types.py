@@ -8,16 +8,17 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, Dim, StorageClass
 from spirula.ir.atomic import is_atomic
 from spirula.ir.images import ACCESS, AS_STORAGE, DIM
-from spirula.ir.values import Annotation, Type, find_annotation
+from spirula.ir.values import Annotation, Inst, Type, find_annotation
+from spirula.wgsl.context import Context
 from spirula.wgsl.names import member_names
 from spirula.wgsl.needs import MEMBERS, NESTING
 from spirula.wgsl.refusals import type_refusal
+from spirula.wgsl.terms import Term
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Final
-
-    from spirula.wgsl.unit import Unit
 
 ADDRESS_SPACES: Final = {
     StorageClass.Function: "function",
@@ -42,8 +43,9 @@ _MAX_TEMPLATES: Final = 15
 
 
 class TypeNames:
-    def __init__(self, unit: Unit) -> None:
-        self._unit = unit
+    def __init__(self, context: Context, spell_length: Callable[[Inst], Term]) -> None:
+        self._context = context
+        self._spell_length = spell_length
         self._names: dict[Type, str] = {}
         self._members: dict[Type, list[str]] = {}
         self._sizes = Sizes()
@@ -70,7 +72,7 @@ class TypeNames:
         builtin = find_annotation(decorations, Decoration.BuiltIn)
         if builtin is not None and builtin.literals[0] in BUILTIN_VALUES:
             name, extension = BUILTIN_VALUES[builtin.literals[0]]
-            self._unit.enable(extension)
+            self._context.enable(extension)
             is_invariant = name == "position" and _has(decorations, Decoration.Invariant)
             return f"@builtin({name}) " + ("@invariant " if is_invariant else "")
         location = find_annotation(decorations, Decoration.Location)
@@ -79,35 +81,35 @@ class TypeNames:
         text = f"@location({location.literals[0]}) "
         index = find_annotation(decorations, Decoration.Index)
         if index is not None:
-            self._unit.enable("dual_source_blending")
+            self._context.enable("dual_source_blending")
             text += f"@blend_src({index.literals[0]}) "
         return text + _interpolation(decorations)
 
     def _spell(self, type: Type) -> str:
         refusal = type_refusal(type)
         if refusal is not None:
-            self._unit.refuse_type(refusal[0], refusal[1])
+            self._context.refuse_type(refusal[0], refusal[1])
             return "u32"
         if type.depth >= _MAX_NESTING and not type.is_pointer and _depth(type, {}) > _MAX_NESTING:
             construct = f"a type that is nested more than {_MAX_NESTING} deep"
-            self._unit.refuse_type(construct, "flatten the type")
+            self._context.refuse_type(construct, "flatten the type")
             return "u32"
         if not type.is_pointer:
-            self._unit.needs.note(self._unit.at, NESTING, type.depth)
+            self._context.needs.note(self._context.at, NESTING, type.depth)
         if type.op == op.TypeBool:
             return "bool"
         if type.op == op.TypeInt:
             name = "i32" if type.signed else "u32"
             return f"atomic<{name}>" if is_atomic(type) else name
         if type.op == op.TypeFloat:
-            self._unit.enable("f16" if type.width == 16 else "")
+            self._context.enable("f16" if type.width == 16 else "")
             return f"f{type.width}"
         if type.op == op.TypeVector:
             return f"vec{type.count}" + _SUFFIXES.get(self.name(type.element), "<bool>")
         if type.op == op.TypeMatrix:
             return f"mat{type.count}x{self.name(type.element)[3:]}"
         if type.op == op.TypeArray:
-            count = self._unit.constant(type.args[0]).text if type.args else str(type.count)
+            count = self._spell_length(type.args[0]).text if type.args else str(type.count)
             text = f"array<{self.name(type.element)}, {count}>"
             return self._alias(text) if text.count("<") > _MAX_TEMPLATES else text
         if type.op == op.TypeRuntimeArray:
@@ -122,7 +124,7 @@ class TypeNames:
             return f"ptr<{ADDRESS_SPACES[type.space]}, {self.name(type.element)}>"
         from spirula.ir.printer import type_name
 
-        self._unit.refuse_type(f"the type {type_name(type)}", "use a type that WGSL has")
+        self._context.refuse_type(f"the type {type_name(type)}", "use a type that WGSL has")
         return "u32"
 
     def _texture(self, type: Type) -> str:
@@ -130,7 +132,9 @@ class TypeNames:
         shape = _DIMENSIONS[dimension] + ("_array" if arrayed else "")
         if sampled == AS_STORAGE:
             if format not in FORMATS:
-                self._unit.refuse_type("this storage image format", "declare one that WebGPU has")
+                self._context.refuse_type(
+                    "this storage image format", "declare one that WebGPU has"
+                )
                 return "u32"
             access = (
                 _ACCESS_MODES[type.literals[ACCESS]]
@@ -146,16 +150,16 @@ class TypeNames:
 
     def _alias(self, text: str) -> str:
         if text not in self._aliases:
-            name = self._aliases[text] = self._unit.names.callable("Nested", "Nested")
+            name = self._aliases[text] = self._context.names.callable("Nested", "Nested")
             self.declarations.append(f"alias {name} = {text};\n")
         return self._aliases[text]
 
     def _declare(self, struct: Type) -> str:
         if len(struct.members) > _MAX_MEMBERS:
             construct = f"a struct of more than {_MAX_MEMBERS} members"
-            self._unit.refuse_type(construct, "group them in arrays")
+            self._context.refuse_type(construct, "group them in arrays")
             return "u32"
-        self._unit.needs.note(self._unit.at, MEMBERS, len(struct.members))
+        self._context.needs.note(self._context.at, MEMBERS, len(struct.members))
         names = self.members(struct)
         sizes = self._sizes.padded_sizes(struct)
         lines = []
@@ -172,7 +176,7 @@ class TypeNames:
         name = self._structs_by_text.get((struct.name, text))
         if name is None:
             wanted = struct.name + "_" if struct.name in _HELPER_LOCALS else struct.name
-            name = self._unit.names.callable(wanted, "Struct")
+            name = self._context.names.callable(wanted, "Struct")
             self._structs_by_text[struct.name, text] = name
             self.declarations.append(f"struct {name} {{\n{text}}}\n")
         return name

@@ -1,23 +1,23 @@
-"""What the functions of one WGSL text share: names, types, constants, helpers and refusals."""
+"""What the functions of one WGSL text share: types, constants, variables and helpers."""
 
 from __future__ import annotations
 
-from spirula.errors import Diagnostic
 from spirula.grammar import op
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
+from spirula.wgsl.context import Context
 from spirula.wgsl.helpers import TEMPLATES
 from spirula.wgsl.literals import is_finite, literal
-from spirula.wgsl.names import Names
 from spirula.wgsl.needs import ELEMENTS, Needs
-from spirula.wgsl.refusals import refusal, type_refusal
+from spirula.wgsl.refusals import type_refusal
 from spirula.wgsl.terms import CONSTANT, PRIMARY, SIMPLE, UNARY, Construction, Term
 from spirula.wgsl.types import TypeNames
 from spirula.wgsl.usage import Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Final
 
     from mypy_extensions import i64
@@ -27,13 +27,16 @@ _LONGEST_INLINE: Final = 60
 _LINE_WIDTH: Final = 100
 
 
-class Unit:
-    def __init__(self, module: Module, avoided: set[str], needs: Needs) -> None:
-        self.module = module
-        self.needs = needs
-        self.names = Names(avoided)
+class Unit(Context):
+    """`derive` spells an expression over overrides, which takes all the rest of the writer."""
+
+    def __init__(
+        self, module: Module, avoided: set[str], needs: Needs, derive: Callable[[Unit, Inst], Term]
+    ) -> None:
+        super().__init__(module, avoided, needs)
+        self._derive = derive
         self.usage = Usage()
-        self.types = TypeNames(self)
+        self.types = TypeNames(self, self.constant)
         self.has_overrides = False
         self.silenced = needs.silenced
         self.constant_lines: list[str] = []
@@ -41,23 +44,8 @@ class Unit:
         self.helper_texts: list[str] = []
         # The helper that copies from one type to another of the same shape.
         self.copiers: dict[tuple[Type, Type], str] = {}
-        self.refusals: list[Diagnostic] = []
-        # What is being written, and so takes the blame for a type or a constant.
-        self.at = Inst(op.Nop, module.types.void, [])
         self._helpers: dict[str, str] = {}
         self._variables: dict[str, str] = {}
-
-    def enable(self, extension: str) -> None:
-        if extension:
-            self.needs.extensions.add(extension)
-
-    def refuse_type(self, construct: str, help: str) -> None:
-        self.refusals.append(refusal(self.module, self.at, construct, help))
-
-    def refuse(self, inst: Inst, construct: str, help: str) -> Term:
-        """Record a refusal, and return a stand-in that lets the search for others go on."""
-        self.refusals.append(refusal(self.module, inst, construct, help))
-        return Term("refused", SIMPLE, inst.type)
 
     def variable(self, stem: str, type_name: str) -> str:
         """The name of a private variable of the writer's own, declared at its first use."""
@@ -74,9 +62,7 @@ class Unit:
         term = value.term
         if term is None:
             if inst.op == op.SpecConstantOp:
-                from spirula.wgsl.overrides import derive
-
-                return derive(self, inst)
+                return self._derive(self, inst)
             term = value.term = self._spell_constant(inst)
         return term
 

@@ -48,7 +48,7 @@ class Value:
         self.is_local = False
         self.term: Term | None = None
         # Whether `term` is an expression that awaits its uses, and what evaluating it touches.
-        self.is_loose = False
+        self.is_inline = False
         self.reads: i64 = 0
         self.writes: i64 = 0
         # Of a variable: its region (see `body`), how many instructions may write it, and the store

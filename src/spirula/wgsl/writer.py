@@ -40,7 +40,7 @@ from spirula.wgsl.body import (
 )
 from spirula.wgsl.names import is_called
 from spirula.wgsl.needs import CASES, ELEMENTS, FUNCTION_BYTES, Needs, size_of
-from spirula.wgsl.overrides import declare_override
+from spirula.wgsl.overrides import declare_override, derive
 from spirula.wgsl.statements import Callee, Statements
 from spirula.wgsl.terms import CONSTANT, RUNTIME, SIMPLE, UNARY, Term
 from spirula.wgsl.types import ADDRESS_SPACES
@@ -79,7 +79,7 @@ def write_wgsl(module: Module, needs: Needs | None = None) -> str:
 class _Writer:
     def __init__(self, module: Module, avoided: set[str], needs: Needs) -> None:
         self.module = module
-        self.unit = Unit(module, avoided, needs)
+        self.unit = Unit(module, avoided, needs, derive)
         self._entries: dict[Inst, EntryPoint] = {e.function: e for e in module.entry_points}
         self._callees: dict[Inst, Callee] = {}
         self._global_names: dict[Inst, str] = {}

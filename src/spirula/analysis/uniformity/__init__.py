@@ -1,1 +1,1 @@
-"""WGSL's uniformity analysis: which values and places are alike for all invocations."""
+"""WGSL's uniformity analysis: which values and program points are alike for all invocations."""

@@ -20,7 +20,7 @@ INDIVIDUAL: Final = 3
 
 
 class Fact:
-    """A value, or which invocations are at some place. It varies as much as its `sources` do."""
+    """A value, or which invocations are at some point. It varies as much as its `sources` do."""
 
     def __init__(self, sources: list[Fact], floor: i64 = UNIFORM) -> None:
         self.sources = sources
@@ -62,7 +62,7 @@ def grade_all(facts: list[Fact]) -> None:
 
 
 class Contents:
-    """What each function variable holds at the present place, and a log of how that came about.
+    """What each function variable holds at the present point, and a log of how that came about.
 
     The log lets a join look only at what has changed, however many variables there are.
     """
@@ -87,7 +87,7 @@ class Contents:
 
 
 class Join:
-    """A place where several paths meet."""
+    """A point where several paths meet."""
 
     def __init__(self, contents: Contents, facts: list[Fact]) -> None:
         self._contents = contents

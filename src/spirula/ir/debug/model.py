@@ -111,7 +111,7 @@ class Entity:
 
 
 class Record:
-    """Says that from `place` on, a variable has a value. With no `value`, it has been lost."""
+    """Says that from `source_pos` on, a variable has a value. With no `value`, it has been lost."""
 
     def __init__(
         self, variable: Entity, value: Inst | None, expression: Expression, location: Location
@@ -122,7 +122,7 @@ class Record:
         self.location = location
         # Whether `value` is instead the address at which the variable always lies.
         self.is_address = False
-        # It precedes the instructions of its block that have this place or a later one.
+        # It precedes the instructions of its block that have this position or a later one.
         self.source_pos = 0
 
 

@@ -77,7 +77,7 @@ def _repair_scopes(program: Program, first_unit: Entity) -> None:
 
 
 def _repair_scope(entity: Entity, first_unit: Entity) -> None:
-    """Its scope is settled already. An entity that can stand nowhere is left with no unit."""
+    """Its scope is repaired already. An entity that can stand nowhere is left with no unit."""
     scope = entity.scope
     if entity.kind == model.UNIT:
         entity.scope = None

@@ -78,7 +78,7 @@ _CACHE_CONTROLS: Final = (Decoration.CacheControlLoadINTEL, Decoration.CacheCont
 class Attachments:
     """Applies attachments of these `kinds` to instructions. The readers pass over all others.
 
-    A hint about an access stays on it as a decoration, until `passes.kernel.hints` places it.
+    A hint about an access stays on it as a decoration, until `passes.to_opencl.hints` places it.
     """
 
     def __init__(self, module: Module, options: Options) -> None:
@@ -114,7 +114,7 @@ class Attachments:
             decorate(self._module, inst, node)
 
     def _control_caches(self, controls: Node, inst: Inst) -> None:
-        """Each decoration ends in the number of an operand, which becomes a place in `args`."""
+        """Each decoration ends in the number of an operand, which becomes an index into `args`."""
         for node in controls.nodes():
             words = node.words()
             position = -1

@@ -104,7 +104,7 @@ def set_target(module: Module, triple: str, layout: DataLayout, source_pos: int)
 def check_layout(module: Module, layout: DataLayout) -> None:
     """Refuse a type that the stated layout lays out otherwise than OpenCL does.
 
-    An optimizer turns members into byte offsets by the stated layout, and those cannot be mended.
+    An optimizer turns members into byte offsets by the stated layout, which cannot be undone.
     """
     types = module.types
     leaves = [type for type in types.all_interned() if type.scalar.width or type.is_pointer]

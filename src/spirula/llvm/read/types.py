@@ -41,7 +41,7 @@ FOREIGN_TYPES: Final = ("fp128", "ppc_fp128", "x86_fp80", "x86_mmx", "x86_amx")
 
 
 class TypeMaker:
-    """Each method refuses a bad type at `place`, which the reader keeps up to date."""
+    """Each method refuses a bad type at `source_pos`, which the reader keeps up to date."""
 
     def __init__(self, module: Module) -> None:
         self._module = module

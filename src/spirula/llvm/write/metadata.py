@@ -19,7 +19,7 @@ _METADATA_ARGUMENT: Final = 0x30101
 
 class Metadata:
     def __init__(self) -> None:
-        # Its place among the strings, the values or the nodes, once it is known to be written.
+        # Its index among the strings, the values or the nodes, once it is known to be written.
         self.number: i64 = -1
 
 
@@ -86,8 +86,8 @@ class DebugLocation(Node):
 
     def text(self, operands: list[str]) -> str:
         inlined = "" if self.operands[1] is None else f", inlinedAt: {operands[1]}"
-        place = f"line: {self.line}, column: {self.column}"
-        return f"!DILocation({place}, scope: {operands[0]}{inlined})"
+        position = f"line: {self.line}, column: {self.column}"
+        return f"!DILocation({position}, scope: {operands[0]}{inlined})"
 
     def code(self) -> int:
         return llvm.METADATA_LOCATION

@@ -50,7 +50,7 @@ MATRIX: Final = 108
 # Only in llvm-spirv's version 200 of it.
 SUBRANGE: Final = 201
 
-_PLACE: Final = "source #line #column"
+_POSITION: Final = "source #line #column"
 # A field with "#" is a literal in the OpenCL set, and a constant in the other. One with "@" is
 # only in the OpenCL set. Whatever follows the last field is a list.
 _FIELDS: Final = {
@@ -60,23 +60,23 @@ _FIELDS: Final = {
     QUALIFIER: "type #number",
     ARRAY: "type",
     VECTOR: "type #count",
-    TYPEDEF: f"name type {_PLACE} scope",
+    TYPEDEF: f"name type {_POSITION} scope",
     SIGNATURE: "#flags type",
-    ENUMERATION: f"name type {_PLACE} scope size #flags",
-    COMPOSITE: f"name #number {_PLACE} scope linkage size #flags",
-    MEMBER: f"name type {_PLACE} @scope offset size #flags value",
+    ENUMERATION: f"name type {_POSITION} scope size #flags",
+    COMPOSITE: f"name #number {_POSITION} scope linkage size #flags",
+    MEMBER: f"name type {_POSITION} @scope offset size #flags value",
     INHERITANCE: "@scope type offset size #flags",
     MEMBER_POINTER: "type declaration",
     TEMPLATE: "target",
-    TEMPLATE_PARAMETER: f"name type value {_PLACE}",
-    GLOBAL: f"name type {_PLACE} scope linkage value #flags declaration",
-    DECLARATION: f"name type {_PLACE} scope linkage #flags",
-    FUNCTION: f"name type {_PLACE} scope linkage #flags #number @function declaration",
-    BLOCK: f"{_PLACE} scope name",
+    TEMPLATE_PARAMETER: f"name type value {_POSITION}",
+    GLOBAL: f"name type {_POSITION} scope linkage value #flags declaration",
+    DECLARATION: f"name type {_POSITION} scope linkage #flags",
+    FUNCTION: f"name type {_POSITION} scope linkage #flags #number @function declaration",
+    BLOCK: f"{_POSITION} scope name",
     DISCRIMINATOR: "source #number scope",
     SCOPE: "scope call",
     INLINED_AT: "#line scope call",
-    LOCAL: f"name type {_PLACE} scope #flags #number",
+    LOCAL: f"name type {_POSITION} scope #flags #number",
     DECLARE: "variable value expression",
     VALUE: "variable value expression",
     IMPORT: "name #number source declaration #line #column scope",

@@ -151,7 +151,7 @@ class _BodyReader:
         return self._expressions[inst]
 
     def _adopt_lines(self, function: Function) -> None:
-        """Give a scope to what has only a line: that of another at the same place, if it can."""
+        """Give a scope to what has only a line: that of another at the same position, if it can."""
         scoped: dict[tuple[Location, Block], None] = {}
         bare: list[tuple[Inst, Location, Block]] = []
         for block in function.blocks:
@@ -198,5 +198,5 @@ class _BodyReader:
 
 def _keys(at: Location, block: Block) -> list[tuple[object, ...]]:
     """What it may share with another location, the most telling first."""
-    place = (at.file, at.line, at.column)
-    return [(place, block), (place,), (at.file, at.line, block), (at.file, at.line)]
+    position = (at.file, at.line, at.column)
+    return [(position, block), (position,), (at.file, at.line, block), (at.file, at.line)]

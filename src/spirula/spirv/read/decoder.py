@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-    from spirula.grammar import Row
+    from spirula.grammar.table import Row
 
 # The opcode of what stands in for a value until its definition is read.
 _AHEAD: Final = -1
@@ -59,7 +59,7 @@ class Decoder:
         self.met_unknown = False
         # Whether the module is known to lack the capability Shader, as a kernel does.
         self.is_kernel_only = False
-        # Assembly has the place of each instruction, and its own spelling of each id.
+        # Assembly has the source position of each instruction, and its own spelling of each id.
         self._positions = positions
         self.spellings = spellings
         self._count: i64 = 0
@@ -193,7 +193,7 @@ class Decoder:
         return stand_in
 
     def complete(self, inst: Inst) -> bool:
-        """Whether the operands just read are all defined. If not, `resolve_all` mends `inst`."""
+        """Whether the operands just read are all defined. If not, `resolve_all` patches `inst`."""
         if not self._looks_ahead:
             return True
         self._looks_ahead = False

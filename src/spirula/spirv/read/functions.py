@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class FunctionReader:
-    """Reads one function. Faults that the IR cannot show are added to `faults`, and mended."""
+    """Reads one function. Faults that the IR cannot show are added to `faults`, and repaired."""
 
     def __init__(self, decoder: Decoder, names: dict[int, str], faults: list[Fault]) -> None:
         self._decoder = decoder

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def verify(decoder: Decoder, faults: list[Fault]) -> None:
-    """Raise on a fault that no tool could mend, and add those of control flow to `faults`."""
+    """Raise on a fault that no tool could repair, and add those of control flow to `faults`."""
     module = decoder.module
     # A value's mark is the number of its block, counted from 1 through the module; 0 if global.
     number: i64 = 1

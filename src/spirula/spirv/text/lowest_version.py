@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-    from spirula.grammar import Row
+    from spirula.grammar.table import Row
 
 # Extensions that are written against a later version than the first.
 _EXTENSION_VERSIONS: Final = {

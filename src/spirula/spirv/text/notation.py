@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-    from spirula.grammar import Row
+    from spirula.grammar.table import Row
 
 _INLINE_SETS: Final = {opencl_std.SET_NAME: opencl_std.FIRST, glsl_std.SET_NAME: glsl_std.FIRST}
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Tokens:
-    """Each token and its place. The text is Latin-1, so that a character is a byte."""
+    """Each token and its offset. The text is Latin-1, so that a character is a byte."""
 
     def __init__(self, source: Source) -> None:
         self.texts: list[str] = []

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _UNLISTED_EXTENSIONS: Final = ("SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction")
-_HELP: Final = "the output would be invalid too; mend the input, or the step that wrote it"
+_HELP: Final = "the output would be invalid too; fix the input, or the step that wrote it"
 
 
 class Statement:

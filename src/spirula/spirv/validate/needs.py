@@ -21,7 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-    from spirula.grammar import Row
+    from spirula.grammar.table import Row
 
 # These may be declared with no capability, or else have rules of their own for it.
 _FREE: Final = {

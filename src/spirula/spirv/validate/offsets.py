@@ -1,4 +1,4 @@
-"""Whether a buffer is laid out explicitly, by the loosest rules that Vulkan has: scalar layout."""
+"""Whether a buffer is laid out explicitly, by the laxest rules that Vulkan has: scalar layout."""
 
 from __future__ import annotations
 

@@ -92,7 +92,7 @@ class AnnotationWriter:
         self._encoder.end(out)
 
     def write_flags(self) -> None:
-        """Add the promises that the module can state with the version that it has settled on."""
+        """Add the promises that the module can state with the version that was chosen for it."""
         needs = self._needs
         has_fast_math = needs.module.is_kernel
         has_no_wrap = needs.allows(_NO_WRAP_EXTENSION)

@@ -1,6 +1,6 @@
 """The capabilities, extensions and version that a module needs, gathered as it is written.
 
-A need is a row of the grammar. Choices among its alternatives wait until `settle`, when all that
+A need is a row of the grammar. Choices among its alternatives wait until `resolve`, when all that
 the module needs anyway is known. `unstated` adds the needs that the grammar does not give.
 """
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-    from spirula.grammar import Row
+    from spirula.grammar.table import Row
 
 # Every vertex shader declares these, and needs their capabilities only if it uses them.
 _DECLARED_FREELY: Final = (BuiltIn.ClipDistance, BuiltIn.CullDistance)
@@ -44,7 +44,7 @@ class Requirements:
         self.at: Inst | None = None
         # Whether an enumerant that the grammar lacks is let through.
         self.is_lenient = False
-        # These three are final after `settle`.
+        # These three are final after `resolve`.
         self.version: i64 = max(OLDEST_VERSION, min(module.version, options.max_version))
         self.capabilities: list[int] = []
         self.extensions = list(dict.fromkeys(module.extensions))
@@ -95,7 +95,7 @@ class Requirements:
         """Need a version (0 for none), or else one of these extensions."""
         self.add(what, ("", "", version, (), extensions))
 
-    def settle(self) -> None:
+    def resolve(self) -> None:
         """Choose among the alternatives, or refuse what the options do not allow."""
         needs = list(self._needs)
         for capability in self.module.capabilities:
@@ -128,8 +128,8 @@ class Requirements:
         fitting = [one for one in need.capabilities if foreign not in _implied(one)]
         if not fitting:
             self.at = need.at
-            flavour = "Kernel" if self.module.is_kernel else "Shader"
-            message = f"{need.what} is not available in a {flavour} module"
+            kind = "Kernel" if self.module.is_kernel else "Shader"
+            message = f"{need.what} is not available in a {kind} module"
             raise self.refusal(message, "express it with other operations")
         best = fitting[0]
         for capability in fitting:

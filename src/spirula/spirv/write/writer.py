@@ -54,7 +54,7 @@ class _Writer:
         self._write_modes()
         self._annotations.write_from(1)
         encoder.check_promises()
-        self._settle()
+        self._resolve_requirements()
         self._annotations.write_flags()
         entry_points = self._entry_points()
         sections = [
@@ -73,7 +73,7 @@ class _Writer:
         ]
         return b"".join([section.to_bytes() for section in sections])
 
-    def _settle(self) -> None:
+    def _resolve_requirements(self) -> None:
         module, needs = self._module, self._needs
         needs.at = None
         if module.bound > MAX_BOUND:
@@ -82,7 +82,7 @@ class _Writer:
         needs.enumerant("MemoryModel", module.memory_model)
         if not module.entry_points:
             needs.capability("a module with no entry point", Capability.Linkage)
-        needs.settle()
+        needs.resolve()
 
     def _preamble(self) -> Words:
         out = Words()

@@ -102,7 +102,7 @@ class BodyReader:
         kind = stream.block_id
         if kind == llvm.CONSTANTS_BLOCK:
             self.table.read_block()
-            self.table.settle()
+            self.table.resolve()
         elif kind == llvm.METADATA_BLOCK:
             self.metadata.read_block()
         elif kind == llvm.NAMES_BLOCK:

@@ -134,7 +134,7 @@ class _ModuleReader:
         if kind == llvm.FUNCTION_BLOCK:
             if self._bodies_read == len(self._definitions):
                 raise stream.error("a body belongs to no function")
-            self._table.settle()
+            self._table.resolve()
             bodies.read(self._definitions[self._bodies_read])
             self._bodies_read += 1
         elif kind == llvm.TYPES_BLOCK:
@@ -268,7 +268,7 @@ class _ModuleReader:
         table = self._table
         metadata = self._bodies.metadata
         self._apply_target()
-        table.settle()
+        table.resolve()
         for variable, initializer in self._initializers:
             symbols.initialize(symbol_at(table.get(variable)), table.get(initializer))
         for number, pairs in metadata.symbol_attachments.items():

@@ -61,7 +61,7 @@ class ValueTable:
         self._constants = ConstantMaker(module)
         self.values: list[Inst] = []
         self._symbols: set[Inst] = set()
-        # Those in `_waiting` hold `_unknown` in `values` until `settle`.
+        # Those in `_waiting` hold `_unknown` in `values` until `resolve`.
         self._waiting: dict[int, _Waiting] = {}
         self._unknown = Inst(op.Nop, module.types.void, [])
 
@@ -102,10 +102,10 @@ class ValueTable:
                 self._constants.source_pos = stream.source_pos
                 self.values.append(self._read_constant(code, type))
 
-    def settle(self) -> None:
+    def resolve(self) -> None:
         """Make the constants that were waiting for others."""
         for index in list(self._waiting):
-            self._settled(index, 0)
+            self._resolved(index, 0)
         self._waiting = {}  # An emptied dict takes as long to walk as it did when full.
 
     def _read_constant(self, code: i64, type: Type) -> Inst:
@@ -177,14 +177,14 @@ class ValueTable:
             raise self._constants.unsupported(f"a constant with the record code {code}", help)
         return constant
 
-    def _settled(self, index: int, depth: i64) -> Inst:
+    def _resolved(self, index: int, depth: i64) -> Inst:
         # It leaves `_waiting` first, so a constant that contains itself is found undefined.
         constant = self._waiting.pop(index, None)
         if constant is not None:
             if depth >= MAX_CONSTANT_NESTING:
                 what = f"a constant nested more than {MAX_CONSTANT_NESTING} deep"
                 raise self._constants.unsupported(what, "simplify it")
-            operands = [self._settled(operand, depth + 1) for operand in constant.operands]
+            operands = [self._resolved(operand, depth + 1) for operand in constant.operands]
             self.values[index] = self._make(constant, operands)
         return self.constant(index)
 

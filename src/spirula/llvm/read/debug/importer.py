@@ -63,7 +63,7 @@ class DebugImporter:
     def add_body(
         self, function: Function, positions: dict[int, Position], notes: list[Note]
     ) -> None:
-        """`positions` are those of the instructions, by their places."""
+        """`positions` are those of the instructions, by `source_pos`."""
         entity = self._entities.get(self._attached.get(function))
         if entity is not None:
             self.program.functions[function] = entity

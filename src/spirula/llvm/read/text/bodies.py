@@ -9,6 +9,7 @@ from spirula.ir.values import Inst, Type
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.read import atomics
 from spirula.llvm.read.importer import Importer
+from spirula.llvm.read.metadata import Node
 from spirula.llvm.read.symbols import Attributes, Symbols
 from spirula.llvm.read.target import DataLayout
 from spirula.llvm.read.text import lexer as token
@@ -19,8 +20,6 @@ from spirula.llvm.read.text.values import CONSTANT_WORDS, ValueParser
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
-
-    from spirula.llvm.read.text.debug import TextDebug
 
 
 # fmt: off
@@ -38,18 +37,31 @@ _KEYWORDS: Final = frozenset([
 # fmt: on
 
 
+class DebugNotes:
+    """Where debug information stands in the current body. A subclass reads it when that ends."""
+
+    def __init__(self) -> None:
+        # The `!dbg` at each source position.
+        self.attached: dict[int, Node] = {}
+        # Each record's or intrinsic call's block, position and kind, and where its operands start.
+        self.records: list[tuple[Block, int, str, int]] = []
+
+    def finish_body(self, function: Function) -> None:
+        raise NotImplementedError
+
+
 class BodyParser(ValueParser):
     def __init__(self, lexer: Lexer, symbols: Symbols, types: TypeParser) -> None:
         super().__init__(lexer, symbols, types)
         self.attributes = AttributeParser(lexer, types, _KEYWORDS)
         self.layout = DataLayout("")
-        self.debug: TextDebug | None = None
+        self.debug: DebugNotes | None = None
         self._importer = Importer(symbols)
         # The values up to the first gap in their numbers, with None for each block; and the rest.
         self._numbered: list[Inst | None] = []
         self._locals: dict[str | int, Inst] = {}
         self._blocks: dict[str | int, Block] = {}
-        # What has been used but not yet defined: values, and the place of each block's first use.
+        # What has been used but not yet defined: values, and where each block is first used.
         self._awaited: dict[str | int, Inst] = {}
         self._awaited_blocks: dict[str | int, int] = {}
         self._next_number = 0

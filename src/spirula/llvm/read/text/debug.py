@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from spirula.errors import Error
 from spirula.ir.debug.repair import MALFORMED
-from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
 from spirula.llvm import debug_schema as schema
@@ -12,7 +11,7 @@ from spirula.llvm.read.debug.fields import Decoder, Field, Fields
 from spirula.llvm.read.debug.importer import DebugImporter, Note
 from spirula.llvm.read.metadata import Node
 from spirula.llvm.read.text import lexer as token
-from spirula.llvm.read.text.bodies import BodyParser
+from spirula.llvm.read.text.bodies import BodyParser, DebugNotes
 from spirula.llvm.read.text.values import TextNode
 
 TYPE_CHECKING = False
@@ -25,23 +24,12 @@ _UNKNOWN: Final = 1 << 62
 _OLDER_FIELDS: Final = ("isLocal", "isDefinition", "isOptimized")
 
 
-class TextDebug(Decoder):
+class TextDebug(DebugNotes):
     def __init__(self, parser: BodyParser) -> None:
-        self._parser = parser
+        super().__init__()
         self._lexer = parser.lexer
-        self._lexer.remember_groups()
-        self.importer = DebugImporter(parser.symbols.module, self)
-        self._words = {"true": 1, "false": 0}
-        for prefix, words in schema.WORDS.items():
-            self._words.update({schema.spelled(prefix, word): n for word, n in words.items()})
-        self._labels = {
-            name: {*[label for label, _ in kind.fields], *_OLDER_FIELDS}
-            for name, kind in schema.KINDS.items()
-        }
-        # Of the current body: the `!dbg` at each place; and each record's or intrinsic call's
-        # block, place and kind, and where its operands start.
-        self.attached: dict[int, Node] = {}
-        self.records: list[tuple[Block, int, str, int]] = []
+        self._decoder = _TextDecoder(parser)
+        self.importer = DebugImporter(parser.symbols.module, self._decoder)
 
     def finish_body(self, function: Function) -> None:
         importer = self.importer
@@ -63,12 +51,29 @@ class TextDebug(Decoder):
         self._lexer.seek(resume)
 
     def _read_operands(self, note: Note, start: int, is_record: bool) -> None:
-        self._lexer.seek(start)
-        self._lexer.expect(token.OPEN_PAREN)
-        note.operands = self._list(token.CLOSE_PAREN)
+        note.operands = self._decoder.operands(start)
         last = note.operands.pop() if is_record and note.operands else None
         if isinstance(last, Node):
             note.position = self.importer.position(last)
+
+
+class _TextDecoder(Decoder):
+    def __init__(self, parser: BodyParser) -> None:
+        self._parser = parser
+        self._lexer = parser.lexer
+        self._lexer.remember_groups()
+        self._words = {"true": 1, "false": 0}
+        for prefix, words in schema.WORDS.items():
+            self._words.update({schema.spelled(prefix, word): n for word, n in words.items()})
+        self._labels = {
+            name: {*[label for label, _ in kind.fields], *_OLDER_FIELDS}
+            for name, kind in schema.KINDS.items()
+        }
+
+    def operands(self, start: int) -> list[Field]:
+        self._lexer.seek(start)
+        self._lexer.expect(token.OPEN_PAREN)
+        return self._list(token.CLOSE_PAREN)
 
     def fields(self, node: Node) -> Fields:
         assert isinstance(node, TextNode)

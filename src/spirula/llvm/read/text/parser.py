@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
+    from spirula.llvm.read.text.debug import TextDebug
+
 # fmt: off
 _LINKAGES: Final = (
     "private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",
@@ -73,6 +75,7 @@ class _ModuleParser:
         self._starts: set[int] = set()
         self._symbol_starts: list[int] = []
         self._named_metadata: list[tuple[str, int]] = []
+        self._debug: TextDebug | None = None
         self._triple = ""
         self._triple_position = 0
 
@@ -83,7 +86,7 @@ class _ModuleParser:
         if self._wants_debug and any(name == "llvm.dbg.cu" for name, _ in self._named_metadata):
             from spirula.llvm.read.text.debug import TextDebug
 
-            self._values.debug = TextDebug(self._values)
+            self._values.debug = self._debug = TextDebug(self._values)
         for symbol in declared:
             if not symbol.is_alias:
                 self._define(symbol)
@@ -97,8 +100,8 @@ class _ModuleParser:
         kernels.finish_module(self._symbols, named)
         if self._symbols.options.preserve_auxdata:
             self._preserve([symbol for symbol in declared if not symbol.is_alias])
-        if self._values.debug is not None:
-            self._values.debug.importer.finish(named)
+        if self._debug is not None:
+            self._debug.importer.finish(named)
         check_layout(self._module, self._values.layout)
         return self._module
 
@@ -318,8 +321,8 @@ class _ModuleParser:
     def _define(self, symbol: _Declared) -> None:
         lexer = self._lexer
         target = symbol_at(self._values.globals[symbol.key])
-        if self._values.debug is not None:
-            self._values.debug.importer.attach(target, symbol.attachments)
+        if self._debug is not None:
+            self._debug.importer.attach(target, symbol.attachments)
         lexer.seek(symbol.rest)
         if symbol.header.is_defined and isinstance(target, Function):
             self._values.parse_body(target, symbol.parameter_keys)

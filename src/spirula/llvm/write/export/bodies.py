@@ -121,7 +121,7 @@ class _Body:
             self._block(block)
         for block in function.blocks:
             for phi in block.phis:
-                emitter.settle_operands(phi.args, 0)
+                emitter.resolve_operands(phi.args, 0)
         for block, counts in self._repeated.items():
             _repeat_entries(block, counts)
         if self._loop_controls:
@@ -290,7 +290,7 @@ class _Body:
                 attachments.attach(inst, "prof", node)
         elif opcode not in (op.Branch, op.Return, op.ReturnValue, op.Unreachable):
             raise self._emitter.refusal(inst)
-        self._emitter.settle_operands(inst.args, 0)
+        self._emitter.resolve_operands(inst.args, 0)
 
     def _count_edges(self, source: Block) -> None:
         counts: dict[Block, int] = {}

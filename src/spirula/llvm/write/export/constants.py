@@ -47,7 +47,7 @@ class ConstantPool:
         elif not _is_simple(opcode) and opcode != ASSEMBLY:
             from spirula.llvm.write.export.folding import Folder
 
-            return self.use(Folder(self._program).settle(value) or self._refuse(value))
+            return self.use(Folder(self._program).lower(value) or self._refuse(value))
         value.mark = len(self._listed)
         self._listed.append(value)
         return value

@@ -1,4 +1,4 @@
-"""Puts instructions into a body in their final form: operands settled, result numbered."""
+"""Puts instructions into a body in their final form: operands resolved, result numbered."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class Emitter:
             value.name = self.names.claim_local(value.name)
             self._routine.named.append(value)
 
-    def settle_operands(self, args: list[Inst], first: i64) -> None:
+    def resolve_operands(self, args: list[Inst], first: i64) -> None:
         for position in range(first, len(args)):
             arg = args[position]
             if arg.op < FIRST_FORM:
@@ -60,8 +60,8 @@ class Emitter:
         return self.pool.use(arg)
 
     def put(self, inst: Inst, form: i64, flags: i64 = 0, first: i64 = 0) -> None:
-        """Append `inst` in this form. Its arguments before `first` are settled already."""
-        self.settle_operands(inst.args, first)
+        """Append `inst` in this form. Its arguments before `first` are resolved already."""
+        self.resolve_operands(inst.args, first)
         inst.flags = flags
         if inst.type.op == op.TypeVoid:
             inst.op = form
@@ -78,7 +78,7 @@ class Emitter:
         self.put(inst, form, flags)
 
     def beside(self, inst: Inst, type: Type, args: list[Inst]) -> Inst:
-        """A new instruction at the place of `inst`, which is yet to be `put`."""
+        """A new instruction at the source position of `inst`, which is yet to be `put`."""
         made = Inst(op.Nop, type, args)
         made.source_pos = inst.source_pos
         locations = self.program.attachments.locations

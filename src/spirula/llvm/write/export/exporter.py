@@ -1,4 +1,4 @@
-"""Settles what a Kernel module means in LLVM, once for both writers. The module is used up."""
+"""Decides what a Kernel module means in LLVM, once for both writers. The module is used up."""
 
 from __future__ import annotations
 
@@ -46,10 +46,10 @@ def export(module: Module, options: Options, attachments: Attachments) -> Progra
     for routine in [symbols.add_function(function) for function in module.functions]:
         if routine.is_defined:
             export_body(symbols, routine)
-    _settle_initializers(symbols, 0)
-    settled = len(program.variables)
+    _pool_initializers(symbols, 0)
+    pooled = len(program.variables)
     Kernels(symbols, options).export()
-    _settle_initializers(symbols, settled)
+    _pool_initializers(symbols, pooled)
     if options.preserve_auxdata:
         from spirula.llvm.write.export.auxiliary import restore
 
@@ -60,7 +60,7 @@ def export(module: Module, options: Options, attachments: Attachments) -> Progra
     return program
 
 
-def _settle_initializers(symbols: Symbols, first: int) -> None:
+def _pool_initializers(symbols: Symbols, first: int) -> None:
     for variable in symbols.program.variables[first:]:
         if variable.initializer is not None:
             variable.initializer = symbols.pool.use(variable.initializer)

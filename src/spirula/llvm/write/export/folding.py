@@ -60,7 +60,7 @@ class Folder:
                 raise module.invalid(type.args[0], "this is not the length of an array")
         for value in module.globals:
             if _needs_folding(value.op):
-                value.forward = self.settle(value)
+                value.forward = self.lower(value)
         kinds = (op.SpecConstantOp, op.SpecConstantComposite)
         rest = [each for each in module.globals if each.op in kinds and each.forward is None]
         if rest:
@@ -68,7 +68,7 @@ class Folder:
 
             compute_in_functions(module, rest)
 
-    def settle(self, value: Inst) -> Inst | None:
+    def lower(self, value: Inst) -> Inst | None:
         """The constant that `value` comes to, or None if LLVM has none."""
         opcode = value.op
         if not _needs_folding(opcode):
@@ -77,8 +77,8 @@ class Folder:
         for arg in value.args:
             operand: Inst | None = arg.resolved()
             if operand is not None and _needs_folding(operand.op):
-                # A global that is still unsettled has failed already.
-                operand = None if operand.id else self.settle(operand)
+                # A global that is not forwarded yet has failed already.
+                operand = None if operand.id else self.lower(operand)
             if operand is None:
                 return None
             operands.append(operand)
@@ -104,8 +104,8 @@ class Folder:
         if is_chain(opcode):
             args = list(value.args)
             complete_chain(self._program, value, opcode, args)
-            settled = dict(zip(value.args, operands, strict=True))
-            args = [settled.get(arg, arg) for arg in args]
+            lowered = dict(zip(value.args, operands, strict=True))
+            args = [lowered.get(arg, arg) for arg in args]
             address = self._expression(ADDRESS, args[1].type, args, is_in_bounds(opcode))
             return address and self._reinterpret(address, type)
         if opcode == op.Bitcast or is_pointer_cast(opcode):

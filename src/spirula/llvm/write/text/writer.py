@@ -178,8 +178,8 @@ class _Writer:
         result = f"{self._speller.value(inst)} = " if has_result(inst) else ""
         location = self._attachments.locations.get(inst)
         if location is not None:
-            place = self._reference(location) if location.is_distinct else self._node(location)
-            text += f", !dbg {place}"
+            node = self._reference(location) if location.is_distinct else self._node(location)
+            text += f", !dbg {node}"
         self._lines.append(f"  {result}{text}{self._attached(inst, ',')}")
 
     def _phi(self, phi: Phi) -> str:
