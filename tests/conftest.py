@@ -14,6 +14,7 @@ SLOW_MARKERS = {
     "slow": "takes seconds although it needs no referee",
 }
 SLOW_FIXTURES = {"long_run", "shared"}
+VERIFY_EACH = "SPIRULA_VERIFY_EACH"
 WITHHELD = f"{referees.LEFT_OUT}a quick run uses no referee"
 
 
@@ -23,6 +24,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    os.environ[VERIFY_EACH] = "1"  # Subprocesses inherit it.
     for name, meaning in SLOW_MARKERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
     if config.getoption("--quick"):
@@ -42,6 +44,12 @@ def pytest_collection_modifyitems(config, items):
 def _is_slow(item):
     is_marked = any(map(item.get_closest_marker, SLOW_MARKERS))
     return is_marked or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
+
+
+@pytest.fixture
+def unverified(monkeypatch):
+    """For a test that counts work or imports, or caps time: the IR is not checked after each pass."""
+    monkeypatch.delenv(VERIFY_EACH)
 
 
 @pytest.fixture(scope="session")

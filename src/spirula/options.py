@@ -1,4 +1,4 @@
-"""What the caller asked for, in the form that passes and writers read."""
+"""What the caller asked for. No route changes it; `ir/target.py` says what the target has."""
 
 from __future__ import annotations
 
@@ -52,9 +52,7 @@ class Options:
         self.flip_y = True
         # The words of `LOSSES` that the caller accepts.
         self.accept: set[str] = set()
-        # For a kernel that becomes a shader: "vulkan" or "wgsl". Empty on every other route.
-        self.target = ""
-        # What that target may do natively, and the workgroup size of kernels that require none.
+        # What a shader that was a kernel may do natively, and its workgroup size if it requires none.
         self.features: set[str] = set()
         self.local_size: tuple[int, int, int] | None = None
         # WebGPU's name for the format of written images, by the argument's name or position.
@@ -63,7 +61,7 @@ class Options:
         self.check = False
         # Whether SPIR-V or LLVM IR is wanted in its text form, where the writer has two.
         self.as_text = False
-        # Finding the place of each note takes time, which a caller that prints none can save.
+        # Finding the position of each note takes time, which a caller that prints none can save.
         self.wants_notes = True
         # How LLVM output spells builtins: "cl1.2", "cl2.0" or "spirv".
         self.builtins = "cl1.2"
@@ -102,7 +100,7 @@ def make_options(
     debug_format: str | None = None,
     strip_debug: object = False,
 ) -> Options:
-    """Check the keyword arguments of `spirula.translate`. Routes change their options."""
+    """Check the keyword arguments of `spirula.translate`."""
     options = Options()
     if spirv_version is not None:
         if spirv_version not in SPIRV_VERSIONS:

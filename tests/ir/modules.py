@@ -3,7 +3,7 @@
 from snippets import kernel, shader
 from spirula.input import formats
 from spirula.passes.structurize.structurizer import structurize
-from spirula.routes.dispatch import read_module
+from spirula.routes.reading import read_module
 
 NAMED = "entry head body then join again done count next odd total table chosen twice value"
 # A loop around a selection, with a phi for each, a call and a variable.

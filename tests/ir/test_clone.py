@@ -10,7 +10,9 @@ from spirula import translate
 from spirula.input.source import Source
 from spirula.ir.clone import clone
 from spirula.options import make_options
-from spirula.routes import kernels, llvm, opencl, tree, wgsl
+from spirula.routes import llvm, opencl, tree, vulkan, wgsl
+from spirula.routes.kernels import to_compute_shader
+from spirula.routes.pipeline import Pipeline
 from spirula.spirv.write.writer import write_binary
 
 
@@ -87,27 +89,46 @@ INPUTS = {
     "kernel": lambda: translate(INPUTS["llvm"]()).data,
     "shader": lambda: modules.SHADER,
 }
+
+
+def to_wgsl(pipeline, options):
+    pipeline.module.target = wgsl.make_target(options)
+    is_kernel = pipeline.module.is_kernel
+    return wgsl.translate(pipeline, options, to_compute_shader(pipeline, options) if is_kernel else None)
+
+
+def to_vulkan(pipeline, options):
+    pipeline.module.target = vulkan.make_target(options)
+    return vulkan.translate(pipeline, options, to_compute_shader(pipeline, options))
+
+
+def to_tree(pipeline, options):
+    return tree.translate(pipeline, options, False)
+
+
 ROUTES = {
     ("llvm", "opencl"): opencl.translate,
+    ("llvm", "vulkan"): to_vulkan,
+    ("llvm", "wgsl"): to_wgsl,
     ("kernel", "llvm"): llvm.translate,
-    ("kernel", "tree"): tree.translate,
-    ("shader", "wgsl"): wgsl.translate,
-    ("shader", "tree"): tree.translate,
-    ("shader", "vulkan"): write_binary,
+    ("kernel", "tree"): to_tree,
+    ("kernel", "vulkan"): to_vulkan,
+    ("kernel", "wgsl"): to_wgsl,
+    ("shader", "wgsl"): to_wgsl,
+    ("shader", "tree"): to_tree,
+    ("shader", "vulkan"): lambda pipeline, options: write_binary(pipeline.module, options),
 }
 
 
 @pytest.mark.parametrize(
-    ("kind", "target"), [*ROUTES, *product(("llvm", "kernel"), ("vulkan", "wgsl"))]
+    ("kind", "target"), ROUTES
 )
 def test_a_clone_translates_alike_in_either_order(kind, target):
     def read():
         return modules.read(source, make_options() if target == "opencl" else None)
 
     def translated(module):
-        if (kind, target) in ROUTES:
-            return ROUTES[kind, target](module, make_options())
-        return kernels.translate(module, target, make_options())
+        return ROUTES[kind, target](Pipeline(module), make_options())
 
     source = INPUTS[kind]()
     expected = translated(read())

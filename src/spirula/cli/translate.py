@@ -21,6 +21,7 @@ from spirula.options import (
     FEATURES,
     SPIRV_VERSIONS,
     TARGETS,
+    Options,
     make_options,
 )
 from spirula.routes import dispatch
@@ -37,7 +38,7 @@ _TARGETS_BY_EXTENSION = {
     ".ll": ("llvm",),
     ".bc": ("llvm",),
 }
-# The flags that change a SPIR-V module which keeps its flavour.
+# The flags that change a SPIR-V module which keeps its execution model.
 _EDITS = ("--entry", "--spirv-version", "--strip-debug")
 
 
@@ -47,7 +48,12 @@ def _run(arguments: Arguments) -> int:
         options = make_options(**settings)
     except ValueError as error:
         raise UsageError(str(error)) from None
+    if arguments.has("--verify-each"):
+        os.environ[dispatch.VERIFY_EACH] = "1"  # The workers of a batch inherit it.
+    watching = [flag for flag in ("--print-after", "--time-passes") if arguments.has(flag)]
     if arguments.has("--out-dir"):
+        if watching:
+            raise UsageError(f"{watching[0]} goes with one input, and not with --out-dir")
         from spirula.cli.batch.run import run_batch
 
         return run_batch(arguments, arguments.choice("--to", TARGETS) or "", settings)
@@ -68,7 +74,10 @@ def _run(arguments: Arguments) -> int:
     options.as_text = wants_text(output)
     options.wants_notes = arguments.has("--explain")
     name, data = read_input(path)
-    translation, diagnostics, reflection = dispatch.run_route(name, data, target, options)
+    if watching:
+        translation, diagnostics, reflection = _watched(arguments, name, data, target, options)
+    else:
+        translation, diagnostics, reflection = dispatch.run_route(name, data, target, options)
     for diagnostic in diagnostics:
         if diagnostic.severity == "warning" or arguments.has("--explain"):
             print(diagnostic, file=sys.stderr)
@@ -81,6 +90,22 @@ def _run(arguments: Arguments) -> int:
         outputs.append((reflection_path, json.dumps(reflection, indent=2).encode() + b"\n"))
     write_outputs(outputs)
     return 0
+
+
+def _watched(
+    arguments: Arguments, name: str, data: bytes, target: str, options: Options
+) -> dispatch.Outcome:
+    from spirula.routes.watch import Watch
+
+    verifies_each = os.environ.get(dispatch.VERIFY_EACH) == "1"
+    watch = Watch(arguments.every("--print-after"), arguments.has("--time-passes"), verifies_each)
+    try:
+        outcome = dispatch.run_route(name, data, target, options, watch)
+    finally:
+        watch.finish()
+    if watch.unknown_name():  # Only the input tells the route, and so its passes.
+        raise UsageError(watch.unknown_name())
+    return outcome
 
 
 def _only_file(arguments: Arguments) -> str:
@@ -186,6 +211,9 @@ COMMAND = Command(
         Flag("--local-size", "X,Y,Z", "the workgroup size of kernels that require none"),
         Flag("--image-format", "ARG=FMT", "the format of an image that a kernel writes"),
         Flag("--reflect", "FILE", "write the entry points and bindings as JSON"),
+        Flag("--print-after", "NAME", "print the IR after this pass, or 'all'; may be repeated"),
+        Flag("--time-passes", "", "print the time that each pass takes"),
+        Flag("--verify-each", "", "check the IR after each pass"),
         Flag("--out-dir", "DIR", "translate files and whole folders into DIR"),
         Flag("--jobs", "N", "with --out-dir: how many processes (default: all cores)", short="-j"),
         Flag("--update", "", "with --out-dir: skip the files that are up to date"),

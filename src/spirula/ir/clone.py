@@ -10,6 +10,7 @@ from __future__ import annotations
 from spirula.errors import Diagnostic
 from spirula.ir.graph import Block, Merge, Phi
 from spirula.ir.module import EntryPoint, Function, Module
+from spirula.ir.target import Target
 from spirula.ir.tree import Case, If, Loop, Switch
 from spirula.ir.types import Types
 from spirula.ir.values import Annotation, Inst, Location, Type
@@ -50,6 +51,10 @@ class _Cloner:
         new.constants._interned = {
             self._key(key): self._value(value) for key, value in old.constants._interned.items()
         }
+        new.form = old.form
+        target = old.target
+        new.target = Target(target.kind, target.max_version, target.extensions, target.features)
+        new.builtin_families = old.builtin_families
         new.addressing = old.addressing
         new.memory_model = old.memory_model
         new.version = old.version

@@ -53,6 +53,8 @@ STAGE_PARAMETERS: Final = 1 << 19
 # Entry points that still list variables which are globals no more. SPIR-V would get those back.
 STALE_INTERFACES: Final = 1 << 20
 
+# Of a module that no route has read.
+UNKNOWN: Final = (1 << 21) - 1
 # What each kind of input may have, as it is read.
 LLVM_IR: Final = (
     GRAPHS | UNCHECKED_USES | UNORDERED_BLOCKS | UNREACHABLE_BLOCKS | LOOP_HINTS | UNTYPED_POINTERS

@@ -7,6 +7,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import AddressingModel, Capability, Decoration, LinkageType, MemoryModel
 from spirula.input.source import Source
 from spirula.ir.constants import Constants
+from spirula.ir.form import UNKNOWN
+from spirula.ir.target import Target
 from spirula.ir.graph import Block
 from spirula.ir.tree import all_sequences
 from spirula.ir.types import Types
@@ -83,6 +85,11 @@ class EntryPoint:
 class Module:
     def __init__(self, source: Source) -> None:
         self.source = source
+        # What may be in it, as flags of `ir/form.py`, and what it is on its way to.
+        self.form: int = UNKNOWN
+        self.target = Target("spirv")
+        # The libraries whose functions a declaration may name, as the input's triple says.
+        self.builtin_families: tuple[str, ...] = ("llvm", "opencl")
         self.types = Types(source)
         self.constants = Constants()
         self.addressing: i64 = AddressingModel.Logical
@@ -137,7 +144,7 @@ class Module:
             self.warn(at, message, help)
 
     def warn_at(self, source_pos: int, message: str, help: str = "") -> None:
-        """For what is no instruction. The place 0 is the whole input."""
+        """For what is no instruction. The position 0 is the whole input."""
         self.diagnostics.append(self.source.diagnostic("warning", source_pos, message, help))
 
     def lose(self, at: Inst, loss: str, message: str, help: str) -> None:

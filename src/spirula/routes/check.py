@@ -8,7 +8,7 @@ from spirula.input import formats
 from spirula.input.source import Source
 from spirula.ir.faults import Fault
 from spirula.ir.module import Module
-from spirula.routes.dispatch import read_module
+from spirula.routes.reading import read_module
 
 
 def check(name: str, data: bytes, lcssa: bool) -> list[Diagnostic]:

@@ -1,20 +1,30 @@
-"""Choosing the reader and the route. Each is imported only when it is taken."""
+"""Choosing the route, which is imported only when it is taken."""
 
 from __future__ import annotations
 
-from spirula.errors import Diagnostic, InvalidInput, Unsupported
+import os
+
+from spirula.errors import Diagnostic, Unsupported
 from spirula.input import formats
 from spirula.input.source import Source
 from spirula.ir.module import Module
 from spirula.options import Options
 from spirula.routes.idle_options import KERNEL, LLVM, SHADER, report_idle_options
+from spirula.routes.pipeline import Pipeline
+from spirula.routes.reading import read_for_llvm, read_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from spirula.passes.to_compute.interface.kernels import Interface
+    from spirula.routes.watch import Watch
+
 # The output, its warnings and notes, and its reflection: what a `Result` is made of.
 Outcome = tuple[bytes | str, tuple[Diagnostic, ...], dict[str, object] | None]
+
+# Set to 1, it does what `--verify-each` does, for the library and for every command.
+VERIFY_EACH: Final = "SPIRULA_VERIFY_EACH"
 
 # The targets of each kind of input; the first is its default.
 _TARGETS: Final = {
@@ -24,12 +34,16 @@ _TARGETS: Final = {
 }
 
 
-def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
+def run_route(name: str, data: bytes, target: str, options: Options, watch: Watch | None = None) -> Outcome:
     """Translate to `target`, or to the input's default target if that is empty."""
+    if watch is None and os.environ.get(VERIFY_EACH) == "1":
+        from spirula.routes.watch import Watch
+
+        watch = Watch([], False, True)
     source, format = formats.identify(name, data)
     is_llvm = format in (formats.LLVM_TEXT, formats.LLVM_BITCODE)
     if target == "llvm" and not is_llvm:
-        module = _read_for_llvm(source, format)
+        module = read_for_llvm(source, format)
     else:
         # The other targets have no use for debug information or for what extensions carry.
         module = read_module(source, format, options if target in ("", "opencl") else None)
@@ -42,7 +56,8 @@ def run_route(name: str, data: bytes, target: str, options: Options) -> Outcome:
         message = f"there is no route from {kind} to '{target}'"
         raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
     report_idle_options(module, kind, target, options)
-    output, reflection = _translate(module, kind, target, options, names_vulkan)
+    pipeline = Pipeline(module, watch)
+    output, reflection = _translate(pipeline, kind, target, options, names_vulkan)
     _refuse_losses(module, options)
     if isinstance(output, bytes) and target != "llvm":
         if options.check:
@@ -64,37 +79,42 @@ def _refuse_losses(module: Module, options: Options) -> None:
         raise Unsupported(*refusals)
 
 
-def _makes_kernel_a_shader(kind: str, target: str) -> bool:
-    return kind != SHADER and (target in ("vulkan", "wgsl") or (kind, target) == (LLVM, "tree"))
-
-
 def _translate(
-    module: Module, kind: str, target: str, options: Options, names_vulkan: bool
+    pipeline: Pipeline, kind: str, target: str, options: Options, names_vulkan: bool
 ) -> tuple[bytes | str, dict[str, object] | None]:
     """The output and its reflection."""
-    if _makes_kernel_a_shader(kind, target):
-        from spirula.routes import kernels
-
-        return kernels.translate(module, target, options)
     if target == "wgsl":
         from spirula.routes import wgsl
 
-        return wgsl.translate(module, options)
+        pipeline.module.target = wgsl.make_target(options)
+        kernels = None if kind == SHADER else _to_compute_shader(pipeline, options)
+        return wgsl.translate(pipeline, options, kernels)
+    if target == "vulkan" and kind != SHADER:
+        from spirula.routes import vulkan
+
+        pipeline.module.target = vulkan.make_target(options)
+        return vulkan.translate(pipeline, options, _to_compute_shader(pipeline, options))
     if target == "tree":
         from spirula.routes import tree
 
-        return tree.translate(module, options), None
+        return tree.translate(pipeline, options, kind == LLVM), None
     if target == "llvm":
         from spirula.routes import llvm
 
-        return llvm.translate(module, options), None
+        return llvm.translate(pipeline, options), None
     if kind == LLVM:
         from spirula.routes import opencl
 
-        return opencl.translate(module, options), None
-    from spirula.routes import same_model as same_flavour
+        return opencl.translate(pipeline, options), None
+    from spirula.routes import same_model
 
-    return same_flavour.translate(module, options, names_vulkan), None
+    return same_model.translate(pipeline, options, names_vulkan), None
+
+
+def _to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
+    from spirula.routes.kernels import to_compute_shader
+
+    return to_compute_shader(pipeline, options)
 
 
 def _check_output(source: Source, output: bytes) -> None:
@@ -104,34 +124,3 @@ def _check_output(source: Source, output: bytes) -> None:
     faults = check(source.name, output, False)
     if faults:
         raise AssertionError(f"the output breaks a rule of control flow: {faults[0]}")
-
-
-def _read_for_llvm(source: Source, format: int) -> Module:
-    """llvm-spirv misplaces merge instructions, and reads them back. LLVM IR has no such rule."""
-    from spirula.spirv.read.reader import Reader
-
-    reader = Reader(source, format == formats.SPIRV_ASSEMBLY)
-    module = reader.read()
-    if reader.faults:
-        reader.name_by_spelling()
-        faults = [fault.diagnostic(module) for fault in reader.faults]
-        if any(fault.rule != "merge-placement" for fault in faults):
-            raise InvalidInput(*faults)
-        for fault in faults:
-            fault.severity = "warning"
-        module.diagnostics += faults
-    return module
-
-
-def read_module(source: Source, format: int, options: Options | None = None) -> Module:
-    if format == formats.LLVM_BITCODE:
-        from spirula.llvm.read.bitcode.reader import read_bitcode
-
-        return read_bitcode(source, options)
-    if format == formats.LLVM_TEXT:
-        from spirula.llvm.read.text.parser import read_text
-
-        return read_text(source, options)
-    from spirula.spirv.read.reader import read_assembly, read_binary
-
-    return read_assembly(source) if format == formats.SPIRV_ASSEMBLY else read_binary(source)

@@ -6,6 +6,7 @@ import sys
 from time import perf_counter
 
 from spirula.ir.module import Module
+from spirula.routes.forms import PASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Watch:
         self._seconds: list[tuple[str, float]] = []
         self._start = perf_counter()
 
-    def after_pass(self, name: str, module: Module, form: int) -> None:
+    def after_pass(self, name: str, module: Module) -> None:
         self._seconds.append((name, perf_counter() - self._start))
         self._passes[name] = None
         if name in self._print_after or "all" in self._print_after:
@@ -37,16 +38,23 @@ class Watch:
 
             sys.stderr.write(f"; after {name}\n{print_module(module)}\n")
         if self._verifies_each:
-            _verify(name, module, form)
+            _verify(name, module)
         self._start = perf_counter()
 
     def after_writer(self, name: str) -> None:
         self._seconds.append((name, perf_counter() - self._start))
         self._start = perf_counter()
 
+    def unknown_name(self) -> str:
+        """The complaint about a name after `--print-after` that no pass has, if there is one."""
+        for name in self._print_after:
+            if name not in PASSES and name not in ("all", "read"):
+                return f"there is no pass '{name}'; this route has: {', '.join(self._passes)}"
+        return ""
+
     def finish(self) -> None:
         for name in self._print_after:
-            if name != "all" and name not in self._passes:
+            if name in PASSES and name not in self._passes:
                 sys.stderr.write(f"; no pass '{name}' ran, only: {', '.join(self._passes)}\n")
         if self._times_passes:
             total = sum([seconds for _, seconds in self._seconds], 0.0)
@@ -54,10 +62,10 @@ class Watch:
                 sys.stderr.write(f"{seconds * 1000:10.3f} ms  {name}\n")
 
 
-def _verify(name: str, module: Module, form: int) -> None:
+def _verify(name: str, module: Module) -> None:
     from spirula.verify.module import verify
 
-    violations = verify(module, form)
+    violations = verify(module, module.form)
     if violations:
         lines = [str(violation) for violation in violations[:_MAX_VIOLATIONS]]
         if len(violations) > len(lines):

@@ -1,76 +1,115 @@
-"""From a Vulkan shader to WGSL and its reflection."""
+"""From a shader, which was read or was a kernel, to WGSL and its reflection."""
 
 from __future__ import annotations
 
 from spirula.analysis.usage import Usage
 from spirula.errors import Unsupported
 from spirula.grammar.enums import ExecutionModel
-from spirula.ir.module import Module
+from spirula.ir.target import Target
 from spirula.ir.values import Inst
 from spirula.options import Options
-from spirula.passes.barriers.broadcast import make_barriers_uniform
 from spirula.passes.common.adaptations import Adaptations
-from spirula.passes.common.entry import keep_entry_point
 from spirula.passes.common.overrides import resolve_overrides
 from spirula.passes.common.resources import Resource, find_resources
-from spirula.passes.floats.modes import check_float_modes
-from spirula.passes.floats.precise import guard_precise
-from spirula.passes.structurize.structurizer import structurize
-from spirula.passes.to_wgsl.aliases import find_written_aliases
 from spirula.passes.to_wgsl.atomics import retype_atomics
-from spirula.passes.to_wgsl.bindings import assign_bindings, assign_buffer_access
-from spirula.passes.to_wgsl.builtin_blocks import split_builtin_blocks
-from spirula.passes.to_wgsl.coherence import mark_coherent_accesses
-from spirula.passes.to_wgsl.descriptor_arrays import split_descriptor_arrays
-from spirula.passes.to_wgsl.layout import lay_out_buffers
-from spirula.passes.to_wgsl.ordering import check_ordering
-from spirula.passes.to_wgsl.pointers.specialize import specialize_pointers
-from spirula.passes.to_wgsl.prune import prune
 from spirula.passes.to_wgsl.stage_io import lower_stage_io
-from spirula.passes.to_wgsl.support import check_support
-from spirula.passes.to_wgsl.textures import type_textures
 from spirula.reflection.describe import Reflection
+from spirula.routes.pipeline import Pipeline
+from spirula.routes.structure import run_structuring
 from spirula.wgsl.refusals import find_refusals
 from spirula.wgsl.writer import write_wgsl
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from spirula.passes.to_compute.interface.kernels import Interface
 
-def translate(module: Module, options: Options) -> tuple[str, dict[str, object]]:
-    keep_entry_point(module, options.entry)
-    prune(module)
-    adaptations = Adaptations()
+
+def make_target(options: Options) -> Target:
+    features = options.features & {"float16", "subgroups"}
+    return Target("wgsl", options.max_version, options.extensions, features)
+
+
+def translate(
+    pipeline: Pipeline, options: Options, kernels: Interface | None
+) -> tuple[str, dict[str, object]]:
+    """`kernels` is None for a shader that was read. A kernel's resources suit WGSL as they are."""
+    module = pipeline.module
+    adaptations = Adaptations() if kernels is None else kernels.adaptations
+    if kernels is None:
+        _keep_what_is_used(pipeline, options)
     try:
-        resources = _lower_interface(module, options, adaptations)
+        pipeline.run(resolve_overrides, module, options, adaptations)
+        if kernels is None:
+            resources = _split_resources(pipeline, options, adaptations)
+        else:
+            from spirula.passes.to_wgsl.tables import fit_tables
+
+            pipeline.run(fit_tables, module)
+            resources = kernels.resources
+        usage = Usage(module)
+        if kernels is None:
+            from spirula.passes.to_wgsl.bindings import assign_buffer_access
+
+            pipeline.run(assign_buffer_access, module, resources, usage)
+        pipeline.run(lower_stage_io, module, resources, usage, options.flip_y)
+        if options.flip_y and any(e.model == ExecutionModel.Vertex for e in module.entry_points):
+            adaptations.add("y-flipped", {})
+        if kernels is None:
+            _bind_resources(pipeline, resources, usage)
     except Unsupported as refusal:
         # The writer will not run, so its refusals must join the report here.
         raise Unsupported(*refusal.diagnostics, *find_refusals(module)) from None
-    retype_atomics(module)
-    structurize(module)
-    check_ordering(module)
-    if make_barriers_uniform(module):
-        adaptations.add("barrier-made-uniform", {})
-    reflection = Reflection(module, resources, adaptations)
-    text = write_wgsl(module, reflection.needs)
+    pipeline.run(retype_atomics, module)
+    run_structuring(pipeline, adaptations, was_kernel=kernels is not None)
+    if kernels is None:
+        reflection = Reflection(module, resources, adaptations)
+    else:
+        from spirula.reflection.kernels import reflect_kernels
+
+        reflection = reflect_kernels(kernels)
+    text = pipeline.write(write_wgsl, module, reflection.needs)
     return text, reflection.for_webgpu()
 
 
-def _lower_interface(
-    module: Module, options: Options, adaptations: Adaptations
+def _keep_what_is_used(pipeline: Pipeline, options: Options) -> None:
+    from spirula.passes.common.entry import keep_entry_point
+    from spirula.passes.to_wgsl.prune import prune
+
+    pipeline.run(keep_entry_point, pipeline.module, options.entry)
+    pipeline.run(prune, pipeline.module)
+
+
+def _split_resources(
+    pipeline: Pipeline, options: Options, adaptations: Adaptations
 ) -> dict[Inst, Resource]:
-    resolve_overrides(module, options, adaptations)
-    split_builtin_blocks(module)
-    check_float_modes(module)
-    guard_precise(module, "fast-math" in options.accept)
-    check_support(module, adaptations)
-    specialize_pointers(module)
-    resources = find_resources(module)
-    split_descriptor_arrays(module, resources)
-    type_textures(module, resources)
-    usage = Usage(module)
-    assign_buffer_access(module, resources, usage)
-    lower_stage_io(module, resources, usage, options.flip_y)
-    if options.flip_y and any(each.model == ExecutionModel.Vertex for each in module.entry_points):
-        adaptations.add("y-flipped", {})
-    mark_coherent_accesses(module)
-    lay_out_buffers(module, find_written_aliases(module, resources, usage))
-    assign_bindings(module, resources)
+    """Afterwards each use of a resource names its variable, which has a type that WGSL has."""
+    from spirula.passes.floats.modes import check_float_modes
+    from spirula.passes.floats.precise import guard_precise
+    from spirula.passes.to_wgsl.builtin_blocks import split_builtin_blocks
+    from spirula.passes.to_wgsl.descriptor_arrays import split_descriptor_arrays
+    from spirula.passes.to_wgsl.pointers.specialize import specialize_pointers
+    from spirula.passes.to_wgsl.support import check_support
+    from spirula.passes.to_wgsl.textures import type_textures
+
+    module = pipeline.module
+    pipeline.run(split_builtin_blocks, module)
+    pipeline.run(check_float_modes, module)
+    pipeline.run(guard_precise, module, "fast-math" in options.accept)
+    pipeline.run(check_support, module, adaptations)
+    pipeline.run(specialize_pointers, module)
+    resources = pipeline.run(find_resources, module)
+    pipeline.run(split_descriptor_arrays, module, resources)
+    pipeline.run(type_textures, module, resources)
     return resources
+
+
+def _bind_resources(pipeline: Pipeline, resources: dict[Inst, Resource], usage: Usage) -> None:
+    from spirula.passes.to_wgsl.aliases import find_written_aliases
+    from spirula.passes.to_wgsl.bindings import assign_bindings
+    from spirula.passes.to_wgsl.coherence import mark_coherent_accesses
+    from spirula.passes.to_wgsl.layout import lay_out_buffers
+
+    module = pipeline.module
+    pipeline.run(mark_coherent_accesses, module)
+    pipeline.run(lay_out_buffers, module, find_written_aliases(module, resources, usage))
+    pipeline.run(assign_bindings, module, resources)

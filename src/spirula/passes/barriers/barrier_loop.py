@@ -1,8 +1,9 @@
-"""Barriers that no structure shows to be reached by all invocations together.
+"""The barrier loop, for barriers that no structure shows all invocations to reach together.
 
 OpenCL promises only that all come to the same barriers. One invocation may get there after more
-turns of a loop than another, or through an irreducible cycle. Such a kernel is run in *rounds*:
-each invocation runs up to its next barrier, all meet at one new barrier, and each resumes.
+iterations of a loop than another, or through an irreducible cycle. So the entry point becomes one
+loop: each invocation runs up to its next barrier, all meet at one new barrier, and each resumes.
+Each makes just the stores that the input has it make, however often the others wait.
 """
 
 from __future__ import annotations
@@ -20,10 +21,13 @@ from spirula.ir.images import is_reference
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If
 from spirula.ir.values import Inst, decoration_value
-from spirula.passes.barriers.broadcast import disputed_branches, local_index, shown_branch
+from spirula.passes.barriers.broadcast import local_index
 from spirula.passes.common.blocks import Splits
 from spirula.passes.common.editing import new_variable, variables_in
-from spirula.passes.to_compute.interface.kernels import Interface, Kernel
+from spirula.analysis.calls import callees_first
+from spirula.ir.form import STAGE_PARAMETERS
+from spirula.passes.common.inline import inline_calls
+from spirula.passes.structurize.strictness import find_meeting_points
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,78 +36,31 @@ if TYPE_CHECKING:
 _LOCAL_FENCE: Final = MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory
 _START: Final = 1
 _FINISHED: Final = 0
-# How many invocations along x are tried on a condition, if the host chooses the size, and at most.
-_LIKELY_SIZE: Final = 32
-_LARGEST_SIZE: Final = 1024
-_DEEPEST_CONDITION: Final = 6
-_IDS: Final = (BuiltIn.LocalInvocationId, BuiltIn.GlobalInvocationId, BuiltIn.LocalInvocationIndex)
 
 
-def find_kernels_for_barrier_loop(interface: Interface) -> list[int]:
-    """Works on trees, and returns positions among the kernels.
 
-    WGSL wants a proof for every branch. Vulkan needs only that nobody can overtake in a loop.
-    """
-    module = interface.module
-    is_wgsl = interface.options.target == "wgsl"
-    disputed = disputed_branches(module, only_overtaking=not is_wgsl)
-    if not disputed:
-        return []
-    usage = Usage(module)
-    found = []
-    for position, kernel in enumerate(interface.kernels):
-        for inst in kernel.entry.function.tree or []:
-            if inst in disputed and isinstance(inst, If):
-                _refuse_if_parting(module, kernel, inst)
-        functions = usage.reached_functions(kernel.entry.function)
-        if any(inst in disputed for each in functions for inst in each.instructions()):
-            found.append(position)
-    return found
+def inline_barriers(module: Module) -> None:
+    """Bring every barrier into the blocks of an entry point. The merges will not survive that."""
+    entries = [entry.function for entry in module.entry_points]
+    meeting: set[Inst] = {each for each in find_meeting_points(module) if each not in entries}
+    for function in module.functions:
+        for block in function.blocks:
+            block.merge = None
+    module.functions = callees_first(module)
+    inline_calls(module, meeting)
 
 
-def _refuse_if_parting(module: Module, kernel: Kernel, branch: Inst) -> None:
-    count = min(known_bits(kernel.size[0]) or _LIKELY_SIZE, _LARGEST_SIZE)
-    outcomes = {_evaluate(module, branch.args[0], x, _DEEPEST_CONDITION) for x in range(count)}
-    if None not in outcomes and len(outcomes) > 1:
-        message = "a barrier depends on this branch, on which the invocations differ"
-        help = "let all invocations reach the barrier, and make only the work conditional"
-        if known_bits(kernel.size[0]) is None:
-            help += "; or pass a --local-size for which they agree"
-        raise module.unsupported(shown_branch(branch), message, help)
+def build_barrier_loops(module: Module, entries: list[Function]) -> None:
+    for entry in entries:
+        module.explain(entry, "the barriers are gathered into one, so that all reach it together")
+        _BarrierLoop(module, entry).run()
+        _Carrier(module, entry).run()
 
 
-def _evaluate(module: Module, value: Inst, x: int, depth: int) -> Inst | None:
-    """The value in the first workgroup's invocation (x, 0, 0), if it depends on nothing else."""
-    if decoration_value(value.decorations, Decoration.BuiltIn) in _IDS:
-        lanes = [module.constants.number(module.types.u32, each) for each in (x, 0, 0)]
-        return module.constants.composite(value.type, lanes) if value.type.members else lanes[0]
-    if is_constant(value):
-        return None if known_bits(value) is None else value
-    if depth == 0 or not value.args or value.op in (op.Load, op.FunctionCall):
-        return None
-    known = [_evaluate(module, arg, x, depth - 1) for arg in value.args[:3]]
-    operands = [each for each in known if each is not None]
-    operation = Inst(op.SpecConstantOp, value.type, operands, (value.op, *value.literals))
-    return fold(module, operation, operands) if len(operands) == len(value.args) else None
-
-
-def run_in_barrier_loop(
-    module: Module, kernel: Function, has_stage_parameters: bool = False
-) -> None:
-    """All of the kernel's barriers must be in its own blocks.
-
-    With `has_stage_parameters`, its builtins are parameters already, and no longer variables.
-    """
-    module.explain(kernel, "the barriers are gathered into one, so that all reach it together")
-    _Rounds(module, kernel, has_stage_parameters).run()
-    _Carrier(module, kernel).run()
-
-
-class _Rounds(Builder):
-    def __init__(self, module: Module, kernel: Function, has_stage_parameters: bool) -> None:
+class _BarrierLoop(Builder):
+    def __init__(self, module: Module, kernel: Function) -> None:
         super().__init__(module)
         self.replacing(kernel)
-        self._has_stage_parameters = has_stage_parameters
         self._kernel = kernel
         self._meeting = self.new_block("meeting")
         # Where the invocation goes on after the meeting: a number from `_START` on, or `_FINISHED`.
@@ -129,11 +86,11 @@ class _Rounds(Builder):
         number = Phi(u32, [self.u32(1)], [entry])
         blocks = self._meet(number, head)
         number.sources.append(blocks[-2])
-        place = Phi(u32, [self.u32(_START), self._next], list(number.sources))
-        number.name, place.name, self._next.name = "round", "resume_at", "stopped_at"
-        head.phis = [number, place]
+        resume = Phi(u32, [self.u32(_START), self._next], list(number.sources))
+        number.name, resume.name, self._next.name = "round", "resume_at", "stopped_at"
+        head.phis = [number, resume]
         cases = tuple(range(_START, _START + len(self._resumes)))
-        head.terminator = self.make(op.Switch, self.types.void, [place], cases)
+        head.terminator = self.make(op.Switch, self.types.void, [resume], cases)
         head.targets = [self._meeting, *self._resumes]
         self._next.args.append(self.u32(_FINISHED))
         self._next.sources.append(head)
@@ -160,9 +117,9 @@ class _Rounds(Builder):
         self._next.sources.append(block)
 
     def _meet(self, number: Phi, head: Block) -> list[Block]:
-        """The blocks from the meeting on. Rounds go on while any invocation has work left.
+        """The blocks from the meeting on. The loop goes on while any invocation has work left.
 
-        Those that do write the round's number; the first invocation then tells all whether any did.
+        Those that do write the iteration's number; the first invocation then tells all whether any did.
         """
         void, u32 = self.types.void, self.types.u32
         busy, verdict = self._shared("busy_round"), self._shared("last_busy_round")
@@ -203,7 +160,7 @@ class _Rounds(Builder):
         return self.module.globals[-1]
 
     def _local_index(self) -> Inst:
-        if self._has_stage_parameters:
+        if self.module.form & STAGE_PARAMETERS:
             return local_index(self, self._kernel)
         wanted = BuiltIn.LocalInvocationIndex
         for variable in variables_in(self.module, StorageClass.Input):
@@ -215,7 +172,7 @@ class _Rounds(Builder):
 
 
 class _Carrier(Builder):
-    """Carries values from one round to the next in variables: their blocks no longer dominate."""
+    """Carries values from one iteration to the next in variables: their blocks no longer dominate."""
 
     def __init__(self, module: Module, kernel: Function) -> None:
         super().__init__(module)

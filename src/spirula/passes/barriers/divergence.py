@@ -1,36 +1,101 @@
-"""Run a shader in rounds if its invocations may part on the way to a barrier.
-
-Each then makes just the stores that the input has it make, however often the others wait.
-"""
+"""Divergence analysis of barriers: the branches that decide which invocations come to one."""
 
 from __future__ import annotations
 
-from spirula.analysis.calls import callees_first
-from spirula.analysis.usage import Usage
-from spirula.ir.module import Module
-from spirula.ir.values import Inst
-from spirula.passes.barriers.barrier_loop import run_in_barrier_loop
-from spirula.passes.common.inline import inline_calls
-from spirula.passes.structurize.flatten import flatten
-from spirula.passes.structurize.strictness import find_meeting_points
-from spirula.passes.structurize.structurizer import structurize
-from spirula.passes.to_wgsl.atomics import retype_atomics
+from spirula.analysis.uniformity.certainty import Certainty
+from spirula.analysis.uniformity.facts import AGREED, INDIVIDUAL, UNIFORM, Fact, grade_all
+from spirula.analysis.uniformity.rules import Uniformity
+from spirula.errors import Diagnostic, Unsupported
+from spirula.grammar import op
+from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
+from spirula.ir import tree
+from spirula.ir.builder import Builder
+from spirula.ir.module import Function, Module
+from spirula.ir.tree import If
+from spirula.ir.values import Annotation, Inst, Type, decoration_value, insert_after_variables
+from spirula.passes.common.editing import add_parameter
+from spirula.passes.to_wgsl.atomics import stored_type
 
 
-def gather_barriers(module: Module, disputed: set[Inst]) -> None:
-    """Works on trees, and does so for each entry point that reaches one of the branches."""
-    usage = Usage(module)
-    holders = {each for each in module.functions if not disputed.isdisjoint(each.instructions())}
-    entries = [entry.function for entry in module.entry_points]
-    parting = [each for each in entries if not holders.isdisjoint(usage.reached_functions(each))]
-    flatten(module)
-    meeting: set[Inst] = {each for each in find_meeting_points(module) if each not in entries}
+class Barriers:
+    def __init__(self) -> None:
+        self.facts: list[Fact] = []
+        # The deciding branches that WGSL's analysis cannot prove uniform.
+        self.doubtful: list[Fact] = []
+        # Those on which invocations may really differ, and which the target cannot be left with,
+        # with the grades of their conditions. They call for the barrier loop.
+        self.disputed: dict[Inst, int] = {}
+
+
+def analyze_barriers(module: Module) -> Barriers:
+    """Works on trees.
+
+    WGSL wants a proof for every branch. Vulkan needs only that nobody can overtake in a loop.
+    """
+    barriers = Barriers()
+    if not _has_barrier(module):
+        return barriers
+    uniformity = Uniformity(module)
+    if not uniformity.divergent_barriers():
+        return barriers
+    barriers.facts = uniformity.facts
+    barriers.doubtful = still_doubtful(_trust_deciding_branches(uniformity))
+    disputed = {
+        fact.branch: fact.condition.grade
+        for fact in barriers.doubtful
+        if fact.branch is not None and fact.condition is not None and fact.condition.grade > AGREED
+    }
+    if disputed and module.target.kind != "wgsl":
+        overtaking = Certainty(module).in_uncertain_loops()
+        disputed = {branch: grade for branch, grade in disputed.items() if branch in overtaking}
+    barriers.disputed = disputed
+    return barriers
+
+
+def _has_barrier(module: Module) -> bool:
+    if all(entry.model != ExecutionModel.GLCompute for entry in module.entry_points):
+        return False
     for function in module.functions:
-        for block in function.blocks:
-            block.merge = None
-    module.functions = callees_first(module)
-    inline_calls(module, meeting)
-    for function in parting:
-        run_in_barrier_loop(module, function, has_stage_parameters=True)
-    retype_atomics(module)
-    structurize(module)
+        for inst in function.instructions():
+            if inst.op == op.ControlBarrier:
+                return True
+    return False
+
+
+def trace(starts: list[Fact], with_conditions: bool) -> list[Fact]:
+    """All that the facts depend on, as far as it is not uniform."""
+    found = [fact for fact in dict.fromkeys(starts) if fact.grade != UNIFORM]
+    seen = set(found)
+    for fact in found:
+        for source in fact.all_sources() if with_conditions else fact.sources:
+            if source.grade != UNIFORM and source not in seen:
+                seen.add(source)
+                found.append(source)
+    return found
+
+
+def _trust_deciding_branches(uniformity: Uniformity) -> list[Fact]:
+    """Those that decide who comes to a barrier, in the order of the text.
+
+    Supposing them all uniform shows which ones are not so for a reason of their own.
+    """
+    flows = set(trace([flow for _, flow in uniformity.barriers], with_conditions=False))
+    deciding = [fact for fact in uniformity.facts if fact.branch is not None and fact in flows]
+    for fact in deciding:
+        fact.trusted = True
+    grade_all(uniformity.facts)
+    return deciding
+
+
+def still_doubtful(branches: list[Fact]) -> list[Fact]:
+    return [f for f in branches if f.condition is not None and f.condition.grade != UNIFORM]
+
+
+def shown_branch(branch: Inst) -> Inst:
+    """The branch as the input had it, for a diagnostic."""
+    opcode = op.Switch if branch.op == tree.SWITCH else op.BranchConditional
+    shown = Inst(opcode, branch.type, branch.args)
+    shown.source_pos, shown.location = branch.source_pos, branch.location
+    return shown
+
+

@@ -36,9 +36,19 @@ _UNDEFINED_LANE: Final = 0xFFFFFFFF
 _LARGEST_FLOATS: Final = {16: 65504.0, 32: 3.4028234663852886e38, 64: 1.7976931348623157e308}
 
 
-class Freezes(Builder):
-    """`remove` comes before builtins are lowered, so that they see through; `define` after."""
+def remove_freezes(module: Module) -> Freezes:
+    """Before builtins are lowered, so that they see through."""
+    freezes = Freezes(module)
+    freezes.remove()
+    return freezes
 
+
+def define_frozen_values(freezes: Freezes) -> None:
+    """After builtins are lowered."""
+    freezes.define()
+
+
+class Freezes(Builder):
     def __init__(self, module: Module) -> None:
         super().__init__(module)
         self._pending: list[Inst] = []

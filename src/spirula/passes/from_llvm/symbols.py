@@ -16,13 +16,13 @@ def assign_linkage(module: Module, options: Options) -> None:
         from spirula.passes.common.entry import keep_entry_point
 
         keep_entry_point(module, options.entry)
-    if "SPV_KHR_linkonce_odr" not in options.extensions:
+    if "SPV_KHR_linkonce_odr" not in module.target.extensions:
         symbols: list[Inst] = [*module.globals, *module.functions]
         for symbol in symbols:
             if linkage(symbol) == LinkageType.LinkOnceODR:
                 set_linkage(symbol, LinkageType.Export)
     called = _called_functions(module)
-    if "SPV_INTEL_function_pointers" in options.extensions:
+    if "SPV_INTEL_function_pointers" in module.target.extensions:
         addressed = addressed_functions(module)
         called |= addressed
         for function in module.functions:

@@ -15,12 +15,14 @@ from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.common.blocks import Splits
 from spirula.passes.common.editing import add_parameter
-from spirula.passes.from_llvm.symbols import addressed_functions, wrap_kernel
+from spirula.passes.from_llvm.symbols import addressed_functions, addressed_functions, wrap_kernel
 from spirula.passes.from_llvm.trap_barriers import misses_barrier, waits_for_group
 
 
 def lower_traps(module: Module, options: Options, traps: set[Inst]) -> None:
     """`traps` are the declarations whose calls trap."""
+    gone = traps - addressed_functions(module)
+    module.functions = [function for function in module.functions if function not in gone]
     callers = _callers(module)
     trapping = _reaching(callers, traps, set())
     for entry in module.entry_points:
@@ -28,11 +30,11 @@ def lower_traps(module: Module, options: Options, traps: set[Inst]) -> None:
             wrap_kernel(module, entry)
     callers = _callers(module)
     outermost: set[Inst] = {entry.function for entry in module.entry_points}
-    if not options.target:
+    if not module.target.runs_shaders:
         outermost |= _called_from_outside(module, options, trapping - outermost)
     trapping = _reaching(callers, traps, outermost)
     reporting = trapping - outermost
-    if not options.target:  # A shader's barriers are mended later.
+    if not module.target.runs_shaders:  # A shader's barriers are made uniform later.
         _check_barriers(module, callers, traps, trapping)
     for function in module.functions:
         if function in trapping:

@@ -91,7 +91,7 @@ def _sizes(module: Module) -> list[Inst]:
 
 def _use_native_types(module: Module, options: Options) -> None:
     """An override of any other type is converted from one of 32 bits, which takes its id."""
-    support, sizes = Support(options.features), set(_sizes(module))
+    support, sizes = Support(module.target.features), set(_sizes(module))
     stand_ins: list[Inst] = []
     for value in module.globals:
         type = value.type

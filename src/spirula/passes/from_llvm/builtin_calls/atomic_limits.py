@@ -44,7 +44,7 @@ def _widen_fence(b: Lowering, fence: Inst) -> None:
     """The scope of one work-item is only for its images. Shaders drop such a fence."""
     semantics = known_bits(fence.args[-1])
     is_for_images = semantics is not None and not semantics & _BUFFERS
-    if not b.options.target and not (is_for_images and fence.op == op.MemoryBarrier):
+    if not b.module.target.runs_shaders and not (is_for_images and fence.op == op.MemoryBarrier):
         _widen_scope(b, fence, len(fence.args) - 2)
 
 
@@ -56,7 +56,7 @@ def _widen_scope(b: Lowering, inst: Inst, position: int) -> None:
 
 def _is_lacking(b: Lowering, inst: Inst) -> bool:
     if inst.op > op.AtomicXor:  # An extension's, which only OpenCL takes.
-        return bool(b.options.target)
+        return b.module.target.runs_shaders
     type = inst.args[-1].type if inst.op == op.AtomicStore else inst.type
     return (type.width == 8 or type.width == 16) and inst.args[0].type.is_pointer
 

@@ -83,7 +83,7 @@ def _untied(b: Lowering, total: Inst, operands: list[Inst]) -> Inst:
     return b.select(b.compare(op.LogicalAnd, is_halfway, is_inexact), stepped, total)
 
 
-def widen_arithmetic(module: Module) -> None:
+def widen_bfloat_arithmetic(module: Module) -> None:
     build = Builder(module)
     for function in module.functions:
         for block in function.blocks:

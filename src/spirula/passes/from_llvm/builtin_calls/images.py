@@ -75,7 +75,7 @@ def _sampler(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 def with_sign(b: Lowering, mask: int, sign: int) -> tuple[int, ...]:
     """The image operands, with the texel's sign unless the version allowed cannot say it."""
-    can_say = b.options.max_version >= 0x10400 or bool(b.options.target)
+    can_say = b.module.target.max_version >= 0x10400 or b.module.target.runs_shaders
     if can_say and not mask & ImageOperands.SignExtend:
         mask |= sign
     return (mask,) if mask else ()

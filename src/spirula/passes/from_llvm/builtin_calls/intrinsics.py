@@ -214,7 +214,8 @@ def _clock(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     if b.kernel_allows("SPV_KHR_shader_clock"):
         scope = Scope.Subgroup if callee.name == "readcyclecounter" else Scope.Device
         return b.resize(b.emit(op.ReadClockKHR, b.types.u64, [b.u32(scope)]), callee.result)
-    help = "time it from the host" if b.options.target else "pass --extension SPV_KHR_shader_clock"
+    is_shader = b.module.target.runs_shaders
+    help = "time it from the host" if is_shader else "pass --extension SPV_KHR_shader_clock"
     b.lose("cycle-counter", f"'llvm.{callee.name}' has no counter, and gives 0", help)
     return b.unary(op.CopyObject, b.constants.zero(callee.result))
 

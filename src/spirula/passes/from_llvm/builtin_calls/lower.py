@@ -7,7 +7,6 @@ says how to lower a call. One sweep then rewrites the calls.
 from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
-from spirula.grammar.enums import Capability
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module, follow_forwards
 from spirula.ir.opcodes import is_pure
@@ -16,6 +15,7 @@ from spirula.options import Options
 from spirula.passes.from_llvm.builtin_calls.atomic_limits import legalize_atomics
 from spirula.passes.from_llvm.builtin_calls.classify import classify
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
+from spirula.passes.from_llvm.builtin_calls.result_checks import check_lowered, unchecked_calls
 from spirula.passes.from_llvm.symbols import addressed_functions
 
 TYPE_CHECKING = False
@@ -23,31 +23,14 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-def lower_calls(module: Module, options: Options) -> None:
-    """Also lowers what LLVM has an instruction for and the targets lack, such as `freeze`."""
-    if options.target and module.bound > 1:  # Only SPIR-V has ids.
-        from spirula.passes.common.volatile import mark_volatile_accesses
-        from spirula.passes.from_llvm.fast_math import read_fast_math
-
-        read_fast_math(module)
-        mark_volatile_accesses(module)
-    if Capability.PoisonFreezeKHR in module.capabilities:
-        from spirula.passes.from_llvm.freeze import Freezes
-
-        freezes = Freezes(module)
-        freezes.remove()
-        _lower_module(Lowering(module, options))
-        freezes.define()
-    else:
-        _lower_module(Lowering(module, options))
-
-
-def _lower_module(b: Lowering) -> None:
-    module, options = b.module, b.options
-    has_bfloats = any(
+def lower_calls(module: Module, options: Options) -> Lowering:
+    """The result says what some calls ask of the whole module, which later passes see to."""
+    b = Lowering(module, options)
+    positions = unchecked_calls(module)
+    b.has_bfloats = any(
         type.op == op.TypeFloat and len(type.literals) > 1 for type in module.types.all_interned()
     )
-    callees = _classify_declarations(b, has_bfloats)
+    callees = _classify_declarations(b)
     if _has_plain_handles(module, callees):
         from spirula.passes.from_llvm.builtin_calls.handles import retype_handles
 
@@ -59,7 +42,7 @@ def _lower_module(b: Lowering) -> None:
     if callees:
         for function in module.functions:
             _lower_function(b, function, callees)
-    if not options.target and any(callee.opcode == op.SampledImage for callee in callees):
+    if not module.target.runs_shaders and any(callee.opcode == op.SampledImage for callee in callees):
         from spirula.passes.from_llvm.builtin_calls.images import place_sampled_images
 
         for function in module.functions:
@@ -71,43 +54,24 @@ def _lower_module(b: Lowering) -> None:
     legalize_atomics(b)
     _remove_declarations(b, callees)
     module.functions.extend(b.helpers.values())
-    if has_bfloats:
-        from spirula.passes.from_llvm.builtin_calls.bfloats import widen_arithmetic
-
-        widen_arithmetic(module)
-    _finish_module(b)
+    check_lowered(module, positions)
+    return b
 
 
-def _finish_module(b: Lowering) -> None:
-    """What some calls ask of the whole module."""
-    if b.subword_spaces and not b.options.target:
-        from spirula.passes.from_llvm.builtin_calls.subwords import pad_variables
-
-        pad_variables(b)
-    if b.drops_fences:
-        from spirula.passes.from_llvm.fast_math import forbid_rearranging
-
-        forbid_rearranging(b.module)
-    if b.traps:
-        from spirula.passes.from_llvm.traps import lower_traps
-
-        lower_traps(b.module, b.options, b.traps)
-
-
-def _classify_declarations(b: Lowering, has_bfloats: bool) -> list[Callee]:
+def _classify_declarations(b: Lowering) -> list[Callee]:
     """The builtins. Each function's `mark` becomes its position among them, or -1."""
     callees: list[Callee] = []
     for function in b.module.functions:
-        callee = None if function.blocks else _classify(b, function, has_bfloats)
+        callee = None if function.blocks else _classify(b, function)
         function.mark = -1 if callee is None else len(callees)
         if callee is not None:
             callees.append(callee)
     return callees
 
 
-def _classify(b: Lowering, function: Function, has_bfloats: bool) -> Callee | None:
+def _classify(b: Lowering, function: Function) -> Callee | None:
     callee = None
-    if has_bfloats:
+    if b.has_bfloats:
         from spirula.passes.from_llvm.builtin_calls.bfloats import classify_widened
 
         callee = classify_widened(b, function)
@@ -240,6 +204,7 @@ def _remove_declarations(b: Lowering, callees: list[Callee]) -> None:
     """Remove the builtins, but for those that were called oddly or have their address taken."""
     module = b.module
     gone: set[Inst] = {callee.function for callee in callees if not callee.is_still_called}
+    gone -= b.traps  # Their calls stay for `lower_traps`.
     if b.allows("SPV_INTEL_function_pointers"):
         gone -= addressed_functions(module)
     module.functions = [function for function in module.functions if function not in gone]

@@ -135,6 +135,7 @@ class Lowering(Builder):
         # The declarations of traps that are called, and whether an arithmetic fence was dropped.
         self.traps: set[Inst] = set()
         self.drops_fences = False
+        self.has_bfloats = False
         # The call in hand.
         self.call = Inst(op.Nop, self.types.void, [])
         # What is left to do when the function has been swept.
@@ -152,11 +153,11 @@ class Lowering(Builder):
         self.drops_lifetimes = False
 
     def allows(self, extension: str) -> bool:
-        return extension in self.options.extensions
+        return extension in self.module.target.extensions
 
     def kernel_allows(self, extension: str) -> bool:
         """For an extension whose instructions the routes to shaders do not know."""
-        return not self.options.target and extension in self.options.extensions
+        return not self.module.target.runs_shaders and self.allows(extension)
 
     def lacking(self, what: str, extension: str) -> Unsupported:
         message = f"{what} needs the extension {extension}, which spirula does not support"

@@ -170,7 +170,7 @@ class _Images(Builder):
         if access == AccessQualifier.ReadOnly:
             literals = (*shape, WITH_SAMPLER, ImageFormat.Unknown)
             return self.types.get(op.TypeImage, [texel], literals)
-        if argument not in self._formats and self._interface.options.target == "wgsl":
+        if argument not in self._formats and self._interface.module.target.kind == "wgsl":
             name = FORMATS[format][0]
             message = f"the written image '{argument.name}' must have the format {name}"
             self.module.warn(self._function, message, _choice_of_format(argument))
@@ -206,7 +206,7 @@ class _Images(Builder):
         """WebGPU refuses to bind an image of the other sign, and Vulkan does not."""
         access, help = self._signless[argument], _choice_of_format(argument)
         message = f"the input does not say whether '{argument.name}' is signed: it is unsigned"
-        if self._interface.options.target == "wgsl":
+        if self._interface.module.target.kind == "wgsl":
             self.module.warn(access, message, help)
         else:
             self.module.lose(access, "image-format", message, help)

@@ -105,7 +105,7 @@ class Interface:
             Kernel(entry, self._arguments(entry), self._size(entry))
             for entry in module.entry_points
         ]
-        local_bytes = _LOCAL_BYTES[options.target]
+        local_bytes = _LOCAL_BYTES[module.target.kind]
         for kernel in self.kernels:
             for argument in kernel.arguments:
                 if argument.kind == LOCAL:
@@ -198,6 +198,10 @@ class Interface:
                 raise self.module.unsupported(function, message, "pass a pointer to global memory")
             arguments.append(Argument(parameter, position, kind, type_names[position]))
         return arguments
+
+
+def describe_kernels(module: Module, options: Options) -> Interface:
+    return Interface(module, options)
 
 
 def _required_size(module: Module, entry: EntryPoint) -> list[Inst]:

@@ -98,7 +98,7 @@ class _Synchronization(Builder):
         args = inst.args
         is_local = args[0].type.space == StorageClass.Workgroup
         # WGSL has no scopes, and `check_ordering` wants to know which atomics signal to nobody.
-        if self._interface.options.target != "wgsl" or _bits(args[1]) != Scope.Invocation:
+        if self._interface.module.target.kind != "wgsl" or _bits(args[1]) != Scope.Invocation:
             args[1] = self.u32(Scope.Workgroup if is_local else Scope.Device)
         bits = _bits(args[2])
         if inst.op == op.AtomicCompareExchange:

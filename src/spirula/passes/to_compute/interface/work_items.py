@@ -180,7 +180,7 @@ class _WorkItems(Builder):
 
 
 def require_subgroups(interface: Interface, at: Inst) -> None:
-    if "subgroups" not in interface.options.features:
+    if "subgroups" not in interface.module.target.features:
         message = "sub-groups are an optional feature of the target"
         raise interface.module.unsupported(at, message, "pass --feature subgroups")
 

@@ -9,11 +9,11 @@ from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.printer import block_name
 from spirula.ir.values import Inst
-from spirula.options import Options, version_name
+from spirula.options import version_name
 
 
 def header_controls(
-    module: Module, blocks: list[Block], loops: Loops, options: Options
+    module: Module, blocks: list[Block], loops: Loops
 ) -> dict[Block, tuple[int, ...]]:
     """The control of each loop that keeps one. This takes the hints off the blocks."""
     controls: dict[Block, tuple[int, ...]] = {}
@@ -28,7 +28,7 @@ def header_controls(
             message = f"dropped the hints of loop {block_name(blocks[loop])}: they conflict"
             module.warn(branch, message, "give every back edge of the loop one and the same hint")
             continue
-        control = _expressible(module, hint, branch, options)
+        control = _expressible(module, hint, branch)
         if control[0]:
             controls[blocks[loop]] = control
     for block in blocks:
@@ -43,9 +43,10 @@ def header_controls(
 
 
 def _expressible(
-    module: Module, hint: tuple[int, ...], branch: Inst, options: Options
+    module: Module, hint: tuple[int, ...], branch: Inst
 ) -> tuple[int, ...]:
     """`hint` without the controls that the allowed version and extensions lack."""
+    target = module.target
     mask = 0
     kept: list[int] = []
     position = 1
@@ -54,7 +55,7 @@ def _expressible(
             continue
         parameters = hint[position : position + len(shape.split())]
         position += len(parameters)
-        if 0 < version <= options.max_version or options.extensions.intersection(extensions):
+        if 0 < version <= target.max_version or target.extensions.intersection(extensions):
             mask |= bit
             kept += parameters
         elif version:

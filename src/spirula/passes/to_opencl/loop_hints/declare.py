@@ -6,18 +6,17 @@ docs/control-flow.md states the rules. A function with no hint is left as it is.
 from __future__ import annotations
 
 from spirula.ir.module import Module
-from spirula.options import Options
 
 
-def declare_hinted_loops(module: Module, options: Options) -> None:
+def declare_hinted_loops(module: Module) -> None:
     for function in module.functions:
         if any(block.loop_hint for block in function.blocks):
             from spirula.passes.common.loop_merges import Shape, declare_merges
             from spirula.passes.to_opencl.loop_hints.controls import header_controls
 
             shape = Shape(function)
-            controls = header_controls(module, function.blocks, shape.loops, options)
-            if "SPV_INTEL_unstructured_loop_controls" in options.extensions:
+            controls = header_controls(module, function.blocks, shape.loops)
+            if "SPV_INTEL_unstructured_loop_controls" in module.target.extensions:
                 from spirula.passes.to_opencl.loop_hints.unstructured import control_on_latches
 
                 controls = control_on_latches(module, shape, controls)

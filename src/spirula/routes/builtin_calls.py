@@ -1,0 +1,48 @@
+"""The passes by which calls of builtins become instructions, for OpenCL and for shaders alike."""
+
+from __future__ import annotations
+
+from spirula.grammar.enums import Capability
+from spirula.ir.form import BUILTIN_CALLS
+from spirula.options import Options
+from spirula.passes.from_llvm.builtin_calls.lower import lower_calls
+from spirula.routes.pipeline import Pipeline
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# Their calls outlast `lower_calls`.
+_TRAPS: Final = ("llvm.trap", "llvm.ubsantrap")
+
+
+def run_builtin_calls(pipeline: Pipeline, options: Options) -> None:
+    module = pipeline.module
+    unknown = BUILTIN_CALLS if options.allow_unknown_intrinsics else 0
+    freezes = None
+    if Capability.PoisonFreezeKHR in module.capabilities:
+        from spirula.passes.from_llvm.freeze import remove_freezes
+
+        freezes = pipeline.run(remove_freezes, module)
+    may_trap = any(each.name.startswith(_TRAPS) for each in module.functions)
+    lowering = pipeline.run(lower_calls, module, options, keeps=BUILTIN_CALLS if may_trap else unknown)
+    if lowering.has_bfloats:
+        from spirula.passes.from_llvm.builtin_calls.bfloats import widen_bfloat_arithmetic
+
+        pipeline.run(widen_bfloat_arithmetic, module)
+    if lowering.subword_spaces and not module.target.runs_shaders:
+        from spirula.passes.from_llvm.builtin_calls.subwords import pad_variables
+
+        pipeline.run(pad_variables, lowering)
+    if lowering.drops_fences:
+        from spirula.passes.from_llvm.fast_math import forbid_rearranging
+
+        pipeline.run(forbid_rearranging, module)
+    if lowering.traps:
+        from spirula.passes.from_llvm.traps import lower_traps
+
+        pipeline.run(lower_traps, module, options, lowering.traps, keeps=unknown)
+    if freezes is not None:
+        from spirula.passes.from_llvm.freeze import define_frozen_values
+
+        pipeline.run(define_frozen_values, freezes)
