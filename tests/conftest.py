@@ -48,7 +48,7 @@ def _is_slow(item):
 
 @pytest.fixture
 def unverified(monkeypatch):
-    """For a test that counts work or imports, or caps time: the IR is not checked after each pass."""
+    """For a test that counts work or imports, or caps time: the verifier does not run."""
     monkeypatch.delenv(VERIFY_EACH)
 
 

@@ -52,7 +52,7 @@ class Options:
         self.flip_y = True
         # The words of `LOSSES` that the caller accepts.
         self.accept: set[str] = set()
-        # What a shader that was a kernel may do natively, and its workgroup size if it requires none.
+        # For a kernel that becomes a shader: what it may do natively, and its workgroup size.
         self.features: set[str] = set()
         self.local_size: tuple[int, int, int] | None = None
         # WebGPU's name for the format of written images, by the argument's name or position.

@@ -1,7 +1,5 @@
 """A clone equals its original in every field, shares nothing with it, and translates alike."""
 
-from itertools import product
-
 import pytest
 
 from ir import modules
@@ -94,7 +92,9 @@ INPUTS = {
 def to_wgsl(pipeline, options):
     pipeline.module.target = wgsl.make_target(options)
     is_kernel = pipeline.module.is_kernel
-    return wgsl.translate(pipeline, options, to_compute_shader(pipeline, options) if is_kernel else None)
+    return wgsl.translate(
+        pipeline, options, to_compute_shader(pipeline, options) if is_kernel else None
+    )
 
 
 def to_vulkan(pipeline, options):
@@ -116,13 +116,13 @@ ROUTES = {
     ("kernel", "wgsl"): to_wgsl,
     ("shader", "wgsl"): to_wgsl,
     ("shader", "tree"): to_tree,
-    ("shader", "vulkan"): lambda pipeline, options: write_binary(pipeline.module, options),
+    ("shader", "vulkan"): lambda pipeline, options: write_binary(
+        pipeline.module, pipeline.module.target
+    ),
 }
 
 
-@pytest.mark.parametrize(
-    ("kind", "target"), ROUTES
-)
+@pytest.mark.parametrize(("kind", "target"), ROUTES)
 def test_a_clone_translates_alike_in_either_order(kind, target):
     def read():
         return modules.read(source, make_options() if target == "opencl" else None)

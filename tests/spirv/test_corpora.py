@@ -5,7 +5,7 @@ from collections import Counter
 
 from referees import tools
 from spirula.input.source import Source
-from spirula.options import Options
+from spirula.ir.target import Target
 from spirula.spirv.read.reader import read_binary
 from spirula.spirv.text.assembler import assemble
 from spirula.spirv.text.disassembler import disassemble
@@ -51,7 +51,7 @@ def summary(binary):
 
 def test_read_then_written_is_valid_and_loses_nothing(samples):
     for sample in samples:
-        written = write_binary(read(sample), Options())
+        written = write_binary(read(sample), Target("spirv"))
         tools.spirv_val(written, sample.environment)
         ours, theirs = summary(written), summary(sample.binary)
         if b"OpDecorationGroup" in sample.text:  # Expanding a group repeats its decorations.
@@ -67,13 +67,13 @@ def test_requirements_are_found_without_the_declarations(samples):
         if module.extensions or sample.environment.startswith("vulkan") == module.is_kernel:
             continue
         module.capabilities = []
-        tools.spirv_val(write_binary(module, Options()), sample.environment)
+        tools.spirv_val(write_binary(module, Target("spirv")), sample.environment)
 
 
 def test_big_endian_is_read_alike(samples):
     for sample in samples[::10]:
         data = sample.binary
         swapped = b"".join(data[at : at + 4][::-1] for at in range(0, len(data), 4))
-        written = write_binary(read_binary(Source("", swapped, False)), Options())
-        assert written == write_binary(read(sample), Options())
+        written = write_binary(read_binary(Source("", swapped, False)), Target("spirv"))
+        assert written == write_binary(read(sample), Target("spirv"))
         assert disassemble(swapped) == disassemble(data)

@@ -5,7 +5,7 @@ import struct
 
 from spirula.errors import Error
 from spirula.input.source import Source
-from spirula.options import Options
+from spirula.ir.target import Target
 from spirula.spirv.read.reader import read_assembly, read_binary
 from spirula.spirv.splice import read_for_repair
 from spirula.spirv.text.disassembler import disassemble
@@ -79,7 +79,9 @@ def test_damaged_binaries(samples, long_run):
     for sample in dice.choices(small(samples), k=count):
         data = damaged_binary(sample.binary, dice)
         source = Source(sample.name, data, False)
-        refused += is_refused(lambda source=source: write_binary(read_binary(source), Options()))
+        refused += is_refused(
+            lambda source=source: write_binary(read_binary(source), Target("spirv"))
+        )
         is_refused(lambda source=source: splice_all(source))
         is_refused(lambda data=data: disassemble(data))
     assert count / 2 < refused < count
@@ -91,7 +93,9 @@ def test_damaged_assembly(samples, long_run):
     refused = 0
     for sample in dice.choices(small(samples), k=count):
         source = Source(sample.name, damaged_text(sample.text, dice), True)
-        refused += is_refused(lambda source=source: write_binary(read_assembly(source), Options()))
+        refused += is_refused(
+            lambda source=source: write_binary(read_assembly(source), Target("spirv"))
+        )
     assert count / 4 < refused < count
 
 

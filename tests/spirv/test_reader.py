@@ -8,7 +8,7 @@ from spirula.errors import InvalidInput
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.input.source import Source
-from spirula.options import Options
+from spirula.ir.target import Target
 from spirula.spirv.read.reader import read_assembly, read_binary
 from spirula.spirv.splice import read_for_repair
 from spirula.spirv.write.writer import write_binary
@@ -43,7 +43,7 @@ def shader(body="", declarations="", annotations=""):
 
 
 def rewritten(module):
-    binary = write_binary(module, Options())
+    binary = write_binary(module, Target("spirv"))
     tools.spirv_val(binary)
     return tools.spirv_dis(binary)
 

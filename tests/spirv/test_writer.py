@@ -20,8 +20,8 @@ from spirula.grammar.enums import (
 from spirula.input.source import Source
 from spirula.ir.builder import Builder
 from spirula.ir.module import EntryPoint, Function, Module
+from spirula.ir.target import Target
 from spirula.ir.values import FAST_MATH, NO_SIGNED_WRAP, Inst
-from spirula.options import Options
 from spirula.spirv.write.writer import write_binary
 
 
@@ -59,10 +59,7 @@ class Kernel:
         return variable
 
     def binary(self, max_version=0x10600, extensions=()):
-        options = Options()
-        options.max_version = max_version
-        options.extensions = set(extensions)
-        return write_binary(self.module, options)
+        return write_binary(self.module, Target("spirv", max_version, set(extensions)))
 
     def text(self, **options):
         binary = self.binary(**options)

@@ -8,8 +8,8 @@ from spirula.grammar.enums import AddressingModel, Capability, Decoration, Linka
 from spirula.input.source import Source
 from spirula.ir.constants import Constants
 from spirula.ir.form import UNKNOWN
-from spirula.ir.target import Target
 from spirula.ir.graph import Block
+from spirula.ir.target import Target
 from spirula.ir.tree import all_sequences
 from spirula.ir.types import Types
 from spirula.ir.values import Annotation, Inst, Type, pack_string

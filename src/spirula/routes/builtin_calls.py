@@ -25,7 +25,9 @@ def run_builtin_calls(pipeline: Pipeline, options: Options) -> None:
 
         freezes = pipeline.run(remove_freezes, module)
     may_trap = any(each.name.startswith(_TRAPS) for each in module.functions)
-    lowering = pipeline.run(lower_calls, module, options, keeps=BUILTIN_CALLS if may_trap else unknown)
+    lowering = pipeline.run(
+        lower_calls, module, options, keeps=BUILTIN_CALLS if may_trap else unknown
+    )
     if lowering.has_bfloats:
         from spirula.passes.from_llvm.builtin_calls.bfloats import widen_bfloat_arithmetic
 

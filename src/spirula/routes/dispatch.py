@@ -34,7 +34,9 @@ _TARGETS: Final = {
 }
 
 
-def run_route(name: str, data: bytes, target: str, options: Options, watch: Watch | None = None) -> Outcome:
+def run_route(
+    name: str, data: bytes, target: str, options: Options, watch: Watch | None = None
+) -> Outcome:
     """Translate to `target`, or to the input's default target if that is empty."""
     if watch is None and os.environ.get(VERIFY_EACH) == "1":
         from spirula.routes.watch import Watch

@@ -1,4 +1,4 @@
-"""The passes that give any shader structured control flow, in which all reach a barrier together."""
+"""The passes that structure any shader, so that all its invocations reach a barrier together."""
 
 from __future__ import annotations
 

@@ -8,8 +8,8 @@ from spirula.input.source import Source
 from spirula.ir.faults import Fault
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
+from spirula.ir.target import Target
 from spirula.ir.values import Inst, Type
-from spirula.options import Options
 from spirula.spirv.binary import HEADER_WORDS, to_bytes, unpack_words
 from spirula.spirv.read.reader import Reader
 from spirula.spirv.write.annotations import AnnotationWriter
@@ -68,7 +68,7 @@ class Original:
         words = self._words
         if not functions:
             return self._decoder.data
-        needs = Requirements(self.module, Options())
+        needs = Requirements(self.module, Target("spirv"))
         needs.is_lenient = True
         encoder = Encoder(needs)
         undefined = self._undefined_in(functions)

@@ -8,24 +8,21 @@ Each makes just the stores that the input has it make, however often the others 
 
 from __future__ import annotations
 
+from spirula.analysis.calls import callees_first
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
-from spirula.analysis.spec_values import fold
-from spirula.analysis.usage import Usage
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, MemorySemantics, Scope, StorageClass
 from spirula.ir.builder import Builder
-from spirula.ir.constants import is_constant, known_bits
+from spirula.ir.constants import known_bits
+from spirula.ir.form import STAGE_PARAMETERS
 from spirula.ir.graph import Block, Phi
 from spirula.ir.images import is_reference
 from spirula.ir.module import Function, Module
-from spirula.ir.tree import If
 from spirula.ir.values import Inst, decoration_value
 from spirula.passes.barriers.broadcast import local_index
 from spirula.passes.common.blocks import Splits
 from spirula.passes.common.editing import new_variable, variables_in
-from spirula.analysis.calls import callees_first
-from spirula.ir.form import STAGE_PARAMETERS
 from spirula.passes.common.inline import inline_calls
 from spirula.passes.structurize.strictness import find_meeting_points
 
@@ -36,7 +33,6 @@ if TYPE_CHECKING:
 _LOCAL_FENCE: Final = MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory
 _START: Final = 1
 _FINISHED: Final = 0
-
 
 
 def inline_barriers(module: Module) -> None:
@@ -119,7 +115,7 @@ class _BarrierLoop(Builder):
     def _meet(self, number: Phi, head: Block) -> list[Block]:
         """The blocks from the meeting on. The loop goes on while any invocation has work left.
 
-        Those that do write the iteration's number; the first invocation then tells all whether any did.
+        Those that do write the iteration's number; the first then tells all whether any did.
         """
         void, u32 = self.types.void, self.types.u32
         busy, verdict = self._shared("busy_round"), self._shared("last_busy_round")
@@ -172,7 +168,7 @@ class _BarrierLoop(Builder):
 
 
 class _Carrier(Builder):
-    """Carries values from one iteration to the next in variables: their blocks no longer dominate."""
+    """Carries values to the next iteration in variables: their blocks no longer dominate."""
 
     def __init__(self, module: Module, kernel: Function) -> None:
         super().__init__(module)

@@ -7,10 +7,7 @@ they may not agree, the barrier loop has been built before.
 
 from __future__ import annotations
 
-from spirula.analysis.uniformity.certainty import Certainty
-from spirula.analysis.uniformity.facts import AGREED, INDIVIDUAL, UNIFORM, Fact, grade_all
-from spirula.analysis.uniformity.rules import Uniformity
-from spirula.errors import Diagnostic, Unsupported
+from spirula.analysis.uniformity.facts import UNIFORM, Fact, grade_all
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
 from spirula.ir import tree

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 from spirula.analysis.uniformity.certainty import Certainty
-from spirula.analysis.uniformity.facts import AGREED, INDIVIDUAL, UNIFORM, Fact, grade_all
+from spirula.analysis.uniformity.facts import AGREED, UNIFORM, Fact, grade_all
 from spirula.analysis.uniformity.rules import Uniformity
-from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
+from spirula.grammar.enums import ExecutionModel
 from spirula.ir import tree
-from spirula.ir.builder import Builder
-from spirula.ir.module import Function, Module
-from spirula.ir.tree import If
-from spirula.ir.values import Annotation, Inst, Type, decoration_value, insert_after_variables
-from spirula.passes.common.editing import add_parameter
-from spirula.passes.to_wgsl.atomics import stored_type
+from spirula.ir.module import Module
+from spirula.ir.values import Inst
 
 
 class Barriers:
@@ -97,5 +92,3 @@ def shown_branch(branch: Inst) -> Inst:
     shown = Inst(opcode, branch.type, branch.args)
     shown.source_pos, shown.location = branch.source_pos, branch.location
     return shown
-
-

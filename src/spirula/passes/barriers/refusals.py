@@ -2,42 +2,25 @@
 
 from __future__ import annotations
 
+from spirula.analysis.spec_values import fold
 from spirula.analysis.uniformity.certainty import Certainty
-from spirula.analysis.uniformity.facts import AGREED, INDIVIDUAL, UNIFORM, Fact, grade_all
-from spirula.analysis.uniformity.rules import Uniformity
+from spirula.analysis.uniformity.facts import INDIVIDUAL
+from spirula.analysis.usage import Usage
 from spirula.errors import Diagnostic, Unsupported
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
-from spirula.ir import tree
-from spirula.ir.builder import Builder
-from spirula.ir.module import Function, Module
-from spirula.ir.tree import If
-from spirula.ir.values import Annotation, Inst, Type, decoration_value, insert_after_variables
-from spirula.passes.common.editing import add_parameter
-from spirula.passes.to_wgsl.atomics import stored_type
-
-
-
-
-from spirula.analysis.dominators import Dominators
-from spirula.analysis.order import Flow
-from spirula.analysis.spec_values import fold
-from spirula.analysis.usage import Usage
-from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, MemorySemantics, Scope, StorageClass
-from spirula.ir.builder import Builder
+from spirula.grammar.enums import (
+    BuiltIn,
+    Decoration,
+    ExecutionMode,
+)
 from spirula.ir.constants import is_constant, known_bits
-from spirula.ir.graph import Block, Phi
-from spirula.ir.images import is_reference
-from spirula.ir.module import Function, Module
+from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.tree import If
-from spirula.ir.values import Inst, decoration_value
-from spirula.passes.common.blocks import Splits
-from spirula.passes.common.editing import new_variable, variables_in
-
-from spirula.grammar.enums import ExecutionMode
-from spirula.ir.module import EntryPoint
-from spirula.ir.values import find_annotation
+from spirula.ir.values import (
+    Inst,
+    decoration_value,
+    find_annotation,
+)
 from spirula.passes.barriers.divergence import Barriers, shown_branch
 
 TYPE_CHECKING = False
@@ -117,5 +100,3 @@ def _evaluate(module: Module, value: Inst, x: int, depth: int) -> Inst | None:
     operands = [each for each in known if each is not None]
     operation = Inst(op.SpecConstantOp, value.type, operands, (value.op, *value.literals))
     return fold(module, operation, operands) if len(operands) == len(value.args) else None
-
-

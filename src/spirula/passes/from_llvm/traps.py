@@ -15,7 +15,7 @@ from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.common.blocks import Splits
 from spirula.passes.common.editing import add_parameter
-from spirula.passes.from_llvm.symbols import addressed_functions, addressed_functions, wrap_kernel
+from spirula.passes.from_llvm.symbols import addressed_functions, wrap_kernel
 from spirula.passes.from_llvm.trap_barriers import misses_barrier, waits_for_group
 
 

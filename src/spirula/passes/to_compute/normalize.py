@@ -2,27 +2,17 @@
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import is_specializable, spec_id
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, ExecutionMode, LinkageType, StorageClass
+from spirula.grammar.enums import ExecutionMode, StorageClass
 from spirula.ir import opcodes
 from spirula.ir.builder import Builder
-from spirula.ir.module import Function, Module, follow_forwards, linkage, set_linkage
+from spirula.ir.module import Function, Module
 from spirula.ir.values import (
-    SET_BY_HOST,
-    TYPE_OPERAND,
     Inst,
-    Type,
     find_annotation,
-    is_non_semantic,
-    is_variable,
-    unpack_string,
 )
-from spirula.options import Options
 from spirula.passes.common.blocks import remove_unreachable
-from spirula.passes.common.chains import is_address, is_by_value
-from spirula.passes.from_llvm.builtin_calls.work_items import built_in_name
-from spirula.passes.to_compute.spec_constants import lower_spec_constants
+from spirula.passes.common.chains import is_address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

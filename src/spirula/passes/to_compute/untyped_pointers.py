@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from spirula.analysis.spec_values import is_specializable, spec_id
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, ExecutionMode, LinkageType, StorageClass
-from spirula.ir import opcodes
+from spirula.grammar.enums import Decoration, LinkageType, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module, follow_forwards, linkage, set_linkage
 from spirula.ir.values import (
@@ -13,17 +12,15 @@ from spirula.ir.values import (
     TYPE_OPERAND,
     Inst,
     Type,
-    find_annotation,
     is_non_semantic,
     is_variable,
     unpack_string,
 )
 from spirula.options import Options
-from spirula.passes.common.chains import is_address, is_by_value
+from spirula.passes.common.chains import is_by_value
 from spirula.passes.from_llvm.builtin_calls.work_items import built_in_name
-from spirula.passes.to_compute.spec_constants import lower_spec_constants
-
 from spirula.passes.to_compute.normalize import subtract_pointers
+from spirula.passes.to_compute.spec_constants import lower_spec_constants
 
 
 def untype_pointers(module: Module, options: Options) -> None:
@@ -167,5 +164,3 @@ def _is_set_by_host(variable: Inst) -> bool:
         return False
     is_zeros = not variable.args or variable.args[0].op == op.ConstantNull
     return is_zeros and variable.type.space == StorageClass.CrossWorkgroup
-
-

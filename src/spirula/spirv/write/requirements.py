@@ -10,8 +10,9 @@ from spirula.grammar.enums import BuiltIn, Capability
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.module import Module
+from spirula.ir.target import Target
 from spirula.ir.values import Inst
-from spirula.options import OLDEST_VERSION, Options, version_name
+from spirula.options import OLDEST_VERSION, version_name
 from spirula.spirv.shapes import enumerant_rows
 
 TYPE_CHECKING = False
@@ -38,17 +39,17 @@ class _Need:
 
 
 class Requirements:
-    def __init__(self, module: Module, options: Options) -> None:
+    def __init__(self, module: Module, target: Target) -> None:
         self.module = module
         # The instruction being written, which any refusal names.
         self.at: Inst | None = None
         # Whether an enumerant that the grammar lacks is let through.
         self.is_lenient = False
         # These three are final after `resolve`.
-        self.version: i64 = max(OLDEST_VERSION, min(module.version, options.max_version))
+        self.version: i64 = max(OLDEST_VERSION, min(module.version, target.max_version))
         self.capabilities: list[int] = []
         self.extensions = list(dict.fromkeys(module.extensions))
-        self._options = options
+        self._target = target
         self._needs: list[_Need] = []
         self._seen: set[str] = set()
         self._enumerants: dict[str, dict[int, list[Row]]] = {}
@@ -56,7 +57,7 @@ class Requirements:
         self._enabled: set[int] = set()
 
     def allows(self, extension: str) -> bool:
-        return extension in self._options.extensions or extension in self.extensions
+        return extension in self._target.extensions or extension in self.extensions
 
     def refusal(self, message: str, help: str) -> Exception:
         if self.at is None:
@@ -96,7 +97,7 @@ class Requirements:
         self.add(what, ("", "", version, (), extensions))
 
     def resolve(self) -> None:
-        """Choose among the alternatives, or refuse what the options do not allow."""
+        """Choose among the alternatives, or refuse what the target does not allow."""
         needs = list(self._needs)
         for capability in self.module.capabilities:
             self._declare(capability, None)
@@ -140,7 +141,7 @@ class Requirements:
     def _cost(self, capability: int) -> int:
         """0 if an allowed version has it, 1 if an allowed extension does, and otherwise 2."""
         row = ENUMERANTS["Capability"][capability]
-        if 0 < row[2] <= self._options.max_version:
+        if 0 < row[2] <= self._target.max_version:
             return 0
         return 1 if self._allowed_extension(_Need("", row, None)) else 2
 
@@ -160,15 +161,15 @@ class Requirements:
             if extension in self.extensions:
                 return extension
         for extension in need.extensions:
-            if extension in self._options.extensions:
+            if extension in self._target.extensions:
                 return extension
         return ""
 
     def _raise_version(self, need: _Need) -> None:
-        if need.version > self._options.max_version:
+        if need.version > self._target.max_version:
             self.at = need.at
             wanted = version_name(need.version)
-            limit = version_name(self._options.max_version)
+            limit = version_name(self._target.max_version)
             help = f"pass --spirv-version {wanted}"
             if need.extensions:
                 help += f", or --extension {need.extensions[-1]}"

@@ -10,8 +10,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import Capability
 from spirula.input.limits import MAX_BOUND
 from spirula.ir.module import EntryPoint, Function, Module
+from spirula.ir.target import Target
 from spirula.ir.values import Inst, pack_string, unpack_string
-from spirula.options import Options
 from spirula.spirv.binary import MAGIC, Words
 from spirula.spirv.write.annotations import AnnotationWriter
 from spirula.spirv.write.encoder import Encoder
@@ -20,18 +20,18 @@ from spirula.spirv.write.interfaces import Interfaces
 from spirula.spirv.write.requirements import Requirements
 
 
-def write_binary(module: Module, options: Options, refuses_excess: bool = False) -> bytes:
+def write_binary(module: Module, target: Target, refuses_excess: bool = False) -> bytes:
     """Encode the module, with the capabilities, extensions and version that it needs.
 
     What is past a universal limit gets a warning, unless `refuses_excess`.
     """
-    return _Writer(module, options, refuses_excess).write()
+    return _Writer(module, target, refuses_excess).write()
 
 
 class _Writer:
-    def __init__(self, module: Module, options: Options, refuses_excess: bool) -> None:
+    def __init__(self, module: Module, target: Target, refuses_excess: bool) -> None:
         self._module = module
-        self._needs = Requirements(module, options)
+        self._needs = Requirements(module, target)
         self._encoder = Encoder(self._needs, refuses_excess)
         self._annotations = AnnotationWriter(self._encoder)
         self._modes = Words()

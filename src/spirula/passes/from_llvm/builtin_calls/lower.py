@@ -42,7 +42,9 @@ def lower_calls(module: Module, options: Options) -> Lowering:
     if callees:
         for function in module.functions:
             _lower_function(b, function, callees)
-    if not module.target.runs_shaders and any(callee.opcode == op.SampledImage for callee in callees):
+    if not module.target.runs_shaders and any(
+        callee.opcode == op.SampledImage for callee in callees
+    ):
         from spirula.passes.from_llvm.builtin_calls.images import place_sampled_images
 
         for function in module.functions:

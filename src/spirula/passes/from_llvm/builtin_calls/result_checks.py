@@ -11,7 +11,7 @@ from spirula.ir.module import Module
 
 
 def unchecked_calls(module: Module) -> set[int]:
-    """Before lowering: the source positions of the `__spirv_Name` calls, and of those that use images."""
+    """Before lowering: the source positions of `__spirv_Name` calls and of calls on images."""
     callees = {
         function
         for function in module.functions

@@ -42,9 +42,7 @@ def header_controls(
     return controls
 
 
-def _expressible(
-    module: Module, hint: tuple[int, ...], branch: Inst
-) -> tuple[int, ...]:
+def _expressible(module: Module, hint: tuple[int, ...], branch: Inst) -> tuple[int, ...]:
     """`hint` without the controls that the allowed version and extensions lack."""
     target = module.target
     mask = 0

@@ -1,6 +1,6 @@
 """Untyped pointers become typed ones.
 
-Any choice of pointee types gives a correct module, since a cast bridges every mismatch. So inference
+Any choice of pointee types gives a correct module, since a cast fixes every mismatch. So inference
 only decides how many casts appear, and is kept to one union-find sweep. A pointer that lies in a
 struct, an array or a global always points at bytes, which also cuts every cycle of types.
 """
