@@ -55,7 +55,7 @@ _ONLY_LLVM: Final = LOOP_HINTS | CONSTANT_EXPRESSIONS | MISPLACED_VARIABLES
 # What the passes on a kernel's pointers must not meet.
 _UNSIMPLIFIED: Final = UNREACHABLE_BLOCKS | MERGES | OPENCL_BUILTINS
 _ODD_WIDTHS: Final = _graphs(UNORDERED_BLOCKS)
-_NUMBERS: Final = _graphs(UNORDERED_BLOCKS)
+_NUMBERS: Final = _graphs(UNORDERED_BLOCKS | ANY_WIDTHS | PHYSICAL_ADDRESSES)
 
 PASSES: Final = {
     # On several routes
@@ -78,8 +78,19 @@ PASSES: Final = {
     "lower_traps": _graphs(sets=UNREACHABLE_BLOCKS, clears=BUILTIN_CALLS),
     "define_frozen_values": _graphs(),
     # numbers.py
-    "legalize_types": _graphs(UNORDERED_BLOCKS, OPENCL_BUILTINS, ANY_WIDTHS),
-    "lower_numbers": _graphs(ANY_WIDTHS | PHYSICAL_ADDRESSES, clears=UNORDERED_BLOCKS),
+    "unpack_bits": _ODD_WIDTHS,
+    "expand_library_calls": _ODD_WIDTHS,
+    "remove_empty_arrays": _ODD_WIDTHS,
+    "legalize_odd_vectors": _ODD_WIDTHS,
+    "widen_odd_integers": _ODD_WIDTHS,
+    "split_wide_integers": _graphs(UNORDERED_BLOCKS, OPENCL_BUILTINS),
+    "keep_needed_parts": _NUMBERS,
+    "find_lacking_types": _NUMBERS,
+    "lower_bitcasts": _NUMBERS,
+    "split_long_vectors": _NUMBERS,
+    "widen_halves": _NUMBERS,
+    "widen_small_integers": _NUMBERS,
+    "split_long_integers": _NUMBERS,
     # opencl.py
     "place_cache_controls": _graphs(),
     "drop_repeated_scopes": _graphs(),

@@ -88,7 +88,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run(narrow_global_ids, module)
     pipeline.run(lower_work_items, interface)
     variables = pipeline.run(lower_memory, module)
-    run_number_lowering(pipeline, options)
+    run_number_lowering(pipeline)
     if "fast-math" not in options.accept:
         pipeline.run(guard_floats, module)
         if module.target.kind == "vulkan":

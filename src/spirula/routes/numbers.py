@@ -1,28 +1,76 @@
-"""The passes by which types that the target lacks become ones that it has."""
+"""The passes by which types that the target lacks become ones that it has.
+
+Each leaves only what later ones handle.
+"""
 
 from __future__ import annotations
 
+from spirula.grammar import op
 from spirula.ir.form import ANY_WIDTHS
-from spirula.options import Options
-from spirula.passes.numbers.legalize import legalize_types
+from spirula.passes.common.block_order import order_blocks
+from spirula.passes.numbers.packing import unpack_bits
+from spirula.passes.numbers.rules import is_odd_integer, is_odd_vector, is_wide_integer
 from spirula.routes.pipeline import Pipeline
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-_WIDTH_EXTENSIONS: Final = (
-    "SPV_INTEL_arbitrary_precision_integers", "SPV_INTEL_int4", "SPV_EXT_long_vector",
-    "SPV_INTEL_masked_gather_scatter",
-)  # fmt: skip
 
 
 def run_type_legalization(pipeline: Pipeline, extensions: set[str]) -> None:
-    kept = 0 if extensions.isdisjoint(_WIDTH_EXTENSIONS) else ANY_WIDTHS
-    pipeline.run(legalize_types, pipeline.module, extensions, keeps=kept)
+    """For the types that LLVM has and SPIR-V lacks, unless an extension has them."""
+    module, types = pipeline.module, pipeline.module.types
+    keeps_integers = "SPV_INTEL_arbitrary_precision_integers" in extensions
+    keeps_nibbles = "SPV_INTEL_int4" in extensions
+    keeps_vectors = "SPV_EXT_long_vector" in extensions
+    pipeline.run(unpack_bits, module)
+    keeps_some = keeps_integers or keeps_nibbles or keeps_vectors
+    if keeps_some:
+        from spirula.passes.numbers.kept_types import expand_library_calls
+
+        pipeline.run(expand_library_calls, module)
+    if any(type.op == op.TypeArray and type.count == 0 for type in types.all_interned()):
+        from spirula.passes.numbers.empty_arrays import remove_empty_arrays
+
+        pipeline.run(remove_empty_arrays, module)
+    if any(is_odd_vector(type) for type in types.all_interned()):
+        from spirula.passes.numbers.vectors import legalize_odd_vectors
+
+        pipeline.run(legalize_odd_vectors, module, keeps_vectors)
+    if not keeps_integers and any(is_odd_integer(type) for type in types.all_interned()):
+        from spirula.passes.numbers.odd_integers import widen_odd_integers
+
+        pipeline.run(widen_odd_integers, module, keeps_nibbles)
+    if not keeps_integers and any(is_wide_integer(type) for type in types.all_interned()):
+        from spirula.passes.numbers.wide_integers import split_wide_integers
+
+        pipeline.run(split_wide_integers, module)
+    if not keeps_some and "SPV_INTEL_masked_gather_scatter" not in extensions:
+        module.form &= ~ANY_WIDTHS  # No one pass is always the last.
 
 
-def run_number_lowering(pipeline: Pipeline, options: Options) -> None:
-    from spirula.passes.numbers.lower import lower_numbers
+def run_number_lowering(pipeline: Pipeline) -> None:
+    """For the numbers that SPIR-V has and a shader's target lacks."""
+    from spirula.passes.numbers.lower import (
+        find_lacking_types,
+        has_long_vectors,
+        lower_bitcasts,
+        split_long_integers,
+        split_long_vectors,
+        widen_halves,
+        widen_small_integers,
+    )
+    from spirula.passes.numbers.parts import keep_needed_parts
 
-    pipeline.run(lower_numbers, pipeline.module, options)
+    module = pipeline.module
+    pipeline.run(order_blocks, module, module.functions)
+    pipeline.run(keep_needed_parts, module)
+    lacking = pipeline.run(find_lacking_types, module)
+    if not lacking:
+        return
+    pipeline.run(lower_bitcasts, module)
+    if has_long_vectors(module):
+        pipeline.run(split_long_vectors, module)
+        pipeline.run(keep_needed_parts, module)
+    if module.types.floating(16) in lacking:
+        pipeline.run(widen_halves, module)
+    pipeline.run(widen_small_integers, module)
+    if "int64" not in module.target.features:
+        pipeline.run(split_long_integers, module)
+    pipeline.run(keep_needed_parts, module)

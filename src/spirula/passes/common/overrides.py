@@ -42,7 +42,7 @@ def resolve_overrides(module: Module, options: Options, adaptations: Adaptations
     _move_workgroup_size(module)
     warn_of_unknown_ids(module, options)
     specialize(module, options)
-    if options.target != "vulkan" and any(is_override(each) for each in module.globals):
+    if module.target.kind != "vulkan" and any(is_override(each) for each in module.globals):
         _merge_equal_ids(module, options)
         for constant in module.globals:
             if is_override(constant):

@@ -60,7 +60,7 @@ def fix_at_default(module: Module, options: Options, value: Inst, reason: str) -
         if is_override(part) and spec_id(part) >= 0:
             message = f"the specialization constant {_label(part)} {reason}"
             option = f"--spec {spec_id(part)}=VALUE"
-            if options.target == "vulkan":
+            if module.target.kind == "vulkan":
                 message += ", so it cannot be left to the host"
                 raise module.unsupported(part, message, f"give its value with {option}")
             message += ", which a WGSL override cannot: it is fixed at its default"

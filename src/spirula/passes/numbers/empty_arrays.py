@@ -4,8 +4,13 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.addresses import CHAINS, byte_offset
+from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.numbers.retyper import Retyper
+
+
+def remove_empty_arrays(module: Module) -> None:
+    EmptyArrays(module).run()
 
 
 class EmptyArrays(Retyper):

@@ -10,25 +10,19 @@ from spirula.grammar import op
 from spirula.ir.constants import is_constant
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
-from spirula.options import Options
-from spirula.passes.common.block_order import order_blocks
 from spirula.passes.numbers.bitcasts import split_bitcasts
 from spirula.passes.numbers.halves import Halves
 from spirula.passes.numbers.long_integers import LongIntegers
 from spirula.passes.numbers.long_vectors import LongVectors
-from spirula.passes.numbers.parts import keep_needed_parts
 from spirula.passes.numbers.retyper import Retyper
 from spirula.passes.numbers.small_integers import SmallIntegers
 from spirula.passes.numbers.support import Support
 
 
-def lower_numbers(module: Module, options: Options) -> None:
-    support = Support(options.features)
-    order_blocks(module, module.functions)
-    keep_needed_parts(module)
+def find_lacking_types(module: Module) -> set[Type]:
+    """The types in use that the target lacks. Doubles are refused."""
+    support = _support(module)
     lacking = {type: user for type, user in _users(module).items() if not support.has(type)}
-    if not lacking:
-        return
     for type, user in lacking.items():
         if type.op == op.TypeFloat and type.width == 64:
             help = (
@@ -36,16 +30,36 @@ def lower_numbers(module: Module, options: Options) -> None:
                 " -cl-single-precision-constant; Vulkan has doubles with --feature float64"
             )
             raise module.unsupported(user, "the target has no doubles", help)
-    split_bitcasts(module, support)
-    if any(support.splits(type) for type in module.types.all_interned()):
-        _run(LongVectors(module, support))
-        keep_needed_parts(module)
-    if module.types.floating(16) in lacking:
-        _run(Halves(module))
-    _run(SmallIntegers(module, support))
-    if not support.has(module.types.u64):
-        _run(LongIntegers(module))
-    keep_needed_parts(module)
+    return set(lacking)
+
+
+def has_long_vectors(module: Module) -> bool:
+    support = _support(module)
+    return any(support.splits(type) for type in module.types.all_interned())
+
+
+def lower_bitcasts(module: Module) -> None:
+    split_bitcasts(module, _support(module))
+
+
+def split_long_vectors(module: Module) -> None:
+    _run(LongVectors(module, _support(module)))
+
+
+def widen_halves(module: Module) -> None:
+    _run(Halves(module))
+
+
+def widen_small_integers(module: Module) -> None:
+    _run(SmallIntegers(module, _support(module)))
+
+
+def split_long_integers(module: Module) -> None:
+    _run(LongIntegers(module))
+
+
+def _support(module: Module) -> Support:
+    return Support(module.target.features)
 
 
 def _run(step: Retyper) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir.addresses import CHAINS
+from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.numbers.retyper import Retyper
 from spirula.passes.numbers.rules import container_width, is_odd_integer
@@ -32,6 +33,10 @@ _SIGNED: Final = frozenset([
     opencl_std.s_min, opencl_std.s_max, opencl_std.s_abs, glsl_std.SMin, glsl_std.SMax,
     glsl_std.SAbs,
 ])  # fmt: skip
+
+
+def widen_odd_integers(module: Module, keeps_nibbles: bool) -> None:
+    (OddIntegersButNibbles(module) if keeps_nibbles else OddIntegers(module)).run()
 
 
 class OddIntegers(Retyper):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir import opcodes
+from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.numbers.retyper import Retyper
 from spirula.passes.numbers.rules import is_odd_vector, is_vector_of_numbers
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
 
 _UNDEFINED_LANE: Final = 0xFFFFFFFF
 _REDUCTIONS: Final = {op.Any: op.LogicalOr, op.All: op.LogicalAnd}
+
+
+def legalize_odd_vectors(module: Module, keeps_vectors: bool) -> None:
+    (FewerOddVectors(module) if keeps_vectors else OddVectors(module)).run()
 
 
 class OddVectors(Retyper):

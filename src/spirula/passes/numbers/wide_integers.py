@@ -15,6 +15,10 @@ from spirula.passes.numbers.retyper import Retyper
 from spirula.passes.numbers.rules import EXTREMES, ORDERS, is_wide_integer
 
 
+def split_wide_integers(module: Module) -> None:
+    WideIntegers(module).run()
+
+
 class WideIntegers(Retyper):
     def __init__(self, module: Module) -> None:
         super().__init__(module)
