@@ -6,11 +6,26 @@ A type is a tuple of its layers as they are spelled, outermost first: `global co
 
 from __future__ import annotations
 
+from spirula.grammar.enums import StorageClass
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
 Layers = tuple[str, ...]
+
+# SPIR's number for each storage class, in the names and the pointers that are written.
+ADDRESS_SPACES: Final = {
+    StorageClass.Function: 0,
+    StorageClass.CrossWorkgroup: 1,
+    StorageClass.UniformConstant: 2,
+    StorageClass.Workgroup: 3,
+    StorageClass.Generic: 4,
+    StorageClass.DeviceOnlyALTERA: 5,
+    StorageClass.HostOnlyALTERA: 6,
+    StorageClass.Input: 7,
+    StorageClass.CodeSectionINTEL: 9,
+}
 
 _DIGITS: Final = "0123456789"
 _BASE_36: Final = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"

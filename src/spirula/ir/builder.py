@@ -64,10 +64,15 @@ class Builder:
         second = known_bits(right)
         if second is not None:
             first = known_bits(left)
-            folded = None if first is None else _fold(opcode, first, second, left.type.scalar.width)
-            if folded is not None:
-                return self.like(left, folded)
-            if second == _right_identity(opcode, left.type.scalar.width):
+            width = left.type.scalar.width
+            # What an oversized shift gives is left to the target.
+            if first is not None and (second < width or not opcodes.is_shift(opcode)):
+                from spirula.ir.fold import fold_arithmetic
+
+                folded = fold_arithmetic(opcode, first, second, width)
+                if folded is not None:
+                    return self.like(left, folded)
+            if second == _right_identity(opcode, width):
                 return left
         elif (
             opcode in (op.IAdd, op.BitwiseOr) and known_bits(left) == 0 and left.type is right.type
@@ -152,35 +157,12 @@ class Builder:
         block.targets = [if_true, if_false]
 
 
-def _fold(opcode: i64, left: int, right: int, width: int) -> int | None:
-    if opcode == op.IAdd:
-        return left + right
-    if opcode == op.ISub:
-        return left - right
-    if opcode == op.IMul:
-        return left * right
-    if opcode == op.BitwiseAnd:
-        return left & right
-    if opcode == op.BitwiseOr:
-        return left | right
-    if opcode == op.BitwiseXor:
-        return left ^ right
-    if right < width:
-        if opcode == op.ShiftLeftLogical:
-            return left << right
-        if opcode == op.ShiftRightLogical:
-            return left >> right
-        if opcode == op.ShiftRightArithmetic:
-            return sign_extended(left, width) >> right
-    return None
-
-
 def _right_identity(opcode: i64, width: int) -> int:
     """The right operand that leaves the left one unchanged, or -1."""
     if opcode in (op.IMul, op.UDiv):
         return 1
     if opcode == op.BitwiseAnd:
         return (1 << width) - 1
-    if opcode in (op.IAdd, op.ISub) or op.ShiftRightLogical <= opcode <= op.BitwiseXor:
+    if opcode in (op.IAdd, op.ISub, op.BitwiseOr, op.BitwiseXor) or opcodes.is_shift(opcode):
         return 0
     return -1

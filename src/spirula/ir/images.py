@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
@@ -30,7 +31,7 @@ DEPTH_COMPARISONS: Final = (
 
 def is_handle(type: Type) -> bool:
     """Whether it is an image, a sampler, or the two together."""
-    return op.TypeImage <= type.op <= op.TypeSampledImage
+    return opcodes.is_image_or_sampler_type(type.op)
 
 
 def is_reference(type: Type) -> bool:

@@ -48,6 +48,23 @@ def is_glsl_std(opcode: i64) -> bool:
     return glsl_std.FIRST <= opcode < TYPE_OPERAND
 
 
+# Types
+
+
+def is_core_type(opcode: i64) -> bool:
+    """One of the types of SPIR-V 1.0."""
+    return op.TypeVoid <= opcode <= op.TypePipe
+
+
+def is_image_or_sampler_type(opcode: i64) -> bool:
+    """Or the two together."""
+    return op.TypeImage <= opcode <= op.TypeSampledImage
+
+
+def is_aggregate_type(opcode: i64) -> bool:
+    return op.TypeArray <= opcode <= op.TypeStruct
+
+
 # Values outside functions. Only core SPIR-V's count as constants here.
 
 
@@ -74,8 +91,12 @@ def is_unlisted(opcode: i64) -> bool:
         opcode == op.String
         or opcode == op.ExtInstImport
         or op.AsmTargetINTEL <= opcode <= op.AsmINTEL
-        or op.AliasDomainDeclINTEL <= opcode <= op.AliasScopeListDeclINTEL
+        or is_alias_declaration(opcode)
     )
+
+
+def is_alias_declaration(opcode: i64) -> bool:
+    return op.AliasDomainDeclINTEL <= opcode <= op.AliasScopeListDeclINTEL
 
 
 # Pointers
@@ -183,6 +204,10 @@ def is_shift(opcode: i64) -> bool:
     return op.ShiftRightLogical <= opcode <= op.ShiftLeftLogical
 
 
+def is_bitwise(opcode: i64) -> bool:
+    return op.BitwiseOr <= opcode <= op.Not
+
+
 def is_bit_field(opcode: i64) -> bool:
     return op.BitFieldInsert <= opcode <= op.BitFieldUExtract
 
@@ -208,6 +233,11 @@ def is_image_query(opcode: i64) -> bool:
 
 
 # Memory
+
+
+def is_memory_access(opcode: i64) -> bool:
+    """A load, a store or a copy that is not atomic."""
+    return op.Load <= opcode <= op.CopyMemorySized
 
 
 def is_atomic(opcode: i64) -> bool:
@@ -239,6 +269,11 @@ def is_barrier(opcode: i64) -> bool:
 def is_non_uniform_group(opcode: i64) -> bool:
     """One of core SPIR-V's `GroupNonUniform` instructions."""
     return op.GroupNonUniformElect <= opcode <= op.GroupNonUniformQuadSwap
+
+
+def is_ballot(opcode: i64) -> bool:
+    """Makes a ballot, or reads one."""
+    return op.GroupNonUniformBallot <= opcode <= op.GroupNonUniformBallotFindMSB
 
 
 def is_subgroup_operation(opcode: i64) -> bool:
@@ -282,6 +317,11 @@ def is_terminator(opcode: i64) -> bool:
 def is_branch(opcode: i64) -> bool:
     """A terminator that has targets."""
     return op.Branch <= opcode <= op.Switch
+
+
+def is_function_exit(opcode: i64) -> bool:
+    """A return, a kill or `Unreachable`."""
+    return op.Kill <= opcode <= op.Unreachable
 
 
 def is_construct(opcode: i64) -> bool:

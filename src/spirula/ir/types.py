@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, StorageClass
+from spirula.grammar.enums import Decoration
 from spirula.input.limits import MAX_TYPE_DEPTH
 from spirula.input.source import Source
 from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
@@ -11,22 +11,7 @@ from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
     from mypy_extensions import i64
-
-# The number of each storage class in LLVM's pointers, and in mangled names.
-ADDRESS_SPACES: Final = {
-    StorageClass.Function: 0,
-    StorageClass.CrossWorkgroup: 1,
-    StorageClass.UniformConstant: 2,
-    StorageClass.Workgroup: 3,
-    StorageClass.Generic: 4,
-    StorageClass.DeviceOnlyALTERA: 5,
-    StorageClass.HostOnlyALTERA: 6,
-    StorageClass.Input: 7,
-    StorageClass.CodeSectionINTEL: 9,
-}
 
 
 class Types:

@@ -7,7 +7,7 @@ from spirula.grammar.enums import Capability
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS, MASK_KINDS
 from spirula.grammar.table import Table
-from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
+from spirula.ir import opcodes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Shape:
     def __init__(self, opcode: i64, row: Row) -> None:
         kinds = row[1].split()
         # The rows of OpenCL.std and GLSL.std.450 leave out what OpExtInst itself has.
-        self.is_extended = opcode > 0xFFFF
+        self.is_extended = opcodes.is_extended(opcode)
         self.has_type = self.is_extended or "IdResultType" in kinds
         self.has_result = self.is_extended or "IdResult" in kinds
         self.kinds = [kind for kind in kinds if not kind.startswith("IdResult")]
@@ -167,7 +167,7 @@ def number_words(width: i64) -> i64:
 
 def is_type_declaration(opcode: i64) -> bool:
     if opcode < op.TypePipeStorage:
-        return op.TypeVoid <= opcode <= op.TypePipe
+        return opcodes.is_core_type(opcode)
     return opcode in INSTRUCTIONS and INSTRUCTIONS[opcode][0].startswith("Type")
 
 
@@ -175,10 +175,10 @@ def stands_outside_functions(opcode: i64) -> bool:
     """Whether it makes a value that only the module as a whole can declare."""
     if opcode < op.Function:
         return opcode >= op.ConstantTrue or opcode in (op.Undef, op.String, op.ExtInstImport)
-    if opcode < FIRST_VENDOR_OPCODE or opcode > 0xFFFF:
+    if not opcodes.is_vendor(opcode):
         return opcode == op.ConstantPipeStorage
     if opcode in (op.AsmTargetINTEL, op.AsmINTEL):
         return True
-    if op.AliasDomainDeclINTEL <= opcode <= op.AliasScopeListDeclINTEL:
+    if opcodes.is_alias_declaration(opcode):
         return True
     return INSTRUCTIONS[opcode][0].startswith(("Constant", "SpecConstant"))

@@ -9,6 +9,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import GroupOperation
 from spirula.grammar.instructions import INSTRUCTIONS
+from spirula.ir import opcodes
 from spirula.ir.printer import opcode_name
 from spirula.ir.types import is_vendor_composite
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
@@ -230,7 +231,9 @@ def signature_fault(inst: Inst) -> str:
     is_masked = inst.op == op.MaskedGatherINTEL or inst.op == op.MaskedScatterINTEL
     if is_masked and inst.literals[0] & (inst.literals[0] - 1):
         return "0 or a power of two as its alignment"
-    is_load = inst.op > 0xFFFF and len(inst.literals) == 1 and inst.type.op != op.TypeVoid
+    is_load = (
+        opcodes.is_extended(inst.op) and len(inst.literals) == 1 and inst.type.op != op.TypeVoid
+    )
     if is_load and inst.literals[0] != inst.type.lanes:
         return f"a result of {inst.literals[0]} components"
     return ""

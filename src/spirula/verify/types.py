@@ -41,7 +41,7 @@ def type_fault(module: Module, inst: Inst) -> str:
     wanted = _check_classes(inst)
     if not wanted and opcode == op.SpecConstantOp:
         opcode = inst.literals[0]
-        if op.AccessChain <= opcode <= op.InBoundsPtrAccessChain:
+        if opcodes.is_typed_chain(opcode):
             # Producers give a constant address any pointer type, and spirv-val lets them.
             wanted = "" if inst.type.is_pointer and inst.args[0].type.is_pointer else "pointers"
         else:
@@ -74,13 +74,13 @@ def _check_classes(inst: Inst) -> str:
                 continue
         elif arg.op != TYPE_OPERAND and arg.type.op != op.TypeVoid:
             continue
-        is_access = op.Load <= opcode <= op.CopyMemorySized and arg.op >= FIRST_VENDOR_OPCODE
+        is_access = opcodes.is_memory_access(opcode) and arg.op >= FIRST_VENDOR_OPCODE
         is_moved = arg is inst.args[0] or (opcode != op.Load and is_access and arg is inst.args[1])
         if is_access and arg.op != TYPE_OPERAND and not is_moved:
             continue  # A list of alias scopes.
         if opcode == op.SpecConstantOp:
             opcode = inst.literals[0]
-        if opcode not in (op.ExtInst, op.SizeOf) and not FIRST_VENDOR_OPCODE <= opcode <= 0xFFFF:
+        if opcode not in (op.ExtInst, op.SizeOf) and not opcodes.is_vendor(opcode):
             return "values as its operands"
     return ""
 
@@ -115,10 +115,8 @@ def _rule(module: Module, inst: Inst) -> str:
         return ""
     if opcode == op.UntypedVariableKHR:
         return _untyped_variable(inst)
-    if op.UntypedAccessChainKHR <= opcode <= op.UntypedInBoundsAccessChainKHR:
-        return _untyped_chain(inst, 2)
-    if op.UntypedPtrAccessChainKHR <= opcode <= op.UntypedInBoundsPtrAccessChainKHR:
-        return _untyped_chain(inst, 3)
+    if opcodes.is_untyped_chain(opcode):
+        return _untyped_chain(inst, 3 if opcodes.is_pointer_chain(opcode) else 2)
     if opcode == op.CompositeConstructReplicateEXT:
         members = inst.type.members if _is_composite(inst.type) else []
         is_right = bool(members) and all(member is inst.args[0].type for member in members)
@@ -270,7 +268,7 @@ def _is_composite(type: Type) -> bool:
     opcode = type.op
     if opcode == op.TypeVector or opcode == op.TypeMatrix:
         return True
-    return op.TypeArray <= opcode <= op.TypeStruct or is_vendor_composite(type)
+    return opcodes.is_aggregate_type(opcode) or is_vendor_composite(type)
 
 
 def _access_chain(inst: Inst, first_index: i64) -> str:

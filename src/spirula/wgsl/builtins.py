@@ -97,7 +97,7 @@ def spell_builtin(body: Body, inst: Inst) -> Term | None:
         return body.call_helper(f"inverse{inst.type.count}", [body.take(inst.args[0])], inst.type)
     if opcode in (glsl_std.Modf, glsl_std.ModfStruct, glsl_std.Frexp, glsl_std.FrexpStruct):
         return _split(body, inst)
-    if op.SDot <= opcode <= op.SUDot:
+    if opcode in (op.SDot, op.UDot, op.SUDot):
         return _integer_dot(body, inst)
     if opcode == op.ExpectKHR:
         return body.take(inst.args[0])
@@ -118,7 +118,10 @@ def _call(body: Body, inst: Inst, name: str, wanted: i64) -> Term:
         operands[2] = unsplatted(operands[2])
     elif opcode == glsl_std.Ldexp and not is_between(operands[1].constant, -14.0, 15.0):
         operands[1] = body.hide(operands[1])
-    elif glsl_std.Normalize <= opcode <= glsl_std.Refract and type.op != op.TypeVector:
+    elif (
+        opcode in (glsl_std.Normalize, glsl_std.FaceForward, glsl_std.Reflect, glsl_std.Refract)
+        and type.op != op.TypeVector
+    ):
         return _on_scalars(body, inst, name, operands)
     if type.scalar.op != op.TypeInt:
         return call(name, operands, type)

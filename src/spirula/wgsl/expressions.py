@@ -35,7 +35,11 @@ def spell(body: Body, inst: Inst) -> Term | None:
         return None
     if opcodes.is_composite_operation(opcode):
         return spell_composite(body, inst)
-    if op.ConvertFToU <= opcode <= op.FwidthCoarse or opcodes.is_glsl_std(opcode):
+    if (
+        opcodes.is_computation(opcode)
+        or opcodes.is_derivative(opcode)
+        or opcodes.is_glsl_std(opcode)
+    ):
         return _spell_numeric(body, inst)
     if opcodes.is_image_access(opcode) or opcode in (
         op.ImageQuerySizeLod,
@@ -106,4 +110,9 @@ def _never_fails(inst: Inst) -> bool:
         return False  # naga gives some of these the wrong type.
     if opcode == op.ConvertSToF or opcode == op.ConvertUToF:
         return inst.type.scalar.width == 32
-    return op.LogicalEqual <= opcode <= op.ShiftRightArithmetic or op.BitwiseOr <= opcode <= op.Not
+    return (
+        opcodes.is_logical(opcode)
+        or opcodes.is_compare(opcode)
+        or opcodes.is_bitwise(opcode)
+        or opcode in (op.Select, op.ShiftRightLogical, op.ShiftRightArithmetic)
+    )

@@ -75,7 +75,7 @@ def spell_operator(body: Body, inst: Inst) -> Term | None:
         return _conversion(body, inst)
     if opcodes.is_shift(opcode):
         return _shift(body, inst)
-    if op.LogicalOr <= opcode <= op.Select:
+    if opcode in (op.LogicalOr, op.LogicalAnd, op.LogicalNot, op.Select):
         return _logical(body, inst)
     if opcode == op.Bitcast:
         return _bitcast(body, body.take(inst.args[0]), inst.type)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import fold, is_required
+from spirula.analysis.spec_values import is_required
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
+from spirula.ir.fold import fold
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import Body
 from spirula.wgsl.composites import insert_before_run_time

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.errors import Diagnostic
-from spirula.grammar import glsl_std, op
+from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir import tree
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type, is_non_semantic, unpack_string
@@ -65,7 +65,7 @@ def instruction_refusal(inst: Inst) -> tuple[str, str]:
     if inst.op == op.ExtInst:
         name = f"instruction {inst.literals[0]} of {unpack_string(inst.args[0].literals)}"
     else:
-        name = ("Op" if inst.op < 0x10000 else "") + opcode_name(inst.op)
+        name = ("Op" if inst.op < opencl_std.FIRST else "") + opcode_name(inst.op)
     for part, family, help in _FAMILIES:
         if part in name:
             return f"{family} ({name})", help

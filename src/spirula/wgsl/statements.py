@@ -7,7 +7,7 @@ lines afterwards, when it has turned out that no `let` stands in their way.
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.images import is_handle
 from spirula.ir.module import Function
 from spirula.ir.tree import If, Loop, Switch
@@ -121,7 +121,11 @@ class Statements:
             write_store(body, inst)
             if inst.args[0].op == op.Variable:
                 self._note_declaration(inst)
-        elif tree.IF <= opcode <= tree.BREAK_IF or op.Kill <= opcode <= op.Unreachable:
+        elif (
+            opcodes.is_construct(opcode)
+            or opcodes.is_construct_exit(opcode)
+            or opcodes.is_function_exit(opcode)
+        ):
             self._control(inst, top)
         elif opcode == op.Variable:
             self._variable(inst)

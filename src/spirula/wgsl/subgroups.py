@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import GroupOperation
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import SUBGROUP_LANE, SUBGROUP_SIZE, SUBGROUPS, Body
@@ -71,7 +72,7 @@ def spell_subgroup(body: Body, inst: Inst) -> Term:
     if opcode == op.GroupNonUniformAll or opcode == op.GroupNonUniformAny:
         name = "subgroupAll" if opcode == op.GroupNonUniformAll else "subgroupAny"
         return call(name, operands, inst.type)
-    if op.GroupNonUniformBallot <= opcode <= op.GroupNonUniformBallotFindMSB:
+    if opcodes.is_ballot(opcode):
         return body.reinterpret(_ballot(body, inst, opcode, operands), inst.type)
     value = operands[0]
     if value.type.scalar.op == op.TypeBool:

@@ -48,7 +48,7 @@ def spell_atomic(body: Body, inst: Inst) -> Term | None:
     operand = body.take(args[3]) if len(args) > 3 else body.unit.number(inst.type, 1)
     body.touch(SHARED, SHARED | ORDER)
     is_signed = opcode == op.AtomicSMin or opcode == op.AtomicSMax
-    is_extreme = op.AtomicSMin <= opcode <= op.AtomicUMax
+    is_extreme = is_signed or opcode == op.AtomicUMin or opcode == op.AtomicUMax
     if opcode not in _UPDATES or (is_extreme and is_signed != target.type.signed):
         return _update_in_loop(body, inst, target, body.with_sign(operand, is_signed))
     result = atomic_call(body, _UPDATES[opcode], target, [operand])

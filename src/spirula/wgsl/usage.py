@@ -232,7 +232,14 @@ def is_ignored(inst: Inst) -> bool:
 
 def is_only_data_movement(opcode: i64) -> bool:
     """Whether an unused instruction is left out. Others stay, as the source had them."""
-    return opcode == op.Load or op.VectorShuffle <= opcode <= op.CopyObject
+    return opcode in (
+        op.Load,
+        op.VectorShuffle,
+        op.CompositeConstruct,
+        op.CompositeExtract,
+        op.CompositeInsert,
+        op.CopyObject,
+    )
 
 
 def is_splat(inst: Inst) -> bool:

@@ -11,7 +11,7 @@ from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type, pack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.read.operations import Operations, fraction_width
-from spirula.llvm.read.types import is_value_type, spell
+from spirula.llvm.read.types import is_value_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,17 +38,21 @@ class ConstantMaker(Operations):
 
     def _check_value_type(self, type: Type) -> None:
         if not is_value_type(type):
-            raise self.invalid(f"no value has the type '{spell(type)}'")
+            raise self.invalid(f"no value has the type '{self.maker.spell(type)}'")
 
     def integer(self, type: Type, value: int) -> Inst:
         kind = type.scalar.op
         if kind != op.TypeInt and kind != op.TypeBool:
-            raise self.invalid(f"an integer constant cannot have the type '{spell(type)}'")
+            raise self.invalid(
+                f"an integer constant cannot have the type '{self.maker.spell(type)}'"
+            )
         return self.constants.number(type, value) if value else self.constants.zero(type)
 
     def real(self, type: Type, bits: int) -> Inst:
         if type.scalar.op != op.TypeFloat:
-            raise self.invalid(f"a floating-point constant cannot have the type '{spell(type)}'")
+            raise self.invalid(
+                f"a floating-point constant cannot have the type '{self.maker.spell(type)}'"
+            )
         return self.constants.number(type, bits) if bits else self.constants.zero(type)
 
     def from_double(self, type: Type, bits: int) -> Inst:
@@ -57,15 +61,17 @@ class ConstantMaker(Operations):
             return self.real(type, bits)
         narrowed = _narrow(bits, type.width, fraction_width(type))
         if narrowed < 0:
-            raise self.invalid(f"this number is not exact as a '{spell(type)}'")
+            raise self.invalid(f"this number is not exact as a '{self.maker.spell(type)}'")
         return self.real(type, narrowed)
 
     def aggregate(self, type: Type, parts: list[Inst]) -> Inst:
         is_struct = type.op == op.TypeStruct
         if not (is_struct or type.op == op.TypeArray or type.op == op.TypeVector):
-            raise self.invalid(f"a list of constants cannot have the type '{spell(type)}'")
+            raise self.invalid(
+                f"a list of constants cannot have the type '{self.maker.spell(type)}'"
+            )
         if len(parts) != (len(type.members) if is_struct else type.count):
-            raise self.invalid(f"'{spell(type)}' does not have {len(parts)} members")
+            raise self.invalid(f"'{self.maker.spell(type)}' does not have {len(parts)} members")
         all_zero = True
         all_undefined = True
         for position, part in enumerate(parts):
@@ -79,7 +85,7 @@ class ConstantMaker(Operations):
     def numbers(self, type: Type, values: list[int]) -> Inst:
         """An array or vector, from the bits of its elements."""
         if (type.op != op.TypeArray and type.op != op.TypeVector) or not type.element.width:
-            raise self.invalid(f"a list of numbers cannot have the type '{spell(type)}'")
+            raise self.invalid(f"a list of numbers cannot have the type '{self.maker.spell(type)}'")
         element = type.element
         return self.aggregate(type, [self.constants.number(element, bits) for bits in values])
 

@@ -12,7 +12,7 @@ from spirula.llvm import vocabulary as llvm
 from spirula.llvm.read.attachments import Attachments
 from spirula.llvm.read.operations import ADDS, STRICTLY_MULTIPLIES, Operations, fast_math
 from spirula.llvm.read.symbols import Attributes, Symbols, function_at
-from spirula.llvm.read.types import is_value_type, spell
+from spirula.llvm.read.types import is_value_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Importer(Operations):
     """A reader calls `begin`, then `enter` and the instructions of each block, then `finish`."""
 
     def __init__(self, symbols: Symbols) -> None:
-        super().__init__(symbols.module)
+        super().__init__(symbols.types)
         self.symbols = symbols
         self.attachments = Attachments(symbols.module, symbols.options)
         # Stands for an instruction that was dropped, and for a terminator that is yet to come.
@@ -71,6 +71,7 @@ class Importer(Operations):
 
     def resolve(self, placeholder: Inst, value: Inst) -> None:
         if placeholder.type is not value.type:
+            spell = self.maker.spell
             types = f"'{spell(value.type)}', but was used as '{spell(placeholder.type)}'"
             raise self.invalid(f"this value has the type {types}")
         # Unreachable code may define a value as a cast of itself.
@@ -93,7 +94,7 @@ class Importer(Operations):
 
     def allocate(self, type: Type, count: Inst | None, alignment: int, space: int) -> Inst:
         self.check_sized(type)
-        if space != 0:
+        if space != self.maker.triple.alloca_space:
             help = "make it a global variable of that address space"
             raise self.unsupported(f"an alloca in address space {space}", help)
         if count is not None:
@@ -171,6 +172,7 @@ class Importer(Operations):
             return self.nothing
         if not self._fits(callee, result, operands):
             used = self.types.function(result, [argument.type for argument in operands[1:]])
+            spell = self.maker.spell
             what = f"calling '{callee.name}', which is '{spell(callee.type)}', as '{spell(used)}'"
             help = "make the call and the function agree, with a fixed list of parameters"
             if callee.name.startswith("llvm.") or callee in self.symbols.variadic:
@@ -261,7 +263,7 @@ class Importer(Operations):
         if self.out:
             raise self.invalid("a phi must stand at the top of its block")
         if not is_value_type(type):
-            raise self.invalid(f"no value has the type '{spell(type)}'")
+            raise self.invalid(f"no value has the type '{self.maker.spell(type)}'")
         phi = Phi(type, values, sources)
         phi.source_pos = self.source_pos
         self.block.phis.append(phi)
@@ -271,7 +273,9 @@ class Importer(Operations):
         result = self.function.result_type
         if value is None:
             if result.op != op.TypeVoid:
-                raise self.invalid(f"this function must return a value of type '{spell(result)}'")
+                raise self.invalid(
+                    f"this function must return a value of type '{self.maker.spell(result)}'"
+                )
             return self._terminate(op.Return, [])
         self.expect(value, result)
         return self._terminate(op.ReturnValue, [value])

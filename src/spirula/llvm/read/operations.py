@@ -7,10 +7,9 @@ from spirula.grammar import op
 from spirula.grammar.enums import FPFastMathMode, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
-from spirula.ir.module import Module
 from spirula.ir.values import APPROXIMATE, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, Inst, Type
 from spirula.llvm import vocabulary as llvm
-from spirula.llvm.read.types import is_value_type, spell
+from spirula.llvm.read.types import TypeMaker, is_value_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,8 +52,9 @@ STRICTLY_ADDS: Final = 8
 class Operations(Builder):
     """Checks operands and emits. A result may be an operand or a constant rather than new."""
 
-    def __init__(self, module: Module) -> None:
-        super().__init__(module)
+    def __init__(self, maker: TypeMaker) -> None:
+        super().__init__(maker.module)
+        self.maker = maker
         self.float_uses: i64 = 0
 
     def invalid(self, message: str) -> InvalidInput:
@@ -64,11 +64,11 @@ class Operations(Builder):
         return self.module.source.unsupported(self.source_pos, f"{what} is not supported", help)
 
     def wrong_type(self, expected: str, found: Type) -> InvalidInput:
-        return self.invalid(f"expected {expected}, but the type is '{spell(found)}'")
+        return self.invalid(f"expected {expected}, but the type is '{self.maker.spell(found)}'")
 
     def expect(self, value: Inst, type: Type) -> None:
         if value.type is not type:
-            raise self.wrong_type(f"a value of type '{spell(type)}'", value.type)
+            raise self.wrong_type(f"a value of type '{self.maker.spell(type)}'", value.type)
 
     def arithmetic(self, operator: i64, left: Inst, right: Inst, flags: i64) -> Inst:
         type = left.type
@@ -171,13 +171,15 @@ class Operations(Builder):
     def _refuse_handle(self, type: Type) -> None:
         """Typed-pointer IR may cast or compare one, but in SPIR-V it has no address."""
         if type.scalar.width == 0 and type.scalar.space < 0:
-            raise self.unsupported(f"using '{spell(type)}' as an address", "only pass it on")
+            raise self.unsupported(
+                f"using '{self.maker.spell(type)}' as an address", "only pass it on"
+            )
 
     def convert(self, cast: i64, value: Inst, type: Type) -> Inst:
         if cast >= len(_CASTS):
             raise self.invalid(f"unknown cast {cast}")
         if not _can_cast(cast, value.type, type):
-            types = f"'{spell(value.type)}' to '{spell(type)}'"
+            types = f"'{self.maker.spell(value.type)}' to '{self.maker.spell(type)}'"
             raise self.invalid(f"'{llvm.CASTS[cast]}' cannot turn {types}")
         if cast >= llvm.PTRTOINT and value.type is not type:
             self._refuse_handle(value.type)
@@ -283,15 +285,15 @@ class Operations(Builder):
 
     def _member(self, type: Type, index: int) -> Type:
         if type.op != op.TypeStruct and type.op != op.TypeArray:
-            raise self.invalid(f"cannot index into '{spell(type)}'")
+            raise self.invalid(f"cannot index into '{self.maker.spell(type)}'")
         count: int = len(type.members) if type.op == op.TypeStruct else type.count
         if not 0 <= index < count or index >> 32:
-            raise self.invalid(f"'{spell(type)}' has no member {index}")
+            raise self.invalid(f"'{self.maker.spell(type)}' has no member {index}")
         return type.member(index)
 
     def check_sized(self, type: Type) -> None:
         if type.op == op.TypeOpaque or not is_value_type(type):
-            raise self.invalid(f"the type '{spell(type)}' has no size")
+            raise self.invalid(f"the type '{self.maker.spell(type)}' has no size")
 
     def extract_value(self, aggregate: Inst, indices: list[int]) -> Inst:
         type = self._nested_member(aggregate.type, indices)

@@ -15,7 +15,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Function, Module, set_linkage
 from spirula.ir.values import SET_BY_HOST, Inst, Type, pack_string
-from spirula.llvm.read.types import TypeMaker, is_value_type, spell
+from spirula.llvm.read.types import TypeMaker, is_value_type
 from spirula.options import Options
 
 TYPE_CHECKING = False
@@ -107,7 +107,7 @@ class Symbols:
         source = self.module.source
         if not is_value_type(type):
             raise source.invalid(
-                header.source_pos, f"a variable cannot have the type '{spell(type)}'"
+                header.source_pos, f"a variable cannot have the type '{self.types.spell(type)}'"
             )
         if "thread_local" in header.attributes.names:
             message = f"the thread-local variable '{header.name}' is not supported"

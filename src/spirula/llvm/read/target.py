@@ -7,13 +7,13 @@ from spirula.grammar.enums import AddressingModel, Decoration, MemoryModel
 from spirula.ir.module import Module
 from spirula.ir.types import round_up
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
-from spirula.llvm.read.types import spell
+from spirula.llvm.read.triples import MACHINES, SPIR32, SPIR64
+from spirula.llvm.read.types import TypeMaker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_POINTER_WIDTHS: Final = {"spir": 32, "spir64": 64, "spirv32": 32, "spirv64": 64}
 _DEFAULT_LAYOUT: Final = "p:64:64-i8:8-i16:16-i32:32-i64:32:64-a:0:64"
 _STATE_SPIR_LAYOUT: Final = "set `target datalayout` to what clang gives spir64, before optimizing"
 _USE_SPIR_LAYOUT: Final = "build and optimize the module with the data layout of its SPIR target"
@@ -79,33 +79,37 @@ def _is_number(text: str) -> bool:
     return text.isascii() and text.isdigit() and len(text) < 9
 
 
-def set_target(module: Module, triple: str, layout: DataLayout, source_pos: int) -> None:
-    """Make `module` a Kernel module for `triple`. If that names no machine, `layout` decides."""
-    machine = triple.split("-")[0]
+def set_target(maker: TypeMaker, name: str, layout: DataLayout, source_pos: int) -> None:
+    """Make a Kernel module for the triple `name`. If that has no machine, `layout` decides."""
+    module = maker.module
+    machine = name.split("-")[0]
     # A version may follow, as in spirv64v1.2.
-    width = _POINTER_WIDTHS.get(machine.split("v1.")[0])
+    triple = MACHINES.get(machine.split("v1.")[0])
     if machine in ("", "unknown"):
-        width = 32 if layout.pointer_width == 32 else 64
-    if width is None:
+        triple = SPIR32 if layout.pointer_width == 32 else SPIR64
+    if triple is None:
         raise module.source.unsupported(
             source_pos,
-            f"this is LLVM IR for the target '{triple}', not for OpenCL's SPIR or SPIR-V",
+            f"this is LLVM IR for the target '{name}', not for OpenCL's SPIR or SPIR-V",
             "compile the source with --target=spir64, or set the module's triple to 'spir64'",
         )
     if "E" in layout.description.split("-"):
         raise module.source.unsupported(
             source_pos, "the data layout is big-endian", _USE_SPIR_LAYOUT
         )
-    module.types.pointer_width = width
+    maker.triple = triple
+    module.builtin_families = triple.builtin_families
+    width = module.types.pointer_width = triple.pointer_width
     module.addressing = AddressingModel.Physical64 if width == 64 else AddressingModel.Physical32
     module.memory_model = MemoryModel.OpenCL
 
 
-def check_layout(module: Module, layout: DataLayout) -> None:
+def check_layout(maker: TypeMaker, layout: DataLayout) -> None:
     """Refuse a type that the stated layout lays out otherwise than OpenCL does.
 
     An optimizer turns members into byte offsets by the stated layout, which cannot be undone.
     """
+    module = maker.module
     types = module.types
     leaves = [type for type in types.all_interned() if type.scalar.width or type.is_pointer]
     if layout.alignments(types.struct([]))[0] == 1 and all(
@@ -126,7 +130,7 @@ def check_layout(module: Module, layout: DataLayout) -> None:
     for user in users:
         type = _type_in_memory(user)
         if type is not None and not _agrees(module, layout, type, agreeing):
-            message = f"{origin} gives '{spell(type)}' other offsets or sizes than OpenCL's"
+            message = f"{origin} gives '{maker.spell(type)}' other offsets or sizes than OpenCL's"
             help = _USE_SPIR_LAYOUT if layout.description else _STATE_SPIR_LAYOUT
             raise module.unsupported(user, message, help)
 

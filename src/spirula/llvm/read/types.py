@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, FPEncoding, StorageClass
+from spirula.grammar.enums import Decoration, FPEncoding
 from spirula.input.limits import MAX_INTEGER_WIDTH, MAX_PARAMETERS, MAX_VECTOR_LENGTH
 from spirula.ir.module import Module
-from spirula.ir.types import ADDRESS_SPACES
 from spirula.ir.values import Annotation, Type, pack_string, unpack_string
 from spirula.llvm.read.opaque_types import handle_type, target_type
+from spirula.llvm.read.triples import SPIR64
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,12 +17,6 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-# By address space. 5 and 6 are the device's and the host's parts of global memory.
-_STORAGE_CLASSES: Final = {
-    **{number: storage_class for storage_class, number in ADDRESS_SPACES.items()},
-    5: StorageClass.CrossWorkgroup,
-    6: StorageClass.CrossWorkgroup,
-}
 _FLOATS: Final[dict[str, tuple[int, ...]]] = {
     "half": (16,),
     "bfloat": (16, FPEncoding.BFloat16KHR),
@@ -44,9 +38,11 @@ class TypeMaker:
     """Each method refuses a bad type at `source_pos`, which the reader keeps up to date."""
 
     def __init__(self, module: Module) -> None:
-        self._module = module
+        self.module = module
         self._source = module.source
         self._types = module.types
+        # `set_target` replaces it, before any type is made.
+        self.triple = SPIR64
         self._pointers: dict[int, Type] = {}
         self.source_pos: i64 = 0
         self.metadata = self.opaque("metadata")
@@ -71,19 +67,19 @@ class TypeMaker:
     def pointer(self, address_space: int) -> Type:
         found = self._pointers.get(address_space)
         if found is None:
-            if address_space not in _STORAGE_CLASSES:
+            if address_space not in self.triple.storage_classes:
                 raise self._source.unsupported(
                     self.source_pos,
                     f"address space {address_space} has no meaning in SPIR-V",
                     "use 0 (private), 1 (global), 2 (constant), 3 (local) or 4 (generic)",
                 )
-            found = self._types.untyped_pointer(_STORAGE_CLASSES[address_space])
+            found = self._types.untyped_pointer(self.triple.storage_classes[address_space])
             self._pointers[address_space] = found
         return found
 
     def pointer_to_struct(self, name: str, address_space: int) -> Type:
         """A typed pointer to a named struct, which may stand for an image or another handle."""
-        return handle_type(self._module, name) or self.pointer(address_space)
+        return handle_type(self.module, name) or self.pointer(address_space)
 
     def vector(self, element: Type, count: int, is_scalable: bool) -> Type:
         if count <= 0 or not (element.width or element.is_pointer):
@@ -121,7 +117,7 @@ class TypeMaker:
         return self._types.function(result, parameters)
 
     def target(self, name: str, members: list[Type], numbers: list[int]) -> Type:
-        found = target_type(self._module, name, members, numbers)
+        found = target_type(self.module, name, members, numbers)
         if found is None:
             fault = "is not supported with these parameters"
             for prefix, extension in _FOREIGN_HANDLES.items():
@@ -138,37 +134,36 @@ class TypeMaker:
         for member in members:
             if not is_value_type(member):
                 raise self._source.invalid(
-                    self.source_pos, f"no value has the type '{spell(member)}'"
+                    self.source_pos, f"no value has the type '{self.spell(member)}'"
                 )
+
+    def spell(self, type: Type, depth: int = 0) -> str:
+        """`type` much as LLVM writes it, for a diagnostic."""
+        if type.op == op.TypeInt or type.op == op.TypeBool:
+            return f"i{type.width}"
+        if type.op == op.TypeFloat:
+            return next(name for name, literals in _FLOATS.items() if literals == type.literals)
+        if type.is_pointer:
+            space = self.triple.address_space(type.space)
+            return f"ptr addrspace({space})" if space else "ptr"
+        if type.op == op.TypeOpaque:
+            return unpack_string(type.literals)
+        if type.name or depth > 2:
+            return f"%{type.name}" if type.name else "..."
+        parts = [self.spell(member, depth + 1) for member in type.members[:8]]
+        parts += ["..."] * (len(type.members) > 8)
+        if type.op == op.TypeVector:
+            return f"<{type.count} x {parts[0]}>"
+        if type.op == op.TypeArray:
+            return f"[{type.count} x {parts[0]}]"
+        if type.op == op.TypeStruct:
+            return f"{{ {', '.join(parts)} }}"
+        if type.op == op.TypeFunction:
+            return f"{parts[0]} ({', '.join(parts[1:])})"
+        from spirula.ir.printer import type_name
+
+        return type_name(type)
 
 
 def is_value_type(type: Type) -> bool:
     return type.op != op.TypeVoid and type.op != op.TypeFunction
-
-
-def spell(type: Type, depth: int = 0) -> str:
-    """`type` much as LLVM writes it, for a diagnostic."""
-    if type.op == op.TypeInt or type.op == op.TypeBool:
-        return f"i{type.width}"
-    if type.op == op.TypeFloat:
-        return next(name for name, literals in _FLOATS.items() if literals == type.literals)
-    if type.is_pointer:
-        space = ADDRESS_SPACES[type.space]
-        return f"ptr addrspace({space})" if space else "ptr"
-    if type.op == op.TypeOpaque:
-        return unpack_string(type.literals)
-    if type.name or depth > 2:
-        return f"%{type.name}" if type.name else "..."
-    parts = [spell(member, depth + 1) for member in type.members[:8]]
-    parts += ["..."] * (len(type.members) > 8)
-    if type.op == op.TypeVector:
-        return f"<{type.count} x {parts[0]}>"
-    if type.op == op.TypeArray:
-        return f"[{type.count} x {parts[0]}]"
-    if type.op == op.TypeStruct:
-        return f"{{ {', '.join(parts)} }}"
-    if type.op == op.TypeFunction:
-        return f"{parts[0]} ({', '.join(parts[1:])})"
-    from spirula.ir.printer import type_name
-
-    return type_name(type)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from spirula.builtins.mangling import ADDRESS_SPACES
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPEncoding, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
-from spirula.ir.types import ADDRESS_SPACES, is_tiny_float
+from spirula.ir.types import is_tiny_float
 from spirula.ir.values import Type, unpack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.write.metadata import TYPE_METADATA

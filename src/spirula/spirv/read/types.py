@@ -143,7 +143,8 @@ class TypeReader:
 
     def _default(self, constant: Inst) -> Inst:
         """What it is when nothing is specialized, or itself if that cannot be told."""
-        from spirula.analysis.spec_values import fold, is_specializable
+        from spirula.analysis.spec_values import is_specializable
+        from spirula.ir.fold import fold
 
         module = self._decoder.module
         for value in module.globals[self._folded :]:
@@ -189,7 +190,7 @@ class TypeReader:
 
 def _is_foldable(operand: Inst) -> bool:
     """A null array is not: it may have more parts than memory holds."""
-    return op.ConstantTrue <= operand.op <= op.ConstantComposite or (
+    return operand.op in (op.ConstantTrue, op.ConstantFalse, op.Constant, op.ConstantComposite) or (
         operand.op == op.ConstantNull and operand.type.op == op.TypeVector
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
-from spirula.grammar import op
+from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import StorageClass
 from spirula.ir.faults import Fault, verbatim
 from spirula.ir.graph import Block, Phi
@@ -136,7 +136,7 @@ class _FunctionVerifier:
                 message = f"{self._name(arg)} is used in {{0}} before it is defined"
                 help = "move the definition above the use"
                 self._fault("dominance", [self._blocks[block]], message, help, inst)
-        if inst.op <= 0xFFFF:
+        if inst.op < opencl_std.FIRST:
             check_types(self._module, inst)
         elif not _has_the_types_of(self._sound.get(inst.op), inst):
             check_types(self._module, inst)

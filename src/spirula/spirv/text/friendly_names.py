@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.grammar.operands import ENUMERANTS
+from spirula.ir import opcodes
 from spirula.ir.values import unpack_string
 
 TYPE_CHECKING = False
@@ -47,7 +48,7 @@ class FriendlyNames:
             self._give(words[2], "true" if opcode == op.ConstantTrue else "false")
         elif opcode == op.Constant:
             self._give(words[2], f"{self.of(words[1])}_{last_operand.replace('-', 'n')}")
-        elif op.TypeVoid <= opcode <= op.TypePipe:
+        elif opcodes.is_core_type(opcode):
             self._give(words[1], self._type_name(opcode, words))
 
     def _type_name(self, opcode: i64, words: list[int]) -> str:

@@ -128,7 +128,7 @@ def _is(listing: Listing, target: object, what: str, statement: Statement) -> bo
     if what == "a scalar specialization constant":
         return opcodes.is_spec_scalar(target.op)
     if what == "an integer operation that can wrap":
-        return target.op in _WRAPPING or target.op > 0xFFFF
+        return target.op in _WRAPPING or opcodes.is_extended(target.op)
     if what == "a variable or a pointer parameter" and target.op == op.FunctionParameter:
         return target.type.is_pointer
     if statement.words[1:] == [Decoration.BuiltIn, BuiltIn.WorkgroupSize] and listing.has(

@@ -50,7 +50,7 @@ def check_operations(listing: Listing) -> None:
         for inst in function.instructions():
             wanted = "" if has_unknown_type(inst) else _wanted(listing, inst)
             if wanted:
-                prefix = "" if inst.op > 0xFFFF else "Op"
+                prefix = "" if opcodes.is_extended(inst.op) else "Op"
                 raise listing.invalid_at(inst, f"{prefix}{opcode_name(inst.op)} needs {wanted}")
             if len(inst.args) > ALWAYS_FITS or len(inst.literals) > ALWAYS_FITS:
                 from spirula.spirv.universal_limits import Judge
@@ -81,7 +81,7 @@ def _wanted(listing: Listing, inst: Inst) -> str:
     opcode = inst.op
     if opcode == op.Load or opcode == op.Store:
         return _access(inst)
-    if op.AccessChain <= opcode <= op.InBoundsAccessChain:
+    if opcode in (op.AccessChain, op.InBoundsAccessChain):
         return _indices(listing, inst)
     if opcode in _UNSIGNED and inst.type.scalar.signed:
         return "an unsigned result"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Capability, Dim, ImageFormat
 from spirula.input.limits import ALWAYS_FITS
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant
 from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
 from spirula.ir.printer import enumerant_name, type_name
@@ -58,7 +59,7 @@ def check_type_declarations(listing: Listing) -> None:
         fault = ""
         if opcode == op.Function:
             break
-        if op.TypeVoid <= opcode <= op.TypePipe:
+        if opcodes.is_core_type(opcode):
             type = listing.decoder.meaning(statement.words[0])
             assert isinstance(type, Type)
             key = (opcode, *statement.words[1:])
@@ -150,7 +151,7 @@ def _constant_fault(listing: Listing, statement: Statement) -> str:
         if words[2] >> type.width != (0xFFFFFFFF >> type.width if is_negative else 0):
             return f"the number does not fit {type_name(type)}"
     elif opcode == op.ConstantNull:
-        if op.TypeImage <= type.op <= op.TypeSampledImage or type.op == op.TypeRuntimeArray:
+        if opcodes.is_image_or_sampler_type(type.op) or type.op == op.TypeRuntimeArray:
             return f"{type_name(type)} has no null value"
     elif opcode == op.SpecConstantOp and not listing.has(Capability.Kernel):
         wrapped = words[2]

@@ -11,6 +11,7 @@ from spirula.grammar.enums import (
     ExecutionModel,
     StorageClass,
 )
+from spirula.ir import opcodes
 from spirula.ir.module import EntryPoint
 from spirula.ir.printer import enumerant_name, type_name
 from spirula.ir.values import Annotation, Inst, Type, find_annotation
@@ -117,7 +118,7 @@ def _variable_fault(variable: Inst, is_used: bool, offsets: Offsets) -> str:
     if variable.args and space not in (_OUTPUT, StorageClass.Private, StorageClass.Workgroup):
         return "a variable in this storage class has no initializer"
     if space == StorageClass.UniformConstant and held.op <= op.TypePipe:
-        is_handle = op.TypeImage <= held.op <= op.TypeSampledImage
+        is_handle = opcodes.is_image_or_sampler_type(held.op)
         return "" if is_handle else "UniformConstant storage holds only images and samplers"
     if space not in _BLOCKS:
         return ""

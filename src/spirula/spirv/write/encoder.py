@@ -6,6 +6,7 @@ from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.input.limits import ALWAYS_FITS, MAX_GLOBAL_VARIABLES, MAX_LOCAL_VARIABLES
+from spirula.ir import opcodes
 from spirula.ir.graph import Block
 from spirula.ir.opcodes import RAW, is_variable
 from spirula.ir.printer import block_name, describe
@@ -369,7 +370,7 @@ class Encoder:
             self.instruction(self.imports, thing)
         elif thing.op == op.String:
             self.instruction(self.strings, thing)
-        elif op.AliasDomainDeclINTEL <= thing.op <= op.AliasScopeListDeclINTEL:
+        elif opcodes.is_alias_declaration(thing.op):
             self.instruction(self.alias_scopes, thing)
         else:
             outer = self.mentioned

@@ -36,7 +36,7 @@ class BodyReader:
         # The module's tables. A function adds values and metadata while it is being read.
         self.types = TypeTable(stream, symbols.types)
         self.attributes = AttributeTable(stream, self.types)
-        self.table = ValueTable(stream, symbols.module, self.types)
+        self.table = ValueTable(stream, symbols.types, self.types)
         self.metadata = MetadataTable(stream, self.table)
         self.scope_names: list[str] = []
         self.auxiliary: Auxiliary | None = None

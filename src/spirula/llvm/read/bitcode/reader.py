@@ -34,10 +34,9 @@ def read_bitcode(source: Source, options: Options | None = None) -> Module:
     """Without `options`, debug information is passed over."""
     start, end = _unwrap(source)
     names = _find_names(Bitstream(source, start, end))
-    stream = Bitstream(source, start, end)
-    while _next_outer_block(stream) != llvm.MODULE_BLOCK:
-        stream.skip()
-    module = _ModuleReader(stream, names, options).read()
+    triple, layout = _find_target(_enter_module(Bitstream(source, start, end)))
+    stream = _enter_module(Bitstream(source, start, end))
+    module = _ModuleReader(stream, names, options).read(triple, layout)
     _refuse_stray_assembly(module)
     return module
 
@@ -74,6 +73,27 @@ def _next_outer_block(stream: Bitstream) -> i64:
     return stream.block_id
 
 
+def _enter_module(stream: Bitstream) -> Bitstream:
+    while _next_outer_block(stream) != llvm.MODULE_BLOCK:
+        stream.skip()
+    return stream
+
+
+def _find_target(stream: Bitstream) -> tuple[str, DataLayout]:
+    """These precede all symbols, but follow the types, whose meaning depends on the triple."""
+    triple = layout = ""
+    while (code := stream.advance()) != END_OF_BLOCK:
+        if code == BLOCK:
+            stream.skip()
+        elif code == llvm.MODULE_TRIPLE:
+            triple = stream.take_text()
+        elif code == llvm.MODULE_DATA_LAYOUT:
+            layout = stream.take_text()
+        elif code in (llvm.MODULE_VARIABLE, llvm.MODULE_FUNCTION, llvm.MODULE_ALIAS):
+            break
+    return triple, DataLayout(layout)
+
+
 def _find_names(stream: Bitstream) -> bytes:
     """The names of the module's symbols, which follow it."""
     modules = 0
@@ -105,9 +125,6 @@ class _ModuleReader:
 
             self._bodies.auxiliary = Auxiliary(self._module)
         self._table = self._bodies.table
-        self._triple = ""
-        self._layout = DataLayout("")
-        self._has_target = False
         # The functions whose bodies follow, in the same order.
         self._definitions: list[Function] = []
         self._bodies_read = 0
@@ -115,7 +132,8 @@ class _ModuleReader:
         self._initializers: list[tuple[int, int]] = []
         self._aliases: list[tuple[Header, int]] = []
 
-    def read(self) -> Module:
+    def read(self, triple: str, layout: DataLayout) -> Module:
+        set_target(self._symbols.types, triple, layout, 0)
         stream = self._stream
         while (code := stream.advance()) != END_OF_BLOCK:
             if code == BLOCK:
@@ -125,7 +143,7 @@ class _ModuleReader:
         if self._bodies_read < len(self._definitions):
             raise stream.error("a function's body is missing")
         self._finish()
-        check_layout(self._module, self._layout)
+        check_layout(self._symbols.types, layout)
         return self._module
 
     def _read_block(self, kind: i64) -> None:
@@ -144,7 +162,6 @@ class _ModuleReader:
         elif kind == llvm.ATTRIBUTE_LISTS_BLOCK:
             bodies.attributes.read_lists()
         elif kind == llvm.CONSTANTS_BLOCK:
-            self._apply_target()
             self._table.read_block()
         elif kind in (llvm.METADATA_BLOCK, llvm.METADATA_KINDS_BLOCK):
             bodies.metadata.read_block()
@@ -167,30 +184,18 @@ class _ModuleReader:
         if code == llvm.MODULE_VERSION and stream.take() != 2:
             message = "this version of the bitcode format is not supported"
             raise stream.source.unsupported(0, message, "write the module with LLVM 14 to 22")
-        if code == llvm.MODULE_TRIPLE:
-            self._triple = stream.take_text()
-        elif code == llvm.MODULE_DATA_LAYOUT:
-            self._layout = DataLayout(stream.take_text())
-        elif code == llvm.MODULE_VARIABLE:
+        if code == llvm.MODULE_VARIABLE:
             self._read_variable(self._read_header())
         elif code == llvm.MODULE_FUNCTION:
             self._read_function(self._read_header())
         elif code == llvm.MODULE_ALIAS:
             self._read_alias(self._read_header())
         elif code == llvm.MODULE_IFUNC or (code == llvm.MODULE_ASSEMBLY and stream.fields_left):
-            self._apply_target()
             what = "an ifunc" if code == llvm.MODULE_IFUNC else "module-level assembly"
             raise stream.source.unsupported(0, f"{what} is not supported", "remove it")
 
-    def _apply_target(self) -> None:
-        """The triple and the layout come before anything that depends on them."""
-        if not self._has_target:
-            set_target(self._module, self._triple, self._layout, 0)
-            self._has_target = True
-
     def _read_header(self) -> Header:
         stream = self._stream
-        self._apply_target()
         start = stream.take()
         end = start + stream.take()
         if end > len(self._names):
@@ -267,7 +272,6 @@ class _ModuleReader:
         symbols = self._symbols
         table = self._table
         metadata = self._bodies.metadata
-        self._apply_target()
         table.resolve()
         for variable, initializer in self._initializers:
             symbols.initialize(symbol_at(table.get(variable)), table.get(initializer))

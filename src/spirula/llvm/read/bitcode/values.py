@@ -5,12 +5,12 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.input.limits import MAX_CONSTANT_NESTING
 from spirula.ir.constants import is_constant
-from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.read.bitcode.bitstream import END_OF_BLOCK, Bitstream
 from spirula.llvm.read.bitcode.types import TypeTable, skip_range
 from spirula.llvm.read.constants import ConstantMaker
+from spirula.llvm.read.types import TypeMaker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,15 +55,15 @@ class _Waiting:
 
 
 class ValueTable:
-    def __init__(self, stream: Bitstream, module: Module, types: TypeTable) -> None:
+    def __init__(self, stream: Bitstream, maker: TypeMaker, types: TypeTable) -> None:
         self._stream = stream
         self._types = types
-        self._constants = ConstantMaker(module)
+        self._constants = ConstantMaker(maker)
         self.values: list[Inst] = []
         self._symbols: set[Inst] = set()
         # Those in `_waiting` hold `_unknown` in `values` until `resolve`.
         self._waiting: dict[int, _Waiting] = {}
-        self._unknown = Inst(op.Nop, module.types.void, [])
+        self._unknown = Inst(op.Nop, maker.module.types.void, [])
 
     def get(self, index: int) -> Inst:
         if index >= len(self.values) or self.values[index] is self._unknown:

@@ -81,7 +81,7 @@ class _ModuleParser:
 
     def parse(self) -> Module:
         self._index()
-        set_target(self._module, self._triple, self._values.layout, self._triple_position)
+        set_target(self._symbols.types, self._triple, self._values.layout, self._triple_position)
         declared = [self._declare(start) for start in self._symbol_starts]
         if self._wants_debug and any(name == "llvm.dbg.cu" for name, _ in self._named_metadata):
             from spirula.llvm.read.text.debug import TextDebug
@@ -102,7 +102,7 @@ class _ModuleParser:
             self._preserve([symbol for symbol in declared if not symbol.is_alias])
         if self._debug is not None:
             self._debug.importer.finish(named)
-        check_layout(self._module, self._values.layout)
+        check_layout(self._symbols.types, self._values.layout)
         return self._module
 
     def _preserve(self, declared: list[_Declared]) -> None:

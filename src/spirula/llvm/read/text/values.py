@@ -14,7 +14,6 @@ from spirula.llvm.read.symbols import Symbols
 from spirula.llvm.read.text import lexer as token
 from spirula.llvm.read.text.lexer import Lexer
 from spirula.llvm.read.text.types import TypeParser
-from spirula.llvm.read.types import spell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +77,7 @@ class ValueParser:
         self.lexer = lexer
         self.symbols = symbols
         self.types = types
-        self.constants = ConstantMaker(symbols.module)
+        self.constants = ConstantMaker(symbols.types)
         self.globals: dict[str | int, Inst] = {}
         # Where each alias has its aliasee, and each numbered metadata node its definition.
         self.aliasees: dict[str | int, int] = {}
@@ -112,6 +111,7 @@ class ValueParser:
             value = self._constant(type)
             self._depth -= 1
         if value.type is not type:
+            spell = self.symbols.types.spell
             message = f"this value has the type '{spell(value.type)}', not '{spell(type)}'"
             raise lexer.source.invalid(source_pos, message)
         return value
@@ -173,7 +173,7 @@ class ValueParser:
             what, help = llvm.REFUSED_CONSTANTS[word]
             raise constants.unsupported(what, help)
         if word not in CONSTANT_WORDS or (word == "null" and type.scalar.width):
-            raise lexer.expected(f"a value of type '{spell(type)}'")
+            raise lexer.expected(f"a value of type '{self.symbols.types.spell(type)}'")
         lexer.advance()
         if word == "true" or word == "false":
             return constants.integer(constants.types.boolean, 1 if word == "true" else 0)
@@ -202,7 +202,7 @@ class ValueParser:
             else:
                 value = self.constants.from_double(type, float_bits(float(text), 64))
         except ValueError:
-            raise lexer.expected(f"a number of type '{spell(type)}'") from None
+            raise lexer.expected(f"a number of type '{self.symbols.types.spell(type)}'") from None
         lexer.advance()
         return value
 

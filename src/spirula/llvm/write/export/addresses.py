@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.llvm import vocabulary as llvm
@@ -12,15 +13,6 @@ from spirula.llvm.write.types import LlvmType
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mypy_extensions import i64
-
-
-def is_chain(opcode: i64) -> bool:
-    return (
-        op.AccessChain <= opcode <= op.PtrAccessChain
-        or opcode == op.InBoundsPtrAccessChain
-        or op.UntypedAccessChainKHR <= opcode <= op.UntypedInBoundsAccessChainKHR
-        or op.UntypedPtrAccessChainKHR <= opcode <= op.UntypedInBoundsPtrAccessChainKHR
-    )
 
 
 def is_in_bounds(opcode: i64) -> bool:
@@ -44,15 +36,13 @@ def is_pointer_cast(opcode: i64) -> bool:
 def complete_chain(program: Program, at: Inst, opcode: i64, args: list[Inst]) -> None:
     """Turn a chain's arguments into a getelementptr's: a type, a base, an element, and indices."""
     module = program.module
-    if opcode < op.UntypedAccessChainKHR:
+    if opcodes.is_typed_chain(opcode):
         if args[0].type.op != op.TypePointer:
             raise module.invalid(at, "the base of an access chain is no typed pointer")
         args.insert(0, module.types.operand(args[0].type.element))
     elif args[0].op != TYPE_OPERAND or not args[1].type.scalar.is_pointer:
         raise module.invalid(at, "an untyped access chain needs a type and a pointer")
-    if opcode <= op.InBoundsAccessChain or (
-        op.UntypedAccessChainKHR <= opcode <= op.UntypedInBoundsAccessChainKHR
-    ):
+    if not opcodes.is_pointer_chain(opcode):
         args.insert(2, module.constants.number(module.types.u32, 0))
     elif args[1].type.decorations is not None:
         program.types.check_stride(args[1].type, args[0].type)

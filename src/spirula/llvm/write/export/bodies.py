@@ -7,6 +7,7 @@ from spirula.grammar.enums import MemoryAccess
 from spirula.ir import opcodes
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
+from spirula.ir.opcodes import is_chain
 from spirula.ir.types import is_tiny_float
 from spirula.ir.values import Inst, Type
 from spirula.llvm import vocabulary as llvm
@@ -14,7 +15,6 @@ from spirula.llvm.vocabulary import BITCAST, FPEXT, FPTRUNC, INBOUNDS, SEXT, TRU
 from spirula.llvm.write.export import composites
 from spirula.llvm.write.export.addresses import (
     complete_chain,
-    is_chain,
     is_in_bounds,
     is_pointer_cast,
     reinterpretation,
@@ -174,7 +174,12 @@ class _Body:
             self._reinterpret(inst)
         elif opcode == op.Variable or opcode == op.UntypedVariableKHR:
             self._variable(inst)
-        elif op.VectorShuffle <= opcode <= op.CompositeInsert:
+        elif opcode in (
+            op.VectorShuffle,
+            op.CompositeConstruct,
+            op.CompositeExtract,
+            op.CompositeInsert,
+        ):
             composites.export(emitter, inst)
         else:
             from spirula.llvm.write.export.expansions import expand

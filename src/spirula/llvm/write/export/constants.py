@@ -45,9 +45,9 @@ class ConstantPool:
         elif opcode == op.ConstantNull and not self._program.types.of(value.type).has_zero:
             self._refuse(value)
         elif not _is_simple(opcode) and opcode != ASSEMBLY:
-            from spirula.llvm.write.export.folding import Folder
+            from spirula.llvm.write.export.constant_expressions import Expressions
 
-            return self.use(Folder(self._program).lower(value) or self._refuse(value))
+            return self.use(Expressions(self._program).lower(value) or self._refuse(value))
         value.mark = len(self._listed)
         self._listed.append(value)
         return value
@@ -78,7 +78,10 @@ class ConstantPool:
 
 def _is_simple(opcode: i64) -> bool:
     """Whether it is the opcode of a constant that has no parts."""
-    return op.ConstantTrue <= opcode <= op.Constant or opcode in (
+    return opcode in (
+        op.ConstantTrue,
+        op.ConstantFalse,
+        op.Constant,
         op.ConstantNull,
         op.Undef,
         op.PoisonKHR,

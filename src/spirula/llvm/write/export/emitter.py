@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.errors import Unsupported
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.values import Inst, Type, unpack_string
 from spirula.llvm.write.export.constants import ConstantPool
 from spirula.llvm.write.export.decorations import Decorator
@@ -95,7 +96,7 @@ class Emitter:
     def refusal(self, inst: Inst, circumstance: str = "") -> Unsupported:
         from spirula.ir.printer import opcode_name
 
-        name = f"{'' if inst.op > 0xFFFF else 'Op'}{opcode_name(inst.op)}"
+        name = f"{'' if opcodes.is_extended(inst.op) else 'Op'}{opcode_name(inst.op)}"
         message = f"{name}{circumstance} cannot be written as LLVM IR"
         return self.module.unsupported(inst, message, "build the module without it")
 

@@ -19,11 +19,11 @@ from spirula.options import Options
 def fold_expressions(module: Module) -> None:
     """Forward each expression over addresses to LLVM's form of it, before builtins are spelled."""
     if any(_may_need_folding(value.op) for value in module.globals):
-        from spirula.llvm.write.export.folding import Folder
+        from spirula.llvm.write.export.constant_expressions import Expressions
 
         # Types are converted only to be compared, so none of these is written.
         scratch = Program(module, TypeTable(module, True), Attachments(module))
-        Folder(scratch).run()
+        Expressions(scratch).run()
 
 
 def _may_need_folding(opcode: int) -> bool:

@@ -1,4 +1,4 @@
-"""Hands a declaration to its family, by name. Most families are imported only when met."""
+"""Hands a declaration to the file that lowers it, by the start of its name."""
 
 from __future__ import annotations
 
@@ -8,11 +8,38 @@ from spirula.passes.from_llvm.builtin_calls.arithmetic import classify_arithmeti
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
 from spirula.passes.from_llvm.builtin_calls.work_items import classify_work_item
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Final
+
+# For each family that a triple may name: prefixes, split by spaces, and the functions of this
+# folder that are asked in turn. The first row that matches decides; one with no prefix always does.
+# A file is imported only when one of its names is met.
+# fmt: off
+PREFIXES: Final[dict[str, list[tuple[str, str]]]] = {
+    "opencl": [
+        ("__spirv_", "spirv_names.classify_spirv_name vendor.classify_vendor"),
+        ("atom barrier work_group_barrier sub_group_barrier intel_work_group_",
+         "atomics.classify_atomic"),
+        ("mem_fence read_mem_fence write_mem_fence", "atomics.classify_atomic"),
+        ("intel_ bit clock_read_ __builtin_spirv_", "vendor.classify_vendor"),
+        ("convert_ vload vstore", "conversions.classify_conversion"),
+        ("read_image write_image get_image __translate_sampler_", "images.classify_image"),
+        ("work_group_ sub_group_", "groups.classify_group"),
+        ("dot", "dot_products.classify_dot_product"),
+        ("__enqueue_kernel __get_kernel_ ndrange_", "enqueue.classify_enqueue"),
+        ("", "runtime.classify_runtime"),
+    ],
+}
+# fmt: on
+
 
 def classify(b: Lowering, function: Function) -> Callee | None:
     """How to lower the calls of a declared function; None if it is no builtin."""
     symbol = function.name
-    if symbol.startswith("llvm."):
+    families = b.module.builtin_families
+    if symbol.startswith("llvm.") and "llvm" in families:
         from spirula.passes.from_llvm.builtin_calls.intrinsics import classify_intrinsic
 
         return classify_intrinsic(b, function)
@@ -23,48 +50,25 @@ def classify(b: Lowering, function: Function) -> Callee | None:
         callee = Callee(function, symbol, [])
     else:
         return None
-    is_common = classify_work_item(callee) or classify_arithmetic(callee)
-    return callee if is_common or _classify_other(callee) else None
+    # Nearly every kernel has these, whose names share no prefix.
+    if "opencl" in families and (classify_work_item(callee) or classify_arithmetic(callee)):
+        return callee
+    for family in families:
+        for name in _classifiers(family, callee.name):
+            if load(name)(callee):
+                return callee
+    return None
 
 
-def _classify_other(callee: Callee) -> bool:
-    name = callee.name
-    if name.startswith("__spirv_"):
-        from spirula.passes.from_llvm.builtin_calls.spirv_names import classify_spirv_name
-
-        return classify_spirv_name(callee) or _classify_vendor(callee)
-    if name.startswith(("atom", "intel_work_group_")) or name.endswith(("barrier", "mem_fence")):
-        from spirula.passes.from_llvm.builtin_calls.atomics import classify_atomic
-
-        return classify_atomic(callee)
-    if name.startswith(("intel_", "bit", "clock_read_", "__builtin_spirv_")):
-        return _classify_vendor(callee)
-    if name.startswith(("convert_", "vload", "vstore")):
-        from spirula.passes.from_llvm.builtin_calls.conversions import classify_conversion
-
-        return classify_conversion(callee)
-    if "_image" in name or name == "__translate_sampler_initializer":
-        from spirula.passes.from_llvm.builtin_calls.images import classify_image
-
-        return classify_image(callee)
-    if name.startswith(("work_group_", "sub_group_")):
-        from spirula.passes.from_llvm.builtin_calls.groups import classify_group
-
-        return classify_group(callee)
-    if name.startswith("dot"):
-        from spirula.passes.from_llvm.builtin_calls.dot_products import classify_dot_product
-
-        return classify_dot_product(callee)
-    if name.startswith(("__enqueue_kernel", "__get_kernel_", "ndrange_")):
-        from spirula.passes.from_llvm.builtin_calls.enqueue import classify_enqueue
-
-        return classify_enqueue(callee)
-    from spirula.passes.from_llvm.builtin_calls.runtime import classify_runtime
-
-    return classify_runtime(callee)
+def _classifiers(family: str, name: str) -> list[str]:
+    for prefixes, classifiers in PREFIXES.get(family, []):
+        if name.startswith(tuple(prefixes.split(" "))):
+            return classifiers.split()
+    return []
 
 
-def _classify_vendor(callee: Callee) -> bool:
-    from spirula.passes.from_llvm.builtin_calls.vendor import classify_vendor
-
-    return classify_vendor(callee)
+def load(classifier: str) -> Callable[[Callee], bool]:
+    file, name = classifier.split(".")
+    module = __import__(f"spirula.passes.from_llvm.builtin_calls.{file}", fromlist=[name])
+    found: Callable[[Callee], bool] = getattr(module, name)
+    return found

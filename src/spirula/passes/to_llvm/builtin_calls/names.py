@@ -12,11 +12,10 @@ Of each pair on the left, and of `A a`, the first is signed.
 
 from __future__ import annotations
 
-from spirula.builtins.mangling import Layers
+from spirula.builtins.mangling import ADDRESS_SPACES, Layers
 from spirula.grammar import op
 from spirula.grammar.enums import FPEncoding
 from spirula.ir.constants import known_bits
-from spirula.ir.types import ADDRESS_SPACES
 from spirula.ir.values import Type
 
 TYPE_CHECKING = False

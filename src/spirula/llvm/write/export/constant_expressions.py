@@ -1,20 +1,20 @@
 """The constant expressions that `specialize` leaves, brought down to what every LLVM reads.
 
-Of the operations on addresses, LLVM has kept only a few.
+Of the operations on addresses, LLVM has kept only a few. Those on numbers go to `ir.fold`.
 """
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import changes_result, fold, reinterpreted
 from spirula.grammar import op
 from spirula.input.limits import MAX_CONSTANT_NESTING
 from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
+from spirula.ir.fold import REPLICATES, changes_result, fold, reinterpreted
+from spirula.ir.opcodes import is_chain
 from spirula.ir.values import TYPE_OPERAND, Inst, Type
 from spirula.llvm.vocabulary import ADD, INBOUNDS, INTTOPTR, PTRTOINT, SUB, TRUNC, XOR
 from spirula.llvm.write.export.addresses import (
     complete_chain,
-    is_chain,
     is_in_bounds,
     is_pointer_cast,
     reinterpretation,
@@ -41,10 +41,9 @@ _KEPT: Final = {
     op.ConvertUToPtr: CAST + INTTOPTR,
 }
 _ON_PARTS: Final = (op.CompositeExtract, op.CompositeInsert, op.VectorShuffle)
-_REPLICATES: Final = (op.ConstantCompositeReplicateEXT, op.SpecConstantCompositeReplicateEXT)
 
 
-class Folder:
+class Expressions:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._module = program.module
@@ -84,13 +83,13 @@ class Folder:
             operands.append(operand)
         if opcode == op.ConstantFunctionPointerINTEL:
             return self._reinterpret(operands[0], value.type)
-        if opcode in _REPLICATES:
+        if opcode in REPLICATES:
             if operands[0].op == op.ConstantNull or known_bits(operands[0]) == 0:
                 return self._constants.zero(value.type)
             if value.type.part_count > MAX_PARTS:
                 raise too_many_parts(self._module, value)
             operands *= value.type.part_count
-        if opcode == op.SpecConstantComposite or opcode in _REPLICATES:
+        if opcode == op.SpecConstantComposite or opcode in REPLICATES:
             return self._nested(self._constants.composite(value.type, operands))
         if opcode != op.SpecConstantOp:
             return fold(self._module, value, operands)
@@ -154,7 +153,7 @@ class Folder:
 def _needs_folding(opcode: int) -> bool:
     return (
         opcodes.is_spec_constant(opcode)
-        or opcode in _REPLICATES
+        or opcode in REPLICATES
         or opcode == op.ConstantFunctionPointerINTEL
     )
 
