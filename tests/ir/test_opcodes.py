@@ -6,14 +6,14 @@ import pytest
 
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.instructions import INSTRUCTIONS
-from spirula.ir import opcodes, tree
-from spirula.ir.values import TYPE_OPERAND
+from spirula.ir import opcodes
+from spirula.ir.opcodes import TYPE_OPERAND
 
 SETS = {0: "", opencl_std.FIRST: "cl.", glsl_std.FIRST: "glsl."}
 TREE = "IF SWITCH LOOP EXIT_SWITCH EXIT_LOOP CONTINUE BREAK_IF UNIFORM_LOAD"
 NAMES = {
     **{opcode: SETS[opcode & ~0xFFFF] + name for opcode, name in INSTRUCTIONS.names()},
-    **{getattr(tree, name): f"ir.{name}" for name in TREE.split()},
+    **{getattr(opcodes, name): f"ir.{name}" for name in TREE.split()},
     TYPE_OPERAND: "ir.TYPE_OPERAND",
     opcodes.RAW + op.IAdd: "raw.IAdd",
 }

@@ -7,7 +7,7 @@ from ir.modules import Named
 from snippets import kernel_assembly
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
-from spirula.ir import form, tree
+from spirula.ir import form, opcodes
 from spirula.ir.atomic import atomic_type
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
@@ -94,17 +94,17 @@ IN_GRAPHS = [
     ("dominance", "every path", lambda m: put(m.chosen.args, 1, m.then.body[0])),
     ("dominance", "defined later", lambda m: put(m.next.args, 0, m.next)),
     ("dominance", "entry block", lambda m: put(m.again.targets, 0, m.entry)),
-    ("tree", "in a graph", lambda m: m.done.body.append(bare(m, tree.EXIT_LOOP))),
+    ("tree", "in a graph", lambda m: m.done.body.append(bare(m, opcodes.EXIT_LOOP))),
     ("tree", "both blocks and a tree", lambda m: setattr(m.main, "tree", [])),
 ]
 
 
 def loop(m):
-    return m.first(tree.LOOP)
+    return m.first(opcodes.LOOP)
 
 
 def switch(m):
-    return m.first(tree.SWITCH)
+    return m.first(opcodes.SWITCH)
 
 
 def when(m, *then):
@@ -114,7 +114,7 @@ def when(m, *then):
 
 
 def skip_a_value(m):
-    loop(m).body.insert(0, when(m, bare(m, tree.CONTINUE)))
+    loop(m).body.insert(0, when(m, bare(m, opcodes.CONTINUE)))
 
 
 def leave_continuing(m):
@@ -123,7 +123,7 @@ def leave_continuing(m):
 
 def exit_across_a_loop(m):
     inner = Loop(m.module.types.void)
-    inner.body.append(bare(m, tree.EXIT_SWITCH))
+    inner.body.append(bare(m, opcodes.EXIT_SWITCH))
     switch(m).cases[0].body.insert(0, inner)
 
 
@@ -133,9 +133,9 @@ IN_TREES = [
     ("tree", "in a tree", lambda m: loop(m).body.insert(0, bare(m, op.Branch))),
     ("tree", "one default", lambda m: switch(m).cases.append(Case([], True))),
     ("tree", "a case twice", lambda m: switch(m).cases.append(Case([1], False))),
-    ("tree", "cannot leave", lambda m: m.main.tree.insert(-1, when(m, bare(m, tree.CONTINUE)))),
-    ("tree", "cannot leave", lambda m: switch(m).cases[0].body.append(bare(m, tree.EXIT_LOOP))),
-    ("tree", "cannot leave", lambda m: loop(m).body.append(bare(m, tree.BREAK_IF, m.odd))),
+    ("tree", "cannot leave", lambda m: m.main.tree.insert(-1, when(m, bare(m, opcodes.CONTINUE)))),
+    ("tree", "cannot leave", lambda m: switch(m).cases[0].body.append(bare(m, opcodes.EXIT_LOOP))),
+    ("tree", "cannot leave", lambda m: loop(m).body.append(bare(m, opcodes.BREAK_IF, m.odd))),
     ("tree", "cannot leave", leave_continuing),
     ("tree", "cannot leave", exit_across_a_loop),
     ("dominance", "%odd is out of sight", lambda m: m.main.tree.insert(-1, copy_of(m.odd))),

@@ -8,7 +8,8 @@ from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
 from spirula.grammar import op
 from spirula.ir.constants import is_constant
-from spirula.ir.debug.model import Entity, Program, Record
+from spirula.ir.debug.model import Entity
+from spirula.ir.debug.program import Program, Record
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Location, is_variable

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar.enums import Decoration
 from spirula.ir import opcodes
-from spirula.ir.fold import changes_result as changes_result
-from spirula.ir.fold import fold as fold
+from spirula.ir.fold import fold
 from spirula.ir.module import Module
 from spirula.ir.values import SET_BY_HOST, Inst, decoration_value
 

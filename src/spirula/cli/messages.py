@@ -6,7 +6,6 @@ import os
 
 from spirula import __version__, options
 from spirula.cli.arguments import Command
-from spirula.cli.arguments import suggestion as suggestion
 from spirula.errors import Diagnostic, Error
 
 _JSON_FIELDS = (

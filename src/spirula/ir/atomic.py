@@ -10,10 +10,6 @@ from spirula.grammar.enums import MemoryAccess
 from spirula.ir.types import Types
 from spirula.ir.values import Inst, Type
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from mypy_extensions import i64
-
 
 def atomic_type(types: Types, signed: bool) -> Type:
     return types.get(op.TypeInt, [], (32, 1 if signed else 0, 1))
@@ -21,14 +17,6 @@ def atomic_type(types: Types, signed: bool) -> Type:
 
 def is_atomic(type: Type) -> bool:
     return type.op == op.TypeInt and len(type.literals) == 3
-
-
-def is_atomic_operation(opcode: i64) -> bool:
-    return (
-        op.AtomicLoad <= opcode <= op.AtomicXor
-        or op.AtomicFMinEXT <= opcode <= op.AtomicFMaxEXT
-        or opcode == op.AtomicFAddEXT
-    )
 
 
 def lanes_type(types: Types, scalar: Type, count: int) -> Type:

@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from typing import Final
 
 _WORDS: Final = {
-    tree.EXIT_SWITCH: "exit_switch",
-    tree.EXIT_LOOP: "exit_loop",
-    tree.CONTINUE: "continue",
-    tree.BREAK_IF: "break_if",
+    opcodes.EXIT_SWITCH: "exit_switch",
+    opcodes.EXIT_LOOP: "exit_loop",
+    opcodes.CONTINUE: "continue",
+    opcodes.BREAK_IF: "break_if",
     op.Return: "ret",
     op.ReturnValue: "ret",
     op.Unreachable: "unreachable",

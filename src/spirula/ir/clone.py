@@ -17,7 +17,8 @@ from spirula.ir.values import Annotation, Inst, Location, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from spirula.ir.debug.model import Entity, Program, Record
+    from spirula.ir.debug.model import Entity
+    from spirula.ir.debug.program import Program, Record
 
 
 def clone(module: Module) -> Module:
@@ -255,7 +256,7 @@ class _Cloner:
         new.plain_type = self._optional_entity(old.plain_type)
 
     def _program(self, old: Program, module: Module) -> Program:
-        from spirula.ir.debug.model import Program
+        from spirula.ir.debug.program import Program
 
         new = Program(module)
         new.entities = [self._entity(entity) for entity in old.entities]
@@ -269,7 +270,7 @@ class _Cloner:
         return new
 
     def _record(self, old: Record) -> Record:
-        from spirula.ir.debug.model import Record
+        from spirula.ir.debug.program import Record
 
         variable, value = self._entity(old.variable), self._optional_value(old.value)
         new = Record(variable, value, old.expression, self._location(old.location))

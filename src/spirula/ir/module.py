@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-    from spirula.ir.debug.model import Program
+    from spirula.ir.debug.program import Program
 
 
 class Function(Inst):

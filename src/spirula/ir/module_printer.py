@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.instructions import INSTRUCTIONS
-from spirula.ir import opcodes, tree
+from spirula.ir import opcodes
 from spirula.ir.atomic import is_atomic
 from spirula.ir.body_printer import BodyPrinter
 from spirula.ir.graph import Block
@@ -102,7 +102,7 @@ class _ModulePrinter(BodyPrinter):
         return result + self.operation(inst, most)
 
     def opcode(self, opcode: int) -> str:
-        return "UniformLoad" if opcode == tree.UNIFORM_LOAD else opcode_name(opcode)
+        return "UniformLoad" if opcode == opcodes.UNIFORM_LOAD else opcode_name(opcode)
 
     def block(self, block: Block) -> str:
         if block not in self._spelled:
@@ -121,7 +121,7 @@ class _ModulePrinter(BodyPrinter):
             notes += spell_literals("FunctionControl", (inst.control,))
         elif inst.op == op.FunctionParameter:
             notes += [f"of {self.value(arg)}" for arg in inst.args]
-        elif inst.op == tree.LOOP and any(inst.literals):
+        elif inst.op == opcodes.LOOP and any(inst.literals):
             notes += spell_literals("LoopControl", inst.literals)
         elif inst.op == op.BranchConditional and inst.literals:
             notes.append(" ".join(["weights", *[str(weight) for weight in inst.literals]]))

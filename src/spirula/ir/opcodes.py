@@ -8,13 +8,12 @@ each against the grammar's names. Opcodes lie in these ranges:
     0x20000  GLSL.std.450
     0x30000  what only the IR has
     0x40000  `RAW`
+    0x50000  LLVM's forms, in a module that has been exported
 """
 
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op, opencl_std
-from spirula.ir import tree
-from spirula.ir.values import TYPE_OPERAND
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,9 +22,55 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 FIRST_VENDOR_OPCODE: Final = 4096
+
+# A type used as an argument.
+TYPE_OPERAND: Final = 0x30000
+# The constructs of a tree, and their exits.
+IF: Final = 0x30001
+SWITCH: Final = 0x30002
+LOOP: Final = 0x30003
+EXIT_SWITCH: Final = 0x30004
+EXIT_LOOP: Final = 0x30005
+CONTINUE: Final = 0x30006
+# Stands only last in `continuing`, and leaves the loop if its argument is true.
+BREAK_IF: Final = 0x30007
+# WGSL's `workgroupUniformLoad` of its argument, a pointer: a barrier, a load and another barrier.
+UNIFORM_LOAD: Final = 0x30008
+
+# What the LLVM exporter makes (`llvm.write.program`): the type `metadata` and an argument of it,
+TYPE_METADATA: Final = 0x30100
+METADATA_ARGUMENT: Final = 0x30101
+# and constants, beside SPIR-V's numbers, truth values, composites, nulls and undefined values.
+EXPRESSION: Final = 0x30102  # Its literals are a form and flags.
+ASSEMBLY: Final = 0x30103  # Its literals are two strings, and its flags 1 for side effects.
+
 # Added to the opcode of an instruction that the grammar cannot follow. Its literals are its words
 # after any type and result.
 RAW: Final = 0x40000
+
+# LLVM's forms of instruction. The first four are each followed by one for each of the operators in
+# `llvm.vocabulary`.
+BINARY: Final = 0x50000  # Flags: NUW and NSW.
+FLOAT_BINARY: Final = 0x50010  # Flags: fast math.
+CAST: Final = 0x50020
+COMPARE: Final = 0x50040  # Flags: fast math.
+NEGATE: Final = 0x50080  # Flags: fast math.
+SELECT: Final = 0x50081  # Flags: fast math.
+ADDRESS: Final = 0x50082  # A getelementptr, with its type as first argument; flags: INBOUNDS.
+LOAD: Final = 0x50083  # Flags: alignment and VOLATILE.
+STORE: Final = 0x50084  # The pointer comes first. Flags: alignment and VOLATILE.
+ALLOCA: Final = 0x50085  # A type and a count; flags: alignment.
+CALL: Final = 0x50086  # Flags: fast math, and above it the number of a signature.
+EXTRACT_ELEMENT: Final = 0x50087  # From here to FREEZE, only those that say so have literals.
+INSERT_ELEMENT: Final = 0x50088
+SHUFFLE: Final = 0x50089
+EXTRACT_VALUE: Final = 0x5008A  # Indices as literals.
+INSERT_VALUE: Final = 0x5008B  # Indices as literals.
+FREEZE: Final = 0x5008C
+PHI: Final = 0x5008D  # An entry for each edge.
+PARAMETER: Final = 0x5008E
+FIRST_FORM: Final = BINARY
+# Terminators keep their opcodes. A switch has its cases as further arguments.
 
 
 # Instruction sets
@@ -263,7 +308,7 @@ def is_pipe_transfer(opcode: i64) -> bool:
 
 def is_barrier(opcode: i64) -> bool:
     """Waits for other invocations, which a memory barrier does not."""
-    return opcode == op.ControlBarrier or opcode == tree.UNIFORM_LOAD
+    return opcode == op.ControlBarrier or opcode == UNIFORM_LOAD
 
 
 def is_non_uniform_group(opcode: i64) -> bool:
@@ -326,12 +371,12 @@ def is_function_exit(opcode: i64) -> bool:
 
 def is_construct(opcode: i64) -> bool:
     """The `If`, `Switch` or `Loop` of a tree."""
-    return tree.IF <= opcode <= tree.LOOP
+    return IF <= opcode <= LOOP
 
 
 def is_construct_exit(opcode: i64) -> bool:
     """What leaves a construct of a tree, or goes on to a loop's `continuing`."""
-    return tree.EXIT_SWITCH <= opcode <= tree.BREAK_IF
+    return EXIT_SWITCH <= opcode <= BREAK_IF
 
 
 # Effects. Each errs on the safe side: a call, or what is not known here, may do anything.
@@ -378,7 +423,7 @@ def is_convergent(opcode: i64) -> bool:
     if is_vendor(opcode):
         is_known = is_pure(opcode) or is_atomic(opcode) or is_variable(opcode)
         return not (is_known or opcode == op.TerminateInvocation)
-    return opcode == tree.UNIFORM_LOAD or opcode >= RAW
+    return opcode == UNIFORM_LOAD or opcode >= RAW
 
 
 def _leaves_memory_alone(opcode: i64) -> bool:

@@ -7,7 +7,8 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.constants import float_value, sign_extended
 from spirula.ir.graph import Block, Phi
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ phis, and a value is used only later in its own sequence or inside what follows 
 `continuing` may also use values of its `body` that no `CONTINUE` can skip. Function variables come
 first in the outermost sequence.
 
-A sequence ends in one of the exits below or in a terminator with no target (return, kill,
+A sequence ends in a construct's exit or in a terminator with no target (return, kill,
 unreachable), or else it just ends: an arm or a case then leaves its construct, a loop's body goes
 on to `continuing`, and `continuing` to the next iteration. An exit crosses only `If`s on its way to
 the construct that it leaves; `CONTINUE` may also cross a `Switch`.
@@ -16,22 +16,21 @@ The structurizer nests constructs at most 60 deep whatever its input, so code ma
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir.opcodes import (
+    BREAK_IF,
+    CONTINUE,
+    IF,
+    LOOP,
+    SWITCH,
+    is_construct,
+    is_construct_exit,
+    is_function_exit,
+)
 from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
-
-IF: Final = 0x30001
-SWITCH: Final = 0x30002
-LOOP: Final = 0x30003
-EXIT_SWITCH: Final = 0x30004
-EXIT_LOOP: Final = 0x30005
-CONTINUE: Final = 0x30006
-# Stands only last in `continuing`, and leaves the loop if its argument is true.
-BREAK_IF: Final = 0x30007
-# WGSL's `workgroupUniformLoad` of its argument, a pointer: a barrier, a load and another barrier.
-UNIFORM_LOAD: Final = 0x30008
 
 
 class If(Inst):
@@ -81,7 +80,7 @@ def all_sequences(root: list[Inst]) -> list[list[Inst]]:
     found = [root]
     for sequence in found:
         for inst in sequence:
-            if IF <= inst.op <= LOOP:
+            if is_construct(inst.op):
                 found.extend(children(inst))
     return found
 
@@ -90,8 +89,8 @@ def is_exit(inst: Inst) -> bool:
     """Whether control never goes on from it to the next instruction."""
     opcode = inst.op
     return (
-        EXIT_SWITCH <= opcode <= CONTINUE
-        or op.Kill <= opcode <= op.Unreachable
+        (is_construct_exit(opcode) and opcode != BREAK_IF)
+        or is_function_exit(opcode)
         or opcode == op.TerminateInvocation
     )
 
@@ -108,7 +107,7 @@ def behaviors(root: list[Inst]) -> dict[Inst, int]:
     found: dict[Inst, int] = {}
     for sequence in reversed(all_sequences(root)):
         for inst in sequence:
-            if not IF <= inst.op <= LOOP:
+            if not is_construct(inst.op):
                 continue
             ways = 0
             for child in children(inst):
@@ -124,7 +123,7 @@ def behaviors(root: list[Inst]) -> dict[Inst, int]:
 def sequence_behavior(sequence: list[Inst], constructs: dict[Inst, int]) -> int:
     ways = 0
     for inst in sequence:
-        if IF <= inst.op <= LOOP:
+        if is_construct(inst.op):
             ways |= constructs[inst] & ~GOES_ON
             if not constructs[inst] & GOES_ON:
                 return ways
@@ -133,5 +132,5 @@ def sequence_behavior(sequence: list[Inst], constructs: dict[Inst, int]) -> int:
         elif inst.op == CONTINUE:
             return ways | CONTINUES
         elif is_exit(inst):
-            return ways | (EXITS if inst.op >= EXIT_SWITCH else RETURNS)
+            return ways | (EXITS if is_construct_exit(inst.op) else RETURNS)
     return ways | GOES_ON

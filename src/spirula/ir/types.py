@@ -6,8 +6,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.input.limits import MAX_TYPE_DEPTH
 from spirula.input.source import Source
-from spirula.ir.opcodes import FIRST_VENDOR_OPCODE
-from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, TYPE_OPERAND
+from spirula.ir.values import Annotation, Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -28,9 +28,6 @@ if TYPE_CHECKING:
 
     from spirula.ir.debug.model import Entity
 
-# The opcode of a type used as an argument. Opcodes from 0x30000 on exist only in the IR.
-TYPE_OPERAND: Final = 0x30000
-
 # Bits of `Inst.flags`: promises that the producer made, which a target may always ignore. The low
 # twenty bits are an FPFastMathMode mask.
 FAST_MATH: Final = 0xFFFFF

@@ -6,9 +6,10 @@ never wraps, so a constant with the top bit set counts as the negative number th
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import fold, is_override, is_required, is_specializable, spec_id
+from spirula.analysis.spec_values import is_override, is_required, is_specializable, spec_id
 from spirula.grammar import op
 from spirula.ir.constants import known_bits, sign_extended
+from spirula.ir.fold import fold
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 

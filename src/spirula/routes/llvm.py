@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.target import Target
-from spirula.llvm.write.export.exporter import export, fold_expressions, weaken_const_to_pure
+from spirula.llvm.write.export.exporter import export, fold_expressions
 from spirula.llvm.write.metadata import Attachments
 from spirula.options import Options
 from spirula.passes.to_llvm.builtin_calls.spell import spell_builtins
+from spirula.passes.to_llvm.purity import weaken_const_to_pure
 from spirula.routes.pipeline import Pipeline
 
 

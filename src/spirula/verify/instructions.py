@@ -5,11 +5,12 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
-from spirula.ir import form, opcodes, tree
+from spirula.ir import form, opcodes
 from spirula.ir.atomic import is_atomic
 from spirula.ir.module import Function, Module
+from spirula.ir.opcodes import TYPE_OPERAND
 from spirula.ir.printer import opcode_name
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.values import Inst, Type
 from spirula.verify.report import Report
 from spirula.verify.types import type_fault
 
@@ -21,16 +22,16 @@ if TYPE_CHECKING:
 
 # The arguments of the instructions that the grammar lacks, or gives labels.
 _ARGUMENT_COUNTS: Final[dict[int, int]] = {
-    op.Branch: 0, op.BranchConditional: 1, op.Switch: 1, TYPE_OPERAND: 0, tree.IF: 1,
-    tree.SWITCH: 1, tree.LOOP: 0, tree.EXIT_SWITCH: 0, tree.EXIT_LOOP: 0, tree.CONTINUE: 0,
-    tree.BREAK_IF: 1, tree.UNIFORM_LOAD: 1,
+    op.Branch: 0, op.BranchConditional: 1, op.Switch: 1, TYPE_OPERAND: 0, opcodes.IF: 1,
+    opcodes.SWITCH: 1, opcodes.LOOP: 0, opcodes.EXIT_SWITCH: 0, opcodes.EXIT_LOOP: 0,
+    opcodes.CONTINUE: 0, opcodes.BREAK_IF: 1, opcodes.UNIFORM_LOAD: 1,
 }  # fmt: skip
 # The instruction of SPIR-V whose rule of types each of these follows.
 _TYPED_LIKE: Final[dict[int, int]] = {
-    tree.IF: op.BranchConditional,
-    tree.BREAK_IF: op.BranchConditional,
-    tree.SWITCH: op.Switch,
-    tree.UNIFORM_LOAD: op.Load,
+    opcodes.IF: op.BranchConditional,
+    opcodes.BREAK_IF: op.BranchConditional,
+    opcodes.SWITCH: op.Switch,
+    opcodes.UNIFORM_LOAD: op.Load,
 }
 _BUILTIN_PREFIXES: Final = ("llvm.", "__spirv_")
 

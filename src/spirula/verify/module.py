@@ -20,7 +20,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import ExecutionModel, StorageClass
 from spirula.ir import form, opcodes
 from spirula.ir.module import Function, Module
-from spirula.ir.values import TYPE_OPERAND, Inst
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import Inst
 from spirula.verify.graphs import check_graph
 from spirula.verify.instructions import InstructionCheck
 from spirula.verify.report import Report, Violation, operand_name

@@ -10,9 +10,10 @@ from spirula.grammar import op
 from spirula.grammar.enums import GroupOperation
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir import opcodes
+from spirula.ir.opcodes import TYPE_OPERAND
 from spirula.ir.printer import opcode_name
 from spirula.ir.types import is_vendor_composite
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

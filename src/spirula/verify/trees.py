@@ -45,7 +45,7 @@ def check_tree(function: Function, root: list[Inst], report: Report) -> None:
             stack.pop()
             hidden.update(cursor.sequence, cursor.borrowed)
             if cursor.continuing is not None:
-                stack.append(_Cursor(cursor.continuing, {tree.BREAK_IF}, None))
+                stack.append(_Cursor(cursor.continuing, {opcodes.BREAK_IF}, None))
                 stack[-1].borrowed = cursor.sequence[: cursor.unskipped]
                 hidden.difference_update(stack[-1].borrowed)
             continue
@@ -66,15 +66,15 @@ def check_tree(function: Function, root: list[Inst], report: Report) -> None:
 
 def _enter(construct: Inst, outer: _Cursor) -> list[_Cursor]:
     """The sequences inside it, last first."""
-    exits = outer.exits - {tree.BREAK_IF}
+    exits = outer.exits - {opcodes.BREAK_IF}
     if isinstance(construct, Loop):
-        exits = (exits - {tree.EXIT_SWITCH}) | {tree.EXIT_LOOP, tree.CONTINUE}
+        exits = (exits - {opcodes.EXIT_SWITCH}) | {opcodes.EXIT_LOOP, opcodes.CONTINUE}
         body = _Cursor(construct.body, exits, None)
         body.loop = body
         body.continuing = construct.continuing
         return [body]
-    if construct.op == tree.SWITCH:
-        exits = (exits - {tree.EXIT_LOOP}) | {tree.EXIT_SWITCH}
+    if construct.op == opcodes.SWITCH:
+        exits = (exits - {opcodes.EXIT_LOOP}) | {opcodes.EXIT_SWITCH}
     return [_Cursor(arm, exits, outer.loop) for arm in reversed(tree.children(construct))]
 
 
@@ -92,5 +92,5 @@ def _check_exit(exit: Inst, cursor: _Cursor, report: Report) -> None:
         report.add("tree", exit, "it is not the last of its sequence")
     if (exit.op if opcodes.is_construct_exit(exit.op) else _LEAVE) not in cursor.exits:
         report.add("tree", exit, "it cannot leave from here")
-    elif exit.op == tree.CONTINUE and cursor.loop is not None:
+    elif exit.op == opcodes.CONTINUE and cursor.loop is not None:
         cursor.loop.unskipped = min(cursor.loop.unskipped, cursor.loop.position)

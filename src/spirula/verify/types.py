@@ -9,10 +9,10 @@ from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes
 from spirula.ir.module import Module
-from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, RAW, is_extended
+from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, RAW, TYPE_OPERAND, is_extended
 from spirula.ir.printer import opcode_name
 from spirula.ir.types import is_vendor_composite
-from spirula.ir.values import TYPE_OPERAND, Inst, Type, is_non_semantic
+from spirula.ir.values import Inst, Type, is_non_semantic
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from spirula.analysis.operations import is_subgroup_operation
 from spirula.grammar import op
-from spirula.ir import opcodes, tree
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant
 from spirula.ir.images import is_reference
+from spirula.ir.opcodes import is_subgroup_operation
 from spirula.ir.values import Inst
 from spirula.wgsl.body import Body
 from spirula.wgsl.builtins import spell_builtin
@@ -48,13 +47,13 @@ def spell(body: Body, inst: Inst) -> Term | None:
         op.ImageQuerySamples,
     ):
         return spell_texture(body, inst)
-    if is_atomic_operation(opcode):
+    if opcodes.is_atomic(opcode):
         return spell_atomic(body, inst)
     if is_subgroup_operation(opcode):
         return spell_subgroup(body, inst)
     if opcode == op.ArrayLength:
         return spell_array_length(body, inst)
-    if opcode == tree.UNIFORM_LOAD:
+    if opcode == opcodes.UNIFORM_LOAD:
         return spell_uniform_load(body, inst)
     if opcode == op.CopyLogical:
         operand = body.take(inst.args[0])

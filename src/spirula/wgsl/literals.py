@@ -15,7 +15,7 @@ _LARGEST: Final = 0x7F7FFFFF
 _SIGN: Final = 1 << 31
 
 
-def is_finite(type: Type, bits: int) -> bool:
+def has_literal(type: Type, bits: int) -> bool:
     """Infinity and NaN have no literal, and Tint takes `-0.0` for `0.0`."""
     exponent = 0x7F800000 if type.width == 32 else 0x7C00
     return type.op != op.TypeFloat or (bits & exponent != exponent and bits != 1 << type.width - 1)

@@ -26,7 +26,7 @@ def declare_override(unit: Unit, inst: Inst, name: str) -> None:
     bits = inst.literals[0] if inst.op == op.SpecConstant else int(inst.op == op.SpecConstantTrue)
     default = unit.number(inst.type, bits)
     if default.stage != CONSTANT and default.text != "refused":
-        unit.refuse(inst, "an override that is infinite or NaN", "fix its value with --spec")
+        unit.refuse(inst, "an override that is infinite, NaN or -0", "fix its value with --spec")
     given = inst.decoration(Decoration.SpecId)
     attribute = "" if given is None else f"@id({given.literals[0]}) "
     _declare(unit, inst, attribute, name, default)

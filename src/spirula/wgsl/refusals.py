@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.errors import Diagnostic
 from spirula.grammar import glsl_std, op, opencl_std
-from spirula.ir import tree
+from spirula.ir import opcodes
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type, is_non_semantic, unpack_string
 
@@ -27,7 +27,7 @@ _WRITTEN: Final = (
     (op.AtomicFMinEXT, op.AtomicFMaxEXT),
     (op.AssumeTrueKHR, op.ExpectKHR), (op.AtomicFAddEXT, op.AtomicFAddEXT),
     (glsl_std.Round, glsl_std.FindUMsb), (glsl_std.NMin, glsl_std.NClamp),
-    (tree.IF, tree.UNIFORM_LOAD),
+    (opcodes.IF, opcodes.UNIFORM_LOAD),
 )  # fmt: skip
 # By a part of the instruction's name: what it belongs to, and the way out.
 _FAMILIES: Final = (

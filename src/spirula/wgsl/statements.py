@@ -7,7 +7,7 @@ lines afterwards, when it has turned out that no `let` stands in their way.
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir import opcodes, tree
+from spirula.ir import opcodes
 from spirula.ir.images import is_handle
 from spirula.ir.module import Function
 from spirula.ir.tree import If, Loop, Switch
@@ -197,7 +197,7 @@ class Statements:
         """`discard` lets the invocation run on, and a loop might never end on what it returns."""
         body = self.body
         self._callees[self._function].kills = True
-        in_continuing = any(o.inst.op == tree.LOOP and o.current == 1 for o in self._stack)
+        in_continuing = any(o.inst.op == opcodes.LOOP and o.current == 1 for o in self._stack)
         if callee.reports_kill and not in_continuing:
             body.flush()
             body.line(f"if {self._kill_flag()} {{")
@@ -235,7 +235,7 @@ class Statements:
                 self.unit.refuse(inst, construct, "split the switch")
             body.line(f"switch {operand.text} {{")
             self._open_case(self._open(inst, [case.body for case in inst.cases]), inst)
-        elif opcode == tree.BREAK_IF:
+        elif opcode == opcodes.BREAK_IF:
             body.line(f"break if {operand.text};")
             top.is_left = True
         else:
@@ -246,14 +246,14 @@ class Statements:
         body = self.body
         if opcode == op.Unreachable:
             return
-        if opcode == tree.CONTINUE:
-            if top.inst.op != tree.LOOP:
+        if opcode == opcodes.CONTINUE:
+            if top.inst.op != opcodes.LOOP:
                 body.line("continue;")
                 self._is_reached = False
-        elif opcode == tree.EXIT_LOOP or opcode == tree.EXIT_SWITCH:
-            if top.inst.op != tree.SWITCH:
+        elif opcode == opcodes.EXIT_LOOP or opcode == opcodes.EXIT_SWITCH:
+            if top.inst.op != opcodes.SWITCH:
                 body.line("break;")
-                target = next(o for o in reversed(self._stack) if o.inst.op != tree.IF)
+                target = next(o for o in reversed(self._stack) if o.inst.op != opcodes.IF)
                 target.is_left = target.is_left or self._is_reached
                 self._is_reached = False
         else:
@@ -295,7 +295,7 @@ class Statements:
         is_first = top.opening == len(body.lines) - 1
         is_chained = (
             is_first
-            and top.inst.op == tree.IF
+            and top.inst.op == opcodes.IF
             and top.current == 1
             and top.position == len(top.sequences[1])
         )
@@ -305,8 +305,8 @@ class Statements:
             body.line(f"}} else if {condition.text} {{")
         else:
             body.line(f"if {condition.text} {{")
-        is_exit = not arms[1] and len(arms[0]) == 1 and arms[0][0].op == tree.EXIT_LOOP
-        if is_exit and is_first and top.inst.op == tree.LOOP:
+        is_exit = not arms[1] and len(arms[0]) == 1 and arms[0][0].op == opcodes.EXIT_LOOP
+        if is_exit and is_first and top.inst.op == opcodes.LOOP:
             top.condition = negated(condition).text
         self._open(inst, arms if arms[1] else arms[:1]).is_chained = is_chained
         if is_chained:
@@ -336,9 +336,9 @@ class Statements:
         if inst is self._function:
             self._stack.pop()
             return
-        if inst.op != tree.LOOP:
+        if inst.op != opcodes.LOOP:
             top.is_left = top.is_left or self._is_reached
-        if inst.op == tree.SWITCH:
+        if inst.op == opcodes.SWITCH:
             body.lines.append(top.indent + "  }")
         if top.current + 1 == len(top.sequences):
             self._close(top)
@@ -348,7 +348,7 @@ class Statements:
         self._is_reached = top.is_reached
         if isinstance(inst, Switch):
             self._open_case(top, inst)
-        elif inst.op == tree.IF:
+        elif inst.op == opcodes.IF:
             body.lines.append(top.indent + "} else {")
         else:
             body.line("continuing {")
@@ -358,9 +358,9 @@ class Statements:
     def _close(self, top: _Open) -> None:
         body = self.body
         self._stack.pop()
-        if top.inst.op == tree.LOOP:
+        if top.inst.op == opcodes.LOOP:
             self._shape_loop(top)
-        elif top.inst.op == tree.IF:
+        elif top.inst.op == opcodes.IF:
             if len(top.sequences) == 1:
                 top.is_left = top.is_reached
             elif top.opening == len(body.lines) - 1:

@@ -8,7 +8,7 @@ from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.context import Context
 from spirula.wgsl.helpers import TEMPLATES
-from spirula.wgsl.literals import is_finite, literal
+from spirula.wgsl.literals import has_literal, literal
 from spirula.wgsl.needs import ELEMENTS, Needs
 from spirula.wgsl.refusals import type_refusal
 from spirula.wgsl.terms import CONSTANT, PRIMARY, SIMPLE, UNARY, Construction, Term
@@ -98,7 +98,7 @@ class Unit(Context):
             return self.refuse(self.at, "this operand", "compute it in the function that uses it")
         elif type_refusal(type) is not None:
             return Term("refused", SIMPLE, type)
-        elif is_finite(type, inst.literals[0]):
+        elif has_literal(type, inst.literals[0]):
             text = literal(type, inst.literals[0])
             term = _fixed(text, UNARY if text.startswith("-") else SIMPLE, type)
         else:

@@ -109,11 +109,11 @@ class Usage:
             if opcodes.is_construct(inst.op) and not cursor.is_inside:
                 cursor.is_inside = True
                 self.value(inst).last_use = self._position
-                if inst.op == tree.LOOP:
+                if inst.op == opcodes.LOOP:
                     self._loop = _Span(self._loop)
                 stack.extend([_Cursor(child, inst) for child in tree.children(inst)])
                 continue
-            if inst.op == tree.LOOP and self._loop is not None:
+            if inst.op == opcodes.LOOP and self._loop is not None:
                 self._loop.start = self._position
                 self._loop = self._loop.outer
             cursor.is_inside = False

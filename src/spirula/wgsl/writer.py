@@ -26,7 +26,7 @@ from spirula.builtins.webgpu import LATER_FUNCTIONS
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Annotation, Inst, decoration_value, find_annotation
 from spirula.wgsl.body import (
@@ -205,7 +205,7 @@ class _Writer:
         """After a discard, only an entry point without loops can safely run on to its end."""
         for function, callees in self.unit.usage.callees.items():
             is_plain = function in self._entries and len(callees) == 1
-            if not is_plain or any(inst.op == tree.LOOP for inst in function.instructions()):
+            if not is_plain or any(inst.op == opcodes.LOOP for inst in function.instructions()):
                 for callee in callees:
                     self._callees[callee].reports_kill = True
 

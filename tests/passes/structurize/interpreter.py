@@ -3,7 +3,7 @@
 import operator
 
 from spirula.grammar import op
-from spirula.ir import form, tree
+from spirula.ir import form, opcodes, tree
 from spirula.ir.constants import known_bits
 from spirula.verify import trees
 from spirula.verify.report import Report
@@ -93,16 +93,16 @@ class Machine:
         for inst in sequence:
             jump = None
             match inst.op:
-                case tree.IF:
+                case opcodes.IF:
                     assert self._read(inst.args[0]) != UNSET
                     jump = self._sequence(inst.then if self._read(inst.args[0]) else inst.otherwise)
-                case tree.SWITCH:
+                case opcodes.SWITCH:
                     jump = self._switch(inst)
-                case tree.LOOP:
+                case opcodes.LOOP:
                     jump = self._loop(inst)
-                case tree.BREAK_IF:
-                    jump = tree.EXIT_LOOP if self._read(inst.args[0]) else None
-                case tree.EXIT_LOOP | tree.EXIT_SWITCH | tree.CONTINUE:
+                case opcodes.BREAK_IF:
+                    jump = opcodes.EXIT_LOOP if self._read(inst.args[0]) else None
+                case opcodes.EXIT_LOOP | opcodes.EXIT_SWITCH | opcodes.CONTINUE:
                     jump = inst.op
                 case _:
                     self._execute(inst)
@@ -117,17 +117,17 @@ class Machine:
         cases = [case for case in switch.cases if value in case.values]
         (case,) = cases or [case for case in switch.cases if case.is_default]
         jump = self._sequence(case.body)
-        return None if jump == tree.EXIT_SWITCH else jump
+        return None if jump == opcodes.EXIT_SWITCH else jump
 
     def _loop(self, loop):
         while True:
             self.steps += 1
             assert self.steps < STEP_LIMIT
             jump = self._sequence(loop.body)
-            if jump in (None, tree.CONTINUE):
+            if jump in (None, opcodes.CONTINUE):
                 jump = self._sequence(loop.continuing)
             if jump:
-                return None if jump == tree.EXIT_LOOP else jump
+                return None if jump == opcodes.EXIT_LOOP else jump
 
 
 def call(function, *arguments):

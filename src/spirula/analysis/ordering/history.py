@@ -119,7 +119,7 @@ class History:
                     past = past.joined(Past(0, 0, True, False))
             elif opcodes.is_construct(inst.op):
                 past = self._construct(inst, past)
-            elif inst.op == tree.BREAK_IF:
+            elif inst.op == opcodes.BREAK_IF:
                 self._exit = self._exit.joined(past)
             elif tree.is_exit(inst):
                 self._jump(inst, past)
@@ -129,9 +129,9 @@ class History:
         return past
 
     def _jump(self, inst: Inst, past: Past) -> None:
-        if inst.op == tree.CONTINUE:
+        if inst.op == opcodes.CONTINUE:
             self._again = self._again.joined(past)
-        elif inst.op == tree.EXIT_LOOP or inst.op == tree.EXIT_SWITCH:
+        elif inst.op == opcodes.EXIT_LOOP or inst.op == opcodes.EXIT_SWITCH:
             self._exit = self._exit.joined(past)
         else:
             self._returned = self._returned.joined(past)
@@ -139,7 +139,7 @@ class History:
     def _construct(self, inst: Inst, past: Past) -> Past:
         outer_exit, outer_again = self._exit, self._again
         end = self._nothing
-        if inst.op != tree.IF:
+        if inst.op != opcodes.IF:
             self._exit = self._nothing
         if isinstance(inst, Loop):
             self._again = self._nothing
@@ -151,7 +151,7 @@ class History:
         else:
             for arm in tree.children(inst):
                 end = end.joined(self._sequence(arm, past))
-        if inst.op != tree.IF:
+        if inst.op != opcodes.IF:
             end = end.joined(self._exit)
             self._exit = outer_exit
         return end

@@ -8,8 +8,8 @@ from __future__ import annotations
 from spirula.analysis.usage import indices_of, is_chain, root_of
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, Decoration, ImageOperands, Scope, StorageClass
-from spirula.ir import tree
-from spirula.ir.atomic import is_atomic_operation, is_volatile
+from spirula.ir import opcodes, tree
+from spirula.ir.atomic import is_volatile
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.images import ACCESS
 from spirula.ir.module import Function, Module
@@ -157,13 +157,13 @@ class Sites:
                 self._sequence(inst.continuing, inside)
                 self._loops.pop()
                 guard = guard if self._behaviors[inst] == tree.GOES_ON else inside
-            elif inst.op == tree.IF or inst.op == tree.SWITCH:
+            elif inst.op == opcodes.IF or inst.op == opcodes.SWITCH:
                 inside = self._join([guard, self._node(inst.args[0])])
                 arms = [self._sequence(arm, inside) for arm in tree.children(inst)]
                 guard = guard if self._behaviors[inst] == tree.GOES_ON else self._join(arms)
-            elif inst.op == tree.BREAK_IF:
+            elif inst.op == opcodes.BREAK_IF:
                 self._node(inst.args[0]).followers.append(self._loops[-1])
-            elif inst.op == tree.EXIT_LOOP:
+            elif inst.op == opcodes.EXIT_LOOP:
                 guard.followers.append(self._loops[-1])
             elif inst.op == op.Return or inst.op == op.ReturnValue:
                 guard.followers += [self._node(self._function), *self._loops[1:2]]
@@ -180,7 +180,7 @@ class Sites:
         elif is_chain(inst):
             for arg in args if is_chain(args[0]) else args[1:]:
                 self._flow(arg, inst)
-        elif opcode == op.Load or opcode == op.Store or is_atomic_operation(opcode):
+        elif opcode == op.Load or opcode == op.Store or opcodes.is_atomic(opcode):
             self._access(inst, guard)
         elif opcode == op.ImageRead or opcode == op.ImageWrite:
             self._texel(inst, guard)
@@ -217,7 +217,7 @@ class Sites:
         is_shared = space == StorageClass.StorageBuffer or space == StorageClass.Workgroup
         if is_shared and variable.decoration(Decoration.NonWritable) is None:
             kind = VOLATILE if is_volatile(inst) else PLAIN
-            if is_atomic_operation(inst.op) and known_bits(inst.args[1]) != Scope.Invocation:
+            if opcodes.is_atomic(inst.op) and known_bits(inst.args[1]) != Scope.Invocation:
                 kind = ATOMIC
             known = [known_bits(index) for index in indices_of(pointer)]
             path = tuple([ANY_INDEX if each is None else each for each in known])

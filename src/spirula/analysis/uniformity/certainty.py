@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.analysis.calls import callees_first
 from spirula.grammar import op
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.module import Module
 from spirula.ir.tree import If, Loop
 from spirula.ir.values import Inst
@@ -36,7 +36,7 @@ class Certainty:
         for function in self._module.functions:
             for sequence in tree.all_sequences(function.tree or []):
                 for inst in sequence:
-                    if inst in found or (inst.op == tree.LOOP and inst not in self._certain):
+                    if inst in found or (inst.op == opcodes.LOOP and inst not in self._certain):
                         for arm in tree.children(inst):
                             found.update(arm)
         return found
@@ -63,7 +63,7 @@ class Certainty:
         if isinstance(inst, If):
             ways = [tree.sequence_behavior(arm, self._behaviors) for arm in tree.children(inst)]
             return sorted(ways) == [tree.GOES_ON, tree.EXITS]
-        return inst.op == tree.BREAK_IF
+        return inst.op == opcodes.BREAK_IF
 
     def _is_certain(self, sequence: list[Inst]) -> bool:
         for inst in sequence:

@@ -7,7 +7,6 @@ functions, and only pointers to function variables are passed to functions.
 from __future__ import annotations
 
 from spirula.analysis.calls import callees_first
-from spirula.analysis.operations import is_barrier, is_subgroup_operation, takes_derivatives
 from spirula.analysis.uniformity.facts import (
     AGREED,
     INDIVIDUAL,
@@ -20,10 +19,11 @@ from spirula.analysis.uniformity.facts import (
 )
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, StorageClass
-from spirula.ir import tree
-from spirula.ir.atomic import is_atomic_operation, is_volatile
+from spirula.ir import opcodes, tree
+from spirula.ir.atomic import is_volatile
 from spirula.ir.images import ACCESS
 from spirula.ir.module import Function, Module
+from spirula.ir.opcodes import is_barrier, is_subgroup_operation, takes_derivatives
 from spirula.ir.tree import Loop
 from spirula.ir.values import Annotation, Inst
 
@@ -143,9 +143,9 @@ class _Walker:
         for inst in sequence:
             if isinstance(inst, Loop):
                 self._loop(inst)
-            elif inst.op == tree.IF or inst.op == tree.SWITCH:
+            elif inst.op == opcodes.IF or inst.op == opcodes.SWITCH:
                 self._selection(inst)
-            elif inst.op == tree.BREAK_IF:
+            elif inst.op == opcodes.BREAK_IF:
                 self.flow = self._branch(inst)
                 self.exit.arrive()
             elif tree.is_exit(inst):
@@ -168,7 +168,7 @@ class _Walker:
         before, outer_exit = self.flow, self.exit
         inside = self._branch(inst)
         merge = Join(self.contents, self.whole.facts)
-        if inst.op == tree.SWITCH:
+        if inst.op == opcodes.SWITCH:
             self.exit = merge
         ends: list[Fact] = []
         for arm in tree.children(inst):
@@ -217,9 +217,9 @@ class _Walker:
         return [root for root in found if root in self.contents.current]
 
     def _jump(self, inst: Inst) -> None:
-        if inst.op == tree.CONTINUE:
+        if inst.op == opcodes.CONTINUE:
             self.again.arrive()
-        elif inst.op == tree.EXIT_LOOP or inst.op == tree.EXIT_SWITCH:
+        elif inst.op == opcodes.EXIT_LOOP or inst.op == opcodes.EXIT_SWITCH:
             self.exit.arrive()
         else:
             self.result.sources += [self.flow, *[self._value(arg) for arg in inst.args]]
@@ -253,7 +253,7 @@ class _Walker:
         elif (
             is_subgroup_operation(opcode)
             or takes_derivatives(opcode)
-            or is_atomic_operation(opcode)
+            or opcodes.is_atomic(opcode)
             or (opcode == op.ImageRead and self._is_writable(inst.args[0]))
         ):
             fact.floor = fact.ceiling = UNKNOWN

@@ -111,7 +111,7 @@ def _takes(name: str) -> str | tuple[str, ...]:
         return FLAGS[name][0]
     if name in _FIXED:
         return SWITCH
-    from spirula.cli.messages import suggestion
+    from spirula.cli.arguments import suggestion
 
     close = suggestion(spelled(name), [spelled(known) for known in FLAGS])
     raise UsageError(f"the option '{spelled(name)}' is not supported{close}")

@@ -11,7 +11,8 @@ Afterwards:
 from __future__ import annotations
 
 from spirula.ir.debug import model
-from spirula.ir.debug.model import Entity, Program
+from spirula.ir.debug.model import Entity
+from spirula.ir.debug.program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import AddressingModel, Decoration, MemoryModel
 from spirula.ir.module import Module
+from spirula.ir.opcodes import TYPE_OPERAND
 from spirula.ir.types import round_up
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.values import Inst, Type
 from spirula.llvm.read.triples import MACHINES, SPIR32, SPIR64
 from spirula.llvm.read.types import TypeMaker
 

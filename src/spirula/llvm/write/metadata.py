@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 from spirula.ir.module import Module
+from spirula.ir.opcodes import METADATA_ARGUMENT, TYPE_METADATA
 from spirula.ir.values import Inst, Type
 from spirula.llvm import vocabulary as llvm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
     from mypy_extensions import i64
-
-# The opcodes of the type `metadata`, and of an argument that has it.
-TYPE_METADATA: Final = 0x30100
-_METADATA_ARGUMENT: Final = 0x30101
 
 
 class Metadata:
@@ -113,7 +108,7 @@ class Argument(Inst):
     """Metadata as the argument of a call. Each use needs one of its own."""
 
     def __init__(self, type: Type, metadata: Metadata) -> None:
-        super().__init__(_METADATA_ARGUMENT, type, [])
+        super().__init__(METADATA_ARGUMENT, type, [])
         self.metadata = metadata
 
 

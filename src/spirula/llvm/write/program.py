@@ -1,9 +1,9 @@
 """What the exporter hands to a writer: symbols, constants, and bodies in LLVM's own forms.
 
 Bodies keep their blocks and their `Inst` objects, so that exporting allocates next to nothing. An
-instruction's `op` becomes one of the forms below, its `args` become LLVM's operands in LLVM's
-order, and its `flags` become what the form's comment says. A value's `mark` is its number, counted
-from the function's first parameter: symbols and constants have negative ones.
+instruction's `op` becomes one of the forms in `ir.opcodes`, its `args` become LLVM's operands in
+LLVM's order, and its `flags` become what the form's comment says. A value's `mark` is its number,
+counted from the function's first parameter: symbols and constants have negative ones.
 """
 
 from __future__ import annotations
@@ -20,33 +20,6 @@ if TYPE_CHECKING:
     from typing import Final
 
     from mypy_extensions import i64
-
-# Constants, beside SPIR-V's numbers, truth values, composites, nulls and undefined values.
-EXPRESSION: Final = 0x30102  # Its literals are a form and flags.
-ASSEMBLY: Final = 0x30103  # Its literals are two strings, and its flags 1 for side effects.
-
-# Each of these four is followed by a form for each of the operators in `vocabulary`.
-BINARY: Final = 0x40000  # Flags: NUW and NSW.
-FLOAT_BINARY: Final = 0x40010  # Flags: fast math.
-CAST: Final = 0x40020
-COMPARE: Final = 0x40040  # Flags: fast math.
-NEGATE: Final = 0x40080  # Flags: fast math.
-SELECT: Final = 0x40081  # Flags: fast math.
-ADDRESS: Final = 0x40082  # A getelementptr, with its type as first argument; flags: INBOUNDS.
-LOAD: Final = 0x40083  # Flags: alignment and VOLATILE.
-STORE: Final = 0x40084  # The pointer comes first. Flags: alignment and VOLATILE.
-ALLOCA: Final = 0x40085  # A type and a count; flags: alignment.
-CALL: Final = 0x40086  # Flags: fast math, and above it the number of a signature.
-EXTRACT_ELEMENT: Final = 0x40087  # From here to FREEZE, only those that say so have literals.
-INSERT_ELEMENT: Final = 0x40088
-SHUFFLE: Final = 0x40089
-EXTRACT_VALUE: Final = 0x4008A  # Indices as literals.
-INSERT_VALUE: Final = 0x4008B  # Indices as literals.
-FREEZE: Final = 0x4008C
-PHI: Final = 0x4008D  # An entry for each edge.
-PARAMETER: Final = 0x4008E
-FIRST_FORM: Final = BINARY
-# Terminators keep their opcodes. A switch has its cases as further arguments.
 
 # An alignment is held as one more than its logarithm.
 ALIGNMENT: Final = 63

@@ -8,10 +8,10 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPEncoding, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
+from spirula.ir.opcodes import TYPE_METADATA
 from spirula.ir.types import is_tiny_float
 from spirula.ir.values import Type, unpack_string
 from spirula.llvm import vocabulary as llvm
-from spirula.llvm.write.metadata import TYPE_METADATA
 from spirula.llvm.write.names import Names
 
 TYPE_CHECKING = False

@@ -10,7 +10,7 @@ from __future__ import annotations
 from spirula.analysis.uniformity.facts import UNIFORM, Fact, grade_all
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If
@@ -41,7 +41,7 @@ def _load_uniformly(branches: list[Fact]) -> None:
         load = fact.load
         is_made_by_all = all(source.grade == UNIFORM for source in fact.sources)
         if load is not None and is_made_by_all and stored_type(load.args[0]).scalar.width:
-            load.become(tree.UNIFORM_LOAD, load.args[:1])
+            load.become(opcodes.UNIFORM_LOAD, load.args[:1])
             fact.floor = UNIFORM
 
 
@@ -73,7 +73,7 @@ class _Broadcaster(Builder):
         first = If(self.types.void, self.load(self._is_first))
         first.then = [self.make(op.Store, self.types.void, [slot, value])]
         self.out.append(first)
-        return self.emit(tree.UNIFORM_LOAD, value.type, [slot])
+        return self.emit(opcodes.UNIFORM_LOAD, value.type, [slot])
 
     def _global(self, space: int, type: Type, name: str) -> Inst:
         variable = self.make(op.Variable, self.types.pointer(space, type), [], (space,))

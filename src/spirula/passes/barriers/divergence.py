@@ -7,7 +7,7 @@ from spirula.analysis.uniformity.facts import AGREED, UNIFORM, Fact, grade_all
 from spirula.analysis.uniformity.rules import Uniformity
 from spirula.grammar import op
 from spirula.grammar.enums import ExecutionModel
-from spirula.ir import tree
+from spirula.ir import opcodes
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 
@@ -88,7 +88,7 @@ def still_doubtful(branches: list[Fact]) -> list[Fact]:
 
 def shown_branch(branch: Inst) -> Inst:
     """The branch as the input had it, for a diagnostic."""
-    opcode = op.Switch if branch.op == tree.SWITCH else op.BranchConditional
+    opcode = op.Switch if branch.op == opcodes.SWITCH else op.BranchConditional
     shown = Inst(opcode, branch.type, branch.args)
     shown.source_pos, shown.location = branch.source_pos, branch.location
     return shown

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import fold
 from spirula.analysis.uniformity.certainty import Certainty
 from spirula.analysis.uniformity.facts import INDIVIDUAL
 from spirula.analysis.usage import Usage
@@ -14,6 +13,7 @@ from spirula.grammar.enums import (
     ExecutionMode,
 )
 from spirula.ir.constants import is_constant, known_bits
+from spirula.ir.fold import fold
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.tree import If
 from spirula.ir.values import (

@@ -9,7 +9,8 @@ from spirula.grammar import op
 from spirula.ir.constants import is_constant
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
-from spirula.ir.values import TYPE_OPERAND, Inst
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import Inst
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

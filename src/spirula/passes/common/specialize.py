@@ -6,10 +6,11 @@ still known, and is given to no other.
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import dependencies, fold, is_override, is_specializable, spec_id
+from spirula.analysis.spec_values import dependencies, is_override, is_specializable, spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
+from spirula.ir.fold import fold
 from spirula.ir.module import Module, follow_forwards
 from spirula.ir.printer import type_name
 from spirula.ir.values import Annotation, Inst, Type

@@ -10,6 +10,7 @@ from __future__ import annotations
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir import opcodes
 from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.constant_expressions import computed_constants
@@ -40,7 +41,7 @@ def move_private_globals(module: Module, variables: list[Inst]) -> None:
                     origin[inst] = variable
                 elif may_come_back and inst.op in (op.PtrCastToGeneric, op.ConvertPtrToU):
                     mixed.setdefault(variable, inst)
-                elif inst.op == op.PtrCastToGeneric or op.AtomicLoad <= inst.op <= op.AtomicXor:
+                elif inst.op == op.PtrCastToGeneric or opcodes.is_atomic(inst.op):
                     needs_global.add(variable)
                 elif not _takes_any_space(inst, position):
                     mixed.setdefault(variable, inst)
@@ -85,7 +86,7 @@ def _takes_any_space(user: Inst, position: int) -> bool:
     if user.op in (op.Load, op.CopyMemorySized, op.ConvertPtrToU):
         return True
     # Extended instructions, such as printf and vload, take pointers into any memory.
-    return (position == 0 and user.op == op.Store) or user.op > 0xFFFF
+    return (position == 0 and user.op == op.Store) or opcodes.is_extended(user.op)
 
 
 def _copy_into(

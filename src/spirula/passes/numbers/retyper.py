@@ -10,8 +10,9 @@ from spirula.ir.addresses import CHAINS, add_bytes
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module, initializer_parts
+from spirula.ir.opcodes import TYPE_OPERAND
 from spirula.ir.printer import opcode_name, type_name
-from spirula.ir.values import FAST_MATH, TYPE_OPERAND, Inst, Type
+from spirula.ir.values import FAST_MATH, Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -118,7 +118,11 @@ class FewerOddVectors(OddVectors):
 
 
 def works_lane_by_lane(inst: Inst) -> bool:
-    if opencl_std.FIRST <= inst.op <= opencl_std.u_mul24:
+    if inst.op in (opencl_std.normalize, opencl_std.fast_normalize):
+        return inst.type.count == 1
+    if inst.op in (opencl_std.cross, opencl_std.shuffle, opencl_std.shuffle2, opencl_std.select):
+        return False  # `select` tests a lane's top bit, but all of a scalar.
+    if opcodes.is_opencl_std(inst.op):
         return not any(arg.type.is_pointer for arg in inst.args)
     if opcodes.is_glsl_std(inst.op):
         return not glsl_std.Length <= inst.op <= glsl_std.Refract

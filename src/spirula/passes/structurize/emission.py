@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir import tree
+from spirula.ir import opcodes, tree
 from spirula.ir.builder import Builder
 from spirula.ir.tree import Case, If, Loop, Switch
 from spirula.ir.values import Inst
@@ -79,7 +79,7 @@ class _Emitter(Builder):
         out = self.out
         if node.guard == EXIT_UNLESS_FLAG:
             self.out = self._if(self._not(self.load(self._flag(node)))).then
-        self.emit(tree.EXIT_LOOP, self.types.void, [])
+        self.emit(opcodes.EXIT_LOOP, self.types.void, [])
         self.out = out
 
     def _loop(self, scope: Scope) -> None:
@@ -136,7 +136,7 @@ class _Emitter(Builder):
             self.out = self._if(condition).then
             self._announce(exit)
         self.out = out
-        self.emit(tree.BREAK_IF, self.types.void, [condition])
+        self.emit(opcodes.BREAK_IF, self.types.void, [condition])
 
     def _switch(self, node: Node, selector: Inst) -> None:
         construct = Switch(self.types.void, selector)
@@ -215,11 +215,11 @@ class _Emitter(Builder):
 def _statement(edge: Edge, after: Node | None) -> int:
     """The opcode that takes the edge, or 0 if running off the end of the sequence does."""
     if edge.jump == EXIT_LOOP:
-        return tree.EXIT_LOOP
+        return opcodes.EXIT_LOOP
     if edge.jump == EXIT_SWITCH and after is not edge.source.switch:
-        return tree.EXIT_SWITCH
+        return opcodes.EXIT_SWITCH
     if edge.jump == CONTINUE and (after is not edge.target or edge.target.guard != UNGUARDED):
-        return tree.CONTINUE
+        return opcodes.CONTINUE
     return 0
 
 

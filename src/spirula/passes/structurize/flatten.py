@@ -59,11 +59,11 @@ class _Flattener(Builder):
             self.branch(self.blocks[-1], after)
 
     def _jump(self, block: Block, inst: Inst, after: Block | None) -> None:
-        if inst.op == tree.EXIT_LOOP or inst.op == tree.EXIT_SWITCH:
+        if inst.op == opcodes.EXIT_LOOP or inst.op == opcodes.EXIT_SWITCH:
             self.branch(block, self._exit)
-        elif inst.op == tree.CONTINUE:
+        elif inst.op == opcodes.CONTINUE:
             self.branch(block, self._again)
-        elif inst.op == tree.BREAK_IF:
+        elif inst.op == opcodes.BREAK_IF:
             assert after is not None
             self.branch_if(block, inst.args[0], self._exit, after)
         else:
@@ -119,4 +119,4 @@ class _Flattener(Builder):
 
 
 def _is_control(inst: Inst) -> bool:
-    return opcodes.is_construct(inst.op) or inst.op == tree.BREAK_IF or tree.is_exit(inst)
+    return opcodes.is_construct(inst.op) or inst.op == opcodes.BREAK_IF or tree.is_exit(inst)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from spirula.analysis.operations import is_subgroup_operation
 from spirula.grammar import op
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
+from spirula.ir.opcodes import is_subgroup_operation
 from spirula.ir.values import Inst
 
 

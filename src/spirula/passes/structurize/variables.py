@@ -143,7 +143,7 @@ class Variables(Builder):
             elif isinstance(inst, Loop):
                 bodies.append(len(stack))
                 stack.append(self._open(inst.body, inst))
-            elif inst.op == tree.CONTINUE:
+            elif inst.op == opcodes.CONTINUE:
                 stack[bodies[-1]] = self._split(stack[bodies[-1]])
             else:
                 for sequence in reversed(tree.children(inst)):
@@ -166,7 +166,7 @@ class Variables(Builder):
                     if not regions[arg.mark - _LOCAL].is_open:
                         args[n] = self._reveal(arg, inst, mark)
             inst.mark = mark
-            if opcodes.is_construct(inst.op) or inst.op == tree.CONTINUE:
+            if opcodes.is_construct(inst.op) or inst.op == opcodes.CONTINUE:
                 region.position = position
                 return inst
         return None

@@ -66,7 +66,7 @@ def _expand(build: Formulas, inst: Inst, is_relaxed: bool) -> Number | None:
         opcode = RELAXED.get(opcode, opcode)
     if opcode == op.FmaKHR or opcode == opencl_std.fma:
         opcode = opencl_std.mad if is_relaxed or may_reorder(inst) else opencl_std.fma
-    if inst.decorations is not None and not op.ConvertFToU <= opcode <= op.SatConvertUToS:
+    if inst.decorations is not None and not opcodes.is_numeric_conversion(opcode):
         check_rounding(build.module, inst)
     row = ROWS.get(opcode)
     if row is not None:
@@ -76,7 +76,7 @@ def _expand(build: Formulas, inst: Inst, is_relaxed: bool) -> Number | None:
         return Number(build, build.construct(inst.type, [n.inst for n in extended(opcode, x, y)]))
     if opcodes.is_image_access(opcode):
         return texels_as_floats(build, inst)
-    if op.ConvertFToU <= opcode <= op.SatConvertUToS:
+    if opcodes.is_numeric_conversion(opcode):
         return convert(build, inst)
     if opcodes.is_opencl_std(opcode):
         message = f"the target has no {_name(inst)}"

@@ -6,13 +6,15 @@ Only those that size the workgroup, or a variable of it, stay outside.
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import changes_result, dependencies, is_override, is_specializable
+from spirula.analysis.spec_values import dependencies, is_override, is_specializable
 from spirula.grammar import op
 from spirula.grammar.enums import ExecutionMode, StorageClass
 from spirula.ir.constants import float_bits, float_value, known_bits
+from spirula.ir.fold import changes_result
 from spirula.ir.module import Module, follow_forwards
+from spirula.ir.opcodes import TYPE_OPERAND
 from spirula.ir.printer import type_name
-from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type, is_variable
+from spirula.ir.values import Annotation, Inst, Type, is_variable
 from spirula.options import Options
 from spirula.passes.common.constant_expressions import lower_constant_expressions
 from spirula.passes.common.specialize import fix_at_default, fix_lengths, is_sized, specialize

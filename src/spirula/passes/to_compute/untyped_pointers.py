@@ -7,15 +7,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, LinkageType, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module, follow_forwards, linkage, set_linkage
-from spirula.ir.values import (
-    SET_BY_HOST,
-    TYPE_OPERAND,
-    Inst,
-    Type,
-    is_non_semantic,
-    is_variable,
-    unpack_string,
-)
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import SET_BY_HOST, Inst, Type, is_non_semantic, is_variable, unpack_string
 from spirula.options import Options
 from spirula.passes.common.chains import is_by_value
 from spirula.passes.from_llvm.builtin_calls.work_items import built_in_name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import StorageClass
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir import opcodes
 from spirula.ir.module import Module
 
 
@@ -12,7 +12,7 @@ def refuse_builtins_on_code(module: Module) -> None:
     for function in module.functions:
         for inst in function.instructions():
             is_flag = inst.op in (op.AtomicFlagTestAndSet, op.AtomicFlagClear)
-            if not (is_flag or is_atomic_operation(inst.op) or inst.op >= opencl_std.FIRST):
+            if not (is_flag or opcodes.is_atomic(inst.op) or inst.op >= opencl_std.FIRST):
                 continue
             if any(arg.type.space == StorageClass.CodeSectionINTEL for arg in inst.args):
                 message = "an atomic or a builtin cannot work on address space 9, which holds code"

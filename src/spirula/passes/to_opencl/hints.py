@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemoryAccess
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Annotation, Inst, Type
@@ -135,7 +136,7 @@ def place_alias_scopes(module: Module) -> None:
     """Loads and stores name their scopes in memory operands. Calls and atomics are decorated."""
     for function in module.functions:
         for inst in function.instructions():
-            is_atomic = op.AtomicLoad <= inst.op <= op.AtomicXor
+            is_atomic = opcodes.is_atomic(inst.op)
             if inst.decorations is None or inst.op == op.FunctionCall or is_atomic:
                 continue
             for note in _take_scopes(inst):

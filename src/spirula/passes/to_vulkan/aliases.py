@@ -14,7 +14,7 @@ from spirula.grammar.enums import (
     MemorySemantics,
     StorageClass,
 )
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
@@ -57,7 +57,7 @@ def _may_alias(parameter: Inst) -> bool:
 
 def _orders_buffers(function: Function) -> bool:
     for inst in function.instructions():
-        if inst.op in (op.ControlBarrier, op.MemoryBarrier) or is_atomic_operation(inst.op):
+        if inst.op in (op.ControlBarrier, op.MemoryBarrier) or opcodes.is_atomic(inst.op):
             semantics = inst.args[1 if inst.op == op.MemoryBarrier else 2]
             if (known_bits(semantics) or 0) & MemorySemantics.UniformMemory:
                 return True

@@ -13,7 +13,8 @@ from spirula.analysis.usage import indices_of, is_chain, root_of
 from spirula.analysis.wgsl_layout import Sizes
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
-from spirula.ir.atomic import atomic_type, is_atomic, is_atomic_operation, is_volatile, lanes_type
+from spirula.ir import opcodes
+from spirula.ir.atomic import atomic_type, is_atomic, is_volatile, lanes_type
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
 from spirula.ir.values import Annotation, Inst, Type
@@ -40,7 +41,7 @@ def retype_atomics(module: Module) -> None:
         return
     for function in module.functions:
         for inst in function.instructions():
-            needs_atomic = is_atomic_operation(inst.op) or is_volatile(inst)
+            needs_atomic = opcodes.is_atomic(inst.op) or is_volatile(inst)
             if not needs_atomic and (inst.op == op.Load or is_chain(inst)):
                 continue
             for arg in inst.args:

@@ -6,12 +6,12 @@ through an instruction or a builtin that is refused.
 
 from __future__ import annotations
 
-from spirula.analysis.operations import is_subgroup_operation, takes_derivatives
 from spirula.analysis.usage import Usage, is_chain
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, StorageClass
 from spirula.ir.constants import float_bits, known_bits
 from spirula.ir.module import EntryPoint, Module
+from spirula.ir.opcodes import is_subgroup_operation, takes_derivatives
 from spirula.ir.printer import enumerant_name
 from spirula.ir.values import Inst
 from spirula.passes.common.adaptations import Adaptations

@@ -5,7 +5,8 @@ from __future__ import annotations
 from spirula.analysis.usage import root_of
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, Scope, StorageClass
-from spirula.ir.atomic import is_atomic_operation, is_volatile
+from spirula.ir import opcodes
+from spirula.ir.atomic import is_volatile
 from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS
 from spirula.ir.module import Module
@@ -41,7 +42,7 @@ def check_ordering(module: Module) -> None:
 
 
 def _may_order(inst: Inst) -> bool:
-    if is_atomic_operation(inst.op) or inst.op == op.ControlBarrier:
+    if opcodes.is_atomic(inst.op) or inst.op == op.ControlBarrier:
         bits = known_bits(inst.args[2])
         is_near = inst.op == op.ControlBarrier and known_bits(inst.args[1]) == Scope.Workgroup
         return bits != 0 and not is_near

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.constants import known_bits, sign_extended
-from spirula.ir.debug.model import Program
-from spirula.ir.values import TYPE_OPERAND, Inst, Type, pack_string
+from spirula.ir.debug.program import Program
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import Inst, Type, pack_string
 from spirula.spirv.debug import layouts
 
 TYPE_CHECKING = False

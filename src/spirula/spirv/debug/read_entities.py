@@ -5,9 +5,11 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.debug import model
-from spirula.ir.debug.model import Entity, Program
+from spirula.ir.debug.model import Entity
+from spirula.ir.debug.program import Program
 from spirula.ir.module import Function
-from spirula.ir.values import TYPE_OPERAND, Inst, unpack_string
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import Inst, unpack_string
 from spirula.spirv.debug import layouts
 
 TYPE_CHECKING = False

@@ -7,7 +7,8 @@ from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes
 from spirula.ir.debug import expressions
-from spirula.ir.debug.model import Entity, Expression, Program, Record
+from spirula.ir.debug.model import Entity, Expression
+from spirula.ir.debug.program import Program, Record
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Location, is_variable

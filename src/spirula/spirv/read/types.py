@@ -11,8 +11,8 @@ from spirula.input.limits import (
     MAX_VECTOR_LENGTH,
 )
 from spirula.ir.constants import is_constant, known_bits, sign_extended
-from spirula.ir.opcodes import RAW
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.opcodes import RAW, TYPE_OPERAND
+from spirula.ir.values import Inst, Type
 from spirula.spirv.read.annotations import Annotations
 from spirula.spirv.read.decoder import Decoder
 from spirula.spirv.shapes import is_type_declaration

@@ -9,9 +9,9 @@ from spirula.grammar.enums import StorageClass
 from spirula.ir.faults import Fault, verbatim
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
-from spirula.ir.opcodes import is_variable
+from spirula.ir.opcodes import TYPE_OPERAND, is_variable
 from spirula.ir.printer import block_name
-from spirula.ir.values import TYPE_OPERAND, Inst
+from spirula.ir.values import Inst
 from spirula.spirv.read.decoder import Decoder
 from spirula.verify.types import check_types
 

@@ -8,9 +8,9 @@ from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.input.limits import ALWAYS_FITS, MAX_GLOBAL_VARIABLES, MAX_LOCAL_VARIABLES
 from spirula.ir import opcodes
 from spirula.ir.graph import Block
-from spirula.ir.opcodes import RAW, is_variable
+from spirula.ir.opcodes import RAW, TYPE_OPERAND, is_variable
 from spirula.ir.printer import block_name, describe
-from spirula.ir.values import TYPE_OPERAND, Inst, Type, pack_string, unpack_string
+from spirula.ir.values import Inst, Type, pack_string, unpack_string
 from spirula.spirv.binary import MAX_INSTRUCTION_WORDS, Words, ends_string, literal_words
 from spirula.spirv.shapes import (
     IDS_THEN_ACCESS,

@@ -10,6 +10,7 @@ from spirula.grammar.enums import BuiltIn, Capability
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.module import Module
+from spirula.ir.opcodes import is_extended
 from spirula.ir.target import Target
 from spirula.ir.values import Inst
 from spirula.options import OLDEST_VERSION, version_name
@@ -71,7 +72,7 @@ class Requirements:
 
     def opcode(self, opcode: i64) -> None:
         row = INSTRUCTIONS[opcode]
-        self.add(row[0] if opcode > 0xFFFF else f"Op{row[0]}", row)
+        self.add(row[0] if is_extended(opcode) else f"Op{row[0]}", row)
 
     def enumerant(self, kind: str, value: int) -> list[Row]:
         """Need a value or each bit of a mask, and return their rows."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from spirula.errors import Error
 from spirula.ir.debug import model
-from spirula.ir.debug.model import Entity, Program
+from spirula.ir.debug.model import Entity
+from spirula.ir.debug.program import Program
 from spirula.ir.debug.repair import MALFORMED
 from spirula.llvm import debug_schema as schema
 from spirula.llvm.read.debug.fields import Decoder, Fields

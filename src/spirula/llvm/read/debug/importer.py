@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from spirula.ir.constants import known_bits
 from spirula.ir.debug import expressions, model
-from spirula.ir.debug.model import Entity, Expression, Program, Record
+from spirula.ir.debug.model import Entity, Expression
+from spirula.ir.debug.program import Program, Record
 from spirula.ir.debug.repair import MALFORMED, repair
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module

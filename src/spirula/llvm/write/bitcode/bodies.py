@@ -9,6 +9,19 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
+from spirula.ir.opcodes import (
+    ADDRESS,
+    ALLOCA,
+    CALL,
+    CAST,
+    COMPARE,
+    EXTRACT_ELEMENT,
+    FIRST_FORM,
+    LOAD,
+    NEGATE,
+    SELECT,
+    STORE,
+)
 from spirula.ir.values import Inst
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.write.bitcode.metadata import MetadataWriter
@@ -17,20 +30,9 @@ from spirula.llvm.write.bitstream import BitWriter
 from spirula.llvm.write.metadata import Argument, DebugLocation
 from spirula.llvm.write.names import encoded
 from spirula.llvm.write.program import (
-    ADDRESS,
     ALIGNMENT,
-    ALLOCA,
-    CALL,
-    CAST,
-    COMPARE,
-    EXTRACT_ELEMENT,
     FAST_MATH,
-    FIRST_FORM,
-    LOAD,
-    NEGATE,
-    SELECT,
     SIGNATURE_SHIFT,
-    STORE,
     VOLATILE,
     Program,
     Routine,

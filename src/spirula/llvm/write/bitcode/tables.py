@@ -4,19 +4,12 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.constants import sign_extended
+from spirula.ir.opcodes import ADDRESS, ASSEMBLY, BINARY, CAST, EXPRESSION
 from spirula.ir.values import Inst, split_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.write.bitstream import BitWriter, signed_field
 from spirula.llvm.write.names import encoded
-from spirula.llvm.write.program import (
-    ADDRESS,
-    ASSEMBLY,
-    BINARY,
-    CAST,
-    EXPRESSION,
-    Attribute,
-    Program,
-)
+from spirula.llvm.write.program import Attribute, Program
 from spirula.llvm.write.types import LlvmType
 
 TYPE_CHECKING = False

@@ -5,7 +5,8 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import Inst, Type
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.write.program import Program
 from spirula.llvm.write.types import LlvmType

@@ -7,21 +7,7 @@ from spirula.grammar.enums import MemoryAccess
 from spirula.ir import opcodes
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
-from spirula.ir.opcodes import is_chain
-from spirula.ir.types import is_tiny_float
-from spirula.ir.values import Inst, Type
-from spirula.llvm import vocabulary as llvm
-from spirula.llvm.vocabulary import BITCAST, FPEXT, FPTRUNC, INBOUNDS, SEXT, TRUNC, ZEXT
-from spirula.llvm.write.export import composites
-from spirula.llvm.write.export.addresses import (
-    complete_chain,
-    is_in_bounds,
-    is_pointer_cast,
-    reinterpretation,
-)
-from spirula.llvm.write.export.emitter import Emitter
-from spirula.llvm.write.export.symbols import Symbols
-from spirula.llvm.write.program import (
+from spirula.ir.opcodes import (
     ADDRESS,
     ALLOCA,
     BINARY,
@@ -37,12 +23,23 @@ from spirula.llvm.write.program import (
     PARAMETER,
     PHI,
     SELECT,
-    SIGNATURE_SHIFT,
     STORE,
-    VOLATILE,
-    Routine,
-    encode_alignment,
+    is_chain,
 )
+from spirula.ir.types import is_tiny_float
+from spirula.ir.values import Inst, Type
+from spirula.llvm import vocabulary as llvm
+from spirula.llvm.vocabulary import BITCAST, FPEXT, FPTRUNC, INBOUNDS, SEXT, TRUNC, ZEXT
+from spirula.llvm.write.export import composites
+from spirula.llvm.write.export.addresses import (
+    complete_chain,
+    is_in_bounds,
+    is_pointer_cast,
+    reinterpretation,
+)
+from spirula.llvm.write.export.emitter import Emitter
+from spirula.llvm.write.export.symbols import Symbols
+from spirula.llvm.write.program import SIGNATURE_SHIFT, VOLATILE, Routine, encode_alignment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir.opcodes import EXTRACT_ELEMENT, EXTRACT_VALUE, INSERT_ELEMENT, INSERT_VALUE, SHUFFLE
 from spirula.ir.values import Inst, Type
 from spirula.llvm.write.export.emitter import Emitter
-from spirula.llvm.write.program import (
-    EXTRACT_ELEMENT,
-    EXTRACT_VALUE,
-    INSERT_ELEMENT,
-    INSERT_VALUE,
-    SHUFFLE,
-)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

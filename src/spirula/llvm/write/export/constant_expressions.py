@@ -10,8 +10,8 @@ from spirula.input.limits import MAX_CONSTANT_NESTING
 from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.fold import REPLICATES, changes_result, fold, reinterpreted
-from spirula.ir.opcodes import is_chain
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.opcodes import ADDRESS, BINARY, CAST, EXPRESSION, TYPE_OPERAND, is_chain
+from spirula.ir.values import Inst, Type
 from spirula.llvm.vocabulary import ADD, INBOUNDS, INTTOPTR, PTRTOINT, SUB, TRUNC, XOR
 from spirula.llvm.write.export.addresses import (
     complete_chain,
@@ -19,15 +19,7 @@ from spirula.llvm.write.export.addresses import (
     is_pointer_cast,
     reinterpretation,
 )
-from spirula.llvm.write.program import (
-    ADDRESS,
-    BINARY,
-    CAST,
-    EXPRESSION,
-    MAX_PARTS,
-    Program,
-    too_many_parts,
-)
+from spirula.llvm.write.program import MAX_PARTS, Program, too_many_parts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

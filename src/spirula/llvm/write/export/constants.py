@@ -5,8 +5,9 @@ from __future__ import annotations
 from spirula.errors import Error
 from spirula.grammar import op
 from spirula.ir.constants import known_bits
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
-from spirula.llvm.write.program import ASSEMBLY, EXPRESSION, Program
+from spirula.ir.opcodes import ASSEMBLY, EXPRESSION, TYPE_OPERAND
+from spirula.ir.values import Inst, Type
+from spirula.llvm.write.program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

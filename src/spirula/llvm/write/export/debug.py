@@ -6,7 +6,8 @@ from spirula.analysis.debug_places import Places, described_functions
 from spirula.grammar import op
 from spirula.grammar.enums import LinkageType, StorageClass
 from spirula.ir.debug import expressions, model
-from spirula.ir.debug.model import Entity, Expression, Program, Record
+from spirula.ir.debug.model import Entity, Expression
+from spirula.ir.debug.program import Program, Record
 from spirula.ir.module import Function, set_linkage
 from spirula.ir.values import Inst, Location, is_variable
 from spirula.llvm.debug_schema import METADATA_VERSION

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.debug import expressions, model
-from spirula.ir.debug.model import Entity, Expression, Program
+from spirula.ir.debug.model import Entity, Expression
+from spirula.ir.debug.program import Program
 from spirula.ir.values import is_variable
 from spirula.llvm import debug_schema as schema
 from spirula.llvm.write.debug_nodes import DebugNode, ExpressionNode, Field

@@ -5,7 +5,18 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FPFastMathMode, MemoryAccess
 from spirula.ir.constants import float_value
-from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, split_string
+from spirula.ir.opcodes import (
+    ALLOCA,
+    BINARY,
+    CALL,
+    CAST,
+    COMPARE,
+    FLOAT_BINARY,
+    NEGATE,
+    SELECT,
+    TYPE_OPERAND,
+)
+from spirula.ir.values import Annotation, Inst, split_string
 from spirula.llvm.vocabulary import (
     CONTRACT,
     FAST,
@@ -18,20 +29,7 @@ from spirula.llvm.vocabulary import (
 )
 from spirula.llvm.write.export.constants import required_bits
 from spirula.llvm.write.metadata import Metadata, Node, self_referring
-from spirula.llvm.write.program import (
-    ALLOCA,
-    BINARY,
-    CALL,
-    CAST,
-    COMPARE,
-    FAST_MATH,
-    FLOAT_BINARY,
-    NEGATE,
-    SELECT,
-    SIGNATURE_SHIFT,
-    Program,
-    Signature,
-)
+from spirula.llvm.write.program import FAST_MATH, SIGNATURE_SHIFT, Program, Signature
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

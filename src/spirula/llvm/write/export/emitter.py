@@ -5,13 +5,14 @@ from __future__ import annotations
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.ir import opcodes
+from spirula.ir.opcodes import FIRST_FORM
 from spirula.ir.values import Inst, Type, unpack_string
 from spirula.llvm.write.export.constants import ConstantPool
 from spirula.llvm.write.export.decorations import Decorator
 from spirula.llvm.write.export.symbols import Symbols
 from spirula.llvm.write.metadata import Argument
 from spirula.llvm.write.names import Names
-from spirula.llvm.write.program import FIRST_FORM, Program, Routine
+from spirula.llvm.write.program import Program, Routine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,11 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
 from spirula.ir.constants import known_bits
-from spirula.ir.values import TYPE_OPERAND, Inst, Type, is_non_semantic, split_string, unpack_string
-from spirula.llvm import vocabulary as llvm
-from spirula.llvm.write.export import composites
-from spirula.llvm.write.export.emitter import Emitter
-from spirula.llvm.write.program import (
+from spirula.ir.opcodes import (
     ADDRESS,
     ALLOCA,
     ASSEMBLY,
@@ -20,9 +16,16 @@ from spirula.llvm.write.program import (
     FLOAT_BINARY,
     FREEZE,
     INSERT_ELEMENT,
-    MAX_PARTS,
     SELECT,
     SHUFFLE,
+    TYPE_OPERAND,
+)
+from spirula.ir.values import Inst, Type, is_non_semantic, split_string, unpack_string
+from spirula.llvm import vocabulary as llvm
+from spirula.llvm.write.export import composites
+from spirula.llvm.write.export.emitter import Emitter
+from spirula.llvm.write.program import (
+    MAX_PARTS,
     SIGNATURE_SHIFT,
     Signature,
     encode_alignment,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import FunctionControl
 from spirula.ir.module import Module
 from spirula.ir.values import is_variable
 from spirula.llvm.write.export.bodies import export_body
@@ -28,13 +27,6 @@ def fold_expressions(module: Module) -> None:
 
 def _may_need_folding(opcode: int) -> bool:
     return opcode not in (op.Variable, op.UntypedVariableKHR, op.ExtInst, op.Nop)
-
-
-def weaken_const_to_pure(module: Module) -> None:
-    """llvm-spirv up to 15 has the two the wrong way round. Builtins are declared after this."""
-    for function in module.functions:
-        if function.control & FunctionControl.Const:
-            function.control = function.control ^ FunctionControl.Const | FunctionControl.Pure
 
 
 def export(module: Module, options: Options, attachments: Attachments) -> Program:

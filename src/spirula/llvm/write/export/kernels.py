@@ -15,12 +15,13 @@ from spirula.grammar.enums import (
 )
 from spirula.ir.graph import Block
 from spirula.ir.module import EntryPoint, Function
+from spirula.ir.opcodes import CALL
 from spirula.ir.values import Annotation, Inst, Type, unpack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.write.export.bodies import export_body
 from spirula.llvm.write.export.constants import required_bits
 from spirula.llvm.write.export.symbols import EXTERNAL, INTERNAL, Symbols
-from spirula.llvm.write.program import CALL, Routine
+from spirula.llvm.write.program import Routine
 from spirula.options import Options
 
 TYPE_CHECKING = False

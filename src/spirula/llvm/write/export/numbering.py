@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from spirula.ir.opcodes import FIRST_FORM
 from spirula.ir.values import Inst
 from spirula.llvm.write.export.constants import ConstantPool
 from spirula.llvm.write.metadata import ArgumentList, Metadata, Node, String, Value
-from spirula.llvm.write.program import FIRST_FORM, Program
+from spirula.llvm.write.program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

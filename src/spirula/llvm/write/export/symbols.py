@@ -11,7 +11,8 @@ from spirula.grammar.enums import (
     StorageClass,
 )
 from spirula.ir.module import Function
-from spirula.ir.values import TYPE_OPERAND, Annotation, Inst, Type, unpack_string
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import Annotation, Inst, Type, unpack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.write.export.constants import ConstantPool
 from spirula.llvm.write.export.decorations import DECORATIONS, Decorator, is_alignment

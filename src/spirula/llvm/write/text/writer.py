@@ -5,12 +5,8 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
-from spirula.ir.values import Inst
-from spirula.llvm import vocabulary as llvm
-from spirula.llvm.write.metadata import Argument, ArgumentList, Metadata, Node, String, Value
-from spirula.llvm.write.program import (
+from spirula.ir.opcodes import (
     ADDRESS,
-    ALIGNMENT,
     ALLOCA,
     BINARY,
     CALL,
@@ -18,7 +14,6 @@ from spirula.llvm.write.program import (
     COMPARE,
     EXTRACT_ELEMENT,
     EXTRACT_VALUE,
-    FAST_MATH,
     FLOAT_BINARY,
     FREEZE,
     INSERT_ELEMENT,
@@ -27,6 +22,13 @@ from spirula.llvm.write.program import (
     NEGATE,
     SELECT,
     SHUFFLE,
+)
+from spirula.ir.values import Inst
+from spirula.llvm import vocabulary as llvm
+from spirula.llvm.write.metadata import Argument, ArgumentList, Metadata, Node, String, Value
+from spirula.llvm.write.program import (
+    ALIGNMENT,
+    FAST_MATH,
     SIGNATURE_SHIFT,
     VOLATILE,
     Attribute,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
 from spirula.ir.values import Inst
@@ -28,7 +28,7 @@ def legalize_atomics(b: Lowering) -> None:
                     continue
                 if opcode <= op.MemoryBarrier:
                     _widen_fence(b, inst)
-                elif is_atomic_operation(opcode):
+                elif opcodes.is_atomic(opcode):
                     _widen_scope(b, inst, 1)
                     is_lacking = is_lacking or _is_lacking(b, inst)
                 elif opcode == op.AtomicFlagTestAndSet or opcode == op.AtomicFlagClear:
@@ -66,7 +66,7 @@ def _expand(b: Lowering, block: Block) -> None:
 
     b.out = []
     for inst in block.body:
-        if is_atomic_operation(inst.op) and _is_lacking(b, inst):
+        if opcodes.is_atomic(inst.op) and _is_lacking(b, inst):
             b.replacing(inst)
             b.call = inst
             inst.forward = expand_atomic(b, inst)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.analysis.usage import Usage
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, ExecutionMode, Scope
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
 from spirula.ir.printer import enumerant_name
@@ -63,7 +63,7 @@ def _sees_sub_group(inst: Inst) -> bool:
         return builtin >= 0 and "Subgroup" in enumerant_name("BuiltIn", builtin)
     if inst.op == op.ControlBarrier or inst.op == op.MemoryBarrier:
         return any(known_bits(scope) == Scope.Subgroup for scope in inst.args[:-1])
-    if is_atomic_operation(inst.op):
+    if opcodes.is_atomic(inst.op):
         return known_bits(inst.args[1]) == Scope.Subgroup
     return is_sub_group_operation(inst)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, Decoration, MemorySemantics, Scope, StorageClass
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS
@@ -68,7 +68,7 @@ class _Synchronization(Builder):
                 return False
             inst.args = [self._scope(inst.args[0]), self._semantics(order, bits)]
             return _bits(inst.args[1]) != 0
-        elif is_atomic_operation(inst.op):
+        elif opcodes.is_atomic(inst.op):
             self._atomic(inst)
         return True
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, StorageClass
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block, Phi
@@ -144,9 +144,7 @@ class _Resolver:
             other = self.build.u32(MemorySemantics.CrossWorkgroupMemory)
             inst.forward = self.build.select(is_local, local, other)
         elif (
-            opcode in (op.Load, op.Store)
-            or is_atomic_operation(opcode)
-            or opcode in _FLAG_OPERATIONS
+            opcode in (op.Load, op.Store) or opcodes.is_atomic(opcode) or opcode in _FLAG_OPERATIONS
         ):
             self._access(inst, block)
         else:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
-from spirula.ir.atomic import is_atomic_operation
+from spirula.ir import opcodes
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.types import nested_types
@@ -221,7 +221,7 @@ class Origins:
             return self.roots.union([self.mask(args[1]), self.mask(args[2])], inst)
         if opcode == op.ConvertUToPtr or opcode == op.GenericCastToPtrExplicit:
             return self.mask(args[0]) | NULL
-        if opcode == op.Load or opcode == op.Store or is_atomic_operation(opcode):
+        if opcode == op.Load or opcode == op.Store or opcodes.is_atomic(opcode):
             return self._access(inst)
         if opcode in _CHOICES:
             return self.roots.union([self.mask(arg) for arg in args], inst)

@@ -9,7 +9,6 @@ from __future__ import annotations
 from spirula.builtins.execution import FLAG_OPERATIONS
 from spirula.grammar import op, opencl_std
 from spirula.ir import opcodes
-from spirula.ir.atomic import is_atomic_operation
 from spirula.ir.values import Inst
 from spirula.passes.to_llvm.builtin_calls.speller import Speller
 
@@ -76,11 +75,11 @@ def _in_opencl(b: Speller, inst: Inst) -> Inst | None:
         from spirula.passes.to_llvm.builtin_calls.atomics import spell_barrier
 
         return spell_barrier(b, inst)
-    if is_atomic_operation(opcode) or opcode in FLAG_OPERATIONS:
+    if opcodes.is_atomic(opcode) or opcode in FLAG_OPERATIONS:
         from spirula.passes.to_llvm.builtin_calls.atomics import spell_atomic
 
         return spell_atomic(b, inst)
-    if op.ConvertFToU <= opcode <= op.SatConvertUToS:
+    if opcodes.is_numeric_conversion(opcode):
         from spirula.passes.to_llvm.builtin_calls.conversions import spell_conversion
 
         return spell_conversion(b, inst)

@@ -21,7 +21,7 @@ _FROM_UNSIGNED: Final = (op.ConvertUToF, op.UConvert, op.SatConvertUToS)
 
 def spell_conversion(b: Speller, inst: Inst) -> Inst | None:
     is_known = is_opencl_number(inst.type) and is_opencl_number(inst.args[0].type)
-    if not is_known or inst.op == op.QuantizeToF16:
+    if not is_known:
         return None
     name = "convert_" + source_name(inst.type, inst.op not in TO_UNSIGNED)
     if inst.op in (op.SatConvertSToU, op.SatConvertUToS):

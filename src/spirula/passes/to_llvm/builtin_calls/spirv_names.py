@@ -8,8 +8,8 @@ from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import FunctionControl, StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir import opcodes
-from spirula.ir.atomic import is_atomic_operation
-from spirula.ir.values import TYPE_OPERAND, Inst, Type
+from spirula.ir.opcodes import TYPE_OPERAND
+from spirula.ir.values import Inst, Type
 from spirula.passes.to_llvm.builtin_calls.names import source_name
 from spirula.passes.to_llvm.builtin_calls.speller import Speller
 
@@ -111,7 +111,7 @@ def _is_unsigned(inst: Inst) -> bool:
 
 def _suffix(name: str, inst: Inst) -> str:
     opcode = inst.op
-    if op.ConvertFToU <= opcode <= op.SatConvertUToS and opcode != op.QuantizeToF16:
+    if opcodes.is_numeric_conversion(opcode):
         from spirula.passes.to_llvm.builtin_calls.conversions import TO_UNSIGNED, take_suffixes
 
         return f"_R{source_name(inst.type, opcode not in TO_UNSIGNED)}{take_suffixes(inst)}"
@@ -136,7 +136,7 @@ def _pointee(b: Speller, inst: Inst) -> Type | None:
     opcode = inst.op
     if not any(value.type.op == op.TypeUntypedPointerKHR for value in inst.args):
         return None
-    if is_atomic_operation(opcode) or opcode in FLAG_OPERATIONS:
+    if opcodes.is_atomic(opcode) or opcode in FLAG_OPERATIONS:
         from spirula.passes.to_llvm.builtin_calls.atomics import atomic_data
 
         return atomic_data(b, inst)

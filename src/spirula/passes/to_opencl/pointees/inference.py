@@ -50,11 +50,7 @@ def accessed_type(inst: Inst) -> Type | None:
         return inst.type
     if opcode in (op.Store, op.AtomicStore):
         return inst.args[1 if opcode == op.Store else 3].type
-    if op.AtomicLoad <= opcode <= op.AtomicXor or opcode in (
-        op.AtomicFAddEXT,
-        op.AtomicFMinEXT,
-        op.AtomicFMaxEXT,
-    ):
+    if opcodes.is_atomic(opcode):
         return inst.type
     return None
 

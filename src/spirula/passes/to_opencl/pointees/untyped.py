@@ -6,6 +6,7 @@ Only a `byval` or `sret` parameter is typed, since nothing else would say how mu
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.addresses import CHAINS
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module, initializer_parts
@@ -29,7 +30,8 @@ def keep_untyped(module: Module, forms: TypedForms) -> None:
 
 def _visit(build: Builder, forms: TypedForms, inst: Inst) -> None:
     opcode = inst.op
-    if opcode in (op.Store, op.CopyMemorySized) or op.AtomicStore <= opcode <= op.AtomicXor:
+    is_update = opcodes.is_atomic(opcode) and opcode != op.AtomicLoad
+    if is_update or opcode in (op.Store, op.CopyMemorySized):
         forms.check_writable(inst)
     elif opcode in SPACE_CASTS or opcode == op.GenericCastToPtrExplicit:
         forms.check_cast(inst)
