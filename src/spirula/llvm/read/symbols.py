@@ -125,6 +125,9 @@ class Symbols:
         _link(variable, header)
         if "externally_initialized" in header.attributes.names:
             variable.flags |= SET_BY_HOST
+            # Core SPIR-V has no word for it. This one is harmless, and no other producer's.
+            if header.is_defined and pointer.space != StorageClass.Workgroup:
+                variable.decorate(Decoration.Aliased)
             if header.is_defined and header.name:  # Or a driver would fold the initializer.
                 set_linkage(variable, LinkageType.Export)
         elif is_constant:
