@@ -16,7 +16,7 @@ typedef struct node { global struct node *next[2]; char tag; float3 place; } nod
 constant sampler_t nearest = CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP;
 constant short table[] = {3, -1, 4, 1, -5};
 
-static node moved(node n, float by) { n.source_pos += by; return n; }
+static node moved(node n, float by) { n.place += by; return n; }
 
 __attribute__((reqd_work_group_size(8, 1, 1)))
 kernel void walk(global node *nodes, read_only image2d_t image, local float *scratch, int count) {
