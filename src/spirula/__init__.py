@@ -4,7 +4,7 @@ The names in `__all__` are the whole public API. Every submodule is private.
 """
 
 from spirula.errors import Diagnostic, Error, InvalidInput, Unsupported
-from spirula.gc_lock import turn as _turn
+from spirula.gc_lock import lock as _lock
 
 __all__ = [
     "Diagnostic",
@@ -29,7 +29,7 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'spirula' has no attribute '{name}'")
-        with _turn:
+        with _lock:
             from spirula import api
 
         globals()[name] = getattr(api, name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from spirula.errors import Diagnostic, Error
-from spirula.gc_lock import take_turn, turn
+from spirula.gc_lock import lock, run_locked
 from spirula.input.limits import read_file
 from spirula.options import PICTURE_FORMATS, TARGETS, make_options, names, require_one_of
 from spirula.result import Request, Result
@@ -43,7 +43,7 @@ def translate(
 
     Args:
         source: A path object, or the input itself as bytes or text. A `str` is never a file name.
-        to: The target. By default LLVM IR becomes "opencl", and SPIR-V keeps its flavour.
+        to: The target. By default LLVM IR becomes "opencl", and SPIR-V keeps its execution model.
         spirv_version: The newest SPIR-V version to write, such as "1.2".
         extensions: The SPIR-V extensions that the output may use.
         entry: The only entry point to keep.
@@ -115,23 +115,23 @@ def check(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> lis
 
     With `lcssa`, each value that leaves its loop unclosed is a fault too.
     """
-    with turn:
+    with lock:
         from spirula.routes.check import check
 
     name, data = _content(source)
-    return take_turn(lambda: check(name, data, bool(lcssa)))
+    return run_locked(lambda: check(name, data, bool(lcssa)))
 
 
 def repair(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> Result:
-    """Mend the control flow of a SPIR-V module. The result's warnings list each change.
+    """Repair the control flow of a SPIR-V module. The result's warnings list each change.
 
     With `lcssa`, the loops are closed too.
     """
-    with turn:
+    with lock:
         from spirula.routes.repair import repair
 
     name, data = _content(source)
-    return Result(*take_turn(lambda: repair(name, data, bool(lcssa))))
+    return Result(*run_locked(lambda: repair(name, data, bool(lcssa))))
 
 
 def view(
@@ -152,11 +152,11 @@ def view(
     """
     require_one_of(PICTURE_FORMATS, format, "format")
     require_one_of(TARGETS, to, "target")
-    with turn:
+    with lock:
         from spirula.routes.view import view
 
     name, data = _content(source)
-    return take_turn(lambda: view(name, data, format, function, to or "", bool(lcssa)))
+    return run_locked(lambda: view(name, data, format, function, to or "", bool(lcssa)))
 
 
 def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
@@ -169,7 +169,7 @@ def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
     for name, convert in plain.items():
         if settings.get(name) is not None:
             settings[name] = convert(settings[name])
-    with turn:  # It may import.
+    with lock:  # It may import.
         make_options(**settings)
     return settings
 
@@ -192,7 +192,7 @@ def _outcomes_in_order(
     requests: Iterator[Request | Failure], executor: Executor, window: int
 ) -> Iterator[Outcome]:
     """`Executor.map` would submit every request at once."""
-    with turn:
+    with lock:
         from collections import deque
 
     pending: deque[Future[Outcome]] = deque()

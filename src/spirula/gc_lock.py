@@ -17,21 +17,21 @@ if TYPE_CHECKING:
 
 # The work holds the interpreter's lock throughout, so threads lose nothing by waiting here.
 # A call also holds this for each import, since a module that is being imported is locked.
-turn = _thread.RLock()
+lock = _thread.RLock()
 if hasattr(os, "register_at_fork"):
-    # A child forked in another thread's turn would wait for ever, with its collector off.
+    # A child forked while another thread holds it would wait for ever, with its collector off.
     os.register_at_fork(
-        before=turn.acquire, after_in_parent=turn.release, after_in_child=turn.release
+        before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
     )
 
 
-def take_turn(work: Callable[[], T]) -> T:
+def run_locked(work: Callable[[], T]) -> T:
     """Run `work` with the collector off, and then free the IR that it made.
 
     The work frees nothing until its end, so collecting meanwhile would only rescan. The IR is
     cyclic, and since no collection has run, all of it is still in the youngest generation.
     """
-    with turn:
+    with lock:
         was_collecting = gc.isenabled()
         gc.disable()
         try:

@@ -13,6 +13,7 @@ NEWEST_VERSION: Final = 0x10600
 SPIRV_VERSIONS: Final = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7)}
 TARGETS: Final = ("opencl", "vulkan", "wgsl", "llvm", "tree")
 FEATURES: Final = ("int8", "int16", "int64", "float16", "float64", "subgroups")
+WGSL_FEATURES: Final = ("float16", "subgroups")
 BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
 # What `--accept` can allow, with the targets on which each can be lost.
 LOSSES: Final = {
@@ -61,6 +62,8 @@ class Options:
         self.check = False
         # Whether SPIR-V or LLVM IR is wanted in its text form, where the writer has two.
         self.as_text = False
+        # Whether LLVM's text is wanted beside its bitcode, since nothing makes one of the other.
+        self.with_text = False
         # Finding the position of each note takes time, which a caller that prints none can save.
         self.wants_notes = True
         # How LLVM output spells builtins: "cl1.2", "cl2.0" or "spirv".
@@ -68,7 +71,7 @@ class Options:
         # The debug information of OpenCL SPIR-V: "opencl" or "nonsemantic".
         self.debug_format = "opencl"
         self.strip_debug = False
-        # The flags that the caller gave, though perhaps with their default values.
+        # The rows of `routes/option_table.py` that the caller gave, perhaps with their defaults.
         self.given: list[str] = []
         # The rest is set only by llvm-spirv's flags, which have the same names.
         self.allow_extra_diexpressions = False
@@ -126,13 +129,12 @@ def make_options(
         options.image_formats = {str(key): str(image_formats[key]) for key in image_formats}
     options.flip_y = flip_y is None or bool(flip_y)
     given = {
-        "--spirv-version": spirv_version, "--extension": options.extensions, "--spec": options.spec,
-        "--flip-y": flip_y, "--no-flip-y": not options.flip_y, "--feature": options.features,
-        "--local-size": options.local_size, "--image-format": options.image_formats,
-        "--check": check, "--builtins": builtins, "--debug-format": debug_format,
-        "--strip-debug": strip_debug,
+        "spirv_version": spirv_version, "extensions": options.extensions, "spec": options.spec,
+        "flip_y": flip_y, "no_flip_y": not options.flip_y, "features": options.features,
+        "local_size": options.local_size, "image_formats": options.image_formats, "check": check,
+        "builtins": builtins, "debug_format": debug_format, "strip_debug": strip_debug,
     }  # fmt: skip
-    options.given = [flag for flag in given if given[flag]]
+    options.given = [name for name in given if given[name]]
     if builtins is not None:
         require_one_of(BUILTIN_SPELLINGS, builtins, "spelling of builtins")
         options.builtins = builtins

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from spirula.errors import Diagnostic, Unsupported
-from spirula.gc_lock import take_turn, turn
+from spirula.gc_lock import lock, run_locked
 from spirula.options import make_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from spirula.reflection import schema
 
 
 class Request:
@@ -20,34 +22,32 @@ class Request:
         self.target = target
         self.settings = settings
 
-    def result(self, as_text: bool = False) -> Result:
-        with turn:
+    def result(self, with_text: bool = True) -> Result:
+        with lock:
             from spirula.routes.dispatch import run_route
 
             options = make_options(**self.settings)
-        options.as_text = as_text
-        outcome = take_turn(lambda: run_route(self.name, self.data, self.target, options))
-        return Result(*outcome, self if self.target == "llvm" else None)
+        options.with_text = with_text
+        outcome = run_locked(lambda: run_route(self.name, self.data, self.target, options))
+        return Result(*outcome)
 
 
 class Result:
     """The output of a translation, and what there is to say about it."""
 
-    __slots__ = ("_diagnostics", "_output", "_reflection", "_request", "_text")
+    __slots__ = ("_diagnostics", "_output", "_reflection", "_text")
 
     def __init__(
         self,
         output: bytes | str,
         diagnostics: tuple[Diagnostic, ...] = (),
-        reflection: dict[str, Any] | None = None,
-        request: Request | None = None,
+        reflection: schema.Reflection | None = None,
+        text: str | None = None,
     ) -> None:
         self._output = output
         self._diagnostics = diagnostics
         self._reflection = reflection
-        # Nothing turns bitcode into text, so LLVM's text comes from translating again.
-        self._request = request
-        self._text = output if isinstance(output, str) else None
+        self._text = output if isinstance(output, str) else text
 
     @property
     def data(self) -> bytes:
@@ -58,15 +58,12 @@ class Result:
 
     @property
     def text(self) -> str:
-        """The output as text: SPIR-V's assembly or LLVM's, which is made when first asked for."""
+        """The output as text: LLVM's assembly, or SPIR-V's, which is made when first asked for."""
         if self._text is None:
-            if self._request is not None:
-                self._text = self._request.result(as_text=True).text
-            else:
-                with turn:
-                    from spirula.spirv.text.disassembler import disassemble
+            with lock:
+                from spirula.spirv.text.disassembler import disassemble
 
-                self._text = take_turn(lambda: disassemble(self.data))
+            self._text = run_locked(lambda: disassemble(self.data))
         return self._text
 
     @property
@@ -79,20 +76,20 @@ class Result:
         return tuple(item for item in self._diagnostics if item.severity == "note")
 
     @property
-    def reflection(self) -> dict[str, Any] | None:
+    def reflection(self) -> schema.Reflection | None:
         """What a host needs to build a pipeline, as JSON data; None for targets that have none."""
         return self._reflection
 
     def _repr_html_(self) -> str:
         """What a notebook shows: the picture of a SPIR-V module, or else the text."""
-        with turn:
+        with lock:
             from html import escape
 
             from spirula.routes.view import view
 
-        if isinstance(self._output, bytes) and self._request is None:
+        if isinstance(self._output, bytes) and not self._output.startswith(b"BC"):
             try:
-                page = take_turn(lambda: view("result", self.data, "html", None, "", False))
+                page = run_locked(lambda: view("result", self.data, "html", None, "", False))
             except Unsupported as error:
                 return f"<p>{escape(str(error))}</p><pre>{escape(self.text)}</pre>"
             style = "width: 100%; height: 600px; border: 0"

@@ -138,7 +138,7 @@ def test_a_fault_of_ours_has_its_own_status(capsys):
     assert capsys.readouterr().err.startswith("spirula: internal error: ZeroDivisionError")
 
 
-def test_the_main_route_imports_nothing_slow(tmp_path):
+def test_the_main_route_imports_nothing_slow(tmp_path, unverified):
     def imported(done):
         return {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
 

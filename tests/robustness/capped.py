@@ -17,8 +17,9 @@ def run(*words, **caps):
 
 
 def python(*words, memory=MEMORY_MIB, seconds=CPU_SECONDS):
-    caps = f'ulimit -t {seconds}; ulimit -v {memory << 10}; ulimit -c 0; exec "$@"'
-    command = ["sh", "-c", caps, "sh", sys.executable, *map(str, words)]
+    caps = f"ulimit -t {seconds}; ulimit -v {memory << 10}; ulimit -c 0"
+    script = f'unset SPIRULA_VERIFY_EACH; {caps}; exec "$@"'  # The caps are not for the verifier.
+    command = ["sh", "-c", script, "sh", sys.executable, *map(str, words)]
     done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
     return done.returncode, done.stderr.decode(errors="replace")
 

@@ -10,7 +10,7 @@ import spirula
 from referees import CHECKOUT, tools
 from snippets import kernel, kernel_assembly, shader
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unverified")]
 
 _spec = importlib.util.spec_from_file_location("shapes", CHECKOUT / "bench" / "shapes.py")
 shapes = importlib.util.module_from_spec(_spec)

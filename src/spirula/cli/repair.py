@@ -16,7 +16,7 @@ def _run(arguments: Arguments) -> int:
     output = arguments.last("--output") or "-"
     path = arguments.only_input()
     if output != path or path == "-":
-        protect_input(path, output, "to mend a file in place, spell both names alike")
+        protect_input(path, output, "to repair a file in place, spell both names alike")
     name, data = read_input(path)
     result = Result(*repair(name, data, arguments.has("--lcssa")))
     for change in result.warnings:
@@ -33,7 +33,7 @@ def _run(arguments: Arguments) -> int:
 COMMAND = Command(
     "repair",
     "INPUT [-o OUTPUT] [options]",
-    "Mend the control flow of a SPIR-V module.",
+    "Repair the control flow of a SPIR-V module.",
     "It changes as little as it can and lists each change. A valid module comes out byte for byte.",
     [
         Flag("--output", "OUTPUT", "a binary, or assembly if it ends in .spvasm", short="-o"),

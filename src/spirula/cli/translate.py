@@ -30,6 +30,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from spirula.routes.dispatch import Outcome
+
 # The targets that can be written to each extension. An empty one stands for the input's default.
 _TARGETS_BY_EXTENSION = {
     ".spv": ("", "opencl", "vulkan"),
@@ -75,9 +77,10 @@ def _run(arguments: Arguments) -> int:
     options.wants_notes = arguments.has("--explain")
     name, data = read_input(path)
     if watching:
-        translation, diagnostics, reflection = _watched(arguments, name, data, target, options)
+        outcome = _watched(arguments, name, data, target, options)
     else:
-        translation, diagnostics, reflection = dispatch.run_route(name, data, target, options)
+        outcome = dispatch.run_route(name, data, target, options)
+    translation, diagnostics, reflection, _ = outcome
     for diagnostic in diagnostics:
         if diagnostic.severity == "warning" or arguments.has("--explain"):
             print(diagnostic, file=sys.stderr)
@@ -94,7 +97,7 @@ def _run(arguments: Arguments) -> int:
 
 def _watched(
     arguments: Arguments, name: str, data: bytes, target: str, options: Options
-) -> dispatch.Outcome:
+) -> Outcome:
     from spirula.routes.watch import Watch
 
     verifies_each = os.environ.get(dispatch.VERIFY_EACH) == "1"

@@ -52,9 +52,11 @@ ATOMIC_TYPES: Final = 1 << 18
 STAGE_PARAMETERS: Final = 1 << 19
 # Entry points that still list variables which are globals no more. SPIR-V would get those back.
 STALE_INTERFACES: Final = 1 << 20
+# Addresses of functions that have left the module, as nothing calls them.
+STALE_ADDRESSES: Final = 1 << 21
 
 # Of a module that no route has read.
-UNKNOWN: Final = (1 << 21) - 1
+UNKNOWN: Final = (1 << 22) - 1
 # What each kind of input may have, as it is read.
 LLVM_IR: Final = (
     GRAPHS | UNCHECKED_USES | UNORDERED_BLOCKS | UNREACHABLE_BLOCKS | LOOP_HINTS | UNTYPED_POINTERS
@@ -70,7 +72,7 @@ SPIRV: Final = (
 _NAMES: Final = """GRAPHS TREES UNCHECKED_USES FORWARDS UNORDERED_BLOCKS UNREACHABLE_BLOCKS MERGES
     LOOP_HINTS TYPED_POINTERS UNTYPED_POINTERS PHYSICAL_ADDRESSES VARIABLE_POINTERS ANY_WIDTHS
     BUILTIN_CALLS OPENCL_BUILTINS CONSTANT_EXPRESSIONS MISPLACED_VARIABLES RETYPED_VARIABLES
-    ATOMIC_TYPES STAGE_PARAMETERS STALE_INTERFACES"""
+    ATOMIC_TYPES STAGE_PARAMETERS STALE_INTERFACES STALE_ADDRESSES"""
 
 
 def form_name(form: i64) -> str:

@@ -35,7 +35,9 @@ from spirula.wgsl.needs import Needs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
+    from typing import Any, Final
+
+    from spirula.reflection import schema
 
 VERSION: Final = 1
 
@@ -55,7 +57,7 @@ _ACCESS: Final = {
 _ENABLES: Final = {"f16": "shader-f16"}
 
 
-class Reflection:
+class Reflector:
     """Made before the writer runs, which renames things, and finished after it fills `needs`."""
 
     def __init__(
@@ -67,8 +69,7 @@ class Reflection:
         self.needs = Needs()
         self._features: set[str] = set()
         # The descriptions that are waiting for a name.
-        self._entries: dict[EntryPoint, dict[str, object]] = {}
-        self._named: dict[Inst, dict[str, object]] = {}
+        self.entries: dict[EntryPoint, schema.EntryPoint] = {}
         self._filtered: set[Inst] = set()
         self._unfiltered: set[Inst] = set()
         self._find_filtering()
@@ -82,21 +83,16 @@ class Reflection:
             reached = list(dict.fromkeys(usage.reached_variables(entry.function) + entry.bound))
             self._reached[entry] = reached
             used = sorted([positions[variable] for variable in reached if variable in positions])
-            self._entries[entry] = self._entry_point(entry, used)
+            self.entries[entry] = self._entry_point(entry, used)
             for position in used:
                 self._visibility[self._variables[position]] |= _STAGES[entry.model][1]
-        for variable in self._variables:
-            self._named[variable] = self._binding(variable, self._visibility[variable])
-        self._overrides = sorted(
-            [each for each in module.globals if is_override(each)], key=spec_id
-        )
-        for constant in self._overrides:
-            self._named[constant] = describe_override(constant)
+        self._bindings = {
+            each: self._binding(each, self._visibility[each]) for each in self._variables
+        }
+        overrides = sorted([each for each in module.globals if is_override(each)], key=spec_id)
+        self._overrides = {each: describe_override(each) for each in overrides}
 
-    def add_to_entry(self, entry: EntryPoint, details: dict[str, object]) -> None:
-        self._entries[entry].update(details)
-
-    def for_webgpu(self) -> dict[str, object]:
+    def for_webgpu(self) -> schema.Reflection:
         for rule in sorted(self.needs.silenced):
             self._adaptations.add("diagnostic-off", {"rule": rule})
         enabled = {_ENABLES.get(each, each.replace("_", "-")) for each in self.needs.extensions}
@@ -110,26 +106,29 @@ class Reflection:
         features = (self._features | enabled) - {""}
         return self._whole(features, self.needs.language_features, excesses)
 
-    def for_vulkan(self) -> dict[str, object]:
+    def for_vulkan(self) -> schema.Reflection:
         """Its `features` are left to whoever has the module's capabilities."""
         return self._whole(set(), set(), self._find_excesses(True))
 
     def _whole(
         self, features: set[str], language: set[str], excesses: list[tuple[EntryPoint, Excess]]
-    ) -> dict[str, object]:
-        for entry, description in self._entries.items():
+    ) -> schema.Reflection:
+        for entry, description in self.entries.items():
             description["name"] = entry.name
-        for inst, description in self._named.items():
-            description["name"] = inst.name
+        for variable, binding in self._bindings.items():
+            binding["name"] = variable.name
+        for constant, override in self._overrides.items():
+            override["name"] = constant.name
+        adaptations: Any = self._adaptations.entries  # Passes know nothing of the schema.
         return {
             "version": VERSION,
             "features": sorted(features),
             "languageFeatures": sorted(language),
             "limits": {excess.limit: excess.needed for _, excess in excesses},
-            "entryPoints": list(self._entries.values()),
-            "overrides": [self._named[each] for each in self._overrides],
-            "bindings": [self._named[each] for each in self._variables],
-            "adaptations": self._adaptations.entries,
+            "entryPoints": list(self.entries.values()),
+            "overrides": list(self._overrides.values()),
+            "bindings": list(self._bindings.values()),
+            "adaptations": adaptations,
         }
 
     def _find_excesses(self, is_vulkan: bool) -> list[tuple[EntryPoint, Excess]]:
@@ -144,7 +143,7 @@ class Reflection:
             demand = Demand(formulas, entry, variables, is_vulkan)
             growing = demand.formulas()
             if growing:
-                self._entries[entry]["limitFormulas"] = growing
+                self.entries[entry]["limitFormulas"] = growing
             for excess in demand.excesses():
                 if excess.limit not in greatest or excess.needed > greatest[excess.limit][1].needed:
                     greatest[excess.limit] = (entry, excess)
@@ -161,33 +160,32 @@ class Reflection:
                 else:
                     self._unfiltered.add(sampler)
 
-    def _entry_point(self, entry: EntryPoint, bindings: list[int]) -> dict[str, object]:
-        description: dict[str, object] = {
+    def _entry_point(self, entry: EntryPoint, bindings: list[int]) -> schema.EntryPoint:
+        workgroup: schema.EntryPointDetails = {}
+        if entry.model == ExecutionModel.GLCompute:
+            workgroup = self._workgroup_size(entry)
+        parameters, result = entry.function.parameters, entry.function.result_type
+        return {
             "name": "",
             "source": {"name": entry.name},
             "stage": _STAGES[entry.model][0],
+            **workgroup,
+            "inputs": [self._port(each.name, each.type, each.decorations) for each in parameters],
+            "outputs": [
+                self._port(result.member_names[at], type, result.member_decorations[at])
+                for at, type in enumerate(result.members)
+            ],
+            "bindings": bindings,
         }
-        if entry.model == ExecutionModel.GLCompute:
-            description.update(self._workgroup_size(entry))
-        description["inputs"] = [
-            self._port(each.name, each.type, each.decorations) for each in entry.function.parameters
-        ]
-        result = entry.function.result_type
-        description["outputs"] = [
-            self._port(result.member_names[at], type, result.member_decorations[at])
-            for at, type in enumerate(result.members)
-        ]
-        description["bindings"] = bindings
-        return description
 
-    def _workgroup_size(self, entry: EntryPoint) -> dict[str, object]:
+    def _workgroup_size(self, entry: EntryPoint) -> schema.EntryPointDetails:
         mode = find_annotation(entry.modes, ExecutionMode.LocalSizeId)
         if mode is None:
             mode = find_annotation(entry.modes, ExecutionMode.LocalSize)
             assert mode is not None
             return {"workgroupSize": list(mode.literals)}
         defaults = [default_value(self._module, size) for size in mode.args]
-        found: dict[str, object] = {
+        found: schema.EntryPointDetails = {
             "workgroupSize": [(size and known_bits(size)) or 0 for size in defaults]
         }
         ids = [
@@ -198,10 +196,8 @@ class Reflection:
             found["workgroupSizeOverrides"] = ids
         return found
 
-    def _port(
-        self, name: str, type: Type, decorations: list[Annotation] | None
-    ) -> dict[str, object]:
-        port: dict[str, object] = {"type": spelled(type)}
+    def _port(self, name: str, type: Type, decorations: list[Annotation] | None) -> schema.Port:
+        port: schema.PortAttributes = {"type": spelled(type)}
         kinds = [each.kind for each in decorations or []]
         if Decoration.BuiltIn in kinds:
             port["builtin"] = BUILTIN_VALUES[decoration_value(decorations, Decoration.BuiltIn)][0]
@@ -216,13 +212,12 @@ class Reflection:
             port["blendSrc"] = decoration_value(decorations, Decoration.Index)
         if Decoration.Invariant in kinds:
             port["invariant"] = True
-        port["source"] = {"name": name}
-        return port
+        return {**port, "source": {"name": name}}
 
-    def _binding(self, variable: Inst, visibility: int) -> dict[str, object]:
+    def _binding(self, variable: Inst, visibility: int) -> schema.Binding:
         group, binding = _slot(variable)
         type = variable.type.element
-        layout: dict[str, object] = {"binding": binding, "visibility": visibility}
+        layout: schema.Layout = {"binding": binding, "visibility": visibility}
         if type.op == op.TypeSampler:
             filtering = "non-filtering" if variable in self._unfiltered else "filtering"
             layout["sampler"] = {"type": "comparison" if type.literals else filtering}
@@ -239,10 +234,10 @@ class Reflection:
                 "viewDimension": view_dimension(type),
                 "multisampled": bool(type.literals[MULTISAMPLED]),
             }
-        source = self._resources[variable].describe()
+        source: Any = self._resources[variable].describe()
         return {"name": "", "group": group, "binding": binding, "layout": layout, "source": source}
 
-    def _storage_texture(self, image: Type) -> dict[str, object]:
+    def _storage_texture(self, image: Type) -> schema.StorageTextureLayout:
         format, feature, feature_for_both = FORMATS[image.literals[FORMAT]]
         access = image.literals[ACCESS]
         self._features.add(feature)
@@ -272,7 +267,7 @@ def _slot(variable: Inst) -> tuple[int, int]:
     return group, decoration_value(variable.decorations, Decoration.Binding)
 
 
-def _interpolation(kinds: list[int]) -> dict[str, str]:
+def _interpolation(kinds: list[int]) -> schema.Interpolation:
     if Decoration.Flat in kinds:
         return {"type": "flat", "sampling": "first"}
     sampling = "centroid" if Decoration.Centroid in kinds else "center"

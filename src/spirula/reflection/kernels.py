@@ -6,13 +6,15 @@ from spirula.analysis.spec_values import spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Capability
 from spirula.ir.module import Module
-from spirula.passes.to_compute.interface.kernels import Interface
+from spirula.passes.to_compute.interface.kernels import Argument, Interface
 from spirula.passes.to_compute.interface.work_items import is_sub_group_operation
-from spirula.reflection.describe import Reflection
+from spirula.reflection.describe import Reflector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
+
+    from spirula.reflection import schema
 
 # What a device must have for each capability that Vulkan 1.1 leaves optional.
 _DEVICE_FEATURES: Final = {
@@ -36,18 +38,33 @@ _DEVICE_FEATURES: Final = {
 }
 
 
-def reflect_kernels(interface: Interface) -> Reflection:
-    reflection = Reflection(interface.module, interface.resources, interface.adaptations)
+def reflect_kernels(interface: Interface) -> Reflector:
+    reflector = Reflector(interface.module, interface.resources, interface.adaptations)
     for kernel in interface.kernels:
-        details: dict[str, object] = {"arguments": [each.describe() for each in kernel.arguments]}
+        entry = reflector.entries[kernel.entry]
+        entry["arguments"] = [_argument(each) for each in kernel.arguments]
         if spec_id(interface.work_dim) >= 0:
-            details["workDimOverride"] = spec_id(interface.work_dim)
+            entry["workDimOverride"] = spec_id(interface.work_dim)
         if spec_id(kernel.shared_bytes) >= 0:
-            details["dynamicSharedOverride"] = spec_id(kernel.shared_bytes)
+            entry["dynamicSharedOverride"] = spec_id(kernel.shared_bytes)
         if kernel.sub_group_size:
-            details["subgroupSize"] = kernel.sub_group_size
-        reflection.add_to_entry(kernel.entry, details)
-    return reflection
+            entry["subgroupSize"] = kernel.sub_group_size
+    return reflector
+
+
+def _argument(argument: Argument) -> schema.Argument:
+    found: schema.ArgumentAttributes = {"kind": argument.kind}
+    if argument.binding >= 0:
+        found["binding"] = argument.binding
+    if argument.offset >= 0:
+        found["offset"] = argument.offset
+    if argument.size >= 0:
+        found["size"] = argument.size
+    if spec_id(argument.override) >= 0:
+        found["override"] = spec_id(argument.override)
+    if spec_id(argument.border_alpha) >= 0:
+        found["borderAlphaOverride"] = spec_id(argument.border_alpha)
+    return {**found, "source": {"name": argument.source_name, "type": argument.type_name}}
 
 
 def device_features(data: bytes, module: Module) -> list[str]:

@@ -8,16 +8,20 @@ from spirula.ir.constants import float_bits, float_value, sign_extended
 from spirula.ir.values import Inst
 from spirula.reflection.types import spelled
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from spirula.reflection import schema
 
-def describe_override(constant: Inst) -> dict[str, object]:
+
+def describe_override(constant: Inst) -> schema.Override:
     type = constant.type
-    default: object = constant.op == op.SpecConstantTrue
+    default: bool | int | float | None = constant.op == op.SpecConstantTrue
     if type.op == op.TypeFloat:
         default = _shortest(constant.literals[0], type.width)
     elif type.op == op.TypeInt:
         bits = constant.literals[0]
         default = sign_extended(bits, type.width) if type.signed else bits
-    description: dict[str, object] = {
+    description: schema.Override = {
         "id": spec_id(constant),
         "name": "",
         "type": spelled(type),

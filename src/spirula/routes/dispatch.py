@@ -9,7 +9,7 @@ from spirula.input import formats
 from spirula.input.source import Source
 from spirula.ir.module import Module
 from spirula.options import Options
-from spirula.routes.idle_options import KERNEL, LLVM, SHADER, report_idle_options
+from spirula.routes.option_table import KERNEL, LLVM, SHADER, report_idle_options
 from spirula.routes.pipeline import Pipeline
 from spirula.routes.reading import read_for_llvm, read_module
 
@@ -18,10 +18,12 @@ if TYPE_CHECKING:
     from typing import Final
 
     from spirula.passes.to_compute.interface.kernels import Interface
+    from spirula.reflection import schema
     from spirula.routes.watch import Watch
 
-# The output, its warnings and notes, and its reflection: what a `Result` is made of.
-Outcome = tuple[bytes | str, tuple[Diagnostic, ...], dict[str, object] | None]
+    # What a `Result` is made of: the output, its warnings and notes, its reflection, and the text
+    # that `Options.with_text` asks for.
+    Outcome = tuple[bytes | str, tuple[Diagnostic, ...], schema.Reflection | None, str | None]
 
 # Set to 1, it does what `--verify-each` does, for the library and for every command.
 VERIFY_EACH: Final = "SPIRULA_VERIFY_EACH"
@@ -59,7 +61,13 @@ def run_route(
         raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
     report_idle_options(module, kind, target, options)
     pipeline = Pipeline(module, watch)
-    output, reflection = _translate(pipeline, kind, target, options, names_vulkan)
+    reflection, text = None, None
+    if target == "llvm":
+        from spirula.routes import llvm
+
+        output, text = llvm.translate(pipeline, options)
+    else:
+        output, reflection = _translate(pipeline, kind, target, options, names_vulkan)
     _refuse_losses(module, options)
     if isinstance(output, bytes) and target != "llvm":
         if options.check:
@@ -68,7 +76,7 @@ def run_route(
             from spirula.spirv.text.disassembler import disassemble
 
             output = disassemble(output)
-    return output, tuple(module.diagnostics), reflection
+    return output, tuple(module.diagnostics), reflection, text
 
 
 def _refuse_losses(module: Module, options: Options) -> None:
@@ -83,7 +91,7 @@ def _refuse_losses(module: Module, options: Options) -> None:
 
 def _translate(
     pipeline: Pipeline, kind: str, target: str, options: Options, names_vulkan: bool
-) -> tuple[bytes | str, dict[str, object] | None]:
+) -> tuple[bytes | str, schema.Reflection | None]:
     """The output and its reflection."""
     if target == "wgsl":
         from spirula.routes import wgsl
@@ -100,10 +108,6 @@ def _translate(
         from spirula.routes import tree
 
         return tree.translate(pipeline, options, kind == LLVM), None
-    if target == "llvm":
-        from spirula.routes import llvm
-
-        return llvm.translate(pipeline, options), None
     if kind == LLVM:
         from spirula.routes import opencl
 

@@ -19,6 +19,7 @@ from spirula.ir.form import (
     PHYSICAL_ADDRESSES,
     RETYPED_VARIABLES,
     STAGE_PARAMETERS,
+    STALE_ADDRESSES,
     STALE_INTERFACES,
     TREES,
     TYPED_POINTERS,
@@ -116,7 +117,7 @@ PASSES: Final = {
     "untype_pointers": _graphs(sets=UNTYPED_POINTERS | MISPLACED_VARIABLES | CONSTANT_EXPRESSIONS),
     "lower_spec_constants": _graphs(),
     "remove_unreachable_blocks": _graphs(clears=UNREACHABLE_BLOCKS),
-    "keep_called_functions": _graphs(),
+    "keep_called_functions": _graphs(sets=STALE_ADDRESSES),
     "drop_function_decorations": _graphs(),
     "hoist_variables": _graphs(CONSTANT_EXPRESSIONS),
     "simplify_pointer_operations": _graphs(sets=MISPLACED_VARIABLES),
@@ -140,7 +141,7 @@ PASSES: Final = {
     "lower_images": _graphs(sets=TYPED_POINTERS),
     "lower_synchronization": _graphs(),
     "bind_arguments": _graphs(PHYSICAL_ADDRESSES, clears=UNTYPED_POINTERS | STALE_INTERFACES),
-    "become_shader": _graphs(),
+    "become_shader": _graphs(clears=STALE_ADDRESSES),
     # structure.py
     "structurize": _graphs(
         sets=TREES | TYPED_POINTERS,

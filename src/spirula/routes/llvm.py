@@ -6,13 +6,15 @@ from spirula.grammar import op
 from spirula.ir.target import Target
 from spirula.llvm.write.export.exporter import export, fold_expressions
 from spirula.llvm.write.metadata import Attachments
+from spirula.llvm.write.program import Program
 from spirula.options import Options
 from spirula.passes.to_llvm.builtin_calls.spell import spell_builtins
 from spirula.passes.to_llvm.purity import weaken_const_to_pure
 from spirula.routes.pipeline import Pipeline
 
 
-def translate(pipeline: Pipeline, options: Options) -> bytes | str:
+def translate(pipeline: Pipeline, options: Options) -> tuple[bytes | str, str | None]:
+    """The output, and the text that `with_text` asks for beside bitcode."""
     module = pipeline.module
     module.target = Target("llvm")
     if any(note.op == op.String for note in module.source_notes):
@@ -38,9 +40,14 @@ def translate(pipeline: Pipeline, options: Options) -> bytes | str:
         describe(module.debug, attachments)
     program = pipeline.write(export, module, options, attachments)
     if options.as_text:
-        from spirula.llvm.write.text.writer import write_text
-
-        return pipeline.write(write_text, program)
+        return _text(pipeline, program), None
     from spirula.llvm.write.bitcode.writer import write_bitcode
 
-    return pipeline.write(write_bitcode, program)
+    data = pipeline.write(write_bitcode, program)
+    return data, _text(pipeline, program) if options.with_text else None
+
+
+def _text(pipeline: Pipeline, program: Program) -> str:
+    from spirula.llvm.write.text.writer import write_text
+
+    return pipeline.write(write_text, program)

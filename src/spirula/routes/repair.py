@@ -1,4 +1,4 @@
-"""Mending a SPIR-V module's control flow. Sound functions keep their words."""
+"""Repairing a SPIR-V module's control flow. Sound functions keep their words."""
 
 from __future__ import annotations
 
@@ -21,8 +21,11 @@ from spirula.passes.repair.shared_merges import separate_shared_merges
 from spirula.passes.structurize.flatten import flatten_function
 from spirula.passes.structurize.structurizer import structurize_functions
 from spirula.routes.check import check
-from spirula.routes.dispatch import Outcome
 from spirula.spirv.splice import read_for_repair
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from spirula.routes.dispatch import Outcome
 
 
 def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
@@ -49,15 +52,17 @@ def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
     for function in close_loops(module) if lcssa else []:
         changed[function] = None
     if not changed and not source.is_text:
-        return data, tuple(original.excess), None
+        return data, tuple(original.excess), None, None
     output = original.rewritten(list(changed))
     remaining = check(name, output, lcssa)
     if remaining:
-        refusal = source.diagnostic("error", 0, "the module cannot be mended; these faults remain")
+        refusal = source.diagnostic(
+            "error", 0, "the module cannot be repaired; these faults remain"
+        )
         raise Unsupported(refusal, *remaining)
     for change in module.diagnostics:
         change.severity = "warning"
-    return output, tuple(module.diagnostics), None
+    return output, tuple(module.diagnostics), None, None
 
 
 def _repair_merges(module: Module, function: Function, faults: list[Fault]) -> bool:
@@ -83,7 +88,9 @@ def _structure_anew(module: Module, functions: list[Function]) -> None:
         for inst in function.instructions():
             if inst.op not in INSTRUCTIONS:
                 message = "this function must be structured anew, and has an unknown instruction"
-                raise module.unsupported(inst, message, "mend its merges as 'spirula check' says")
+                raise module.unsupported(
+                    inst, message, "correct its merges as 'spirula check' says"
+                )
         named = {block for fault in merge_faults(module, function) for block in fault.blocks}
         for block in function.blocks:
             if block in named or not can_declare(block):

@@ -58,7 +58,7 @@ def _add_translation(
     rows: list[list[tuple[str, Picture]]], source: Source, target: str, lcssa: bool
 ) -> str:
     """Put each translated function in its row. A translation that has no graph comes back."""
-    output, diagnostics, _ = run_route(source.name, source.data, target, Options())
+    output, diagnostics, _, _ = run_route(source.name, source.data, target, Options())
     if isinstance(output, str) and target != "llvm":
         return output
     data = output.encode("utf-8", "surrogateescape") if isinstance(output, str) else output

@@ -21,6 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from spirula.reflection import schema
+
 # The newest SPIR-V that Vulkan 1.1 takes.
 _VULKAN_1_1: Final = 0x10300
 
@@ -38,7 +40,7 @@ def structure(pipeline: Pipeline, options: Options, kernels: Interface) -> None:
 
 def translate(
     pipeline: Pipeline, options: Options, kernels: Interface
-) -> tuple[bytes, dict[str, object]]:
+) -> tuple[bytes, schema.Reflection]:
     module = pipeline.module
     structure(pipeline, options, kernels)
     pipeline.run(share_workgroup_size, kernels)

@@ -7,13 +7,13 @@ from spirula.errors import Unsupported
 from spirula.grammar.enums import ExecutionModel
 from spirula.ir.target import Target
 from spirula.ir.values import Inst
-from spirula.options import Options
+from spirula.options import WGSL_FEATURES, Options
 from spirula.passes.common.adaptations import Adaptations
 from spirula.passes.common.overrides import resolve_overrides
 from spirula.passes.common.resources import Resource, find_resources
 from spirula.passes.to_wgsl.atomics import retype_atomics
 from spirula.passes.to_wgsl.stage_io import lower_stage_io
-from spirula.reflection.describe import Reflection
+from spirula.reflection.describe import Reflector
 from spirula.routes.pipeline import Pipeline
 from spirula.routes.structure import run_structuring
 from spirula.wgsl.refusals import find_refusals
@@ -22,16 +22,17 @@ from spirula.wgsl.writer import write_wgsl
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from spirula.passes.to_compute.interface.kernels import Interface
+    from spirula.reflection import schema
 
 
 def make_target(options: Options) -> Target:
-    features = options.features & {"float16", "subgroups"}
+    features = options.features & set(WGSL_FEATURES)
     return Target("wgsl", options.max_version, options.extensions, features)
 
 
 def translate(
     pipeline: Pipeline, options: Options, kernels: Interface | None
-) -> tuple[str, dict[str, object]]:
+) -> tuple[str, schema.Reflection]:
     """`kernels` is None for a shader that was read. A kernel's resources suit WGSL as they are."""
     module = pipeline.module
     adaptations = Adaptations() if kernels is None else kernels.adaptations
@@ -62,13 +63,13 @@ def translate(
     pipeline.run(retype_atomics, module)
     run_structuring(pipeline, adaptations, was_kernel=kernels is not None)
     if kernels is None:
-        reflection = Reflection(module, resources, adaptations)
+        reflector = Reflector(module, resources, adaptations)
     else:
         from spirula.reflection.kernels import reflect_kernels
 
-        reflection = reflect_kernels(kernels)
-    text = pipeline.write(write_wgsl, module, reflection.needs)
-    return text, reflection.for_webgpu()
+        reflector = reflect_kernels(kernels)
+    text = pipeline.write(write_wgsl, module, reflector.needs)
+    return text, reflector.for_webgpu()
 
 
 def _keep_what_is_used(pipeline: Pipeline, options: Options) -> None:

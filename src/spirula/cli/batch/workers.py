@@ -60,7 +60,7 @@ class Task:
             name, source = read_input(path)
             if self.update and self.record.is_up_to_date(output, source, fingerprint):
                 return SKIPPED, []
-            result = Request(name, source, self.target, self.settings).result()
+            result = Request(name, source, self.target, self.settings).result(with_text=False)
             # The record comes first, so that it has every output of a run that is stopped.
             self.record.add(output, source, result.data, fingerprint)
             os.makedirs(os.path.dirname(output), exist_ok=True)

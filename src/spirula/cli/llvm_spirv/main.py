@@ -137,7 +137,7 @@ def _translate(arguments: Arguments, name: str, data: bytes) -> tuple[bytes, lis
 
         data = admit(arguments, _extension_choices(arguments), name, data)
     try:
-        output, diagnostics, _ = dispatch.run_route(
+        output, diagnostics, _, _ = dispatch.run_route(
             name, data, "llvm" if is_reverse else "opencl", options
         )
     except Error as error:

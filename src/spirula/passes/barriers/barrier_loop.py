@@ -74,7 +74,7 @@ class _BarrierLoop(Builder):
         kernel.blocks += self._resumes[1:]
         splits.redirect_phis(kernel)
 
-        entry, head = self.new_block("entry"), self.new_block("round")
+        entry, head = self.new_block("entry"), self.new_block("iteration")
         first = self._resumes[0]
         entry.body = [inst for inst in first.body if inst.op == op.Variable]
         first.body = [inst for inst in first.body if inst.op != op.Variable]
@@ -83,7 +83,7 @@ class _BarrierLoop(Builder):
         blocks = self._meet(number, head)
         number.sources.append(blocks[-2])
         resume = Phi(u32, [self.u32(_START), self._next], list(number.sources))
-        number.name, resume.name, self._next.name = "round", "resume_at", "stopped_at"
+        number.name, resume.name, self._next.name = "iteration", "resume_at", "stopped_at"
         head.phis = [number, resume]
         cases = tuple(range(_START, _START + len(self._resumes)))
         head.terminator = self.make(op.Switch, self.types.void, [resume], cases)
@@ -118,7 +118,7 @@ class _BarrierLoop(Builder):
         Those that do write the iteration's number; the first then tells all whether any did.
         """
         void, u32 = self.types.void, self.types.u32
-        busy, verdict = self._shared("busy_round"), self._shared("last_busy_round")
+        busy, verdict = self._shared("busy_iteration"), self._shared("last_busy_iteration")
         relaxed = [busy, self.u32(Scope.Workgroup), self.u32(0)]
         blocks = [self._meeting, *[self.new_block("") for _ in range(5)]]
         meeting, report, wait, judge, hear, end = blocks

@@ -21,7 +21,7 @@ _LONGEST_RUN: Final = 65532
 def place_variables(module: Module) -> None:
     variables = [inst for inst in module.globals if inst.op == op.UntypedVariableKHR]
     for variable in variables:
-        _settle_initializer(module, variable)
+        _replace_undefined_initializer(module, variable)
         _split_long_array(module, variable)
     private = [variable for variable in variables if variable.type.space == StorageClass.Function]
     if private:
@@ -34,7 +34,7 @@ def place_variables(module: Module) -> None:
             hoist_variables(module, function)
 
 
-def _settle_initializer(module: Module, variable: Inst) -> None:
+def _replace_undefined_initializer(module: Module, variable: Inst) -> None:
     if len(variable.args) < 2 or variable.args[1].op != op.Undef:
         return
     if variable.type.space == StorageClass.UniformConstant or variable.decoration(

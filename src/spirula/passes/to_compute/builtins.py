@@ -1,4 +1,4 @@
-"""OpenCL's builtins become a shader's arithmetic, with OpenCL's meaning.
+"""Builtin expansion: OpenCL's builtins become a shader's arithmetic, with OpenCL's meaning.
 
 `table` says what each builtin on numbers becomes. Conversions and memory accesses depend on more
 than their opcode, and have modules of their own.

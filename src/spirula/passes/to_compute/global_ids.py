@@ -1,4 +1,4 @@
-"""A global id that a kernel works out by itself has 32 bits, like the one that the target gives.
+"""Integer narrowing: a global id that a kernel works out has 32 bits, like the target's.
 
 No range shows that `get_group_id(0) * get_local_size(0) + get_local_id(0)` is so small.
 """

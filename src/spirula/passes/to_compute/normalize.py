@@ -88,6 +88,9 @@ def drop_pointer_casts(module: Module, function: Function) -> None:
     for block in function.blocks:
         for inst in block.body:
             if inst.op == op.Bitcast and inst.type.is_pointer:
+                if inst.type.members and inst.type.element.op == op.TypeCooperativeMatrixKHR:
+                    message = "a cooperative matrix is not in core Vulkan or in WGSL"
+                    raise module.unsupported(inst, message, "do without it, or translate to opencl")
                 inst.forward = inst.args[0]
             elif opcodes.is_generic_cast(inst.op):
                 inst.type = module.types.untyped_pointer(inst.type.space)

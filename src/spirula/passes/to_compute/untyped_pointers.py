@@ -1,4 +1,4 @@
-"""Brings Kernel SPIR-V to the form that the LLVM readers give, whose pointers are opaque."""
+"""Opaque pointers: brings Kernel SPIR-V to the form that the LLVM readers give."""
 
 from __future__ import annotations
 

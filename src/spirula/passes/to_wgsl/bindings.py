@@ -1,4 +1,4 @@
-"""Settle the address space, access and binding number of each resource.
+"""Binding remapping: the address space, access and binding number of each resource.
 
 A number that must be invented follows from the resource's own set and binding alone wherever it
 can, so that stages translated apart agree on it. docs/porting-shaders.md promises these numbers.

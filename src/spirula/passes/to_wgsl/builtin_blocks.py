@@ -1,4 +1,4 @@
-"""Split blocks of builtins, such as `gl_PerVertex`, so that their unused members can go."""
+"""Scalar replacement of builtin blocks such as `gl_PerVertex`, so that unused members can go."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Give each element of an array of textures, samplers or buffers a variable of its own.
+"""Descriptor scalar replacement: each element of an array of resources gets its own variable.
 
 An operation on an element whose index is not constant moves into a helper, which switches on the
 index and repeats the operation for each element. Only the elements that are used get a variable.

@@ -1,4 +1,4 @@
-"""Give each buffer the physical type of its shape (see `shapes`), and redirect its accesses.
+"""Buffer layout: each buffer gets the physical type of its shape, and its accesses follow.
 
 Values keep their logical types: a load gathers one from its parts, and a store scatters it.
 """

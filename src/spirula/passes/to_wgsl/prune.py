@@ -1,4 +1,4 @@
-"""Keep only the functions that entry points reach, without their debug instructions."""
+"""Dead function elimination: keep what entry points reach, without debug instructions."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Turn input variables into parameters of entry points, and output variables into their results.
+"""Shader I/O lowering: inputs become parameters of entry points, and outputs their results.
 
 An input is used as a plain value if only entry points read it, and also if it is uniform, which
 WGSL would not see through a variable. Other inputs, and outputs, live on in ordinary variables,

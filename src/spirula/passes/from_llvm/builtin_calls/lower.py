@@ -1,4 +1,4 @@
-"""Calls of OpenCL builtins, `__spirv_*` functions and LLVM intrinsics become instructions.
+"""Builtin lowering: calls of OpenCL builtins, `__spirv_*` and intrinsics become instructions.
 
 Each declaration is classified once, by the file of its family (`classify`), into a `Callee` that
 says how to lower a call. One sweep then rewrites the calls.

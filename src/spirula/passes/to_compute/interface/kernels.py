@@ -52,19 +52,6 @@ class Argument:
         # The override for the alpha of an image's border, which depends on its format.
         self.border_alpha: Inst | None = None
 
-    def describe(self) -> dict[str, object]:
-        description: dict[str, object] = {"kind": self.kind}
-        numbers = {
-            "binding": self.binding,
-            "offset": self.offset,
-            "size": self.size,
-            "override": spec_id(self.override),
-            "borderAlphaOverride": spec_id(self.border_alpha),
-        }
-        description.update({key: number for key, number in numbers.items() if number >= 0})
-        description["source"] = {"name": self.source_name, "type": self.type_name}
-        return description
-
 
 class Kernel:
     def __init__(self, entry: EntryPoint, arguments: list[Argument], size: list[Inst]) -> None:

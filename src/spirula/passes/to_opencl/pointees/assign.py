@@ -1,4 +1,4 @@
-"""Untyped pointers become typed ones.
+"""Pointee type inference: untyped pointers become typed ones.
 
 Any choice of pointee types gives a correct module, since a cast fixes every mismatch. So inference
 only decides how many casts appear, and is kept to one union-find sweep. A pointer that lies in a

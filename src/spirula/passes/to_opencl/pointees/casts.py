@@ -80,10 +80,10 @@ class _Caster:
         elif inst.type.width == 0 and inst.type.op != op.TypeVector:
             self._visit_aggregate_or_pointer(inst)
         elif opcode in (op.PtrEqual, op.PtrNotEqual, op.PtrDiff):
-            self._settle(inst)
+            self._type_constants(inst)
             self._coerce(inst, 1, args[0].type)
         else:
-            self._settle(inst)
+            self._type_constants(inst)
 
     def _visit_unnamed_call(self, call: Inst) -> None:
         """Every pointer that it passes or returns points at bytes."""
@@ -135,16 +135,16 @@ class _Caster:
             self._point_at(inst, 0, self.types.u32)
         elif opcode == op.CopyMemorySized:
             self.forms.check_writable(inst)
-            self._settle(inst)
+            self._type_constants(inst)
         else:
-            self._settle(inst)
+            self._type_constants(inst)
             if opcode == op.Bitcast and inst.args[0].type is type:
                 inst.forward = inst.args[0]
                 self.has_forwards = True
             elif opcode in (op.LifetimeStart, op.LifetimeStop):
                 inst.literals = (0,)  # A size may be given only for memory that has no type.
 
-    def _settle(self, inst: Inst) -> None:
+    def _type_constants(self, inst: Inst) -> None:
         """Type the constants among operands that may point at anything."""
         position: i64 = 0
         for arg in inst.args:

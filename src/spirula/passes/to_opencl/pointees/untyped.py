@@ -15,7 +15,7 @@ from spirula.passes.to_opencl.pointees.typed_forms import SPACE_CASTS, TypedForm
 
 
 def keep_untyped(module: Module, forms: TypedForms) -> None:
-    _settle_initializers(module, forms)
+    _rewrite_initializers(module, forms)
     for function in module.functions:
         _type_parameters(module, function)
     build = Builder(module)
@@ -81,27 +81,27 @@ def _type_parameters(module: Module, function: Function) -> None:
         insert_after_variables(function.blocks[0].body, build.out)
 
 
-def _settle_initializers(module: Module, forms: TypedForms) -> None:
+def _rewrite_initializers(module: Module, forms: TypedForms) -> None:
     """A composite that holds an address is a specialization constant, of expressions."""
     constants = module.constants
     holders = initializer_parts(module)
-    settled: dict[Inst, Inst] = {}
+    rewritten: dict[Inst, Inst] = {}
     for old in constants.all_interned():
         if old not in holders:
             continue
-        parts = [settled.get(part, part) for part in old.args]
+        parts = [rewritten.get(part, part) for part in old.args]
         if old.op == op.SpecConstantOp:
             if old.literals[0] in SPACE_CASTS:
                 forms.check_spaces(holders[old], old.type.space, old.args[0].type.space)
             elif old.literals[0] in CHAINS:
                 parts[0] = _stepped_over(module, parts[0])
-            settled[old] = constants.get(old.op, old.type, parts, old.literals)
+            rewritten[old] = constants.get(old.op, old.type, parts, old.literals)
         elif old.op == op.ConstantComposite and any(
-            part in settled or part.op == op.UntypedVariableKHR for part in old.args
+            part in rewritten or part.op == op.UntypedVariableKHR for part in old.args
         ):
             for position, part in enumerate(parts):
                 if part.op == op.UntypedVariableKHR:
                     parts[position] = constants.expression(op.Bitcast, part.type, [part], ())
-            settled[old] = constants.get(op.SpecConstantComposite, old.type, parts, ())
+            rewritten[old] = constants.get(op.SpecConstantComposite, old.type, parts, ())
     for variable in module.globals:
-        variable.args = [settled.get(arg, arg) for arg in variable.args]
+        variable.args = [rewritten.get(arg, arg) for arg in variable.args]
