@@ -70,7 +70,7 @@ class _Untyper:
         elif inst.op == op.SpecConstantOp:
             opcode, args = self._chain(inst.literals[0], inst.args)
             inst.become(op.SpecConstantOp, args, (opcode, *inst.literals[1:]))
-        elif inst.op == op.Variable and _is_set_by_host(inst):
+        elif is_variable(inst) and _is_set_by_host(inst):
             inst.flags |= SET_BY_HOST
 
     def _chain(self, opcode: int, args: list[Inst]) -> tuple[int, list[Inst]]:
@@ -150,10 +150,14 @@ class _Untyper:
 
 
 def _is_set_by_host(variable: Inst) -> bool:
-    """Core SPIR-V has no `externally_initialized`, but what a host fills is exported zeros."""
-    if variable.decoration(Decoration.HostAccessINTEL) is not None:
+    """Core SPIR-V has no `externally_initialized`, so the LLVM readers write `Aliased`.
+
+    From other producers, what a host fills is exported zeros.
+    """
+    if variable.decoration(Decoration.HostAccessINTEL) or variable.decoration(Decoration.Aliased):
         return True
     if linkage(variable) != LinkageType.Export or variable.decoration(Decoration.Constant):
         return False
-    is_zeros = not variable.args or variable.args[0].op == op.ConstantNull
+    initializer = variable.args if variable.op == op.Variable else variable.args[1:]
+    is_zeros = not initializer or initializer[0].op == op.ConstantNull
     return is_zeros and variable.type.space == StorageClass.CrossWorkgroup

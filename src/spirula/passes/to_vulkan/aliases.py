@@ -15,6 +15,7 @@ from spirula.grammar.enums import (
     StorageClass,
 )
 from spirula.ir import opcodes
+from spirula.ir.atomic import is_volatile
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
@@ -57,6 +58,8 @@ def _may_alias(parameter: Inst) -> bool:
 
 def _orders_buffers(function: Function) -> bool:
     for inst in function.instructions():
+        if is_volatile(inst) and inst.args[0].type.space == StorageClass.StorageBuffer:
+            return True
         if inst.op in (op.ControlBarrier, op.MemoryBarrier) or opcodes.is_atomic(inst.op):
             semantics = inst.args[1 if inst.op == op.MemoryBarrier else 2]
             if (known_bits(semantics) or 0) & MemorySemantics.UniformMemory:
