@@ -28,7 +28,7 @@ HARMLESS = {
     "controls:_expressible": [HINT, HINT],
     "controls:header_controls": [HINT, HINT],
     "describe:for_webgpu": [PIPELINE_FAILS],
-    "dispatch:_read_for_llvm": ["The merge is read as meant, and LLVM IR has no merges."],
+    "reading:read_for_llvm": ["The merge is read as meant, and LLVM IR has no merges."],
     "expansions:_skip_extended": [NON_SEMANTIC],
     "hints:_control": [HINT],
     "idle_options:report_idle_options": [IDLE_OPTION],
@@ -41,7 +41,7 @@ HARMLESS = {
     "loops:_hints": [HINT],
     "loops:_is_entry": ["Merged loops run the same blocks in the same order."],
     "loops:hint_latches": [HINT],
-    "model:lose": ["It is about debug information."],
+    "program:lose": ["It is about debug information."],
     "module:lose": [MECHANISM],
     "module:warn": [MECHANISM],
     "module:warn_at": [MECHANISM],
@@ -58,7 +58,7 @@ HARMLESS = {
     "types:_check_members": ["Offset is checked and Volatile refused; the rest are promises."],
     "universal_limits:_check": [PIPELINE_FAILS],
     "writer:publish": [MECHANISM],
-    "__init__:_remarks": ["It is about debug information."],
+    "main:_remarks": ["It is about debug information."],
 }
 # For each function, the word that must have been given for each of its warnings.
 ACCEPTED = {

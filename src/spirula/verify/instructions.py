@@ -91,6 +91,8 @@ class InstructionCheck:
         wanted = self._type_fault(inst)
         if wanted:
             excuse = form.RETYPED_VARIABLES if _may_use_retyped(inst) else 0
+            if _takes_bool_as_integer(inst):
+                excuse = form.ANY_WIDTHS
             report.add_unless(excuse, "type", inst, f"{opcode_name(inst.op)} needs {wanted}")
 
     def _has_operands(self, inst: Inst) -> bool:
@@ -124,6 +126,17 @@ def _may_use_retyped(inst: Inst) -> bool:
         if arg.op == op.Variable and arg.type.space != StorageClass.Function:
             return not inst.type.is_pointer or inst.type.space == arg.type.space
     return False
+
+
+def _takes_bool_as_integer(inst: Inst) -> bool:
+    """In LLVM a bool is an integer of one bit, which can be switched on and cast."""
+    if inst.op == op.Switch:
+        return inst.args[0].type.op == op.TypeBool
+    if inst.op != op.Bitcast:
+        return False
+    source, result = inst.args[0].type, inst.type
+    has_bool = source.scalar.op == op.TypeBool or result.scalar.op == op.TypeBool
+    return has_bool and source.lanes * source.scalar.width == result.lanes * result.scalar.width
 
 
 def _flags_of(inst: Inst) -> i64:

@@ -148,4 +148,6 @@ class _Verifier:
                 self._is_met.add(value)
                 self._unlisted.append(value)
         else:
-            report.add("definition", user, f"{operand_name(value)} stands nowhere")
+            is_address = user.op == op.ConstantFunctionPointerINTEL
+            flag = form.STALE_ADDRESSES if is_address else 0
+            report.add_unless(flag, "definition", user, f"{operand_name(value)} stands nowhere")
