@@ -31,7 +31,7 @@ HARMLESS = {
     "reading:read_for_llvm": ["The merge is read as meant, and LLVM IR has no merges."],
     "expansions:_skip_extended": [NON_SEMANTIC],
     "hints:_control": [HINT],
-    "idle_options:report_idle_options": [IDLE_OPTION],
+    "option_table:report_idle_options": [IDLE_OPTION],
     "images:_guess_sign": [BIND_FAILS],
     "images:_image_type": [BIND_FAILS],
     "intrinsics:_breakpoint": ["Execution goes on after a breakpoint."],
