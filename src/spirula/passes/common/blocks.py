@@ -8,11 +8,13 @@ from spirula.ir.module import Function
 
 
 def remove_unreachable(function: Function) -> None:
+    """A function that loses blocks loses its merges too, which may have named them."""
     number = DepthFirst(Flow(function.blocks).successors).number
     if min(number) >= 0:
         return
     function.blocks = [block for block in function.blocks if number[block.index] >= 0]
     for block in function.blocks:
+        block.merge = None
         for phi in block.phis:
             kept = [at for at, source in enumerate(phi.sources) if number[source.index] >= 0]
             phi.args = [phi.args[at] for at in kept]

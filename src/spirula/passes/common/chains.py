@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FunctionParameterAttribute, MemoryAccess, StorageClass
+from spirula.ir.addresses import CHAINS
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.types import Types
 from spirula.ir.values import Inst, Type
@@ -12,7 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-CHAINS: Final = (op.UntypedPtrAccessChainKHR, op.UntypedInBoundsPtrAccessChainKHR)
 # From a pointer to a pointer, these change nothing: a root knows its own address space.
 CASTS: Final = (op.Bitcast, op.CopyObject, op.PtrCastToGeneric, op.GenericCastToPtr)
 _LONGEST_TRACE: Final = 16
@@ -25,7 +25,7 @@ def is_address(type: Type) -> bool:
 
 
 def is_composite(type: Type) -> bool:
-    return type.op == op.TypeVector or type.op == op.TypeStruct or type.op == op.TypeArray
+    return type.op in (op.TypeVector, op.TypeStruct, op.TypeArray, op.TypeMatrix)
 
 
 def is_plain_data(type: Type) -> bool:

@@ -7,6 +7,7 @@ form of each operation. Only initializers keep their expressions.
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
@@ -42,7 +43,7 @@ def _lower_in(module: Module, function: Function, computed: set[Inst]) -> None:
     made: dict[Inst, Inst] = {}
     for inst in function.instructions():
         for position, arg in enumerate(inst.args):
-            if op.ConstantComposite <= arg.op <= op.SpecConstantOp and arg in computed:
+            if opcodes.is_constant(arg.op) and arg in computed:
                 build.replacing(inst)
                 inst.args[position] = _compute(build, arg, computed, made)
     function.blocks[0].body[:0] = build.out

@@ -1,4 +1,4 @@
-"""Removes values that nothing needs, and phis that choose nothing."""
+"""Dead-code elimination: of values that nothing needs, and of phis that choose nothing."""
 
 from __future__ import annotations
 
@@ -10,16 +10,19 @@ from spirula.ir.values import Inst
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
-_PURE: Final = (
-    op.Phi, op.Variable, op.UntypedVariableKHR, op.AccessChain, op.UntypedPtrAccessChainKHR,
-    op.UntypedInBoundsPtrAccessChainKHR,
-)  # fmt: skip
+    from collections.abc import Callable
 
 
 def remove_dead_code(function: Function) -> None:
-    pending = [inst for inst in function.instructions() if not _is_pure(inst)]
+    _keep_needed(function, [inst for inst in function.instructions() if _has_effect(inst)])
+
+
+def remove_unused(function: Function, is_candidate: Callable[[Inst], bool]) -> None:
+    """Only of the candidates, which have no effect: a pass's own leavings, and not its input's."""
+    _keep_needed(function, [inst for inst in function.instructions() if not is_candidate(inst)])
+
+
+def _keep_needed(function: Function, pending: list[Inst]) -> None:
     live = set(pending)
     while pending:
         for arg in pending.pop().args:
@@ -31,16 +34,11 @@ def remove_dead_code(function: Function) -> None:
         block.body = [inst for inst in block.body if inst in live]
 
 
-def _is_pure(inst: Inst) -> bool:
+def _has_effect(inst: Inst) -> bool:
     opcode = inst.op
     if opcode == op.Load:
-        return not (inst.literals and inst.literals[0] & MemoryAccess.Volatile)
-    return (
-        opcodes.is_computation(opcode)
-        or op.VectorExtractDynamic <= opcode <= op.CopyObject
-        or opcodes.is_glsl_std(opcode)
-        or opcode in _PURE
-    )
+        return len(inst.literals) > 0 and inst.literals[0] & MemoryAccess.Volatile != 0
+    return not (opcodes.is_pure(opcode) or opcode == op.Phi or opcodes.is_variable(opcode))
 
 
 def remove_trivial_phis(function: Function) -> None:

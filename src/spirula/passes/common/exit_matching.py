@@ -14,11 +14,11 @@ def match(choices: dict[int, list[int]], taken: set[int]) -> dict[int, int]:
     holder: dict[int, int] = {}
     chosen: dict[int, int] = {}
     # A failed search shows that none of the exits it saw can ever be freed.
-    settled = set(taken)
+    exhausted = set(taken)
     for loop in choices:
-        wanted_by, free = _search(loop, choices, holder, settled)
+        wanted_by, free = _search(loop, choices, holder, exhausted)
         if free is None:
-            settled.update(wanted_by)
+            exhausted.update(wanted_by)
         while free is not None:
             taker = wanted_by[free]
             released = chosen.get(taker)
@@ -29,14 +29,14 @@ def match(choices: dict[int, list[int]], taken: set[int]) -> dict[int, int]:
 
 
 def _search(
-    start: int, choices: dict[int, list[int]], holder: dict[int, int], settled: set[int]
+    start: int, choices: dict[int, list[int]], holder: dict[int, int], exhausted: set[int]
 ) -> tuple[dict[int, int], int | None]:
     """Search breadth first for an augmenting path: who would take each exit, and a free one."""
     wanted_by: dict[int, int] = {}
     queue = [start]
     for loop in queue:
         for target in choices[loop]:
-            if target not in wanted_by and target not in settled:
+            if target not in wanted_by and target not in exhausted:
                 wanted_by[target] = loop
                 if target not in holder:
                     return wanted_by, target

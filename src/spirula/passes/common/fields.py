@@ -1,18 +1,21 @@
-"""Finds the private variables that are only ever read and written at constant offsets.
+"""Scalar replacement of aggregates: finds the variables that are accessed only at constant offsets.
 
 Their fields can become SSA values. Where accesses overlap, as they do in a union or after a copy,
-they are first taken apart into words, each of which is then a field.
+they are first taken apart into words, each of which is then a field. A typed variable has no bytes
+to speak of, so it is one field, whose parts are extracted and inserted.
 """
 
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir.addresses import add_bytes
+from spirula.ir import opcodes
+from spirula.ir.addresses import CHAINS, add_bytes
 from spirula.ir.builder import Builder
+from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
 from spirula.ir.types import Types
-from spirula.ir.values import Inst, Type
-from spirula.passes.common.chains import CASTS, CHAINS, Step, accessed_type, is_plain_data
+from spirula.ir.values import Inst, Type, insert_after_variables
+from spirula.passes.common.chains import CASTS, Step, accessed_type, is_plain_data
 from spirula.passes.common.words import WHOLE_WORD, count_parts, covered_bits, from_words, to_words
 
 TYPE_CHECKING = False
@@ -38,6 +41,7 @@ class Field:
 def find_fields(build: Builder, blocks: list[Block]) -> list[Field]:
     """Fields that share no bytes, and whose variables are used in no other way."""
     types = build.types
+    _access_whole_variables(build, blocks)
     variables = _fields_by_variable(types, blocks)
     tangled: dict[Inst, Field] = {}
     for fields in variables:
@@ -52,12 +56,79 @@ def find_fields(build: Builder, blocks: list[Block]) -> list[Field]:
     return [field for fields in variables if _are_apart(types, fields) for field in fields]
 
 
+def _typed_paths(blocks: list[Block]) -> dict[Inst, tuple[Inst, tuple[int, ...]]]:
+    """The variable and indices of each pointer into a small typed variable, if all are known."""
+    paths: dict[Inst, tuple[Inst, tuple[int, ...]]] = {
+        inst: (inst, ())
+        for inst in blocks[0].body
+        if inst.op == op.Variable and count_parts(inst.type.element, _MAX_PARTS) <= _MAX_PARTS
+    }
+    escaped: set[Inst] = set()
+    for block in blocks if paths else []:
+        for inst in block.body:
+            for position, arg in enumerate(inst.args):
+                if arg in paths and (position or inst.op not in (op.Load, op.Store)):
+                    variable, path = paths[arg]
+                    indices = _fixed_indices(inst)
+                    if indices is None:
+                        escaped.add(variable)
+                    else:
+                        paths[inst] = (variable, (*path, *indices))
+    for block in blocks if paths else []:
+        for user in [*block.phis, block.terminator]:
+            escaped.update([paths[arg][0] for arg in user.args if arg in paths])
+    return {pointer: place for pointer, place in paths.items() if place[0] not in escaped}
+
+
+def _fixed_indices(chain: Inst) -> list[int] | None:
+    """None unless it is a chain of constants that stay in bounds."""
+    if not opcodes.is_typed_chain(chain.op) or opcodes.is_pointer_chain(chain.op):
+        return None
+    indices: list[int] = []
+    type = chain.args[0].type.element
+    for index in chain.args[1:]:
+        known = known_bits(index)
+        if known is None or known >= type.part_count:
+            return None
+        indices.append(known)
+        type = type.member(known)
+    return indices
+
+
+def _access_whole_variables(build: Builder, blocks: list[Block]) -> None:
+    """Leave those variables with no initializer and no chain."""
+    paths = _typed_paths(blocks)
+    initialized = [each for each in paths if each.op == op.Variable and each.args]
+    for block in blocks if paths else []:
+        build.out = []
+        for inst in block.body:
+            build.replacing(inst)
+            place = paths.get(inst.args[0]) if inst.args else None
+            if inst in paths and inst.op != op.Variable:
+                continue
+            if place is not None and place[1]:
+                variable, path = place
+                whole = build.load(variable)
+                if inst.op == op.Load:
+                    inst.become(op.CompositeExtract, [whole], path)
+                else:
+                    whole = build.emit(op.CompositeInsert, whole.type, [inst.args[1], whole], path)
+                    inst.args = [variable, whole]
+            build.out.append(inst)
+        block.body = build.out
+    build.out = []
+    for variable in initialized:
+        build.replacing(variable)
+        build.store(variable, variable.args.pop())
+    insert_after_variables(blocks[0].body, build.out)
+
+
 def _fields_by_variable(types: Types, blocks: list[Block]) -> list[list[Field]]:
     places: dict[Inst, tuple[Inst, int]] = {}
     variables: dict[Inst, dict[int, Field]] = {}
     for block in blocks:
         for inst in block.body:
-            if inst.op == op.UntypedVariableKHR:
+            if inst.op == op.UntypedVariableKHR or (inst.op == op.Variable and not inst.args):
                 places[inst] = (inst, 0)
                 variables[inst] = {}
             for position, arg in enumerate(inst.args):

@@ -1,6 +1,7 @@
-"""Inlines the functions that pointers or handles could cross, and refuses calls that no GPU has.
+"""Inlining: of the functions that pointers or handles could cross. Refuses calls that no GPU has.
 
-Bodies are copied from the top down, so the work is that of writing the result once.
+Bodies are copied from the top down, so the work is that of writing the result once. A function
+that grows loses its merges, since a return from within a construct becomes a branch out of it.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from spirula.grammar import op
 from spirula.input.limits import INLINING_BUDGET, INLINING_GROWTH
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
+from spirula.ir.images import is_handle
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, is_variable
 from spirula.passes.common.blocks import Splits, remove_unreachable
@@ -104,7 +106,9 @@ def _check_growth(module: Module, inlined: set[Inst]) -> None:
 
 def _hides_pointer(inst: Inst) -> bool:
     if inst.op == op.Load or inst.op == op.Store:
-        return not is_plain_data(accessed_type(inst))
+        type = accessed_type(inst)
+        is_resource = inst.args[0].type.op == op.TypePointer and is_handle(type)
+        return not is_resource and not is_plain_data(type)
     return inst.op == op.ConvertPtrToU or inst.op == op.ConvertUToPtr
 
 
@@ -120,6 +124,7 @@ class _Inliner:
         function.blocks = []
         while pending:
             block = pending.pop()
+            block.merge = None
             function.blocks.append(block)
             pending.extend(reversed(self._expand(block)))
         function.blocks[0].body[:0] = self.variables

@@ -1,4 +1,4 @@
-"""Private variables become SSA values, a field at a time.
+"""mem2reg: the variables of a function become SSA values, a field at a time.
 
 This is what makes unoptimised input workable: pointers and images leave memory, and values that
 are uniform can be seen to be. Phis are placed as in Cytron et al., "Efficiently Computing Static
@@ -10,6 +10,7 @@ from __future__ import annotations
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
 from spirula.grammar import op
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
@@ -40,7 +41,7 @@ def promote_variables(module: Module, functions: list[Function]) -> None:
 
 def _promote(module: Module, function: Function, growth: Growth) -> None:
     remove_unreachable(function)
-    if not any(inst.op == op.UntypedVariableKHR for each in function.blocks for inst in each.body):
+    if not any(opcodes.is_variable(inst.op) for each in function.blocks for inst in each.body):
         remove_trivial_phis(function)
         return
     promoter = _Promoter(module, function, growth)

@@ -7,6 +7,12 @@ from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_POINTER_COUNTS: Final = {op.Load: 1, op.Store: 1, op.CopyMemory: 2, op.CopyMemorySized: 2}
+
 
 def mark_volatile_accesses(module: Module) -> None:
     """Blocks must be in dominance order."""
@@ -23,9 +29,8 @@ def mark_volatile_accesses(module: Module) -> None:
             pointers.add(constant)
     for function in module.functions:
         for inst in function.instructions():
-            if op.Load <= inst.op <= op.CopyMemorySized:
-                accessed = inst.args[: 2 if inst.op >= op.CopyMemory else 1]
-                if not pointers.isdisjoint(accessed):
+            if inst.op in _POINTER_COUNTS:
+                if not pointers.isdisjoint(inst.args[: _POINTER_COUNTS[inst.op]]):
                     make_volatile(inst)
             elif inst.type.is_pointer and not pointers.isdisjoint(inst.args):
                 pointers.add(inst)

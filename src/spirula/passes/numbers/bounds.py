@@ -1,4 +1,4 @@
-"""The range of each 64-bit integer, read as signed, which shows where one word holds it all.
+"""Range analysis of 64-bit integers, read as signed, which shows where one word holds them.
 
 A phi starts with what enters its loop, and widens by fixed steps until nothing grows. A loop's
 counter stops growing at the comparison that lets the loop go on.
@@ -152,7 +152,7 @@ class Bounds:
     def _of_result(self, inst: Inst, block: Block) -> Range:
         opcode: int = inst.op
         ranges = [self._at(arg, block) for arg in inst.args]
-        if opcode == op.UConvert:
+        if opcode == op.UConvert or (opcode == op.Bitcast and inst.args[0].type.op == op.TypeInt):
             return ranges[0]
         if opcode == op.SConvert:
             half = 1 << inst.args[0].type.width - 1

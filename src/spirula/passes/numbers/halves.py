@@ -1,4 +1,4 @@
-"""A half lives in a float, and is rounded after each operation."""
+"""Float promotion: a half lives in a float, and is rounded after each operation."""
 
 from __future__ import annotations
 

@@ -1,5 +1,7 @@
-"""With an extension, odd integers and vectors stay. OpenCL's library still has no overloads for
-them, so its functions are done in core instructions, in 64-bit pieces or lane by lane.
+"""Expansion of OpenCL's library on the odd integers and vectors that an extension lets stay.
+
+It has no overloads for them, so its functions are done in core instructions, in 64-bit pieces or
+lane by lane.
 """
 
 from __future__ import annotations
@@ -38,7 +40,7 @@ def expand_library_calls(module: Module) -> None:
 
 
 def _lacks_overload(inst: Inst) -> bool:
-    if op.ConvertFToU <= inst.op <= op.SConvert and inst.type.op == op.TypeVector:
+    if opcodes.is_numeric_conversion(inst.op) and inst.type.op == op.TypeVector:
         # Consumers make `convert_int2` of this, whatever the width is.
         return is_odd_integer(inst.type.element) or is_odd_integer(inst.args[0].type.scalar)
     is_call = opcodes.is_opencl_std(inst.op) or inst.op == op.BitCount
@@ -64,7 +66,7 @@ def _expand(build: Builder, inst: Inst) -> Inst:
 def _on_scalars(build: Builder, inst: Inst, args: list[Inst]) -> Inst:
     opcode: int = inst.op
     value = args[0]
-    if not _is_odd(inst.type.scalar) or opcode <= op.SConvert:
+    if not _is_odd(inst.type.scalar) or opcodes.is_numeric_conversion(opcode):
         lane = build.emit(opcode, inst.type.scalar, args, inst.literals)
         lane.decorations = inst.decorations
         return lane

@@ -1,4 +1,4 @@
-"""Vectors of 8 and 16 lanes, and of emulated 64-bit integers, are worked on lane by lane."""
+"""Scalarization for shaders: of vectors of 8 and 16 lanes, and of emulated 64-bit numbers."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""An integer of an odd width lives in the next legal one, with the bits above it zero."""
+"""Integer promotion: an odd width lives in the next legal one, with the bits above it zero."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir.addresses import CHAINS
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
-from spirula.passes.numbers.retyper import Retyper
+from spirula.passes.numbers.retyper import Retyper, is_typed_access
 from spirula.passes.numbers.rules import container_width, is_odd_integer
 
 TYPE_CHECKING = False
@@ -73,6 +73,8 @@ class OddIntegers(Retyper):
             return self.copy(
                 inst, [build.binary_by(op.BitwiseOr, self.value(inst.args[0]), 1 << width)]
             )
+        if is_typed_access(inst):
+            return self.copy(inst)  # An index with its sign set is out of bounds either way.
         if opcode == op.Load and self.is_odd(inst.type):
             return self._load(inst)
         if opcode == op.Store and self.is_odd(inst.args[1].type):

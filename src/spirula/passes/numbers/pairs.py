@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
+from spirula.ir.values import Inst
 from spirula.passes.common.formulas import Number, vector_of
 
 
@@ -13,6 +14,9 @@ class Pair:
 
     def joined(self) -> Number:
         return vector_of([self.low, self.high])
+
+    def words(self) -> list[Inst]:
+        return [self.low.inst, self.high.inst]
 
     @property
     def is_short(self) -> bool:

@@ -1,4 +1,4 @@
-"""Take apart the values that stand in for wider ones, and drop the parts that nobody needs.
+"""Scalar replacement of the values that stand in for wider ones, whose dead parts then go.
 
 This is what narrows 64-bit arithmetic: the upper half of an index is built, and then found dead.
 """

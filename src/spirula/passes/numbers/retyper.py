@@ -1,4 +1,4 @@
-"""What every step shares: replacing some types throughout a module."""
+"""Type legalization: replacing some types throughout a module."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import MemoryAccess
 from spirula.input.limits import SPLITTING_BUDGET, SPLITTING_GROWTH
+from spirula.ir import opcodes
 from spirula.ir.addresses import CHAINS, add_bytes
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
@@ -13,6 +14,7 @@ from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.opcodes import TYPE_OPERAND
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import FAST_MATH, Inst, Type
+from spirula.passes.common.dead_code import remove_unused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,9 +22,12 @@ if TYPE_CHECKING:
 
 # These only move values about, so they mean the same in any representation.
 _MOVES: Final = (
-    op.CompositeConstruct, op.CompositeExtract, op.CompositeInsert, op.CopyObject,
+    op.CompositeConstruct, op.CompositeExtract, op.CompositeInsert, op.CopyObject, op.CopyLogical,
     op.FunctionCall, op.FunctionPointerCallINTEL, op.ReturnValue, op.Select,
 )  # fmt: skip
+# Through a typed pointer these are moves too: the pointee changes with the value.
+_TYPED_ACCESSES: Final = (op.Load, op.Store, op.CopyMemory, op.AccessChain, op.InBoundsAccessChain)
+# Through an untyped one they depend on the layout in bytes.
 _ACCESSES: Final = (
     op.Load,
     op.Store,
@@ -36,7 +41,8 @@ class Retyper:
     """A subclass says what its types become, and rewrites the instructions that touch them.
 
     Old instructions stay as they are, so an operand still shows its old type, while `value` gives
-    what stands for it now. Blocks must be in dominance order.
+    what stands for it now. Blocks must be in dominance order. Types keep their offsets and strides,
+    so what the host sees may hold a type only if what it becomes has its size.
     """
 
     def __init__(self, module: Module) -> None:
@@ -62,6 +68,8 @@ class Retyper:
 
     def rewrite(self, inst: Inst) -> Inst:
         """Build what stands for `inst`, which has a result or an operand of a changed type."""
+        if inst.op == op.Variable or is_typed_access(inst):
+            return self.copy(inst)
         if inst.op in _ACCESSES:
             self._check_layout(inst)
         elif inst.op not in _MOVES:
@@ -81,9 +89,11 @@ class Retyper:
             self._retype_constant(constant, holders.get(constant))
         for inst in self.module.globals:
             if self._is_touched(inst):
-                if inst.op != op.UntypedVariableKHR:
+                if inst.op == op.UntypedVariableKHR:
+                    self._check_layout(inst)
+                elif inst.op != op.Variable:
                     raise self.refusal(inst)
-                self._check_layout(inst)
+                inst.type = self.type(inst.type)
                 inst.args = self.values(inst.args)
         for function in self.module.functions:
             self.begin(function)
@@ -189,7 +199,7 @@ class Retyper:
             phi.args = self.values(phi.args)
         if is_changed:
             function.follow_forwards()
-            _sweep_unused_composites(function)
+            remove_unused(function, _is_composite)
 
     def _retype_block(self, block: Block, phis: list[Phi]) -> bool:
         build = self.build
@@ -245,17 +255,14 @@ class Retyper:
         return [self.types.size(struct), *[offsets[at] for at in filled]]
 
 
+def is_typed_access(inst: Inst) -> bool:
+    return inst.op in _TYPED_ACCESSES and inst.args[0].type.op == op.TypePointer
+
+
 def _is_no_variable(inst: Inst) -> bool:
-    return inst.op != op.UntypedVariableKHR
+    return not opcodes.is_variable(inst.op)
 
 
-def _sweep_unused_composites(function: Function) -> None:
+def _is_composite(inst: Inst) -> bool:
     """A value that was built from parts and only ever taken apart again need not be built."""
-    instructions = function.instructions()
-    for inst in instructions:
-        inst.mark = 0
-    for inst in instructions:
-        for arg in inst.args:
-            arg.mark = 1
-    for block in function.blocks:
-        block.body = [inst for inst in block.body if inst.mark or inst.op != op.CompositeConstruct]
+    return inst.op == op.CompositeConstruct

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.grammar import op, opencl_std
+from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir.values import Type
 
 TYPE_CHECKING = False
@@ -26,6 +26,10 @@ EXTREMES: Final = {
     opencl_std.u_max: op.UGreaterThan,
     opencl_std.s_min: op.SLessThan,
     opencl_std.s_max: op.SGreaterThan,
+    glsl_std.UMin: op.ULessThan,
+    glsl_std.UMax: op.UGreaterThan,
+    glsl_std.SMin: op.SLessThan,
+    glsl_std.SMax: op.SGreaterThan,
 }
 
 

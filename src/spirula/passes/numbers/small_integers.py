@@ -1,4 +1,4 @@
-"""An integer of 8 or 16 bits lives in 32, with the bits above it zero."""
+"""Integer promotion for shaders: 8 or 16 bits live in 32, with the bits above it zero."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ class SmallIntegers(OddIntegers):
     def rewrite(self, inst: Inst) -> Inst:
         if inst.op != op.Bitcast:
             return super().rewrite(inst)
+        if inst.type.scalar.op == inst.args[0].type.scalar.op:
+            return self.value(inst.args[0])  # Only the sign differs.
         # The other side is a native half, which has the size of a word only in pairs.
         build = self.build
         value = self.value(inst.args[0])

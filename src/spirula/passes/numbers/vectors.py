@@ -1,4 +1,4 @@
-"""Vectors that SPIR-V lacks become arrays, and their operations one for each lane."""
+"""Scalarization: vectors that SPIR-V lacks become arrays, and their operations one a lane."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from spirula.grammar import glsl_std, op, opencl_std
 from spirula.ir import opcodes
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
-from spirula.passes.numbers.retyper import Retyper
+from spirula.passes.numbers.retyper import Retyper, is_typed_access
 from spirula.passes.numbers.rules import is_odd_vector, is_vector_of_numbers
 
 TYPE_CHECKING = False
@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 
 _UNDEFINED_LANE: Final = 0xFFFFFFFF
 _REDUCTIONS: Final = {op.Any: op.LogicalOr, op.All: op.LogicalAnd}
+# OpenCL's `select` tests a lane's top bit, but all of a scalar.
+_NOT_BY_LANE: Final = frozenset([
+    op.VectorTimesScalar, op.MatrixTimesVector, op.VectorTimesMatrix, opencl_std.cross,
+    opencl_std.shuffle, opencl_std.shuffle2, opencl_std.select, glsl_std.Cross, glsl_std.Normalize,
+    glsl_std.FaceForward, glsl_std.Reflect, glsl_std.Refract,
+])  # fmt: skip
+_ALSO_BY_LANE: Final = (op.FmaKHR, op.ArithmeticFenceEXT, op.ExpectKHR)
 
 
 def legalize_odd_vectors(module: Module, keeps_vectors: bool) -> None:
@@ -41,6 +48,8 @@ class OddVectors(Retyper):
     def rewrite(self, inst: Inst) -> Inst:
         build = self.build
         args = inst.args
+        if is_typed_access(inst):
+            return self.copy(inst)
         if inst.op == op.Load and self.is_odd(inst.type):
             return self._join(inst.type, self._access_lanes(inst, inst.type))
         if inst.op == op.Store and self.is_odd(args[1].type):
@@ -118,14 +127,9 @@ class FewerOddVectors(OddVectors):
 
 
 def works_lane_by_lane(inst: Inst) -> bool:
-    if inst.op in (opencl_std.normalize, opencl_std.fast_normalize):
+    opcode: int = inst.op
+    if opcode in (opencl_std.normalize, opencl_std.fast_normalize):
         return inst.type.count == 1
-    if inst.op in (opencl_std.cross, opencl_std.shuffle, opencl_std.shuffle2, opencl_std.select):
-        return False  # `select` tests a lane's top bit, but all of a scalar.
-    if opcodes.is_opencl_std(inst.op):
-        return not any(arg.type.is_pointer for arg in inst.args)
-    if opcodes.is_glsl_std(inst.op):
-        return not glsl_std.Length <= inst.op <= glsl_std.Refract
-    if inst.op == op.FmaKHR or inst.op == op.ArithmeticFenceEXT or inst.op == op.ExpectKHR:
-        return True
-    return op.ConvertFToU <= inst.op <= op.FMod or op.IsNan <= inst.op <= op.BitCount
+    if opcode in _NOT_BY_LANE or any(arg.type.is_pointer for arg in inst.args):
+        return False
+    return opcodes.is_computation(opcode) or opcodes.is_extended(opcode) or opcode in _ALSO_BY_LANE

@@ -9,6 +9,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, StorageClass
 from spirula.ir import opcodes
+from spirula.ir.addresses import CHAINS
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block, Phi
@@ -16,7 +17,7 @@ from spirula.ir.module import Function, Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.blocks import Splits
-from spirula.passes.common.chains import CASTS, CHAINS, Step, is_address
+from spirula.passes.common.chains import CASTS, Step, is_address
 from spirula.passes.to_compute.memory.offsets import Offset, find_units
 from spirula.passes.to_compute.memory.roots import DOUBTFUL, FOREIGN, Origins, Root
 

@@ -1,4 +1,4 @@
-"""Copies of memory become loads and stores: in a row if they are short, and otherwise in a loop."""
+"""Expansion of memcpy: to loads and stores in a row if it is short, and otherwise in a loop."""
 
 from __future__ import annotations
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir.addresses import CHAINS
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
 from spirula.ir.types import round_up
 from spirula.ir.values import Inst
-from spirula.passes.common.chains import CASTS, CHAINS, Step
+from spirula.passes.common.chains import CASTS, Step
 from spirula.passes.common.words import part_offsets
 from spirula.passes.to_compute.memory.addresses import SHORT_TAG_SHIFT
 from spirula.passes.to_compute.memory.roots import Root, Roots

@@ -5,11 +5,12 @@ from __future__ import annotations
 from math import gcd
 
 from spirula.grammar import op
+from spirula.ir.addresses import CHAINS
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function
 from spirula.ir.types import Types
 from spirula.ir.values import Inst
-from spirula.passes.common.chains import CHAINS, Step, is_address
+from spirula.passes.common.chains import Step, is_address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Finds, by forward data flow, the arguments and variables that each pointer may point into.
+"""Points-to analysis: the arguments and variables that each pointer may point into, by data flow.
 
 A set of origins is a mask: the flags below, then the number of a set of roots. If a function
 makes a pointer from an integer, origins are followed through integers and through memory too, where
@@ -10,11 +10,12 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir import opcodes
+from spirula.ir.addresses import CHAINS
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.types import nested_types
 from spirula.ir.values import SET_BY_HOST, Inst
-from spirula.passes.common.chains import CASTS, CHAINS, Place, is_address, is_union
+from spirula.passes.common.chains import CASTS, Place, is_address, is_union
 from spirula.passes.common.growth import Growth
 
 TYPE_CHECKING = False
@@ -162,12 +163,12 @@ class Origins:
                 self._users.setdefault(arg, []).append(inst)
         # Worked off in rounds, in each of which an instruction stands once.
         self._pending = dict.fromkeys([inst for inst in followed if inst not in roots.of])
-        self._settle()
+        self._propagate()
         # What may be a plain number, and can be no pointer, is one.
         for inst in followed:
             if self.mask(inst) & _MIXED and self.mask(inst) <= _FLAGS:
                 self._grow(inst, FOREIGN)
-        self._settle()
+        self._propagate()
 
     def mask(self, value: Inst) -> int:
         known = self._masks.get(value)
@@ -193,7 +194,7 @@ class Origins:
             return roots
         return [root for root in roots if root.space == pointer.type.space] or roots
 
-    def _settle(self) -> None:
+    def _propagate(self) -> None:
         while self._pending:
             due = self._pending
             self._pending = {}

@@ -1,4 +1,4 @@
-"""Trace each pointer and texture in a function back to a variable or a parameter.
+"""Points-to analysis: traces each pointer and texture back to a variable or a parameter.
 
 Copies are removed, as are function variables that only ever hold one pointer or texture. What is
 left is chosen at run time (variable pointers). Such a pointer has a few possible *routes*, each a

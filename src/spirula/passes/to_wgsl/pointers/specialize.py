@@ -1,8 +1,9 @@
-"""Leave only the pointer parameters that every WGSL compiler takes: whole function variables.
+"""Function specialization, to leave the pointer parameters that all WGSL compilers take.
 
-A function that is passed anything else (a global variable, a texture, a part of a variable, or one
-variable twice) is copied for each distinct *shape* of its arguments. The copy works the pointer out
-for itself, from the global or from new parameters for the local variable and the indices.
+Those are whole function variables. A function that is passed anything else (a global variable, a
+texture, a part of a variable, or one variable twice) is copied for each distinct *shape* of its
+arguments. The copy works the pointer out for itself, from the global or from new parameters for the
+local variable and the indices.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type, insert_after_variables
 from spirula.passes.common.copying import copy_blocks, copy_instruction
+from spirula.passes.common.dead_code import remove_unused
 from spirula.passes.common.growth import Growth
 from spirula.passes.to_wgsl.pointers.choices import resolve_choices
 from spirula.passes.to_wgsl.pointers.values import pass_by_value
@@ -133,7 +135,8 @@ class _Specializer:
                     seen.add(callee)
                     reached.append(callee)
             if calls and self._copies:
-                _drop_unused_references(function)
+                # No later pass must take what was only derived to be passed for a use.
+                remove_unused(function, _is_derivation)
         order = {function: position for position, function in enumerate(module.functions)}
         ranks = {function: order[originals.get(function, function)] for function in reached}
         module.functions = sorted(reached, key=lambda function: ranks[function])
@@ -187,20 +190,6 @@ def _is_acceptable(call: Inst) -> bool:
                 return False
             variables.add(arg)
     return True
-
-
-def _drop_unused_references(function: Function) -> None:
-    """Remove what was only derived to be passed, so that no later pass takes it for a use."""
-    instructions = function.instructions()
-    live = [inst for inst in instructions if not _is_derivation(inst)]
-    used: set[Inst] = set()
-    for inst in live:
-        for arg in inst.args:
-            if _is_derivation(arg) and arg not in used:
-                used.add(arg)
-                live.append(arg)
-    for block in function.blocks:
-        block.body = [inst for inst in block.body if inst in used or not _is_derivation(inst)]
 
 
 def _is_derivation(inst: Inst) -> bool:

@@ -1,4 +1,4 @@
-"""Pass by value what a function takes by pointer and only reads.
+"""Argument promotion: passes by value what a function takes by pointer and only reads.
 
 glslang passes every argument by pointer, through a variable that it names `param`. Without those,
 calls read as they did in the source, and WGSL's analysis of uniformity sees through them.
