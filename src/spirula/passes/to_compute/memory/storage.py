@@ -41,8 +41,11 @@ def alignment(types: Types, inst: Inst, access: Access) -> int:
 class Region:
     """How a root is used, and the variable that holds it."""
 
-    def __init__(self, root: Root) -> None:
+    def __init__(self, module: Module, root: Root) -> None:
         self.root = root
+        # A host may pass one buffer twice, though not in WebGPU if it is written.
+        is_buffer = root.is_argument and root.space == StorageClass.CrossWorkgroup
+        self._may_alias = is_buffer and module.target.kind == "vulkan"
         self.is_read = False
         self.is_written = False
         # Whether some store writes only part of a word.
@@ -55,8 +58,8 @@ class Region:
 
     @property
     def is_shared(self) -> bool:
-        """Whether other invocations may write to it."""
-        return self.is_written and self.root.space != StorageClass.Function
+        """Whether other invocations may write to it, if only through another argument."""
+        return self._may_alias or (self.is_written and self.root.space != StorageClass.Function)
 
 
 class Storage:
@@ -64,7 +67,7 @@ class Storage:
         self.module = module
         self.types = module.types
         self.roots = roots
-        self.regions = {root: Region(root) for root in roots.of.values()}
+        self.regions = {root: Region(module, root) for root in roots.of.values()}
         # The variable of each parameter or global that the host binds or sizes.
         self.arguments: dict[Inst, Inst] = {}
         # The variables that each function declares.
