@@ -87,10 +87,10 @@ PASSES: Final = {
     "split_wide_integers": _graphs(UNORDERED_BLOCKS, OPENCL_BUILTINS),
     "keep_needed_parts": _NUMBERS,
     "find_lacking_types": _NUMBERS,
-    "lower_bitcasts": _NUMBERS,
+    "split_bitcasts": _NUMBERS,
     "split_long_vectors": _NUMBERS,
     "widen_halves": _NUMBERS,
-    "widen_small_integers": _NUMBERS,
+    "widen_narrow_integers": _NUMBERS,
     "split_long_integers": _NUMBERS,
     # opencl.py
     "place_cache_controls": _graphs(),

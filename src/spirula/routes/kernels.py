@@ -81,7 +81,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run(expand_copies, module)
     pipeline.run(keep_called_functions, module)
     pipeline.run(promote_variables, module, module.functions)
-    grown = pipeline.run(inline_functions, module, set())
+    grown = pipeline.run(inline_functions, module)
     pipeline.run(promote_variables, module, grown)
 
     # Pointers become access chains, numbers those that the target has, and arguments bindings.

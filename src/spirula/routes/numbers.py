@@ -8,7 +8,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.form import ANY_WIDTHS
 from spirula.passes.common.block_order import order_blocks
-from spirula.passes.numbers.packing import unpack_bits
+from spirula.passes.numbers.packed_bits import unpack_bits
 from spirula.passes.numbers.rules import is_odd_integer, is_odd_vector, is_wide_integer
 from spirula.routes.pipeline import Pipeline
 
@@ -22,7 +22,7 @@ def run_type_legalization(pipeline: Pipeline, extensions: set[str]) -> None:
     pipeline.run(unpack_bits, module)
     keeps_some = keeps_integers or keeps_nibbles or keeps_vectors
     if keeps_some:
-        from spirula.passes.numbers.kept_types import expand_library_calls
+        from spirula.passes.numbers.library_calls import expand_library_calls
 
         pipeline.run(expand_library_calls, module)
     if any(type.op == op.TypeArray and type.count == 0 for type in types.all_interned()):
@@ -30,7 +30,7 @@ def run_type_legalization(pipeline: Pipeline, extensions: set[str]) -> None:
 
         pipeline.run(remove_empty_arrays, module)
     if any(is_odd_vector(type) for type in types.all_interned()):
-        from spirula.passes.numbers.vectors import legalize_odd_vectors
+        from spirula.passes.numbers.odd_vectors import legalize_odd_vectors
 
         pipeline.run(legalize_odd_vectors, module, keeps_vectors)
     if not keeps_integers and any(is_odd_integer(type) for type in types.all_interned()):
@@ -38,7 +38,7 @@ def run_type_legalization(pipeline: Pipeline, extensions: set[str]) -> None:
 
         pipeline.run(widen_odd_integers, module, keeps_nibbles)
     if not keeps_integers and any(is_wide_integer(type) for type in types.all_interned()):
-        from spirula.passes.numbers.wide_integers import split_wide_integers
+        from spirula.passes.numbers.integers_as_limbs import split_wide_integers
 
         pipeline.run(split_wide_integers, module)
     if not keeps_some and "SPV_INTEL_masked_gather_scatter" not in extensions:
@@ -47,16 +47,13 @@ def run_type_legalization(pipeline: Pipeline, extensions: set[str]) -> None:
 
 def run_number_lowering(pipeline: Pipeline) -> None:
     """For the numbers that SPIR-V has and a shader's target lacks."""
-    from spirula.passes.numbers.lower import (
-        find_lacking_types,
-        has_long_vectors,
-        lower_bitcasts,
-        split_long_integers,
-        split_long_vectors,
-        widen_halves,
-        widen_small_integers,
-    )
-    from spirula.passes.numbers.parts import keep_needed_parts
+    from spirula.passes.numbers.bitcasts import split_bitcasts
+    from spirula.passes.numbers.halves import widen_halves
+    from spirula.passes.numbers.integers_as_pairs import split_long_integers
+    from spirula.passes.numbers.long_vectors import split_long_vectors
+    from spirula.passes.numbers.narrow_integers import widen_narrow_integers
+    from spirula.passes.numbers.needed_parts import keep_needed_parts
+    from spirula.passes.numbers.support import find_lacking_types, has_long_vectors
 
     module = pipeline.module
     pipeline.run(order_blocks, module, module.functions)
@@ -64,13 +61,13 @@ def run_number_lowering(pipeline: Pipeline) -> None:
     lacking = pipeline.run(find_lacking_types, module)
     if not lacking:
         return
-    pipeline.run(lower_bitcasts, module)
+    pipeline.run(split_bitcasts, module)
     if has_long_vectors(module):
         pipeline.run(split_long_vectors, module)
         pipeline.run(keep_needed_parts, module)
     if module.types.floating(16) in lacking:
         pipeline.run(widen_halves, module)
-    pipeline.run(widen_small_integers, module)
+    pipeline.run(widen_narrow_integers, module)
     if "int64" not in module.target.features:
         pipeline.run(split_long_integers, module)
     pipeline.run(keep_needed_parts, module)

@@ -54,9 +54,9 @@ def _callee(module: Module, call: Inst) -> Function:
     return callee
 
 
-def inline_functions(module: Module, also: set[Inst]) -> list[Function]:
+def inline_functions(module: Module) -> list[Function]:
     """Callees must stand before their callers. Returns the functions that grew."""
-    return inline_calls(module, _choose(module, also))
+    return inline_calls(module, _choose(module))
 
 
 def inline_calls(module: Module, inlined: set[Inst]) -> list[Function]:
@@ -73,7 +73,7 @@ def inline_calls(module: Module, inlined: set[Inst]) -> list[Function]:
     return grown
 
 
-def _choose(module: Module, also: set[Inst]) -> set[Inst]:
+def _choose(module: Module) -> set[Inst]:
     kernels = {entry.function for entry in module.entry_points}
     inlined: set[Inst] = set()
     # Those in which a pointer may be an integer or in memory.
@@ -83,7 +83,7 @@ def _choose(module: Module, also: set[Inst]) -> set[Inst]:
             if _hides_pointer(inst) or (inst.op == op.FunctionCall and inst.args[0] in hiding):
                 hiding.add(function)
         is_plain = all(is_plain_data(type) for type in function.type.members)
-        if function not in kernels and (function in hiding or function in also or not is_plain):
+        if function not in kernels and (function in hiding or not is_plain):
             inlined.add(function)
     return inlined
 

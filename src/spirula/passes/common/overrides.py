@@ -16,6 +16,7 @@ from spirula.grammar.enums import (
     ImageOperands,
     StorageClass,
 )
+from spirula.ir import opcodes
 from spirula.ir.constants import float_value, known_bits
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import type_name
@@ -43,11 +44,11 @@ def resolve_overrides(module: Module, options: Options, adaptations: Adaptations
     warn_of_unknown_ids(module, options)
     specialize(module, options)
     if module.target.kind != "vulkan" and any(is_override(each) for each in module.globals):
-        _merge_equal_ids(module, options)
+        _merge_equal_ids(module)
         for constant in module.globals:
             if is_override(constant):
-                _fix_if_inexpressible(module, options, constant)
-        _fix_where_constants_are_needed(module, options)
+                _fix_if_inexpressible(module, constant)
+        _fix_where_constants_are_needed(module)
         specialize(module, options)
     for entry in module.entry_points:
         _resolve_workgroup_size(module, entry)
@@ -113,7 +114,7 @@ def _lane(module: Module, vector: Inst, index: int) -> Inst:
     return lane
 
 
-def _merge_equal_ids(module: Module, options: Options) -> None:
+def _merge_equal_ids(module: Module) -> None:
     """glslang writes `local_size_x_id = 0` and `constant_id = 0` as two constants."""
     groups: dict[int, list[Inst]] = {}
     for constant in module.globals:
@@ -139,7 +140,7 @@ def _merge_equal_ids(module: Module, options: Options) -> None:
         elif id in sizes and all(each.type.op == op.TypeInt for each in group):
             first += _keep_own_defaults(module, kept, group)
         else:
-            fix_at_default(module, options, kept, "shares its id with one of another default")
+            fix_at_default(module, kept, "shares its id with one of another default")
     # Each must still stand before its uses.
     module.globals = list(dict.fromkeys(first + module.globals))
 
@@ -173,17 +174,19 @@ def _keep_own_defaults(module: Module, named: Inst, group: list[Inst]) -> list[I
     return made
 
 
-def _fix_if_inexpressible(module: Module, options: Options, constant: Inst) -> None:
+def _fix_if_inexpressible(module: Module, constant: Inst) -> None:
     type = constant.type
     if spec_id(constant) > _LARGEST_ID:
-        fix_at_default(module, options, constant, f"has an id above {_LARGEST_ID}")
+        fix_at_default(module, constant, f"has an id above {_LARGEST_ID}")
     elif type.width not in (1, 32) and not (type.op == op.TypeFloat and type.width == 16):
-        fix_at_default(module, options, constant, f"has the type {type_name(type)}")
+        fix_at_default(module, constant, f"has the type {type_name(type)}")
     elif type.op == op.TypeFloat and float_value(constant.literals[0], type.width) * 0 != 0:
-        fix_at_default(module, options, constant, "has a default that is not finite")
+        fix_at_default(module, constant, "has a default that is not finite")
+    elif type.op == op.TypeFloat and constant.literals[0] == 1 << type.width - 1:
+        fix_at_default(module, constant, "has a default of -0")  # Dawn reads it as 0.
 
 
-def _fix_where_constants_are_needed(module: Module, options: Options) -> None:
+def _fix_where_constants_are_needed(module: Module) -> None:
     has_sized_arrays = any(is_sized(type) for type in module.types.all_interned())
     seen: set[Type] = set()
     insts = list(module.globals)
@@ -191,20 +194,20 @@ def _fix_where_constants_are_needed(module: Module, options: Options) -> None:
         insts.append(function)
         insts.extend(function.instructions())
     for inst in insts:
-        if op.ImageSampleImplicitLod <= inst.op <= op.ImageDrefGather:
+        if opcodes.is_image_access(inst.op) and inst.op not in (op.ImageRead, op.ImageWrite):
             for operand in _constant_image_operands(inst):
                 reason = "is a texel offset or a gathered component"
-                fix_at_default(module, options, operand, reason)
+                fix_at_default(module, operand, reason)
         elif inst.op == op.GroupNonUniformQuadSwap or inst.op == op.GroupNonUniformQuadBroadcast:
-            fix_at_default(module, options, inst.args[-1], "chooses a lane of a quad")
+            fix_at_default(module, inst.args[-1], "chooses a lane of a quad")
         if not has_sized_arrays:
             continue
         type = inst.type
         if inst.op == op.Variable and type.space == StorageClass.Workgroup:
             type = type.element.element if is_sized(type.element) else type.element
-        fix_lengths(module, options, type, seen)
+        fix_lengths(module, type, seen)
         if inst.op == op.Store:  # Its value may be a constant, which stands in no list.
-            fix_lengths(module, options, inst.args[1].type, seen)
+            fix_lengths(module, inst.args[1].type, seen)
 
 
 def _constant_image_operands(inst: Inst) -> list[Inst]:

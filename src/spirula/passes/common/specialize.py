@@ -52,7 +52,7 @@ def given_value(module: Module, options: Options, override: Inst, signless: bool
     return module.constants.number(override.type, bits)
 
 
-def fix_at_default(module: Module, options: Options, value: Inst, reason: str) -> None:
+def fix_at_default(module: Module, value: Inst, reason: str) -> None:
     """Give up the overrides that `value` is made of. `specialize` must run afterwards.
 
     WebGPU fails a pipeline that sets an override which is not there. Vulkan ignores the setting.
@@ -69,7 +69,7 @@ def fix_at_default(module: Module, options: Options, value: Inst, reason: str) -
         _fold(module, part)
 
 
-def fix_lengths(module: Module, options: Options, type: Type, seen: set[Type]) -> None:
+def fix_lengths(module: Module, type: Type, seen: set[Type]) -> None:
     """Fix the length of each array in `type`, unless it is `seen`."""
     stack = [type]
     while stack:
@@ -79,7 +79,7 @@ def fix_lengths(module: Module, options: Options, type: Type, seen: set[Type]) -
             stack.extend(type.members)
             if is_sized(type):
                 reason = "sizes an array other than a whole workgroup variable"
-                fix_at_default(module, options, type.args[0], reason)
+                fix_at_default(module, type.args[0], reason)
 
 
 def warn_of_unknown_ids(module: Module, options: Options) -> None:

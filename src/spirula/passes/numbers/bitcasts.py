@@ -1,4 +1,4 @@
-"""A bitcast of vectors that the target lacks becomes shifts, and bitcasts of scalars."""
+"""Expansion of the bitcasts of vectors that the target lacks, to shifts and bitcasts of scalars."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from spirula.passes.common.formulas import Formulas, Number, vector_of
 from spirula.passes.numbers.support import Support
 
 
-def split_bitcasts(module: Module, support: Support) -> None:
+def split_bitcasts(module: Module) -> None:
+    support = Support(module.target.features)
     build = Formulas(module)
     for function in module.functions:
         for block in function.blocks:

@@ -27,6 +27,10 @@ _EXACT: Final = frozenset([
 ])  # fmt: skip
 
 
+def widen_halves(module: Module) -> None:
+    Halves(module).run()
+
+
 class Halves(Retyper):
     def __init__(self, module: Module) -> None:
         super().__init__(module)

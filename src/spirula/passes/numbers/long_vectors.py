@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from spirula.ir.module import Module
 from spirula.ir.values import Type
+from spirula.passes.numbers.odd_vectors import OddVectors
 from spirula.passes.numbers.support import Support
-from spirula.passes.numbers.vectors import OddVectors
+
+
+def split_long_vectors(module: Module) -> None:
+    LongVectors(module).run()
 
 
 class LongVectors(OddVectors):
-    def __init__(self, module: Module, support: Support) -> None:
+    def __init__(self, module: Module) -> None:
         super().__init__(module)
-        self._support = support
+        self._support = Support(module.target.features)
 
     def is_odd(self, type: Type) -> bool:
         return self._support.splits(type)

@@ -57,6 +57,9 @@ class Retyper:
         # What a refusal blames, and advises.
         self.target = "SPIR-V"
         self.help = "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 lanes"
+        if module.target.runs_shaders:
+            self.target = "the target"
+            self.help = "use 32-bit numbers in vectors of up to 4 lanes here, or allow a --feature"
 
     def replace_type(self, type: Type) -> Type | None:
         """What `type` becomes, if it is one of this step's own."""

@@ -51,7 +51,7 @@ def lower_spec_constants(module: Module, options: Options) -> None:
 def _fix_initializers(module: Module, options: Options) -> None:
     initializers = [arg for each in module.globals if is_variable(each) for arg in each.args]
     all_of_them = Inst(op.SpecConstantOp, module.types.void, initializers, (op.Nop,))
-    fix_at_default(module, options, all_of_them, "initializes a program-scope variable")
+    fix_at_default(module, all_of_them, "initializes a program-scope variable")
 
 
 def _fix_measured_arrays(module: Module, options: Options) -> None:
@@ -71,7 +71,7 @@ def _fix_measured_arrays(module: Module, options: Options) -> None:
             if is_sized(type) and space == StorageClass.Workgroup and not _measures(inst):
                 type = type.element
             if type.op != op.TypeFunction:
-                fix_lengths(module, options, type, seen)
+                fix_lengths(module, type, seen)
 
 
 def _measures(inst: Inst) -> bool:
@@ -108,7 +108,7 @@ def _use_native_types(module: Module, options: Options) -> None:
             bits = float_bits(float_value(bits, 16), 32)
             stand_ins.append(_convert_from(value, op.FConvert, module.types.f32, bits))
         else:
-            fix_at_default(module, options, value, f"needs the type {type_name(type)}")
+            fix_at_default(module, value, f"needs the type {type_name(type)}")
     module.globals = stand_ins + module.globals
 
 
@@ -139,7 +139,7 @@ def _keep_sizes_outside(module: Module, options: Options) -> set[Inst]:
     for part in parts:
         is_narrow = all(each.type is module.types.u32 for each in [part, *part.args])
         if part.forward is None and not is_override(part) and not is_narrow:
-            fix_at_default(module, options, part, "goes into a size by other than 32-bit integers")
+            fix_at_default(module, part, "goes into a size by other than 32-bit integers")
     return set(parts)
 
 

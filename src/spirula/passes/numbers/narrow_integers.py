@@ -9,10 +9,14 @@ from spirula.passes.numbers.odd_integers import OddIntegers
 from spirula.passes.numbers.support import Support
 
 
-class SmallIntegers(OddIntegers):
-    def __init__(self, module: Module, support: Support) -> None:
+def widen_narrow_integers(module: Module) -> None:
+    NarrowIntegers(module).run()
+
+
+class NarrowIntegers(OddIntegers):
+    def __init__(self, module: Module) -> None:
         super().__init__(module)
-        self._support = support
+        self._support = Support(module.target.features)
 
     def is_odd(self, type: Type) -> bool:
         return type.op == op.TypeInt and type.width < 32 and not self._support.has(type)

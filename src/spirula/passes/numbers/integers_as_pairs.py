@@ -8,9 +8,13 @@ from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.formulas import Formulas, Number
 from spirula.passes.numbers import pairs
-from spirula.passes.numbers.bounds import Bounds
 from spirula.passes.numbers.pairs import Pair
+from spirula.passes.numbers.ranges import Ranges
 from spirula.passes.numbers.split_integers import SplitIntegers
+
+
+def split_long_integers(module: Module) -> None:
+    LongIntegers(module).run()
 
 
 class LongIntegers(SplitIntegers):
@@ -18,10 +22,10 @@ class LongIntegers(SplitIntegers):
         super().__init__(module)
         self._formulas = Formulas(module)
         self.build = self._formulas
-        self._bounds = Bounds(module.functions[0])
+        self._ranges = Ranges(module.functions[0])
 
     def begin(self, function: Function) -> None:
-        self._bounds = Bounds(function)
+        self._ranges = Ranges(function)
 
     def is_split(self, type: Type) -> bool:
         return type.op == op.TypeInt and type.width == 64
@@ -38,7 +42,7 @@ class LongIntegers(SplitIntegers):
         return self._pair(old).words()
 
     def compared(self, operands: list[Inst]) -> list[list[Inst]]:
-        if all(self._bounds.is_signed_word(each) for each in operands):
+        if all(self._ranges.is_signed_word(each) for each in operands):
             return [pairs.extended(self._number(each).with_sign()).words() for each in operands]
         return super().compared(operands)
 
@@ -115,9 +119,9 @@ class LongIntegers(SplitIntegers):
         return number.bits() if number.type.signed else number
 
     def _pair(self, old: Inst) -> Pair:
-        bounds = self._bounds
-        if bounds.is_unsigned_word(old) or bounds.is_signed_word(old):
-            return pairs.extended(self._number(old).with_sign(not bounds.is_unsigned_word(old)))
+        ranges = self._ranges
+        if ranges.is_unsigned_word(old) or ranges.is_signed_word(old):
+            return pairs.extended(self._number(old).with_sign(not ranges.is_unsigned_word(old)))
         return pairs.taken_apart(Number(self._formulas, self.value(old)))
 
     def _of(self, words: list[Inst]) -> Pair:

@@ -47,7 +47,7 @@ class _Guard:
         self.signed = signed
 
 
-class Bounds:
+class Ranges:
     def __init__(self, function: Function) -> None:
         self._flow = Flow(function.blocks)
         self._dominators = Dominators(self._flow.successors, self._flow.predecessors)

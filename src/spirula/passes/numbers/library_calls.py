@@ -11,8 +11,8 @@ from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type
+from spirula.passes.numbers.odd_vectors import works_lane_by_lane
 from spirula.passes.numbers.rules import EXTREMES, is_odd_integer, is_odd_vector, is_wide_integer
-from spirula.passes.numbers.vectors import works_lane_by_lane
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
