@@ -9,7 +9,8 @@ from __future__ import annotations
 from spirula.grammar import glsl_std, op
 from spirula.ir import opcodes
 from spirula.ir.builder import Builder
-from spirula.ir.constants import known_bits, sign_extended
+from spirula.ir.constants import known_bits
+from spirula.ir.fold import fold_compare
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
@@ -348,8 +349,4 @@ def _known_order(opcode: int, left: int | None, right: int | None, width: int) -
         return False
     if left is None or right is None:
         return None
-    if opcode in (op.IEqual, op.INotEqual):
-        return (left == right) == (opcode == op.IEqual)
-    if opcode == op.SLessThan:
-        return sign_extended(left, width) < sign_extended(right, width)
-    return left < right if opcode == op.ULessThan else None
+    return fold_compare(opcode, left, right, width)
