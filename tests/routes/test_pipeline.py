@@ -151,3 +151,39 @@ def test_an_unknown_pass_is_a_usage_error():
     done = command("--print-after", "nonsense")
     assert (done.returncode, done.stdout) == (2, "")
     assert "there is no pass 'nonsense'; this route has: read, order_blocks, " in done.stderr
+
+
+# Each invocation's own word says in which iterations it waits.
+OVERTAKING = """
+target triple = "spir64"
+declare spir_func i64 @_Z12get_local_idj(i32)
+declare spir_func void @_Z7barrierj(i32)
+define spir_kernel void @k(ptr addrspace(1) %data) {
+entry:
+  %id = call spir_func i64 @_Z12get_local_idj(i32 0)
+  %own = getelementptr i32, ptr addrspace(1) %data, i64 %id
+  br label %head
+head:
+  %word = load i32, ptr addrspace(1) %own
+  %less = add i32 %word, -1
+  store i32 %less, ptr addrspace(1) %own
+  %waits = trunc i32 %word to i1
+  br i1 %waits, label %wait, label %latch
+wait:
+  call spir_func void @_Z7barrierj(i32 1)
+  br label %latch
+latch:
+  %done = icmp eq i32 %less, 0
+  br i1 %done, label %end, label %head
+end:
+  ret void
+}
+"""
+
+
+@pytest.mark.parametrize("target", ["vulkan", "wgsl"])
+def test_a_kernel_enters_the_barrier_loop_without_being_read_again(target):
+    names = [name for name, _ in printed_passes(OVERTAKING, target)]
+    assert names.count("read") == names.count("lower_memory") == 1
+    assert names.count("build_barrier_loops") == 1
+    assert names.count("structurize") == 2

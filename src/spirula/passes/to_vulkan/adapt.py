@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.analysis.spec_values import is_override, is_specializable
 from spirula.grammar import op
 from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, ExecutionMode, StorageClass
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS
 from spirula.ir.module import Module
@@ -18,10 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# The opcodes that SPIR-V gives to extensions. Those that Vulkan shares with OpenCL may stay.
-_FIRST_VENDOR_OPCODE: Final = 0x1000
-_LAST_VENDOR_OPCODE: Final = 0xFFFF
-_SHARED: Final = frozenset([op.GroupNonUniformRotateKHR, *range(op.SDot, op.SUDotAccSat + 1)])
 # Pipes, enqueues, sizes and named barriers, where no earlier pass has had a reason to refuse them.
 _KERNEL_ONLY: Final = frozenset(
     [*range(op.ReadPipe, op.BuildNDRange + 1), *range(op.SizeOf, op.MemoryNamedBarrier + 1)]
@@ -66,8 +63,9 @@ def adapt_to_vulkan(interface: Interface) -> None:
 
 
 def _refuse_if_foreign(module: Module, inst: Inst, opcode: int) -> None:
-    is_vendors = _FIRST_VENDOR_OPCODE <= opcode <= _LAST_VENDOR_OPCODE and opcode not in _SHARED
-    if is_vendors or opcode in _KERNEL_ONLY:
+    # Of the extensions' instructions, those that Vulkan shares with OpenCL may stay.
+    is_shared = opcodes.is_integer_dot(opcode) or opcode == op.GroupNonUniformRotateKHR
+    if (opcodes.is_vendor(opcode) and not is_shared) or opcode in _KERNEL_ONLY:
         message = f"Op{opcode_name(opcode)} is not in core Vulkan"
         raise module.unsupported(inst, message, "do without it, or translate to opencl")
 

@@ -55,7 +55,7 @@ def _widen_scope(b: Lowering, inst: Inst, position: int) -> None:
 
 
 def _is_lacking(b: Lowering, inst: Inst) -> bool:
-    if inst.op > op.AtomicXor:  # An extension's, which only OpenCL takes.
+    if opcodes.is_vendor(inst.op):  # An extension's, which only OpenCL takes.
         return b.module.target.runs_shaders
     type = inst.args[-1].type if inst.op == op.AtomicStore else inst.type
     return (type.width == 8 or type.width == 16) and inst.args[0].type.is_pointer

@@ -6,6 +6,7 @@ from spirula.builtins.rows import FLOAT, INTEGER, by_name
 from spirula.builtins.runtime import IMAGE_QUERIES, IMAGE_SIZES
 from spirula.grammar import op
 from spirula.grammar.enums import Dim, ImageOperands, SamplerAddressingMode
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
@@ -162,7 +163,7 @@ def place_sampled_images(b: Lowering, function: Function) -> None:
                 if not op.ImageSampleImplicitLod <= inst.op <= op.ImageQuerySamples:
                     message = "SPIR-V cannot keep or pass on an image joined with its sampler"
                     raise b.module.unsupported(inst, message, "optimize, or pass the two apart")
-                if inst.op < op.ImageFetch:
+                if opcodes.is_image_sample(inst.op):
                     _refuse_multisampled(b.module, inst, value.args[0])
                 if value not in here:
                     b.replacing(inst)
