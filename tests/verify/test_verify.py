@@ -11,6 +11,7 @@ from spirula.ir import form, opcodes
 from spirula.ir.atomic import atomic_type
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
+from spirula.ir.module import Function
 from spirula.ir.tree import Case, If, Loop
 from spirula.ir.values import Inst
 from spirula.passes.common.editing import add_parameter, new_variable, retype
@@ -243,9 +244,17 @@ def retype_the_table(m):
     m.table.type = build.types.pointer(StorageClass.Uniform, build.types.u32)
 
 
+def take_a_lost_address(m):
+    types = m.module.types
+    lost = Function(types.function(types.void, []), "lost")
+    pointer = types.pointer(StorageClass.CodeSectionINTEL, lost.type)
+    m.module.globals.append(Inst(op.ConstantFunctionPointerINTEL, pointer, [lost]))
+
+
 # The flags that suspend a rule.
 SUSPENDING = {
     "UNCHECKED_USES": ("dominance", lambda m: put(m.next.args, 0, m.next)),
+    "STALE_ADDRESSES": ("definition", take_a_lost_address),
     "FORWARDS": ("forward", forget_forward),
     "RETYPED_VARIABLES": ("type", retype_the_table),
 }
@@ -259,6 +268,19 @@ def test_a_flag_suspends_its_rule(name):
     assert {each.rule for each in verify(module, GRAPH)} == {rule}
     assert verify(module, GRAPH | getattr(form, name)) == []
     assert least_form(module) == GRAPH | getattr(form, name)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "switch i1 true, label %end []\nend:",
+        "%v = alloca i1\n%b = load i1, ptr %v\n%c = bitcast i1 %b to <1 x i1>",
+    ],
+)
+def test_a_bool_is_an_integer_only_among_any_widths(body):
+    module = modules.llvm(body)
+    assert verify(module, form.LLVM_IR) == []
+    assert verify(module, form.LLVM_IR & ~form.ANY_WIDTHS) != []
 
 
 def test_a_retyped_variable_keeps_its_storage_class():

@@ -148,6 +148,6 @@ class _Verifier:
                 self._is_met.add(value)
                 self._unlisted.append(value)
         else:
-            is_address = user.op == op.ConstantFunctionPointerINTEL
+            is_address = value.op == op.Function and user.op != op.FunctionCall
             flag = form.STALE_ADDRESSES if is_address else 0
             report.add_unless(flag, "definition", user, f"{operand_name(value)} stands nowhere")
