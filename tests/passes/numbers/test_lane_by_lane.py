@@ -6,7 +6,7 @@ from spirula.grammar import opencl_std
 from spirula.input.source import Source
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
-from spirula.passes.numbers.vectors import works_lane_by_lane
+from spirula.passes.numbers.odd_vectors import works_lane_by_lane
 
 
 def splits(name, lanes):
