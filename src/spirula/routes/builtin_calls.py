@@ -3,31 +3,19 @@
 from __future__ import annotations
 
 from spirula.grammar.enums import Capability
-from spirula.ir.form import BUILTIN_CALLS
 from spirula.options import Options
 from spirula.passes.from_llvm.builtin_calls.lower import lower_calls
 from spirula.routes.pipeline import Pipeline
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-# Their calls outlast `lower_calls`.
-_TRAPS: Final = ("llvm.trap", "llvm.ubsantrap")
-
 
 def run_builtin_calls(pipeline: Pipeline, options: Options) -> None:
     module = pipeline.module
-    unknown = BUILTIN_CALLS if options.allow_unknown_intrinsics else 0
     freezes = None
     if Capability.PoisonFreezeKHR in module.capabilities:
         from spirula.passes.from_llvm.freeze import remove_freezes
 
         freezes = pipeline.run(remove_freezes, module)
-    may_trap = any(each.name.startswith(_TRAPS) for each in module.functions)
-    lowering = pipeline.run(
-        lower_calls, module, options, keeps=BUILTIN_CALLS if may_trap else unknown
-    )
+    lowering = pipeline.run(lower_calls, module, options)
     if lowering.has_bfloats:
         from spirula.passes.from_llvm.builtin_calls.bfloats import widen_bfloat_arithmetic
 
@@ -43,7 +31,7 @@ def run_builtin_calls(pipeline: Pipeline, options: Options) -> None:
     if lowering.traps:
         from spirula.passes.from_llvm.traps import lower_traps
 
-        pipeline.run(lower_traps, module, options, lowering.traps, keeps=unknown)
+        pipeline.run(lower_traps, module, options, lowering.traps)
     if freezes is not None:
         from spirula.passes.from_llvm.freeze import define_frozen_values
 

@@ -70,13 +70,12 @@ PASSES: Final = {
     "read_fast_math": _graphs(),
     "mark_volatile_accesses": _graphs(),
     "remove_freezes": _graphs(),
-    "lower_calls": _graphs(
-        sets=OPENCL_BUILTINS | TYPED_POINTERS | STALE_INTERFACES, clears=BUILTIN_CALLS
-    ),
+    # Calls of unknown intrinsics, and calls with another signature, stay as imports.
+    "lower_calls": _graphs(sets=OPENCL_BUILTINS | TYPED_POINTERS | STALE_INTERFACES),
     "widen_bfloat_arithmetic": _graphs(),
     "pad_variables": _graphs(),
     "forbid_rearranging": _graphs(),
-    "lower_traps": _graphs(sets=UNREACHABLE_BLOCKS, clears=BUILTIN_CALLS),
+    "lower_traps": _graphs(sets=UNREACHABLE_BLOCKS),
     "define_frozen_values": _graphs(),
     # numbers.py
     "unpack_bits": _ODD_WIDTHS,
@@ -117,7 +116,7 @@ PASSES: Final = {
     "untype_pointers": _graphs(sets=UNTYPED_POINTERS | MISPLACED_VARIABLES | CONSTANT_EXPRESSIONS),
     "lower_spec_constants": _graphs(),
     "remove_unreachable_blocks": _graphs(clears=UNREACHABLE_BLOCKS),
-    "keep_called_functions": _graphs(sets=STALE_ADDRESSES),
+    "keep_called_functions": _graphs(sets=STALE_ADDRESSES, clears=BUILTIN_CALLS),
     "drop_function_decorations": _graphs(),
     "hoist_variables": _graphs(CONSTANT_EXPRESSIONS),
     "simplify_pointer_operations": _graphs(sets=MISPLACED_VARIABLES),
