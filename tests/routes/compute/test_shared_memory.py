@@ -54,7 +54,7 @@ def test_racing_narrow_stores_leave_one_of_their_values(runtime):
 
 
 ATOMICS = "global atomic_uint *n, global uint *data, global uint *out, global uchar *bytes"
-EACH = "for (uint i = id; i < 64; i += 4)"
+EACH = "for (uint i = id; i < 64; i += get_global_size(0))"
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -63,10 +63,10 @@ EACH = "for (uint i = id; i < 64; i += 4)"
     [
         f"{EACH} {{ data[i] *= 2; atomic_fetch_add(n + data[i] % 8, 1); }}",
         f"{EACH} if (data[i]) out[atomic_fetch_add(n, 1)] = data[i];",
-        f"{EACH} {{ uint at = atomic_fetch_add(n, 1); if (at < 9) bytes[at] = bytes[i + 9]; }}",
+        f"{EACH} {{ uint at = atomic_fetch_add(n, 1); if (at < 9) bytes[at] = data[i]; }}",
         "for (uint i; (i = atomic_fetch_add(n, 1)) < 64;) data[i] += 1;",
         "data[id] += 1; uint ticket = atomic_fetch_add(n, 1); out[id] = data[id] + ticket;",
-        f"{EACH} {{ data[i] += 1; if (atomic_fetch_max(n, data[i]) < 5) out[0] = i; }}",
+        f"{EACH} {{ data[i] += 1; if (atomic_fetch_max(n, data[i]) < 5) out[i] = i; }}",
         f"{EACH} {{ data[i] += 1; uint old = atomic_load(n);"
         "while (!atomic_compare_exchange_weak(n, &old, old * 3 + i)) {} }",
         f"{EACH} for (uint at = data[i];; at++) {{ uint empty = 0;"

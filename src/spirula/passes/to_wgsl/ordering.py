@@ -19,25 +19,24 @@ def check_ordering(module: Module) -> None:
     """Works on trees."""
     if not any(_may_order(inst) for each in module.functions for inst in each.instructions()):
         return
-    from spirula.analysis.ordering.handover import find_handover, is_polling
+    from spirula.analysis.ordering.handover import find_handover
     from spirula.analysis.ordering.sites import VOLATILE, Sites
 
     sites = Sites(module)
     for inst, site in sites.of.items():
-        if site.place.kind == VOLATILE and is_polling(site) and not _can_be_atomic(inst):
+        if site.kind == VOLATILE and site.polls and not _can_be_atomic(inst):
             message = (
-                f"this waits for a change to {quoted_name(site.place.variable)}, which WGSL need "
+                f"this waits for a change to {quoted_name(site.variable)}, which WGSL need "
                 "not show: it has no atomic texels or 16-bit numbers"
             )
             module.lose(inst, "relaxed-atomics", message, "wait on a 32-bit word of a buffer")
-    found = find_handover(module, sites)
-    if found is not None:
-        taker, flag = found
+    taker = find_handover(module, sites)
+    if taker is not None:
         message = (
-            f"an order or a fence hands {quoted_name(taker.place.variable)} from one invocation to "
-            f"another through {quoted_name(flag.variable)}, and WGSL's atomics are all relaxed"
+            f"an order or a fence may hand {quoted_name(taker.variable)} from one invocation to "
+            "another, and WGSL's atomics are all relaxed"
         )
-        help = "hand the data over at a barrier, or between dispatches"
+        help = "hand data over at a barrier or between dispatches, and use relaxed atomics"
         module.lose(taker.inst, "relaxed-atomics", message, help)
 
 
