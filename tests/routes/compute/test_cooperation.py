@@ -118,7 +118,8 @@ def test_ordered_atomics_and_fences():
         atomic_fetch_add(counter, !atomic_flag_test_and_set((local atomic_flag *)ring + 15));
         barrier(CLK_GLOBAL_MEM_FENCE);
         mine = atomic_load(counter) + ring[0];"""
-    text = compiled(body)
+    # By its local id, a second workgroup would take `data[id]` over from the first.
+    text = compiled(body, "#define get_local_id get_global_id")
     for runtime in kernel_host.RUNTIMES:
         assert kernel_host.run_words(text, WORDS, runtime, group=4)[:4] == [9 + 4 + 1 + 7] * 4
     assert "Coherent" in kernel_host.translate(text, "vulkan").text

@@ -140,9 +140,9 @@ class _Search:
         writes = [each for each in signals if each.writes]
         reads = self._meeting([each for each in signals if each.reads], writes, False)
         writes = self._meeting(writes, reads, False)
-        if not self._is_in_group and all(each.is_in_workgroup for each in reads):
+        flags = [each for each in reads + writes if self._is_in_group or not each.is_in_workgroup]
+        if not flags:
             return None
-        flags = reads + writes
         if len({(each.variable, each.path) for each in flags}) == 1 and _is_fixed(flags[0]):
             # The accesses to a single word have an order even when they are relaxed.
             word = set(flags)
