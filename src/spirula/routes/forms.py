@@ -140,7 +140,7 @@ PASSES: Final = {
     "lower_images": _graphs(sets=TYPED_POINTERS),
     "lower_synchronization": _graphs(),
     "bind_arguments": _graphs(PHYSICAL_ADDRESSES, clears=UNTYPED_POINTERS | STALE_INTERFACES),
-    "become_shader": _graphs(clears=STALE_ADDRESSES),
+    "become_shader": _graphs(),
     # structure.py
     "structurize": _graphs(
         sets=TREES | TYPED_POINTERS,
@@ -153,7 +153,7 @@ PASSES: Final = {
     "inline_barriers": _graphs(sets=UNORDERED_BLOCKS, clears=MERGES),
     "build_barrier_loops": _graphs(MERGES, UNORDERED_BLOCKS),
     # wgsl.py
-    "prune": _graphs(),
+    "prune": _graphs(sets=STALE_INTERFACES),
     "split_builtin_blocks": _graphs(sets=STALE_INTERFACES),
     "guard_precise": _graphs(),
     "check_support": _graphs(sets=STALE_INTERFACES),
@@ -174,7 +174,7 @@ PASSES: Final = {
     "declare_aliases": _trees(),
     "adapt_to_vulkan": _trees(),
     # same_model.py
-    "check_input": _graphs(),
+    "check_input": _graphs(clears=MISPLACED_VARIABLES),
     "lower_version": _graphs(),
     # Writers
     "write_binary": _graphs(FORWARDS | UNORDERED_BLOCKS | _ONLY_LLVM | _ONLY_WGSL),
