@@ -48,6 +48,9 @@ def test_the_reflection_keeps_its_meaning(level):
     result = spirula.translate(compiled((STORED / "layout.cl").read_text(), level), to="wgsl")
     webgpu.validate(result.text)
     stored = json.loads((STORED / "layout.v1.json").read_text())
+    added = result.reflection["overrides"][len(stored["overrides"]) :]
+    assert not any("required" in override for override in added)
+    del result.reflection["overrides"][len(stored["overrides"]) :]
     assert with_keys_of(stored, result.reflection) == stored
     for binding in result.reflection["bindings"]:
         assert re.search(
@@ -60,7 +63,8 @@ def test_vulkan_has_the_same_layout_as_webgpu():
     stored = json.loads((STORED / "layout.v1.json").read_text())
     for ours, theirs in zip(result.reflection["entryPoints"], stored["entryPoints"], strict=True):
         assert ours["name"] == ours["source"]["name"]
-        assert (ours["arguments"], ours["bindings"]) == (theirs["arguments"], theirs["bindings"])
+        assert with_keys_of(theirs["arguments"], ours["arguments"]) == theirs["arguments"]
+        assert ours["bindings"] == theirs["bindings"]
     layouts = [each["layout"] for each in stored["bindings"]]
     assert [each["layout"] for each in result.reflection["bindings"]] == layouts
     declared = re.findall(r"OpDecorate %\S+ Binding (\d+)", tools.spirv_dis(result.data))

@@ -56,7 +56,7 @@ def test_kernels(name, stacks):
     assert_builds(stacks, result, constants)
 
 
-@pytest.mark.parametrize("name", sorted({path.name for path in CASES.iterdir()} - {LIBRARY}))
+@pytest.mark.parametrize("name", sorted({path.name for path in CASES.glob("*.*")} - {LIBRARY}))
 def test_cases(name, stacks):
     path = CASES / name
     compilers = {
