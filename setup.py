@@ -24,7 +24,7 @@ INTERPRETED = [
     "cli/messages.py", "cli/repair.py", "cli/view.py",
     "grammar/__init__.py", "grammar/aliases.py", "grammar/enums.py", "grammar/extended.py",
     "grammar/instructions.py", "grammar/operands.py", "input/wrong_format.py", "drawing",
-    "reflection/schema.py", "routes/view.py",
+    "frontend", "reflection/schema.py", "routes/source.py", "routes/view.py",
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.
 BATCHES = 12

@@ -46,7 +46,7 @@ def test_the_cap_lowers_the_version_of_spirv_input():
         (SHADER, "GLSL source"),
         ("@compute @workgroup_size(1)\nfn main() {}", "WGSL source"),
         ("@group(0) @binding(0) var<uniform> x: u32; const y = 1;", "WGSL source"),
-        ("kernel void k(global int *p) {}", "OpenCL C source"),
+        ("void helper(__global int *p) {}", "OpenCL C source"),
         ("k.ll", "neither LLVM IR nor SPIR-V"),
     ],
 )

@@ -13,7 +13,7 @@ PACKAGE = CHECKOUT / "src" / "spirula"
 LAYERS = [
     ["errors", "grammar", "options"],
     ["input", "gc_lock"],
-    ["ir"],
+    ["ir", "frontend"],
     ["analysis", "builtins"],
     ["verify"],
     ["llvm", "spirv", "wgsl", "passes", "drawing"],

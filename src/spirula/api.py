@@ -7,7 +7,16 @@ import os
 from spirula.errors import Diagnostic, Error
 from spirula.gc_lock import lock, run_locked
 from spirula.input.limits import read_file
-from spirula.options import PICTURE_FORMATS, TARGETS, make_options, names, require_one_of
+from spirula.options import (
+    PICTURE_FORMATS,
+    TARGETS,
+    definitions,
+    folders,
+    make_options,
+    names,
+    require_one_of,
+    words,
+)
 from spirula.result import Request, Result
 
 TYPE_CHECKING = False
@@ -38,12 +47,18 @@ def translate(
     builtins: str | None = None,
     debug_format: str | None = None,
     strip_debug: bool = False,
+    defines: Mapping[str, object] | Iterable[str] = (),
+    include_dirs: Iterable[os.PathLike[str] | str] = (),
+    std: str | None = None,
+    language: str | None = None,
+    clang: os.PathLike[str] | str | None = None,
+    clang_flags: Iterable[str] = (),
 ) -> Result:
-    """Translate LLVM IR or SPIR-V, whose format is told from its content.
+    """Translate a kernel's source, LLVM IR or SPIR-V, whose format is told from its content.
 
     Args:
         source: A path object, or the input itself as bytes or text. A `str` is never a file name.
-        to: The target. By default LLVM IR becomes "opencl", and SPIR-V keeps its execution model.
+        to: The target. By default SPIR-V keeps its execution model, and the rest becomes "opencl".
         spirv_version: The newest SPIR-V version to write, such as "1.2".
         extensions: The SPIR-V extensions that the output may use.
         entry: The only entry point to keep.
@@ -57,6 +72,12 @@ def translate(
         builtins: How LLVM output spells builtins: "cl1.2" (the default), "cl2.0" or "spirv".
         debug_format: How LLVM's debug information is written: "opencl" or "nonsemantic".
         strip_debug: Leave out the debug information.
+        defines: A source's macros, as `{"N": 4, "FAST": None}` or `["N=4", "FAST"]`.
+        include_dirs: The folders in which a source's headers are looked for.
+        std: The version of a source's language, such as "CL2.0".
+        language: A source's language, such as "opencl", where its suffix or content does not tell.
+        clang: The clang that compiles a source.
+        clang_flags: More flags for it, such as "-cl-fast-relaxed-math".
 
     Raises:
         InvalidInput: The input breaks the rules of its format.
@@ -79,6 +100,12 @@ def translate(
         builtins=builtins,
         debug_format=debug_format,
         strip_debug=strip_debug,
+        defines=defines,
+        include_dirs=include_dirs,
+        std=std,
+        language=language,
+        clang=clang,
+        clang_flags=clang_flags,
     )
     return Request(*_content(source), to or "", settings).result()
 
@@ -164,7 +191,8 @@ def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
     require_one_of(TARGETS, to, "target")
     plain: dict[str, Any] = {
         "extensions": names, "features": names, "accept": names, "local_size": list, "spec": dict,
-        "image_formats": dict,
+        "image_formats": dict, "defines": definitions, "include_dirs": folders,
+        "clang_flags": words,
     }  # fmt: skip
     for name, convert in plain.items():
         if settings.get(name) is not None:

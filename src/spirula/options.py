@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -34,6 +36,9 @@ LOSSES: Final = {
     "trap": ("opencl",),
 }
 DEBUG_FORMATS: Final = ("opencl", "nonsemantic")
+# The languages of `frontend/languages.py`, by the suffixes of their files.
+SOURCE_SUFFIXES: Final = {".cl": "opencl", ".clcpp": "clcpp"}
+LANGUAGES: Final = tuple(SOURCE_SUFFIXES.values())
 PICTURE_FORMATS: Final = ("html", "svg", "dot")
 
 
@@ -71,6 +76,13 @@ class Options:
         # The debug information of OpenCL SPIR-V: "opencl" or "nonsemantic".
         self.debug_format = "opencl"
         self.strip_debug = False
+        # For a source: macros as NAME or NAME=VALUE, absolute folders, and the rest as given.
+        self.defines: list[str] = []
+        self.include_dirs: list[str] = []
+        self.std: str | None = None
+        self.language: str | None = None
+        self.clang: str | None = None
+        self.clang_flags: list[str] = []
         # The rows of `routes/option_table.py` that the caller gave, perhaps with their defaults.
         self.given: list[str] = []
         # The rest is set only by llvm-spirv's flags, which have the same names.
@@ -102,6 +114,12 @@ def make_options(
     builtins: str | None = None,
     debug_format: str | None = None,
     strip_debug: object = False,
+    defines: Mapping[str, object] | Iterable[str] = (),
+    include_dirs: Iterable[os.PathLike[str] | str] = (),
+    std: str | None = None,
+    language: str | None = None,
+    clang: os.PathLike[str] | str | None = None,
+    clang_flags: Iterable[str] = (),
 ) -> Options:
     """Check the keyword arguments of `spirula.translate`."""
     options = Options()
@@ -127,12 +145,21 @@ def make_options(
         options.local_size = _local_size(local_size)
     if image_formats is not None:
         options.image_formats = {str(key): str(image_formats[key]) for key in image_formats}
+    require_one_of(LANGUAGES, language, "language")
+    options.defines = definitions(defines)
+    options.include_dirs = folders(include_dirs)
+    options.std = std
+    options.language = language
+    options.clang = None if clang is None else os.fspath(clang)
+    options.clang_flags = words(clang_flags)
     options.flip_y = flip_y is None or bool(flip_y)
     given = {
         "spirv_version": spirv_version, "extensions": options.extensions, "spec": options.spec,
         "flip_y": flip_y, "no_flip_y": not options.flip_y, "features": options.features,
         "local_size": options.local_size, "image_formats": options.image_formats, "check": check,
         "builtins": builtins, "debug_format": debug_format, "strip_debug": strip_debug,
+        "defines": options.defines, "include_dirs": options.include_dirs, "std": std,
+        "language": language, "clang_flags": options.clang_flags,
     }  # fmt: skip
     options.given = [name for name in given if given[name]]
     if builtins is not None:
@@ -157,6 +184,31 @@ def require_one_of(choices: tuple[str, ...], value: object, what: str) -> None:
 def names(given: Iterable[str]) -> list[str]:
     """One name may stand for a list of one."""
     return [given] if isinstance(given, str) else sorted(given)
+
+
+def words(given: Iterable[str]) -> list[str]:
+    """As `names`, where the order counts."""
+    return [given] if isinstance(given, str) else list(given)
+
+
+def folders(given: Any) -> list[str]:
+    paths = [given] if isinstance(given, (str, os.PathLike)) else given
+    return [os.path.join(os.getcwd(), path) for path in paths]
+
+
+def definitions(given: Any) -> list[str]:
+    """In a mapping, None defines a macro as `-D NAME` does, and a `bool` is 0 or 1."""
+    if hasattr(given, "items"):
+        given = [
+            name if value is None else f"{name}={int(value) if isinstance(value, bool) else value}"
+            for name, value in given.items()
+        ]
+    for definition in (listed := words(given)):
+        name = definition.partition("=")[0].partition("(")[0]
+        # clang would read the file that a leading @ names, and drop what follows a line's end.
+        if not name.isidentifier() or any(end in definition for end in "\n\r\0"):
+            raise ValueError(f"a macro is NAME or NAME=VALUE, on one line, not {definition!r}")
+    return listed
 
 
 def _specializations(given: Mapping[Any, object]) -> dict[int, bool | int | float]:

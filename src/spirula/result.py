@@ -10,17 +10,29 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from spirula.frontend.compiler import Compiled
     from spirula.reflection import schema
 
 
 class Request:
-    """An input with its target and the keyword arguments of `translate`: plain data, to pickle."""
+    """An input with its target and the keyword arguments of `translate`: plain data, to pickle.
 
-    def __init__(self, name: str, data: bytes, target: str, settings: dict[str, Any]) -> None:
+    With `compiled`, a source is not compiled again.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        data: bytes,
+        target: str,
+        settings: dict[str, Any],
+        compiled: Compiled | None = None,
+    ) -> None:
         self.name = name
         self.data = data
         self.target = target
         self.settings = settings
+        self.compiled = compiled
 
     def result(self, with_text: bool = True) -> Result:
         with lock:
@@ -28,7 +40,9 @@ class Request:
 
             options = make_options(**self.settings)
         options.with_text = with_text
-        outcome = run_locked(lambda: run_route(self.name, self.data, self.target, options))
+        outcome = run_locked(
+            lambda: run_route(self.name, self.data, self.target, options, None, self.compiled)
+        )
         return Result(*outcome)
 
 

@@ -107,7 +107,7 @@ def khronos_text():
 
 # How to make the file, what it is called, and a word of the way out.
 NEAR_MISSES = {
-    "OpenCL C": (lambda: f"// A kernel.\n{OPENCL}", "OpenCL C source", "clang"),
+    "OpenCL C": (lambda: "// For a kernel.\nvoid f() {}", "OpenCL C source", "--language"),
     "GLSL": (lambda: GLSL, "GLSL source", "glslang"),
     "WGSL": (lambda: "struct S { x: u32 }\n@compute fn main() {}", "WGSL source", "Tint"),
     "HLSL": (lambda: "[numthreads(1, 1, 1)] void main() {}", "HLSL", "dxc"),

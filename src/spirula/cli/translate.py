@@ -19,6 +19,7 @@ from spirula.options import (
     BUILTIN_SPELLINGS,
     DEBUG_FORMATS,
     FEATURES,
+    LANGUAGES,
     SPIRV_VERSIONS,
     TARGETS,
     Options,
@@ -153,6 +154,12 @@ def _settings(arguments: Arguments) -> dict[str, Any]:
         "builtins": arguments.choice("--builtins", BUILTIN_SPELLINGS),
         "debug_format": arguments.choice("--debug-format", DEBUG_FORMATS),
         "strip_debug": arguments.has("--strip-debug"),
+        "defines": arguments.every("--define"),
+        "include_dirs": arguments.every("--include-dir"),
+        "std": arguments.last("--std"),
+        "language": arguments.choice("--language", LANGUAGES),
+        "clang": arguments.last("--clang"),
+        "clang_flags": arguments.every("--clang-flag"),
     }
 
 
@@ -192,12 +199,18 @@ def _specialization(word: str) -> tuple[int, bool | int | float]:
 COMMAND = Command(
     "translate",
     "INPUT [-o OUTPUT] [options]\n       spirula translate INPUT... --out-dir DIR [options]",
-    "Translate LLVM IR or SPIR-V to another form.",
+    "Translate a kernel's source, LLVM IR or SPIR-V to another form.",
     "The input's format is told from its content. The output's extension (.spv, .spvasm, "
     ".wgsl, .ll, .bc) chooses its form and the default target. '-' is standard input or output.",
     [
         Flag("--output", "OUTPUT", "where to write (default: standard output)", short="-o"),
         Flag("--to", "TARGET", ", ".join(TARGETS)),
+        Flag("--define", "NAME=VALUE", "define a macro for a source; may be repeated", short="-D"),
+        Flag("--include-dir", "DIR", "look for headers here; may be repeated", short="-I"),
+        Flag("--std", "VERSION", "the version of the source's language, such as CL2.0"),
+        Flag("--language", "NAME", f"{', '.join(LANGUAGES)}, where the suffix does not tell"),
+        Flag("--clang", "PATH", "the clang that compiles a source"),
+        Flag("--clang-flag", "FLAG", "pass a flag to it; may be repeated"),
         Flag("--spirv-version", "1.N", "the newest SPIR-V version to write"),
         Flag("--extension", "NAME", "allow a SPIR-V extension; may be repeated"),
         Flag("--explain", "", "print each added or moved block with its reason"),

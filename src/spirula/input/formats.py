@@ -13,6 +13,8 @@ LLVM_TEXT: Final = 0
 LLVM_BITCODE: Final = 1
 SPIRV_BINARY: Final = 2
 SPIRV_ASSEMBLY: Final = 3
+# Anything else, such as a source for clang.
+OTHER: Final = 4
 
 _BINARY_MAGIC: Final = {
     b"BC\xc0\xde": LLVM_BITCODE,
@@ -27,7 +29,16 @@ _LLVM_OPENINGS: Final = (
 
 
 def identify(name: str, data: bytes) -> tuple[Source, int]:
-    """The input as its reader wants it, and its format."""
+    """The input as its reader wants it, and its format, which is LLVM's or SPIR-V's."""
+    source, format = recognize(name, data)
+    if format == OTHER:
+        from spirula.input.wrong_format import refuse_near_miss
+
+        raise refuse_near_miss(source)
+    return source, format
+
+
+def recognize(name: str, data: bytes) -> tuple[Source, int]:
     check_file_size(name, len(data))
     binary = _BINARY_MAGIC.get(data[:4])
     if binary is not None:
@@ -45,12 +56,7 @@ def identify(name: str, data: bytes) -> tuple[Source, int]:
         if opening.endswith(b"\r\n") and data.count(b"\r\n") == data.count(b"\n"):
             data = data.replace(b"\r\n", b"\n")
         return Source(name, data, True), SPIRV_ASSEMBLY
-    source = Source(name, data, True)
-    if _is_llvm_text(opening, source.data):
-        return source, LLVM_TEXT
-    from spirula.input.wrong_format import refuse_near_miss
-
-    raise refuse_near_miss(source)
+    return Source(name, data, True), LLVM_TEXT if _is_llvm_text(opening, data) else OTHER
 
 
 def _opening(text: bytes) -> bytes:

@@ -10,6 +10,7 @@ from spirula.errors import Diagnostic, InvalidInput, Unsupported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Final
 
 _STRIDE: Final = 4096
@@ -20,6 +21,8 @@ class Source:
         self.name = name
         self.data = data
         self.is_text = is_text
+        # For a binary that we compiled: points a diagnostic at the line behind a position.
+        self.locate: Callable[[Diagnostic, int], None] | None = None
         self._function_positions: list[int] = []
         self._function_names: list[str] = []
         # The number and the start of the line in which each stride of a text begins.
@@ -47,6 +50,8 @@ class Source:
             diagnostic.function = self._function_names[functions_before - 1]
         if self.is_text:
             self._locate(diagnostic, min(source_pos - 1, len(self.data)))
+        elif self.locate is not None:
+            self.locate(diagnostic, source_pos)
         return diagnostic
 
     def _locate(self, diagnostic: Diagnostic, offset: int) -> None:

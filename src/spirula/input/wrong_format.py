@@ -11,8 +11,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_COMPILE_KERNEL: Final = "compile it first: clang -target spir64 -O2 -emit-llvm -c FILE"
-_GIVE_A_MODULE: Final = "give LLVM IR (.ll or .bc) or SPIR-V (.spv or .spvasm)"
+_COMPILE_KERNEL: Final = "compile it first: spirula translate FILE --language opencl -o OUT.spv"
+_GIVE_A_MODULE: Final = (
+    "give LLVM IR (.ll or .bc) or SPIR-V (.spv or .spvasm); to translate a source whose suffix"
+    " does not tell its language, pass --language"
+)
 _SEARCHED_BYTES: Final = 1 << 16
 
 # The first pattern that is found decides.

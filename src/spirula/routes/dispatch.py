@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from spirula.frontend.compiler import Compiled
     from spirula.passes.to_compute.interface.kernels import Interface
     from spirula.reflection import schema
     from spirula.routes.watch import Watch
@@ -37,16 +38,34 @@ _TARGETS: Final = {
 
 
 def run_route(
-    name: str, data: bytes, target: str, options: Options, watch: Watch | None = None
+    name: str,
+    data: bytes,
+    target: str,
+    options: Options,
+    watch: Watch | None = None,
+    compiled: Compiled | None = None,
 ) -> Outcome:
-    """Translate to `target`, or to the input's default target if that is empty."""
+    """Translate to `target`, or to the input's default target if that is empty.
+
+    `compiled` is what `compile_source` made of the input, if the caller has kept that.
+    """
     if watch is None and os.environ.get(VERIFY_EACH) == "1":
         from spirula.routes.watch import Watch
 
         watch = Watch([], False, True)
-    source, format = formats.identify(name, data)
+    source, format = formats.recognize(name, data)
+    if format == formats.OTHER and compiled is None:
+        compiled = _compile(source, target, options)
     is_llvm = format in (formats.LLVM_TEXT, formats.LLVM_BITCODE)
-    if target == "llvm" and not is_llvm:
+    language = ""
+    if compiled is not None:
+        from spirula.routes.source import read_compiled
+
+        module = read_compiled(name, compiled, target, options)
+        language, is_llvm = compiled.language.title, target != "llvm"
+        if not is_llvm:
+            module = _as_kernel_spirv(Pipeline(module, watch), options)
+    elif target == "llvm" and not is_llvm:
         module = read_for_llvm(source, format)
     else:
         # The other targets have no use for debug information or for what extensions carry.
@@ -59,7 +78,7 @@ def run_route(
     if target not in _TARGETS[kind]:
         message = f"there is no route from {kind} to '{target}'"
         raise source.unsupported(0, message, f"{kind} goes to: {', '.join(_TARGETS[kind])}")
-    report_idle_options(module, kind, target, options)
+    report_idle_options(module, kind, target, options, language)
     pipeline = Pipeline(module, watch)
     reflection, text = None, None
     if target == "llvm":
@@ -77,6 +96,28 @@ def run_route(
 
             output = disassemble(output)
     return output, tuple(module.diagnostics), reflection, text
+
+
+def _compile(source: Source, target: str, options: Options) -> Compiled:
+    from spirula.frontend.compiler import compile_source
+
+    compiled = compile_source(source.name, source.data, target, options)
+    if compiled is None:
+        from spirula.input.wrong_format import refuse_near_miss
+
+        raise refuse_near_miss(source)
+    return compiled
+
+
+def _as_kernel_spirv(pipeline: Pipeline, options: Options) -> Module:
+    """A source goes to LLVM IR through SPIR-V, so that the writer's options apply to it."""
+    from spirula.routes import opencl
+
+    first = pipeline.module
+    kernels = Source(first.source.name, opencl.translate(pipeline, options), False)
+    module = read_for_llvm(kernels, formats.SPIRV_BINARY)
+    module.diagnostics[:0] = first.diagnostics
+    return module
 
 
 def _refuse_losses(module: Module, options: Options) -> None:

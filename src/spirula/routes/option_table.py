@@ -36,12 +36,27 @@ _OPTIONS: Final = {
     "spirv_version": ("--spirv-version", False, _TO_SPIRV),
     "strip_debug": ("--strip-debug", False, _TO_OPENCL + _SAME_MODEL + _TO_LLVM),
 }
+# These are for clang. A batch may mix sources with other inputs, so they only warn.
+_SOURCE_OPTIONS: Final = {
+    "clang_flags": "--clang-flag",
+    "defines": "-D",
+    "include_dirs": "-I",
+    "language": "--language",
+    "std": "--std",
+}
 
 
-def report_idle_options(module: Module, kind: str, target: str, options: Options) -> None:
-    route, where = (kind, target), f"{kind} that goes to {target}"
+def report_idle_options(
+    module: Module, kind: str, target: str, options: Options, language: str = ""
+) -> None:
+    """`language` is that of the source from which we made the module, if we did."""
+    route, where = (kind, target), f"{language or kind} that goes to {target}"
     idle: list[str] = []
     for name in options.given:
+        if name in _SOURCE_OPTIONS:
+            if not language:
+                idle.append(_SOURCE_OPTIONS[name])
+            continue
         flag, asks_for_change, routes = _OPTIONS[name]
         if route in routes:
             continue

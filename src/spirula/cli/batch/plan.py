@@ -7,6 +7,7 @@ import sys
 
 from spirula.cli.arguments import UsageError
 from spirula.cli.files import identity
+from spirula.options import SOURCE_SUFFIXES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 # The paths of an input and of its output.
 Job = tuple[str, str]
 
-INPUT_SUFFIXES = (".ll", ".bc", ".spv", ".spvasm")
+INPUT_SUFFIXES = (".ll", ".bc", ".spv", ".spvasm", *SOURCE_SUFFIXES)
 
 
 def plan(inputs: list[str], out_dir: str, suffix: str, record: str) -> list[Job]:

@@ -24,6 +24,8 @@ from spirula.cli.files import (
 )
 from spirula.cli.messages import diagnose
 from spirula.errors import Diagnostic
+from spirula.input import formats
+from spirula.options import make_options
 from spirula.result import Request
 
 TYPE_CHECKING = False
@@ -57,10 +59,11 @@ class Task:
     def do(self, job: Job, fingerprint: bytes, token: str) -> Outcome:
         path, output = job
         try:
-            name, source = read_input(path)
+            name, data = read_input(path)
+            source = data + self._dependencies(name, data)
             if self.update and self.record.is_up_to_date(output, source, fingerprint):
                 return SKIPPED, []
-            result = Request(name, source, self.target, self.settings).result(with_text=False)
+            result = Request(name, data, self.target, self.settings).result(with_text=False)
             # The record comes first, so that it has every output of a run that is stopped.
             self.record.add(output, source, result.data, fingerprint)
             os.makedirs(os.path.dirname(output), exist_ok=True)
@@ -68,6 +71,14 @@ class Task:
         except Exception as error:
             return FAILED, diagnose(error, path)
         return TRANSLATED, [*result.warnings, *(result.notes if self.explain else ())]
+
+    def _dependencies(self, name: str, data: bytes) -> bytes:
+        """What else an output is made from: for a source, its headers and its compiler."""
+        if formats.recognize(name, data)[1] != formats.OTHER:
+            return b""
+        from spirula.frontend.compiler import preprocessed
+
+        return preprocessed(name, data, self.target, make_options(**self.settings))
 
 
 def _serve(connection: Connection, parents_end: Connection, task: Task, token: str) -> None:
