@@ -119,7 +119,7 @@ __SPIRULA_VECTORS(double)
   __kernel __attribute__((work_group_size_hint(X, 1, 1))) __attribute__((vec_type_hint(T)))
 #define kernel_exec(X, T) __kernel_exec(X, T)
 
-int printf(__constant const char *format, ...) __attribute__((format(printf, 1, 2)));
+int printf(__constant const char *, ...) __attribute__((__format__(printf, 1, 2)));
 
 // The limits of integers.
 #define CHAR_BIT 8
@@ -248,8 +248,8 @@ typedef enum memory_order {
 typedef int kernel_enqueue_flags_t;
 typedef int clk_profiling_info;
 typedef struct {
-  uint dimensions;
-  size_t global_offset[3], global_size[3], local_size[3];
+  uint __dimensions;
+  size_t __offset[3], __global_size[3], __local_size[3];
 } ndrange_t;
 #define CLK_NULL_QUEUE 0
 #define CLK_NULL_EVENT __builtin_astype((void *)__SIZE_MAX__, clk_event_t)
