@@ -73,5 +73,7 @@ class Sizes:
         if type.op in (op.TypeMatrix, op.TypeArray, op.TypeRuntimeArray):
             size, alignment = self._measure(type.element)
             return round_up(size, alignment) * max(type.count, 1), alignment
-        scalar = 2 if type.scalar.width == 16 else 4
+        number = type.scalar  # One that WGSL lacks will be one word, or two.
+        is_half = number.op == op.TypeFloat and number.literals == (16,)
+        scalar = 2 if is_half else max(4, number.width // 8)
         return scalar * type.lanes, scalar * (4 if type.lanes == 3 else type.lanes)

@@ -27,6 +27,8 @@ _DEVICE_FEATURES: Final = {
     Capability.StorageImageReadWithoutFormat: "shaderStorageImageReadWithoutFormat",
     Capability.StorageImageWriteWithoutFormat: "shaderStorageImageWriteWithoutFormat",
     Capability.DotProduct: "shaderIntegerDotProduct",
+    Capability.StorageBuffer8BitAccess: "storageBuffer8BitAccess",
+    Capability.StorageBuffer16BitAccess: "storageBuffer16BitAccess",
     Capability.GroupNonUniformRotateKHR: "shaderSubgroupRotate",
     Capability.GroupNonUniformQuad: "VK_SUBGROUP_FEATURE_QUAD_BIT",
     Capability.GroupNonUniformVote: "VK_SUBGROUP_FEATURE_VOTE_BIT",

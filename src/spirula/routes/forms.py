@@ -56,7 +56,7 @@ _ONLY_LLVM: Final = LOOP_HINTS | CONSTANT_EXPRESSIONS | MISPLACED_VARIABLES
 # What the passes on a kernel's pointers must not meet.
 _UNSIMPLIFIED: Final = UNREACHABLE_BLOCKS | MERGES | OPENCL_BUILTINS
 _ODD_WIDTHS: Final = _graphs(UNORDERED_BLOCKS)
-_NUMBERS: Final = _graphs(UNORDERED_BLOCKS | ANY_WIDTHS | PHYSICAL_ADDRESSES)
+_NUMBERS: Final = _graphs(UNORDERED_BLOCKS)
 
 PASSES: Final = {
     # On several routes
@@ -84,8 +84,10 @@ PASSES: Final = {
     "legalize_odd_vectors": _ODD_WIDTHS,
     "widen_odd_integers": _ODD_WIDTHS,
     "split_wide_integers": _graphs(UNORDERED_BLOCKS, OPENCL_BUILTINS),
+    "lower_bfloats": _ODD_WIDTHS,
+    "expand_integer_operations": _graphs(),
     "keep_needed_parts": _NUMBERS,
-    "find_lacking_types": _NUMBERS,
+    "find_lacking_types": _graphs(),
     "split_bitcasts": _NUMBERS,
     "split_long_vectors": _NUMBERS,
     "widen_halves": _NUMBERS,
@@ -167,6 +169,7 @@ PASSES: Final = {
     "mark_coherent_accesses": _graphs(),
     "lay_out_buffers": _graphs(),
     "assign_bindings": _graphs(),
+    "widen_ports": _graphs(),
     "retype_atomics": _graphs(sets=ATOMIC_TYPES | RETYPED_VARIABLES),
     "make_barriers_uniform": _trees(),
     # vulkan.py

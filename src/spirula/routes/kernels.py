@@ -34,7 +34,7 @@ from spirula.passes.to_compute.normalize import (
 )
 from spirula.passes.to_compute.spec_constants import lower_spec_constants
 from spirula.routes.builtin_calls import run_builtin_calls
-from spirula.routes.numbers import run_number_lowering, run_type_legalization
+from spirula.routes.numbers import run_bfloat_lowering, run_number_lowering, run_type_legalization
 from spirula.routes.pipeline import Pipeline
 
 
@@ -66,6 +66,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run_on_functions(hoist_variables)
     pipeline.run_on_functions(simplify_pointer_operations)
     run_type_legalization(pipeline, set())
+    run_bfloat_lowering(pipeline)
 
     # What OpenCL's runtime and library would do becomes code.
     pipeline.run(check_float_modes, module)

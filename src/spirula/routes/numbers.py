@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.form import ANY_WIDTHS
-from spirula.passes.common.block_order import order_blocks
-from spirula.passes.numbers.packed_bits import unpack_bits
-from spirula.passes.numbers.rules import is_odd_integer, is_odd_vector, is_wide_integer
+from spirula.passes.numbers.rules import is_bfloat, is_odd_integer, is_odd_vector, is_wide_integer
 from spirula.routes.pipeline import Pipeline
 
 
 def run_type_legalization(pipeline: Pipeline, extensions: set[str]) -> None:
     """For the types that LLVM has and SPIR-V lacks, unless an extension has them."""
+    from spirula.passes.numbers.packed_bits import unpack_bits
+
     module, types = pipeline.module, pipeline.module.types
     keeps_integers = "SPV_INTEL_arbitrary_precision_integers" in extensions
     keeps_nibbles = "SPV_INTEL_int4" in extensions
@@ -45,8 +45,18 @@ def run_type_legalization(pipeline: Pipeline, extensions: set[str]) -> None:
         module.form &= ~ANY_WIDTHS  # No one pass is always the last.
 
 
+def run_bfloat_lowering(pipeline: Pipeline) -> None:
+    """Early, since other passes take any float of 16 bits for a half."""
+    if any(is_bfloat(type) for type in pipeline.module.types.all_interned()):
+        from spirula.passes.numbers.bfloats import lower_bfloats
+
+        pipeline.run(lower_bfloats, pipeline.module)
+
+
 def run_number_lowering(pipeline: Pipeline) -> None:
     """For the numbers that SPIR-V has and a shader's target lacks."""
+    from spirula.passes.common.block_order import order_blocks
+    from spirula.passes.math.widths import expand_integer_operations
     from spirula.passes.numbers.bitcasts import split_bitcasts
     from spirula.passes.numbers.halves import widen_halves
     from spirula.passes.numbers.integers_as_pairs import split_long_integers
@@ -56,6 +66,7 @@ def run_number_lowering(pipeline: Pipeline) -> None:
     from spirula.passes.numbers.support import find_lacking_types, has_long_vectors
 
     module = pipeline.module
+    pipeline.run(expand_integer_operations, module)
     pipeline.run(order_blocks, module, module.functions)
     pipeline.run(keep_needed_parts, module)
     lacking = pipeline.run(find_lacking_types, module)

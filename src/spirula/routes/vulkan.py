@@ -25,10 +25,16 @@ if TYPE_CHECKING:
 
 # The newest SPIR-V that Vulkan 1.1 takes.
 _VULKAN_1_1: Final = 0x10300
+_NARROW_STORAGE: Final = {
+    "int8": "SPV_KHR_8bit_storage",
+    "int16": "SPV_KHR_16bit_storage",
+    "float16": "SPV_KHR_16bit_storage",
+}
 
 
 def make_target(options: Options) -> Target:
     extensions = options.extensions | {"SPV_KHR_storage_buffer_storage_class"}
+    extensions |= {_NARROW_STORAGE[each] for each in options.features if each in _NARROW_STORAGE}
     return Target("vulkan", min(options.max_version, _VULKAN_1_1), extensions, options.features)
 
 

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from spirula.analysis.usage import Usage
 from spirula.errors import Unsupported
-from spirula.grammar.enums import ExecutionModel
+from spirula.grammar.enums import Capability, ExecutionModel
 from spirula.ir.target import Target
 from spirula.ir.values import Inst
 from spirula.options import WGSL_FEATURES, Options
 from spirula.passes.common.adaptations import Adaptations
 from spirula.passes.common.overrides import resolve_overrides
 from spirula.passes.common.resources import Resource, find_resources
+from spirula.passes.numbers.support import declares_lacking_numbers
 from spirula.passes.to_wgsl.atomics import retype_atomics
 from spirula.passes.to_wgsl.stage_io import lower_stage_io
 from spirula.reflection.describe import Reflector
+from spirula.routes.numbers import run_bfloat_lowering, run_number_lowering
 from spirula.routes.pipeline import Pipeline
 from spirula.routes.structure import run_structuring
 from spirula.wgsl.refusals import find_refusals
@@ -21,8 +23,16 @@ from spirula.wgsl.writer import write_wgsl
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from spirula.passes.to_compute.interface.kernels import Interface
     from spirula.reflection import schema
+
+_DOT_PRODUCTS: Final = (
+    Capability.DotProduct,
+    Capability.DotProductFloat16AccFloat32VALVE,
+    Capability.DotProductFloat16AccFloat16VALVE,
+)
 
 
 def make_target(options: Options) -> Target:
@@ -57,6 +67,7 @@ def translate(
             adaptations.add("y-flipped", {})
         if kernels is None:
             _bind_resources(pipeline, resources, usage)
+            _lower_numbers(pipeline)
     except Unsupported as refusal:
         # The writer will not run, so its refusals must join the report here.
         raise Unsupported(*refusal.diagnostics, *find_refusals(module)) from None
@@ -93,6 +104,7 @@ def _split_resources(
     from spirula.passes.to_wgsl.textures import type_textures
 
     module = pipeline.module
+    run_bfloat_lowering(pipeline)
     pipeline.run(split_builtin_blocks, module)
     pipeline.run(check_float_modes, module)
     pipeline.run(guard_precise, module, "fast-math" in options.accept)
@@ -104,13 +116,25 @@ def _split_resources(
     return resources
 
 
+def _lower_numbers(pipeline: Pipeline) -> None:
+    """Buffers hold them as words by now."""
+    module = pipeline.module
+    has_dots = any(each in _DOT_PRODUCTS for each in module.capabilities)
+    module.target.features.add("float16")  # A shader that has halves asks for them.
+    if has_dots or declares_lacking_numbers(module):
+        from spirula.passes.to_wgsl.port_widths import widen_ports
+
+        pipeline.run(widen_ports, module)
+        run_number_lowering(pipeline)
+
+
 def _bind_resources(pipeline: Pipeline, resources: dict[Inst, Resource], usage: Usage) -> None:
-    from spirula.passes.to_wgsl.aliases import find_written_aliases
+    from spirula.passes.to_wgsl.aliases import find_aliases
     from spirula.passes.to_wgsl.bindings import assign_bindings
     from spirula.passes.to_wgsl.coherence import mark_coherent_accesses
     from spirula.passes.to_wgsl.layout import lay_out_buffers
 
     module = pipeline.module
     pipeline.run(mark_coherent_accesses, module)
-    pipeline.run(lay_out_buffers, module, find_written_aliases(module, resources, usage))
+    pipeline.run(lay_out_buffers, module, find_aliases(module, resources, usage))
     pipeline.run(assign_bindings, module, resources)

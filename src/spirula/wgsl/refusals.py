@@ -20,7 +20,8 @@ _WRITTEN: Final = (
     (op.ImageQueryLevels, op.QuantizeToF16), (op.Bitcast, op.IsInf),
     (op.LogicalEqual, op.FwidthCoarse), (op.ControlBarrier, op.Unreachable), (op.NoLine, op.NoLine),
     (op.GroupNonUniformElect, op.GroupNonUniformQuadSwap), (op.CopyLogical, op.CopyLogical),
-    (op.TerminateInvocation, op.TerminateInvocation), (op.FmaKHR, op.FmaKHR), (op.SDot, op.SUDot),
+    (op.TerminateInvocation, op.TerminateInvocation), (op.FmaKHR, op.FmaKHR),
+    (op.SDot, op.SUDotAccSat), (op.FDot2MixAcc32VALVE, op.FDot2MixAcc16VALVE),
     (op.SubgroupBallotKHR, op.SubgroupFirstInvocationKHR),
     (op.SubgroupAllKHR, op.SubgroupReadInvocationKHR),
     (op.DemoteToHelperInvocation, op.DemoteToHelperInvocation),
@@ -86,12 +87,17 @@ def find_refusals(module: Module) -> list[Diagnostic]:
                 construct, help = instruction_refusal(inst)
                 found.append(refusal(module, inst, construct, help))
             for value in [inst, *inst.args]:
-                if value.type.scalar not in seen:
+                if value.type.scalar not in seen and not _is_lowered(value.type.scalar):
                     seen.add(value.type.scalar)
                     problem = type_refusal(value.type.scalar)
                     if problem is not None:
                         found.append(refusal(module, inst, problem[0], problem[1]))
     return found
+
+
+def _is_lowered(number: Type) -> bool:
+    """Whether a pass that has not run yet may still make it into words."""
+    return number.op == op.TypeInt or number.width == 16
 
 
 def _is_written(inst: Inst) -> bool:

@@ -9,16 +9,19 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir import opcodes
 from spirula.ir.builder import Builder
+from spirula.ir.constants import is_constant
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, insert_after_variables
 
 
 def lower_constant_expressions(module: Module) -> None:
-    computed = computed_constants(module)
-    if computed:
-        for function in module.functions:
-            if function.blocks:
-                _lower_in(module, function, computed)
+    compute_in_functions(module, computed_constants(module))
+
+
+def compute_in_functions(module: Module, computed: set[Inst]) -> None:
+    for function in module.functions if computed else []:
+        if function.blocks:
+            _lower_in(module, function, computed)
 
 
 def computed_constants(module: Module) -> set[Inst]:
@@ -46,7 +49,13 @@ def _lower_in(module: Module, function: Function, computed: set[Inst]) -> None:
             if opcodes.is_constant(arg.op) and arg in computed:
                 build.replacing(inst)
                 inst.args[position] = _compute(build, arg, computed, made)
-    function.blocks[0].body[:0] = build.out
+    if module.is_kernel:  # An untyped variable may be initialized with one.
+        function.blocks[0].body[:0] = build.out
+        return
+    for variable in function.blocks[0].body:
+        if variable.op == op.Variable and variable.args and not is_constant(variable.args[0]):
+            build.store(variable, variable.args.pop())
+    insert_after_variables(function.blocks[0].body, build.out)
 
 
 def _compute(build: Builder, root: Inst, computed: set[Inst], made: dict[Inst, Inst]) -> Inst:
@@ -60,7 +69,7 @@ def _compute(build: Builder, root: Inst, computed: set[Inst], made: dict[Inst, I
             pending += [constant, *reversed(missing)]
             continue
         args = [made.get(arg, arg) for arg in constant.args]
-        is_composite = constant.op == op.ConstantComposite
+        is_composite = constant.op in (op.ConstantComposite, op.SpecConstantComposite)
         opcode = op.CompositeConstruct if is_composite else constant.literals[0]
         made[constant] = build.emit(opcode, constant.type, args, constant.literals[1:])
     return made[root]

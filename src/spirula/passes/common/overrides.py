@@ -17,12 +17,15 @@ from spirula.grammar.enums import (
     StorageClass,
 )
 from spirula.ir import opcodes
-from spirula.ir.constants import float_value, known_bits
+from spirula.ir.constants import float_value, known_bits, sign_extended
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.printer import type_name
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
 from spirula.options import Options
 from spirula.passes.common.adaptations import Adaptations
+from spirula.passes.common.constant_expressions import compute_in_functions
+from spirula.passes.common.editing import variables_in
+from spirula.passes.common.flat_arrays import flatten_workgroup_arrays
 from spirula.passes.common.specialize import (
     fix_at_default,
     fix_lengths,
@@ -45,11 +48,14 @@ def resolve_overrides(module: Module, options: Options, adaptations: Adaptations
     specialize(module, options)
     if module.target.kind != "vulkan" and any(is_override(each) for each in module.globals):
         _merge_equal_ids(module)
+        module.globals = [new for old in module.globals for new in _widened(module, old)]
         for constant in module.globals:
             if is_override(constant):
                 _fix_if_inexpressible(module, constant)
+        flatten_workgroup_arrays(module)
         _fix_where_constants_are_needed(module)
         specialize(module, options)
+        _compute_in_functions(module, options)
     for entry in module.entry_points:
         _resolve_workgroup_size(module, entry)
     for value in module.globals:
@@ -174,11 +180,51 @@ def _keep_own_defaults(module: Module, named: Inst, group: list[Inst]) -> list[I
     return made
 
 
+def _widened(module: Module, constant: Inst) -> list[Inst]:
+    """An override of a narrow integer is cut from one of 32 bits, which comes first."""
+    type = constant.type
+    if not is_override(constant) or type.op != op.TypeInt or type.width >= 32:
+        return [constant]
+    bits = sign_extended(constant.literals[0], type.width) if type.signed else constant.literals[0]
+    wide = Inst(op.SpecConstant, module.types.integer(32, type.signed), [], (bits & 0xFFFFFFFF,))
+    wide.name, wide.source_pos, wide.id = constant.name, constant.source_pos, constant.id
+    wide.decorations, constant.decorations, constant.name = constant.decorations, None, ""
+    constant.become(op.SpecConstantOp, [wide], (op.SConvert if type.signed else op.UConvert,))
+    return [wide, constant]
+
+
+def _compute_in_functions(module: Module, options: Options) -> None:
+    """Only there are the numbers that WGSL lacks lowered, so expressions over them move there."""
+    computed: set[Inst] = set()
+    for value in module.globals:
+        if is_specializable(value) and any(
+            each in computed or _is_lacking(each.type) for each in [value, *value.args]
+        ):
+            computed.add(value)
+    if not computed:
+        return
+    needed = [size for entry in module.entry_points for size in _size_operands(entry)]
+    for variable in variables_in(module, StorageClass.Workgroup, StorageClass.Private):
+        needed += variable.args + variable.type.element.args
+    for value in needed:
+        if value in computed:
+            fix_at_default(module, value, "goes through a number that WGSL lacks into a constant")
+    specialize(module, options)
+    compute_in_functions(module, computed)
+    module.globals = [each for each in module.globals if each not in computed]
+
+
+def _is_lacking(type: Type) -> bool:
+    number = type.scalar
+    is_half = number.op == op.TypeFloat and number.literals == (16,)
+    return number.width not in (0, 1, 32) and not is_half
+
+
 def _fix_if_inexpressible(module: Module, constant: Inst) -> None:
     type = constant.type
     if spec_id(constant) > _LARGEST_ID:
         fix_at_default(module, constant, f"has an id above {_LARGEST_ID}")
-    elif type.width not in (1, 32) and not (type.op == op.TypeFloat and type.width == 16):
+    elif _is_lacking(type):
         fix_at_default(module, constant, f"has the type {type_name(type)}")
     elif type.op == op.TypeFloat and float_value(constant.literals[0], type.width) * 0 != 0:
         fix_at_default(module, constant, "has a default that is not finite")

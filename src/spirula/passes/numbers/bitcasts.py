@@ -27,7 +27,8 @@ def split_bitcasts(module: Module) -> None:
 
 def _must_split(bitcast: Inst, support: Support) -> bool:
     result, source = bitcast.type, bitcast.args[0].type
-    is_plain = result.lanes == 1 and source.lanes == 1 and result is not source
+    is_by_lane = result.lanes == 1 or result.scalar.op == source.scalar.op
+    is_plain = is_by_lane and result.lanes == source.lanes and result is not source
     return not is_plain and not (support.has(result) and support.has(source))
 
 
@@ -43,6 +44,4 @@ def _regrouped(source: Number, type: Type) -> Inst:
             shift = position * source.width % width
             placed = piece.resize(width) << shift
             lanes.append(lanes.pop() | placed if shift else placed)
-    if type.scalar.op == op.TypeFloat:
-        lanes = [lane.as_float() for lane in lanes]
-    return vector_of(lanes).inst
+    return vector_of([x.sibling(x.build.bitcast(x.inst, type.scalar)) for x in lanes]).inst

@@ -31,11 +31,17 @@ EXTREMES: Final = {
     glsl_std.SMin: op.SLessThan,
     glsl_std.SMax: op.SGreaterThan,
 }
+# The dot product of narrow floats, plus a third operand.
+MIXED_DOTS: Final = (op.FDot2MixAcc32VALVE, op.FDot2MixAcc16VALVE)
 
 
 def container_width(width: int) -> int:
     """8, 16, 32, or a multiple of 64: also the room that LLVM gives the integer in an array."""
     return max(8, 1 << (width - 1).bit_length()) if width <= 64 else (width + 63) // 64 * 64
+
+
+def is_bfloat(type: Type) -> bool:
+    return type.op == op.TypeFloat and type.width == 16 and len(type.literals) > 1
 
 
 def is_odd_integer(type: Type) -> bool:

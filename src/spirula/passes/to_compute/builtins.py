@@ -50,13 +50,13 @@ def expand_builtins(module: Module, options: Options) -> None:
 
 
 def _refuse_other_floats(module: Module) -> None:
-    """Such as bfloat16, which the formulas would take for a half."""
+    """Such as those of eight bits."""
     floats = [type for type in module.types.all_interned() if type.op == op.TypeFloat]
     others = [type for type in floats if len(type.literals) > 1 or type.width not in ALL]
     for function in module.functions if others else []:
         for inst in function.instructions():
             if any(value.type.scalar in others for value in [inst, *inst.args]):
-                message = "the target has no floats but half, float and double"
+                message = "the target has no floats but bfloat16, half, float and double"
                 raise module.unsupported(inst, message, "use float")
 
 

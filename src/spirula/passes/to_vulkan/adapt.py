@@ -4,14 +4,21 @@ from __future__ import annotations
 
 from spirula.analysis.spec_values import is_override, is_specializable
 from spirula.grammar import op
-from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, ExecutionMode, StorageClass
+from spirula.grammar.enums import (
+    AccessQualifier,
+    BuiltIn,
+    Capability,
+    Decoration,
+    ExecutionMode,
+    StorageClass,
+)
 from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS
 from spirula.ir.module import Module
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Annotation, Inst
-from spirula.passes.common.editing import retype, variables_in
+from spirula.passes.common.editing import innermost, retype, variables_in
 from spirula.passes.to_compute.interface.images import drop_guessed_formats
 from spirula.passes.to_compute.interface.kernels import Interface
 
@@ -23,6 +30,12 @@ if TYPE_CHECKING:
 _KERNEL_ONLY: Final = frozenset(
     [*range(op.ReadPipe, op.BuildNDRange + 1), *range(op.SizeOf, op.MemoryNamedBarrier + 1)]
 )
+# The first of each lets a buffer hold the number, but allows no arithmetic on it.
+_NARROW_BUFFERS: Final[dict[tuple[int, int], tuple[int, ...]]] = {
+    (op.TypeInt, 8): (Capability.StorageBuffer8BitAccess, Capability.Int8),
+    (op.TypeInt, 16): (Capability.StorageBuffer16BitAccess, Capability.Int16),
+    (op.TypeFloat, 16): (Capability.StorageBuffer16BitAccess, Capability.Float16),
+}
 
 
 def share_workgroup_size(interface: Interface) -> None:
@@ -54,6 +67,10 @@ def adapt_to_vulkan(interface: Interface) -> None:
     _declare_workgroup_sizes(interface)
     for variable in variables_in(module, StorageClass.UniformConstant):
         _drop_access_qualifier(module, variable)
+    for variable in variables_in(module, StorageClass.StorageBuffer):
+        element = innermost(variable.type.element.members[0])
+        for capability in _NARROW_BUFFERS.get((element.op, element.width), ()):
+            module.require_capability(capability)
     for function in module.functions:
         for inst in function.instructions():
             _refuse_if_foreign(module, inst, inst.op)

@@ -1,9 +1,12 @@
 """Buffer layout: each buffer gets the physical type of its shape, and its accesses follow.
 
-Values keep their logical types: a load gathers one from its parts, and a store scatters it.
+Values keep their logical types: a load gathers one from its parts, and a store scatters it. So the
+numbers that WGSL lacks are left only as values, for `passes/numbers`.
 """
 
 from __future__ import annotations
+
+from math import gcd
 
 from spirula.analysis.usage import indices_of, is_chain, root_of
 from spirula.grammar import op
@@ -26,6 +29,9 @@ from spirula.passes.common.editing import (
     variables_in,
 )
 from spirula.passes.common.growth import Growth
+from spirula.passes.common.partial_stores import PartialStores
+from spirula.passes.common.words import WHOLE_WORD, covered_bits, from_words, to_words
+from spirula.passes.to_wgsl.aliases import find_packed_workgroup_variables
 from spirula.passes.to_wgsl.shapes import (
     ABSENT,
     ARRAY,
@@ -54,12 +60,16 @@ _LONGEST: Final = 1 << 30
 
 
 def lay_out_buffers(module: Module, aliases: list[list[Inst]]) -> None:
-    """Where it can, it also puts each group of `aliases` into the first variable of the group."""
+    """It also puts a group of `aliases` into its first variable, if one is written or in words."""
     uniform, storage = Shapes(module, True), Shapes(module, False)
     roots: dict[Inst, _Place] = {}
-    for views in aliases:
-        for index, shape in enumerate(storage.of_aliases(views) or []):
-            roots[views[index]] = _Place(views[0], shape)
+    for views in aliases + find_packed_workgroup_variables(module):
+        is_written = any(view.decoration(Decoration.NonWritable) is None for view in views)
+        if is_written or any(storage.needs_words(view) for view in views):
+            for view, shape in zip(views, storage.of_aliases(views), strict=True):
+                roots[view] = _Place(views[0], shape)
+                view.args = []  # WGSL's workgroup memory starts as zeros anyway.
+        if is_written:
             views[0].undecorate(Decoration.NonWritable)
     for variable in variables_in(module, StorageClass.Uniform, StorageClass.StorageBuffer):
         if variable not in roots:
@@ -77,14 +87,20 @@ def lay_out_buffers(module: Module, aliases: list[list[Inst]]) -> None:
     replace_globals(module, {view: [] for view, place in roots.items() if place.root is not view})
     builder = Builder(module)
     growth = Growth(module, _BASE_STEPS, _STEPS_PER_INSTRUCTION)
+    partial = PartialStores(module)
     for function in list(module.functions):
         for block in function.blocks:
-            _rewrite_block(builder, block, roots, growth)
+            _rewrite_block(builder, block, roots, growth, partial)
         function.follow_forwards()
+    module.functions += partial.functions.values()
 
 
 def _rewrite_block(
-    builder: Builder, block: Block, roots: dict[Inst, _Place], growth: Growth
+    builder: Builder,
+    block: Block,
+    roots: dict[Inst, _Place],
+    growth: Growth,
+    partial: PartialStores,
 ) -> None:
     builder.out = []
     for inst in block.body:
@@ -93,7 +109,7 @@ def _rewrite_block(
             if arg.type.space >= 0 and root_of(arg) in roots:
                 builder.replacing(inst)
                 stays = not is_chain(inst) and _rewrite(
-                    _Access(builder, inst, growth), position, roots
+                    _Access(builder, inst, growth, partial), position, roots
                 )
         if stays:
             builder.out.append(inst)
@@ -108,11 +124,11 @@ def _rewrite(access: _Access, position: int, roots: dict[Inst, _Place]) -> bool:
     place = access.enter(roots[root], roots[root].shape)
     for index in indices_of(pointer):
         place = access.step(place, index)
-    if inst.op == op.ArrayLength and place.words is not None:
-        inst.forward = access.length_in_words(access.step(place, builder.u32(inst.literals[0])))
-        return False
     if inst.op == op.ArrayLength:
-        access.step(place, builder.u32(inst.literals[0]))
+        array = access.step(place, builder.u32(inst.literals[0]))
+        if array.words is not None:
+            inst.forward = access.length_in_words(array)
+            return False
         inst.args = [access.pointer(place)]
         inst.literals = (place.shape.slots[inst.literals[0]],)
     elif place.shape.kind == SAME and place.lane is None:
@@ -168,11 +184,14 @@ class _Place:
 class _Access:
     """The code for one load, store or other use of a buffer."""
 
-    def __init__(self, builder: Builder, inst: Inst, growth: Growth) -> None:
+    def __init__(
+        self, builder: Builder, inst: Inst, growth: Growth, partial: PartialStores
+    ) -> None:
         self.builder = builder
         self.types = builder.types
         self.inst = inst
         self.growth = growth
+        self.partial = partial
         self._operands: tuple[int, ...] = (MemoryAccess.Volatile,) if is_volatile(inst) else ()
 
     def enter(self, outer: _Place, shape: Shape, index: Inst | None = None) -> _Place:
@@ -237,40 +256,51 @@ class _Access:
 
     def word(self, place: _Place) -> Inst:
         """A pointer to the word that holds a scalar."""
+        return self._word_at(place, self._locate(place)[0])
+
+    def _locate(self, place: _Place) -> tuple[Inst, Inst]:
+        """The index of the word in which a number starts, and how many bytes into that."""
         assert place.words is not None
-        builder = self.builder
-        row = place.words.element
-        word = row.scalar
-        size = place.shape.logical.width // 8
-        index = self._index(place, size)
-        if size * 8 < word.width:
-            index = builder.binary_by(op.ShiftRightLogical, index, 1)
+        builder, size = self.builder, place.words.element.scalar.width // 8
+        if all(stride % size == 0 for _, stride in place.terms):
+            return self._index(place, size), builder.u32(place.offset % size)
+        bytes = self._index(place, 1)
+        index = builder.binary_by(op.ShiftRightLogical, bytes, 2)
+        return index, builder.binary_by(op.BitwiseAnd, bytes, 3)
+
+    def _word_at(self, place: _Place, index: Inst) -> Inst:
+        assert place.words is not None
+        builder, row = self.builder, place.words.element
         indices = [index]
-        if row is not word:
+        if row.op == op.TypeVector:
             first = builder.binary_by(op.ShiftRightLogical, index, 2)
             indices = [first, builder.binary_by(op.BitwiseAnd, index, 3)]
-        return chain(builder, place.root, place.indices + indices, word)
+        return chain(builder, place.root, place.indices + indices, row.scalar)
 
     def _index(self, place: _Place, unit: int) -> Inst:
         builder = self.builder
         total = builder.u32(0)
         for index, stride in place.terms:
-            term = builder.binary_by(
-                op.IMul, builder.bitcast(index, self.types.u32), stride // unit
-            )
+            term = builder.binary_by(op.IMul, builder.resize(index, self.types.u32), stride // unit)
             total = builder.binary(op.IAdd, total, term)
         return builder.binary_by(op.IAdd, total, place.offset // unit)
 
     def length_in_words(self, array: _Place) -> Inst:
         assert array.words is not None
         builder, size = self.builder, array.words.element.width // 8
-        words = builder.emit(op.ArrayLength, self.types.u32, [array.root], (0,))
-        rest = builder.binary_by(op.ISub, words, array.offset // size)
-        return builder.binary_by(op.UDiv, rest, array.shape.slots[0] // size)
+        member = array.indices[0].literals
+        words = builder.emit(op.ArrayLength, self.types.u32, [array.root], member)
+        unit = gcd(size, array.offset, array.shape.slots[0])
+        total = builder.binary_by(op.IMul, words, size // unit)
+        rest = builder.binary_by(op.ISub, total, array.offset // unit)
+        return builder.binary_by(op.UDiv, rest, array.shape.slots[0] // unit)
 
     def atomic(self, place: _Place) -> None:
         """Repeat the atomic operation on a word of another type. Its opcode has the signedness."""
         builder, inst = self.builder, self.inst
+        if place.shape.logical.width != 32:
+            message = f"WGSL has no atomic operations on {type_name(place.shape.logical)}"
+            raise builder.module.unsupported(inst, message, "use 32-bit atomics")
         pointer = self.word(place)
         word = pointer.type.element
         values = [builder.bitcast(arg, word) for arg in inst.args[1:]]
@@ -294,21 +324,61 @@ class _Access:
             type = type.element
         elif shape.kind == TRANSPOSED:
             return builder.emit(op.Transpose, type, [self.load(self.enter(place, shape.parts[0]))])
-        elif type.width:
-            return self._load_word(place)
+        elif type.width or self._is_packed_vector(place):
+            return self._load_numbers(place)
         elif _is_looped(type):
             return self._copy_by_loop(place, None)
         parts = [self.load(self.step(place, builder.u32(at))) for at in range(type.part_count)]
         return builder.construct(type, parts)
 
-    def _load_word(self, place: _Place) -> Inst:
+    def _is_packed_vector(self, place: _Place) -> bool:
+        """Whether it has narrow integers side by side, at a known place in their words."""
+        type = place.shape.logical
+        is_narrow = type.op == op.TypeVector and type.element.op == op.TypeInt
+        is_narrow = is_narrow and type.element.width < 32
+        return is_narrow and all(stride % 4 == 0 for _, stride in place.terms)
+
+    def _load_numbers(self, place: _Place) -> Inst:
         builder, type = self.builder, place.shape.logical
-        word = self._read(self.word(place))
-        if word.type.width == type.width:
-            return builder.bitcast(word, type)
-        halves = builder.bitcast(word, self.types.vector(type, 2))
-        half = builder.binary_by(op.BitwiseAnd, self._index(place, 2), 1)
-        return builder.emit(op.VectorExtractDynamic, type, [halves, half])
+        index, start = self._locate(place)
+        first = self._read(self._word_at(place, index))
+        if first.type.width == type.width:
+            return builder.bitcast(first, type)
+        known = known_bits(start)
+        if type is self.types.floating(16):
+            halves = builder.bitcast(first, self.types.vector(type, 2))
+            if known is not None:
+                return builder.extract(halves, known >> 1)
+            half = builder.binary_by(op.ShiftRightLogical, start, 1)
+            return builder.emit(op.VectorExtractDynamic, type, [halves, half])
+        if known is None:
+            shift = builder.binary_by(op.IMul, start, 8)
+            first = builder.binary(op.ShiftRightLogical, first, shift)
+        words = {0: first}
+        for word in range(1, len(covered_bits(self.types, type, known or 0))):
+            words[word] = self._read(self._word_at(place, builder.binary_by(op.IAdd, index, word)))
+        return from_words(builder, type, known or 0, words)
+
+    def _store_numbers(self, place: _Place, value: Inst) -> None:
+        assert place.words is not None
+        builder = self.builder
+        index, start = self._locate(place)
+        if place.words.element.width == value.type.width:
+            self._write(self._word_at(place, index), builder.bitcast(value, place.words.element))
+            return
+        known = known_bits(start)
+        shift = builder.binary_by(op.IMul, start, 8) if known is None else builder.u32(0)
+        words: dict[int, Inst] = {}
+        to_words(builder, value, known or 0, words)
+        for word, covered in covered_bits(self.types, value.type, known or 0).items():
+            at = builder.binary_by(op.IAdd, index, word)
+            if covered == WHOLE_WORD:
+                self._write(self._word_at(place, at), words[word])
+                continue
+            mask = builder.binary(op.ShiftLeftLogical, builder.u32(covered), shift)
+            bits = builder.binary(op.ShiftLeftLogical, words[word], shift)
+            path = [*place.indices, at]
+            self.partial.store(builder, place.root, path, mask, bits, bool(self._operands))
 
     def store(self, place: _Place, value: Inst) -> None:
         builder, shape = self.builder, place.shape
@@ -319,9 +389,8 @@ class _Access:
         elif shape.kind == TRANSPOSED and place.lane is None:
             rows = shape.parts[0]
             self.store(self.enter(place, rows), builder.emit(op.Transpose, rows.logical, [value]))
-        elif value.type.width:
-            word = self.word(place)
-            self._write(word, builder.bitcast(value, word.type.element))
+        elif value.type.width or self._is_packed_vector(place):
+            self._store_numbers(place, value)
         elif _is_looped(value.type):
             self._copy_by_loop(place, value)
         else:
@@ -344,7 +413,7 @@ class _Access:
         name = f"{'store_to' if value else 'load_from'}_{display_name(outer.root) or 'buffer'}"
         helper = Helper(self.builder, name, self.types.void if value else type)
         builder, place = helper.builder, outer.within(helper)
-        access = _Access(builder, self.inst, self.growth)
+        access = _Access(builder, self.inst, self.growth, self.partial)
 
         start = helper.begin()
         copy = new_variable(module, StorageClass.Function, type, "elements", self.inst)

@@ -7,16 +7,17 @@ a buffer. Shapes are tried from the most readable down, and each gives up only a
 - a struct with its members sorted, padded or left out, or an array with padded elements;
 - a row-major matrix as its transpose, and a strided one as an array of vectors;
 - in a uniform buffer, a misaligned vector as one member for each lane;
-- an array of words, in which parts are found by their offsets.
+- an array of words, in which parts are found by their offsets. Only this holds the numbers that
+  WGSL lacks, from the smallest part around them that starts at a word and shares none.
 """
 
 from __future__ import annotations
 
 from spirula.analysis.wgsl_layout import MAX_ELEMENTS, Sizes
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration
+from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.module import Module
-from spirula.ir.types import round_up
+from spirula.ir.types import Types, nested_types, round_up
 from spirula.ir.values import Annotation, Inst, Type, decoration_value
 from spirula.passes.common.editing import innermost, is_array, quoted_name
 
@@ -31,7 +32,7 @@ WRAPPED: Final = 3  # A struct of one member, which pads an element to its strid
 TRANSPOSED: Final = 4
 SPREAD: Final = 5
 WORDS: Final = 6  # `slots` are byte offsets: of each member, or from one element to the next.
-ABSENT: Final = 7  # WGSL has no such type, so the member is left out and must not be used.
+ABSENT: Final = 7  # No value has this type, or none can, so the member is left out.
 
 # No WGSL type needs more, and structs and arrays in uniform buffers need this much.
 _FULL_ALIGNMENT: Final = 16
@@ -74,6 +75,7 @@ class Shapes:
         self.sizes = Sizes()
         self._structs: dict[tuple[Type, int], Shape | None] = {}
         self._variable = Inst(op.Undef, module.types.void, [])
+        self._value_types: set[Type] | None = None
 
     def of_variable(self, variable: Inst) -> Shape:
         self._variable = variable
@@ -82,6 +84,8 @@ class Shapes:
         if shape is None:
             message = f"WGSL cannot express the layout of {quoted_name(variable)}"
             raise self.module.unsupported(variable, message, "lay it out as std430 or std140")
+        if shape.kind == WORDS and not _is_bounded(type):
+            shape = _in_block(self.types, [shape], shape.physical)[0]
         if self.sizes.size(shape.physical) > _MAX_BYTES:
             message = f"{quoted_name(variable)} takes 2 GiB or more, too much for WGSL"
             raise self.module.unsupported(variable, message, "end it with a runtime array")
@@ -90,27 +94,42 @@ class Shapes:
             raise self.module.unsupported(variable, message, "use a storage buffer")
         return shape
 
-    def of_aliases(self, views: list[Inst]) -> list[Shape] | None:
-        """Shapes of one physical type for several views of a storage buffer."""
+    def of_aliases(self, views: list[Inst]) -> list[Shape]:
+        """Shapes of one physical type for views of a storage buffer, or of workgroup memory."""
         scalars: list[Type] = []
         shapes: list[Shape] = []
+        longest = 1
         for view in views:
             self._variable = view
-            shapes.append(self._addressed(view.type.element, _Matrices(None, 0), scalars, {})[0])
+            shape, extent = self._addressed(view.type.element, _Matrices(None, 0), scalars, {})
+            shapes.append(shape)
+            longest = max(longest, extent)
         word = self._word(scalars)
-        if word is None:
-            return None
-        physical = self.types.struct([self.types.runtime_array(word)], "Words")
-        physical.member_names[0] = "words"
+        if views[0].type.space == StorageClass.StorageBuffer:
+            return _in_block(self.types, shapes, self.types.runtime_array(word))
         for shape in shapes:
-            shape.physical = physical.members[0]
-        return [Shape(WRAPPED, shape.logical, physical, [shape]) for shape in shapes]
+            shape.physical = self._array_of(word, longest)
+        return shapes
+
+    def needs_words(self, variable: Inst) -> bool:
+        """Whether it holds a number that WGSL lacks, and that the shader has a use for."""
+        parts = nested_types(variable.type.element)
+        return any(not _is_expressible(part) and self._is_present(part) for part in parts)
+
+    def _is_present(self, type: Type) -> bool:
+        """Whether it needs a place in the buffer, leaving aside what a struct or an array holds."""
+        if _is_expressible(type):
+            return True
+        if self._value_types is None:
+            self._value_types = _value_types(self.module)
+        number = (type.element if type.op == op.TypeMatrix else type).scalar
+        return number.width in (8, 16, 64) and type.lanes <= 4 and number in self._value_types
 
     def _fit(self, type: Type, matrices: _Matrices, aligned: int, room: int) -> Shape | None:
         """The best shape of at most `room` bytes. Less alignment means less padding at the end."""
-        if not _is_expressible(innermost(type)):
+        if not self._is_present(innermost(type)):
             return Shape(ABSENT, type, type, [])
-        assumed = aligned
+        assumed = aligned if _is_expressible(innermost(type)) else 0
         while assumed >= (aligned if self.is_uniform else 2):
             shape = self._typed(type, matrices, assumed)
             if shape is None:
@@ -200,7 +219,8 @@ class Shapes:
             part = self._fit(
                 member, _Matrices(type, index), _common_alignment(aligned, offset), room
             )
-            if member.op == op.TypeVector and self.is_uniform and (not part or part.kind == WORDS):
+            is_vector = member.op == op.TypeVector and _is_expressible(member)
+            if is_vector and self.is_uniform and (not part or part.kind == WORDS):
                 part = Shape(SPREAD, member, member.element, [])
             if part is None:
                 return None
@@ -240,24 +260,28 @@ class Shapes:
         scalars: list[Type] = []
         shape, extent = self._addressed(type, matrices, scalars, {})
         word = self._word(scalars)
-        if not scalars or not _is_bounded(type):
+        if not scalars:
             return None
         if self.is_uniform:
-            if aligned < _FULL_ALIGNMENT:
+            if aligned < _FULL_ALIGNMENT or not _is_bounded(type):
                 return None
-            row = self.types.vector(word if word and word.width == 32 else self.types.u32, 4)
+            row = self.types.vector(word if word.width == 32 else self.types.u32, 4)
             shape.physical = self.types.array(row, round_up(extent, 16) // 16)
-        elif word is None or self.sizes.size(word) > aligned:
+        elif self.sizes.size(word) > aligned:
             return None
+        elif _is_bounded(type):
+            shape.physical = self._array_of(word, extent)
         else:
-            shape.physical = self.types.array(word, extent // self.sizes.size(word))
+            shape.physical = self.types.runtime_array(word)
         return shape
 
-    def _word(self, scalars: list[Type]) -> Type | None:
-        """The type that each of them can be stored as without touching its neighbours."""
-        if len(scalars) == 1:
-            return scalars[0]
-        return self.types.u32 if all(each.width == 32 for each in scalars) else None
+    def _word(self, scalars: list[Type]) -> Type:
+        is_plain = len(scalars) == 1 and _is_expressible(scalars[0])
+        return scalars[0] if is_plain else self.types.u32
+
+    def _array_of(self, word: Type, extent: int) -> Type:
+        size = self.sizes.size(word)
+        return self.types.array(word, round_up(extent, size) // size)
 
     def _addressed(
         self,
@@ -267,7 +291,7 @@ class Shapes:
         structs: dict[Type, tuple[Shape, int]],
     ) -> tuple[Shape, int]:
         """The shape of a part within words, and its extent in bytes. Adds to `scalars`."""
-        if not _is_expressible(type):
+        if not self._is_present(type):
             return Shape(ABSENT, type, type, []), 0
         if type in structs:
             return structs[type]
@@ -275,7 +299,7 @@ class Shapes:
         if type.width:
             if type not in scalars:
                 scalars.append(type)
-            return shape, self.sizes.size(type)
+            return shape, type.width // 8
         if type.op == op.TypeStruct:
             shape.slots = self._offsets(type)
             extent = 0
@@ -296,13 +320,24 @@ class Shapes:
         shape.parts, shape.slots = [part], [stride]
         return shape, stride * max(type.count - 1, 0) + extent
 
+    @property
+    def _is_laid_out(self) -> bool:
+        """Workgroup memory outside a block is not, so it is packed as C would."""
+        type = self._variable.type
+        is_block = type.element.decoration(Decoration.Block) is not None
+        return is_block or type.space != StorageClass.Workgroup
+
     def _offsets(self, struct: Type) -> list[int]:
+        if not self._is_laid_out:
+            return self.types.offsets(struct)[:-1]
         return [
             self._required(struct.member_decorations.get(index), Decoration.Offset, "Offset")
             for index in range(len(struct.members))
         ]
 
     def _array_stride(self, array: Type) -> int:
+        if not self._is_laid_out:
+            return self.types.size(array.element)
         return self._required(array.decorations, Decoration.ArrayStride, "ArrayStride")
 
     def _matrix_stride(self, matrices: _Matrices) -> int:
@@ -323,6 +358,32 @@ def _is_expressible(type: Type) -> bool:
     if type.op == op.TypeFloat:
         return type.width in (16, 32) and len(type.literals) == 1
     return type.width == 32 or type.op == op.TypeStruct or is_array(type)
+
+
+def _value_types(module: Module) -> set[Type]:
+    """What the module's values are made of, and the arrays whose length it asks for."""
+    wholes: set[Type] = set()
+    for function in module.functions:
+        for inst in function.instructions():
+            wholes.update([value.type for value in [inst, *inst.args]])
+            if inst.op == op.ArrayLength:
+                wholes.add(inst.args[0].type.element.members[-1])
+    pending = [type for type in wholes if not type.is_pointer and type.op != op.TypeFunction]
+    found = set(pending)
+    for type in pending:
+        parts = [part for part in type.members if part not in found and not part.is_pointer]
+        found.update(parts)
+        pending += parts
+    return found
+
+
+def _in_block(types: Types, shapes: list[Shape], words: Type) -> list[Shape]:
+    """Only the member of a struct has a length to ask for."""
+    block = types.struct([words], "Words")
+    block.member_names[0] = "words"
+    for shape in shapes:
+        shape.physical = words
+    return [Shape(WRAPPED, shape.logical, block, [shape]) for shape in shapes]
 
 
 def _is_bounded(type: Type) -> bool:

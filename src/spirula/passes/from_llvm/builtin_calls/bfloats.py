@@ -13,6 +13,7 @@ from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.from_llvm.builtin_calls.classify import classify
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
+from spirula.passes.numbers.rules import is_bfloat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,8 +27,7 @@ _ATOMIC_MOVES: Final = (op.AtomicLoad, op.AtomicStore, op.AtomicExchange)
 
 
 def _is_bfloat(type: Type) -> bool:
-    scalar = type.scalar
-    return scalar.op == op.TypeFloat and scalar.width == 16 and len(scalar.literals) > 1
+    return is_bfloat(type.scalar)
 
 
 def classify_widened(b: Lowering, function: Function) -> Callee | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
-from spirula.grammar.enums import Decoration, MemoryAccess
+from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
 from spirula.ir.atomic import is_volatile
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
@@ -11,10 +11,10 @@ from spirula.ir.module import Function, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst
 from spirula.passes.common.chains import accessed_type, is_plain_data
+from spirula.passes.common.partial_stores import PartialStores, element_pointer, on_part
 from spirula.passes.common.words import WHOLE_WORD, covered_bits, from_words, to_words
 from spirula.passes.to_compute.memory.addresses import Access
 from spirula.passes.to_compute.memory.offsets import Offset, plus
-from spirula.passes.to_compute.memory.partial_stores import PartialStores, element_pointer, on_part
 from spirula.passes.to_compute.memory.storage import Region, Storage, alignment
 
 TYPE_CHECKING = False
@@ -77,6 +77,8 @@ class _Place:
             return
         if not is_plain_data(type):
             self._handle(inst)
+        elif self.element.scalar.width < 32:
+            self._by_narrow_elements(inst, offset)
         elif self.element.op != op.TypeVector:
             self._by_words(inst, offset, alignment(self.types, inst, access))
         elif inst.op == op.Load:
@@ -94,8 +96,12 @@ class _Place:
         if inst.op == op.Load:  # An event says nothing: the copy that made it is over.
             inst.forward = self.build.constants.zero(type)
 
+    def _path(self, index: Inst) -> list[Inst]:
+        is_block = self.storage.variable(self.region).type.space == StorageClass.StorageBuffer
+        return [self.build.u32(0), index] if is_block else [index]
+
     def _pointer(self, index: Inst) -> Inst:
-        return element_pointer(self.build, self.storage.variable(self.region), index)
+        return element_pointer(self.build, self.storage.variable(self.region), self._path(index))
 
     def _read(self, index: Inst) -> Inst:
         known = known_bits(index)
@@ -106,6 +112,27 @@ class _Place:
     def _write(self, index: Inst, value: Inst) -> None:
         operands = [self._pointer(index), self.build.bitcast(value, self.element)]
         self.build.emit(op.Store, self.types.void, operands, self.operands)
+
+    def _by_narrow_elements(self, inst: Inst, offset: Offset) -> None:
+        """Each lane is one element, or the bits of several."""
+        build, type = self.build, accessed_type(inst)
+        first = offset.counted_in(build, self.types.size(self.element))
+        count = type.scalar.width // self.element.width
+        run = self.element if count == 1 else self.types.vector(self.element, count)
+        lanes: list[Inst] = []
+        for lane in range(type.lanes):
+            indices = [plus(build, first, lane * count + at) for at in range(count)]
+            if inst.op == op.Load:
+                parts = [self._read(index) for index in indices]
+                bits = parts[0] if count == 1 else build.construct(run, parts)
+                lanes.append(build.bitcast(bits, type.scalar))
+                continue
+            value = inst.args[1] if type.lanes == 1 else build.extract(inst.args[1], lane)
+            bits = build.bitcast(value, run)
+            for at, index in enumerate(indices):
+                self._write(index, bits if count == 1 else build.extract(bits, at))
+        if lanes:
+            inst.forward = lanes[0] if type.lanes == 1 else build.construct(type, lanes)
 
     def _by_words(self, inst: Inst, offset: Offset, aligned: int) -> None:
         build = self.build
@@ -156,7 +183,7 @@ class _Place:
         build = self.build
         if self.region.is_shared:
             variable = self.storage.variable(self.region)
-            self.partial.store(build, variable, [index, mask, bits], bool(self.operands))
+            self.partial.store(build, variable, self._path(index), mask, bits, bool(self.operands))
             return
         pointer = self._pointer(index)
         known = known_bits(mask)
@@ -197,7 +224,7 @@ class _Place:
         if width != 32:
             message = f"this is an atomic operation on {width} bits"
             raise build.module.unsupported(inst, message, "use 32-bit atomics")
-        if opcode > op.AtomicXor:
+        if opcode in (op.AtomicFAddEXT, op.AtomicFMinEXT, op.AtomicFMaxEXT):
             message = f"{opcode_name(opcode)} is not in core Vulkan or WebGPU"
             raise build.module.unsupported(inst, message, "use a compare-exchange loop")
         if opcode == op.AtomicCompareExchangeWeak:

@@ -10,10 +10,10 @@ from __future__ import annotations
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.passes.common.dead_code import remove_dead_code, remove_trivial_phis
+from spirula.passes.common.partial_stores import PartialStores
 from spirula.passes.to_compute.memory.accesses import lower_accesses
 from spirula.passes.to_compute.memory.addresses import Access, resolve_addresses
 from spirula.passes.to_compute.memory.packing import pack_pointers
-from spirula.passes.to_compute.memory.partial_stores import PartialStores
 from spirula.passes.to_compute.memory.roots import Origins, Roots
 from spirula.passes.to_compute.memory.storage import Storage
 

@@ -1,9 +1,13 @@
-"""Gives each root a variable: an array of the one type that its accesses share, or of words."""
+"""Gives each root a variable: an array of the one type that its accesses share, or of words.
+
+A part of a word takes an atomic loop to store, so the elements are narrow where that spares it.
+"""
 
 from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.atomic import is_volatile
 from spirula.ir.module import Function, Module
 from spirula.ir.types import Types
 from spirula.ir.values import Annotation, Inst, Type
@@ -11,6 +15,7 @@ from spirula.passes.common.chains import accessed_type, is_composite, stated_ali
 from spirula.passes.common.editing import new_variable
 from spirula.passes.common.specialize import is_sized
 from spirula.passes.common.words import WHOLE_WORD, PartBudget, covered_bits
+from spirula.passes.numbers.support import Support
 from spirula.passes.to_compute.memory.addresses import Access
 from spirula.passes.to_compute.memory.initializers import initial_words
 from spirula.passes.to_compute.memory.roots import Root, Roots
@@ -52,6 +57,10 @@ class Region:
         self.has_narrow_stores = False
         # The type that every access so far would be content with.
         self.element: Type | None = None
+        # The numbers that are accessed, and the bytes to which all of them are aligned. That is 0
+        # after an access that only words serve.
+        self.scalars: set[Type] = set()
+        self.unit = 2
         self.variable: Inst | None = None
         # Of a constant.
         self.words: list[int] = []
@@ -78,6 +87,8 @@ class Storage:
             self._note(inst, access)
         module.globals = [inst for inst in module.globals if inst not in roots.of]
         for region in self.regions.values():
+            if region.has_narrow_stores and region.is_shared:
+                region.element = self._narrow_element(region) or region.element
             is_used = region.is_read or region.is_written
             if region.root.is_argument and (is_used or region.root.function is not None):
                 self._declare_argument(region)
@@ -94,11 +105,15 @@ class Storage:
                 message = f"this writes to the program-scope variable '{access.root.origin.name}'"
                 raise self.module.unsupported(inst, message, "pass it to the kernel as a buffer")
         wanted = types.u32
+        unit = 0
         if inst.op == op.Load or inst.op == op.Store:
             type = accessed_type(inst)
             self._parts.take_apart(type, inst)
             aligned = alignment(types, inst, access)
             wanted = self._element_for(type, aligned)
+            if type.scalar.width >= 8 and not is_volatile(inst):
+                region.scalars.add(type.scalar)
+                unit = min(aligned, type.scalar.width // 8)
             if inst.op == op.Store:
                 masks = covered_bits(types, type).values()
                 if aligned < 4 or any(mask != WHOLE_WORD for mask in masks):
@@ -107,6 +122,19 @@ class Storage:
                     # Zero is as good a float as an integer, and it is what memset stores.
                     wanted = types.void
         region.element = self._common(region.element or wanted, wanted)
+        region.unit = min(region.unit, unit)
+
+    def _narrow_element(self, region: Region) -> Type | None:
+        """A type of the target's own in which each access is one or more whole elements."""
+        types, target = self.types, self.module.target
+        if not region.unit or region.root.origin.decoration(Decoration.Volatile) is not None:
+            return None
+        if region.unit == 2 and region.scalars == {types.floating(16)}:
+            element = types.floating(16)  # A half need not keep the bits of any other number.
+        else:
+            element = types.integer(8 * region.unit)
+        fits = all(scalar.width <= 4 * element.width for scalar in region.scalars)
+        return element if fits and Support(target.features).has(element) else None
 
     def _count_table(self, root: Root) -> None:
         self._table_room -= min(root.size, _MAX_VARIABLE_BYTES)
