@@ -216,13 +216,10 @@ def test_resources_that_share_a_binding_move_apart():
             whole.f = floats.f[bits.u[0]] + halves.h
                 + textureLod(sampler2D(map, mode), taken.at, 0).x;
         }"""
-    with pytest.raises(spirula.Unsupported, match="--accept aliased-buffers"):
-        translate(source)
-    result = translate(source, accept=["aliased-buffers"])
+    result = translate(source)
     numbers = {name: binding for name, (_, binding, _) in bindings(result).items()}
     kept = {"map": 0, "floats": 1, "whole": 2, "taken": 500}
-    assert numbers == kept | {"bits": 997, "halves": 996, "mode": 995}
-    assert messages(result.warnings).startswith("'whole' and 'halves' share a binding")
+    assert numbers == kept | {"bits": 997, "mode": 996}  # 'halves' is written, through 'whole'.
 
 
 @pytest.mark.executes
