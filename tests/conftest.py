@@ -1,4 +1,4 @@
-"""What every test shares: `--long`, `--quick`, the shared folder, and that CI skips nothing."""
+"""What every test shares: its options, the shared folder, and the rule that CI skips nothing."""
 
 import os
 
@@ -21,6 +21,7 @@ WITHHELD = f"{referees.LEFT_OUT}a quick run uses no referee"
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="run the property tests at full size")
     parser.addoption("--quick", action="store_true", help="run only fast tests with no referee")
+    parser.addoption("--renew", action="store_true", help="write the stored IR and WGSL anew")
 
 
 def pytest_configure(config):
@@ -50,6 +51,18 @@ def _is_slow(item):
 def unverified(monkeypatch):
     """For a test that counts work or imports, or caps time: the verifier does not run."""
     monkeypatch.delenv(VERIFY_EACH)
+
+
+@pytest.fixture
+def stored(request):
+    """Compare a text with the file that stores it, or with `--renew` write that file."""
+
+    def compare(path, text):
+        if request.config.getoption("--renew"):
+            path.write_text(text)
+        assert text == path.read_text(), f"if the change to {path.name} is meant, pass --renew"
+
+    return compare
 
 
 @pytest.fixture(scope="session")

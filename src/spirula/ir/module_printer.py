@@ -17,6 +17,7 @@ from spirula.ir.literals import spell_literals
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.printer import enumerant_name, opcode_name, quoted, type_name
 from spirula.ir.values import (
+    APPROXIMATE,
     FAST_MATH,
     NO_SIGNED_WRAP,
     NO_UNSIGNED_WRAP,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 _FLAGS: Final = {
     NO_SIGNED_WRAP: "NoSignedWrap",
     NO_UNSIGNED_WRAP: "NoUnsignedWrap",
+    APPROXIMATE: "Approximate",
     SET_BY_HOST: "SetByHost",
 }
 # A longer composite, or a nested one, gets a line of its own.
@@ -115,8 +117,8 @@ class _ModulePrinter(BodyPrinter):
     def details(self, inst: Inst) -> str:
         notes = [self._annotation("Decoration", each) for each in inst.decorations or []]
         notes += [word for flag, word in _FLAGS.items() if inst.flags & flag]
-        if inst.flags & FAST_MATH:
-            notes += spell_literals("FPFastMathMode", (inst.flags & FAST_MATH,))
+        if inst.flags & FAST_MATH & ~APPROXIMATE:
+            notes += spell_literals("FPFastMathMode", (inst.flags & FAST_MATH & ~APPROXIMATE,))
         if isinstance(inst, Function) and inst.control:
             notes += spell_literals("FunctionControl", (inst.control,))
         elif inst.op == op.FunctionParameter:

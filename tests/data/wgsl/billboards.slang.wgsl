@@ -1,0 +1,108 @@
+diagnostic(off, derivative_uniformity);
+
+struct Billboard_std430 {
+  centre: vec2f,
+  size: f32,
+  spin: f32,
+  color: vec4f,
+}
+
+struct StructuredBuffer {
+  _member0: array<Billboard_std430>,
+}
+
+struct cbuffer_vector_float_4__t {
+  _member0: vec4f,
+}
+
+struct DrawParameters {
+  base_vertex: i32,
+  base_instance: u32,
+  draw_index: u32,
+  padding: u32,
+}
+
+struct Varyings {
+  position: vec4f,
+  corner: vec2f,
+  index: u32,
+}
+
+struct Billboard_std430_logical {
+  centre: vec2f,
+  size: f32,
+  spin: f32,
+  color: vec4f,
+}
+
+struct VertexOutput {
+  @builtin(position) position: vec4f,
+  @location(0) entryPointParam_vertexMain_corner: vec2f,
+  @location(1) @interpolate(flat) entryPointParam_vertexMain_index: u32,
+}
+
+struct FragmentOutput {
+  @location(0) entryPointParam_fragmentMain: vec4f,
+}
+
+const table = array<vec2f, 3>(vec2f(-1.0), vec2f(1.0, -1.0), vec2f(0.0, 1.0));
+
+@group(0) @binding(0) var<storage> billboards: StructuredBuffer;
+@group(0) @binding(1) var flipbook: texture_2d_array<f32>;
+@group(0) @binding(501) var flipbook_sampler: sampler;
+@group(0) @binding(999) var<uniform> fog: cbuffer_vector_float_4__t;
+@group(0) @binding(998) var<uniform> draw_parameters: DrawParameters;
+
+fn Varyings__init(position: vec4f, corner: vec2f, index: u32) -> Varyings {
+  var t1: Varyings;
+  t1.position = position;
+  t1.corner = corner;
+  t1.index = index;
+  return t1;
+}
+
+@vertex
+fn vertexMain(
+  @builtin(vertex_index) vertex_index: u32,
+  @builtin(instance_index) instance_index: u32,
+) -> VertexOutput {
+  var t1: Billboard_std430_logical;
+  let t2 = i32(draw_parameters.base_instance);
+  let t3 = i32(instance_index);
+  let t4 = i32(vertex_index);
+  let t5 = u32(t3 - t2);
+  t1.centre = billboards._member0[t5].centre;
+  t1.size = billboards._member0[t5].size;
+  let t6 = billboards._member0[t5].spin;
+  t1.spin = t6;
+  t1.color = billboards._member0[t5].color;
+  let t7 = cos(t6);
+  let t8 = sin(t6);
+  let t9 = table[u32(t4 - draw_parameters.base_vertex)] * mat2x2f(vec2f(t7, -t8), vec2f(t8, t7));
+  let t10 = vec4f(t1.centre - 0.5 + t9 * (0.5 + t1.size), 0.2 + 0.5 * t6, 1.0);
+  let t11 = Varyings__init(t10, table[u32(t4 - draw_parameters.base_vertex)], u32(t3 - t2));
+  let entryPointParam_vertexMain_corner = t11.corner;
+  let entryPointParam_vertexMain_index = t11.index;
+  return VertexOutput(t11.position * vec4f(1.0, -1.0, 1.0, 1.0), entryPointParam_vertexMain_corner, entryPointParam_vertexMain_index);
+}
+
+@fragment
+fn fragmentMain(
+  @builtin(position) position: vec4f,
+  @location(0) input_corner: vec2f,
+  @location(1) @interpolate(flat) input_index: u32,
+) -> FragmentOutput {
+  var t1: Billboard_std430_logical;
+  if length(input_corner) > 0.9 {
+    discard;
+    return FragmentOutput();
+  }
+  let sampled = textureSample(flipbook, flipbook_sampler, input_corner, i32(round(f32(input_index))));
+  t1.centre = billboards._member0[input_index].centre;
+  t1.size = billboards._member0[input_index].size;
+  t1.spin = billboards._member0[input_index].spin;
+  let t2 = billboards._member0[input_index].color;
+  t1.color = t2;
+  let entryPointParam_fragmentMain = mix(sampled * t2, fog._member0, position.z);
+  return FragmentOutput(entryPointParam_fragmentMain);
+}

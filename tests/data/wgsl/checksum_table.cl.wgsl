@@ -1,0 +1,157 @@
+struct packets_buffer {
+  data: array<u32>,
+}
+
+struct hex_buffer {
+  data: array<atomic<u32>>,
+}
+
+struct Arguments {
+  length: u32,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+const table = array<u32, 8>(
+  0x10210000u, 0x30632042u, 0x50a54084u, 0x70e760c6u, 0x91298108u, 0xb16ba14au, 0xd1adc18cu,
+  0xf1efe1ceu,
+);
+const table_1 = array<u32, 5>(0x33323130u, 0x37363534u, 0x62613938u, 0x66656463u, 0u);
+
+@group(0) @binding(0) var<storage> packets: packets_buffer;
+@group(0) @binding(1) var<storage, read_write> hex: hex_buffer;
+var<private> NIBBLES: array<u32, 8> = table;
+var<private> DIGITS: array<u32, 5> = table_1;
+@group(0) @binding(2) var<uniform> arguments: Arguments;
+
+fn store_bits_to_hex(index: u32, mask: u32, bits: u32) {
+  var old = atomicLoad(&hex.data[index]);
+  loop {
+    let t1 = &hex.data[index];
+    let t2 = (old & ~mask) | bits;
+    let t3 = old;
+    var t4 = t3;
+    loop {
+      let attempt = atomicCompareExchangeWeak(t1, t4, t2);
+      t4 = attempt.old_value;
+      if attempt.exchanged || t4 != t3 {
+        break;
+      }
+    }
+    let t5 = t4;
+    let t6 = t5 == old;
+    old = t5;
+    if t6 {
+      break;
+    }
+  }
+}
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
+  _ = &hex;
+  var to_for_body_i_epil_preheader = false;
+  var xor19_i_1: u32;
+  var inc_i_1: u32;
+  let length = arguments.length;
+  let cmp_i1 = i32(length) > 0;
+  var sum_0_i_lcssa = 0xffffu;
+  if cmp_i1 {
+    let t1 = global_id.x * length;
+    let xtraiter = length & 1u;
+    var sum_0_i3_epil_init = 0xffffu;
+    var i_0_i2_epil_init = 0u;
+    if length == 1u {
+      to_for_body_i_epil_preheader = true;
+    } else {
+      let unroll_iter = length & 0x7ffffffeu;
+      var sum_0_i3 = 0xffffu;
+      var i_0_i2 = 0u;
+      var niter = 0u;
+      loop {
+        let t2 = t1 + i_0_i2;
+        let t3 = (packets.data[t2 >> 2u] >> ((t2 & 3u) * 8u)) & 255u;
+        let shl_i = (sum_0_i3 << 4u) & 0xffffu;
+        let shr5_i = t3 >> 4u;
+        let xor_i = shr5_i ^ (sum_0_i3 >> 12u);
+        let t4 = xor_i * 2u;
+        let xor8_i = ((NIBBLES[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 0xffffu) ^ shl_i;
+        let shl11_i = (xor8_i << 4u) & 0xffffu;
+        let and_i = t3 & 15u;
+        let xor15_i = and_i ^ (xor8_i >> 12u);
+        let t5 = xor15_i * 2u;
+        let xor19_i = shl11_i ^ ((NIBBLES[t5 >> 2u] >> ((t5 & 3u) * 8u)) & 0xffffu);
+        let t6 = t1 + i_0_i2 + 1u;
+        let t7 = (packets.data[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u;
+        let shl_i_1 = (xor19_i << 4u) & 0xffffu;
+        let shr5_i_1 = t7 >> 4u;
+        let xor_i_1 = shr5_i_1 ^ (xor19_i >> 12u);
+        let t8 = xor_i_1 * 2u;
+        let xor8_i_1 = ((NIBBLES[t8 >> 2u] >> ((t8 & 3u) * 8u)) & 0xffffu) ^ shl_i_1;
+        let shl11_i_1 = (xor8_i_1 << 4u) & 0xffffu;
+        let and_i_1 = t7 & 15u;
+        let xor15_i_1 = and_i_1 ^ (xor8_i_1 >> 12u);
+        let t9 = xor15_i_1 * 2u;
+        let xor19_i_1_1 = shl11_i_1 ^ ((NIBBLES[t9 >> 2u] >> ((t9 & 3u) * 8u)) & 0xffffu);
+        xor19_i_1 = xor19_i_1_1;
+        let inc_i_1_1 = i_0_i2 + 2u;
+        inc_i_1 = inc_i_1_1;
+        let niter_next_1 = niter + 2u;
+        let niter_ncmp_1_not = niter_next_1 == unroll_iter;
+        sum_0_i3 = xor19_i_1_1;
+        i_0_i2 = inc_i_1_1;
+        niter = niter_next_1;
+        if niter_ncmp_1_not {
+          break;
+        }
+      }
+      let lcmp_mod_not = xtraiter == 0u;
+      sum_0_i_lcssa = xor19_i_1;
+      sum_0_i3_epil_init = xor19_i_1;
+      i_0_i2_epil_init = inc_i_1;
+      if !lcmp_mod_not {
+        to_for_body_i_epil_preheader = true;
+      }
+    }
+    if to_for_body_i_epil_preheader {
+      let t10 = t1 + i_0_i2_epil_init;
+      let t11 = (packets.data[t10 >> 2u] >> ((t10 & 3u) * 8u)) & 255u;
+      let shl_i_epil = (sum_0_i3_epil_init << 4u) & 0xffffu;
+      let shr5_i_epil = t11 >> 4u;
+      let xor_i_epil = shr5_i_epil ^ (sum_0_i3_epil_init >> 12u);
+      let t12 = xor_i_epil * 2u;
+      let xor8_i_epil = ((NIBBLES[t12 >> 2u] >> ((t12 & 3u) * 8u)) & 0xffffu) ^ shl_i_epil;
+      let shl11_i_epil = (xor8_i_epil << 4u) & 0xffffu;
+      let and_i_epil = t11 & 15u;
+      let xor15_i_epil = and_i_epil ^ (xor8_i_epil >> 12u);
+      let t13 = xor15_i_epil * 2u;
+      let xor19_i_epil = shl11_i_epil ^ ((NIBBLES[t13 >> 2u] >> ((t13 & 3u) * 8u)) & 0xffffu);
+      sum_0_i_lcssa = xor19_i_epil;
+    }
+  }
+  let shr28_i = sum_0_i_lcssa >> 12u;
+  let t14 = global_id.x * 5u;
+  let t15 = (t14 & 3u) * 8u;
+  store_bits_to_hex(t14 >> 2u, 255u << t15, ((DIGITS[shr28_i >> 2u] >> ((shr28_i & 3u) * 8u)) & 255u) << t15);
+  let shr28_i_1 = sum_0_i_lcssa >> 8u;
+  let and29_i_1 = shr28_i_1 & 15u;
+  let t16 = global_id.x * 5u + 1u;
+  let t17 = (t16 & 3u) * 8u;
+  let t18 = ((DIGITS[and29_i_1 >> 2u] >> ((and29_i_1 & 3u) * 8u)) & 255u) << t17;
+  store_bits_to_hex(t16 >> 2u, 255u << t17, t18);
+  let shr28_i_2 = sum_0_i_lcssa >> 4u;
+  let and29_i_2 = shr28_i_2 & 15u;
+  let t19 = global_id.x * 5u + 2u;
+  let t20 = (t19 & 3u) * 8u;
+  let t21 = ((DIGITS[and29_i_2 >> 2u] >> ((and29_i_2 & 3u) * 8u)) & 255u) << t20;
+  store_bits_to_hex(t19 >> 2u, 255u << t20, t21);
+  let and29_i_3 = sum_0_i_lcssa & 15u;
+  let t22 = global_id.x * 5u + 3u;
+  let t23 = (t22 & 3u) * 8u;
+  let t24 = ((DIGITS[and29_i_3 >> 2u] >> ((and29_i_3 & 3u) * 8u)) & 255u) << t23;
+  store_bits_to_hex(t22 >> 2u, 255u << t23, t24);
+  let t25 = global_id.x * 5u + 4u;
+  let t26 = (t25 & 3u) * 8u;
+  store_bits_to_hex(t25 >> 2u, 255u << t26, 10u << t26);
+}

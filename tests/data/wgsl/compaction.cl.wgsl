@@ -1,0 +1,126 @@
+struct values_buffer {
+  data: array<u32>,
+}
+
+struct packed_buffer {
+  data: array<u32>,
+}
+
+struct summaries_buffer {
+  data: array<vec2u>,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+override workgroup_area: u32 = workgroup_size_x * workgroup_size_y;
+override workgroup_volume: u32 = workgroup_area * workgroup_size_z;
+
+var<private> local_index: u32;
+@group(0) @binding(0) var<storage> values: values_buffer;
+@group(0) @binding(1) var<storage, read_write> packed: packed_buffer;
+@group(0) @binding(2) var<storage, read_write> summaries: summaries_buffer;
+var<workgroup> collective: array<u32, workgroup_volume>;
+
+fn work_groupiadd(arg0: u32) -> u32 {
+  let t1 = local_index;
+  collective[t1] = arg0;
+  workgroupBarrier();
+  var t2 = workgroup_size_x;
+  let t3 = t2 * workgroup_size_y * workgroup_size_z;
+  var t4 = 1u;
+  loop {
+    let t5 = t1 >= t4;
+    let t6 = collective[t1];
+    let t7 = collective[select(t1, t1 - t4, t5)];
+    workgroupBarrier();
+    collective[t1] = select(t6, t7 + t6, t5);
+    workgroupBarrier();
+    let t8 = t4 + t4;
+    t4 = t8;
+    if t8 >= t3 {
+      break;
+    }
+  }
+  let t9 = t1 == 0u;
+  let t10 = select(collective[select(t1 - 1u, t1, t9)], 0u, t9);
+  workgroupBarrier();
+  return t10;
+}
+
+fn work_groupiadd_1(arg0: u32) -> u32 {
+  let t1 = local_index;
+  collective[t1] = arg0;
+  workgroupBarrier();
+  var t2 = workgroup_size_x;
+  let t3 = t2 * workgroup_size_y * workgroup_size_z;
+  var t4 = 1u;
+  loop {
+    let t5 = t1 >= t4;
+    let t6 = collective[t1];
+    let t7 = collective[select(t1, t1 - t4, t5)];
+    workgroupBarrier();
+    collective[t1] = select(t6, t7 + t6, t5);
+    workgroupBarrier();
+    let t8 = t4 + t4;
+    t4 = t8;
+    if t8 >= t3 {
+      break;
+    }
+  }
+  let t9 = collective[t3 - 1u];
+  workgroupBarrier();
+  return t9;
+}
+
+fn work_groupsmin(arg0: u32) -> u32 {
+  let t1 = local_index;
+  collective[t1] = arg0;
+  workgroupBarrier();
+  var t2 = workgroup_size_x;
+  let t3 = t2 * workgroup_size_y * workgroup_size_z;
+  var t4 = 1u;
+  loop {
+    let t5 = t1 >= t4;
+    let t6 = collective[t1];
+    let t7 = collective[select(t1, t1 - t4, t5)];
+    workgroupBarrier();
+    collective[t1] = select(t6, u32(min(i32(t7), i32(t6))), t5);
+    workgroupBarrier();
+    let t8 = t4 + t4;
+    t4 = t8;
+    if t8 >= t3 {
+      break;
+    }
+  }
+  let t9 = collective[t3 - 1u];
+  workgroupBarrier();
+  return t9;
+}
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn compaction(
+  @builtin(num_workgroups) num_groups: vec3u,
+  @builtin(workgroup_id) group_id: vec3u,
+  @builtin(global_invocation_id) global_id: vec3u,
+  @builtin(local_invocation_index) local_index_in: u32,
+) {
+  local_index = local_index_in;
+  let t1 = (global_id.z * (num_groups.y * workgroup_size_y) + global_id.y) * (num_groups.x * workgroup_size_x);
+  let t2 = values.data[t1 + global_id.x];
+  let cmp_i = i32(t2) > 0;
+  let conv_i = u32(cmp_i);
+  let t3 = work_groupiadd(conv_i);
+  let t4 = work_groupiadd_1(conv_i);
+  let t5 = work_groupsmin(t2);
+  if cmp_i {
+    packed.data[workgroup_size_x * group_id.x + t3] = t2;
+  }
+  let cmp9_i = local_index == 0u;
+  if cmp9_i {
+    var vecinit_i = vec2u();
+    vecinit_i.x = t4;
+    vecinit_i.y = t5;
+    summaries.data[group_id.x] = vecinit_i;
+  }
+}

@@ -1,0 +1,19 @@
+@group(0) @binding(1) var farthest: texture_storage_2d<r32float, read_write>;
+@group(0) @binding(0) var source: texture_2d<f32>;
+@group(0) @binding(2) var summary: texture_storage_2d<rgba32uint, write>;
+
+@compute @workgroup_size(2, 2)
+fn computeMain(@builtin(global_invocation_id) id: vec3u) {
+  var t1: vec2u;
+  let t2 = textureDimensions(farthest);
+  t1.x = t2.x;
+  t1.y = t2.y;
+  if !any(id.xy >= t1) {
+    let t3 = vec2i(2u * id.xy);
+    let t4 = vec4f(textureLoad(source, 2u * id.xy, 0).x, textureLoad(source, 2u * id.xy + vec2u(1u, 0u), 0).x, textureLoad(source, t3 + vec2i(0, 1), 0).x, textureLoad(source, 2u * id.xy + 1u, 0).x);
+    let t5 = max(textureLoad(farthest, id.xy).x, max(max(t4.x, t4.y), max(t4.z, t4.w)));
+    textureStore(farthest, id.xy, vec4f(t5, 0.0, 0.0, 0.0));
+    let t6 = vec4u(pack2x16float(vec2f(0.25 * floor(9.0 * t4.x), 0.0)), firstLeadingBit(id.x), countOneBits(bitcast<u32>(t4.z)), u32(all(t4 > vec4f(0.3))));
+    textureStore(summary, id.xy, t6);
+  }
+}

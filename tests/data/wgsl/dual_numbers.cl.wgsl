@@ -1,0 +1,61 @@
+struct targets_buffer {
+  data: array<f32>,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+
+@group(0) @binding(0) var<storage, read_write> targets: targets_buffer;
+
+fn opaque(x: f32, zero: u32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(x) | zero);
+}
+
+fn opaque_1(x: vec2f, zero: u32) -> vec2f {
+  return bitcast<vec2f>(bitcast<vec2u>(x) | vec2u(zero, zero * 3u));
+}
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn dual_numbers(
+  @builtin(num_workgroups) num_groups: vec3u,
+  @builtin(global_invocation_id) global_id: vec3u,
+) {
+  var sub_i: f32;
+  let zero = select(0u, num_groups.y, num_groups.x == 0u);
+  let zero_1 = zero << 1u;
+  var t1 = vec2f();
+  t1.x = targets.data[global_id.x];
+  var step_06_i = 0u;
+  var guess_addr_05_i = opaque(1.0, zero);
+  loop {
+    let mul_i_i_i = opaque(guess_addr_05_i, zero) * opaque(0.0, zero);
+    let add_i_i_i = opaque(mul_i_i_i, zero) + opaque(1.0, zero_1);
+    let mul7_i_1_i_i = opaque(guess_addr_05_i, zero) * opaque(opaque(mul_i_i_i, zero) + opaque(0.0, zero), zero);
+    let mul_i_1_i_i = guess_addr_05_i * opaque(add_i_i_i, zero);
+    var t2 = vec2f();
+    t2.x = mul_i_1_i_i;
+    t2.y = mul7_i_1_i_i;
+    var t3 = vec2f(0.0, 0.0);
+    t3.y = add_i_i_i;
+    let t4 = opaque_1(t2, zero) + opaque_1(t3, zero_1);
+    var t5 = vec2f();
+    t5.x = guess_addr_05_i;
+    let t6 = opaque_1(opaque_1(t5.xx, zero) * opaque_1(t4, zero), zero) + opaque_1(vec2f(2.0, t4.x), zero_1);
+    let t7 = opaque_1(t5.xx, zero) * opaque_1(t6, zero);
+    let t8 = vec2f(t1.x, t6.x);
+    let shift = (opaque_1(t7, zero) + opaque_1(t8, zero_1)).yx;
+    let foldExtExtBinop = opaque_1(opaque_1(t7, zero) - opaque_1(t8, zero_1), zero) / opaque_1(shift, zero_1);
+    let div_i = foldExtExtBinop.x;
+    let sub_i_1 = guess_addr_05_i - opaque(div_i, zero);
+    sub_i = sub_i_1;
+    let inc_i = step_06_i + 1u;
+    let cmp_i = step_06_i < 11u;
+    step_06_i = inc_i;
+    guess_addr_05_i = opaque(sub_i_1, zero);
+    if !cmp_i {
+      break;
+    }
+  }
+  targets.data[global_id.x] = sub_i;
+}

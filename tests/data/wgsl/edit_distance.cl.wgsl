@@ -1,0 +1,215 @@
+struct words_buffer {
+  data: array<u32>,
+}
+
+struct pattern_buffer {
+  data: array<u32>,
+}
+
+struct distances_buffer {
+  data: array<atomic<u32>>,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+
+@group(0) @binding(0) var<storage> words: words_buffer;
+@group(0) @binding(1) var<storage> pattern: pattern_buffer;
+@group(0) @binding(2) var<storage, read_write> distances: distances_buffer;
+
+fn store_bits_to_distances(index: u32, mask: u32, bits: u32) {
+  var old = atomicLoad(&distances.data[index]);
+  loop {
+    let t1 = &distances.data[index];
+    let t2 = (old & ~mask) | bits;
+    let t3 = old;
+    var t4 = t3;
+    loop {
+      let attempt = atomicCompareExchangeWeak(t1, t4, t2);
+      t4 = attempt.old_value;
+      if attempt.exchanged || t4 != t3 {
+        break;
+      }
+    }
+    let t5 = t4;
+    let t6 = t5 == old;
+    old = t5;
+    if t6 {
+      break;
+    }
+  }
+}
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
+  _ = &distances;
+  var row_i: array<u32, 5>;
+  var to_for_body_i_preheader = false;
+  var inc12_i: u32;
+  let tobool_not_i = (pattern.data[0] & 255u) == 0u;
+  var length_0_i_lcssa = 0u;
+  if !tobool_not_i {
+    let tobool_not_i_1 = ((pattern.data[0] >> 8u) & 255u) == 0u;
+    length_0_i_lcssa = 1u;
+    if !tobool_not_i_1 {
+      let tobool_not_i_2 = ((pattern.data[0] >> 16u) & 255u) == 0u;
+      length_0_i_lcssa = 2u;
+      if !tobool_not_i_2 {
+        let tobool_not_i_3 = ((pattern.data[0] >> 24u) & 255u) == 0u;
+        length_0_i_lcssa = 3u;
+        if !tobool_not_i_3 {
+          let tobool_not_i_4 = (pattern.data[1] & 255u) == 0u;
+          length_0_i_lcssa = 4u;
+          if !tobool_not_i_4 {
+            let tobool_not_i_5 = ((pattern.data[1] >> 8u) & 255u) == 0u;
+            length_0_i_lcssa = 5u;
+            if !tobool_not_i_5 {
+              let tobool_not_i_6 = ((pattern.data[1] >> 16u) & 255u) == 0u;
+              length_0_i_lcssa = 6u;
+              if !tobool_not_i_6 {
+                let tobool_not_i_7 = ((pattern.data[1] >> 24u) & 255u) == 0u;
+                length_0_i_lcssa = 7u;
+                if !tobool_not_i_7 {
+                  let tobool_not_i_8 = (pattern.data[2] & 255u) == 0u;
+                  length_0_i_lcssa = 8u;
+                  if !tobool_not_i_8 {
+                    let tobool_not_i_9 = ((pattern.data[2] >> 8u) & 255u) == 0u;
+                    length_0_i_lcssa = 9u;
+                    if !tobool_not_i_9 {
+                      let tobool_not_i_10 = ((pattern.data[2] >> 16u) & 255u) == 0u;
+                      length_0_i_lcssa = 10u;
+                      if !tobool_not_i_10 {
+                        let tobool_not_i_11 = ((pattern.data[2] >> 24u) & 255u) == 0u;
+                        length_0_i_lcssa = 11u;
+                        if !tobool_not_i_11 {
+                          let tobool_not_i_12 = (pattern.data[3] & 255u) == 0u;
+                          length_0_i_lcssa = 12u;
+                          if !tobool_not_i_12 {
+                            let tobool_not_i_13 = ((pattern.data[3] >> 8u) & 255u) == 0u;
+                            length_0_i_lcssa = 13u;
+                            if !tobool_not_i_13 {
+                              let tobool_not_i_14 = ((pattern.data[3] >> 16u) & 255u) == 0u;
+                              length_0_i_lcssa = 14u;
+                              if !tobool_not_i_14 {
+                                let tobool_not_i_15 = ((pattern.data[3] >> 24u) & 255u) == 0u;
+                                let spec_select = select(16u, 15u, tobool_not_i_15);
+                                length_0_i_lcssa = spec_select;
+                              }
+                            }
+                          }
+                        }
+                      }
+                    }
+                  }
+                }
+              }
+            }
+          }
+        }
+      }
+    }
+  }
+  let t1 = length_0_i_lcssa + 1u;
+  let min_iters_check = length_0_i_lcssa < 3u;
+  var i_0_i6_ph = 0u;
+  if min_iters_check {
+    to_for_body_i_preheader = true;
+  } else {
+    let n_vec = t1 & 60u;
+    var index = 0u;
+    var vec_ind = vec4u(0u, 1u, 2u, 3u);
+    loop {
+      let t2 = vec_ind.x | (vec_ind.y << 8u) | (vec_ind.z << 16u) | (vec_ind.w << 24u);
+      let t3 = index >> 2u;
+      let t4 = (index & 3u) * 8u;
+      row_i[t3] = (row_i[t3] & ~(0xffffffffu << t4)) | (t2 << t4);
+      let t5 = (index + 3u) >> 2u;
+      row_i[t5] = (row_i[t5] & ~(0x7fffffffu >> (31u - t4))) | ((t2 >> 1u) >> (31u - t4));
+      let index_next = index + 4u;
+      let vec_ind_next = (vec_ind + 4u) & vec4u(255u);
+      index = index_next;
+      vec_ind = vec_ind_next;
+      if index_next == n_vec {
+        break;
+      }
+    }
+    let cmp_n = t1 == n_vec;
+    i_0_i6_ph = n_vec;
+    if !cmp_n {
+      to_for_body_i_preheader = true;
+    }
+  }
+  if to_for_body_i_preheader {
+    var i_0_i6 = i_0_i6_ph;
+    loop {
+      let conv3_i = i_0_i6 & 255u;
+      let t6 = i_0_i6 >> 2u;
+      let t7 = (i_0_i6 & 3u) * 8u;
+      row_i[t6] = (row_i[t6] & ~(255u << t7)) | (conv3_i << t7);
+      let inc6_i = i_0_i6 + 1u;
+      let cmp1_not_i_not = i_0_i6 < length_0_i_lcssa;
+      i_0_i6 = inc6_i;
+      if !cmp1_not_i_not {
+        break;
+      }
+    }
+  }
+  let t8 = words.data[global_id.x * 4u] & 255u;
+  let tobool8_not_i11 = t8 == 0u;
+  if !tobool8_not_i11 {
+    let row_i_promoted = row_i[0] & 255u;
+    var t9 = t8;
+    var c_0_i13 = global_id.x * 16u;
+    var inc12_i1012 = row_i_promoted;
+    loop {
+      let inc12_i_1 = (inc12_i1012 + 1u) & 255u;
+      inc12_i = inc12_i_1;
+      if !tobool_not_i {
+        let or_cond_i = ((t9 + 191u) & 255u) < 26u;
+        let add_i1 = (t9 + 32u) & 255u;
+        let cond_off0_i = select(t9, add_i1, or_cond_i);
+        var store_forwarded = inc12_i_1;
+        var i13_0_i9 = 1u;
+        var diagonal_0_i8 = inc12_i1012;
+        loop {
+          let t10 = i13_0_i9 - 1u;
+          let t11 = (pattern.data[t10 >> 2u] >> ((t10 & 3u) * 8u)) & 255u;
+          let or_cond_i2 = ((t11 + 191u) & 255u) < 26u;
+          let add_i3 = (t11 + 32u) & 255u;
+          let cond_off0_i4 = select(t11, add_i3, or_cond_i2);
+          let cmp26_i = cond_off0_i != cond_off0_i4;
+          let conv27_i = u32(cmp26_i);
+          let add_i = (diagonal_0_i8 + conv27_i) & 255u;
+          let t12 = (row_i[i13_0_i9 >> 2u] >> ((i13_0_i9 & 3u) * 8u)) & 255u;
+          let add38_i = (min(t12, store_forwarded) + 1u) & 255u;
+          let t13 = min(add_i, add38_i);
+          let t14 = i13_0_i9 >> 2u;
+          let t15 = (i13_0_i9 & 3u) * 8u;
+          row_i[t14] = (row_i[t14] & ~(255u << t15)) | (t13 << t15);
+          let inc44_i = i13_0_i9 + 1u;
+          let cmp15_not_i_not = i13_0_i9 < length_0_i_lcssa;
+          store_forwarded = t13;
+          i13_0_i9 = inc44_i;
+          diagonal_0_i8 = t12;
+          if !cmp15_not_i_not {
+            break;
+          }
+        }
+      }
+      let t16 = c_0_i13 + 1u;
+      let t17 = (words.data[t16 >> 2u] >> ((t16 & 3u) * 8u)) & 255u;
+      let tobool8_not_i = t17 == 0u;
+      t9 = t17;
+      c_0_i13++;
+      inc12_i1012 = inc12_i_1;
+      if tobool8_not_i {
+        break;
+      }
+    }
+    row_i[0] = (row_i[0] & 0xffffff00u) | inc12_i;
+  }
+  let t18 = (global_id.x & 3u) * 8u;
+  let t19 = (row_i[length_0_i_lcssa >> 2u] >> ((length_0_i_lcssa & 3u) * 8u)) & 255u;
+  store_bits_to_distances(global_id.x >> 2u, 255u << t18, t19 << t18);
+}

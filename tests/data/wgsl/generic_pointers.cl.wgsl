@@ -1,0 +1,100 @@
+struct input_buffer {
+  data: array<u32>,
+}
+
+struct output_buffer {
+  data: array<u32>,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+
+@group(0) @binding(0) var<storage> input: input_buffer;
+@group(0) @binding(1) var<storage, read_write> output: output_buffer;
+var<workgroup> generic_pointers_tile: array<u32, 16>;
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn generic_pointers(
+  @builtin(local_invocation_id) local_id: vec3u,
+  @builtin(global_invocation_id) global_id: vec3u,
+) {
+  var own_i: array<u32, 4>;
+  var chosen_0_i_root: u32;
+  var chosen_0_i: u32;
+  var t1: u32;
+  own_i[0] = 1u;
+  own_i[1] = 0xfffffffeu;
+  own_i[2] = 3u;
+  own_i[3] = global_id.x;
+  let xor_i = input.data[global_id.x] ^ 5u;
+  generic_pointers_tile[local_id.x] = xor_i;
+  workgroupBarrier();
+  let t2 = input.data[global_id.x];
+  let t3 = t2 - u32(i32(t2) / 3) * 3u;
+  let cmp_i = t3 == 0u;
+  if cmp_i {
+    chosen_0_i_root = 1u;
+    chosen_0_i = local_id.x >> 1u;
+  } else {
+    let cmp9_i = t3 == 1u;
+    chosen_0_i_root = 4u;
+    chosen_0_i = 0u;
+    if cmp9_i {
+      chosen_0_i_root = 2u;
+      chosen_0_i = global_id.x >> 1u;
+    }
+  }
+  var t4 = 4u;
+  let cmp4 = i32(t4) > 0;
+  var i_06 = 0u;
+  var sum_05 = 0u;
+  var sum_0_lcssa = 0u;
+  if cmp4 {
+    loop {
+      let mul = sum_05 * 3u;
+      let t5 = chosen_0_i + i_06;
+      switch chosen_0_i_root {
+        case 2u {
+          t1 = input.data[t5];
+        }
+        case 4u {
+          t1 = own_i[t5];
+        }
+        default {
+          t1 = generic_pointers_tile[t5];
+        }
+      }
+      let add = t1 + mul;
+      let inc = i_06 + 1u;
+      let cmp = i32(inc) < 4;
+      i_06 = inc;
+      sum_05 = add;
+      sum_0_lcssa = add;
+      if !cmp {
+        break;
+      }
+    }
+  }
+  let t6 = local_id.x % 5u;
+  let cmp4_1 = i32(t6) > 0;
+  var i_06_1 = 0u;
+  var sum_05_1 = 0u;
+  var sum_0_lcssa_1 = 0u;
+  if cmp4_1 {
+    loop {
+      let mul_1 = sum_05_1 * 3u;
+      let add_1 = generic_pointers_tile[i_06_1] + mul_1;
+      let inc_1 = i_06_1 + 1u;
+      let cmp_1 = i32(inc_1) < i32(t6);
+      i_06_1 = inc_1;
+      sum_05_1 = add_1;
+      sum_0_lcssa_1 = add_1;
+      if !cmp_1 {
+        break;
+      }
+    }
+  }
+  let sub_i = sum_0_lcssa - sum_0_lcssa_1;
+  output.data[global_id.x] = sub_i;
+}

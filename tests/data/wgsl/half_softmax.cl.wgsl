@@ -1,0 +1,190 @@
+struct scores_buffer {
+  data: array<u32>,
+}
+
+struct weights_buffer {
+  data: array<atomic<u32>>,
+}
+
+struct Arguments {
+  width: u32,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+
+@group(0) @binding(0) var<storage> scores: scores_buffer;
+@group(0) @binding(1) var<storage, read_write> weights: weights_buffer;
+@group(0) @binding(2) var<uniform> arguments: Arguments;
+
+fn from_bits_f32(bits: u32) -> f32 {
+  return bitcast<f32>(bits);
+}
+
+fn max_number_vec4f(x: vec4f, y: vec4f) -> vec4f {
+  let is_nan = (bitcast<vec4u>(x) & vec4u(0x7fffffffu)) > vec4u(0x7f800000u);
+  return select(x, y, (y > x) | is_nan);
+}
+
+fn max_number_f32(x: f32, y: f32) -> f32 {
+  let is_nan = (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u;
+  return select(x, y, (y > x) | is_nan);
+}
+
+fn store_bits_to_weights(index: u32, mask: u32, bits: u32) {
+  var old = atomicLoad(&weights.data[index]);
+  loop {
+    let t1 = &weights.data[index];
+    let t2 = (old & ~mask) | bits;
+    let t3 = old;
+    var t4 = t3;
+    loop {
+      let attempt = atomicCompareExchangeWeak(t1, t4, t2);
+      t4 = attempt.old_value;
+      if attempt.exchanged || t4 != t3 {
+        break;
+      }
+    }
+    let t5 = t4;
+    let t6 = t5 == old;
+    old = t5;
+    if t6 {
+      break;
+    }
+  }
+}
+
+fn spirula_from_half(arg0: u32) -> f32 {
+  let t1 = arg0 & 32767u;
+  let t2 = select((t1 << 13u) + select(0x38000000u, 0x70000000u, t1 >= 31744u), bitcast<u32>(f32(t1) * 5.9604645e-8), t1 < 1024u);
+  return bitcast<f32>(t2 | ((arg0 & 32768u) << 16u));
+}
+
+fn spirula_ldexp(arg0: f32, arg1: u32) -> f32 {
+  let t1 = u32(min(max(i32(arg1), -4096), 4096));
+  let t2 = ((bitcast<u32>(arg0) & 0x7fffffffu) >> 23u) + t1;
+  let t3 = select(0u, 0x7f800000u, i32(t2) > 0) | (bitcast<u32>(arg0) & 0x80000000u);
+  let t4 = bitcast<f32>(select(t3, bitcast<u32>(arg0) + (t1 << 23u), t2 - 1u < 254u));
+  return select(arg0, t4, (bitcast<u32>(arg0) & 0x7fffffffu) - 0x800000u < 0x7f000000u);
+}
+
+fn opaque(x: f32, zero: u32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(x) | zero);
+}
+
+fn opaque_1(x: u32, zero: u32) -> u32 {
+  return x | zero;
+}
+
+fn spirula_exp(arg0: f32, num_groups: vec3u) -> f32 {
+  let zero = select(0u, num_groups.y, num_groups.x == 0u);
+  let zero_1 = zero << 1u;
+  let zero_4 = zero << 4u;
+  let zero_5 = zero << 5u;
+  let t1 = min(max(arg0, -132.04454), 132.04454);
+  let t2 = round(t1 * 1.442695);
+  let t3 = opaque(min(t1 - opaque(opaque(t2, zero) * 0.69311523, zero_1), 1.0), zero);
+  let t4 = t3 - opaque(opaque(t2, zero) * 3.1946183e-5, zero_1);
+  let t5 = opaque(fma(opaque(0.0001984127, zero), opaque(t4, zero), 0.0013888889), zero);
+  let t6 = fma(opaque(fma(t5, opaque(t4, zero), 0.008333334), zero), opaque(t4, zero), 0.041666668);
+  let t7 = opaque(fma(opaque(t6, zero), opaque(t4, zero), 0.16666667), zero);
+  let t8 = fma(opaque(fma(t7, opaque(t4, zero), 0.5), zero), opaque(t4, zero), opaque(1.0, zero_1));
+  let t9 = opaque(fma(opaque(t8, zero), opaque(t4, zero), opaque(1.0, zero_1)), zero_4);
+  return select(spirula_ldexp(t9, opaque_1(u32(i32(t2)), zero_5)), arg0, (bitcast<u32>(arg0) & 0x7fffffffu) > 0x7f800000u);
+}
+
+fn spirula_to_half_rte(arg0: f32) -> u32 {
+  let t1 = bitcast<u32>(arg0);
+  let t2 = t1 & 0x7fffffffu;
+  let t3 = min(t2, 0x477fffffu);
+  let t4 = t3 >> 23u;
+  let t5 = t4 > 112u;
+  let t6 = select((t3 & 0x7fffffu) | (min(t4, 1u) << 23u), t3 - 0x38000000u, t5);
+  let t7 = select(min(126u - t4, 25u), 13u, t5);
+  let t8 = select((t6 + ((((1u << t7) - 1u) >> 1u) + ((t6 >> t7) & 1u))) >> t7, select(31744u, 32256u, t2 > 0x7f800000u), t2 >= 0x7f800000u);
+  return t8 | ((t1 >> 16u) & 32768u);
+}
+
+fn opaque_2(x: vec4f, zero: u32) -> vec4f {
+  return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
+}
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn half_softmax(
+  @builtin(num_workgroups) num_groups: vec3u,
+  @builtin(global_invocation_id) global_id: vec3u,
+) {
+  _ = &weights;
+  var i21_0_i9: u32;
+  var add17_i: f32;
+  let width = arguments.width;
+  let zero = select(0u, num_groups.y, num_groups.x == 0u);
+  let zero_1 = zero << 1u;
+  let zero_6 = zero << 6u;
+  let zero_3 = zero << 3u;
+  let t1 = global_id.x * width;
+  let div_i = u32(i32(width) / 4);
+  let cmp_i1 = i32(width) > 3;
+  var peaks_0_i_lcssa = vec4f(from_bits_f32(0xff800000u));
+  if cmp_i1 {
+    var peaks_0_i3 = vec4f(from_bits_f32(0xff800000u));
+    var i_0_i2 = 0u;
+    loop {
+      let t2 = (t1 + i_0_i2 * 4u) * 2u;
+      let t3 = t2 >> 2u;
+      let t4 = (t2 & 3u) * 8u;
+      let t5 = (scores.data[t3] >> t4) | ((scores.data[(t2 + 3u) >> 2u] << 1u) << (31u - t4));
+      let t6 = (scores.data[t3 + 1u] >> t4) | ((scores.data[(t2 + 7u) >> 2u] << 1u) << (31u - t4));
+      let t7 = vec4f(spirula_from_half(t5 & 0xffffu), spirula_from_half((t5 >> 16u) & 0xffffu), spirula_from_half(t6 & 0xffffu), spirula_from_half((t6 >> 16u) & 0xffffu));
+      let t8 = max_number_vec4f(peaks_0_i3, t7);
+      let inc_i = i_0_i2 + 1u;
+      let cmp_i = i32(inc_i) < i32(div_i);
+      peaks_0_i3 = opaque_2(t8, zero_6);
+      i_0_i2 = inc_i;
+      peaks_0_i_lcssa = t8;
+      if !cmp_i {
+        break;
+      }
+    }
+  }
+  let t9 = max_number_f32(opaque(peaks_0_i_lcssa.z, zero), opaque(peaks_0_i_lcssa.w, zero_1));
+  let t10 = max_number_f32(opaque(peaks_0_i_lcssa.x, zero), opaque(peaks_0_i_lcssa.y, zero_1));
+  let t11 = max_number_f32(t10, opaque(t9, zero_1));
+  let cmp10_i4 = i32(width) > 0;
+  var i8_0_i6 = 0u;
+  var total_0_i5 = 0.0;
+  if cmp10_i4 {
+    loop {
+      let t12 = (t1 + i8_0_i6) * 2u;
+      let t13 = spirula_from_half((scores.data[t12 >> 2u] >> ((t12 & 3u) * 8u)) & 0xffffu);
+      let sub_i = opaque(t13, zero) - opaque(t11, zero);
+      let add17_i_1 = opaque(total_0_i5, zero) + opaque(spirula_exp(opaque(sub_i, zero), num_groups), zero);
+      add17_i = add17_i_1;
+      let inc19_i = i8_0_i6 + 1u;
+      let cmp10_i = i32(inc19_i) < i32(width);
+      i8_0_i6 = inc19_i;
+      total_0_i5 = opaque(add17_i_1, zero_3);
+      i21_0_i9 = 0u;
+      if !cmp10_i {
+        break;
+      }
+    }
+    loop {
+      let t14 = t1 + i21_0_i9;
+      let t15 = t14 * 2u;
+      let t16 = spirula_from_half((scores.data[t15 >> 2u] >> ((t15 & 3u) * 8u)) & 0xffffu);
+      let sub30_i = opaque(t16, zero) - opaque(t11, zero);
+      let div32_i = opaque(spirula_exp(opaque(sub30_i, zero), num_groups), zero) / opaque(add17_i, zero_1);
+      let t17 = t14 * 2u;
+      let t18 = (t17 & 3u) * 8u;
+      store_bits_to_weights(t17 >> 2u, 0xffffu << t18, (spirula_to_half_rte(opaque(div32_i, zero)) & 0xffffu) << t18);
+      let inc36_i = i21_0_i9 + 1u;
+      let cmp23_i = i32(inc36_i) < i32(width);
+      i21_0_i9 = inc36_i;
+      if !cmp23_i {
+        break;
+      }
+    }
+  }
+}

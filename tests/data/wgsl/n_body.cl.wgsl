@@ -1,0 +1,131 @@
+struct bodies_buffer {
+  data: array<vec4f>,
+}
+
+struct pulls_buffer {
+  data: array<vec4f>,
+}
+
+struct Arguments {
+  softening: f32,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+@id(3) override tile_bytes: u32;
+override tile_padded: u32 = tile_bytes + 15u;
+override tile_length: u32 = tile_padded / 16u;
+
+@group(0) @binding(0) var<storage> bodies: bodies_buffer;
+@group(0) @binding(1) var<storage, read_write> pulls: pulls_buffer;
+var<workgroup> tile: array<vec4f, tile_length>;
+@group(0) @binding(2) var<uniform> arguments: Arguments;
+
+fn from_bits_f32(bits: u32) -> f32 {
+  return bitcast<f32>(bits);
+}
+
+fn opaque(x: f32, zero: u32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(x) | zero);
+}
+
+fn opaque_1(x: vec3f, zero: u32) -> vec3f {
+  return bitcast<vec3f>(bitcast<vec3u>(x) | vec3u(zero, zero * 3u, zero * 5u));
+}
+
+fn opaque_2(x: vec4f, zero: u32) -> vec4f {
+  return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
+}
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn n_body(
+  @builtin(num_workgroups) num_groups: vec3u,
+  @builtin(global_invocation_id) global_id: vec3u,
+  @builtin(local_invocation_index) local_index: u32,
+) {
+  var t1: vec3f;
+  var t2: vec4f;
+  let softening = arguments.softening;
+  let zero = select(0u, num_groups.y, num_groups.x == 0u);
+  let zero_1 = zero << 1u;
+  let t3 = bodies.data[global_id.x];
+  var cmp5_i1_not = workgroup_size_x == 0u;
+  var group_0_i = 0u;
+  var pull_sroa_0_0_i = opaque_2(vec4f(0.0, 0.0, 0.0, 0.0), zero);
+  loop {
+    t2 = pull_sroa_0_0_i;
+    let cmp_i = group_0_i < num_groups.x;
+    if !cmp_i {
+      break;
+    }
+    let t4 = group_0_i * workgroup_size_x;
+    var t5 = workgroup_size_x;
+    let t6 = t5 * workgroup_size_y * workgroup_size_z;
+    var t7 = local_index;
+    while t7 < workgroup_size_x {
+      tile[t7] = bodies.data[t4 + t7 * 1u];
+      t7 += t6;
+    }
+    workgroupBarrier();
+    storageBarrier();
+    workgroupBarrier();
+    var pull_sroa_0_1_i_lcssa = pull_sroa_0_0_i;
+    if !cmp5_i1_not {
+      var pull_sroa_0_1_i3 = pull_sroa_0_0_i.xyz;
+      var i_0_i2 = 0u;
+      loop {
+        let t8 = tile[i_0_i2];
+        let sub_i = (t8 - t3).xyz;
+        let add_i = softening + dot(sub_i, sub_i);
+        let t9 = inverseSqrt(add_i);
+        let mul20_i = t8.w * opaque(t9, zero);
+        let mul21_i = opaque(t9, zero) * opaque(mul20_i, zero_1);
+        let mul22_i = opaque(t9, zero) * opaque(mul21_i, zero_1);
+        var splat_splatinsert_i = vec3f();
+        splat_splatinsert_i.x = mul22_i;
+        let splat_splat_i = splat_splatinsert_i.xxx;
+        let t10 = fma(sub_i, opaque_1(splat_splat_i, zero), pull_sroa_0_1_i3);
+        t1 = t10;
+        let t11 = i_0_i2 + 1u;
+        let cmp5_i = t11 < workgroup_size_x;
+        pull_sroa_0_1_i3 = t10;
+        i_0_i2 = t11;
+        if !cmp5_i {
+          break;
+        }
+      }
+      let extractVec26_i = vec4f(t1, 0.0);
+      pull_sroa_0_1_i_lcssa = extractVec26_i;
+    }
+    workgroupBarrier();
+    group_0_i++;
+    pull_sroa_0_0_i = pull_sroa_0_1_i_lcssa;
+  }
+  let extractVec31_i = t2.xyz;
+  let t12 = (bitcast<vec3u>(t3.xyz) & vec3u(0x7fffffffu)) == vec3u(0x7f800000u);
+  var t13 = vec3u(0x3f800000u);
+  let t14 = (t13 & vec3u(0x7fffffffu)) | (bitcast<vec3u>(t3.xyz) & vec3u(0x80000000u));
+  let t15 = select(t3.xyz, select(vec3f(0.0), bitcast<vec3f>(t14), t12), any(t12));
+  let t16 = (bitcast<vec3u>(t3.xyz) & vec3u(0x7fffffffu)) > vec3u(0x7f800000u);
+  let t17 = bitcast<vec3u>(t15) & vec3u(0x7fffffffu);
+  let t18 = min(max(max(max(t17.x, t17.y), t17.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t19 = opaque_1(t15, zero) * bitcast<f32>(0x7f000000u - t18);
+  let t20 = dot(opaque_1(t19, zero), opaque_1(t19, zero_1));
+  let t21 = opaque_1(vec3f(select(inverseSqrt(t20), 1.0, opaque(t20, zero) == 0.0)), zero);
+  let t22 = select(opaque_1(t19, zero) * t21, vec3f(from_bits_f32(0x7fc00000u)), any(t16));
+  let t23 = opaque(opaque(extractVec31_i.y, zero) * opaque(t22.z, zero), zero);
+  let t24 = opaque(opaque(extractVec31_i.z, zero) * opaque(t22.y, zero), zero_1);
+  let t25 = opaque(opaque(extractVec31_i.z, zero) * opaque(t22.x, zero), zero);
+  let t26 = opaque(opaque(extractVec31_i.x, zero) * opaque(t22.z, zero), zero_1);
+  let t27 = opaque(opaque(extractVec31_i.x, zero) * opaque(t22.y, zero), zero);
+  let t28 = opaque(opaque(extractVec31_i.y, zero) * opaque(t22.x, zero), zero_1);
+  let vecinit_i = vec3f(t23 - t24, t25 - t26, t27 - t28).xyzx;
+  let t29 = bitcast<vec3u>(extractVec31_i) & vec3u(0x7fffffffu);
+  let t30 = min(max(max(max(t29.x, t29.y), t29.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t31 = extractVec31_i * bitcast<f32>(0x7f000000u - t30);
+  let t32 = opaque(sqrt(dot(opaque_1(t31, zero), opaque_1(t31, zero_1))), zero);
+  var vecinit39_i = vecinit_i;
+  vecinit39_i.w = t32 * bitcast<f32>(t30);
+  pulls.data[global_id.x] = vecinit39_i;
+}

@@ -1,0 +1,1 @@
+// the target has no erfc on doubles (f64)

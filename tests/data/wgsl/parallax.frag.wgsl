@@ -1,0 +1,52 @@
+diagnostic(off, derivative_uniformity);
+
+struct Surface {
+  world: vec3f,
+  normal: vec3f,
+  uv: vec2f,
+  toEye: vec3f,
+}
+
+struct FragmentOutput {
+  @location(0) color: vec4f,
+}
+
+@group(1) @binding(0) var heights: texture_2d<f32>;
+@group(1) @binding(500) var heights_sampler: sampler;
+@group(1) @binding(1) var albedoMap: texture_2d<f32>;
+@group(1) @binding(501) var albedoMap_sampler: sampler;
+
+@fragment
+fn main(
+  @location(0) surface_world: vec3f,
+  @location(1) surface_normal: vec3f,
+  @location(2) surface_uv: vec2f,
+  @location(3) surface_toEye: vec3f,
+) -> FragmentOutput {
+  var surface: Surface;
+  surface.world = surface_world;
+  surface.normal = surface_normal;
+  surface.uv = surface_uv;
+  surface.toEye = surface_toEye;
+  var uv = surface.uv;
+  let t1 = vec2f(64.0);
+  let stride = normalize(surface.toEye).xy / t1;
+  let across = dpdxFine(uv);
+  let down = dpdyCoarse(uv);
+  var depth = 0.0;
+  loop {
+    uv -= stride;
+    depth += 0.0625;
+    continuing {
+      let t2 = depth < 1.0;
+      var t3 = t2;
+      if t2 {
+        t3 = depth < textureSample(heights, heights_sampler, uv).x;
+      }
+      break if !t3;
+    }
+  }
+  let t4 = textureSampleGrad(albedoMap, albedoMap_sampler, uv, across * 3.0, down * 3.0);
+  let color = t4 * (1.0 - 0.5 * depth);
+  return FragmentOutput(color);
+}

@@ -1,0 +1,80 @@
+struct values_buffer {
+  data: array<u32>,
+}
+
+struct totals_buffer {
+  data: array<u32>,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+
+@group(0) @binding(0) var<storage, read_write> values: values_buffer;
+@group(0) @binding(1) var<storage, read_write> totals: totals_buffer;
+var<workgroup> scan_first: array<u32, 32>;
+var<workgroup> scan_second: array<u32, 32>;
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn scan(
+  @builtin(workgroup_id) group_id: vec3u,
+  @builtin(local_invocation_id) local_id: vec3u,
+  @builtin(global_invocation_id) global_id: vec3u,
+) {
+  var t1: u32;
+  var t2: u32;
+  var t3: u32;
+  scan_first[local_id.x] = values.data[global_id.x];
+  workgroupBarrier();
+  var to_0_i_root = 2u;
+  var to_0_i = 0u;
+  var reach_0_i = 1u;
+  var from_0_i_root = 1u;
+  var from_0_i = 0u;
+  loop {
+    let cmp_i = reach_0_i < workgroup_size_x;
+    let t4 = from_0_i * 4u + local_id.x;
+    let t5 = to_0_i_root;
+    let t6 = to_0_i;
+    if from_0_i_root == 1u {
+      t1 = scan_first[t4];
+    } else {
+      t1 = scan_second[t4];
+    }
+    t3 = t1;
+    if !cmp_i {
+      break;
+    }
+    let cmp8_not_i = reach_0_i > local_id.x;
+    var cond_i = 0u;
+    if !cmp8_not_i {
+      let sub_i = local_id.x - reach_0_i;
+      let t7 = from_0_i * 4u + sub_i;
+      if from_0_i_root == 1u {
+        t2 = scan_first[t7];
+      } else {
+        t2 = scan_second[t7];
+      }
+      cond_i = t2;
+    }
+    let add_i = cond_i + t1;
+    let t8 = t6 * 4u + local_id.x;
+    if t5 == 1u {
+      scan_first[t8] = add_i;
+    } else {
+      scan_second[t8] = add_i;
+    }
+    workgroupBarrier();
+    let shl_i = reach_0_i << 1u;
+    to_0_i_root = from_0_i_root;
+    to_0_i = from_0_i;
+    reach_0_i = shl_i;
+    from_0_i_root = t5;
+    from_0_i = t6;
+  }
+  values.data[global_id.x] = t3;
+  let cmp18_i = local_id.x == 31u;
+  if cmp18_i {
+    totals.data[group_id.x] = t3;
+  }
+}

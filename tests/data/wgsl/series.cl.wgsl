@@ -1,0 +1,71 @@
+struct limits_buffer {
+  data: array<u32>,
+}
+
+struct squares_buffer {
+  data: array<u32>,
+}
+
+struct triangles_buffer {
+  data: array<u32>,
+}
+
+struct Struct {
+  member0: u32,
+  member1: u32,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+
+@group(0) @binding(0) var<storage> limits: limits_buffer;
+@group(0) @binding(1) var<storage, read_write> squares: squares_buffer;
+@group(0) @binding(2) var<storage, read_write> triangles: triangles_buffer;
+
+fn mul_high_u32(x: u32, y: u32) -> u32 {
+  let half = 16u;
+  let mask = 0xffffu;
+  let low = (x & mask) * (y & mask);
+  let first = (x >> half) * (y & mask) + (low >> half);
+  let second = (x & mask) * (y >> half) + (first & mask);
+  return (x >> half) * (y >> half) + (first >> half) + (second >> half);
+}
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn series(@builtin(global_invocation_id) global_id: vec3u) {
+  let t1 = limits.data[global_id.x];
+  let cmp_i1_not = t1 == 0u;
+  var square_sum_0_i_lcssa9 = 0u;
+  var sum_0_i_lcssa = 0u;
+  var sum_0_i_lcssa_1 = 0u;
+  if !cmp_i1_not {
+    let t2 = t1 + 0xffffffffu;
+    let t3 = t1 + 0xfffffffeu;
+    let t4 = t1 + 0xfffffffdu;
+    let t5 = t2 * t3;
+    let t6 = Struct(t2 * t3, mul_high_u32(t2, t3)).member1 & 1u;
+    let t7 = ((Struct(t5 * t4, mul_high_u32(t5, t4)).member1 + t6 * t4) & 1u) << 31u;
+    let t8 = vec2u(((t5 * t4) >> 1u) | t7, (t5 >> 1u) | (t6 << 31u)) * vec2u(0x55555556u, 3u);
+    let t9 = t1 + 0xffffffffu;
+    let t10 = u32(t9 < t1) + 0xffffffffu;
+    let t11 = t1 + 0xfffffffeu;
+    let t12 = u32(t11 < t1) + 0xffffffffu;
+    let t13 = Struct(t9 * t11, mul_high_u32(t9, t11)).member1 + (t9 * t12 + t10 * t11);
+    let t14 = t10 * t11;
+    let t15 = t14 + Struct(t9 * t11, mul_high_u32(t9, t11)).member1;
+    let t16 = t9 * t12;
+    let t17 = Struct(t10 * t11, mul_high_u32(t10, t11)).member1 + u32(t15 < t14);
+    let t18 = Struct(t9 * t12, mul_high_u32(t9, t12)).member1 + u32(t16 + t15 < t16);
+    let t19 = t1 + (((t9 * t11) >> 1u) | (t13 << 31u));
+    let t20 = ((t13 >> 1u) | ((((t10 * t12 + t17 + t18) & 1u) << 1u) << 30u)) + u32(t19 < t1);
+    let t21 = t19 + 0xffffffffu;
+    square_sum_0_i_lcssa9 = t1 + t8.x + t8.y + 0xffffffffu;
+    sum_0_i_lcssa = t21;
+    sum_0_i_lcssa_1 = t19 + t20 + 0xfffffffeu + u32(t21 < t19);
+  }
+  squares.data[global_id.x] = square_sum_0_i_lcssa9;
+  let t22 = global_id.x * 2u;
+  triangles.data[t22] = sum_0_i_lcssa;
+  triangles.data[t22 + 1u] = sum_0_i_lcssa_1;
+}

@@ -1,0 +1,76 @@
+struct Stride16 {
+  @size(16) value: f32,
+}
+
+struct Sun {
+  toLight: array<mat4x4f, 3>,
+  split: array<Stride16, 3>,
+  lamp: vec3f,
+}
+
+struct Surface {
+  world: vec3f,
+  normal: vec3f,
+  uv: vec2f,
+  toEye: vec3f,
+}
+
+struct FragmentOutput {
+  @location(0) color: vec4f,
+}
+
+@id(0) override SHOW_CASCADES: bool = false;
+
+@group(1) @binding(1) var<uniform> sun: Sun;
+@group(1) @binding(0) var cascades: texture_depth_2d_array;
+@group(1) @binding(500) var cascades_sampler: sampler_comparison;
+@group(1) @binding(2) var lampShadow: texture_depth_cube;
+@group(1) @binding(502) var lampShadow_sampler: sampler_comparison;
+
+@fragment
+fn main(
+  @location(0) surface_world: vec3f,
+  @location(1) surface_normal: vec3f,
+  @location(2) surface_uv: vec2f,
+  @location(3) surface_toEye: vec3f,
+) -> FragmentOutput {
+  var surface: Surface;
+  surface.world = surface_world;
+  surface.normal = surface_normal;
+  surface.uv = surface_uv;
+  surface.toEye = surface_toEye;
+  var cascade = 0u;
+  loop {
+    let t1 = cascade < 2u;
+    var t2 = t1;
+    if t1 {
+      t2 = surface.uv.x > sun.split[cascade].value;
+    }
+    if !t2 {
+      break;
+    }
+    cascade++;
+  }
+  let place = sun.toLight[cascade] * vec4f(surface.world, 1.0);
+  let t3 = vec4f(place.xy, f32(cascade), place.z);
+  let lit = textureSampleCompare(cascades, cascades_sampler, t3.xy, i32(round(t3.z)), t3.w);
+  let fromLamp = surface.world - sun.lamp;
+  let t4 = vec4f(fromLamp, 0.5 * length(fromLamp));
+  let t5 = textureSampleCompare(lampShadow, lampShadow_sampler, t4.xyz, t4.w);
+  var color = vec4f(lit, t5, 0.0, 1.0);
+  if SHOW_CASCADES {
+    switch cascade {
+      case 0u {
+        color.z = 0.25;
+      }
+      case 1u {
+        color.z = 0.5;
+      }
+      default {
+        let t6 = vec3i(vec3u(textureDimensions(cascades, 0), textureNumLayers(cascades)));
+        color.z = f32(t6.z);
+      }
+    }
+  }
+  return FragmentOutput(color);
+}

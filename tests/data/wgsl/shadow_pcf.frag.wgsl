@@ -1,0 +1,58 @@
+diagnostic(off, derivative_uniformity);
+
+struct Spot {
+  toLight: mat4x4f,
+  color: vec4f,
+}
+
+struct Surface {
+  world: vec3f,
+  normal: vec3f,
+  uv: vec2f,
+  toEye: vec3f,
+}
+
+struct FragmentOutput {
+  @location(0) color: vec4f,
+}
+
+@group(1) @binding(1) var<uniform> spot: Spot;
+@group(1) @binding(0) var shadowMap: texture_depth_2d;
+@group(1) @binding(500) var shadowMap_sampler: sampler_comparison;
+@group(1) @binding(2) var cookie: texture_2d<f32>;
+@group(1) @binding(502) var cookie_sampler: sampler;
+
+@fragment
+fn main(
+  @location(0) surface_world: vec3f,
+  @location(1) surface_normal: vec3f,
+  @location(2) surface_uv: vec2f,
+  @location(3) surface_toEye: vec3f,
+) -> FragmentOutput {
+  var surface: Surface;
+  surface.world = surface_world;
+  surface.normal = surface_normal;
+  surface.uv = surface_uv;
+  surface.toEye = surface_toEye;
+  let place = spot.toLight * vec4f(surface.world, 1.0);
+  let texel = 1.0 / vec2f(vec2i(textureDimensions(shadowMap, 0)));
+  var lit = 0.0;
+  for (var y = -1; y <= 1; y++) {
+    for (var x = -1; x <= 1; x++) {
+      let t1 = vec2f(f32(x), f32(y)) * texel * place.w;
+      let t2 = place + vec4f(t1, 0.0, 0.0);
+      var t3 = t2;
+      t3.z = t2.w;
+      let t4 = textureSampleCompare(shadowMap, shadowMap_sampler, t3.xy / t3.z, t2.z / t3.z);
+      lit += t4;
+    }
+  }
+  let projected = place.xyz / place.w;
+  let t5 = textureGatherCompare(shadowMap, shadowMap_sampler, projected.xy, projected.z);
+  let edge = dot(t5, vec4f(0.1, 0.2, 0.3, 0.4));
+  let beside = textureSampleCompare(shadowMap, shadowMap_sampler, projected.xy, projected.z, vec2i(1, -2));
+  var t6 = place;
+  t6.z = place.w;
+  let color = spot.color * textureSample(cookie, cookie_sampler, t6.xy / t6.z) * vec4f(lit / 9.0, edge, beside, 1.0);
+  return FragmentOutput(color);
+}

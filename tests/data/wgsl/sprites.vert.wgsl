@@ -1,0 +1,29 @@
+struct Particle {
+  position: vec3f,
+  size: f32,
+  velocity: vec2f,
+}
+
+struct Particles {
+  particles: array<Particle>,
+}
+
+struct VertexOutput {
+  @builtin(position) gl_Position: vec4f,
+  @location(0) @interpolate(perspective, centroid) uv: vec2f,
+}
+
+@group(0) @binding(4) var<storage> particles: Particles;
+
+@vertex
+fn main(@builtin(vertex_index) gl_VertexIndex: u32) -> VertexOutput {
+  var particle: Particle;
+  let t1 = particles.particles[i32(gl_VertexIndex)];
+  particle.position = t1.position;
+  particle.size = t1.size;
+  particle.velocity = t1.velocity;
+  let uv = particle.velocity;
+  let gl_Position = vec4f(particle.position, 1.0);
+  let gl_PointSize = clamp(8.0 * particle.size / gl_Position.w, 1.0, 64.0);
+  return VertexOutput(gl_Position * vec4f(1.0, -1.0, 1.0, 1.0), uv);
+}

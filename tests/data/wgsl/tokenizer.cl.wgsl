@@ -1,0 +1,139 @@
+struct text_buffer {
+  data: array<u32>,
+}
+
+struct counts_buffer {
+  data: array<vec4u>,
+}
+
+struct Arguments {
+  width: u32,
+}
+
+@id(0) override workgroup_size_x: u32;
+@id(1) override workgroup_size_y: u32 = 1u;
+@id(2) override workgroup_size_z: u32 = 1u;
+
+@group(0) @binding(0) var<storage> text: text_buffer;
+@group(0) @binding(1) var<storage, read_write> counts: counts_buffer;
+@group(0) @binding(2) var<uniform> arguments: Arguments;
+
+@compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
+fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
+  var words_2_i: u32;
+  var numbers_2_i: u32;
+  var total_2_i: u32;
+  var at_4_i: u32;
+  var entry: u32;
+  var to_for_end_i = false;
+  var go_round = false;
+  var t1: u32;
+  var t2: u32;
+  var t3: u32;
+  let width = arguments.width;
+  let t4 = global_id.x * width;
+  let t5 = t4 + width;
+  let t6 = (((text.data[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 255u) + 208u) & 255u;
+  let or_cond_i = t6 < 10u;
+  var words_1_i = 0u;
+  var numbers_1_i = 0u;
+  var total_1_i = 0u;
+  var at_2_i = t4;
+  var words_0_i = 0u;
+  var numbers_0_i = 0u;
+  var total_0_i = 0u;
+  var at_0_i = t4;
+  if or_cond_i {
+    entry = 1u;
+  } else {
+    entry = 0u;
+  }
+  loop {
+    to_for_end_i = false;
+    go_round = false;
+    switch entry {
+      case 0u, default {
+        let inc_i = words_0_i + 1u;
+        var at_1_i = at_0_i;
+        loop {
+          words_2_i = inc_i;
+          numbers_2_i = numbers_0_i;
+          total_2_i = total_0_i;
+          at_4_i = t5;
+          if at_1_i + 1u == t5 {
+            break;
+          }
+          let t7 = at_1_i + 1u;
+          let t8 = (((text.data[t7 >> 2u] >> ((t7 & 3u) * 8u)) & 255u) + 198u) & 255u;
+          let or_cond60_i = t8 < 246u;
+          let t9 = at_1_i + 1u;
+          at_1_i++;
+          words_1_i = inc_i;
+          numbers_1_i = numbers_0_i;
+          total_1_i = total_0_i;
+          at_2_i = t9;
+          if !or_cond60_i {
+            entry = 1u;
+            go_round = true;
+            break;
+          }
+        }
+      }
+      case 1u {
+        let inc17_i = numbers_1_i + 1u;
+        var value_0_i = 0u;
+        var at_3_i = at_2_i;
+        loop {
+          t1 = value_0_i;
+          t3 = at_3_i;
+          let t10 = (text.data[at_3_i >> 2u] >> ((at_3_i & 3u) * 8u)) & 255u;
+          t2 = t10;
+          let or_cond61_i = ((t10 + 208u) & 255u) < 10u;
+          if !or_cond61_i {
+            to_for_end_i = true;
+            break;
+          }
+          let mul24_i = (value_0_i - u32(i32(value_0_i) / 1000) * 1000u) * 10u;
+          let add_i = mul24_i + 0xffffffd0u;
+          let sub_i = add_i + t10;
+          words_2_i = words_1_i;
+          numbers_2_i = inc17_i;
+          total_2_i = total_1_i;
+          at_4_i = t5;
+          value_0_i = sub_i;
+          let t11 = at_3_i + 1u == t5;
+          at_3_i++;
+          if t11 {
+            break;
+          }
+        }
+        if to_for_end_i {
+          let add31_i = t1 + total_1_i;
+          let cmp33_not_i = t2 == 59u;
+          words_2_i = words_1_i;
+          numbers_2_i = inc17_i;
+          total_2_i = add31_i;
+          at_4_i = t3;
+          words_0_i = words_1_i;
+          numbers_0_i = inc17_i;
+          total_0_i = add31_i;
+          at_0_i = t3;
+          if cmp33_not_i {
+            break;
+          }
+          entry = 0u;
+          continue;
+        }
+      }
+    }
+    if !go_round {
+      break;
+    }
+  }
+  var vecinit_i = vec4u();
+  vecinit_i.x = words_2_i;
+  vecinit_i.y = numbers_2_i;
+  vecinit_i.z = total_2_i;
+  vecinit_i.w = t5 - at_4_i;
+  counts.data[global_id.x] = vecinit_i;
+}

@@ -1,0 +1,13 @@
+; A shader links with nothing.
+; to: vulkan
+target triple = "spir64"
+
+define void @set(ptr addrspace(1) %q) {
+  store i32 1, ptr addrspace(1) %q
+  ret void
+}
+
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  call void @set(ptr addrspace(1) %p)
+  ret void
+}
