@@ -91,6 +91,17 @@ def test_a_value_that_does_not_fit_is_an_error(value, expected):
         translate(SIZED, spec={5: value})
 
 
+@pytest.mark.executes
+@pytest.mark.parametrize("type", ["float", "float16_t"])
+def test_a_default_of_negative_zero_keeps_its_sign(type):
+    module = build(f"""
+        layout(constant_id = 0) const {type} ZERO = {type}(-0.0);
+        layout(binding = 0) buffer R {{ {type} r[]; }};
+        void main() {{ r[0] = ZERO; }}""")
+    (result,) = assert_same([module], dispatch(words(0)))
+    assert "has a default of -0" in messages(result.warnings)
+
+
 def test_a_texel_offset_is_fixed():
     result = translate("""
         layout(constant_id = 0) const int SHIFT = 2;
