@@ -21,6 +21,7 @@ LAYERS = [
     ["routes"],
     ["result"],
     ["api"],
+    ["launch"],
     ["__init__"],
     ["cli"],
     ["__main__"],

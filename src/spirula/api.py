@@ -12,6 +12,7 @@ from spirula.options import (
     TARGETS,
     definitions,
     folders,
+    joins,
     make_options,
     names,
     require_one_of,
@@ -43,6 +44,8 @@ def translate(
     features: Iterable[str] = (),
     local_size: Iterable[int] | None = None,
     image_formats: Mapping[str | int, str] | None = None,
+    launch_parameters: bool = False,
+    join_buffers: Iterable[Iterable[str | int]] = (),
     check: bool = False,
     builtins: str | None = None,
     debug_format: str | None = None,
@@ -68,6 +71,8 @@ def translate(
         features: What a kernel may do natively on Vulkan or WebGPU, such as "int64".
         local_size: One to three numbers: the workgroup size of kernels that require none.
         image_formats: The formats of images that kernels write, by argument name or position.
+        launch_parameters: Let the host give a global offset, null buffers and any range.
+        join_buffers: Lists of buffer arguments, by name or position, that each share a binding.
         check: Run `spirula.check` on the SPIR-V that is written.
         builtins: How LLVM output spells builtins: "cl1.2" (the default), "cl2.0" or "spirv".
         debug_format: How LLVM's debug information is written: "opencl" or "nonsemantic".
@@ -85,7 +90,7 @@ def translate(
         OSError: The path cannot be read.
         ValueError, TypeError: An argument is wrong.
     """
-    settings = _settings(
+    settings = checked_settings(
         to,
         spirv_version=spirv_version,
         extensions=extensions,
@@ -96,6 +101,8 @@ def translate(
         features=features,
         local_size=local_size,
         image_formats=image_formats,
+        launch_parameters=launch_parameters,
+        join_buffers=join_buffers,
         check=check,
         builtins=builtins,
         debug_format=debug_format,
@@ -107,7 +114,7 @@ def translate(
         clang=clang,
         clang_flags=clang_flags,
     )
-    return Request(*_content(source), to or "", settings).result()
+    return Request(*read_source(source), to or "", settings).result()
 
 
 def translate_many(
@@ -130,7 +137,7 @@ def translate_many(
         raise TypeError("translate_many takes an iterable of sources, not one source")
     if window < 1:
         raise ValueError(f"the window must be at least 1, not {window}")
-    settings = _settings(to, **options)
+    settings = checked_settings(to, **options)
     requests = (_request(source, to or "", settings) for source in sources)
     if executor is None:
         return (_outcome(request) for request in requests)
@@ -145,7 +152,7 @@ def check(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> lis
     with lock:
         from spirula.routes.check import check
 
-    name, data = _content(source)
+    name, data = read_source(source)
     return run_locked(lambda: check(name, data, bool(lcssa)))
 
 
@@ -157,7 +164,7 @@ def repair(source: os.PathLike[str] | bytes | str, *, lcssa: bool = False) -> Re
     with lock:
         from spirula.routes.repair import repair
 
-    name, data = _content(source)
+    name, data = read_source(source)
     return Result(*run_locked(lambda: repair(name, data, bool(lcssa))))
 
 
@@ -182,17 +189,17 @@ def view(
     with lock:
         from spirula.routes.view import view
 
-    name, data = _content(source)
+    name, data = read_source(source)
     return run_locked(lambda: view(name, data, format, function, to or "", bool(lcssa)))
 
 
-def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
+def checked_settings(to: str | None, **settings: Any) -> dict[str, Any]:
     """The options, checked, as plain data that can be used again and pickled."""
     require_one_of(TARGETS, to, "target")
     plain: dict[str, Any] = {
         "extensions": names, "features": names, "accept": names, "local_size": list, "spec": dict,
         "image_formats": dict, "defines": definitions, "include_dirs": folders,
-        "clang_flags": words,
+        "clang_flags": words, "join_buffers": joins,
     }  # fmt: skip
     for name, convert in plain.items():
         if settings.get(name) is not None:
@@ -204,7 +211,7 @@ def _settings(to: str | None, **settings: Any) -> dict[str, Any]:
 
 def _request(source: Source, target: str, settings: dict[str, Any]) -> Request | Failure:
     try:
-        return Request(*_content(source), target, settings)
+        return Request(*read_source(source), target, settings)
     except (Error, OSError) as error:
         return error.with_traceback(None)
 
@@ -236,7 +243,7 @@ def _outcomes_in_order(
             future.cancel()
 
 
-def _content(source: Source) -> tuple[str, bytes]:
+def read_source(source: Source) -> tuple[str, bytes]:
     if isinstance(source, str):
         return "<input>", source.encode("utf-8", "surrogateescape")
     if isinstance(source, os.PathLike):

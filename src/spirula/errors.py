@@ -81,3 +81,7 @@ class InvalidInput(Error):
 
 class Unsupported(Error):
     """The input is valid, but uses something that the target or spirula cannot express."""
+
+
+class DeviceError(Error):
+    """There is no device to run on, or it lacks what a launch needs, or it is lost."""

@@ -63,6 +63,10 @@ class Options:
         self.local_size: tuple[int, int, int] | None = None
         # WebGPU's name for the format of written images, by the argument's name or position.
         self.image_formats: dict[str, str] = {}
+        # Whether a uniform buffer gives the range of a launch, and where its buffers start.
+        self.launch_parameters = False
+        # The buffer arguments that share each binding, by name or position; "*" is all of them.
+        self.join_buffers: list[list[str]] = []
         # Whether to check the control flow of the SPIR-V that is written.
         self.check = False
         # Whether SPIR-V or LLVM IR is wanted in its text form, where the writer has two.
@@ -110,6 +114,8 @@ def make_options(
     features: Iterable[str] = (),
     local_size: Iterable[int] | None = None,
     image_formats: Mapping[str | int, str] | None = None,
+    launch_parameters: object = False,
+    join_buffers: Iterable[Iterable[str | int]] = (),
     check: object = False,
     builtins: str | None = None,
     debug_format: str | None = None,
@@ -152,6 +158,8 @@ def make_options(
     options.language = language
     options.clang = None if clang is None else os.fspath(clang)
     options.clang_flags = words(clang_flags)
+    options.join_buffers = joins(join_buffers)
+    options.launch_parameters = bool(launch_parameters or options.join_buffers)
     options.flip_y = flip_y is None or bool(flip_y)
     given = {
         "spirv_version": spirv_version, "extensions": options.extensions, "spec": options.spec,
@@ -160,6 +168,7 @@ def make_options(
         "builtins": builtins, "debug_format": debug_format, "strip_debug": strip_debug,
         "defines": options.defines, "include_dirs": options.include_dirs, "std": std,
         "language": language, "clang_flags": options.clang_flags,
+        "launch_parameters": launch_parameters, "join_buffers": options.join_buffers,
     }  # fmt: skip
     options.given = [name for name in given if given[name]]
     if builtins is not None:
@@ -209,6 +218,13 @@ def definitions(given: Any) -> list[str]:
         if not name.isidentifier() or any(end in definition for end in "\n\r\0"):
             raise ValueError(f"a macro is NAME or NAME=VALUE, on one line, not {definition!r}")
     return listed
+
+
+def joins(given: Iterable[Iterable[object]]) -> list[list[str]]:
+    lists = list(given)
+    if any(isinstance(keys, str) and keys != "*" for keys in lists):
+        raise TypeError("join_buffers takes lists of arguments, such as [['a', 'b']]")
+    return [[str(key) for key in keys] for keys in lists]
 
 
 def _specializations(given: Mapping[Any, object]) -> dict[int, bool | int | float]:

@@ -41,6 +41,7 @@ _TARGETS_BY_EXTENSION = {
     ".ll": ("llvm",),
     ".bc": ("llvm",),
 }
+_JAVASCRIPT = (".js", ".mjs")
 # The flags that change a SPIR-V module which keeps its execution model.
 _EDITS = ("--entry", "--spirv-version", "--strip-debug")
 
@@ -63,6 +64,10 @@ def _run(arguments: Arguments) -> int:
     path = _only_file(arguments)
     output = arguments.last("--output") or "-"
     extension = os.path.splitext(output)[1].lower()
+    if extension in _JAVASCRIPT:
+        from spirula.cli.javascript import run_javascript
+
+        return run_javascript(arguments, path, output, settings)
     target = _target(arguments.choice("--to", TARGETS), output, extension)
     reflection_path = arguments.last("--reflect")
     if reflection_path is not None and target not in ("wgsl", "vulkan"):
@@ -133,7 +138,7 @@ def _target(asked: str | None, output: str, extension: str) -> str:
     if fitting is not None:
         return fitting[0]
     if output not in ("-", os.devnull):
-        known = ", ".join(_TARGETS_BY_EXTENSION)
+        known = ", ".join([*_TARGETS_BY_EXTENSION, *_JAVASCRIPT])
         raise UsageError(f"'{output}' does not tell the target; give --to, or use one of {known}")
     return ""
 
@@ -150,6 +155,8 @@ def _settings(arguments: Arguments) -> dict[str, Any]:
         "features": arguments.every("--feature"),
         "local_size": _local_size(arguments.last("--local-size")),
         "image_formats": dict(map(_image_format, arguments.every("--image-format"))),
+        "launch_parameters": arguments.has("--launch-parameters") or None,
+        "join_buffers": [word.split(",") for word in arguments.every("--join-buffers")],
         "check": arguments.has("--check"),
         "builtins": arguments.choice("--builtins", BUILTIN_SPELLINGS),
         "debug_format": arguments.choice("--debug-format", DEBUG_FORMATS),
@@ -201,7 +208,8 @@ COMMAND = Command(
     "INPUT [-o OUTPUT] [options]\n       spirula translate INPUT... --out-dir DIR [options]",
     "Translate a kernel's source, LLVM IR or SPIR-V to another form.",
     "The input's format is told from its content. The output's extension (.spv, .spvasm, "
-    ".wgsl, .ll, .bc) chooses its form and the default target. '-' is standard input or output.",
+    ".wgsl, .js, .ll, .bc) chooses its form and the default target. "
+    "'-' is standard input or output.",
     [
         Flag("--output", "OUTPUT", "where to write (default: standard output)", short="-o"),
         Flag("--to", "TARGET", ", ".join(TARGETS)),
@@ -226,6 +234,8 @@ COMMAND = Command(
         Flag("--feature", "NAME", f"let a kernel use {', '.join(FEATURES)}; may be repeated"),
         Flag("--local-size", "X,Y,Z", "the workgroup size of kernels that require none"),
         Flag("--image-format", "ARG=FMT", "the format of an image that a kernel writes"),
+        Flag("--launch-parameters", "", "let the host give an offset, null buffers and any range"),
+        Flag("--join-buffers", "ARG,ARG", "bind these buffers, or '*', as one; may be repeated"),
         Flag("--reflect", "FILE", "write the entry points and bindings as JSON"),
         Flag("--print-after", "NAME", "print the IR after this pass, or 'all'; may be repeated"),
         Flag("--time-passes", "", "print the time that each pass takes"),

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from spirula.reflection import schema
 
 VERSION: Final = 1
+LIMITS_HELP: Final = "ask for the reflection's limits"
 
 # The name of each stage, and its bit of GPUShaderStage.
 _STAGES: Final = {
@@ -102,7 +103,7 @@ class Reflector:
                 f"'{entry.name}' needs a {excess.limit} of {excess.needed}, "
                 f"and a default device has {excess.promised}"
             )
-            self._module.warn(entry.function, message, "ask for the reflection's limits")
+            self._module.warn(entry.function, message, LIMITS_HELP)
         features = (self._features | enabled) - {""}
         return self._whole(features, self.needs.language_features, excesses)
 

@@ -6,7 +6,7 @@ from spirula.analysis.spec_values import spec_id
 from spirula.grammar import op
 from spirula.grammar.enums import Capability
 from spirula.ir.module import Module
-from spirula.passes.to_compute.interface.kernels import Argument, Interface
+from spirula.passes.to_compute.interface.kernels import VALUE, Argument, Interface
 from spirula.passes.to_compute.interface.work_items import is_sub_group_operation
 from spirula.reflection.describe import Reflector
 
@@ -51,6 +51,8 @@ def reflect_kernels(interface: Interface) -> Reflector:
             entry["dynamicSharedOverride"] = spec_id(kernel.shared_bytes)
         if kernel.sub_group_size:
             entry["subgroupSize"] = kernel.sub_group_size
+        if interface.launch is not None:
+            entry["usesGroups"] = kernel.uses_groups
     return reflector
 
 
@@ -66,6 +68,12 @@ def _argument(argument: Argument) -> schema.Argument:
         found["override"] = spec_id(argument.override)
     if spec_id(argument.border_alpha) >= 0:
         found["borderAlphaOverride"] = spec_id(argument.border_alpha)
+    if argument.start >= 0:
+        found["startOffset"] = argument.start
+    if argument.type is not None and argument.kind == VALUE:
+        found["type"] = argument.type
+    elif argument.type is not None:
+        found["elementType"] = argument.type
     return {**found, "source": {"name": argument.source_name, "type": argument.type_name}}
 
 

@@ -4,6 +4,8 @@ from typing import NotRequired, TypedDict
 
 # A number, or a list of an operator and its operands. None is for one that cannot be given.
 Formula = object
+# The type of a kernel's data. Its `kind` says which other keys it has.
+DataType = dict[str, object]
 
 
 class Source(TypedDict):
@@ -43,6 +45,9 @@ class ArgumentAttributes(TypedDict):
     size: NotRequired[int]
     override: NotRequired[int]
     borderAlphaOverride: NotRequired[int]
+    startOffset: NotRequired[int]
+    type: NotRequired[DataType]
+    elementType: NotRequired[DataType]
 
 
 class Argument(ArgumentAttributes):
@@ -60,6 +65,7 @@ class EntryPointDetails(TypedDict, total=False):
     workDimOverride: int
     dynamicSharedOverride: int
     subgroupSize: int
+    usesGroups: bool
 
 
 class EntryPoint(EntryPointDetails):

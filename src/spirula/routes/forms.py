@@ -130,6 +130,8 @@ PASSES: Final = {
     "expand_copies": _graphs(_UNSIMPLIFIED, MISPLACED_VARIABLES | UNORDERED_BLOCKS),
     "promote_variables": _graphs(_UNSIMPLIFIED),
     "inline_functions": _graphs(_UNSIMPLIFIED, UNORDERED_BLOCKS),
+    "find_argument_types": _graphs(),
+    "add_launch_parameters": _graphs(sets=TYPED_POINTERS),
     "narrow_global_ids": _graphs(),
     "lower_work_items": _graphs(sets=TYPED_POINTERS),
     "lower_memory": _graphs(

@@ -15,10 +15,12 @@ from spirula.passes.from_llvm.variables import hoist_variables
 from spirula.passes.to_compute.builtins import expand_builtins
 from spirula.passes.to_compute.execution_model import become_shader
 from spirula.passes.to_compute.global_ids import narrow_global_ids
+from spirula.passes.to_compute.interface.argument_types import find_argument_types
 from spirula.passes.to_compute.interface.bindings import bind_arguments
 from spirula.passes.to_compute.interface.groups import lower_groups
 from spirula.passes.to_compute.interface.images import lower_images
 from spirula.passes.to_compute.interface.kernels import Interface, describe_kernels
+from spirula.passes.to_compute.interface.launch import add_launch_parameters
 from spirula.passes.to_compute.interface.synchronization import lower_synchronization
 from spirula.passes.to_compute.interface.values import place_values
 from spirula.passes.to_compute.interface.work_items import lower_work_items
@@ -86,6 +88,9 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run(promote_variables, module, grown)
 
     # Pointers become access chains, numbers those that the target has, and arguments bindings.
+    pipeline.run(find_argument_types, interface)
+    if options.launch_parameters:
+        pipeline.run(add_launch_parameters, interface)
     pipeline.run(narrow_global_ids, module)
     pipeline.run(lower_work_items, interface)
     variables = pipeline.run(lower_memory, module)

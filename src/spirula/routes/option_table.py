@@ -31,6 +31,8 @@ _OPTIONS: Final = {
     "flip_y": ("--flip-y", True, _SHADER_TO_WGSL),
     "no_flip_y": ("--no-flip-y", False, _SHADER_TO_WGSL),
     "image_formats": ("--image-format", True, _KERNEL_TO_SHADER),
+    "join_buffers": ("--join-buffers", True, _KERNEL_TO_SHADER),
+    "launch_parameters": ("--launch-parameters", True, _KERNEL_TO_SHADER),
     "local_size": ("--local-size", True, _KERNEL_TO_SHADER),
     "spec": ("--spec", True, _KERNEL_TO_SHADER + _SHADER_TO_WGSL + _TO_LLVM),
     "spirv_version": ("--spirv-version", False, _TO_SPIRV),

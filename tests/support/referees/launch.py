@@ -1,7 +1,8 @@
 """A description of one kernel launch that is the same for every runtime, and its comparison.
 
-The arguments, in the kernel's order, are `Buffer`, `Value`, `Local`, `Image` and `Sampler`. A
-runtime answers with one entry for each: the final array of a buffer or an image, else `None`.
+The arguments, in the kernel's order, are `Buffer`, `Value`, `Local`, `Image` and `Sampler`; for
+OpenCL and spirula's own hosts, also `Same` and `None`. A runtime answers with one entry for each:
+the final array of a buffer or an image, else `None`.
 """
 
 from dataclasses import dataclass
@@ -16,6 +17,13 @@ class Buffer:
     """A `global` or `constant` pointer to a copy of `data`."""
 
     data: np.ndarray
+
+
+@dataclass(frozen=True)
+class Same:
+    """The buffer of an earlier argument."""
+
+    position: int
 
 
 @dataclass(frozen=True)
@@ -53,9 +61,10 @@ class Launch:
 
     entry: str
     global_size: tuple[int, ...]
-    local_size: tuple[int, ...]
+    local_size: tuple[int, ...] | None
     arguments: list
     tolerance: float = 0.0
+    global_offset: tuple[int, ...] | None = None
 
 
 def on_words(words, entry="main_kernel", group=None):

@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 import pyopencl as cl
 
-from referees.launch import Buffer, Image, Local, Sampler, Value
+from referees.launch import Buffer, Image, Local, Same, Sampler, Value
 from referees.outcomes import Rejected
 
 CHANNEL_TYPES = {
@@ -36,8 +36,9 @@ def _launch(program, launch):
     kernel = cl.Kernel(program, launch.entry)
     bound = [_upload(argument) for argument in launch.arguments]
     for index, value in enumerate(bound):
-        kernel.set_arg(index, value)
-    cl.enqueue_nd_range_kernel(start(), kernel, launch.global_size, launch.local_size).wait()
+        kernel.set_arg(index, bound[value.position] if isinstance(value, Same) else value)
+    sizes = launch.global_size, launch.local_size, launch.global_offset
+    cl.enqueue_nd_range_kernel(start(), kernel, *sizes).wait()
     return [_download(*pair) for pair in zip(launch.arguments, bound, strict=True)]
 
 
@@ -50,6 +51,8 @@ def _upload(argument):
     match argument:
         case Buffer(data):
             return cl.Buffer(context, flags.COPY_HOST_PTR, hostbuf=np.ascontiguousarray(data))
+        case Same() | None:
+            return argument
         case Value(data):
             return data.tobytes()
         case Local(size):

@@ -35,6 +35,7 @@ def declare_aliases(interface: Interface) -> None:
             and argument.variable in used
             and _may_alias(argument.parameter)
         ]
+        buffers = list(dict.fromkeys(buffers))  # Joined arguments have one variable.
         if len(buffers) < 2 or all(each.decoration(Decoration.NonWritable) for each in buffers):
             continue
         is_ordered = any(map(_orders_buffers, usage.reached_functions(kernel.entry.function)))

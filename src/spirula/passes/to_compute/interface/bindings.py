@@ -7,7 +7,7 @@ from spirula.analysis.usage import Usage
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel, StorageClass
 from spirula.ir.types import round_up
-from spirula.ir.values import Annotation, Inst
+from spirula.ir.values import Annotation, Inst, decoration_value
 from spirula.passes.common.editing import new_variable, retype, set_result
 from spirula.passes.common.resources import Resource
 from spirula.passes.to_compute.interface.kernels import (
@@ -49,6 +49,9 @@ def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
         entry.function.parameters = []
         set_result(module, entry.function, module.types.void)
     _bind_globals(interface, variables)
+    if interface.launch is not None:
+        for kernel in interface.kernels:
+            kernel.entry.bound.append(interface.launch)
     own = [each for each in module.globals if is_specializable(each)]
     module.globals = list(dict.fromkeys(own + interface.overrides + module.globals))
 
@@ -56,6 +59,9 @@ def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
 def _bind_argument(
     interface: Interface, kernel: Kernel, argument: Argument, variable: Inst
 ) -> None:
+    if variable in interface.resources:  # It is joined with an earlier buffer.
+        argument.binding = decoration_value(variable.decorations, Decoration.Binding)
+        return
     variable.name = argument.name
     if argument.kind == LOCAL:
         assert argument.override is not None

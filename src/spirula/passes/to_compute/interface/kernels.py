@@ -51,6 +51,12 @@ class Argument:
         self.override: Inst | None = None
         # The override for the alpha of an image's border, which depends on its format.
         self.border_alpha: Inst | None = None
+        # Of a value, or of a buffer's elements, in the words of the reflection.
+        self.type: dict[str, object] | None = None
+        # Where the launch parameters say at which byte of its binding a buffer starts.
+        self.start = -1
+        # Whether the kernel can tell that the buffer is null, or the same as another.
+        self.is_observed = False
 
 
 class Kernel:
@@ -67,6 +73,8 @@ class Kernel:
         self.shared_bytes: Inst | None = None
         # The size that it requires and depends on, or 0.
         self.sub_group_size = 0
+        # Whether it can tell how its range is cut into groups. Only launch parameters ask.
+        self.uses_groups = True
 
 
 class Interface:
@@ -85,6 +93,8 @@ class Interface:
         self.resources: dict[Inst, Resource] = {}
         self.adaptations = Adaptations()
         self.work_dim: Inst | None = None
+        # The uniform buffer of the launch parameters, if the caller asked for them.
+        self.launch: Inst | None = None
         self._first_id = max([-1, *[spec_id(each) for each in module.globals]]) + 1
         self._next_id = self._first_id + 3
         self.open_size: list[Inst] = []

@@ -11,7 +11,14 @@ from spirula.ir.module import Function
 from spirula.ir.printer import enumerant_name
 from spirula.ir.values import Inst, decoration_value
 from spirula.passes.common.editing import add_parameter, new_variable
-from spirula.passes.to_compute.interface.kernels import Interface
+from spirula.passes.to_compute.interface.kernels import Interface, Kernel
+from spirula.passes.to_compute.interface.launch import (
+    FIRST_GROUP,
+    GLOBAL_OFFSET,
+    GLOBAL_SIZE,
+    GROUP_COUNT,
+    read_parameter,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,6 +63,9 @@ def lower_work_items(interface: Interface) -> None:
     lowering.spread_sizes(readers)
     for function in readers:
         lowering.lower(function)
+    for kernel in interface.kernels:
+        if not kernel.uses_groups:
+            lowering.keep_to_range(kernel)
 
 
 def _read_builtin(inst: Inst) -> int:
@@ -81,7 +91,7 @@ class _WorkItems(Builder):
         waiting = [
             function
             for function in readers
-            if any(_read_builtin(inst) in _NEEDING_THE_SIZE for inst in function.instructions())
+            if any(self._needs_size(_read_builtin(inst)) for inst in function.instructions())
         ]
         takers: set[Inst] = set()
         for function in waiting:
@@ -96,6 +106,11 @@ class _WorkItems(Builder):
             for inst in function.instructions():
                 if inst.op == op.FunctionCall and inst.args[0] in takers:
                     inst.args += size
+
+    def _needs_size(self, builtin: int) -> bool:
+        if builtin == BuiltIn.GlobalInvocationId:
+            return self._interface.launch is not None
+        return builtin in _NEEDING_THE_SIZE
 
     def lower(self, function: Function) -> None:
         self._size = self._sizes.get(function, self._size)
@@ -116,6 +131,22 @@ class _WorkItems(Builder):
             block.body = self.out
         function.follow_forwards()
 
+    def keep_to_range(self, kernel: Kernel) -> None:
+        """The last groups may reach past the global size: those invocations return at once."""
+        function = kernel.entry.function
+        self.replacing(function)
+        self._size = kernel.size
+        body = function.blocks[0]
+        check, outside = self.new_block("range"), self.new_block("outside")
+        self.out = check.body = [inst for inst in body.body if opcodes.is_variable(inst.op)]
+        body.body = [inst for inst in body.body if not opcodes.is_variable(inst.op)]
+        ids, sizes = self._range_id(function), self._global_size(function)
+        x, y, z = [self.compare(op.UGreaterThanEqual, ids[at], sizes[at]) for at in range(3)]
+        is_outside = self.binary(op.LogicalOr, self.binary(op.LogicalOr, x, y), z)
+        self.branch_if(check, is_outside, outside, body)
+        outside.terminator = self.make(op.Return, self.types.void, [])
+        function.blocks = [check, outside, *function.blocks]
+
     def _lanes(self, load: Inst) -> list[Inst]:
         lanes = self._value(load, _read_builtin(load))
         if len(lanes) != load.type.lanes or load.type.scalar.op != op.TypeInt:
@@ -126,11 +157,17 @@ class _WorkItems(Builder):
         if builtin in (BuiltIn.WorkgroupSize, BuiltIn.EnqueuedWorkgroupSize):
             return self._size
         if builtin == BuiltIn.GlobalOffset:
-            return [self.u32(0)] * 3
+            return self._parameter(GLOBAL_OFFSET)
+        if builtin == BuiltIn.GlobalInvocationId:
+            return self._each(op.IAdd, self._range_id(load), self._parameter(GLOBAL_OFFSET))
+        if builtin == BuiltIn.WorkgroupId:
+            return self._each(op.IAdd, self._native(load, builtin), self._parameter(FIRST_GROUP))
+        if builtin == BuiltIn.NumWorkgroups and self._interface.launch is not None:
+            return self._parameter(GROUP_COUNT)
         if builtin == BuiltIn.GlobalSize:
             return self._global_size(load)
         if builtin == BuiltIn.GlobalLinearId:
-            x, y, z = self._native(load, BuiltIn.GlobalInvocationId)
+            x, y, z = self._range_id(load)
             width, height, _ = self._global_size(load)
             row = self.binary(op.IAdd, self.binary(op.IMul, z, height), y)
             return [self.binary(op.IAdd, self.binary(op.IMul, row, width), x)]
@@ -143,9 +180,28 @@ class _WorkItems(Builder):
             return [self._sub_group_size(load)]
         return self._native(load, _ALIASES.get(builtin, builtin))
 
+    def _range_id(self, load: Inst) -> list[Inst]:
+        """The global id, less the global offset."""
+        ids = self._native(load, BuiltIn.GlobalInvocationId)
+        if self._interface.launch is None:
+            return ids
+        before = self._each(op.IMul, self._parameter(FIRST_GROUP), self._size)
+        return self._each(op.IAdd, ids, before)
+
     def _global_size(self, load: Inst) -> list[Inst]:
-        groups = self._native(load, BuiltIn.NumWorkgroups)
-        return [self.binary(op.IMul, groups[axis], self._size[axis]) for axis in range(3)]
+        if self._interface.launch is not None:
+            return self._parameter(GLOBAL_SIZE)
+        return self._each(op.IMul, self._native(load, BuiltIn.NumWorkgroups), self._size)
+
+    def _parameter(self, member: int) -> list[Inst]:
+        """Zeros, if there are no launch parameters."""
+        if self._interface.launch is None:
+            return [self.u32(0)] * 3
+        value = read_parameter(self, self._interface, member)
+        return [self.extract(value, axis) for axis in range(3)]
+
+    def _each(self, opcode: int, left: list[Inst], right: list[Inst]) -> list[Inst]:
+        return [self.binary(opcode, left[axis], right[axis]) for axis in range(3)]
 
     def _sub_group_size(self, load: Inst) -> Inst:
         """OpenCL counts only the members of the last sub-group, which need not be full."""

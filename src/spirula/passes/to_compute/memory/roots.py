@@ -65,6 +65,11 @@ class Root:
         )
         self.mask = 0
 
+    def is_in(self, space: int) -> bool:
+        """A `constant` buffer may be joined with a `global` one."""
+        may_be_joined = self.is_argument and self.space == StorageClass.CrossWorkgroup
+        return self.space == space or (may_be_joined and space == StorageClass.UniformConstant)
+
 
 class Roots:
     """Globals have the first tags. Each function numbers its own roots after them."""
@@ -192,7 +197,7 @@ class Origins:
         roots = self.roots.among(self.mask(pointer), pointer)
         if len(roots) < 2 or pointer.type.space == StorageClass.Generic:
             return roots
-        return [root for root in roots if root.space == pointer.type.space] or roots
+        return [root for root in roots if root.is_in(pointer.type.space)] or roots
 
     def _propagate(self) -> None:
         while self._pending:

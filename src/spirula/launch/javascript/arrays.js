@@ -1,0 +1,19 @@
+/** Copy a typed array to a new GPUBuffer, which stays on the device between launches. */
+export function toDevice(array) {
+  return inTurn(device => device.watch("an array", () => {
+    if (!isBytes(array)) {
+      throw fault("type", {who: "toDevice", wanted: "a typed array", given: described(array)});
+    }
+    const buffer = device.newBuffer("the array", array.byteLength);
+    device.write(buffer, 0, bytesOf(array));
+    return buffer;
+  }));
+}
+
+/** Fill a typed array from the start of a GPUBuffer, and return it. */
+export function fromDevice(buffer, array) {
+  return inTurn(device => device.watch("to read an array", async () => {
+    bytesOf(array).set(await device.read(buffer, 0, array.byteLength));
+    return array;
+  }));
+}

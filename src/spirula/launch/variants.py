@@ -1,0 +1,102 @@
+"""The translations of a program: each kernel alone, and again for each call that needs another."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
+
+from spirula.errors import Diagnostic, Unsupported
+from spirula.gc_lock import lock, run_locked
+from spirula.options import make_options
+from spirula.reflection.describe import LIMITS_HELP
+from spirula.result import Request, Result
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+# The kinds of binding that hold program-scope variables.
+_STORES = ("variable", "globals", "tables")
+
+
+def store_name(source: dict[str, Any]) -> str:
+    """What is the same for all the bindings, of any kernel, that are one buffer."""
+    return repr([source["kind"], source.get("name"), source.get("variables")])
+
+
+class Variant:
+    """One kernel's WGSL, with its reflection."""
+
+    def __init__(self, result: Result) -> None:
+        self.wgsl = result.text
+        # Both hosts ask for the limits themselves.
+        self.warnings = tuple(each for each in result.warnings if each.help != LIMITS_HELP)
+        self.reflection = cast("dict[str, Any]", result.reflection)
+        self.entry: dict[str, Any] = self.reflection["entryPoints"][0]
+        self.arguments: list[dict[str, Any]] = self.entry["arguments"]
+        self.bindings: list[dict[str, Any]] = [
+            self.reflection["bindings"][position] for position in self.entry["bindings"]
+        ]
+        self.stores = [each for each in self.bindings if each["source"]["kind"] in _STORES]
+
+    def binding_of(self, position: int) -> dict[str, Any]:
+        number = self.arguments[position]["binding"]
+        return next(each for each in self.bindings if each["binding"] == number)
+
+    def positions(self, kind: str) -> list[int]:
+        return [at for at, argument in enumerate(self.arguments) if argument["kind"] == kind]
+
+
+class Translator:
+    """It runs clang once. `settings` are the keyword arguments of `spirula.translate`."""
+
+    def __init__(self, name: str, data: bytes, settings: dict[str, Any]) -> None:
+        with lock:
+            from spirula.frontend.compiler import compile_source
+            from spirula.routes.listing import list_kernels
+
+            options = make_options(**settings)
+        self._name = name
+        self._data = data
+        self._settings = settings
+        self._compiled = compile_source(name, data, "wgsl", options)
+        # The names of each kernel's arguments.
+        self.kernels = run_locked(lambda: list_kernels(name, data, options, self._compiled))
+        self.joins = options.join_buffers
+        if options.entry is not None:
+            if options.entry not in self.kernels:
+                self._refuse(f"there is no entry point '{options.entry}'", self.kernels)
+            self.kernels = {options.entry: self.kernels[options.entry]}
+        for key in [*options.image_formats, *[key for keys in self.joins for key in keys]]:
+            if not any(self.positions(kernel, [key]) for kernel in self.kernels):
+                names = {name: None for each in self.kernels.values() for name in each if name}
+                self._refuse(f"no kernel has an argument '{key}'", names)
+
+    def _refuse(self, message: str, names: Iterable[str]) -> None:
+        raise Unsupported(Diagnostic("error", message, f"it has: {', '.join(names)}", self._name))
+
+    def whole(self, features: Iterable[str]) -> Result:
+        return self._translate({"features": features})
+
+    def variant(
+        self,
+        kernel: str,
+        features: Iterable[str],
+        joins: Iterable[Iterable[str | int]] = (),
+        formats: Mapping[int, str] | None = None,
+    ) -> Variant:
+        """`formats` are those of images, by position, and count for more than the settings'."""
+        chosen = {
+            position: format
+            for key, format in (self._settings.get("image_formats") or {}).items()
+            for position in self.positions(kernel, [key])
+        }
+        changes = {"entry": kernel, "features": features, "join_buffers": joins}
+        return Variant(self._translate(changes | {"image_formats": chosen | dict(formats or {})}))
+
+    def positions(self, kernel: str, keys: Iterable[str | int]) -> list[int]:
+        """The arguments of a kernel that an option names."""
+        words = {str(key) for key in keys}
+        return [at for at, name in enumerate(self.kernels[kernel]) if words & {name, str(at), "*"}]
+
+    def _translate(self, changes: dict[str, Any]) -> Result:
+        settings = self._settings | {"launch_parameters": True} | changes
+        return Request(self._name, self._data, "wgsl", settings, self._compiled).result()
