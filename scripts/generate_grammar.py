@@ -39,10 +39,10 @@ OTHER_SETS = {
 NAMED_KINDS = [
     "AccessQualifier", "AddressingModel", "BuiltIn", "Capability", "Decoration", "Dim",
     "ExecutionMode", "ExecutionModel", "FPEncoding", "FPFastMathMode", "FPRoundingMode",
-    "FunctionControl", "FunctionParameterAttribute", "GroupOperation", "ImageFormat",
-    "ImageOperands", "LinkageType", "LoopControl", "MemoryAccess", "MemoryModel",
-    "MemorySemantics", "SamplerAddressingMode", "SamplerFilterMode", "Scope", "SelectionControl",
-    "SourceLanguage", "StorageClass",
+    "FunctionControl", "FunctionParameterAttribute", "GroupOperation", "ImageChannelDataType",
+    "ImageChannelOrder", "ImageFormat", "ImageOperands", "LinkageType", "LoopControl",
+    "MemoryAccess", "MemoryModel", "MemorySemantics", "SamplerAddressingMode", "SamplerFilterMode",
+    "Scope", "SelectionControl", "SourceLanguage", "StorageClass",
 ]  # fmt: skip
 TABLE_IMPORT = "from spirula.grammar.table import Table\n\n"
 STUB_IMPORTS = "from typing import Final\n"

@@ -33,7 +33,7 @@ HARMLESS = {
     "hints:_control": [HINT],
     "option_table:report_idle_options": [IDLE_OPTION],
     "images:_guess_sign": [BIND_FAILS],
-    "images:_image_type": [BIND_FAILS],
+    "images:_declare_image": [BIND_FAILS],
     "intrinsics:_breakpoint": ["Execution goes on after a breakpoint."],
     "kernels:__init__": [IDLE_OPTION],
     "kernels:_warn_of_fpga_hints": [HINT],

@@ -766,6 +766,56 @@ class GroupOperation:
     PartitionedInclusiveScanEXT: Final = 7
     PartitionedExclusiveScanEXT: Final = 8
 
+class ImageChannelDataType:
+    SnormInt8: Final = 0
+    SnormInt16: Final = 1
+    UnormInt8: Final = 2
+    UnormInt16: Final = 3
+    UnormShort565: Final = 4
+    UnormShort555: Final = 5
+    UnormInt101010: Final = 6
+    SignedInt8: Final = 7
+    SignedInt16: Final = 8
+    SignedInt32: Final = 9
+    UnsignedInt8: Final = 10
+    UnsignedInt16: Final = 11
+    UnsignedInt32: Final = 12
+    HalfFloat: Final = 13
+    Float: Final = 14
+    UnormInt24: Final = 15
+    UnormInt101010_2: Final = 16
+    UnormInt10X6EXT: Final = 17
+    UnsignedIntRaw10EXT: Final = 19
+    UnsignedIntRaw12EXT: Final = 20
+    UnormInt2_101010EXT: Final = 21
+    UnsignedInt10X6EXT: Final = 22
+    UnsignedInt12X4EXT: Final = 23
+    UnsignedInt14X2EXT: Final = 24
+    UnormInt12X4EXT: Final = 25
+    UnormInt14X2EXT: Final = 26
+
+class ImageChannelOrder:
+    R: Final = 0
+    A: Final = 1
+    RG: Final = 2
+    RA: Final = 3
+    RGB: Final = 4
+    RGBA: Final = 5
+    BGRA: Final = 6
+    ARGB: Final = 7
+    Intensity: Final = 8
+    Luminance: Final = 9
+    Rx: Final = 10
+    RGx: Final = 11
+    RGBx: Final = 12
+    Depth: Final = 13
+    DepthStencil: Final = 14
+    sRGB: Final = 15
+    sRGBx: Final = 16
+    sRGBA: Final = 17
+    sBGRA: Final = 18
+    ABGR: Final = 19
+
 class ImageFormat:
     Unknown: Final = 0
     Rgba32f: Final = 1

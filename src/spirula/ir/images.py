@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import Dim
 from spirula.ir import opcodes
 from spirula.ir.values import Inst, Type
 
@@ -27,6 +28,12 @@ DEPTH_COMPARISONS: Final = (
     op.ImageSampleDrefImplicitLod, op.ImageSampleDrefExplicitLod, op.ImageDrefGather,
     op.ImageSampleProjDrefImplicitLod, op.ImageSampleProjDrefExplicitLod,
 )  # fmt: skip
+
+
+def count_axes(image: Type) -> int:
+    """The coordinates of a point in it, without the layer."""
+    dim = image.literals[DIM]
+    return 1 if dim in (Dim.Dim1D, Dim.Buffer) else 3 if dim in (Dim.Dim3D, Dim.Cube) else 2
 
 
 def is_handle(type: Type) -> bool:

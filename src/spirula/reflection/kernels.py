@@ -12,7 +12,7 @@ from spirula.reflection.describe import Reflector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
+    from typing import Any, Final
 
     from spirula.reflection import schema
 
@@ -66,14 +66,15 @@ def _argument(argument: Argument) -> schema.Argument:
         found["size"] = argument.size
     if spec_id(argument.override) >= 0:
         found["override"] = spec_id(argument.override)
-    if spec_id(argument.border_alpha) >= 0:
-        found["borderAlphaOverride"] = spec_id(argument.border_alpha)
     if argument.start >= 0:
         found["startOffset"] = argument.start
     if argument.type is not None and argument.kind == VALUE:
         found["type"] = argument.type
     elif argument.type is not None:
         found["elementType"] = argument.type
+    overrides = argument.format_overrides
+    ids: Any = {key: spec_id(each) for key, each in overrides.items() if spec_id(each) >= 0}
+    found.update(ids)
     return {**found, "source": {"name": argument.source_name, "type": argument.type_name}}
 
 

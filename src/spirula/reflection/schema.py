@@ -48,6 +48,8 @@ class ArgumentAttributes(TypedDict):
     startOffset: NotRequired[int]
     type: NotRequired[DataType]
     elementType: NotRequired[DataType]
+    channelOrderOverride: NotRequired[int]
+    channelDataTypeOverride: NotRequired[int]
 
 
 class Argument(ArgumentAttributes):
@@ -118,6 +120,12 @@ class Layout(TypedDict):
     storageTexture: NotRequired[StorageTextureLayout]
 
 
+class Texels(TypedDict):
+    format: str
+    size: int
+    offset: int
+
+
 class BindingSource(TypedDict):
     """Its `kind` says which other keys it has."""
 
@@ -129,6 +137,7 @@ class BindingSource(TypedDict):
     element: NotRequired[int]
     inputAttachmentIndex: NotRequired[int]
     viewDimension: NotRequired[str]
+    texels: NotRequired[Texels]
     argument: NotRequired[int]
     size: NotRequired[int]
     initializer: NotRequired[str]

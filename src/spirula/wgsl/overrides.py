@@ -6,11 +6,20 @@ from spirula.analysis.spec_values import is_required
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.fold import fold
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import CHECKS_DIVISOR, Inst, Type
 from spirula.wgsl.body import Body
 from spirula.wgsl.composites import insert_before_run_time
 from spirula.wgsl.expressions import spell
-from spirula.wgsl.terms import CONSTANT, LANES, OVERRIDE, RUNTIME, SIMPLE, Construction, Term
+from spirula.wgsl.terms import (
+    CONSTANT,
+    LANES,
+    OVERRIDE,
+    RUNTIME,
+    SIMPLE,
+    Binary,
+    Construction,
+    Term,
+)
 from spirula.wgsl.unit import Unit
 
 TYPE_CHECKING = False
@@ -74,6 +83,8 @@ def _define(unit: Unit, inst: Inst) -> None:
             return
         new, whole = body.take(inst.args[0]), body.take(inst.args[1])
         term = insert_before_run_time(body, whole, operation.literals, new)
+    elif inst.flags & CHECKS_DIVISOR:
+        term = Binary(body.take(inst.args[0]), "/", body.take(inst.args[1]), inst.type)
     else:
         term = spell(body, operation) or unit.refuse(inst, "this expression", "fix it with --spec")
     if len(term.text) > _LONGEST_EXPRESSION:

@@ -17,6 +17,7 @@ from spirula.ir.images import (
     DIM,
     MULTISAMPLED,
     SAMPLED,
+    count_axes,
 )
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import DERIVATIVES, SHARED, Body
@@ -63,11 +64,6 @@ def handle(body: Body, value: Inst, wants_sampler: bool = False) -> Term:
     return body.take(value)
 
 
-def _axes(image: Type) -> int:
-    dimension = image.literals[DIM]
-    return 1 if dimension == Dim.Dim1D else 3 if dimension in (Dim.Dim3D, Dim.Cube) else 2
-
-
 class _Access:
     """One instruction on a texture, with its operands sorted out."""
 
@@ -82,8 +78,8 @@ class _Access:
         self.is_storage = self.image.literals[SAMPLED] == AS_STORAGE
         self.is_depth = self.image.literals[DEPTH] == 1 and not self.is_storage
         self.is_arrayed = self.image.literals[ARRAYED] != 0
-        self.is_widened = _axes(self.declared) < _axes(self.image)
-        self.axes = min(_axes(self.declared), _axes(self.image))
+        self.is_widened = count_axes(self.declared) < count_axes(self.image)
+        self.axes = min(count_axes(self.declared), count_axes(self.image))
         self.operands: dict[int, list[Inst]] = {}
         has_third = inst.op in DEPTH_COMPARISONS or inst.op in (op.ImageGather, op.ImageWrite)
         rest = inst.args[3 if has_third else 2 :]
@@ -254,7 +250,7 @@ class _Access:
         arguments = [self.texture]
         if inst.op == op.ImageQuerySizeLod and not self.is_storage:
             arguments.append(self._not_negative(body.take(inst.args[1])))
-        axes = 2 if self.image.literals[DIM] == Dim.Cube else _axes(self.image)
+        axes = 2 if self.image.literals[DIM] == Dim.Cube else count_axes(self.image)
         size = call(
             "textureDimensions", arguments, self.types.vector(u32, axes) if axes > 1 else u32
         )

@@ -7,8 +7,9 @@ import pytest
 
 import spirula
 from hosts import kernel_host
-from referees import opencl, tools, webgpu
+from referees import CHECKOUT, opencl, tools, webgpu
 from referees.launch import Buffer, Image, Launch, Sampler, compare
+from referees.outcomes import Rejected
 
 pytestmark = pytest.mark.executes
 
@@ -101,6 +102,49 @@ def test_the_border_is_opaque_if_the_format_has_no_alpha(runtime, options, alpha
 def test_the_host_is_asked_only_for_an_alpha_that_is_used(lanes, is_asked):
     (entry,) = kernel_host.translate(bordered(lanes), "dawn").reflection["entryPoints"]
     assert ("borderAlphaOverride" in entry["arguments"][0]) == is_asked
+
+
+@pytest.mark.parametrize("runtime", kernel_host.RUNTIMES)
+def test_a_sampler_argument_and_a_constant_border_on_an_image_of_one_channel(runtime):
+    source = (CHECKOUT / "tests/data/cases/defaults/sampler_argument.cl").read_text()
+    picture = Image(np.float32([[[10], [20], [30], [40]]]))
+    launch = Launch("main_kernel", (4,), (4,), [Buffer(np.zeros(8, "f4")), picture, Sampler()])
+    result = kernel_host.translate(compiled(source), runtime)
+    assert kernel_host.execute(result, launch, runtime)[0].tolist() == [10, 20, 30, 40, 1, 1, 1, 1]
+    assert [each.get("required") for each in result.reflection["overrides"]] == [True, True]
+    for override in result.reflection["overrides"] if runtime != "vulkan" else []:
+        with pytest.raises(Rejected):
+            kernel_host.execute(result, launch, runtime, {override["id"]: None})
+
+
+GIVEN_BORDER = """kernel void k(read_only image2d_t image, global float *out, sampler_t given) {
+    *out = read_imagef(image, given, (int2)-1).w;
+}
+kernel void other(global float *out) { *out = 3; }"""
+
+
+@pytest.mark.parametrize("stack", webgpu.STACKS)
+def test_a_sampler_argument_needs_the_alpha_only_if_it_has_a_border(stack):
+    result = kernel_host.translate(compiled(GIVEN_BORDER), stack)
+    alpha = result.reflection["overrides"][-1]
+    assert (alpha["name"], alpha.get("required")) == ("image_border_alpha", None)
+
+    def read(addressing, channels, constants):
+        image, out = Image(np.full((2, 2, channels), 0.5, "f4")), Buffer(np.full(1, 7, "f4"))
+        launch = Launch("k", (1,), (1,), [image, out, Sampler(addressing=addressing)])
+        return kernel_host.execute(result, launch, stack, constants)[1].tolist()
+
+    assert read("clamp_to_edge", 4, {alpha["id"]: None}) == [0.5]
+    assert (read("clamp", 4, {}), read("clamp", 1, {})) == ([0], [1])
+    with pytest.raises(Rejected, match=r"must_be_set|by zero"):
+        read("clamp", 1, {alpha["id"]: None})
+    other = Launch("other", (1,), (1,), [Buffer(np.zeros(1, "f4"))])
+    assert kernel_host.execute(result, other, stack)[0].tolist() == [3]
+
+
+def test_vulkan_cannot_fail_a_pipeline_and_so_always_requires_the_alpha():
+    result = kernel_host.translate(compiled(GIVEN_BORDER), "vulkan", entry="k")
+    assert result.reflection["overrides"][-1]["required"]
 
 
 def test_an_image_that_a_sampler_argument_reads_need_not_be_filterable():

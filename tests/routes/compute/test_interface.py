@@ -43,13 +43,23 @@ def with_keys_of(stored, value):
     return value
 
 
+def promised():
+    """No bound sampler is used any more, so `picture` takes the textures that it did, and more."""
+    stored = json.loads((STORED / "layout.v1.json").read_text())
+    stored["bindings"][4]["layout"]["texture"]["sampleType"] = "unfilterable-float"
+    return stored
+
+
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_the_reflection_keeps_its_meaning(level):
     result = spirula.translate(compiled((STORED / "layout.cl").read_text(), level), to="wgsl")
     webgpu.validate(result.text)
-    stored = json.loads((STORED / "layout.v1.json").read_text())
+    stored = promised()
+    # Guards take their zero from this built-in, which asks nothing of a host.
+    assert result.reflection["entryPoints"][0]["inputs"].pop(0)["builtin"] == "num_workgroups"
     added = result.reflection["overrides"][len(stored["overrides"]) :]
-    assert not any("required" in override for override in added)
+    # `EDGE` has a border, whose alpha depends on the format. That is the changelog's upgrade step.
+    assert [each["name"] for each in added if "required" in each] == ["picture_border_alpha"]
     del result.reflection["overrides"][len(stored["overrides"]) :]
     assert with_keys_of(stored, result.reflection) == stored
     for binding in result.reflection["bindings"]:
@@ -58,9 +68,19 @@ def test_the_reflection_keeps_its_meaning(level):
         )
 
 
+def test_only_a_constant_sampler_with_a_border_needs_something_new_of_a_host():
+    source = (STORED / "layout.cl").read_text().replace("ADDRESS_CLAMP", "ADDRESS_CLAMP_TO_EDGE")
+    overrides = spirula.translate(compiled(source, "-O2"), to="wgsl").reflection["overrides"]
+    stored = json.loads((STORED / "layout.v1.json").read_text())
+    added = overrides[len(stored["overrides"]) :]
+    assert [(each["name"], "required" in each) for each in added] == [
+        ("picture_border_alpha", False)
+    ]
+
+
 def test_vulkan_has_the_same_layout_as_webgpu():
     result = kernel_host.translate(compiled((STORED / "layout.cl").read_text()), "vulkan")
-    stored = json.loads((STORED / "layout.v1.json").read_text())
+    stored = promised()
     for ours, theirs in zip(result.reflection["entryPoints"], stored["entryPoints"], strict=True):
         assert ours["name"] == ours["source"]["name"]
         assert with_keys_of(theirs["arguments"], ours["arguments"]) == theirs["arguments"]

@@ -15,6 +15,7 @@ ADDRESSING = {
     "repeat": "repeat",
     "mirrored_repeat": "mirror-repeat",
 }
+CHANNEL_DATA_TYPES = {"float32": 0x10DE, "int32": 0x10D9, "uint32": 0x10DC, "uint8": 0x10D2}
 
 
 def translate(source, runtime, **options):
@@ -37,7 +38,7 @@ def run_words(source, words, runtime, entry="main_kernel", group=None, **options
 
 
 def execute(result, launch, runtime, constants=None, variables=None):
-    """`constants` are further overrides by id, and `variables` fill program-scope ones by name."""
+    """`constants` set overrides by id, or unset them by `None`. `variables` go by name."""
     reflection = result.reflection
     (entry,) = [e for e in reflection["entryPoints"] if e["source"]["name"] == launch.entry]
     bindings = [reflection["bindings"][position] for position in entry["bindings"]]
@@ -47,6 +48,7 @@ def execute(result, launch, runtime, constants=None, variables=None):
     groups = [all // one for all, one in zip(launch.global_size, launch.local_size, strict=True)]
     job = pipelines.Dispatch(resources, (*groups, 1, 1)[:3])
     constants = _constants(entry, launch) | (constants or {})
+    constants = {id: value for id, value in constants.items() if value is not None}
     if runtime == "vulkan":
         answer = vulkan.run([pipelines.Stage(result.data, entry["name"], constants)], job)
     else:
@@ -68,15 +70,25 @@ def _constants(entry, launch):
     if "workDimOverride" in entry:
         constants[entry["workDimOverride"]] = len(launch.global_size)
     for described, given in zip(entry["arguments"], launch.arguments, strict=True):
-        if "borderAlphaOverride" in described:
-            constants[described["borderAlphaOverride"]] = 0  # The tests' images have alpha.
         match given:
+            case Image(data):
+                facts = _format_facts(data)
+                constants |= {described[key]: facts[key] for key in facts if key in described}
             case Local(size) if "override" in described:
                 constants[described["override"]] = size
             case Sampler(normalized, addressing, filter) if "override" in described:
                 flags = normalized | list(ADDRESSING).index(addressing) << 1
                 constants[described["override"]] = flags | (0x20 if filter == "linear" else 0x10)
     return {key: np.uint32(value) for key, value in constants.items()}
+
+
+def _format_facts(data):
+    has_alpha = data.shape[-1] == 4
+    return {
+        "borderAlphaOverride": 0 if has_alpha else 1,
+        "channelOrderOverride": 0x10B5 if has_alpha else 0x10B0,
+        "channelDataTypeOverride": CHANNEL_DATA_TYPES.get(data.dtype.name),
+    }
 
 
 def _resource(binding, entry, launch, variables):
@@ -95,16 +107,17 @@ def _resource(binding, entry, launch, variables):
                 data[described["offset"] :][: described["size"]] = list(given.data.tobytes())
         return pipelines.Buffer(data, "uniform")
     match launch.arguments[source["argument"]]:
-        case Buffer(data):
+        case Buffer(data) | Image(data, kind="buffer"):
             size = max(-(-data.nbytes // 4) * 4, layout["buffer"]["minBindingSize"])
             padded = np.frombuffer(data.tobytes().ljust(size, b"\0"), "u1")
             return pipelines.Buffer(padded, layout["buffer"]["type"])
         case Image(data):
             kind = "sampled" if "texture" in layout else "storage"
             form = layout.get("texture") or layout["storageTexture"]
-            return pipelines.Texture(
-                data if data.ndim == 4 else data[None], form["viewDimension"], kind
-            )
+            if source.get("viewDimension") == "1d-array":
+                data = data[:, None]
+            texels = data.reshape((1,) * (4 - data.ndim) + data.shape)
+            return pipelines.Texture(texels, form["viewDimension"], kind)
         case Sampler(_, addressing, filter):
             return pipelines.Sampler(filter, ADDRESSING[addressing])
 

@@ -42,10 +42,15 @@ class Local:
 
 @dataclass(frozen=True)
 class Image:
-    """An RGBA image of shape ([depth,] height, width, 4), of float32, int32 or uint32."""
+    """An image of shape ([depth,] [height,] width, channels), with 1 or 4 channels.
+
+    `kind` is "array" if the first axis counts layers, and "buffer" for an `image1d_buffer_t`.
+    Channels of 8 bits are normalized.
+    """
 
     data: np.ndarray
     writable: bool = False
+    kind: str = ""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,9 @@ from referees.outcomes import Rejected
 
 CHANNEL_TYPES = {
     "float32": cl.channel_type.FLOAT,
+    "float16": cl.channel_type.HALF_FLOAT,
+    "uint8": cl.channel_type.UNORM_INT8,
+    "int16": cl.channel_type.SIGNED_INT16,
     "int32": cl.channel_type.SIGNED_INT32,
     "uint32": cl.channel_type.UNSIGNED_INT32,
 }
@@ -46,6 +49,31 @@ def _extent(image):
     return image.data.shape[-2::-1]
 
 
+def _create_image(image):
+    context, flags, data = start().context, cl.mem_flags, image.data
+    access = flags.READ_WRITE if image.writable else flags.READ_ONLY
+    order = cl.channel_order.RGBA if data.shape[-1] == 4 else cl.channel_order.R
+    layout = cl.ImageFormat(order, CHANNEL_TYPES[data.dtype.name])
+    extent = _extent(image)
+    descriptor = cl.ImageDescriptor()
+    is_array = image.kind == "array"
+    name = f"IMAGE{len(extent) - is_array}D_{image.kind.upper()}".removesuffix("_")
+    descriptor.image_type = getattr(cl.mem_object_type, name)
+    descriptor.shape = extent[: len(extent) - is_array]
+    descriptor.array_size = len(data) if is_array else 0
+    descriptor.pitches = (0, 0)
+    descriptor.num_mip_levels = descriptor.num_samples = 0
+    if image.kind == "buffer":
+        descriptor.buffer = texels = _upload(Buffer(data))  # The descriptor does not hold it.
+        made = cl.Image(context, access, layout, desc=descriptor, _through_create_image=True)
+        texels.release()
+        return made
+    access |= flags.COPY_HOST_PTR
+    return cl.Image(
+        context, access, layout, desc=descriptor, hostbuf=data, _through_create_image=True
+    )
+
+
 def _upload(argument):
     context, flags = start().context, cl.mem_flags
     match argument:
@@ -57,12 +85,8 @@ def _upload(argument):
             return data.tobytes()
         case Local(size):
             return cl.LocalMemory(size)
-        case Image(data, writable):
-            access = flags.READ_WRITE if writable else flags.READ_ONLY
-            layout = cl.ImageFormat(cl.channel_order.RGBA, CHANNEL_TYPES[data.dtype.name])
-            return cl.create_image(
-                context, access | flags.COPY_HOST_PTR, layout, _extent(argument), hostbuf=data
-            )
+        case Image():
+            return _create_image(argument)
         case Sampler(normalized, addressing, filter):
             addressing = getattr(cl.addressing_mode, addressing.upper())
             filter = getattr(cl.filter_mode, filter.upper())
@@ -75,8 +99,8 @@ def _download(argument, memory):
         return None
     result = np.empty(argument.data.shape, argument.data.dtype)
     if isinstance(argument, Image):
-        region = _extent(argument)
-        cl.enqueue_copy(start(), result, memory, origin=(0,) * len(region), region=region)
+        # `enqueue_copy` knows only 2D and 3D images.
+        cl._cl._enqueue_read_image(start(), memory, (0, 0, 0), _extent(argument), result)
     else:
         cl.enqueue_copy(start(), result, memory)
     return result

@@ -68,6 +68,7 @@ def _bind_argument(
         _size_local(interface, variable, argument.override, 1)
     else:
         details: dict[str, object] = {"name": argument.source_name, "argument": argument.position}
+        details.update(argument.details)
         argument.binding = _bind(interface, kernel, variable, "argument", details)
 
 

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from spirula.builtins.webgpu import FORMATS
 from spirula.grammar import op
-from spirula.grammar.enums import AccessQualifier, Dim, ImageFormat, ImageOperands, StorageClass
+from spirula.grammar.enums import (
+    AccessQualifier,
+    Decoration,
+    Dim,
+    ImageFormat,
+    ImageOperands,
+    StorageClass,
+)
 from spirula.ir.builder import Builder
 from spirula.ir.images import (
     ACCESS,
@@ -15,6 +22,7 @@ from spirula.ir.images import (
     FORMAT,
     MULTISAMPLED,
     WITH_SAMPLER,
+    count_axes,
     is_handle,
     is_image_operation,
 )
@@ -22,14 +30,14 @@ from spirula.ir.module import Function
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.editing import Helper, new_variable, retype
+from spirula.passes.common.formulas import Formulas
+from spirula.passes.common.resources import view_dimension
+from spirula.passes.images.buffers import TexelBuffer, order_texels_as_buffers
+from spirula.passes.images.formats import TexelFormat, channel_type
+from spirula.passes.to_compute.interface.image_formats import FormatFacts
 from spirula.passes.to_compute.interface.kernels import IMAGE, SAMPLER, Argument, Interface, Kernel
-from spirula.passes.to_compute.interface.sampling import (
-    LINEAR,
-    NEAREST,
-    Sampling,
-    fetch,
-    may_have_border,
-)
+from spirula.passes.to_compute.interface.sampling import LINEAR, NEAREST, Sampling, may_have_border
+from spirula.passes.to_compute.interface.textures import Texture, texture_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,13 +45,21 @@ if TYPE_CHECKING:
 
 _ACCESSES: Final = (op.ImageSampleExplicitLod, op.ImageRead, op.ImageWrite)
 _SIZE_QUERIES: Final = (op.ImageQuerySize, op.ImageQuerySizeLod)
+_CHANNEL_QUERIES: Final = (op.ImageQueryFormat, op.ImageQueryOrder)
+_SHAPES: Final = (Dim.Dim1D, Dim.Dim2D, Dim.Dim3D, Dim.Buffer)
 _WIDEST: Final = ("rgba32float", "rgba32uint", "rgba32sint")
 
 
 def lower_images(interface: Interface) -> None:
     unmatched = set(interface.options.image_formats)
+    callees = Formulas(interface.module)
+    has_written_buffers = False
     for kernel in interface.kernels:
-        _Images(interface, kernel, unmatched).run()
+        images = _Images(interface, kernel, unmatched, callees)
+        images.run()
+        has_written_buffers = has_written_buffers or images.has_written_buffers
+    if has_written_buffers:
+        order_texels_as_buffers(interface.module)
     if unmatched:
         message = f"--image-format names '{min(unmatched)}', which is no image of a kernel"
         help = "give the argument's position, counted from 0"
@@ -56,7 +72,8 @@ def drop_guessed_formats(interface: Interface) -> None:
     for kernel in interface.kernels:
         for argument in kernel.arguments:
             variable = argument.variable
-            if argument.kind == IMAGE and variable and not _format_keys(interface, argument):
+            is_texture = variable is not None and variable.type.element.op == op.TypeImage
+            if variable and is_texture and not _format_keys(interface, argument):
                 image = variable.type.element
                 form = (*image.literals[:FORMAT], ImageFormat.Unknown, *image.literals[ACCESS:])
                 unformatted = module.types.get(op.TypeImage, image.members, form)
@@ -67,6 +84,11 @@ def _format_keys(interface: Interface, argument: Argument) -> list[str]:
     """The names by which the caller has given an image's format."""
     keys = (argument.source_name, str(argument.position))
     return [key for key in keys if key in interface.options.image_formats]
+
+
+def _access(argument: Argument) -> int:
+    form = argument.parameter.type.literals
+    return form[ACCESS] if len(form) > ACCESS else AccessQualifier.ReadOnly
 
 
 def _choice_of_format(argument: Argument) -> str:
@@ -86,8 +108,12 @@ def _with_alpha_in_use(function: Function) -> set[Inst]:
 
 
 class _Images(Builder):
-    def __init__(self, interface: Interface, kernel: Kernel, unmatched: set[str]) -> None:
+    def __init__(
+        self, interface: Interface, kernel: Kernel, unmatched: set[str], callees: Formulas
+    ) -> None:
         super().__init__(interface.module)
+        self.has_written_buffers = False
+        self._callees = callees
         self._interface = interface
         self._kernel = kernel
         self._unmatched = unmatched
@@ -98,11 +124,11 @@ class _Images(Builder):
         self._texels: dict[Argument, Type] = {}
         # The first access to each image of integers that does not say their sign.
         self._signless: dict[Argument, Inst] = {}
-        # The formats that the caller gave.
-        self._formats: dict[Argument, int] = {}
+        self._facts: dict[Argument, FormatFacts] = {}
         self._alpha_in_use: set[Inst] = set()
-        self._variables: dict[Argument, Inst] = {}
-        self._readers: dict[tuple[Inst, Inst, Inst, Type], Function] = {}
+        self._textures: dict[Argument, Texture] = {}
+        self._buffers: dict[Argument, TexelBuffer] = {}
+        self._readers: dict[tuple[Texture, Inst, Inst, Type], Function] = {}
 
     def run(self) -> None:
         if not self._arguments:
@@ -149,37 +175,57 @@ class _Images(Builder):
             raise self.module.unsupported(inst, message, "pass one image for each type")
 
     def _declare(self, argument: Argument) -> None:
-        type = argument.parameter.type
         if argument.kind == IMAGE:
-            type = self._image_type(argument)
-        space = StorageClass.UniformConstant
-        variable = new_variable(self.module, space, type, argument.name, self._function)
-        argument.variable = self._variables[argument] = variable
-        self.module.globals.append(variable)
+            argument.variable = self._declare_image(argument)
+        else:
+            argument.variable = self._handle(argument, argument.parameter.type)
+        self.module.globals.append(argument.variable)
 
-    def _image_type(self, argument: Argument) -> Type:
-        form = argument.parameter.type.literals
-        is_special = form[DEPTH] == 1 or form[ARRAYED] or form[MULTISAMPLED]
-        if is_special or form[DIM] not in (Dim.Dim2D, Dim.Dim3D):
-            message = f"the image '{argument.name}' is neither an image2d_t nor an image3d_t"
-            raise self.module.unsupported(self._function, message, "use one of those, or a buffer")
-        format = self._format(argument)
-        texel = self._texel_of(format)
-        shape = (form[DIM], 0, 0, 0)
-        access = form[ACCESS] if len(form) > ACCESS else AccessQualifier.ReadOnly
-        if access == AccessQualifier.ReadOnly:
-            literals = (*shape, WITH_SAMPLER, ImageFormat.Unknown)
-            return self.types.get(op.TypeImage, [texel], literals)
-        if argument not in self._formats and self._interface.module.target.kind == "wgsl":
-            name = FORMATS[format][0]
-            message = f"the written image '{argument.name}' must have the format {name}"
+    def _handle(self, argument: Argument, type: Type) -> Inst:
+        space = StorageClass.UniformConstant
+        return new_variable(self.module, space, type, argument.name, self._function)
+
+    def _declare_image(self, argument: Argument) -> Inst:
+        image, access = argument.parameter.type, _access(argument)
+        if image.literals[MULTISAMPLED] or image.literals[DIM] not in _SHAPES:
+            message = f"the image '{argument.name}' is multisampled, or of an unknown shape"
+            raise self.module.unsupported(self._function, message, "use an array image")
+        number = self._format(argument)
+        format = TexelFormat(FORMATS[number][0])
+        is_buffer, is_written = (
+            image.literals[DIM] == Dim.Buffer,
+            access != AccessQualifier.ReadOnly,
+        )
+        is_fixed = bool(_format_keys(self._interface, argument))
+        if not is_fixed and (is_buffer or (is_written and self.module.target.kind == "wgsl")):
+            is_fixed, noun = True, "buffer" if is_buffer else "written"
+            message = f"the {noun} image '{argument.name}' must have the format {format.name}"
             self.module.warn(self._function, message, _choice_of_format(argument))
-        return self.types.get(op.TypeImage, [texel], (*shape, AS_STORAGE, format, access))
+        self._facts[argument] = FormatFacts(self._interface, argument, format if is_fixed else None)
+        if is_buffer:
+            return self._declare_buffer(argument, format, is_written)
+        use = (AS_STORAGE, number, access) if is_written else (WITH_SAMPLER, ImageFormat.Unknown)
+        literals = (*texture_shape(image), *use)
+        type = self.types.get(op.TypeImage, [format.scalar(self.types)], literals)
+        if view_dimension(type) != view_dimension(image):
+            argument.details["viewDimension"] = view_dimension(image)
+        self._textures[argument] = Texture(self._handle(argument, type), image)
+        return self._textures[argument].variable
+
+    def _declare_buffer(self, argument: Argument, format: TexelFormat, is_written: bool) -> Inst:
+        buffer = TexelBuffer(self._callees, argument.name, format, False, self._function)
+        self._buffers[argument] = buffer
+        argument.details["texels"] = buffer.describe()
+        if is_written:
+            self.has_written_buffers = True
+        else:
+            buffer.variable.decorate(Decoration.NonWritable)
+        return buffer.variable
 
     def _format(self, argument: Argument) -> int:
         """The one that the caller gave, or else the widest that has the kernel's texels."""
         fitting = {
-            row[0]: format for format, row in FORMATS.items() if self._fits(argument, format)
+            row[0]: format for format, row in FORMATS.items() if self._fits(argument, row[0])
         }
         if not fitting:
             message = f"the image '{argument.name}' is used with two types of texel"
@@ -189,16 +235,17 @@ class _Images(Builder):
         if not keys:
             if argument in self._signless and argument not in self._texels:
                 self._guess_sign(argument)
-            return next(fitting[name] for name in _WIDEST if name in fitting)
+            is_depth = argument.parameter.type.literals[DEPTH] == 1
+            names = ("r32float", *_WIDEST) if is_depth else _WIDEST
+            return next(fitting[name] for name in names if name in fitting)
         name = self._interface.options.image_formats[keys[0]]
         if name not in fitting:
             message = f"the image '{argument.name}' cannot have the format '{name}'"
             raise self.module.unsupported(self._function, message, f"use: {', '.join(fitting)}")
-        self._formats[argument] = fitting[name]
         return fitting[name]
 
-    def _fits(self, argument: Argument, format: int) -> bool:
-        texel = self._texel_of(format)
+    def _fits(self, argument: Argument, format: str) -> bool:
+        texel = channel_type(self.types, format)
         is_ruled_out = argument in self._signless and texel.op == op.TypeFloat
         return self._texels.get(argument, texel) is texel and not is_ruled_out
 
@@ -211,58 +258,77 @@ class _Images(Builder):
         else:
             self.module.lose(access, "image-format", message, help)
 
-    def _texel_of(self, format: int) -> Type:
-        name = FORMATS[format][0]
-        if name.endswith("int"):
-            return self.types.i32 if name.endswith("sint") else self.types.u32
-        return self.types.f32
-
     def _lower(self, inst: Inst) -> Inst:
         """The value that stands for the operation."""
-        image = self._variables[self._argument(inst, inst.args[0])]
-        type = image.type.element
-        is_storage = len(type.literals) > ACCESS
-        dimensions = 3 if type.literals[DIM] == Dim.Dim3D else 2
+        argument = self._argument(inst, inst.args[0])
+        if inst.op in _CHANNEL_QUERIES:
+            answer, first = self._facts[argument].channel_query(inst.op)
+            return self._converted(self.binary_by(op.ISub, answer, first), inst.type)
+        self._refuse_the_rest(inst, argument)
         if inst.op in _SIZE_QUERIES:
-            opcode = op.ImageQuerySize if is_storage else op.ImageQuerySizeLod
-            level = [] if is_storage else [self.u32(0)]
-            sizes = self.types.vector(self.types.u32, dimensions)
-            return self._converted(self.emit(opcode, sizes, [self.load(image), *level]), inst.type)
-        self._refuse_the_rest(inst)
-        at = inst.args[1]
-        if at.type.lanes > dimensions:
-            short = self.types.vector(at.type.scalar, dimensions)
-            at = self.emit(op.VectorShuffle, short, [at, at], tuple(range(dimensions)))
-        texel = self.types.vector(type.element, 4)
-        if inst.op == op.ImageWrite and not is_storage:
-            raise self.module.invalid(inst, "this writes to a read_only image", "say write_only")
-        if type.literals[ACCESS:] == (AccessQualifier.WriteOnly,) and inst.op != op.ImageWrite:
-            raise self.module.invalid(inst, "this reads a write_only image", "say read_write")
+            return self._converted(self._size(inst, argument), inst.type)
         if inst.op == op.ImageWrite:
-            value = self._converted(inst.args[2], texel)
-            return self.emit(op.ImageWrite, inst.type, [self.load(image), at, value])
-        if inst.op == op.ImageSampleExplicitLod:
-            if is_storage:
-                message = "only a read_only image can be read through a sampler"
-                raise self.module.invalid(inst, message, "leave the sampler out")
-            value = self.emit(op.FunctionCall, texel, [self._reader(inst, image, at), at])
-        elif is_storage:
-            value = self.emit(op.ImageRead, texel, [self.load(image), at])
-        else:
-            value = fetch(self, image, at)
-        return self._converted(value, inst.type)
+            return self._write(inst, argument)
+        texel = self._read(inst, argument)
+        return self._converted(texel if inst.type.lanes > 1 else self.extract(texel, 0), inst.type)
 
-    def _refuse_the_rest(self, inst: Inst) -> None:
-        if inst.op not in _ACCESSES:
+    def _size(self, inst: Inst, argument: Argument) -> Inst:
+        if argument in self._buffers:
+            return self._buffers[argument].sizes(self, inst)[0]
+        size, layers = self._textures[argument].size(self)
+        if layers is None:
+            return size
+        return self.construct(self.types.vector(layers.type, size.type.lanes + 1), [size, layers])
+
+    def _write(self, inst: Inst, argument: Argument) -> Inst:
+        given = inst.args[2] if inst.args[2].type.lanes > 1 else self.splat(inst.args[2], 4)
+        if argument in self._buffers:
+            buffer = self._buffers[argument]
+            return buffer.write(self, [inst.args[1]], self._converted(given, buffer.texel))
+        texture = self._textures[argument]
+        position, layer = texture.split(self, inst.args[1])
+        texel = self._converted(given, self.types.vector(texture.scalar, 4))
+        return texture.write(self, position, layer, texel)
+
+    def _read(self, inst: Inst, argument: Argument) -> Inst:
+        at = inst.args[1]
+        if argument in self._buffers:
+            return self._buffers[argument].read(self, [at])
+        texture = self._textures[argument]
+        if inst.op == op.ImageSampleExplicitLod:
+            reader = self._reader(inst, argument)
+            return self.emit(op.FunctionCall, reader.result_type, [reader, at])
+        position, layer = texture.split(self, at)
+        return texture.read(self, position, layer)
+
+    def _refuse_the_rest(self, inst: Inst, argument: Argument) -> None:
+        module, access = self.module, _access(argument)
+        if inst.op not in _ACCESSES and inst.op not in _SIZE_QUERIES:
             message = f"a shader cannot do Op{opcode_name(inst.op)} on an image"
-            raise self.module.unsupported(inst, message, "pass the answer as an argument")
-        if (inst.args[2] if inst.op == op.ImageWrite else inst).type.lanes != 4:
-            message = "this reads or writes a texel that is not a vector of 4"
-            raise self.module.unsupported(inst, message, "use all four components")
-        levels = inst.args[3 if inst.op == op.ImageWrite else 2 :]
+            raise module.unsupported(inst, message, "pass the answer as an argument")
+        is_write = inst.op == op.ImageWrite
+        levels = inst.args[1 if inst.op in _SIZE_QUERIES else 3 if is_write else 2 :]
         if any(level is not self.constants.zero(level.type) for level in levels):
             message = "a kernel's image has only one level here"
-            raise self.module.unsupported(inst, message, "pass each level as an image of its own")
+            raise module.unsupported(inst, message, "pass each level as an image of its own")
+        if inst.op in _SIZE_QUERIES:
+            return
+        image = argument.parameter.type
+        lanes = (inst.args[2] if is_write else inst).type.lanes
+        if lanes != 4 and (lanes != 1 or image.literals[DEPTH] != 1):
+            message = "this reads or writes a texel that is not a vector of 4"
+            raise module.unsupported(inst, message, "use all four components")
+        needed, given = count_axes(image) + image.literals[ARRAYED], inst.args[1].type.lanes
+        if given < needed or (needed == 1 and given > 1):
+            raise module.invalid(inst, f"the image '{argument.name}' takes {needed} coordinates")
+        if is_write and access == AccessQualifier.ReadOnly:
+            raise module.invalid(inst, "this writes to a read_only image", "say write_only")
+        if not is_write and access == AccessQualifier.WriteOnly:
+            raise module.invalid(inst, "this reads a write_only image", "say read_write")
+        can_sample = access == AccessQualifier.ReadOnly and argument in self._textures
+        if inst.op == op.ImageSampleExplicitLod and not can_sample:
+            message = "only a read_only image that is no buffer can be read through a sampler"
+            raise module.invalid(inst, message, "leave the sampler out")
 
     def _converted(self, value: Inst, type: Type) -> Inst:
         if value.type.scalar.width == type.scalar.width:
@@ -271,7 +337,7 @@ class _Images(Builder):
             op.FConvert if type.scalar.op == op.TypeFloat else op.UConvert, type, [value]
         )
 
-    def _reader(self, inst: Inst, image: Inst, at: Inst) -> Function:
+    def _reader(self, inst: Inst, image: Argument) -> Function:
         """The function that reads this image through the operation's sampler."""
         pair = inst.args[0]
         handle = pair.args[1] if pair.op == op.SampledImage else pair
@@ -284,24 +350,14 @@ class _Images(Builder):
             argument = self._argument(inst, handle)
             assert argument.override is not None
             flags = argument.override
-        is_seen = may_have_border(flags) and inst in self._alpha_in_use
-        alpha = self._border_alpha(self._argument(inst, pair)) if is_seen else self.u32(0)
-        key = (image, flags, alpha, at.type)
+        is_seen = may_have_border(flags) and inst.type.lanes == 4 and inst in self._alpha_in_use
+        alpha = self._facts[image].border_alpha(flags) if is_seen else self.u32(0)
+        texture, type = self._textures[image], inst.args[1].type
+        key = (texture, flags, alpha, type)
         if key not in self._readers:
-            texel = self.types.vector(image.type.element.element, 4)
-            helper = Helper(self, f"read_{image.name}", texel)
+            helper = Helper(self, f"read_{image.name}", self.types.vector(texture.scalar, 4))
             block = helper.begin()
-            coordinate = helper.take(self.make(op.FunctionParameter, at.type, []), "at")
-            sampling = Sampling(helper.builder, image, flags, alpha, at.type.count)
-            helper.leave(block, sampling.read(coordinate))
+            at = helper.take(self.make(op.FunctionParameter, type, []), "at")
+            helper.leave(block, Sampling(helper.builder, texture, flags, alpha).read(at))
             self._readers[key] = helper.function
         return self._readers[key]
-
-    def _border_alpha(self, image: Argument) -> Inst:
-        """It is 1 if the format has no alpha, which a shader cannot tell from an opaque image."""
-        if image in self._formats:
-            has_alpha = FORMATS[self._formats[image]][0].startswith(("rgba", "rgb10a"))
-            return self.u32(0 if has_alpha else 1)
-        if image.border_alpha is None:
-            image.border_alpha = self._interface.add_override(f"{image.name}_border_alpha", 0)
-        return image.border_alpha

@@ -49,14 +49,16 @@ class Argument:
         self.offset = -1
         self.size = -1
         self.override: Inst | None = None
-        # The override for the alpha of an image's border, which depends on its format.
-        self.border_alpha: Inst | None = None
         # Of a value, or of a buffer's elements, in the words of the reflection.
         self.type: dict[str, object] | None = None
         # Where the launch parameters say at which byte of its binding a buffer starts.
         self.start = -1
         # Whether the kernel can tell that the buffer is null, or the same as another.
         self.is_observed = False
+        # The overrides that tell of an image's format, by their keys in the reflection.
+        self.format_overrides: dict[str, Inst] = {}
+        # What the reflection's `source` says of an image whose shape or kind has changed.
+        self.details: dict[str, object] = {}
 
 
 class Kernel:
@@ -114,13 +116,13 @@ class Interface:
             message = "--local-size has no effect: every kernel requires a size of its own"
             module.warn_at(0, message)
 
-    def add_override(self, name: str, default: int) -> Inst:
-        """One that the host must set, or the constant that `--spec` has given it."""
+    def add_override(self, name: str, default: int, flags: int = SET_BY_HOST) -> Inst:
+        """A new one, or the constant that `--spec` has given it."""
         self._next_id += 1
-        return self._override(self._next_id - 1, name, default, SET_BY_HOST)
+        return self._override(self._next_id - 1, name, default, flags)
 
     def derive(self, opcode: int, left: Inst, right: Inst, name: str) -> Inst:
-        """A sum, product or quotient of overrides and constants."""
+        """An operation on overrides and constants."""
         if known_bits(right) == (0 if opcode == op.IAdd else 1):
             return left
         derived = Inst(op.SpecConstantOp, self.module.types.u32, [left, right], (opcode,))

@@ -7,10 +7,11 @@ WebGPU's samplers have no border and no unnormalized coordinates, and filter nei
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
-from spirula.grammar.enums import ImageOperands, SamplerAddressingMode
+from spirula.grammar.enums import SamplerAddressingMode
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
+from spirula.passes.to_compute.interface.textures import Texture
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,13 +22,6 @@ NORMALIZED: Final = 0x01
 ADDRESSING: Final = 0x0E
 NEAREST: Final = 0x10
 LINEAR: Final = 0x20
-
-
-def fetch(builder: Builder, image: Inst, position: Inst) -> Inst:
-    """A texel of the sampled image in a variable."""
-    type = builder.types.vector(image.type.element.element, 4)
-    args = [builder.load(image), position, builder.u32(0)]
-    return builder.emit(op.ImageFetch, type, args, (ImageOperands.Lod,))
 
 
 def may_have_border(flags: Inst) -> bool:
@@ -53,18 +47,19 @@ class Sampling:
     The code has no branches: what the flags do not ask for is dead, here or in the driver.
     """
 
-    def __init__(
-        self, builder: Builder, image: Inst, flags: Inst, border_alpha: Inst, dimensions: int
-    ) -> None:
+    def __init__(self, builder: Builder, texture: Texture, flags: Inst, border_alpha: Inst) -> None:
         self._b = builder
-        self._image = image
+        self._texture = texture
         self._flags = flags
-        self._border = _border(builder, image.type.element.element, border_alpha)
-        type = builder.types.vector(builder.types.u32, dimensions)
-        self._size = builder.emit(op.ImageQuerySizeLod, type, [builder.load(image), builder.u32(0)])
+        self._border = _border(builder, texture.scalar, border_alpha)
+        self._size, self._layers = texture.size(builder)
+        self._layer: Inst | None = None
 
-    def read(self, coordinate: Inst) -> Inst:
+    def read(self, given: Inst) -> Inst:
         b = self._b
+        coordinate, layer = self._texture.split(b, given)
+        if layer is not None and self._layers is not None:
+            self._layer = self._nearest_layer(layer, b.binary_by(op.ISub, self._layers, 1))
         if coordinate.type.scalar.op == op.TypeInt:
             return self._texel(coordinate)
         size = b.emit(op.ConvertUToF, coordinate.type, [self._size])
@@ -74,6 +69,14 @@ class Sampling:
         if texel.type.scalar.op != op.TypeFloat:
             return texel
         return b.select(self._has(LINEAR, LINEAR), self._blend(position, size), texel)
+
+    def _nearest_layer(self, layer: Inst, last: Inst) -> Inst:
+        b = self._b
+        if layer.type.op == op.TypeInt:
+            return b.emit(glsl_std.SClamp, last.type, [layer, b.u32(0), last])
+        ends = [self._real(layer, 0.0), b.emit(op.ConvertUToF, layer.type, [last])]
+        near = b.emit(glsl_std.FClamp, layer.type, [b.unary(glsl_std.RoundEven, layer), *ends])
+        return b.emit(op.ConvertFToU, last.type, [near])
 
     def _has(self, mask: int, value: int) -> Inst:
         b = self._b
@@ -115,8 +118,10 @@ class Sampling:
         repeated = b.select(is_beyond, b.binary(op.ISub, index, size), raised)
         wanted = b.select(self._addresses_by(SamplerAddressingMode.Repeat), repeated, index)
         inside = b.emit(glsl_std.SClamp, size.type, [wanted, zero, last])
-        texel = fetch(b, self._image, inside)
-        is_outside = b.emit(op.Any, b.types.boolean, [b.compare(op.INotEqual, inside, index)])
+        texel = self._texture.read(b, inside, self._layer)
+        is_outside = b.compare(op.INotEqual, inside, index)
+        if size.type.lanes > 1:
+            is_outside = b.emit(op.Any, b.types.boolean, [is_outside])
         bordered = b.select(is_outside, self._border, texel)
         return b.select(self._addresses_by(SamplerAddressingMode.Clamp), bordered, texel)
 
@@ -125,13 +130,14 @@ class Sampling:
         shifted = b.binary(op.FSub, position, self._real(position, 0.5))
         first = self._floor(shifted, size)
         weights = b.binary(op.FSub, shifted, b.unary(glsl_std.Floor, shifted))
-        axes = range(size.type.count)
+        axes = range(size.type.lanes)
         texels = []
-        for corner in range(1 << size.type.count):
-            step = b.construct(first.type, [b.u32(corner >> axis & 1) for axis in axes])
+        for corner in range(1 << len(axes)):
+            steps = [b.u32(corner >> axis & 1) for axis in axes]
+            step = b.construct(first.type, steps) if len(axes) > 1 else steps[0]
             texels.append(self._texel(b.binary(op.IAdd, first, step)))
         for axis in axes:
-            weight = b.splat(b.extract(weights, axis), 4)
+            weight = b.splat(b.extract(weights, axis) if len(axes) > 1 else weights, 4)
             texels = [
                 b.emit(glsl_std.FMix, weight.type, [texels[at], texels[at + 1], weight])
                 for at in range(0, len(texels), 2)
