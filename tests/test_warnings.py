@@ -64,6 +64,7 @@ HARMLESS = {
 ACCEPTED = {
     "bindings:_find_writable_aliases": ["aliased-buffers"],
     "constrained:_lose_rounding": ["rounding-mode"],
+    "demotion:lose_precision": ["doubles-as-floats"],
     "fixed_function:drop_invariance": ["invariance"],
     "fixed_function:drop_mode": ["early-tests", "reconvergence", "transform-feedback"],
     "fixed_function:drop_point_size": ["point-size"],

@@ -22,6 +22,7 @@ LOSSES: Final = {
     "aliased-buffers": ("wgsl",),
     "cycle-counter": ("opencl", "vulkan", "wgsl"),
     "divergent-barrier": ("opencl",),
+    "doubles-as-floats": ("vulkan", "wgsl"),
     "early-tests": ("wgsl",),
     "fast-math": ("vulkan", "wgsl"),
     "image-format": ("vulkan",),

@@ -36,7 +36,12 @@ from spirula.passes.to_compute.normalize import (
 )
 from spirula.passes.to_compute.spec_constants import lower_spec_constants
 from spirula.routes.builtin_calls import run_builtin_calls
-from spirula.routes.numbers import run_bfloat_lowering, run_number_lowering, run_type_legalization
+from spirula.routes.numbers import (
+    run_bfloat_lowering,
+    run_double_narrowing,
+    run_number_lowering,
+    run_type_legalization,
+)
 from spirula.routes.pipeline import Pipeline
 
 
@@ -94,6 +99,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run(narrow_global_ids, module)
     pipeline.run(lower_work_items, interface)
     variables = pipeline.run(lower_memory, module)
+    run_double_narrowing(pipeline, options)
     run_number_lowering(pipeline)
     if "fast-math" not in options.accept:
         pipeline.run(guard_floats, module)

@@ -7,7 +7,14 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.form import ANY_WIDTHS
-from spirula.passes.numbers.rules import is_bfloat, is_odd_integer, is_odd_vector, is_wide_integer
+from spirula.options import Options
+from spirula.passes.numbers.rules import (
+    is_bfloat,
+    is_double,
+    is_odd_integer,
+    is_odd_vector,
+    is_wide_integer,
+)
 from spirula.routes.pipeline import Pipeline
 
 
@@ -53,6 +60,22 @@ def run_bfloat_lowering(pipeline: Pipeline) -> None:
         pipeline.run(lower_bfloats, pipeline.module)
 
 
+def run_double_narrowing(pipeline: Pipeline, options: Options) -> None:
+    """Leaves as few operations on doubles as it can, and only those that software does."""
+    module = pipeline.module
+    if "float64" not in module.target.features and any(map(is_double, module.types.all_interned())):
+        from spirula.passes.common.block_order import order_blocks
+        from spirula.passes.doubles.demotion import demote_doubles
+        from spirula.passes.doubles.expansion import expand_double_operations
+        from spirula.passes.doubles.narrowing import narrow_doubles
+
+        pipeline.run(order_blocks, module, module.functions)
+        pipeline.run(expand_double_operations, module)
+        if "doubles-as-floats" in options.accept:
+            pipeline.run(demote_doubles, module)
+        pipeline.run(narrow_doubles, module)
+
+
 def run_number_lowering(pipeline: Pipeline) -> None:
     """For the numbers that SPIR-V has and a shader's target lacks."""
     from spirula.passes.common.block_order import order_blocks
@@ -72,10 +95,19 @@ def run_number_lowering(pipeline: Pipeline) -> None:
     lacking = pipeline.run(find_lacking_types, module)
     if not lacking:
         return
+    has_doubles = any(map(is_double, lacking))
+    if has_doubles:
+        from spirula.passes.doubles.expansion import split_double_matrices
+
+        pipeline.run(split_double_matrices, module)
     pipeline.run(split_bitcasts, module)
     if has_long_vectors(module):
         pipeline.run(split_long_vectors, module)
         pipeline.run(keep_needed_parts, module)
+    if has_doubles:
+        from spirula.passes.doubles.software import soften_doubles
+
+        pipeline.run(soften_doubles, module)
     if module.types.floating(16) in lacking:
         pipeline.run(widen_halves, module)
     pipeline.run(widen_narrow_integers, module)

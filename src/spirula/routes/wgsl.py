@@ -15,7 +15,7 @@ from spirula.passes.numbers.support import declares_lacking_numbers
 from spirula.passes.to_wgsl.atomics import retype_atomics
 from spirula.passes.to_wgsl.stage_io import lower_stage_io
 from spirula.reflection.describe import Reflector
-from spirula.routes.numbers import run_bfloat_lowering, run_number_lowering
+from spirula.routes.numbers import run_bfloat_lowering, run_double_narrowing, run_number_lowering
 from spirula.routes.pipeline import Pipeline
 from spirula.routes.structure import run_structuring
 from spirula.wgsl.refusals import find_refusals
@@ -107,6 +107,7 @@ def _split_resources(
     run_bfloat_lowering(pipeline)
     pipeline.run(split_builtin_blocks, module)
     pipeline.run(check_float_modes, module)
+    run_double_narrowing(pipeline, options)
     pipeline.run(guard_precise, module, "fast-math" in options.accept)
     pipeline.run(check_support, module, adaptations)
     pipeline.run(specialize_pointers, module)

@@ -155,7 +155,6 @@ def test_buffers_are_read_only_unless_written():
 @pytest.mark.parametrize(
     ("stage", "source", "expected"),
     [
-        ("comp", "buffer B { double d; float f; }; void main() { f = float(d); }", "no doubles"),
         ("vert", "buffer B { float f; }; void main() { f = 1; }", "'B' is writable"),
     ],
 )

@@ -129,7 +129,6 @@ def test_ordered_atomics_and_fences():
 @pytest.mark.parametrize(
     ("body", "before", "parameters", "words"),
     [
-        ("mine = (double)mine / data[1];", "", "", "double"),
         (
             "mine = f(mine);",
             "uint f(uint n) { return n < 2 ? n : f(n - 1) * f(n - 2); }",

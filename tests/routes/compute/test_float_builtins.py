@@ -43,6 +43,10 @@ def accuracy(row):
     return ROWS[row.opcode].accuracy if row.opcode in ROWS else EXACT
 
 
+# OpenCL C has the others only for floats.
+ON_DOUBLES = [row for row in FLOAT_ROWS if accuracy(row).rule != "device"]
+
+
 def cells_of(row, lanes):
     """Statements for each result of a builtin, on operands of the type `W`."""
     letters, name = row.shape[2:], row.name
@@ -67,7 +71,7 @@ def spelled(cell, working, result, lanes):
     return re.sub(r"\b(W3|[WRNIU])\b", lambda found: words[found[0]], cell)
 
 
-def columns(count, dtype):
+def columns(count, dtype, flushes):
     random = np.random.default_rng(4)
 
     def draw(size):
@@ -76,10 +80,13 @@ def columns(count, dtype):
         scale = np.where(random.random(size) < 0.15, anywhere, scale)
         return (random.uniform(-1.5, 1.5, size) * scale).astype(dtype)
 
-    return operands(np.array(EDGES, "f4").tolist(), draw, count)
+    edges = np.array(EDGES, "f4").tolist()
+    edges += [-740.3, -170.5, 26.9, 171.3, 1.7e308] if dtype == "f8" else []
+    edges += [] if flushes else [5e-324, -3e-320, 1e-310]
+    return operands(edges, draw, count)
 
 
-def is_within(row, got, wanted, x, y, z):
+def is_within(row, got, wanted, flushes, x, y, z):
     """Where `got` keeps the manual's promise."""
     promise, kind = accuracy(row), np.finfo(got.dtype)
     size, ulps = np.abs(wanted), promise.ulps
@@ -102,7 +109,9 @@ def is_within(row, got, wanted, x, y, z):
         applies = np.abs(x) + np.abs(y) + np.abs(z) < kind.max
     assert applies.sum() >= 10
     unit = 2.0 ** np.floor(np.log2(size)) * float(kind.eps)
-    allowed = np.nan_to_num(ulps * unit, posinf=0) + promise.absolute
+    unit = unit if flushes else np.maximum(unit, kind.smallest_subnormal)
+    absolute = promise.absolute * (1e-8 if got.dtype == "f8" else 1)
+    allowed = np.nan_to_num(ulps * unit, posinf=0) + absolute
     overflows = np.abs(wanted) + allowed > kind.max
     return (
         ~applies
@@ -110,13 +119,14 @@ def is_within(row, got, wanted, x, y, z):
         | (np.abs(got - wanted) <= allowed)
         | (np.isnan(got) & np.isnan(wanted))
         | (overflows & np.isfinite(wanted) & (got == np.copysign(np.inf, wanted)))
-        | ((np.abs(wanted) < kind.tiny + allowed) & (np.abs(got) <= kind.tiny))
+        | (flushes & (np.abs(wanted) < kind.tiny + allowed) & (np.abs(got) <= kind.tiny))
     )
 
 
 def check(rows, given, count, lanes=1, working=None, **options):
     cells = [(row, cell) for row in rows for cell in cells_of(row, lanes)]
-    data = columns(count, "f4" if given == "float" else "f8")
+    flushes = given == "float" or "features" in options  # Only software keeps subnormals.
+    data = columns(count, "f4" if given == "float" else "f8", flushes)
     if working == "half":
         with np.errstate(over="ignore"):
             data = data.astype("f2").astype("f8")
@@ -133,7 +143,7 @@ def check(rows, given, count, lanes=1, working=None, **options):
         with np.errstate(all="ignore"):
             got = got.astype("f2") if working == "half" else got
             is_right = [
-                is_within(row, got[at], wanted[at], *data.astype("f8"))
+                is_within(row, got[at], wanted[at], flushes, *data.astype("f8"))
                 for at, (row, _) in enumerate(cells)
             ]
         lines += sheet.complaints(runtime, got, wanted, np.array(is_right))
@@ -154,9 +164,29 @@ def test_builtins_on_long_vectors(long_run):
 
 @pytest.mark.executes
 def test_builtins_on_doubles(long_run):
-    rows = [row for row in FLOAT_ROWS if row.opcode not in ROWS or 64 in ROWS[row.opcode].widths]
-    rows, count = (rows, 30_000) if long_run else (rows[::6], 1000)
+    rows, count = (ON_DOUBLES, 30_000) if long_run else (ON_DOUBLES[::6], 1000)
     check(rows, "double", count, runtimes=["vulkan"], features=["float64"])
+
+
+@pytest.mark.executes
+def test_builtins_on_doubles_in_software(long_run):
+    """A few at a time, since a driver's time to compile grows faster than the code."""
+    few = [row for row in ON_DOUBLES if row.name in ("exp", "log", "frexp", "remainder")]
+    rows = ON_DOUBLES if long_run else few
+    for at in range(0, len(rows), 4):
+        check(rows[at : at + 4], "double", 10_000 if long_run else 1000, runtimes=["dawn"])
+
+
+def test_the_devices_functions_are_not_for_doubles():
+    text = """target triple = "spir64"
+    declare spir_func double @_Z10native_expd(double)
+    define spir_kernel void @k(ptr addrspace(1) %out, double %x) {
+      %y = call spir_func double @_Z10native_expd(double %x)
+      store double %y, ptr addrspace(1) %out
+      ret void
+    }"""
+    assert " exp(" not in kernel_host.translate(text, "dawn").text
+    kernel_host.translate(text, "vulkan", features=["float64"])
 
 
 @pytest.mark.executes
@@ -183,15 +213,14 @@ def table_of_accuracy():
     groups = {}
     for row in FLOAT_ROWS:
         promise = accuracy(row)
-        on_doubles = row.opcode not in ROWS or 64 in ROWS[row.opcode].widths
-        key = (promise.ulps, promise.absolute, promise.rule, not on_doubles)
+        key = (promise.ulps, promise.absolute, promise.rule)
         groups.setdefault(key, []).append(row.name)
-    lines = ["| Builtins | Error | Rule | On doubles |", "|---|---|---|---|"]
-    for (ulps, absolute, rule, no_doubles), names in sorted(groups.items()):
+    lines = ["| Builtins | Error | Rule |", "|---|---|---|"]
+    for (ulps, absolute, rule), names in sorted(groups.items()):
         parts = [f"{ulps} ULP"] * bool(ulps) + [f"{absolute:.2g}"] * bool(absolute)
         listed = " ".join(f"`{name}`" for name in sorted(names))
         error = " + ".join(parts) or "exact"
-        lines.append(f"| {listed} | {error} | {rule} | {'no' if no_doubles else 'yes'} |")
+        lines.append(f"| {listed} | {error} | {rule} |")
     return "\n".join(lines)
 
 
@@ -200,16 +229,8 @@ def test_the_manual_states_the_tested_accuracy():
     assert table in (CHECKOUT / "docs" / "kernel-builtins.md").read_text(), table
 
 
-@pytest.mark.parametrize(
-    ("statement", "target", "message"),
-    [
-        ("*out = erf(*out * 0.1)", "vulkan", "no erf on doubles"),
-        ("*out = *out * 0.1", "wgsl", "no doubles"),
-        ('printf("%d", (int)*out)', "vulkan", "printf"),
-    ],
-)
-def test_refusals_name_the_builtin(statement, target, message):
-    source = f"kernel void k(global float *out) {{ {statement}; }}"
-    with pytest.raises(spirula.Unsupported, match=message) as refusal:
-        kernel_host.translate(tools.clang(19, source), target, features=["float64"])
+def test_a_refusal_names_the_builtin():
+    source = 'kernel void k(global float *out) { printf("%d", (int)*out); }'
+    with pytest.raises(spirula.Unsupported, match="printf") as refusal:
+        kernel_host.translate(tools.clang(19, source), "vulkan")
     assert refusal.value.diagnostics[0].help

@@ -11,8 +11,6 @@ from referees import CHECKOUT, tools
 from referees.launch import compare
 
 BUILDS = [(clang, level) for level in ("-O0", "-O2", "-O3 -g") for clang in (19, 22)]
-# WGSL has no doubles, and Vulkan has no logarithm of them.
-EXPRESSIBLE = [name for name in KERNELS if name != "option_prices"]
 CORE_CAPABILITIES = {"Shader", "ImageQuery"}
 
 
@@ -29,7 +27,7 @@ def pytest_generate_tests(metafunc):
                 else [kernel_host.RUNTIMES[(index + index // 6) % 3]],
                 id=f"{name}-{build[0]}{build[1]}",
             )
-            for index, name in enumerate(EXPRESSIBLE)
+            for index, name in enumerate(KERNELS)
             for build in (BUILDS if is_long else [BUILDS[index % len(BUILDS)]])
         ]
         metafunc.parametrize(("name", "clang", "level", "runtimes"), rows)

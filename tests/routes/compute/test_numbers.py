@@ -21,8 +21,7 @@ def arithmetic_faults(seed, target):
     """A seed picks the program, the features and, for WGSL, the stack that runs it."""
     runtime = "vulkan" if target == "vulkan" else webgpu.STACKS[seed % 2]
     features = NATIVE[seed % len(NATIVE)] if target == "vulkan" else []
-    floats = (16, 32, 64) if "float64" in features else (16, 32)
-    program = arithmetic.Program(seed, floats=floats, **(C_TYPES if seed % 3 == 2 else {}))
+    program = arithmetic.Program(seed, floats=(16, 32, 64), **(C_TYPES if seed % 3 == 2 else {}))
     module = arithmetic.module([program])
     words = kernel_host.run_words(
         module, program.words, runtime, program.name, 1, features=features

@@ -42,7 +42,7 @@ def test_shaders(name, stacks):
         assert_builds(stacks, result, {})
 
 
-@pytest.mark.parametrize("name", sorted(set(KERNELS) - {"option_prices"}))  # WGSL has no doubles.
+@pytest.mark.parametrize("name", sorted(KERNELS))
 def test_kernels(name, stacks):
     launch = KERNELS[name].launch
     result = spirula.translate(KERNELS[name].compile(22, "-O2"), to="wgsl")

@@ -37,16 +37,18 @@ class Formulas(Builder):
         self._helpers: dict[tuple[object, ...], Function] = {}
         self._blocks: list[Block] = []
 
-    def call(self, name: str, formula: Formula, operands: list[Number]) -> Number:
-        """`formula` on each lane, through a function that all its uses share."""
+    def call(
+        self, name: str, formula: Formula, operands: list[Number], variant: object = None
+    ) -> Number:
+        """`formula` on each lane, through a function that all uses of this `variant` share."""
         lanes = operands[0].type.lanes
         if lanes > 1:
             results = [
-                self.call(name, formula, [operand.lane(at) for operand in operands])
+                self.call(name, formula, [operand.lane(at) for operand in operands], variant)
                 for at in range(lanes)
             ]
             return vector_of(results)
-        parts: list[object] = [name]
+        parts: list[object] = [name, variant]
         parts.extend([operand.type for operand in operands])
         key = tuple(parts)
         if key not in self._helpers:
@@ -338,9 +340,24 @@ def vector_of(lanes: list[Number]) -> Number:
 
 def polynomial(x: Number, coefficients: list[float]) -> Number:
     """By Horner's rule. The constant term comes first."""
+    if x.width == 64 and "float64" not in x.build.module.target.features:
+        # Drivers inline each call, and a step in software is hundreds of instructions.
+        variant = tuple(coefficients)
+        return x.build.call("polynomial", lambda lane: _looped(lane, coefficients), [x], variant)
     total = x.like(coefficients[-1])
     for coefficient in coefficients[-2::-1]:
         total = total.apply(glsl_std.Fma, [x, x.like(coefficient)])
+    return total
+
+
+def _looped(x: Number, coefficients: list[float]) -> Number:
+    loop = Loop([Number(x.build, x.build.u32(len(coefficients) - 1)), x.like(coefficients[-1])])
+    left, total = loop.values
+    loop.runs_while(left > 0)
+    term = x.like(coefficients[0])
+    for at in range(1, len(coefficients) - 1):
+        term = (left > at).pick(coefficients[at], term)
+    loop.repeats_with([left - 1, total.apply(glsl_std.Fma, [x, term])])
     return total
 
 

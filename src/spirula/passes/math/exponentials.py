@@ -14,20 +14,21 @@ from spirula.passes.common.formulas import FRACTION_BITS, INFINITY, NAN, Number,
 from spirula.passes.math.floats import (
     PI,
     are_unordered,
-    bias,
     copysign,
     is_finite,
     is_infinite,
     is_nan,
     is_negative,
-    is_normal,
+    is_regular,
     is_zero,
     ldexp,
+    parts,
     reciprocal,
     rint,
     sqrt,
     trunc,
 )
+from spirula.passes.math.significands import bias, implicit_bit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,11 +44,23 @@ _BASE_10: Final = (3010299956639811952137388947244930267682, _LN_10)
 _LARGE: Final = 2.0**28
 # One over the factorials from 0 on.
 SERIES: Final = [1 / factorial(n) for n in range(20)]
-# A least-squares fit of erfc(x) exp(x^2) (x + 2) on [0, 10], in powers of (x - 2) / (x + 2).
-_ERFC: Final = [
-    1.02158272, -0.687160826, 0.279471037, -0.0364378067, -0.0214975764, 0.00644576912,
-    0.0030259514, -0.000750240478, -0.000512475843, -2.70475058e-05,
-]  # fmt: skip
+# Fits of erfc(x) exp(x^2) (x + 2) in powers of (x - 2) / (x + 2), up to where erfc underflows.
+_ERFC_END: Final = {32: 10, 64: 28}
+_ERFC: Final = {
+    32: [
+        1.02158272, -0.687160826, 0.279471037, -0.0364378067, -0.0214975764, 0.00644576912,
+        0.0030259514, -0.000750240478, -0.000512475843, -2.70475058e-05,
+    ],
+    64: [
+        1.021582705242023, -0.6871606844138096, 0.27947209255604355, -0.03644223150702475,
+        -0.021510661888622218, 0.006479185074270172, 0.0030906120321563422, -0.0008372961929811179,
+        -0.0006630730563799208, 3.4372815671302876e-05, 0.00014446630641637003,
+        3.4140659238635905e-05, -2.1668680451233614e-05, -1.6093636252004936e-05,
+        -1.2337107355816101e-06, 3.603054797280296e-06, 2.264656312966104e-06,
+        -1.3179790411683475e-08, -9.389665594672962e-07, -1.9334420887070164e-07,
+        2.477213970635304e-07, -1.7981782654451005e-08,
+    ],
+}  # fmt: skip
 
 
 def terms(x: Number, for_float: int, for_double: int) -> int:
@@ -60,9 +73,9 @@ def _scaled_exp(small: Number, doublings: Number) -> Number:
     return small.build.call("ldexp", ldexp, [series, doublings])
 
 
-def _upper_bits(x: Number) -> Number:
-    """All but the last 12 bits, so that a product with as many is exact."""
-    return (x.bits() & -0x1000).as_float()
+def _upper_bits(x: Number, dropped: int = 12) -> Number:
+    """All but the last bits, so that a product with as many is exact."""
+    return (x.bits() & -1 << dropped).as_float()
 
 
 def _exponential(x: Number, base: tuple[int, float], doublings: int = 0) -> Number:
@@ -112,9 +125,11 @@ def _log_near_one(excess: Number) -> Number:
 
 def _log_parts(x: Number) -> tuple[Number, Number]:
     """The power of two that is nearest to a positive float, and the logarithm of their ratio."""
-    shift = FRACTION_BITS[x.width]
-    exponent = (x.bits().with_sign() - x.like(0.5**0.5).bits()) >> shift
-    return exponent.resize(32), _log_near_one((x.bits() - (exponent << shift)).as_float() - 1)
+    whole, field = parts(x)
+    is_high = whole >= int(2**0.5 * implicit_bit(x))
+    one = x.like(1).bits()
+    ratio = whole - implicit_bit(x) + is_high.pick(one - implicit_bit(x), one)
+    return field - bias(x) + is_high.pick(1, 0), _log_near_one(ratio.as_float() - 1)
 
 
 def _logarithm(x: Number, log_of_base: float) -> Number:
@@ -149,14 +164,14 @@ def _power_of_magnitude(x: Number, y: Number) -> Number:
     fraction = ((exact - count).min(4096) + inexact).max(-1).min(1)
     result = _scaled_exp(fraction * _LN_2, count.to_integer())
     extreme = is_zero(x).equals(is_negative(y)).pick(x.like(INFINITY), 0)
-    return are_unordered(x, y).pick(NAN, is_normal(x).pick(result, extreme))
+    return are_unordered(x, y).pick(NAN, is_regular(x).pick(result, extreme))
 
 
 def power(x: Number, y: Number) -> Number:
     size = _power_of_magnitude(x, y)
     is_whole = trunc(y).equals(y)
     is_odd = is_whole & trunc(y * 0.5).differs(y * 0.5)
-    signed = (is_negative(x) & is_normal(x) & ~is_whole).pick(
+    signed = (is_negative(x) & is_regular(x) & ~is_whole).pick(
         NAN, is_odd.pick(copysign(size, x), size)
     )
     return (is_zero(y) | x.equals(1)).pick(1, signed)
@@ -168,7 +183,7 @@ def pown(x: Number, n: Number) -> Number:
 
 
 def powr(x: Number, y: Number) -> Number:
-    is_open = (is_zero(y) & ~is_normal(x)) | (x.equals(1) & is_infinite(y))
+    is_open = (is_zero(y) & ~is_regular(x)) | (x.equals(1) & is_infinite(y))
     return (is_open | (x < 0)).pick(NAN, _power_of_magnitude(x, y))
 
 
@@ -180,7 +195,7 @@ def rootn(x: Number, n: Number) -> Number:
     fraction = (left + rest * (1 / _LN_2)) / n.to_float(x.width)
     count = rint(fraction)
     result = _scaled_exp((fraction - count) * _LN_2, whole + count.to_integer())
-    size = is_normal(x).pick(result, is_zero(x).equals(n < 0).pick(x.like(INFINITY), 0))
+    size = is_regular(x).pick(result, is_zero(x).equals(n < 0).pick(x.like(INFINITY), 0))
     is_odd = (n & 1).equals(1)
     is_undefined = is_nan(x) | n.equals(0) | (~is_odd & (x < 0))
     return is_undefined.pick(NAN, is_odd.pick(copysign(size, x), size))
@@ -188,7 +203,7 @@ def rootn(x: Number, n: Number) -> Number:
 
 def cbrt(x: Number) -> Number:
     guess = rootn(x, x.sibling(x.build.u32(3)))
-    return is_normal(x).pick(guess + (x / (guess * guess) - guess).min(guess.abs()) * (1 / 3), x)
+    return is_regular(x).pick(guess + (x / (guess * guess) - guess).min(guess.abs()) * (1 / 3), x)
 
 
 def sinh(x: Number) -> Number:
@@ -230,16 +245,17 @@ def atanh(x: Number) -> Number:
 
 
 def _erf_near_zero(x: Number) -> Number:
-    series = [2 / PI**0.5 * (-1 if n % 2 else 1) * SERIES[n] / (2 * n + 1) for n in range(7)]
+    count = terms(x, 7, 13)
+    series = [2 / PI**0.5 * (-1 if n % 2 else 1) * SERIES[n] / (2 * n + 1) for n in range(count)]
     return x * polynomial(x * x, series)
 
 
 def _erfc_of_magnitude(x: Number) -> Number:
-    size = x.abs().min(10)
-    upper = _upper_bits(size)
+    size = x.abs().min(_ERFC_END[x.width])
+    upper = _upper_bits(size, FRACTION_BITS[x.width] // 2 + 1)
     bell = exp(-upper * upper) * polynomial((upper - size) * (upper + size), SERIES[:5])
     share = reciprocal(size + 2)
-    return is_nan(x).pick(x, bell * share * polynomial((size - 2) * share, _ERFC))
+    return is_nan(x).pick(x, bell * share * polynomial((size - 2) * share, _ERFC[x.width]))
 
 
 def erf(x: Number) -> Number:

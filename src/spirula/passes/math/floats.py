@@ -1,12 +1,23 @@
 """OpenCL's functions on the parts and classes of floats, and its common functions.
 
 Classes are read from the bits, since a driver may assume that no float is infinite or NaN.
+A subnormal counts as zero, as OpenCL allows, unless it is a double.
 """
 
 from __future__ import annotations
 
 from spirula.grammar import glsl_std
 from spirula.passes.common.formulas import FRACTION_BITS, INFINITY, NAN, Loop, Number, vector_of
+from spirula.passes.math.significands import (
+    bias,
+    exponent_field,
+    implicit_bit,
+    infinity_bits,
+    magnitude_bits,
+    normalized,
+    rounded,
+    sign_bit,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,50 +26,37 @@ if TYPE_CHECKING:
 PI: Final = 3.141592653589793
 
 
-def _sign_bit(x: Number) -> int:
-    return 1 << x.width - 1
-
-
-def _unit(x: Number) -> int:
-    """The lowest bit of the exponent."""
-    return 1 << FRACTION_BITS[x.width]
-
-
-def _infinity(x: Number) -> int:
-    return _sign_bit(x) - _unit(x)
-
-
-def bias(x: Number) -> int:
-    return _infinity(x) // _unit(x) // 2
-
-
-def magnitude_bits(x: Number) -> Number:
-    return x.bits() & _sign_bit(x) - 1
-
-
-def exponent_field(x: Number) -> Number:
-    return (magnitude_bits(x) >> FRACTION_BITS[x.width]).resize(32).with_sign()
-
-
 def is_nan(x: Number) -> Number:
-    return magnitude_bits(x) > _infinity(x)
+    return magnitude_bits(x) > infinity_bits(x)
 
 
 def is_infinite(x: Number) -> Number:
-    return magnitude_bits(x).equals(_infinity(x))
+    return magnitude_bits(x).equals(infinity_bits(x))
 
 
 def is_finite(x: Number) -> Number:
-    return magnitude_bits(x) < _infinity(x)
+    return magnitude_bits(x) < infinity_bits(x)
 
 
 def is_normal(x: Number) -> Number:
-    return magnitude_bits(x) - _unit(x) < _infinity(x) - _unit(x)
+    return magnitude_bits(x) - implicit_bit(x) < infinity_bits(x) - implicit_bit(x)
 
 
 def is_zero(x: Number) -> Number:
-    """Subnormals count as zero."""
-    return magnitude_bits(x) < _unit(x)
+    return magnitude_bits(x).equals(0) if x.width == 64 else magnitude_bits(x) < implicit_bit(x)
+
+
+def is_regular(x: Number) -> Number:
+    """Whether it is finite and not zero."""
+    return is_finite(x) & ~is_zero(x) if x.width == 64 else is_normal(x)
+
+
+def parts(x: Number) -> tuple[Number, Number]:
+    """Of a regular float: a significand that has the implicit bit, and a biased exponent."""
+    if x.width == 64:
+        whole, exponent = normalized(x, FRACTION_BITS[64])
+        return whole, exponent + bias(x)
+    return magnitude_bits(x) & implicit_bit(x) - 1 | implicit_bit(x), exponent_field(x)
 
 
 def is_negative(x: Number) -> Number:
@@ -82,7 +80,7 @@ def differ(x: Number, y: Number) -> Number:
 
 
 def copysign(x: Number, y: Number) -> Number:
-    return (magnitude_bits(x) | y.bits() & _sign_bit(x)).as_float()
+    return (magnitude_bits(x) | y.bits() & sign_bit(x)).as_float()
 
 
 def floor(x: Number) -> Number:
@@ -107,7 +105,7 @@ def round_away(x: Number) -> Number:
 
 
 def fract(x: Number) -> Number:
-    below_one = (x - floor(x)).min(1 - 0.5 / _unit(x))
+    below_one = (x - floor(x)).min(1 - 0.5 / implicit_bit(x))
     return is_finite(x).pick(below_one, is_nan(x).pick(x, 0))
 
 
@@ -116,41 +114,47 @@ def modf(x: Number) -> Number:
 
 
 def frexp(x: Number) -> Number:
-    scaled = (x.bits() & ~_infinity(x) | (bias(x) - 1) * _unit(x)).as_float()
-    return is_normal(x).pick(scaled, x)
+    scaled = parts(x)[0] + (bias(x) - 2) * implicit_bit(x) | x.bits() & sign_bit(x)
+    return is_regular(x).pick(scaled.as_float(), x)
 
 
 def frexp_exponent(x: Number) -> Number:
-    return is_normal(x).pick(exponent_field(x) - (bias(x) - 1), 0)
+    return is_regular(x).pick(parts(x)[1] - (bias(x) - 1), 0)
 
 
 def ldexp(x: Number, power: Number) -> Number:
-    power = power.with_sign().max(-4096).min(4096)
-    field = exponent_field(x) + power
-    bits = x.bits() + (power.resize(x.width) << FRACTION_BITS[x.width])
-    beyond = (field > 0).pick(bits.like(_infinity(x)), 0) | x.bits() & _sign_bit(x)
-    scaled = ((field - 1).with_sign(False) < 2 * bias(x)).pick(bits, beyond)
-    return is_normal(x).pick(scaled.as_float(), x)
+    power = power.with_sign().resize(max(power.width, 32)).max(-4096).min(4096).resize(32)
+    if x.width == 64:
+        whole, exponent = normalized(x, 63)
+        scaled = rounded(whole, exponent + power) | x.bits() & sign_bit(x)
+    else:
+        field = exponent_field(x) + power
+        bits = x.bits() + (power.resize(x.width) << FRACTION_BITS[x.width])
+        beyond = (field > 0).pick(bits.like(infinity_bits(x)), 0) | x.bits() & sign_bit(x)
+        scaled = ((field - 1).with_sign(False) < 2 * bias(x)).pick(bits, beyond)
+    return is_regular(x).pick(scaled.as_float(), x)
 
 
 def ilogb(x: Number) -> Number:
     special = is_zero(x).pick(-(1 << 31), (1 << 31) - 1)
-    return is_normal(x).pick(exponent_field(x) - bias(x), special)
+    return is_regular(x).pick(parts(x)[1] - bias(x), special)
 
 
 def logb(x: Number) -> Number:
     special = is_zero(x).pick(-INFINITY, x.abs())
-    return is_normal(x).pick((exponent_field(x) - bias(x)).to_float(x.width), special)
+    return is_regular(x).pick((parts(x)[1] - bias(x)).to_float(x.width), special)
 
 
 def nan(code: Number) -> Number:
-    return (code & _unit(code) - 1 | _infinity(code) | _unit(code) // 2).as_float()
+    return (
+        code & implicit_bit(code) - 1 | infinity_bits(code) | implicit_bit(code) // 2
+    ).as_float()
 
 
 def nextafter(x: Number, y: Number) -> Number:
     bits = x.bits()
     grows = (magnitude_bits(y) > magnitude_bits(x)) & is_negative(x).equals(is_negative(y))
-    from_zero = y.bits() & _sign_bit(x) | magnitude_bits(y).min(1)
+    from_zero = y.bits() & sign_bit(x) | magnitude_bits(y).min(1)
     moved = magnitude_bits(x).equals(0).pick(from_zero, grows.pick(bits + 1, bits - 1))
     return are_unordered(x, y).pick(NAN, bits.equals(y.bits()).pick(bits, moved).as_float())
 
@@ -158,15 +162,14 @@ def nextafter(x: Number, y: Number) -> Number:
 def _long_division(x: Number, y: Number) -> Number:
     """The bits of what remains of |x| after dividing by |y|, and the quotient's lowest bits."""
     fraction_bits = FRACTION_BITS[x.width]
-    dividend, divisor = [magnitude_bits(value) & _unit(x) - 1 | _unit(x) for value in (x, y)]
-    gap = exponent_field(x) - exponent_field(y)
-    loop = Loop([dividend % divisor, dividend / divisor, gap])
+    (dividend, upper), (divisor, lower) = parts(x), parts(y)
+    loop = Loop([dividend % divisor, dividend / divisor, upper - lower])
     rest, whole, left = loop.values
     loop.runs_while(left > 0)
     step = left.min(x.width - fraction_bits - 1)
     raised = rest << step
     loop.repeats_with([raised % divisor, (whole << step) + raised / divisor, left - step])
-    scaled = ldexp(rest.to_float(x.width), exponent_field(y) - (bias(x) + fraction_bits))
+    scaled = ldexp(rest.to_float(x.width), lower - (bias(x) + fraction_bits))
     is_small = magnitude_bits(x) < magnitude_bits(y)
     result = (is_finite(x) & ~is_zero(y) & ~is_nan(y)).pick(is_small.pick(x.abs(), scaled), NAN)
     return vector_of([result.bits(), is_small.pick(0, whole)])

@@ -5,7 +5,14 @@ from __future__ import annotations
 from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import Decoration, FPRoundingMode
 from spirula.passes.common.formulas import FRACTION_BITS, Number
-from spirula.passes.math.floats import bias, exponent_field, is_finite, is_negative, magnitude_bits
+from spirula.passes.math.floats import is_finite, is_negative
+from spirula.passes.math.significands import (
+    magnitude_bits,
+    normalized,
+    one_if,
+    rounded,
+    wide_product,
+)
 from spirula.passes.numbers.half_bits import float_to_half, half_to_float
 
 TYPE_CHECKING = False
@@ -27,7 +34,7 @@ def fma(x: Number, y: Number, z: Number) -> Number:
     are_finite = is_finite(x) & is_finite(y)
     has_zero = magnitude_bits(x).equals(0) | magnitude_bits(y).equals(0)
     x.build.return_if(~are_finite | has_zero, native)
-    return is_finite(z).pick(_by_integers(x, y, z), z)
+    return is_finite(z).pick(fma_by_integers(x, y, z).as_float(), z)
 
 
 def _precise(opcode: int, operands: list[Number]) -> Number:
@@ -59,10 +66,10 @@ class _Wide:
 
     def plus(self, other: _Wide) -> _Wide:
         low = self.low + other.low
-        return _Wide(self.high + other.high + self._bit(low < self.low), low)
+        return _Wide(self.high + other.high + one_if(low < self.low, low), low)
 
     def negated(self) -> _Wide:
-        return _Wide(~self.high + self._bit(self.low.equals(0)), -self.low)
+        return _Wide(~self.high + one_if(self.low.equals(0), self.low), -self.low)
 
     def unless(self, condition: Number, other: _Wide) -> _Wide:
         return _Wide(condition.pick(other.high, self.high), condition.pick(other.low, self.low))
@@ -88,37 +95,15 @@ class _Wide:
         far = _Wide(self.low.like(0), near.high | (spilled | self.low).min(1))
         return near.unless(count >= width, far)
 
-    def _bit(self, condition: Number) -> Number:
-        return condition.pick(self.low.like(1), 0)
 
-
-def _parts(x: Number) -> tuple[Number, Number]:
-    """The significand, with its top bit second from the top of a limb, and that bit's exponent."""
-    fraction_bits = FRACTION_BITS[x.width]
-    field, unit = exponent_field(x), 1 << fraction_bits
-    fraction = magnitude_bits(x) & unit - 1
-    whole = field.equals(0).pick(fraction, fraction | unit)
-    length = whole.bit_length().with_sign()
-    exponent = field.max(1) + length - (bias(x) + fraction_bits + 1)
-    return whole << (length.like(whole.width - 1) - length), exponent
-
-
-def _product(x: Number, y: Number) -> _Wide:
-    """By half limbs, so that floats need no 64-bit integers."""
-    half = x.width // 2
-    mask = (1 << half) - 1
-    first = (x >> half) * (y & mask) + ((x & mask) * (y & mask) >> half)
-    second = (x & mask) * (y >> half) + (first & mask)
-    return _Wide((x >> half) * (y >> half) + (first >> half) + (second >> half), x * y)
-
-
-def _by_integers(x: Number, y: Number, z: Number) -> Number:
-    """All are finite, and the product is not zero."""
-    (left, left_exponent), (right, right_exponent) = _parts(x), _parts(y)
-    addend, addend_exponent = _parts(z)
-    width = left.width
+def fma_by_integers(x: Number, y: Number, z: Number) -> Number:
+    """The bits of the result. All are finite, and the product is not zero."""
+    width = x.width
+    left, left_exponent = normalized(x, width - 2)
+    right, right_exponent = normalized(y, width - 2)
+    addend, addend_exponent = normalized(z, width - 2)
     # In both, bit 2 * width - 4 stands for two to the exponent.
-    product, product_exponent = _product(left, right), left_exponent + right_exponent
+    product, product_exponent = _Wide(*wide_product(left, right)), left_exponent + right_exponent
     other = _Wide(addend >> 2, addend.like(0))
     other_exponent = addend.equals(0).pick(_LEAST_EXPONENT, addend_exponent)
     exponent = product_exponent.max(other_exponent)
@@ -129,21 +114,7 @@ def _by_integers(x: Number, y: Number, z: Number) -> Number:
     has_turned = total.high.with_sign() < 0
     total = total.unless(has_turned, total.negated())
     length = total.bit_length()
-    field = exponent + length + (bias(x) + 3 - 2 * width)
     total = total.shifted_left(length.like(2 * width) - length)
-    bits = _rounded(x, total.high | total.low.min(1), field)
-    signed = (is_below ^ has_turned).pick(bits | 1 << x.width - 1, bits)
-    return length.equals(0).pick(0, signed).as_float()
-
-
-def _rounded(like: Number, significand: Number, field: Number) -> Number:
-    """The bits of the nearest float, from a limb whose top bit is set and a biased exponent."""
-    fraction_bits, width = FRACTION_BITS[like.width], significand.width
-    dropped = (field.like(1) - field).max(0) + (width - 1 - fraction_bits)
-    # What is kept goes to the upper limb, and the rest to the top of the lower.
-    split = _Wide(significand, significand.like(0)).shifted_right(dropped)
-    kept, rest, half = split.high, split.low, 1 << width - 1
-    goes_up = (rest | kept & 1) > half
-    largest = 2 * bias(like) + 1
-    base = (field.min(largest).max(1) - 1).with_sign(False).resize(width) << fraction_bits
-    return (base + kept + goes_up.pick(kept.like(1), 0)).min(largest << fraction_bits)
+    bits = rounded(total.high | total.low.min(1), exponent + length + (3 - 2 * width))
+    signed = (is_below ^ has_turned).pick(bits | 1 << width - 1, bits)
+    return length.equals(0).pick(0, signed)

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 # The widths of float that a row takes as they are. It takes other halves as floats.
 ALL: Final = (16, 32, 64)
 WIDE: Final = (32, 64)
-SINGLE: Final = (32,)
 
 
 class Accuracy:

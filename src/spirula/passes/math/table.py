@@ -6,7 +6,7 @@ from spirula.grammar import glsl_std as glsl
 from spirula.grammar import op
 from spirula.grammar import opencl_std as cl
 from spirula.passes.math import exponentials, floats, fused, integers, trigonometry, vectors
-from spirula.passes.math.rows import EXACT, SINGLE, WIDE, Accuracy, Row
+from spirula.passes.math.rows import EXACT, WIDE, Accuracy, Row
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,12 +84,12 @@ ROWS: Final[dict[int, Row]] = {
     cl.asinh: _function(exponentials.asinh, 4),
     cl.acosh: _function(exponentials.acosh, 4),
     cl.atanh: _function(exponentials.atanh, 5),
-    cl.erf: Row(exponentials.erf, Accuracy(16), SINGLE, is_shared=True),
-    cl.erfc: Row(exponentials.erfc, Accuracy(16), SINGLE, is_shared=True),
-    cl.tgamma: Row(trigonometry.tgamma, Accuracy(512), SINGLE, is_shared=True),
-    cl.lgamma: Row(trigonometry.lgamma, Accuracy(8, 2e-5), SINGLE, is_shared=True),
+    cl.erf: Row(exponentials.erf, Accuracy(16), WIDE, is_shared=True),
+    cl.erfc: Row(exponentials.erfc, Accuracy(16), WIDE, is_shared=True),
+    cl.tgamma: Row(trigonometry.tgamma, Accuracy(512), WIDE, is_shared=True),
+    cl.lgamma: Row(trigonometry.lgamma, Accuracy(8, 2e-5), WIDE, is_shared=True),
     cl.lgamma_r: Row(
-        trigonometry.lgamma, Accuracy(8, 2e-5), SINGLE, is_shared=True,
+        trigonometry.lgamma, Accuracy(8, 2e-5), WIDE, is_shared=True,
         stores=trigonometry.gamma_sign,
     ),
     # Trigonometry
@@ -115,9 +115,9 @@ ROWS: Final[dict[int, Row]] = {
     cl.length: Row(vectors.length, Accuracy(4), WIDE),
     cl.distance: Row(vectors.distance, Accuracy(5), WIDE),
     cl.normalize: Row(vectors.normalize, Accuracy(5), WIDE),
-    cl.fast_length: Row(vectors.fast_length, _DEVICE, SINGLE),
-    cl.fast_distance: Row(vectors.fast_distance, _DEVICE, SINGLE),
-    cl.fast_normalize: Row(vectors.fast_normalize, _DEVICE, SINGLE),
+    cl.fast_length: Row(vectors.fast_length, _DEVICE, WIDE),
+    cl.fast_distance: Row(vectors.fast_distance, _DEVICE, WIDE),
+    cl.fast_normalize: Row(vectors.fast_normalize, _DEVICE, WIDE),
     # Classes and choices
     op.IsNan: Row(floats.is_nan),
     op.IsInf: Row(floats.is_infinite),
@@ -182,8 +182,8 @@ _FAST_PAIRS: Final[list[tuple[int, int, int | Formula]]] = [
 ]
 ROWS.update({opcode: Row(how, signed=True) for opcode, _, how in _INTEGER_PAIRS})
 ROWS.update({opcode: Row(how) for _, opcode, how in _INTEGER_PAIRS})
-ROWS.update({opcode: Row(how, _DEVICE, SINGLE) for opcode, _, how in _FAST_PAIRS})
-ROWS.update({opcode: Row(how, _DEVICE, SINGLE) for _, opcode, how in _FAST_PAIRS})
+ROWS.update({opcode: Row(how, _DEVICE, WIDE) for opcode, _, how in _FAST_PAIRS})
+ROWS.update({opcode: Row(how, _DEVICE, WIDE) for _, opcode, how in _FAST_PAIRS})
 
 # What a call on floats may become under -cl-fast-relaxed-math.
 RELAXED: Final = {
@@ -191,3 +191,15 @@ RELAXED: Final = {
     cl.exp2: cl.native_exp2, cl.exp10: cl.native_exp10, cl.log: cl.native_log,
     cl.log2: cl.native_log2, cl.log10: cl.native_log10, cl.powr: cl.native_powr,
 }  # fmt: skip
+
+# The device's functions are for floats. On doubles, these stand in for them.
+_IN_FULL: Final = {fast: ROWS[full] for full, fast in RELAXED.items()} | {
+    cl.native_sqrt: ROWS[cl.sqrt],
+    cl.native_rsqrt: ROWS[cl.rsqrt],
+}
+ON_DOUBLES: Final = {
+    opcode: _IN_FULL[native]
+    for native, half, _ in _FAST_PAIRS
+    if native in _IN_FULL
+    for opcode in (native, half)
+}

@@ -13,13 +13,11 @@ from spirula.passes.common.formulas import (
     polynomial,
     vector_of,
 )
-from spirula.passes.math.exponentials import SERIES, exp, log, terms
+from spirula.passes.math.exponentials import SERIES, exp, log, powr, terms
 from spirula.passes.math.floats import (
     PI,
     are_unordered,
-    bias,
     copysign,
-    exponent_field,
     floor,
     is_finite,
     is_infinite,
@@ -32,6 +30,7 @@ from spirula.passes.math.floats import (
     trunc,
 )
 from spirula.passes.math.integers import mul_hi
+from spirula.passes.math.significands import bias, exponent_field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,6 +47,8 @@ _TWO_OVER_PI: Final = int(
 )
 _LOG_PI: Final = 1.1447298858494002
 _HALF_LOG_TWO_PI: Final = 0.9189385332046728
+# Stirling's series for the logarithm of the gamma function, in odd powers of 1 / x.
+_STIRLING: Final = [1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156]
 
 
 def _rotated(angle: Number, quarters: Number) -> Number:
@@ -196,14 +197,20 @@ def _log(x: Number) -> Number:
     return x.build.call("log", log, [x])
 
 
-def lgamma(x: Number) -> Number:
-    """Stirling's series, on an argument that is first raised to at least four."""
-    size = x.abs()
-    is_raised = size < 4
-    factors = is_raised.pick(size * (size + 1) * (size + 2) * (size + 3), 1)
-    raised = is_raised.pick(size + 4, size)
+def _raised(size: Number) -> tuple[Number, Number, Number]:
+    """An argument that suits Stirling's series, the factors on the way to it, and that series."""
+    steps, product = terms(size, 4, 10), size
+    for step in range(1, steps):
+        product = product * (size + step)
+    raised = (size < steps).pick(size + steps, size)
     share = reciprocal(raised)
-    series = share * polynomial(share * share, [1 / 12, -1 / 360, 1 / 1260])
+    series = share * polynomial(share * share, _STIRLING[: terms(size, 3, 7)])
+    return raised, (size < steps).pick(product, 1), series
+
+
+def lgamma(x: Number) -> Number:
+    size = x.abs()
+    raised, factors, series = _raised(size)
     stirling = (raised - 0.5) * (_log(raised) - 1) + (_HALF_LOG_TWO_PI - 0.5) + series
     positive = stirling - _log(factors)
     sine = sinpi(size).abs()
@@ -220,7 +227,19 @@ def gamma_sign(x: Number) -> Number:
     return (is_zero(x) | ((x < 0) & floor(x).equals(x))).pick(0, _is_gamma_negative(x).pick(-1, 1))
 
 
+def _gamma_size(x: Number) -> Number:
+    """Stirling's formula, with its power in two halves, since the whole overflows too soon."""
+    size = x.abs().min(200)
+    raised, factors, series = _raised(size)
+    half = powr(raised, raised * 0.5 - 0.25)
+    rest = half * x.build.call("exp", exp, [-raised]) * x.build.call("exp", exp, [series])
+    rest = rest * (2 * PI) ** 0.5 / factors
+    reflected = x.like(PI) / (size * rest) / sinpi(x).abs() / half
+    return (x < 0).pick(reflected, rest * half)
+
+
 def tgamma(x: Number) -> Number:
-    size = exp(x.build.call("lgamma", lgamma, [x]))
+    """A double's logarithm is too large to keep the last digits."""
+    size = _gamma_size(x) if x.width == 64 else exp(x.build.call("lgamma", lgamma, [x]))
     is_undefined = is_nan(x) | ((x < 0) & floor(x).equals(x))
     return is_undefined.pick(NAN, _is_gamma_negative(x).pick(-size, size))

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
 from spirula.passes.common.formulas import FRACTION_BITS, INFINITY, NAN, Number, vector_of
-from spirula.passes.math.floats import bias, copysign, is_infinite, is_nan, magnitude_bits, sqrt
+from spirula.passes.math.floats import copysign, is_infinite, is_nan, sqrt
+from spirula.passes.math.significands import bias, magnitude_bits
 
 
 def dot(x: Number, y: Number) -> Number:
     if 1 < x.type.lanes <= 4:
         return x.sibling(x.build.emit(op.Dot, x.type.scalar, [x.inst, y.inst]))
+    return sum_of_products(x, y)
+
+
+def sum_of_products(x: Number, y: Number) -> Number:
     total, *products = (x * y).lanes()
     for product in products:
         total = total + product

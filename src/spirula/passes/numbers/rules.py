@@ -40,6 +40,12 @@ def container_width(width: int) -> int:
     return max(8, 1 << (width - 1).bit_length()) if width <= 64 else (width + 63) // 64 * 64
 
 
+def is_double(type: Type) -> bool:
+    """Whether it is a double, or a vector or matrix of them."""
+    scalar = (type.element if type.op == op.TypeMatrix else type).scalar
+    return scalar.op == op.TypeFloat and scalar.width == 64
+
+
 def is_bfloat(type: Type) -> bool:
     return type.op == op.TypeFloat and type.width == 16 and len(type.literals) > 1
 

@@ -6,11 +6,10 @@ than their opcode, and have modules of their own.
 
 from __future__ import annotations
 
-from spirula.errors import Unsupported
 from spirula.grammar import op, opencl_std
 from spirula.ir import opcodes
 from spirula.ir.module import Module, follow_forwards
-from spirula.ir.printer import opcode_name, type_name
+from spirula.ir.printer import opcode_name
 from spirula.ir.values import APPROXIMATE, Inst
 from spirula.options import Options
 from spirula.passes.common.dead_code import remove_dead_code
@@ -19,8 +18,8 @@ from spirula.passes.floats.fast_math import may_reorder, permits
 from spirula.passes.floats.modes import check_rounding
 from spirula.passes.math.conversions import convert, texels_as_floats
 from spirula.passes.math.integers import extended
-from spirula.passes.math.rows import ALL, Row
-from spirula.passes.math.table import RELAXED, ROWS
+from spirula.passes.math.rows import ALL, EXACT, Row
+from spirula.passes.math.table import ON_DOUBLES, RELAXED, ROWS
 from spirula.passes.to_compute.transfers import TRANSFERS, Events, Transfers, untyped
 
 
@@ -37,7 +36,7 @@ def expand_builtins(module: Module, options: Options) -> None:
                 if inst.op in TRANSFERS:
                     transfers.expand(inst)
                     continue
-                result = _expand(build, inst, "fast-math" in options.accept)
+                result = _expand(build, inst, options.accept)
                 if result is None:
                     build.out.append(inst)
                 else:
@@ -60,17 +59,29 @@ def _refuse_other_floats(module: Module) -> None:
                 raise module.unsupported(inst, message, "use float")
 
 
-def _expand(build: Formulas, inst: Inst, is_relaxed: bool) -> Number | None:
+def _expand(build: Formulas, inst: Inst, accept: set[str]) -> Number | None:
     opcode: int = inst.op
-    if permits(inst, APPROXIMATE) and inst.type.scalar.width < 64:
+    on_doubles = inst.type.scalar.width == 64 and inst.type.scalar.op == op.TypeFloat
+    is_software = on_doubles and "float64" not in build.module.target.features
+    is_demoted = is_software and "doubles-as-floats" in accept
+    keeps_doubles = on_doubles and not is_demoted
+    if permits(inst, APPROXIMATE) and not keeps_doubles:
         opcode = RELAXED.get(opcode, opcode)
     if opcode == op.FmaKHR or opcode == opencl_std.fma:
-        opcode = opencl_std.mad if is_relaxed or may_reorder(inst) else opencl_std.fma
+        # In software, `mad` is fused.
+        takes_mad = is_software or "fast-math" in accept or may_reorder(inst)
+        opcode = opencl_std.mad if takes_mad else opencl_std.fma
     if inst.decorations is not None and not opcodes.is_numeric_conversion(opcode):
         check_rounding(build.module, inst)
     row = ROWS.get(opcode)
     if row is not None:
-        return _by_row(build, inst, row)
+        row = ON_DOUBLES.get(opcode, row) if keeps_doubles else row
+        in_floats = is_demoted and row.accuracy is not EXACT
+        if in_floats:
+            from spirula.passes.doubles.demotion import lose_precision
+
+            lose_precision(build.module, inst)
+        return _by_row(build, inst, row, in_floats)
     if opcodes.is_extended_arithmetic(opcode):
         x, y = [Number(build, arg, opcode == op.SMulExtended) for arg in inst.args]
         return Number(build, build.construct(inst.type, [n.inst for n in extended(opcode, x, y)]))
@@ -84,13 +95,11 @@ def _expand(build: Formulas, inst: Inst, is_relaxed: bool) -> Number | None:
     return None
 
 
-def _by_row(build: Formulas, inst: Inst, row: Row) -> Number:
+def _by_row(build: Formulas, inst: Inst, row: Row, is_demoted: bool) -> Number:
     operands = [Number(build, arg, row.signed) for arg in inst.args if not arg.type.is_pointer]
     width = operands[0].width
-    is_promoted = operands[0].is_float and width not in row.widths
-    if is_promoted:
-        if width == 64:
-            raise _no_double(build.module, inst)
+    in_floats = is_demoted or (operands[0].is_float and width not in row.widths)
+    if in_floats:
         operands = [operand.resize(32) if operand.is_float else operand for operand in operands]
     if row.stores is not None:
         stored = row.stores(*operands)
@@ -102,14 +111,8 @@ def _by_row(build: Formulas, inst: Inst, row: Row) -> Number:
         result.inst.flags = inst.flags
     else:
         result = build.call(_name(inst), how, operands) if row.is_shared else how(*operands)
-    return result.resize(width) if is_promoted and result.is_float else result
+    return result.resize(width) if in_floats and result.is_float else result
 
 
 def _name(inst: Inst) -> str:
     return opcode_name(inst.op).rpartition(".")[2]
-
-
-def _no_double(module: Module, inst: Inst) -> Unsupported:
-    message = f"the target has no {_name(inst)} on doubles ({type_name(inst.args[0].type)})"
-    help = "convert the argument to float, and write constants as 1.0f"
-    return module.unsupported(inst, message, help)
