@@ -44,7 +44,7 @@ OPENCL_BUILTINS: Final = 1 << 14
 CONSTANT_EXPRESSIONS: Final = 1 << 15
 # Local variables after the start of the body, and globals of the storage class Function.
 MISPLACED_VARIABLES: Final = 1 << 16
-# Variables that hold what WGSL is to declare, while their users go by what they held before.
+# Variables that hold what the target is to declare, while some users go by another type.
 RETYPED_VARIABLES: Final = 1 << 17
 # WGSL's `atomic<T>`.
 ATOMIC_TYPES: Final = 1 << 18

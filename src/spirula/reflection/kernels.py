@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from spirula.analysis.spec_values import spec_id
 from spirula.grammar import op
-from spirula.grammar.enums import Capability
+from spirula.grammar.enums import Capability, StorageClass
 from spirula.ir.module import Module
+from spirula.ir.opcodes import is_atomic
 from spirula.passes.to_compute.interface.kernels import VALUE, Argument, Interface
 from spirula.passes.to_compute.interface.work_items import is_sub_group_operation
 from spirula.reflection.describe import Reflector
@@ -86,8 +87,22 @@ def device_features(data: bytes, module: Module) -> list[str]:
         capability = int.from_bytes(data[at + 4 : at + 8], "little")
         if capability in _DEVICE_FEATURES:
             features.add(_DEVICE_FEATURES[capability])
+        elif capability == Capability.Int64Atomics:
+            features |= _long_atomic_features(module)
         at += 8
     return sorted(features)
+
+
+def _long_atomic_features(module: Module) -> set[str]:
+    """One capability stands for both."""
+    return {
+        "shaderSharedInt64Atomics"
+        if inst.args[0].type.space == StorageClass.Workgroup
+        else "shaderBufferInt64Atomics"
+        for function in module.functions
+        for inst in function.instructions()
+        if is_atomic(inst.op) and inst.args[0].type.element.width == 64
+    }
 
 
 def _sub_group_features(module: Module) -> set[str]:

@@ -182,6 +182,7 @@ PASSES: Final = {
     # vulkan.py
     "share_workgroup_size": _trees(),
     "declare_aliases": _trees(),
+    "add_long_views": _graphs(clears=RETYPED_VARIABLES),
     "adapt_to_vulkan": _trees(),
     # same_model.py
     "check_input": _graphs(clears=MISPLACED_VARIABLES),

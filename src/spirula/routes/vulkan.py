@@ -5,6 +5,7 @@ A shader that was read is Vulkan's already, and keeps its words: see `same_model
 
 from __future__ import annotations
 
+from spirula.ir.form import RETYPED_VARIABLES
 from spirula.ir.target import Target
 from spirula.options import Options
 from spirula.passes.common.overrides import resolve_overrides
@@ -54,6 +55,10 @@ def translate(
     pipeline.run(declare_aliases, kernels)
     pipeline.run(adapt_to_vulkan, kernels)
     pipeline.run(flatten, module)
+    if module.form & RETYPED_VARIABLES:
+        from spirula.passes.to_vulkan.long_views import add_long_views
+
+        pipeline.run(add_long_views, module)
     module.version = module.target.max_version
     data = pipeline.write(write_binary, module, module.target, True)
     reflection["features"] = device_features(data, module)

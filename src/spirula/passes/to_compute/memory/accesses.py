@@ -7,15 +7,16 @@ from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
 from spirula.ir.atomic import is_volatile
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
+from spirula.ir.form import RETYPED_VARIABLES
 from spirula.ir.module import Function, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, Type
 from spirula.passes.common.chains import accessed_type, is_plain_data
 from spirula.passes.common.partial_stores import PartialStores, element_pointer, on_part
 from spirula.passes.common.words import WHOLE_WORD, covered_bits, from_words, to_words
 from spirula.passes.to_compute.memory.addresses import Access
 from spirula.passes.to_compute.memory.offsets import Offset, plus
-from spirula.passes.to_compute.memory.storage import Region, Storage, alignment
+from spirula.passes.to_compute.memory.storage import Region, Storage, alignment, atomic_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class _Place:
         if offset.index is not None:
             offset = Offset(offset.index.resolved(), offset.scale, offset.constant)
         if inst.op != op.Load and inst.op != op.Store:
-            self._atomic(inst, offset.counted_in(build, 4))
+            self._atomic(inst, offset)
             return
         is_declared = self.region.root.origin.decoration(Decoration.Volatile) is not None
         if (is_declared or is_volatile(inst)) and self.region.is_shared:
@@ -77,8 +78,8 @@ class _Place:
             return
         if not is_plain_data(type):
             self._handle(inst)
-        elif self.element.scalar.width < 32:
-            self._by_narrow_elements(inst, offset)
+        elif self.element.scalar.width != 32:
+            self._by_elements(inst, offset)
         elif self.element.op != op.TypeVector:
             self._by_words(inst, offset, alignment(self.types, inst, access))
         elif inst.op == op.Load:
@@ -113,7 +114,7 @@ class _Place:
         operands = [self._pointer(index), self.build.bitcast(value, self.element)]
         self.build.emit(op.Store, self.types.void, operands, self.operands)
 
-    def _by_narrow_elements(self, inst: Inst, offset: Offset) -> None:
+    def _by_elements(self, inst: Inst, offset: Offset) -> None:
         """Each lane is one element, or the bits of several."""
         build, type = self.build, accessed_type(inst)
         first = offset.counted_in(build, self.types.size(self.element))
@@ -191,37 +192,41 @@ class _Place:
         kept = build.binary(op.BitwiseAnd, build.load(pointer), others)
         build.store(pointer, build.binary(op.BitwiseOr, kept, bits))
 
-    def _atomic(self, inst: Inst, index: Inst) -> None:
-        build, u32 = self.build, self.types.u32
-        opcode, controls, values = self._as_word_operation(inst)
+    def _atomic(self, inst: Inst, offset: Offset) -> None:
+        build = self.build
+        whole = self.types.u64 if atomic_type(inst).width == 64 else self.types.u32
+        opcode, controls, values = self._as_integer_operation(inst, whole)
+        index = offset.counted_in(build, self.types.size(self.element))
         if self.region.is_shared:
-            type = self.types.void if opcode == op.AtomicStore else u32
-            old = build.emit(opcode, type, [self._pointer(index), *controls, *values])
+            pointer = self._pointer(index)
+            if whole is not self.element:
+                pointer.type = self.types.pointer(pointer.type.space, whole)
+                build.module.form |= RETYPED_VARIABLES
+            type = self.types.void if opcode == op.AtomicStore else whole
+            old = build.emit(opcode, type, [pointer, *controls, *values])
         else:
-            old = self._read(index)
-            if opcode in _UPDATES:
-                operand = values[0] if values else build.u32(1)
-                self._write(index, build.emit(_UPDATES[opcode], u32, [old, operand]))
-            elif opcode == op.AtomicCompareExchange:
-                is_expected = build.compare(op.IEqual, old, values[1])
-                self._write(index, build.select(is_expected, values[0], old))
-            elif values:
-                self._write(index, values[0])
+            indices = [plus(build, index, word) for word in range(whole.width // 32)]
+            old = from_words(build, whole, 0, dict(enumerate(map(self._read, indices))))
+            words: dict[int, Inst] = {}
+            if opcode != op.AtomicLoad:
+                to_words(build, _updated(build, opcode, old, values), 0, words)
+            for word, value in words.items():
+                self._write(indices[word], value)
         if inst.op == op.AtomicFlagTestAndSet:
             inst.forward = build.compare(op.INotEqual, old, build.u32(0))
         elif opcode != op.AtomicStore:
             inst.forward = build.bitcast(old, inst.type)
 
-    def _as_word_operation(self, inst: Inst) -> tuple[int, list[Inst], list[Inst]]:
-        """An opcode that Vulkan has, its scope and semantics, and its values as words."""
+    def _as_integer_operation(self, inst: Inst, whole: Type) -> tuple[int, list[Inst], list[Inst]]:
+        """An opcode that Vulkan has, its scope and semantics, and its values as integers."""
         build = self.build
         opcode: int = inst.op
         if opcode == op.AtomicFlagTestAndSet:
             return op.AtomicExchange, inst.args[1:], [build.u32(1)]
         if opcode == op.AtomicFlagClear:
             return op.AtomicStore, inst.args[1:], [build.u32(0)]
-        width = (inst.args[3] if opcode == op.AtomicStore else inst).type.width
-        if width != 32:
+        width = atomic_type(inst).width
+        if width != whole.width:
             message = f"this is an atomic operation on {width} bits"
             raise build.module.unsupported(inst, message, "use 32-bit atomics")
         if opcode in (op.AtomicFAddEXT, op.AtomicFMinEXT, op.AtomicFMaxEXT):
@@ -230,8 +235,18 @@ class _Place:
         if opcode == op.AtomicCompareExchangeWeak:
             opcode = op.AtomicCompareExchange
         first = 4 if opcode == op.AtomicCompareExchange else 3
-        values = [build.bitcast(value, self.types.u32) for value in inst.args[first:]]
+        values = [build.bitcast(value, whole) for value in inst.args[first:]]
         return opcode, inst.args[1:first], values
+
+
+def _updated(build: Builder, opcode: int, old: Inst, values: list[Inst]) -> Inst:
+    """What an atomic operation leaves in memory that no other invocation writes."""
+    if opcode in _UPDATES:
+        operand = values[0] if values else build.like(old, 1)
+        return build.emit(_UPDATES[opcode], old.type, [old, operand])
+    if opcode == op.AtomicCompareExchange:
+        return build.select(build.compare(op.IEqual, old, values[1]), values[0], old)
+    return values[0]
 
 
 class _Cursor:

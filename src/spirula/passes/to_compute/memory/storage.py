@@ -43,6 +43,10 @@ def alignment(types: Types, inst: Inst, access: Access) -> int:
     return offset.unit if offset.index is None else max(offset.unit, promised)
 
 
+def atomic_type(inst: Inst) -> Type:
+    return inst.args[3].type if inst.op == op.AtomicStore else inst.type
+
+
 class Region:
     """How a root is used, and the variable that holds it."""
 
@@ -61,6 +65,9 @@ class Region:
         # after an access that only words serve.
         self.scalars: set[Type] = set()
         self.unit = 2
+        # An atomic operation on 64 bits, and whether each access is of whole numbers of that width.
+        self.long_atomic: Inst | None = None
+        self.is_all_long = True
         self.variable: Inst | None = None
         # Of a constant.
         self.words: list[int] = []
@@ -89,6 +96,8 @@ class Storage:
         for region in self.regions.values():
             if region.has_narrow_stores and region.is_shared:
                 region.element = self._narrow_element(region) or region.element
+            if region.long_atomic is not None and region.is_shared:
+                region.element = self._long_element(region, region.long_atomic)
             is_used = region.is_read or region.is_written
             if region.root.is_argument and (is_used or region.root.function is not None):
                 self._declare_argument(region)
@@ -121,6 +130,12 @@ class Storage:
                 elif inst.args[1] is self.module.constants.zero(types.u32):
                     # Zero is as good a float as an integer, and it is what memset stores.
                     wanted = types.void
+            is_long = type.scalar.width == 64 and aligned >= 8
+        else:
+            is_long = atomic_type(inst).width == 64
+            if is_long:
+                region.long_atomic = inst
+        region.is_all_long = region.is_all_long and is_long
         region.element = self._common(region.element or wanted, wanted)
         region.unit = min(region.unit, unit)
 
@@ -135,6 +150,18 @@ class Storage:
             element = types.integer(8 * region.unit)
         fits = all(scalar.width <= 4 * element.width for scalar in region.scalars)
         return element if fits and Support(target.features).has(element) else None
+
+    def _long_element(self, region: Region, atomic: Inst) -> Type:
+        """A buffer that holds words as well is bound a second time, by `add_long_views`."""
+        if "int64" not in self.module.target.features:
+            help = "use 32-bit atomics; Vulkan has these with --feature int64"
+            raise self.module.unsupported(atomic, "this is an atomic operation on 64 bits", help)
+        if region.is_all_long:
+            return self.types.u64
+        if region.root.space == StorageClass.Workgroup:
+            message = "local memory with 64-bit atomics is also accessed in other widths"
+            raise self.module.unsupported(atomic, message, "give the atomics an array of their own")
+        return self.types.u32
 
     def _count_table(self, root: Root) -> None:
         self._table_room -= min(root.size, _MAX_VARIABLE_BYTES)
