@@ -11,9 +11,10 @@ from spirula.ir.opcodes import TYPE_OPERAND
 
 SETS = {0: "", opencl_std.FIRST: "cl.", glsl_std.FIRST: "glsl."}
 TREE = "IF SWITCH LOOP EXIT_SWITCH EXIT_LOOP CONTINUE BREAK_IF UNIFORM_LOAD"
+CUDA = "WARP_SYNC WARP_SHUFFLE WARP_BALLOT WARP_MATCH WARP_REDUCE BARRIER_COUNT"
 NAMES = {
     **{opcode: SETS[opcode & ~0xFFFF] + name for opcode, name in INSTRUCTIONS.names()},
-    **{getattr(opcodes, name): f"ir.{name}" for name in TREE.split()},
+    **{getattr(opcodes, name): f"ir.{name}" for name in f"{TREE} {CUDA}".split()},
     TYPE_OPERAND: "ir.TYPE_OPERAND",
     opcodes.RAW + op.IAdd: "raw.IAdd",
 }
@@ -84,6 +85,7 @@ PATTERNS = {
     "is_barrier": r"ControlBarrier|ir\.UNIFORM_LOAD",
     "is_non_uniform_group": "GroupNonUniform.*(?<!KHR)(?<!EXT)",
     "is_subgroup_operation": "{non_uniform_group}|(Subgroup|GroupNonUniform).*KHR",
+    "is_warp_operation": r"ir\.WARP_.*",
     "is_derivative": "(DPdx|DPdy|Fwidth).*",
     "takes_derivatives": "{derivative}|.*ImplicitLod|ImageQueryLod",
     "is_terminator": (
@@ -116,6 +118,7 @@ EFFECTS = {
     (True, False, True): "ImageSample.*ImplicitLod",
     (True, True, True): (
         r"{barrier}|FunctionCall|ExtInst|GroupAsyncCopy|Group.*Pipe.*|Subgroup.*INTEL|raw\..*"
+        r"|{warp_operation}|ir\.BARRIER_COUNT"
     ),
 }
 

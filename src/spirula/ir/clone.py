@@ -56,6 +56,7 @@ class _Cloner:
         target = old.target
         new.target = Target(target.kind, target.max_version, target.extensions, target.features)
         new.builtin_families = old.builtin_families
+        new.has_warps = old.has_warps
         new.addressing = old.addressing
         new.memory_model = old.memory_model
         new.version = old.version

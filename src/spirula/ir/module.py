@@ -90,6 +90,9 @@ class Module:
         self.target = Target("spirv")
         # The libraries whose functions a declaration may name, as the input's triple says.
         self.builtin_families: tuple[str, ...] = ("llvm", "opencl")
+        # Whether CUDA's rules hold: sub-groups have 32 lanes, and a barrier waits only for the
+        # invocations that have not returned.
+        self.has_warps = False
         self.types = Types(source)
         self.constants = Constants()
         self.addressing: i64 = AddressingModel.Logical

@@ -104,7 +104,7 @@ class _ModulePrinter(BodyPrinter):
         return result + self.operation(inst, most)
 
     def opcode(self, opcode: int) -> str:
-        return "UniformLoad" if opcode == opcodes.UNIFORM_LOAD else opcode_name(opcode)
+        return opcodes.OWN_NAMES.get(opcode) or opcode_name(opcode)
 
     def block(self, block: Block) -> str:
         if block not in self._spelled:

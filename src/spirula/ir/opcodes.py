@@ -37,6 +37,22 @@ BREAK_IF: Final = 0x30007
 # WGSL's `workgroupUniformLoad` of its argument, a pointer: a barrier, a load and another barrier.
 UNIFORM_LOAD: Final = 0x30008
 
+# CUDA's operations on a warp. The first argument is a mask of lanes. Each waits until those lanes
+# have returned, or have come to such an operation with the same mask, wherever that stands.
+WARP_SYNC: Final = 0x30010
+WARP_SHUFFLE: Final = 0x30011  # A value, and the lane to take it from.
+WARP_BALLOT: Final = 0x30012  # A bool. It gives the lanes in which that is true.
+WARP_MATCH: Final = 0x30013  # An integer. It gives the lanes that have the same one.
+WARP_REDUCE: Final = 0x30014  # A value. The literal is an opcode such as `GroupNonUniformIAdd`.
+# A workgroup barrier that counts the invocations whose argument is true.
+BARRIER_COUNT: Final = 0x30015
+# What the printers call them.
+OWN_NAMES: Final = {
+    UNIFORM_LOAD: "UniformLoad", WARP_SYNC: "WarpSync", WARP_SHUFFLE: "WarpShuffle",
+    WARP_BALLOT: "WarpBallot", WARP_MATCH: "WarpMatch", WARP_REDUCE: "WarpReduce",
+    BARRIER_COUNT: "BarrierCount",
+}  # fmt: skip
+
 # What the LLVM exporter makes (`llvm.write.program`): the type `metadata` and an argument of it,
 TYPE_METADATA: Final = 0x30100
 METADATA_ARGUMENT: Final = 0x30101
@@ -331,6 +347,10 @@ def is_subgroup_operation(opcode: i64) -> bool:
     )
 
 
+def is_warp_operation(opcode: i64) -> bool:
+    return WARP_SYNC <= opcode <= WARP_REDUCE
+
+
 def is_derivative(opcode: i64) -> bool:
     return op.DPdx <= opcode <= op.FwidthCoarse
 
@@ -423,7 +443,7 @@ def is_convergent(opcode: i64) -> bool:
     if is_vendor(opcode):
         is_known = is_pure(opcode) or is_atomic(opcode) or is_variable(opcode)
         return not (is_known or opcode == op.TerminateInvocation)
-    return opcode == UNIFORM_LOAD or opcode >= RAW
+    return UNIFORM_LOAD <= opcode <= BARRIER_COUNT or opcode >= RAW
 
 
 def _leaves_memory_alone(opcode: i64) -> bool:

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 _ARGUMENT_COUNTS: Final[dict[int, int]] = {
     op.Branch: 0, op.BranchConditional: 1, op.Switch: 1, TYPE_OPERAND: 0, opcodes.IF: 1,
     opcodes.SWITCH: 1, opcodes.LOOP: 0, opcodes.EXIT_SWITCH: 0, opcodes.EXIT_LOOP: 0,
-    opcodes.CONTINUE: 0, opcodes.BREAK_IF: 1, opcodes.UNIFORM_LOAD: 1,
+    opcodes.CONTINUE: 0, opcodes.BREAK_IF: 1, opcodes.UNIFORM_LOAD: 1, opcodes.WARP_SYNC: 1,
+    opcodes.WARP_SHUFFLE: 3, opcodes.WARP_BALLOT: 2, opcodes.WARP_MATCH: 2, opcodes.WARP_REDUCE: 2,
+    opcodes.BARRIER_COUNT: 1,
 }  # fmt: skip
 # The instruction of SPIR-V whose rule of types each of these follows.
 _TYPED_LIKE: Final[dict[int, int]] = {
