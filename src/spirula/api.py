@@ -46,6 +46,7 @@ def translate(
     image_formats: Mapping[str | int, str] | None = None,
     launch_parameters: bool = False,
     join_buffers: Iterable[Iterable[str | int]] = (),
+    table_buffer: int | None = None,
     check: bool = False,
     builtins: str | None = None,
     debug_format: str | None = None,
@@ -73,6 +74,7 @@ def translate(
         image_formats: The formats of images that kernels write, by argument name or position.
         launch_parameters: Let the host give a global offset, null buffers and any range.
         join_buffers: Lists of buffer arguments, by name or position, that each share a binding.
+        table_buffer: A kernel's constant tables of so many bytes or more go to a buffer.
         check: Run `spirula.check` on the SPIR-V that is written.
         builtins: How LLVM output spells builtins: "cl1.2" (the default), "cl2.0" or "spirv".
         debug_format: How LLVM's debug information is written: "opencl" or "nonsemantic".
@@ -103,6 +105,7 @@ def translate(
         image_formats=image_formats,
         launch_parameters=launch_parameters,
         join_buffers=join_buffers,
+        table_buffer=table_buffer,
         check=check,
         builtins=builtins,
         debug_format=debug_format,

@@ -68,6 +68,8 @@ class Options:
         self.launch_parameters = False
         # The buffer arguments that share each binding, by name or position; "*" is all of them.
         self.join_buffers: list[list[str]] = []
+        # The bytes from which a constant table goes to a buffer, where it need not.
+        self.table_buffer: int | None = None
         # Whether to check the control flow of the SPIR-V that is written.
         self.check = False
         # Whether SPIR-V or LLVM IR is wanted in its text form, where the writer has two.
@@ -117,6 +119,7 @@ def make_options(
     image_formats: Mapping[str | int, str] | None = None,
     launch_parameters: object = False,
     join_buffers: Iterable[Iterable[str | int]] = (),
+    table_buffer: object = None,
     check: object = False,
     builtins: str | None = None,
     debug_format: str | None = None,
@@ -152,6 +155,10 @@ def make_options(
         options.local_size = _local_size(local_size)
     if image_formats is not None:
         options.image_formats = {str(key): str(image_formats[key]) for key in image_formats}
+    if table_buffer is not None:
+        if not isinstance(table_buffer, int) or isinstance(table_buffer, bool) or table_buffer < 0:
+            raise ValueError(f"table_buffer is a number of bytes, not {table_buffer!r}")
+        options.table_buffer = table_buffer
     require_one_of(LANGUAGES, language, "language")
     options.defines = definitions(defines)
     options.include_dirs = folders(include_dirs)
@@ -170,6 +177,7 @@ def make_options(
         "defines": options.defines, "include_dirs": options.include_dirs, "std": std,
         "language": language, "clang_flags": options.clang_flags,
         "launch_parameters": launch_parameters, "join_buffers": options.join_buffers,
+        "table_buffer": table_buffer is not None,
     }  # fmt: skip
     options.given = [name for name in given if given[name]]
     if builtins is not None:

@@ -19,7 +19,13 @@ from spirula.routes.forms import PASSES
 
 INPUTS = [p for p in sorted(Path(__file__).parent.glob("*/filetests/*")) if p.suffix != ".expected"]
 # These leave no IR to look at. Their answers are tested through the passes that take them.
-ANALYSES = {"analyze_barriers", "find_argument_types", "find_lacking_types", "find_resources"}
+ANALYSES = {
+    "analyze_barriers",
+    "find_argument_types",
+    "find_escapes",
+    "find_lacking_types",
+    "find_resources",
+}
 WRITERS = {
     "export", "print_tree", "strip_debug", "write_binary", "write_bitcode", "write_original",
     "write_text", "write_wgsl",

@@ -52,12 +52,17 @@ def private_array(size):
         store i8 %first, {DATA}""")
 
 
-def tables(size):
-    """Three tables of `size` bytes."""
-    table = f"@t{{n}} = addrspace(2) constant {{{{i8, [{size - 1} x i8]}}}} "
-    table += f"{{{{i8 1, [{size - 1} x i8] zeroinitializer}}}}"
-    use = f"%a{{n}} = load i32, ptr addrspace(2) @t{{n}}\nstore i32 %a{{n}}, {DATA}"
-    return kernel(lines(3, use), lines(3, table))
+def table(size):
+    """Its last byte is not zero. The limit grows with the input, so `size` leaves that out."""
+    zeros = "[ZEROS000 x i8]"
+    declared = f"@t = addrspace(2) constant {{{zeros}, i8}} {{{zeros} zeroinitializer, i8 1}}"
+    text = kernel(f"%a = load i32, ptr addrspace(2) @t\nstore i32 %a, {DATA}", declared)
+    return text.replace("ZEROS000", f"{size + 16 * len(text) - 1:8}")
+
+
+def variable(size):
+    declared = f"@v = addrspace(1) global [{size} x i8] zeroinitializer"
+    return kernel("store i8 1, ptr addrspace(1) @v", declared)
 
 
 def argument_by_value(size):

@@ -157,6 +157,7 @@ def _settings(arguments: Arguments) -> dict[str, Any]:
         "image_formats": dict(map(_image_format, arguments.every("--image-format"))),
         "launch_parameters": arguments.has("--launch-parameters") or None,
         "join_buffers": [word.split(",") for word in arguments.every("--join-buffers")],
+        "table_buffer": _table_buffer(arguments.last("--table-buffer")),
         "check": arguments.has("--check"),
         "builtins": arguments.choice("--builtins", BUILTIN_SPELLINGS),
         "debug_format": arguments.choice("--debug-format", DEBUG_FORMATS),
@@ -182,6 +183,12 @@ def _local_size(word: str | None) -> list[int] | None:
         return None if word is None else [int(size) for size in word.split(",")]
     except ValueError:
         raise UsageError(f"--local-size takes X,Y,Z, such as 64 or 8,8, not '{word}'") from None
+
+
+def _table_buffer(word: str | None) -> int | None:
+    if word is not None and not (word.isascii() and word.isdigit()):
+        raise UsageError(f"--table-buffer takes a number of bytes, such as 1024, not '{word}'")
+    return None if word is None else int(word)
 
 
 def _image_format(word: str) -> tuple[str | int, str]:
@@ -236,6 +243,7 @@ COMMAND = Command(
         Flag("--image-format", "ARG=FMT", "the format of an image that a kernel writes"),
         Flag("--launch-parameters", "", "let the host give an offset, null buffers and any range"),
         Flag("--join-buffers", "ARG,ARG", "bind these buffers, or '*', as one; may be repeated"),
+        Flag("--table-buffer", "BYTES", "put constant tables of this size or more in a buffer"),
         Flag("--reflect", "FILE", "write the entry points and bindings as JSON"),
         Flag("--print-after", "NAME", "print the IR after this pass, or 'all'; may be repeated"),
         Flag("--time-passes", "", "print the time that each pass takes"),

@@ -126,6 +126,12 @@ class Texels(TypedDict):
     offset: int
 
 
+class Variable(TypedDict):
+    name: str
+    offset: int
+    size: int
+
+
 class BindingSource(TypedDict):
     """Its `kind` says which other keys it has."""
 
@@ -141,6 +147,7 @@ class BindingSource(TypedDict):
     argument: NotRequired[int]
     size: NotRequired[int]
     initializer: NotRequired[str]
+    variables: NotRequired[list[Variable]]
     normalized: NotRequired[bool]
     addressing: NotRequired[str]
     filter: NotRequired[str]

@@ -122,6 +122,7 @@ PASSES: Final = {
     "drop_control_hints": _graphs(clears=MERGES | LOOP_HINTS),
     "untype_pointers": _graphs(sets=UNTYPED_POINTERS | MISPLACED_VARIABLES | CONSTANT_EXPRESSIONS),
     "lower_spec_constants": _graphs(),
+    "find_escapes": _graphs(CONSTANT_EXPRESSIONS),
     "remove_unreachable_blocks": _graphs(clears=UNREACHABLE_BLOCKS),
     "keep_called_functions": _graphs(sets=STALE_ADDRESSES, clears=BUILTIN_CALLS),
     "drop_function_decorations": _graphs(),

@@ -25,6 +25,7 @@ from spirula.passes.to_compute.interface.synchronization import lower_synchroniz
 from spirula.passes.to_compute.interface.values import place_values
 from spirula.passes.to_compute.interface.work_items import lower_work_items
 from spirula.passes.to_compute.memory.copies import expand_copies
+from spirula.passes.to_compute.memory.escapes import find_escapes
 from spirula.passes.to_compute.memory.lower import lower_memory
 from spirula.passes.to_compute.normalize import (
     check_kernels,
@@ -66,6 +67,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
         pipeline.run(lower_constant_expressions, module)
     run_builtin_calls(pipeline, options)
     pipeline.run(lower_spec_constants, module, options)
+    escapes = pipeline.run(find_escapes, module)
     pipeline.run(assign_linkage, module, options)
     pipeline.run_on_functions(remove_unreachable_blocks)
     pipeline.run(keep_called_functions, module)
@@ -98,7 +100,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
         pipeline.run(add_launch_parameters, interface)
     pipeline.run(narrow_global_ids, module)
     pipeline.run(lower_work_items, interface)
-    variables = pipeline.run(lower_memory, module)
+    variables = pipeline.run(lower_memory, module, escapes, options, interface.resources)
     run_double_narrowing(pipeline, options)
     run_number_lowering(pipeline)
     if "fast-math" not in options.accept:

@@ -338,9 +338,9 @@ REFUSALS = {
         kernel("store i32 1, ptr addrspace(1) inttoptr (i64 4096 to ptr addrspace(1))"),
         "or a plain number",
     ),
-    "written global": (
-        kernel("store i32 1, ptr addrspace(1) @count", "@count = addrspace(1) global i32 0"),
-        "writes to the program-scope variable 'count'",
+    "missing variable": (
+        kernel("store i32 1, ptr addrspace(1) @n", "@n = external addrspace(1) global i32"),
+        "'n' is declared but not defined",
     ),
     "missing constant": (
         kernel(

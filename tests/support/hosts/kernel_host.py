@@ -95,9 +95,9 @@ def _resource(binding, entry, launch, variables):
     source, layout = binding["source"], binding["layout"]
     if source["kind"] == "constant-sampler":
         return pipelines.Sampler()
-    if source["kind"] == "variable":
-        first = bytes.fromhex(source.get("initializer", "00" * source["size"]))
-        data = variables.get(source["name"], np.frombuffer(first, "u1"))
+    if source["kind"] in ("variable", "globals", "tables"):
+        first = bytes.fromhex(source.get("initializer", "")).ljust(source["size"], b"\0")
+        data = variables.get(source.get("name"), np.frombuffer(first, "u1"))
         return pipelines.Buffer(data, layout["buffer"]["type"])
     if source["kind"] == "values":
         data = np.zeros(source["size"], "u1")

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 DESCRIPTOR: Final = "descriptor"
 PUSH_CONSTANTS: Final = "push-constants"
 DRAW_PARAMETERS: Final = "draw-parameters"
+# What all the kernels of a module share.
+VARIABLE: Final = "variable"
+GLOBALS: Final = "globals"
+TABLES: Final = "tables"
 
 BUFFER_SPACES: Final = (StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant)
 

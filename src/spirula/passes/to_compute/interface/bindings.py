@@ -9,7 +9,7 @@ from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel, Sto
 from spirula.ir.types import round_up
 from spirula.ir.values import Annotation, Inst, decoration_value
 from spirula.passes.common.editing import new_variable, retype, set_result
-from spirula.passes.common.resources import Resource
+from spirula.passes.common.resources import GLOBALS, TABLES, VARIABLE, Resource
 from spirula.passes.to_compute.interface.kernels import (
     BUFFER,
     LOCAL,
@@ -21,17 +21,17 @@ from spirula.passes.to_compute.interface.kernels import (
 from spirula.passes.to_compute.interface.modes import check_modes
 from spirula.passes.to_compute.interface.sampling import ADDRESSING, LINEAR, NORMALIZED
 from spirula.passes.to_compute.interface.values import gather_values
-from spirula.passes.to_compute.memory.initializers import describe_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
 _ADDRESSING_MODES: Final = ("none", "clamp-to-edge", "clamp", "repeat", "mirrored-repeat")
+_SHARED_KINDS: Final = (VARIABLE, GLOBALS, TABLES)
 
 
 def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
-    """`variables` has what each parameter or global that the host binds or sizes has become."""
+    """`variables` has what each pointer parameter, or global that the host sizes, has become."""
     module = interface.module
     check_modes(interface)
     for kernel in interface.kernels:
@@ -48,7 +48,8 @@ def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
         entry.interface = []
         entry.function.parameters = []
         set_result(module, entry.function, module.types.void)
-    _bind_globals(interface, variables)
+    _size_shared_arrays(interface, variables)
+    _bind_globals(interface)
     if interface.launch is not None:
         for kernel in interface.kernels:
             kernel.entry.bound.append(interface.launch)
@@ -98,22 +99,23 @@ def _bind_constant_samplers(interface: Interface, kernel: Kernel) -> None:
         _bind(interface, kernel, variable, "constant-sampler", details)
 
 
-def _bind_globals(interface: Interface, variables: dict[Inst, Inst]) -> None:
-    """Kernels may share a variable, so its binding comes after those of them all."""
+def _size_shared_arrays(interface: Interface, variables: dict[Inst, Inst]) -> None:
+    for origin, variable in variables.items():
+        if origin.op != op.FunctionParameter:
+            type = origin.args[0].type
+            unit = interface.module.types.size(type.element)
+            _size_local(interface, variable, type.args[0], unit)
+
+
+def _bind_globals(interface: Interface) -> None:
+    """Kernels may share these, so their bindings come after those of them all."""
     binding = max([len(kernel.entry.bound) for kernel in interface.kernels])
     bound: set[Inst] = set()
-    for origin, variable in variables.items():
-        if origin.op == op.FunctionParameter:
-            continue
-        type = origin.args[0].type
-        if origin.type.space == StorageClass.Workgroup:
-            _size_local(
-                interface, variable, type.args[0], interface.module.types.size(type.element)
-            )
-        else:
-            details = describe_variable(interface.module, origin)
-            _assign(interface, variable, binding + len(bound), "variable", details)
-            bound.add(variable)
+    for kind in _SHARED_KINDS:
+        for variable, resource in interface.resources.items():
+            if resource.kind == kind:
+                _decorate(variable, binding + len(bound))
+                bound.add(variable)
     if bound:
         usage = Usage(interface.module)
         for kernel in interface.kernels:
@@ -127,17 +129,15 @@ def _bind(
     """Give it the kernel's next binding, and return that."""
     binding = len(kernel.entry.bound)
     kernel.entry.bound.append(variable)
-    _assign(interface, variable, binding, kind, details)
+    _decorate(variable, binding)
+    interface.resources[variable] = Resource(kind, variable.name)
+    interface.resources[variable].details = details
     return binding
 
 
-def _assign(
-    interface: Interface, variable: Inst, binding: int, kind: str, details: dict[str, object]
-) -> None:
+def _decorate(variable: Inst, binding: int) -> None:
     variable.decorate(Decoration.DescriptorSet, (0,))
     variable.decorate(Decoration.Binding, (binding,))
-    interface.resources[variable] = Resource(kind, variable.name)
-    interface.resources[variable].details = details
 
 
 def _size_local(interface: Interface, variable: Inst, count: Inst, unit: int) -> None:

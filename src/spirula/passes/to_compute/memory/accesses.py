@@ -106,7 +106,7 @@ class _Place:
 
     def _read(self, index: Inst) -> Inst:
         known = known_bits(index)
-        if known is not None and self.storage.is_constant(self.region):
+        if known is not None and self.region.root.is_table:
             return self.storage.constant(self.region, known)
         return self.build.emit(op.Load, self.element, [self._pointer(index)], self.operands)
 

@@ -17,52 +17,61 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# Of a variable that the host sets: the reflection spells it out.
-_LARGEST_INITIALIZER: Final = 1 << 18
+# Contents are spelled out up to their last byte that is not zero. That may lie so far in, and so
+# much further for each byte of the input.
+_BASE_BYTES: Final = 1 << 22
+_BYTES_PER_BYTE: Final = 16
 
 
 def initial_words(roots: Roots, root: Root, count: int) -> list[int]:
-    variable = root.origin
-    if len(variable.args) < 2:
-        message = f"the variable '{variable.name}' is declared but not defined"
-        raise roots.module.unsupported(variable, message, "link the module first, with llvm-link")
-    data = bytearray(4 * count)
-    _write(roots.module, roots.of, variable, variable.args[1], 0, data)
+    if len(root.origin.args) < 2:
+        raise not_defined(roots.module, root.origin)
+    contents = Contents(roots)
+    contents.add(root.origin, 0)
+    data = contents.padded(4 * count, root.origin)
     return [int.from_bytes(data[at : at + 4], "little") for at in range(0, len(data), 4)]
 
 
-def describe_variable(module: Module, variable: Inst) -> dict[str, object]:
-    """What the host must know to fill the buffer of a variable that it sets."""
-    size = round_up(max(module.types.size(variable.args[0].type), 1), 4)
-    details: dict[str, object] = {"name": variable.name, "size": size}
-    if len(variable.args) > 1 and variable.args[1].op != op.ConstantNull:
-        if size > _LARGEST_INITIALIZER:
-            message = (
-                f"the initializer of '{variable.name}' takes over {_LARGEST_INITIALIZER} bytes"
-            )
-            raise module.unsupported(variable, message, "pass it to the kernel as a buffer")
-        data = bytearray(size)
-        _write(module, {}, variable, variable.args[1], 0, data)
-        details["initializer"] = data.hex()
-    return details
+def not_defined(module: Module, variable: Inst) -> Exception:
+    message = f"the variable '{variable.name}' is declared but not defined"
+    return module.unsupported(variable, message, "link the module first, with llvm-link")
 
 
-def _write(
-    module: Module,
-    roots: dict[Inst, Root],
-    variable: Inst,
-    constant: Inst,
-    at: int,
-    data: bytearray,
-) -> None:
-    types = module.types
-    if constant.op == op.ConstantComposite:
-        for part, offset in zip(constant.args, part_offsets(types, constant.type), strict=True):
-            _write(module, roots, variable, part, at + offset, data)
-    elif constant.op != op.ConstantNull and constant.op != op.Undef:
-        size = types.size(constant.type)
-        bits = _bits(module, roots, variable, constant) & ((1 << 8 * size) - 1)
-        data[at : at + size] = bits.to_bytes(size, "little")
+class Contents:
+    """Of one or more variables. `data` is whole words, and leaves out the zeros at the end."""
+
+    def __init__(self, roots: Roots) -> None:
+        self._roots = roots
+        self._module = roots.module
+        self._limit = _BASE_BYTES + _BYTES_PER_BYTE * len(roots.module.source.data)
+        self.data = bytearray()
+
+    def add(self, variable: Inst, at: int) -> None:
+        if len(variable.args) > 1:
+            self._write(variable, variable.args[1], at)
+
+    def padded(self, size: int, variable: Inst) -> bytearray:
+        self._grow(size, variable)
+        return self.data
+
+    def _write(self, variable: Inst, constant: Inst, at: int) -> None:
+        types = self._module.types
+        if constant.op == op.ConstantComposite:
+            for part, offset in zip(constant.args, part_offsets(types, constant.type), strict=True):
+                self._write(variable, part, at + offset)
+        elif constant.op != op.ConstantNull and constant.op != op.Undef:
+            size = types.size(constant.type)
+            bits = _bits(self._module, self._roots.of, variable, constant) & ((1 << 8 * size) - 1)
+            if at + size > self._limit or (bits and at + size > len(self.data)):
+                self._grow(round_up(at + size, 4), variable)
+            if bits:
+                self.data[at : at + size] = bits.to_bytes(size, "little")
+
+    def _grow(self, size: int, variable: Inst) -> None:
+        if size > self._limit:
+            message = f"the first contents of a buffer of variables take over {self._limit} bytes"
+            raise self._module.unsupported(variable, message, "pass it to the kernel as a buffer")
+        self.data.extend(bytes(size - len(self.data)))
 
 
 def _bits(module: Module, roots: dict[Inst, Root], variable: Inst, constant: Inst) -> int:

@@ -9,28 +9,37 @@ from __future__ import annotations
 
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
+from spirula.options import Options
 from spirula.passes.common.dead_code import remove_dead_code, remove_trivial_phis
 from spirula.passes.common.partial_stores import PartialStores
+from spirula.passes.common.resources import Resource
 from spirula.passes.to_compute.memory.accesses import lower_accesses
 from spirula.passes.to_compute.memory.addresses import Access, resolve_addresses
+from spirula.passes.to_compute.memory.escapes import Escapes
 from spirula.passes.to_compute.memory.packing import pack_pointers
 from spirula.passes.to_compute.memory.roots import Origins, Roots
 from spirula.passes.to_compute.memory.storage import Storage
+from spirula.passes.to_compute.memory.variables import place_variables_in_buffers
 
 
-def lower_memory(module: Module) -> dict[Inst, Inst]:
+def lower_memory(
+    module: Module, escapes: Escapes, options: Options, resources: dict[Inst, Resource]
+) -> dict[Inst, Inst]:
     """Returns the variable of each pointer parameter of a kernel, none of which may be `byval`.
 
-    So too for each global that the host binds or sizes.
+    So too for each global that the host sizes. Those that it binds are added to `resources`.
     """
-    roots = Roots(module)
+    roots = Roots(module, escapes)
     accesses: dict[Inst, Access] = {}
     for function in module.functions:
         pack_pointers(module, function)
         remove_dead_code(function)
         roots.enter(function)
         resolve_addresses(module, function, Origins(roots, function), accesses)
+    buffers = place_variables_in_buffers(roots, accesses, options.table_buffer)
     storage = Storage(module, roots, accesses)
+    for origin, resource in buffers.items():
+        resources[storage.arguments.pop(origin)] = resource
     partial = PartialStores(module)
     for function in module.functions:
         lower_accesses(storage, partial, function, accesses)

@@ -3,12 +3,16 @@
 A set of origins is a mask: the flags below, then the number of a set of roots. If a function
 makes a pointer from an integer, origins are followed through integers and through memory too, where
 all that one root holds counts as one value.
+
+A host has no addresses to put in a buffer. So a pointer that is read from one can be followed only
+if the buffer is *linked*: this kernel stores pointers there, or it is a variable that may hold
+those of other variables.
 """
 
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Decoration, StorageClass
+from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes
 from spirula.ir.addresses import CHAINS
 from spirula.ir.constants import is_constant, known_bits
@@ -17,6 +21,7 @@ from spirula.ir.types import nested_types
 from spirula.ir.values import SET_BY_HOST, Inst
 from spirula.passes.common.chains import CASTS, Place, is_address, is_union
 from spirula.passes.common.growth import Growth
+from spirula.passes.to_compute.memory.escapes import Escapes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,12 +49,16 @@ _CASES_PER_INSTRUCTION: Final = 2
 
 _CHOICES: Final = (op.Phi, op.CompositeExtract, op.ConvertPtrToU, *CASTS)
 _CONTAINERS: Final = (op.CompositeConstruct, op.CompositeInsert)
+# What these give may be a pointer as it is. Arithmetic on one mostly gives a distance or a hash.
+_MOVES: Final = (op.Load, op.Select, op.AtomicExchange, *_CHOICES, *_CONTAINERS)
 
 
 class Root:
     """What a pointer points into. `tag` tells it from the others at run time; null has tag 0."""
 
-    def __init__(self, module: Module, origin: Inst, tag: int, function: Function | None) -> None:
+    def __init__(
+        self, module: Module, origin: Inst, tag: int, function: Function | None, is_written: bool
+    ) -> None:
         self.origin = origin
         self.tag = tag
         # None for a global.
@@ -60,9 +69,12 @@ class Root:
         self.is_argument = origin.op == op.FunctionParameter or is_filled
         # In bytes, or -1 if only the host knows it.
         self.size = -1 if self.is_argument else module.types.size(origin.args[0].type)
-        self.is_constant = self.space == StorageClass.UniformConstant or (
-            function is None and origin.decoration(Decoration.Constant) is not None
-        )
+        # Of a program-scope variable: whether some kernel of the program may write it.
+        self.is_written = is_written
+        is_fixed = function is None and self.space != StorageClass.Workgroup and not is_written
+        self.is_constant = is_fixed or self.space == StorageClass.UniformConstant
+        self.is_table = is_fixed and not is_filled
+        self.is_buffer = is_written or (self.is_argument and self.space != StorageClass.Workgroup)
         self.mask = 0
 
     def is_in(self, space: int) -> bool:
@@ -74,8 +86,9 @@ class Root:
 class Roots:
     """Globals have the first tags. Each function numbers its own roots after them."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, escapes: Escapes) -> None:
         self.module = module
+        self.escapes = escapes
         self.of: dict[Inst, Root] = {}
         self._by_tag: list[Root] = []
         # Each set of tags that a mask stands for, sorted, and the number of each.
@@ -85,23 +98,25 @@ class Roots:
         self._cases = Growth(module, _BASE_CASES, _CASES_PER_INSTRUCTION)
         for variable in module.globals:
             if variable.op == op.UntypedVariableKHR and is_address(variable.type):
-                self._add(variable, None)
+                self.add(variable, None)
         self._global_count = len(self._by_tag)
 
     def enter(self, function: Function) -> None:
         del self._by_tag[self._global_count :]
         for parameter in function.parameters:
             if is_address(parameter.type):
-                self._add(parameter, function)
+                self.add(parameter, function)
         for block in function.blocks:
             for inst in block.body:
                 if inst.op == op.UntypedVariableKHR:
-                    self._add(inst, function)
+                    self.add(inst, function)
 
-    def _add(self, origin: Inst, function: Function | None) -> None:
-        root = self.of[origin] = Root(self.module, origin, len(self._by_tag) + 1, function)
+    def add(self, origin: Inst, function: Function | None) -> Root:
+        tag, is_written = len(self._by_tag) + 1, origin in self.escapes.written
+        root = self.of[origin] = Root(self.module, origin, tag, function, is_written)
         root.mask = self._mask_of((root.tag,))
         self._by_tag.append(root)
+        return root
 
     def _mask_of(self, tags: tuple[int, ...]) -> int:
         number = self._numbers.setdefault(tags, len(self._sets))
@@ -158,22 +173,52 @@ class Origins:
         self._has_plain_links: dict[Root, bool] = {}
         # The roots whose contents have grown in this round.
         self._changed: dict[Root, None] = {}
+        self._pending: dict[Inst, None] = {}
+        self._linked: set[Root] = set()
         followed = function.instructions()
         if not any(inst.op == op.ConvertUToPtr for inst in followed):
             followed = [inst for inst in followed if is_address(inst.type)]
         for inst in followed:
-            if inst not in roots.of:
-                self._masks[inst] = 0
             for arg in inst.args:
                 self._users.setdefault(arg, []).append(inst)
+        followed = [inst for inst in followed if inst not in roots.of]
+        self._solve(followed)
+        # Only now is it known where pointers are stored.
+        linked = self._find_linked(followed)
+        if not linked <= self._linked:
+            self._linked |= linked
+            self._solve(followed)
+
+    def _solve(self, followed: list[Inst]) -> None:
+        self._masks = dict.fromkeys(followed, 0)
+        self._contents = {}
         # Worked off in rounds, in each of which an instruction stands once.
-        self._pending = dict.fromkeys([inst for inst in followed if inst not in roots.of])
+        self._pending = dict.fromkeys(followed)
         self._propagate()
         # What may be a plain number, and can be no pointer, is one.
         for inst in followed:
             if self.mask(inst) & _MIXED and self.mask(inst) <= _FLAGS:
                 self._grow(inst, FOREIGN)
         self._propagate()
+
+    def _find_linked(self, followed: list[Inst]) -> set[Root]:
+        linked: set[Root] = set()
+        for inst in followed:
+            is_write = inst.op == op.Store or opcodes.is_atomic(inst.op)
+            if is_write and is_address(inst.args[0].type):
+                values = [value for value in inst.args[1:] if value.op in _MOVES]
+                if any(self.mask(value) > _FLAGS for value in values):
+                    linked.update([root for root in self.targets(inst.args[0]) if root.is_buffer])
+        return linked
+
+    def _may_hold_variables(self, root: Root) -> bool:
+        """Whether a program-scope variable may come with addresses, and only those of others."""
+        if root.function is not None or not root.is_buffer:
+            return False
+        if root.is_written and self.roots.escapes.stores_arguments:
+            return False
+        has_pointers = any(type.is_pointer for type in nested_types(root.origin.args[0].type))
+        return (root.is_written and has_pointers) or self._initial(root) > _FLAGS
 
     def mask(self, value: Inst) -> int:
         known = self._masks.get(value)
@@ -264,6 +309,8 @@ class Origins:
         read = [self.mask(inst.args[0]) & FOREIGN]
         for root in self.targets(inst.args[0]):
             if root not in self._contents:
+                if self._may_hold_variables(root):
+                    self._linked.add(root)
                 self._contents[root] = self._first_contents(root)
                 self._readers[root] = {}
             contents = self.roots.union([self._contents[root], written], inst)
@@ -272,6 +319,8 @@ class Origins:
                 self._changed[root] = None
             if inst.op != op.Store:
                 self._readers[root][inst] = None
+                if root in self._linked:  # Its other fields are the host's, as a matter of course.
+                    contents &= ~(_ASIDE | DOUBTFUL)
                 is_doubtful = contents & _ASIDE and not self._reads_as_declared(inst, root)
                 read.append(contents & ~_ASIDE | (DOUBTFUL if is_doubtful else 0))
         return self.roots.union(read, inst)
@@ -305,8 +354,15 @@ class Origins:
     def _first_contents(self, root: Root) -> int:
         if root.space == StorageClass.Workgroup:
             return _MIXED
-        if root.is_argument:
-            return FOREIGN | DOUBTFUL
+        if root not in self._linked:
+            return FOREIGN | DOUBTFUL if root.is_buffer else self._initial(root)
+        masks = [NULL | _MIXED]
+        if root.function is None:
+            stored = self.roots.escapes.stored if root.is_written else []
+            masks += [self._initial(root), *[self.roots.of[each].mask for each in stored]]
+        return self.roots.union(masks, root.origin)
+
+    def _initial(self, root: Root) -> int:
         masks: list[int] = []
         pending = root.origin.args[1:]
         seen = set(pending)

@@ -25,13 +25,9 @@ if TYPE_CHECKING:
     from typing import Final
 
 # WGSL's limit on the length of an array outside a buffer.
-_MAX_VARIABLE_BYTES: Final = 4 * 0xFFFF
+MAX_VARIABLE_BYTES: Final = 4 * 0xFFFF
 # A driver may fill a table anew in each invocation, and then takes long to compile a large one.
 _LARGE_TABLE_BYTES: Final = 4096
-# Tables are written out in full, zeros too. They may take this many bytes in all, and this many
-# more for each byte of the input.
-_BASE_TABLE_BYTES: Final = 1 << 19
-_TABLE_BYTES_PER_BYTE: Final = 16
 
 
 def alignment(types: Types, inst: Inst, access: Access) -> int:
@@ -89,7 +85,6 @@ class Storage:
         # The variables that each function declares.
         self.locals: dict[Function, list[Inst]] = {}
         self._parts = PartBudget(module)
-        self._table_room = _BASE_TABLE_BYTES + _TABLE_BYTES_PER_BYTE * len(module.source.data)
         for inst, access in accesses.items():
             self._note(inst, access)
         module.globals = [inst for inst in module.globals if inst not in roots.of]
@@ -105,14 +100,9 @@ class Storage:
     def _note(self, inst: Inst, access: Access) -> None:
         types = self.types
         region = self.regions[access.root]
-        if not region.is_read and self.is_constant(region):
-            self._count_table(access.root)
         region.is_read = region.is_read or inst.op != op.Store
         if inst.op != op.Load and inst.op != op.AtomicLoad:
             region.is_written = True
-            if self.is_constant(region):
-                message = f"this writes to the program-scope variable '{access.root.origin.name}'"
-                raise self.module.unsupported(inst, message, "pass it to the kernel as a buffer")
         wanted = types.u32
         unit = 0
         if inst.op == op.Load or inst.op == op.Store:
@@ -162,12 +152,6 @@ class Storage:
             message = "local memory with 64-bit atomics is also accessed in other widths"
             raise self.module.unsupported(atomic, message, "give the atomics an array of their own")
         return self.types.u32
-
-    def _count_table(self, root: Root) -> None:
-        self._table_room -= min(root.size, _MAX_VARIABLE_BYTES)
-        if self._table_room < 0:
-            message = "the constant tables are too large to be written out in full"
-            raise self.module.unsupported(root.origin, message, "pass them as buffers")
 
     def _element_for(self, type: Type, aligned: int) -> Type:
         if aligned < 4:
@@ -237,17 +221,11 @@ class Storage:
                 region.variable = self._new_variable(root, StorageClass.Private, type)
                 if root.size > _LARGE_TABLE_BYTES:
                     message = f"some drivers are very slow with a table of {root.size} bytes"
-                    self.module.warn(root.origin, message, "pass it to the kernel as a buffer")
+                    self.module.warn(root.origin, message, "pass --table-buffer 4096")
                 elements = [self.constant(region, index) for index in range(type.count)]
                 region.variable.args.append(self.module.constants.composite(type, elements))
             self.module.globals.append(region.variable)
         return region.variable
-
-    def is_constant(self, region: Region) -> bool:
-        root = region.root
-        return (
-            root.function is None and root.space != StorageClass.Workgroup and not root.is_argument
-        )
 
     def constant(self, region: Region, index: int) -> Inst:
         """An element of a program-scope constant."""
@@ -262,7 +240,7 @@ class Storage:
 
     def _length(self, region: Region) -> int:
         root = region.root
-        if root.size > _MAX_VARIABLE_BYTES:
+        if root.size > MAX_VARIABLE_BYTES:
             message = f"the variable '{root.origin.name}' takes 256 KiB or more"
             raise self.module.unsupported(root.origin, message, "pass it to the kernel as a buffer")
         size = self.types.size(self.element(region))
