@@ -7,6 +7,7 @@ import argparse
 import os
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "support"))
@@ -45,20 +46,19 @@ def dispatch(name):
     return Dispatch({(0, binding): each for binding, each in enumerate(buffers)}, groups)
 
 
-def measure(name, options):
+def least_times(stages, job, count):
     """The least CPU time of each. A first run, which is not timed, compiles and checks them."""
     from referees.vulkan_driver import Run
     from referees.vulkan_memory import Memory
 
-    job = dispatch(name)
-    with Memory() as first, Memory() as second:
-        runs = [Run(first, job), Run(second, job)]
-        answers = [
-            run.answer([stage]) for run, stage in zip(runs, modules(name, options), strict=True)
-        ]
-        compare(*answers, tolerance=1e-4)
-        times = [[], []]
-        for _ in range(options.runs):
+    with ExitStack() as stack:
+        runs, answers = [], []
+        for stage in stages:
+            runs.append(Run(stack.enter_context(Memory()), job))
+            answers.append(runs[-1].answer([stage]))
+            compare(answers[-1], answers[0], tolerance=1e-4)
+        times = [[] for _ in runs]
+        for _ in range(count):
             for run, taken in zip(runs, times, strict=True):
                 start = time.process_time()
                 run.memory.repeat()
@@ -75,7 +75,7 @@ def main():
     os.environ.update(vulkan.environment("vulkan"))
     print("| Kernel | Translated, ms | GLSL, ms | Ratio |\n|---|---|---|---|")
     for name in WORK:
-        ours, theirs = measure(name, options)
+        ours, theirs = least_times(modules(name, options), dispatch(name), options.runs)
         print(f"| `{name}` | {ours * 1000:.0f} | {theirs * 1000:.0f} | {ours / theirs:.2f} |")
 
 
