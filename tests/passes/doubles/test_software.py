@@ -1,8 +1,13 @@
 """Each operation on doubles in software gives the bits that the CPU gives, but for a NaN's."""
 
+import re
+
 import numpy as np
 import pytest
 
+import spirula
+from hosts import kernel_host
+from referees import tools
 from routes.compute.sheets import Sheet, operands
 
 LEAST, TINY, MOST = 5e-324, 2.2250738585072014e-308, 1.7976931348623157e308
@@ -21,8 +26,8 @@ GROUPS = {
         *[f"r = x {operator} y" for operator in "+-*/"],
         "r = sqrt(x)", "r = sqrt(fabs(y))", "r = fma(x, y, z)",
     ],
-    "comparisons": [
-        *[f"r = as_double((long)({each}))" for each in COMPARISONS],
+    "comparisons": [f"r = as_double((long)({each}))" for each in COMPARISONS],
+    "exact functions": [
         "r = fmin(x, y) + 0.0", "r = fmax(x, y) + 0.0",
         *[f"r = {name}(x)" for name in ("floor", "ceil", "trunc", "rint", "round", "fabs", "-")],
     ],
@@ -43,6 +48,11 @@ GROUPS = {
           for mode in MODES for name in ("int", "ulong")],
     ],
 }  # fmt: skip
+# Three units in the last place, up or down.
+ROUGH = """fn rough(x: f32) -> f32 {
+  let bits = bitcast<u32>(x);
+  return bitcast<f32>(bits + 6 * (countOneBits(bits) & 1) - 3);
+}"""
 
 
 def columns(count):
@@ -92,6 +102,25 @@ def test_operations(group, long_run):
 def test_with_native_long_integers(long_run):
     data = columns(1_000_000 if long_run else 20_000)
     check(GROUPS["arithmetic"], data, runtimes=["vulkan"], features=["int64"])
+
+
+@pytest.mark.executes
+def test_a_device_may_guess_roughly(long_run):
+    """Quotients and roots start from a float's. Lavapipe's are better than a GPU's need be."""
+    sheet = Sheet(
+        ["r = x / y", "r = sqrt(fabs(x))"],
+        columns(10**6 if long_run else 20_000),
+        "double",
+        "double",
+    )
+    result = spirula.translate(tools.clang(19, sheet.source(), ["-O1"]), to="wgsl")
+    text, count = re.subn(r"[\d.]+e18 / f32\(\w+\)|inverseSqrt\(.*\)", r"rough(\g<0>)", result.text)
+    assert count == 2
+    result = spirula.Result(text + ROUGH, reflection=result.reflection)
+    got = kernel_host.execute(result, sheet.launch(), "dawn")[1]
+    x, y, _ = sheet.columns
+    with np.errstate(all="ignore"):
+        np.testing.assert_array_equal(got, [x / y, np.sqrt(np.abs(x))])
 
 
 @pytest.mark.executes
