@@ -97,7 +97,7 @@ def find_refusals(module: Module) -> list[Diagnostic]:
 
 def _is_lowered(number: Type) -> bool:
     """Whether a pass that has not run yet may still make it into words."""
-    return number.op == op.TypeInt or number.width == 16
+    return number.op == op.TypeInt or number.width in (16, 64)
 
 
 def _is_written(inst: Inst) -> bool:

@@ -7,9 +7,9 @@ import pytest
 
 import spirula
 from hosts import shader_host
-from passes.to_wgsl.support import build, dispatch
+from passes.to_wgsl.support import COVERING_TRIANGLE, assert_same, build, dispatch, translate
 from referees import vulkan
-from referees.pipelines import Buffer, Stage
+from referees.pipelines import Buffer, Draw, Stage
 
 SHADER = """
 #extension GL_KHR_shader_subgroup_arithmetic : enable
@@ -106,3 +106,37 @@ def test_doubles_as_floats_converts_nothing_in_a_loop():
     assert got == pytest.approx(wanted, rel=1e-5)
     (loop,) = re.findall(r"^(\s+)(?:loop|for|while)\b(.*?)^\1}", text, re.MULTILINE | re.DOTALL)
     assert "0.5" in loop[1] and "spirula_f64" not in loop[1]
+
+
+@pytest.mark.executes
+def test_stages_pass_doubles():
+    vertex = "layout(location = 0) in double given; layout(location = 1) out dvec2 pair;"
+    vertex += COVERING_TRIANGLE.replace("gl_Position", "pair = dvec2(given, -3); gl_Position")
+    fragment = """layout(location = 1) flat in dvec2 pair; layout(location = 0) out vec4 colour;
+        void main() { colour = vec4(pair, pair - 1); }"""
+    stages = [(translate(vertex, "vert"), "main"), (translate(fragment, "frag"), "main")]
+    given = np.full((3, 1), 1 + 2.0**-40).view("u4")
+    (image,) = shader_host.run("dawn", stages, Draw({}, {0: given})).values()
+    assert (image == [1, -3, 2.0**-40, -4]).all()
+
+
+@pytest.mark.executes
+def test_specialization_constants():
+    module = build("""layout(constant_id = 0) const double STEP = 0.1lf;
+        layout(constant_id = 1) const float SCALE = 2;
+        const double WIDE = double(SCALE);
+        layout(binding = 0) buffer B { double x, y; };
+        void main() { x += STEP; y *= WIDE; }""")
+    job = dispatch(Buffer(np.array([0.7, 0.3])))
+    (result,) = assert_same([module], job, constants={1: np.float32(3)}, stacks=["dawn"])
+    assert [each["name"] for each in result.reflection["overrides"]] == ["SCALE"]
+    assert "0x3fd33333u" in spirula.translate(module, to="wgsl", spec={0: 0.3}).text
+
+
+def test_an_atomic_is_refused_by_name():
+    source = """#extension GL_EXT_shader_atomic_float : enable
+        layout(binding = 0) buffer B { double sum; }; void main() { atomicAdd(sum, 1.0lf); }"""
+    with pytest.raises(spirula.Unsupported) as refusal:
+        translate(source)
+    (diagnostic,) = refusal.value.diagnostics
+    assert diagnostic.message == "WGSL has no atomic operations on f64"

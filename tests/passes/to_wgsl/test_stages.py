@@ -178,7 +178,7 @@ def test_a_vertex_shader_takes_the_interpolation_of_its_modules_fragment_shader(
 def test_all_that_an_interface_lacks_is_in_one_report_and_unused_builtins_are_not():
     source = """
         layout(location = 0) out vec4 colour;
-        layout(location = 0) flat in double wide;
+        layout(location = 0) flat in dvec3 wide;
         layout(binding = 0) uniform sampler2D maps[];
         void main() { colour = texture(maps[gl_Layer], gl_PointCoord) * float(wide); }"""
     with pytest.raises(spirula.Unsupported) as refusal:

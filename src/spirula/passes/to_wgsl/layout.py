@@ -16,6 +16,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
 from spirula.ir.module import Module
+from spirula.ir.opcodes import is_atomic
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.editing import (
@@ -141,6 +142,9 @@ def _rewrite(access: _Access, position: int, roots: dict[Inst, _Place]) -> bool:
         return False
     elif place.words is not None and place.words.element is place.shape.logical:
         inst.args[position] = access.word(place)
+    elif is_atomic(inst.op) and place.shape.logical.width != 32:
+        message = f"WGSL has no atomic operations on {type_name(place.shape.logical)}"
+        raise builder.module.unsupported(inst, message, "use 32-bit atomics")
     elif place.words is not None and op.AtomicLoad <= inst.op <= op.AtomicXor:
         access.atomic(place)
         return False
@@ -298,9 +302,6 @@ class _Access:
     def atomic(self, place: _Place) -> None:
         """Repeat the atomic operation on a word of another type. Its opcode has the signedness."""
         builder, inst = self.builder, self.inst
-        if place.shape.logical.width != 32:
-            message = f"WGSL has no atomic operations on {type_name(place.shape.logical)}"
-            raise builder.module.unsupported(inst, message, "use 32-bit atomics")
         pointer = self.word(place)
         word = pointer.type.element
         values = [builder.bitcast(arg, word) for arg in inst.args[1:]]

@@ -223,7 +223,8 @@ def _located_port(module: Module, model: int, leaves: list[Leaf]) -> Port:
 
 
 def _interpolation(leaf: Leaf) -> list[int]:
-    if leaf.has(Decoration.Flat) or leaf.type.scalar.op == op.TypeInt:
+    scalar = leaf.type.scalar
+    if leaf.has(Decoration.Flat) or scalar.op == op.TypeInt or scalar.width == 64:
         return [Decoration.Flat]
     sampling = Decoration.Sample if leaf.has(Decoration.Sample) else Decoration.Centroid
     return [kind for kind in (Decoration.NoPerspective, sampling) if leaf.has(kind)]
