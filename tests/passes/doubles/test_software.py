@@ -7,7 +7,9 @@ import pytest
 
 import spirula
 from hosts import kernel_host
+from hosts.program_host import in_worker
 from referees import tools
+from referees.launch import Buffer, Launch
 from routes.compute.sheets import Sheet, operands
 
 LEAST, TINY, MOST = 5e-324, 2.2250738585072014e-308, 1.7976931348623157e308
@@ -127,3 +129,24 @@ def test_a_device_may_guess_roughly(long_run):
 def test_vectors():
     cells = ["r = x / y", "r = x < y ? z.yx : -x", "r = C(double)(C(float)(x))"]
     check(cells, columns(1000), lanes=2, runtimes=["wgpu"], level="-O0")
+
+
+@pytest.mark.executes
+def test_a_kernels_sub_groups():
+    source = """kernel void k(global double *x) {
+        uint i = get_global_id(0);
+        x[i] = sub_group_scan_inclusive_add(x[i]) + sub_group_reduce_max(x[i]);
+    }"""
+    module = tools.clang(19, source, ["-O2", "-cl-std=CL3.0"])
+    result = kernel_host.translate(module, "vulkan", features=["subgroups"])
+    given = np.array([3, 2.0**-40, -7, 2.0**9])
+    (got,) = kernel_host.execute(result, Launch("k", (4,), (4,), [Buffer(given)]), "vulkan")
+    assert got.tolist() == (given.cumsum() + given.max()).tolist()
+
+
+@in_worker
+def test_a_program_takes_doubles():
+    source = "kernel void k(global double *x, double a, double2 b) { *x = *x / a + b.y; }"
+    x = np.array([0.1])
+    spirula.Program(source)["k"](x, 0.7, (0, 1e-9), global_size=1)
+    assert x.tolist() == [0.1 / 0.7 + 1e-9]
