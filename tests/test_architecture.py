@@ -46,6 +46,7 @@ FOLDERS = {
         "to_vulkan": "common to_compute",
         "to_wgsl": "common images",
         "barriers": "common structurize to_compute to_wgsl",
+        "subgroups": "common barriers",
     },
     "llvm": {"read": "", "write": ""},
     "llvm.read": {"debug": "", "text": "debug", "bitcode": "debug"},

@@ -70,7 +70,6 @@ ACCEPTED = {
     "fixed_function:drop_point_size": ["point-size"],
     "images:_guess_sign": ["image-format"],
     "intrinsics:_clock": ["cycle-counter"],
-    "modes:_lose_sub_group_size": ["sub-group-size"],
     "modes:check_float_modes": ["rounding-mode", "subnormals"],
     "modes:check_rounding": ["rounding-mode"],
     "ordering:check_ordering": ["relaxed-atomics", "relaxed-atomics"],

@@ -43,6 +43,7 @@ def translate(
     accept: Iterable[str] = (),
     features: Iterable[str] = (),
     local_size: Iterable[int] | None = None,
+    sub_group_size: int | None = None,
     image_formats: Mapping[str | int, str] | None = None,
     launch_parameters: bool = False,
     join_buffers: Iterable[Iterable[str | int]] = (),
@@ -71,6 +72,7 @@ def translate(
         accept: The losses of meaning to allow, such as "fast-math". Any other is refused.
         features: What a kernel may do natively on Vulkan or WebGPU, such as "int64".
         local_size: One to three numbers: the workgroup size of kernels that require none.
+        sub_group_size: The size of emulated sub-groups; with their feature, that of the device's.
         image_formats: The formats of images that kernels write, by argument name or position.
         launch_parameters: Let the host give a global offset, null buffers and any range.
         join_buffers: Lists of buffer arguments, by name or position, that each share a binding.
@@ -102,6 +104,7 @@ def translate(
         accept=accept,
         features=features,
         local_size=local_size,
+        sub_group_size=sub_group_size,
         image_formats=image_formats,
         launch_parameters=launch_parameters,
         join_buffers=join_buffers,

@@ -16,6 +16,7 @@ SPIRV_VERSIONS: Final = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7
 TARGETS: Final = ("opencl", "vulkan", "wgsl", "llvm", "tree")
 FEATURES: Final = ("int8", "int16", "int64", "float16", "float64", "subgroups")
 WGSL_FEATURES: Final = ("float16", "subgroups")
+SUB_GROUP_SIZES: Final = (1, 2, 4, 8, 16, 32, 64, 128)
 BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
 # What `--accept` can allow, with the targets on which each can be lost.
 LOSSES: Final = {
@@ -31,7 +32,6 @@ LOSSES: Final = {
     "reconvergence": ("wgsl",),
     "relaxed-atomics": ("wgsl",),
     "rounding-mode": ("opencl", "vulkan", "wgsl", "llvm"),
-    "sub-group-size": ("vulkan", "wgsl"),
     "subnormals": ("vulkan", "wgsl"),
     "transform-feedback": ("wgsl",),
     "trap": ("opencl",),
@@ -62,6 +62,8 @@ class Options:
         # For a kernel that becomes a shader: what it may do natively, and its workgroup size.
         self.features: set[str] = set()
         self.local_size: tuple[int, int, int] | None = None
+        # That of the device's sub-groups, with their feature, and else of emulated ones; or 0.
+        self.sub_group_size = 0
         # WebGPU's name for the format of written images, by the argument's name or position.
         self.image_formats: dict[str, str] = {}
         # Whether a uniform buffer gives the range of a launch, and where its buffers start.
@@ -116,6 +118,7 @@ def make_options(
     accept: Iterable[str] = (),
     features: Iterable[str] = (),
     local_size: Iterable[int] | None = None,
+    sub_group_size: object = None,
     image_formats: Mapping[str | int, str] | None = None,
     launch_parameters: object = False,
     join_buffers: Iterable[Iterable[str | int]] = (),
@@ -153,6 +156,12 @@ def make_options(
         options.spec = _specializations(spec)
     if local_size is not None:
         options.local_size = _local_size(local_size)
+    if sub_group_size is not None:
+        if sub_group_size not in SUB_GROUP_SIZES:
+            raise ValueError(
+                f"a sub-group size is a power of two up to 128, not {sub_group_size!r}"
+            )
+        options.sub_group_size = 1 << SUB_GROUP_SIZES.index(sub_group_size)
     if image_formats is not None:
         options.image_formats = {str(key): str(image_formats[key]) for key in image_formats}
     if table_buffer is not None:
@@ -176,6 +185,7 @@ def make_options(
         "builtins": builtins, "debug_format": debug_format, "strip_debug": strip_debug,
         "defines": options.defines, "include_dirs": options.include_dirs, "std": std,
         "language": language, "clang_flags": options.clang_flags,
+        "sub_group_size": sub_group_size,
         "launch_parameters": launch_parameters, "join_buffers": options.join_buffers,
         "table_buffer": table_buffer is not None,
     }  # fmt: skip

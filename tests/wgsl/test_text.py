@@ -175,13 +175,12 @@ def test_all_that_wgsl_lacks_is_refused_in_one_report():
         layout(binding = 2) uniform sampler2D colors;
         void main() {
             imageAtomicAdd(counts, ivec2(0), 1u);
-            subgroupBarrier();
             words[2] = uint(textureLodOffset(colors, vec2(0), 0.0, ivec2(words[3])).x);
         }"""
-    extensions = ["KHR_shader_subgroup_basic", "EXT_texture_offset_non_const"]
+    extensions = ["EXT_texture_offset_non_const"]
     with pytest.raises(spirula.Unsupported) as refusal:
         to_wgsl(glsl(source, extensions))
-    for construct in ("atomics on images", "a barrier", "sampling offset"):
+    for construct in ("atomics on images", "sampling offset"):
         assert any(construct in d.message and d.help for d in refusal.value.diagnostics)
 
 

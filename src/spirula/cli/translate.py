@@ -21,6 +21,7 @@ from spirula.options import (
     FEATURES,
     LANGUAGES,
     SPIRV_VERSIONS,
+    SUB_GROUP_SIZES,
     TARGETS,
     Options,
     make_options,
@@ -154,6 +155,7 @@ def _settings(arguments: Arguments) -> dict[str, Any]:
         "accept": arguments.every("--accept"),
         "features": arguments.every("--feature"),
         "local_size": _local_size(arguments.last("--local-size")),
+        "sub_group_size": _sub_group_size(arguments),
         "image_formats": dict(map(_image_format, arguments.every("--image-format"))),
         "launch_parameters": arguments.has("--launch-parameters") or None,
         "join_buffers": [word.split(",") for word in arguments.every("--join-buffers")],
@@ -188,6 +190,11 @@ def _local_size(word: str | None) -> list[int] | None:
 def _table_buffer(word: str | None) -> int | None:
     if word is not None and not (word.isascii() and word.isdigit()):
         raise UsageError(f"--table-buffer takes a number of bytes, such as 1024, not '{word}'")
+    return None if word is None else int(word)
+
+
+def _sub_group_size(arguments: Arguments) -> int | None:
+    word = arguments.choice("--sub-group-size", tuple(map(str, SUB_GROUP_SIZES)))
     return None if word is None else int(word)
 
 
@@ -240,6 +247,7 @@ COMMAND = Command(
         Flag("--accept", "LOSS", "allow a loss of meaning that a refusal names; may be repeated"),
         Flag("--feature", "NAME", f"let a kernel use {', '.join(FEATURES)}; may be repeated"),
         Flag("--local-size", "X,Y,Z", "the workgroup size of kernels that require none"),
+        Flag("--sub-group-size", "N", "the size of emulated sub-groups, or of the device's"),
         Flag("--image-format", "ARG=FMT", "the format of an image that a kernel writes"),
         Flag("--launch-parameters", "", "let the host give an offset, null buffers and any range"),
         Flag("--join-buffers", "ARG,ARG", "bind these buffers, or '*', as one; may be repeated"),

@@ -166,6 +166,7 @@ class Adaptation(TypedDict):
     id: NotRequired[int]
     mode: NotRequired[str]
     rule: NotRequired[str]
+    size: NotRequired[int]
 
 
 class Reflection(TypedDict):

@@ -98,6 +98,8 @@ PASSES: Final = {
     "widen_halves": _NUMBERS,
     "widen_narrow_integers": _NUMBERS,
     "split_long_integers": _NUMBERS,
+    # subgroups.py
+    "lower_subgroups": _graphs(sets=UNORDERED_BLOCKS | STALE_INTERFACES),
     # opencl.py
     "place_cache_controls": _graphs(),
     "drop_repeated_scopes": _graphs(),

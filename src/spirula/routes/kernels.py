@@ -44,6 +44,7 @@ from spirula.routes.numbers import (
     run_type_legalization,
 )
 from spirula.routes.pipeline import Pipeline
+from spirula.routes.subgroups import run_subgroups
 
 
 def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
@@ -93,6 +94,10 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run(promote_variables, module, module.functions)
     grown = pipeline.run(inline_functions, module)
     pipeline.run(promote_variables, module, grown)
+    extents = {kernel.entry.function: kernel.size for kernel in interface.kernels}
+    needed = run_subgroups(pipeline, options, interface.adaptations, extents)
+    for kernel in interface.kernels:
+        kernel.sub_group_size = needed.get(kernel.entry.function, 0)
 
     # Pointers become access chains, numbers those that the target has, and arguments bindings.
     pipeline.run(find_argument_types, interface)

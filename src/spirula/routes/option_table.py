@@ -38,6 +38,7 @@ _OPTIONS: Final = {
     "spirv_version": ("--spirv-version", False, _TO_SPIRV),
     "strip_debug": ("--strip-debug", False, _TO_OPENCL + _SAME_MODEL + _TO_LLVM),
     "table_buffer": ("--table-buffer", True, _KERNEL_TO_SHADER),
+    "sub_group_size": ("--sub-group-size", True, _KERNEL_TO_SHADER + _SHADER_TO_WGSL),
 }
 # These are for clang. A batch may mix sources with other inputs, so they only warn.
 _SOURCE_OPTIONS: Final = {

@@ -18,6 +18,7 @@ from spirula.reflection.describe import Reflector
 from spirula.routes.numbers import run_bfloat_lowering, run_double_narrowing, run_number_lowering
 from spirula.routes.pipeline import Pipeline
 from spirula.routes.structure import run_structuring
+from spirula.routes.subgroups import run_subgroups
 from spirula.wgsl.refusals import find_refusals
 from spirula.wgsl.writer import write_wgsl
 
@@ -52,6 +53,7 @@ def translate(
         pipeline.run(resolve_overrides, module, options, adaptations)
         if kernels is None:
             resources = _split_resources(pipeline, options, adaptations)
+            run_subgroups(pipeline, options, adaptations, {})
         else:
             from spirula.passes.to_wgsl.tables import fit_tables
 

@@ -101,7 +101,8 @@ def test_sub_groups(runtime):
         for number, group in enumerate([WORDS[:8], WORDS[8:]])
         for lane in range(len(group))
     ]  # fmt: skip
-    assert kernel_host.run_words(compiled(body), WORDS, runtime, features=["subgroups"]) == expected
+    for options in ({"features": ["subgroups"]}, {"sub_group_size": 8}):
+        assert kernel_host.run_words(compiled(body), WORDS, runtime, **options) == expected
 
 
 @pytest.mark.executes
@@ -137,8 +138,6 @@ def test_ordered_atomics_and_fences():
         ),
         ("mine = **(global uint *global *)data;", "", "", "pointer"),
         ("mine = *s.p;", "typedef struct { global uint *p; } S;", ", S s", "pointer"),
-        ("mine = sub_group_reduce_add(mine);", "", "", "--feature subgroups"),
-        ("mine = get_sub_group_id();", "", "", "--feature subgroups"),
         ("mine = get_image_width(line);", "", ", image1d_t line", "'line' is neither"),
         ("mine = get_image_channel_order(a);", "", ", image2d_t a", "ImageQueryOrder"),
         ("", "", ", read_only pipe int p", "argument 1"),

@@ -182,21 +182,23 @@ SIZED = "__attribute__((intel_reqd_sub_group_size(16))) kernel void k(global uin
 
 @pytest.mark.parametrize("target", ["vulkan", "wgsl"])
 @pytest.mark.parametrize("use", ["sub_group_reduce_add(*p)", "get_sub_group_local_id()"])
-def test_a_required_sub_group_size_is_a_loss(use, target):
+def test_a_required_sub_group_size_is_native_only_on_such_a_device(use, target):
     text = compiled(
         f"__attribute__((noinline)) uint f(global uint *p) {{ return {use}; }}"
         + SIZED.format("*p = f(p);")
     )
-    with pytest.raises(spirula.Unsupported, match=r"(?s)sub-groups of 16.*--accept sub-group-size"):
-        spirula.translate(text, to=target, features=["subgroups"])
-    result = spirula.translate(text, to=target, features=["subgroups"], accept=["sub-group-size"])
-    assert result.reflection["entryPoints"][0]["subgroupSize"] == 16
+    for device, needed in [(None, None), (8, None), (16, 16)]:
+        result = spirula.translate(text, to=target, features=["subgroups"], sub_group_size=device)
+        assert result.reflection["entryPoints"][0].get("subgroupSize") == needed
+        is_emulated = {"kind": "subgroups-emulated", "size": 16} in result.reflection["adaptations"]
+        assert is_emulated == (needed is None)
 
 
-def test_a_kernel_that_sees_no_sub_group_loses_nothing():
+def test_a_kernel_that_sees_no_sub_group_needs_no_size():
     other = "kernel void other(global uint *p) { *p = get_sub_group_local_id(); }"
     text = compiled(SIZED.format("*p = 1;") + other)
-    assert not spirula.translate(text, to="vulkan", features=["subgroups"]).warnings
+    reflection = spirula.translate(text, to="vulkan", features=["subgroups"]).reflection
+    assert not reflection["adaptations"] and "subgroupSize" not in reflection["entryPoints"][0]
 
 
 @pytest.mark.parametrize(

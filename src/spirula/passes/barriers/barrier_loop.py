@@ -11,18 +11,17 @@ from __future__ import annotations
 from spirula.analysis.calls import callees_first
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
+from spirula.analysis.subgroups import is_workgroup_barrier
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, MemorySemantics, Scope, StorageClass
+from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
-from spirula.ir.form import STAGE_PARAMETERS
 from spirula.ir.graph import Block, Phi
-from spirula.ir.images import is_reference
+from spirula.ir.images import is_handle
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, decoration_value
-from spirula.passes.barriers.broadcast import local_index
+from spirula.ir.values import Inst, is_variable
+from spirula.passes.barriers.workgroup import local_index, read, variable_for
 from spirula.passes.common.blocks import Splits
-from spirula.passes.common.editing import new_variable, variables_in
 from spirula.passes.common.inline import inline_calls
 from spirula.passes.structurize.strictness import find_meeting_points
 
@@ -30,9 +29,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_LOCAL_FENCE: Final = MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory
+LOCAL_FENCE: Final = MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory
 _START: Final = 1
-_FINISHED: Final = 0
+FINISHED: Final = 0
 
 
 def inline_barriers(module: Module) -> None:
@@ -49,68 +48,79 @@ def inline_barriers(module: Module) -> None:
 def build_barrier_loops(module: Module, entries: list[Function]) -> None:
     for entry in entries:
         module.explain(entry, "the barriers are gathered into one, so that all reach it together")
-        _BarrierLoop(module, entry).run()
-        _Carrier(module, entry).run()
+        BarrierLoop(module, entry, []).run()
+        Carrier(module, entry).run()
 
 
-class _BarrierLoop(Builder):
-    def __init__(self, module: Module, kernel: Function) -> None:
+class BarrierLoop(Builder):
+    """Its stops are the workgroup's barriers, and after those the `inner` ones, in their order.
+
+    To hold an invocation at a stop for more than one meeting is up to `subgroups/rounds.py`.
+    """
+
+    def __init__(self, module: Module, kernel: Function, inner: list[Inst]) -> None:
         super().__init__(module)
         self.replacing(kernel)
         self._kernel = kernel
-        self._meeting = self.new_block("meeting")
-        # Where the invocation goes on after the meeting: a number from `_START` on, or `_FINISHED`.
-        self._next = Phi(self.types.u32, [], [])
-        self._meeting.phis.append(self._next)
-        self._resumes = [kernel.blocks[0]]
+        outer = [inst for inst in kernel.instructions() if is_workgroup_barrier(inst)]
+        self._numbers = {inst: _START + 1 + at for at, inst in enumerate(outer + inner)}
+        self.first_inner = _START + 1 + len(outer)
+        self._resumes = {_START: kernel.blocks[0]}
+        self.head, self._meeting = self.new_block("iteration"), self.new_block("meeting")
+        # What those that have work left run before the first barrier, and all between the two.
+        self.report, self.wait = self.new_block(""), self.new_block("")
+        self.iteration = Phi(self.types.u32, [self.u32(1)], [])
+        # Where the invocation goes on: a number from `_START` on, or `FINISHED`. The meeting has
+        # the first phi, whose last source is the head, and the head has the second.
+        self.stopped_at = Phi(self.types.u32, [], [])
+        self.resume_at = Phi(self.types.u32, [self.u32(_START), self.stopped_at], [])
+        self._meeting.phis.append(self.stopped_at)
         self._scope = Scope.Workgroup
-        self._semantics = _LOCAL_FENCE
+        self._semantics = LOCAL_FENCE
 
     def run(self) -> None:
-        kernel, u32 = self._kernel, self.types.u32
+        kernel, head, number, resume = self._kernel, self.head, self.iteration, self.resume_at
         splits = Splits()
         for block in kernel.blocks:
             self._cut(block, splits)
-        kernel.blocks += self._resumes[1:]
+        kernel.blocks += list(self._resumes.values())[1:]
         splits.redirect_phis(kernel)
 
-        entry, head = self.new_block("entry"), self.new_block("iteration")
-        first = self._resumes[0]
-        entry.body = [inst for inst in first.body if inst.op == op.Variable]
-        first.body = [inst for inst in first.body if inst.op != op.Variable]
+        entry, first = self.new_block("entry"), self._resumes[_START]
+        entry.body = [inst for inst in first.body if is_variable(inst)]
+        first.body = [inst for inst in first.body if not is_variable(inst)]
         self.branch(entry, head)
-        number = Phi(u32, [self.u32(1)], [entry])
         blocks = self._meet(number, head)
-        number.sources.append(blocks[-2])
-        resume = Phi(u32, [self.u32(_START), self._next], list(number.sources))
-        number.name, resume.name, self._next.name = "iteration", "resume_at", "stopped_at"
+        number.sources, resume.sources = [entry, blocks[-2]], [entry, blocks[-2]]
+        number.name, resume.name, self.stopped_at.name = "iteration", "resume_at", "stopped_at"
         head.phis = [number, resume]
-        cases = tuple(range(_START, _START + len(self._resumes)))
+        cases = tuple(sorted(self._resumes))
         head.terminator = self.make(op.Switch, self.types.void, [resume], cases)
-        head.targets = [self._meeting, *self._resumes]
-        self._next.args.append(self.u32(_FINISHED))
-        self._next.sources.append(head)
+        head.targets = [self._meeting, *[self._resumes[case] for case in cases]]
+        self.stopped_at.args.append(self.u32(FINISHED))
+        self.stopped_at.sources.append(head)
         kernel.blocks = [entry, head, *kernel.blocks, *blocks]
 
     def _cut(self, block: Block, splits: Splits) -> None:
         piece, body = block, block.body
         block.body = []
         for inst in body:
-            if inst.op != op.ControlBarrier or known_bits(inst.args[0]) != Scope.Workgroup:
+            number = self._numbers.get(inst)
+            if number is None:
                 piece.body.append(inst)
                 continue
             self._scope = min(self._scope, known_bits(inst.args[1]) or Scope.Device)
             self._semantics |= known_bits(inst.args[2]) or 0
-            self._resumes.append(splits.split(block))
-            self._stop(piece, _START + len(self._resumes) - 1)
-            piece = self._resumes[-1]
+            self._resumes[number] = splits.split(block)
+            self._stop(piece, number)
+            piece = self._resumes[number]
         if piece.terminator.op == op.Return:
-            self._stop(piece, _FINISHED)
+            self._stop(piece, FINISHED)
 
     def _stop(self, block: Block, following: int) -> None:
         self.branch(block, self._meeting)
-        self._next.args.append(self.u32(following))
-        self._next.sources.append(block)
+        self.stopped_at.args.append(self.u32(following))
+        self.stopped_at.sources.append(block)
 
     def _meet(self, number: Phi, head: Block) -> list[Block]:
         """The blocks from the meeting on. The loop goes on while any invocation has work left.
@@ -120,25 +130,25 @@ class _BarrierLoop(Builder):
         void, u32 = self.types.void, self.types.u32
         busy, verdict = self._shared("busy_iteration"), self._shared("last_busy_iteration")
         relaxed = [busy, self.u32(Scope.Workgroup), self.u32(0)]
-        blocks = [self._meeting, *[self.new_block("") for _ in range(5)]]
+        blocks = [self._meeting, self.report, self.wait, *[self.new_block("") for _ in range(3)]]
         meeting, report, wait, judge, hear, end = blocks
         self.out = meeting.body
         self.branch_if(
-            meeting, self.compare(op.INotEqual, self._next, self.u32(_FINISHED)), report, wait
+            meeting, self.compare(op.INotEqual, self.stopped_at, self.u32(FINISHED)), report, wait
         )
         report.body.append(self.make(op.AtomicStore, void, [*relaxed, number]))
         self.branch(report, wait)
         self.out = wait.body
         self._barrier(self._scope, self._semantics)
-        is_first = self.compare(op.IEqual, self._local_index(), self.u32(0))
+        is_first = self.compare(op.IEqual, local_index(self, self._kernel), self.u32(0))
         self.branch_if(wait, is_first, judge, hear)
         self.out = judge.body
         self.store(verdict, self.emit(op.AtomicLoad, u32, relaxed))
         self.branch(judge, hear)
         self.out = hear.body
-        self._barrier(Scope.Workgroup, _LOCAL_FENCE)
+        self._barrier(Scope.Workgroup, LOCAL_FENCE)
         number.args.append(self.binary_by(op.IAdd, number, 1))
-        self.branch_if(hear, self.compare(op.IEqual, self.load(verdict), number), head, end)
+        self.branch_if(hear, self.compare(op.IEqual, read(self, verdict), number), head, end)
         end.terminator = self.make(op.Return, void, [])
         return blocks
 
@@ -147,27 +157,10 @@ class _BarrierLoop(Builder):
         self.emit(op.ControlBarrier, self.types.void, args)
 
     def _shared(self, name: str) -> Inst:
-        return self._global(StorageClass.Workgroup, name)
-
-    def _global(self, space: int, name: str) -> Inst:
-        self.module.globals.append(
-            new_variable(self.module, space, self.types.u32, name, self._kernel)
-        )
-        return self.module.globals[-1]
-
-    def _local_index(self) -> Inst:
-        if self.module.form & STAGE_PARAMETERS:
-            return local_index(self, self._kernel)
-        wanted = BuiltIn.LocalInvocationIndex
-        for variable in variables_in(self.module, StorageClass.Input):
-            if decoration_value(variable.decorations, Decoration.BuiltIn) == wanted:
-                return self.load(variable)
-        variable = self._global(StorageClass.Input, "local_index")
-        variable.decorate(Decoration.BuiltIn, (wanted,))
-        return self.load(variable)
+        return variable_for(self.module, StorageClass.Workgroup, self.types.u32, name, self._kernel)
 
 
-class _Carrier(Builder):
+class Carrier(Builder):
     """Carries values to the next iteration in variables: their blocks no longer dominate."""
 
     def __init__(self, module: Module, kernel: Function) -> None:
@@ -209,9 +202,10 @@ class _Carrier(Builder):
         home = self._homes.get(value)
         if home is None or self._dominators.dominates(home.index, block.index):
             return value
-        if is_reference(value.type):  # No variable holds one, so it is worked out again.
+        # No variable of a shader holds a reference, so that is worked out again.
+        if is_handle(value.type) or (value.type.is_pointer and not self.module.is_kernel):
             return self.emit(value.op, value.type, [self._seen_from(block, a) for a in value.args])
         if value not in self._variables:
             space = StorageClass.Function
-            self._variables[value] = new_variable(self.module, space, value.type, value.name, value)
-        return self.load(self._variables[value])
+            self._variables[value] = variable_for(self.module, space, value.type, value.name, value)
+        return read(self, self._variables[value])

@@ -9,14 +9,14 @@ from __future__ import annotations
 
 from spirula.analysis.uniformity.facts import UNIFORM, Fact, grade_all
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
+from spirula.grammar.enums import ExecutionModel, StorageClass
 from spirula.ir import opcodes, tree
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If
-from spirula.ir.values import Annotation, Inst, Type, decoration_value, insert_after_variables
+from spirula.ir.values import Inst, Type, insert_after_variables
 from spirula.passes.barriers.divergence import Barriers, shown_branch, still_doubtful, trace
-from spirula.passes.common.editing import add_parameter
+from spirula.passes.barriers.workgroup import local_index
 from spirula.passes.to_wgsl.atomics import stored_type
 
 
@@ -87,20 +87,3 @@ class _Broadcaster(Builder):
         index = local_index(self, function)
         self.store(self._is_first, self.compare(op.IEqual, index, self.like(index, 0)))
         insert_after_variables(function.tree or [], self.out)
-
-
-def local_index(builder: Builder, entry: Function) -> Inst:
-    """From the entry function's parameters, which gain one if need be."""
-    for parameter in entry.parameters:
-        if _is_local_index(parameter.decorations):
-            return parameter
-        for member, decorations in parameter.type.member_decorations.items():
-            if _is_local_index(decorations):
-                return builder.extract(parameter, member)
-    parameter = add_parameter(builder.module, entry, builder.types.u32, "local_index")
-    parameter.decorate(Decoration.BuiltIn, (BuiltIn.LocalInvocationIndex,))
-    return parameter
-
-
-def _is_local_index(decorations: list[Annotation] | None) -> bool:
-    return decoration_value(decorations, Decoration.BuiltIn) == BuiltIn.LocalInvocationIndex

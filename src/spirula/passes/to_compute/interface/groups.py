@@ -1,4 +1,4 @@
-"""The collective functions. A sub-group's are native; a workgroup's go through local memory."""
+"""The collective functions of a workgroup, which go through local memory."""
 
 from __future__ import annotations
 
@@ -13,46 +13,32 @@ from spirula.grammar.enums import (
     StorageClass,
 )
 from spirula.ir.builder import Builder
-from spirula.ir.constants import float_bits, known_bits
+from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.printer import opcode_name
 from spirula.ir.types import round_up
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.editing import add_parameter, new_variable
+from spirula.passes.common.reductions import AMONG_ACTIVE, identity
 from spirula.passes.to_compute.interface.kernels import Interface, Kernel
-from spirula.passes.to_compute.interface.work_items import is_sub_group_operation, require_subgroups
+from spirula.passes.to_compute.interface.work_items import is_sub_group_operation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# For each collective: the form that shaders have for sub-groups, and what combines two values.
+# For each collective, what combines two values. Truth values are 0 and 1.
 _COLLECTIVES: Final = {
-    op.GroupAll: (op.GroupNonUniformAll, op.BitwiseAnd),
-    op.GroupAny: (op.GroupNonUniformAny, op.BitwiseOr),
-    op.GroupBroadcast: (op.GroupNonUniformShuffle, op.Nop),
-    op.GroupIAdd: (op.GroupNonUniformIAdd, op.IAdd),
-    op.GroupFAdd: (op.GroupNonUniformFAdd, op.FAdd),
-    op.GroupIMulKHR: (op.GroupNonUniformIMul, op.IMul),
-    op.GroupFMulKHR: (op.GroupNonUniformFMul, op.FMul),
-    op.GroupSMin: (op.GroupNonUniformSMin, opencl_std.s_min),
-    op.GroupUMin: (op.GroupNonUniformUMin, opencl_std.u_min),
-    op.GroupFMin: (op.GroupNonUniformFMin, opencl_std.fmin),
-    op.GroupSMax: (op.GroupNonUniformSMax, opencl_std.s_max),
-    op.GroupUMax: (op.GroupNonUniformUMax, opencl_std.u_max),
-    op.GroupFMax: (op.GroupNonUniformFMax, opencl_std.fmax),
-    op.GroupBitwiseAndKHR: (op.GroupNonUniformBitwiseAnd, op.BitwiseAnd),
-    op.GroupBitwiseOrKHR: (op.GroupNonUniformBitwiseOr, op.BitwiseOr),
-    op.GroupBitwiseXorKHR: (op.GroupNonUniformBitwiseXor, op.BitwiseXor),
-    op.GroupLogicalAndKHR: (op.GroupNonUniformLogicalAnd, op.BitwiseAnd),
-    op.GroupLogicalOrKHR: (op.GroupNonUniformLogicalOr, op.BitwiseOr),
-    op.GroupLogicalXorKHR: (op.GroupNonUniformLogicalXor, op.BitwiseXor),
-}
-_MOVES: Final = (
-    op.GroupNonUniformBroadcast, op.GroupNonUniformBroadcastFirst, op.GroupNonUniformShuffle,
-    op.GroupNonUniformShuffleXor, op.GroupNonUniformShuffleUp, op.GroupNonUniformShuffleDown,
-)  # fmt: skip
+    op.GroupAll: op.BitwiseAnd, op.GroupAny: op.BitwiseOr, op.GroupBroadcast: op.Nop,
+    op.GroupIAdd: op.IAdd, op.GroupFAdd: op.FAdd,
+    op.GroupIMulKHR: op.IMul, op.GroupFMulKHR: op.FMul,
+    op.GroupSMin: opencl_std.s_min, op.GroupUMin: opencl_std.u_min, op.GroupFMin: opencl_std.fmin,
+    op.GroupSMax: opencl_std.s_max, op.GroupUMax: opencl_std.u_max, op.GroupFMax: opencl_std.fmax,
+    op.GroupBitwiseAndKHR: op.BitwiseAnd, op.GroupLogicalAndKHR: op.BitwiseAnd,
+    op.GroupBitwiseOrKHR: op.BitwiseOr, op.GroupLogicalOrKHR: op.BitwiseOr,
+    op.GroupBitwiseXorKHR: op.BitwiseXor, op.GroupLogicalXorKHR: op.BitwiseXor,
+}  # fmt: skip
 
 
 def lower_groups(interface: Interface) -> None:
@@ -68,7 +54,9 @@ def lower_groups(interface: Interface) -> None:
 
 
 def _is_collective(inst: Inst) -> bool:
-    return inst.op in _COLLECTIVES or is_sub_group_operation(inst)
+    """Of anything but a sub-group."""
+    is_scoped = inst.op in _COLLECTIVES or is_sub_group_operation(inst)
+    return is_scoped and known_bits(inst.args[0]) != Scope.Subgroup
 
 
 def _is_across_workgroup(inst: Inst) -> bool:
@@ -144,45 +132,15 @@ class _Groups(Builder):
     def _lower_block(self, block: Block) -> None:
         self.out = []
         for inst in block.body:
-            if _is_collective(inst):
+            if _is_across_workgroup(inst):
                 self.replacing(inst)
-                if _is_across_workgroup(inst):
-                    inst.forward = self._across_workgroup(inst)
-                elif known_bits(inst.args[0]) == Scope.Subgroup:
-                    self._across_subgroup(inst)
-                else:
-                    message = f"Op{opcode_name(inst.op)} has a scope that shaders lack"
-                    raise self.module.unsupported(inst, message, "use a sub-group or a workgroup")
+                inst.forward = self._across_workgroup(inst)
+            elif _is_collective(inst):
+                message = f"Op{opcode_name(inst.op)} has a scope that shaders lack"
+                raise self.module.unsupported(inst, message, "use a sub-group or a workgroup")
             else:
                 self.out.append(inst)
         block.body = self.out
-
-    def _across_subgroup(self, inst: Inst) -> None:
-        require_subgroups(self._interface, inst)
-        if inst.op == op.GroupNonUniformBroadcast and known_bits(inst.args[2]) is None:
-            inst.op = op.GroupBroadcast  # Before SPIR-V 1.5, only a shuffle takes any lane.
-        if inst.op == op.GroupBroadcast:
-            inst.args[2] = self.resize(inst.args[2], self.types.u32)
-        if inst.op in _COLLECTIVES:
-            inst.op = _COLLECTIVES[inst.op][0]
-        if inst.op in _MOVES and (inst.type.scalar.width not in (1, 32) or inst.type.lanes > 4):
-            inst.forward = self._moved_in_words(inst, inst.args[1])
-        else:
-            self.out.append(inst)
-
-    def _moved_in_words(self, move: Inst, value: Inst) -> Inst:
-        """Only 32-bit values cross a sub-group without further features."""
-        type, u32 = value.type, self.types.u32
-        if type.op == op.TypeVector:
-            lanes = [
-                self._moved_in_words(move, self.extract(value, at)) for at in range(type.count)
-            ]
-            return self.construct(type, lanes)
-        bits = self.bitcast(value, self.types.integer(type.width))
-        is_wide = type.width == 64
-        words = self.bitcast(bits, self.types.vector(u32, 2)) if is_wide else self.resize(bits, u32)
-        moved = self.emit(move.op, words.type, [move.args[0], words, *move.args[2:]])
-        return self.bitcast(moved if is_wide else self.resize(moved, bits.type), type)
 
     def _across_workgroup(self, inst: Inst) -> Inst:
         value = inst.args[1]
@@ -230,15 +188,15 @@ class _Groups(Builder):
         if opcode == op.GroupBroadcast:
             result = self._read(value.type, helper.parameters[1])
         else:
-            result = self._scan(helper, _COLLECTIVES[opcode][1], operation, own)
+            result = self._scan(helper, opcode, operation, own)
         self._barrier()
         helper.blocks[-1].terminator = self.make(op.ReturnValue, self.types.void, [result])
         self.out, self._room = caller, callers_room
         return helper
 
-    def _scan(self, helper: Function, combine: int, operation: int, own: Inst) -> Inst:
+    def _scan(self, helper: Function, opcode: int, operation: int, own: Inst) -> Inst:
         """Hillis and Steele's scan: each round doubles the run of values that a slot sums up."""
-        type = helper.result_type
+        type, combine = helper.result_type, _COLLECTIVES[opcode]
         size = self._builtin(BuiltIn.WorkgroupSize, 3)
         count = self.binary(op.IMul, self.extract(size, 0), self.extract(size, 1))
         count = self.binary(op.IMul, count, self.extract(size, 2))
@@ -262,8 +220,8 @@ class _Groups(Builder):
             return self._read(type, self.binary_by(op.ISub, count, 1))
         is_first = self.compare(op.IEqual, own, self.u32(0))
         previous = self.select(is_first, own, self.binary_by(op.ISub, own, 1))
-        identity = self.constants.number(type, _identity(combine, type.scalar.width))
-        return self.select(is_first, identity, self._read(type, previous))
+        neutral = self.constants.number(type, identity(AMONG_ACTIVE[opcode], type.scalar.width))
+        return self.select(is_first, neutral, self._read(type, previous))
 
     def _enter(self, helper: Function) -> Block:
         helper.blocks.append(self.new_block(""))
@@ -290,15 +248,3 @@ class _Groups(Builder):
 
     def _read(self, type: Type, index: Inst) -> Inst:
         return self.emit(op.Load, type, [self._slot(type, index)])
-
-
-def _identity(combine: int, width: int) -> int:
-    if combine == op.FMul:
-        return float_bits(1.0, width)
-    if combine in (opencl_std.fmin, opencl_std.fmax):
-        return float_bits(float("inf" if combine == opencl_std.fmin else "-inf"), width)
-    if combine in (opencl_std.s_min, opencl_std.s_max):
-        return (1 << (width - 1)) - (combine == opencl_std.s_min)
-    if combine in (opencl_std.u_min, op.BitwiseAnd):
-        return -1
-    return 1 if combine == op.IMul else 0

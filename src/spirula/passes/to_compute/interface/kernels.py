@@ -73,7 +73,7 @@ class Kernel:
         self.constant_samplers: set[int] = set()
         # The override for the bytes of its `extern __shared__` arrays, if it uses any.
         self.shared_bytes: Inst | None = None
-        # The size that it requires and depends on, or 0.
+        # The size that the device's sub-groups must have, or 0.
         self.sub_group_size = 0
         # Whether it can tell how its range is cut into groups. Only launch parameters ask.
         self.uses_groups = True

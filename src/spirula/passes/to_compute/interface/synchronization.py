@@ -14,7 +14,6 @@ from spirula.ir.images import ACCESS
 from spirula.ir.values import Inst
 from spirula.passes.common.editing import variables_in
 from spirula.passes.to_compute.interface.kernels import Interface
-from spirula.passes.to_compute.interface.work_items import require_subgroups
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,9 +83,7 @@ class _Synchronization(Builder):
 
     def _barrier(self, inst: Inst) -> None:
         waiting = _bits(inst.args[0])
-        if waiting == Scope.Subgroup:
-            require_subgroups(self._interface, inst)
-        elif waiting != Scope.Workgroup:
+        if waiting != Scope.Subgroup and waiting != Scope.Workgroup:
             message = "only a workgroup or a sub-group can wait at a barrier"
             raise self.module.unsupported(inst, message, "split the kernel into two dispatches")
         semantics = self._semantics(MemorySemantics.AcquireRelease, _bits(inst.args[2]))

@@ -225,20 +225,12 @@ class _WorkItems(Builder):
         if builtin not in _NATIVE:
             message = f"a compute shader has no built-in variable {spelled}"
             raise self.module.unsupported(load, message, "pass the value as an argument")
-        if "Subgroup" in spelled:
-            require_subgroups(self._interface, load)
         name, lanes = _NATIVE[builtin]
         type = self.types.vector(self.types.u32, lanes) if lanes > 1 else self.types.u32
         variable = new_variable(self.module, StorageClass.Input, type, name, load)
         variable.decorate(Decoration.BuiltIn, (builtin,))
         self.module.globals.append(variable)
         return variable
-
-
-def require_subgroups(interface: Interface, at: Inst) -> None:
-    if "subgroups" not in interface.module.target.features:
-        message = "sub-groups are an optional feature of the target"
-        raise interface.module.unsupported(at, message, "pass --feature subgroups")
 
 
 def is_sub_group_operation(inst: Inst) -> bool:

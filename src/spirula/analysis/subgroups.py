@@ -1,0 +1,76 @@
+"""Which instructions depend on how a workgroup is divided into sub-groups."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import BuiltIn, Decoration, Scope, StorageClass
+from spirula.ir import opcodes
+from spirula.ir.constants import known_bits
+from spirula.ir.module import Module
+from spirula.ir.values import Inst, decoration_value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+    from mypy_extensions import i64
+
+MASKS: Final = (
+    BuiltIn.SubgroupEqMask, BuiltIn.SubgroupGeMask, BuiltIn.SubgroupGtMask, BuiltIn.SubgroupLeMask,
+    BuiltIn.SubgroupLtMask,
+)  # fmt: skip
+INPUTS: Final = (
+    BuiltIn.SubgroupSize, BuiltIn.SubgroupMaxSize, BuiltIn.NumSubgroups, BuiltIn.SubgroupId,
+    BuiltIn.NumEnqueuedSubgroups, BuiltIn.SubgroupLocalInvocationId, *MASKS,
+)  # fmt: skip
+
+
+def uses_subgroups(module: Module) -> bool:
+    for function in module.functions:
+        for block in function.blocks:
+            for inst in block.body:
+                if sees_subgroup(inst):
+                    return True
+    return False
+
+
+def sees_subgroup(inst: Inst) -> bool:
+    if inst.op == op.Load:
+        return read_input(inst) in INPUTS
+    return is_among_lanes(inst)
+
+
+def is_among_lanes(inst: Inst) -> bool:
+    """Whether the lanes of a sub-group do it together: an operation, or a barrier."""
+    opcode: i64 = inst.op
+    if opcode == op.ControlBarrier or is_uniform_collective(opcode):
+        return known_bits(inst.args[0]) == Scope.Subgroup
+    return (
+        opcodes.is_subgroup_operation(opcode)
+        or opcodes.is_warp_operation(opcode)
+        or op.SubgroupShuffleINTEL <= opcode <= op.SubgroupImageBlockWriteINTEL
+        or opcode == op.GroupNonUniformPartitionEXT
+    )
+
+
+def is_uniform_collective(opcode: i64) -> bool:
+    """One of OpenCL's, which all of a sub-group or of a workgroup must come to."""
+    return (
+        op.GroupAll <= opcode <= op.GroupSMax or op.GroupIMulKHR <= opcode <= op.GroupLogicalXorKHR
+    )
+
+
+def is_workgroup_barrier(inst: Inst) -> bool:
+    if inst.op == op.ControlBarrier:
+        return known_bits(inst.args[0]) == Scope.Workgroup
+    return inst.op == opcodes.BARRIER_COUNT
+
+
+def read_input(load: Inst) -> int:
+    """The built-in variable that it loads, or loads a component of; else -1."""
+    pointer = load.args[0]
+    if pointer.type.space != StorageClass.Input:
+        return -1
+    if opcodes.is_typed_chain(pointer.op):
+        pointer = pointer.args[0]
+    return decoration_value(pointer.decorations, Decoration.BuiltIn)

@@ -1,0 +1,194 @@
+"""Divergence analysis on blocks: which values, and which places, a workgroup or a sub-group shares.
+
+`rules.py` says what WGSL's compilers can prove, of trees. This says what is true, of any graph and
+any kind of pointer. Flow diverges by control dependence (Ferrante, Ottenstein and Warren, 1987), so
+invocations meet again at a post-dominator. A load is as uniform as its address, since anything else
+would be a race; the address of private memory counts as differing.
+"""
+
+from __future__ import annotations
+
+from spirula.analysis.calls import callees_first
+from spirula.analysis.dominators import Dominators
+from spirula.analysis.order import DepthFirst, Flow, reversed_edges
+from spirula.analysis.uniformity.facts import UNIFORM, Fact, grade_all
+from spirula.grammar import op
+from spirula.grammar.enums import BuiltIn, Decoration, GroupOperation, StorageClass
+from spirula.ir import opcodes
+from spirula.ir.atomic import is_volatile
+from spirula.ir.graph import Block
+from spirula.ir.module import Function, Module
+from spirula.ir.values import Inst, decoration_value, is_variable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# The grades above `UNIFORM`.
+PER_SUBGROUP: Final = 1
+PER_LANE: Final = 2
+
+_UNIFORM_INPUTS: Final = (
+    BuiltIn.WorkgroupId, BuiltIn.NumWorkgroups, BuiltIn.WorkgroupSize, BuiltIn.GlobalSize,
+    BuiltIn.EnqueuedWorkgroupSize, BuiltIn.GlobalOffset, BuiltIn.WorkDim, BuiltIn.SubgroupMaxSize,
+    BuiltIn.NumSubgroups, BuiltIn.NumEnqueuedSubgroups,
+)  # fmt: skip
+# These give all lanes one answer, whatever their second argument is.
+_AGREEMENTS: Final = (
+    op.GroupAll, op.GroupAny, op.GroupBroadcast, op.GroupNonUniformAll, op.GroupNonUniformAny,
+    op.GroupNonUniformAllEqual, op.GroupNonUniformBroadcast, op.GroupNonUniformBroadcastFirst,
+    op.GroupNonUniformBallot, op.GroupNonUniformShuffle, opcodes.WARP_SHUFFLE, opcodes.WARP_BALLOT,
+    opcodes.WARP_REDUCE,
+)  # fmt: skip
+_MARKERS: Final = (op.LifetimeStart, op.LifetimeStop)
+# Control dependence can be quadratic. Past this many steps for each block, all flow diverges.
+_STEPS_PER_BLOCK: Final = 64
+
+
+class Divergence:
+    """Of an entry point whose blocks stand after their dominators."""
+
+    def __init__(self, module: Module, entry: Function, is_single: bool, are_full: bool) -> None:
+        """A workgroup may be known to be a single sub-group, or to have only full ones."""
+        self._subgroup = UNIFORM if is_single else PER_SUBGROUP
+        self._inputs = dict.fromkeys(_UNIFORM_INPUTS, UNIFORM)
+        self._inputs[BuiltIn.SubgroupId] = self._subgroup
+        is_size_fixed = are_full or not module.is_kernel
+        self._inputs[BuiltIn.SubgroupSize] = UNIFORM if is_size_fixed else self._subgroup
+        # How much each function's result varies when its arguments do not.
+        self._results: dict[Inst, int] = {}
+        for function in callees_first(module):
+            if function.blocks and function is not entry:
+                self._results[function] = self._summarize(function)
+        self._values: dict[Inst, Fact] = {}
+        # The local variable that each pointer is into. Its fact is that of its contents.
+        self._roots: dict[Inst, Inst] = {}
+        self._flows = {block: Fact([]) for block in entry.blocks}
+        self._follow_branches(entry.blocks)
+        for block in entry.blocks:
+            self._follow_values(block)
+        for block in entry.blocks:
+            for phi in block.phis:
+                self._escape(phi.args)
+        grade_all([*self._flows.values(), *self._values.values()])
+
+    def of_flow(self, block: Block) -> int:
+        return self._flows[block].grade
+
+    def of_value(self, value: Inst) -> int:
+        return self._fact(value).grade
+
+    def _fact(self, value: Inst) -> Fact:
+        fact = self._values.get(value)
+        if fact is None:
+            fact = self._values[value] = Fact([], self._of_address(value))
+        return fact
+
+    def _follow_branches(self, blocks: list[Block]) -> None:
+        """A branch's fact is that of its terminator: the flow on its edges."""
+        successors = Flow(blocks).successors
+        after = post_dominators(successors)
+        steps = _STEPS_PER_BLOCK * len(blocks)
+        for block in blocks:
+            for node in successors[block.index]:
+                while node != after[block.index] and steps > 0:
+                    self._flows[blocks[node]].sources.append(self._fact(block.terminator))
+                    node = after[node]
+                    steps -= 1
+        if steps == 0:
+            for block in blocks[1:]:
+                self._flows[block].floor = PER_LANE
+
+    def _follow_values(self, block: Block) -> None:
+        flow = self._flows[block]
+        for phi in block.phis:
+            edges = [source.terminator for source in phi.sources]
+            self._fact(phi).sources += [self._fact(each) for each in [*phi.args, *edges]]
+        for inst in block.body:
+            fact, args = self._fact(inst), inst.args
+            if is_variable(inst):
+                self._roots[inst] = inst
+                continue
+            fact.floor = self._of_operation(inst)
+            self._follow_pointers(inst)
+            if inst.op == opcodes.BARRIER_COUNT:
+                args = []
+            elif _is_agreement(inst):
+                args = [args[0], *args[2:]]
+            fact.sources += [flow, *[self._fact(arg) for arg in args]]
+        ends = [self._fact(arg) for arg in block.terminator.args]
+        self._fact(block.terminator).sources += [flow, *ends]
+
+    def _follow_pointers(self, inst: Inst) -> None:
+        args = inst.args
+        if opcodes.is_chain(inst.op) or (opcodes.is_conversion(inst.op) and inst.type.is_pointer):
+            base = args[1 if opcodes.is_untyped_chain(inst.op) else 0]
+            if base in self._roots:
+                self._roots[inst] = self._roots[base]
+        elif inst.op == op.Store:
+            self._escape(args[1:])
+            if args[0] in self._roots:
+                self._fact(self._roots[args[0]]).sources.append(self._fact(inst))
+        elif inst.op != op.Load and inst.op not in _MARKERS:
+            self._escape(args)
+
+    def _escape(self, values: list[Inst]) -> None:
+        for value in values:
+            if value in self._roots:
+                self._fact(self._roots[value]).floor = PER_LANE
+
+    def _summarize(self, function: Function) -> int:
+        grade = UNIFORM
+        for block in function.blocks:
+            for inst in [*block.phis, *block.body]:
+                if not is_variable(inst) and inst.op != op.Phi:
+                    grade = max(grade, self._of_operation(inst))
+                for arg in inst.args:
+                    grade = max(grade, self._of_address(arg))
+        return grade
+
+    def _of_operation(self, inst: Inst) -> int:
+        opcode = inst.op
+        if opcode == op.FunctionCall:
+            return self._results.get(inst.args[0], PER_LANE)
+        if opcode == op.Load:
+            return PER_LANE if is_volatile(inst) else UNIFORM
+        if _is_agreement(inst):
+            return self._subgroup
+        is_plain = (
+            opcodes.is_pure(opcode)
+            or opcodes.is_image_query(opcode)
+            or opcode in (op.ArrayLength, op.Undef, opcodes.BARRIER_COUNT)
+        )
+        return UNIFORM if is_plain or inst.type.op == op.TypeVoid else PER_LANE
+
+    def _of_address(self, value: Inst) -> int:
+        """Of a global variable. Anything else is uniform as far as this goes."""
+        if not is_variable(value):
+            return UNIFORM
+        if value.type.space == StorageClass.Input:
+            builtin = decoration_value(value.decorations, Decoration.BuiltIn)
+            return self._inputs.get(builtin, PER_LANE)
+        if value.type.space == StorageClass.Private:
+            return PER_LANE
+        members = value.type.element.member_decorations if value.type.members else {}
+        for decorations in [value.decorations, *members.values()]:
+            for decoration in decorations or []:
+                if decoration.kind in (Decoration.Volatile, Decoration.Coherent):
+                    return PER_LANE
+        return UNIFORM
+
+
+def _is_agreement(inst: Inst) -> bool:
+    is_reduction = inst.literals == (GroupOperation.Reduce,) and opcodes.is_convergent(inst.op)
+    return is_reduction or inst.op in _AGREEMENTS
+
+
+def post_dominators(successors: list[list[int]]) -> list[int]:
+    """Each node's immediate one. A further node stands for the end, which endless loops reach."""
+    end = len(successors)
+    edges = [each or [end] for each in successors]
+    edges.append([])
+    number = DepthFirst(reversed_edges(edges), end).number
+    edges = [each if number[node] >= 0 else [*each, end] for node, each in enumerate(edges)]
+    return Dominators(reversed_edges(edges), edges, end).immediate
