@@ -16,6 +16,7 @@ LAYERS = [
     ["ir", "frontend"],
     ["analysis", "builtins"],
     ["verify"],
+    ["proof"],
     ["llvm", "spirv", "wgsl", "passes", "drawing"],
     ["reflection"],
     ["routes"],

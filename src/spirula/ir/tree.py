@@ -15,7 +15,6 @@ The structurizer nests constructs at most 60 deep whatever its input, so code ma
 
 from __future__ import annotations
 
-from spirula.grammar import op
 from spirula.ir.opcodes import (
     BREAK_IF,
     CONTINUE,
@@ -24,7 +23,7 @@ from spirula.ir.opcodes import (
     SWITCH,
     is_construct,
     is_construct_exit,
-    is_function_exit,
+    is_terminator,
 )
 from spirula.ir.values import Inst, Type
 
@@ -88,11 +87,7 @@ def all_sequences(root: list[Inst]) -> list[list[Inst]]:
 def is_exit(inst: Inst) -> bool:
     """Whether control never goes on from it to the next instruction."""
     opcode = inst.op
-    return (
-        (is_construct_exit(opcode) and opcode != BREAK_IF)
-        or is_function_exit(opcode)
-        or opcode == op.TerminateInvocation
-    )
+    return (is_construct_exit(opcode) and opcode != BREAK_IF) or is_terminator(opcode)
 
 
 # The ways in which a statement can end, which WGSL calls its behaviors.

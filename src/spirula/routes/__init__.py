@@ -11,5 +11,6 @@ import spirula.llvm
 import spirula.passes
 import spirula.passes.common
 import spirula.passes.from_llvm
+import spirula.proof
 import spirula.spirv
 import spirula.verify  # noqa: F401

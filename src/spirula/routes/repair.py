@@ -20,6 +20,8 @@ from spirula.passes.repair.search import search_merges
 from spirula.passes.repair.shared_merges import separate_shared_merges
 from spirula.passes.structurize.flatten import flatten_function
 from spirula.passes.structurize.structurizer import structurize_functions
+from spirula.proof.prove import prove
+from spirula.proof.snapshot import Snapshot
 from spirula.routes.check import check
 from spirula.spirv.splice import read_for_repair
 
@@ -42,7 +44,9 @@ def repair(name: str, data: bytes, lcssa: bool) -> Outcome:
     shapeless: list[Function] = []
     for function in module.functions:
         if function in layout_faults:
+            before = Snapshot(module, function, "repair_layout")
             repair_layout(module, function, layout_faults[function])
+            prove(before)
         faults = merge_faults(module, function)
         if function in layout_faults or faults:
             changed[function] = None
@@ -71,13 +75,20 @@ def _repair_merges(module: Module, function: Function, faults: list[Fault]) -> b
     before = declarations(function)
     if not module.is_structured:
         repair_kernel_merges(module, function, faults)
-    elif not search_merges(module, function, merge_faults) and not (
-        separate_shared_merges(module, function, faults)
-        and search_merges(module, function, merge_faults)
-    ):
+    elif not _repair_shader_merges(module, function, faults):
         return False
     explain_changes(module, function, before)
     return True
+
+
+def _repair_shader_merges(module: Module, function: Function, faults: list[Fault]) -> bool:
+    before = Snapshot(module, function, "repair_merges")
+    is_repaired = search_merges(module, function, merge_faults) or (
+        separate_shared_merges(module, function, faults)
+        and search_merges(module, function, merge_faults)
+    )
+    prove(before)
+    return is_repaired
 
 
 def _structure_anew(module: Module, functions: list[Function]) -> None:

@@ -66,15 +66,17 @@ class _FlowCheck:
         successors = [sorted({numbers[target] for target in block.targets}) for block in numbers]
         self._predecessors = reversed_edges(successors)
         self._dominators = Dominators(successors, self._predecessors)
-        # The block of each value of the body, and those that the sweep has passed.
+        # The block of each value of the body, and those that the sweep has passed in its block.
         self._homes: dict[Inst, int] = {}
         self._passed: set[Inst] = set()
 
     def run(self) -> None:
         report, dominators = self._report, self._dominators
         for number, block in enumerate(self._blocks):
-            for value in [*block.phis, *block.body]:
-                self._homes[value] = number
+            for phi in block.phis:
+                self._homes[phi] = number
+            for inst in block.body:
+                self._homes[inst] = number
         for source in self._predecessors[0]:
             self._undominated(self._blocks[source].terminator, "it branches to the entry block")
         for number, block in enumerate(self._blocks):
@@ -82,16 +84,24 @@ class _FlowCheck:
                 report.note(form.UNREACHABLE_BLOCKS, block.terminator)
             elif dominators.immediate[number] > number:
                 report.note(form.UNORDERED_BLOCKS, block.terminator)
+            self._passed.clear()
             for phi in block.phis:
                 self._check_phi(phi, number)
                 self._passed.add(phi)
-            for inst in [*block.body, block.terminator]:
-                for arg in inst.args:
-                    if self._homes.get(arg) == number and arg not in self._passed:
-                        self._undominated(inst, f"{operand_name(arg)} is defined later")
-                    else:
-                        self._check_use(inst, arg, number)
-                self._passed.add(inst)
+            for inst in block.body:
+                self._check_operands(inst, number)
+            self._check_operands(block.terminator, number)
+
+    def _check_operands(self, inst: Inst, block: int) -> None:
+        for arg in inst.args:
+            if arg.op == op.Constant or arg in self._passed:
+                continue
+            home = self._homes.get(arg)
+            if home is not None and home == block:
+                self._undominated(inst, f"{operand_name(arg)} is defined later")
+            elif home is not None:
+                self._check_use(inst, arg, block)
+        self._passed.add(inst)
 
     def _check_phi(self, phi: Phi, block: int) -> None:
         sources = [self._numbers.get(source, -1) for source in phi.sources]

@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from mypy_extensions import i64
+
 # Stands for every terminator that leaves the function, in a list of the exits that are allowed.
 _LEAVE: Final = op.Return
 
@@ -22,13 +24,13 @@ class _Cursor:
 
     def __init__(self, sequence: list[Inst], exits: set[int], loop: _Cursor | None) -> None:
         self.sequence = sequence
-        self.position = 0
+        self.position: i64 = 0
         self.exits = exits
         # The body of the innermost loop around it.
         self.loop = loop
         # For a loop's body: what follows it, and how much of it no `CONTINUE` can skip.
         self.continuing: list[Inst] | None = None
-        self.unskipped = len(sequence)
+        self.unskipped: i64 = len(sequence)
         # What goes out of sight when it ends, beside its own values.
         self.borrowed: list[Inst] = []
 
@@ -43,25 +45,45 @@ def check_tree(function: Function, root: list[Inst], report: Report) -> None:
         cursor = stack[-1]
         if cursor.position == len(cursor.sequence):
             stack.pop()
-            hidden.update(cursor.sequence, cursor.borrowed)
+            if stack:
+                hidden.update(cursor.sequence)
+                hidden.update(cursor.borrowed)
             if cursor.continuing is not None:
                 stack.append(_Cursor(cursor.continuing, {opcodes.BREAK_IF}, None))
                 stack[-1].borrowed = cursor.sequence[: cursor.unskipped]
                 hidden.difference_update(stack[-1].borrowed)
             continue
-        inst = cursor.sequence[cursor.position]
-        cursor.position += 1
-        for arg in inst.args:
-            if arg in hidden:
-                report.add("dominance", inst, f"{operand_name(arg)} is out of sight")
-        hidden.discard(inst)
+        inst = _advance(cursor, hidden, report)
         if opcodes.is_construct(inst.op):
             _check_construct(inst, report)
             stack.extend(_enter(inst, cursor))
         elif inst.op == op.Phi or opcodes.is_branch(inst.op):
             report.add("tree", inst, "it stands in a tree")
-        elif opcodes.is_construct_exit(inst.op) or opcodes.is_terminator(inst.op):
+        elif _is_control(inst.op):
             _check_exit(inst, cursor, report)
+
+
+def _advance(cursor: _Cursor, hidden: set[Inst], report: Report) -> Inst:
+    """Go past the next instruction that has to do with control flow, or else the last."""
+    sequence = cursor.sequence
+    while True:
+        inst = sequence[cursor.position]
+        cursor.position += 1
+        for arg in inst.args:
+            if arg.op != op.Constant and arg in hidden:
+                report.add("dominance", inst, f"{operand_name(arg)} is out of sight")
+        hidden.discard(inst)
+        if _is_control(inst.op) or cursor.position == len(sequence):
+            return inst
+
+
+def _is_control(opcode: i64) -> bool:
+    return (
+        opcodes.is_construct(opcode)
+        or opcodes.is_construct_exit(opcode)
+        or opcodes.is_terminator(opcode)
+        or opcode == op.Phi
+    )
 
 
 def _enter(construct: Inst, outer: _Cursor) -> list[_Cursor]:

@@ -21,9 +21,11 @@ from spirula.ir.images import is_handle
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, is_variable
 from spirula.passes.barriers.workgroup import local_index, read, variable_for
-from spirula.passes.common.blocks import Splits
+from spirula.passes.common.blocks import Splits, remove_unreachable
 from spirula.passes.common.inline import inline_calls
 from spirula.passes.structurize.strictness import find_meeting_points
+from spirula.proof.prove import prove
+from spirula.proof.snapshot import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,8 +50,11 @@ def inline_barriers(module: Module) -> None:
 def build_barrier_loops(module: Module, entries: list[Function]) -> None:
     for entry in entries:
         module.explain(entry, "the barriers are gathered into one, so that all reach it together")
+        remove_unreachable(entry)
+        before = Snapshot(module, entry, "build_barrier_loops", cuts_at_barriers=True)
         BarrierLoop(module, entry, []).run()
         Carrier(module, entry).run()
+        prove(before, may_be_unordered=True)
 
 
 class BarrierLoop(Builder):
@@ -172,6 +177,13 @@ class Carrier(Builder):
             inst: block for block in kernel.blocks for inst in [*block.phis, *block.body]
         }
         self._variables: dict[Inst, Inst] = {}
+        # No variable of a shader holds a reference, so that is worked out again, from the operands
+        # that it has now. Those that it gets may be in sight only in its own block.
+        self._operands = {
+            inst: inst.args
+            for inst in self._homes
+            if is_handle(inst.type) or (inst.type.is_pointer and not module.is_kernel)
+        }
 
     def run(self) -> None:
         blocks = self._kernel.blocks
@@ -202,9 +214,9 @@ class Carrier(Builder):
         home = self._homes.get(value)
         if home is None or self._dominators.dominates(home.index, block.index):
             return value
-        # No variable of a shader holds a reference, so that is worked out again.
-        if is_handle(value.type) or (value.type.is_pointer and not self.module.is_kernel):
-            return self.emit(value.op, value.type, [self._seen_from(block, a) for a in value.args])
+        if value in self._operands:
+            args = [self._seen_from(block, arg) for arg in self._operands[value]]
+            return self.emit(value.op, value.type, args, value.literals)
         if value not in self._variables:
             space = StorageClass.Function
             self._variables[value] = variable_for(self.module, space, value.type, value.name, value)

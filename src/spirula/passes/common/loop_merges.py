@@ -14,6 +14,8 @@ from spirula.ir.printer import block_name
 from spirula.ir.values import Inst
 from spirula.passes.common.block_order import order_function
 from spirula.passes.common.exit_matching import match
+from spirula.proof.prove import is_loop_closed, prove, prove_loop_closed
+from spirula.proof.snapshot import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +40,25 @@ def declare_merges(
     module: Module, function: Function, shape: Shape, controls: dict[Block, tuple[int, ...]]
 ) -> None:
     """`controls` has the headers, outer ones first. Merges that are declared already stay."""
+    plain = [header for header in controls if header.terminator.op != op.Switch]
+    merges = free_merges(shape, plain)
+    if len(merges) < len(controls):
+        was_closed = is_loop_closed(function)
+        before = Snapshot(module, function, "declare_merges")
+        merges = _add_blocks(module, function, shape, controls)
+        prove(before)
+        if was_closed:
+            prove_loop_closed(before)
+        shape = Shape(function)
+    for header, control in controls.items():
+        last_latch = shape.blocks[max(shape.loops.latches[header.index])]
+        header.merge = Merge(merges[header], last_latch, control)
+
+
+def _add_blocks(
+    module: Module, function: Function, shape: Shape, controls: dict[Block, tuple[int, ...]]
+) -> dict[Block, Block]:
+    """As many as it takes for each header to have a merge. Returns the merges."""
     if any(header.terminator.op == op.Switch for header in controls):
         _move_switches(module, function, controls)
         shape = Shape(function)
@@ -45,13 +66,9 @@ def declare_merges(
     merges = _matched(shape, exits)
     unmatched = [header for header in controls if header not in merges]
     if unmatched:
-        added = _NewMerges(module, function, shape)
-        merges.update(added.give(unmatched, exits))
+        merges.update(_NewMerges(module, function, shape).give(unmatched, exits))
         order_function(module, function)
-        shape = Shape(function)
-    for header, control in controls.items():
-        last_latch = shape.blocks[max(shape.loops.latches[header.index])]
-        header.merge = Merge(merges[header], last_latch, control)
+    return merges
 
 
 def free_merges(shape: Shape, headers: list[Block]) -> dict[Block, Block]:

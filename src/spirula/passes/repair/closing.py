@@ -12,6 +12,8 @@ from spirula.ir.module import Function, Module
 from spirula.ir.printer import Printer, block_name
 from spirula.ir.values import Inst
 from spirula.passes.common.growth import Growth
+from spirula.proof.prove import prove
+from spirula.proof.snapshot import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,11 +32,15 @@ _ENTRIES_PER_INSTRUCTION: Final = 1
 def close_loops(module: Module) -> list[Function]:
     """Returns the functions in which a value had to be closed."""
     growth = Growth(module, _BASE_ENTRIES, _ENTRIES_PER_INSTRUCTION)
-    return [
-        function
-        for function in module.functions
-        if function.blocks and _Closer(module, function, growth).run()
-    ]
+    changed = []
+    for function in module.functions:
+        closer = _Closer(module, function, growth) if function.blocks else None
+        if closer is not None and closer.pending:
+            before = Snapshot(module, function, "close_loops")
+            closer.run()
+            prove(before)
+            changed.append(function)
+    return changed
 
 
 class _Closer:
@@ -51,7 +57,7 @@ class _Closer:
         self.pending = list(self.escapes.uses.items())
         self.repeats: dict[Inst, list[Inst]] = {}
 
-    def run(self) -> bool:
+    def run(self) -> None:
         for value, uses in self.pending:
             if self.escapes.uses.get(value) is uses:
                 loop = block_name(self.blocks[self.escapes.loop_of(value)])
@@ -64,7 +70,6 @@ class _Closer:
                     self._repeat(value, use)
         for block in self.blocks if self.repeats else []:
             block.body = self._with_repeats([*block.body, block.terminator])[:-1]
-        return len(self.pending) > 0
 
     def _grow(self, count: int, value: Inst) -> None:
         if not self.growth.allows(count):

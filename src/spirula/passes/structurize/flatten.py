@@ -13,6 +13,8 @@ from spirula.ir.graph import Block, Merge
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If, Loop, Switch
 from spirula.ir.values import Inst
+from spirula.proof.prove import prove, prove_merges
+from spirula.proof.snapshot import Snapshot
 
 
 def flatten(module: Module) -> None:
@@ -23,10 +25,13 @@ def flatten(module: Module) -> None:
 
 def flatten_function(module: Module, function: Function) -> None:
     if function.tree is not None:
+        before = Snapshot(module, function, "flatten")
         flattener = _Flattener(module)
         flattener.sequence(function.tree, None)
         function.blocks = flattener.blocks
         function.tree = None
+        prove(before)
+        prove_merges(module, function, "flatten")
 
 
 class _Flattener(Builder):

@@ -16,6 +16,8 @@ from spirula.passes.structurize.nodes import Graph
 from spirula.passes.structurize.placement import NESTING_BUDGET, place
 from spirula.passes.structurize.strictness import find_meeting_points
 from spirula.passes.structurize.variables import Variables
+from spirula.proof.prove import prove
+from spirula.proof.snapshot import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +34,9 @@ def structurize_functions(module: Module, functions: list[Function]) -> None:
     meeting_points = find_meeting_points(module)
     for function in functions:
         if function.blocks:
+            before = Snapshot(module, function, "structurize")
             _structurize(module, function, meeting_points.get(function, []))
+            prove(before)
 
 
 def _structurize(module: Module, function: Function, meeting_points: list[Block]) -> None:

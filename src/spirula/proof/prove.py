@@ -1,0 +1,72 @@
+"""Proves that a function does what it did before a pass, whichever way each branch goes.
+
+    before = Snapshot(module, function, "structurize")
+    ...
+    prove(before)
+
+`snapshot` records the old blocks and `layout` reads the new function. `glue` explains what the pass
+has added, and `walk` follows each old edge through it, with what `flags` knows. `meeting` covers
+the one part of a barrier loop that takes all invocations. A failure is an `AssertionError`, being
+spirula's own fault. docs/structurizer.md says what is proved and what is not.
+"""
+
+from __future__ import annotations
+
+from spirula.ir import form
+from spirula.ir.graph import Block
+from spirula.ir.module import Function, Module
+from spirula.ir.printer import describe
+from spirula.proof.layout import Layout
+from spirula.proof.snapshot import Snapshot, control_flow_fault
+from spirula.proof.walk import Walker
+from spirula.verify.report import Report
+from spirula.verify.trees import check_tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+_ANY_BODY: Final = form.UNKNOWN & ~form.UNCHECKED_USES & ~form.UNORDERED_BLOCKS
+
+
+def prove(before: Snapshot, may_be_unordered: bool = False) -> None:
+    """The function must also obey the rules of its shape, which put each value in sight."""
+    function = before.function
+    stand_ins: dict[Block, Block] = {}
+    if before.cuts_at_barriers:
+        from spirula.proof.meeting import meeting_stand_ins
+
+        stand_ins = meeting_stand_ins(before)
+    layout = Layout(before, stand_ins)
+    report = Report(_ANY_BODY | (form.UNORDERED_BLOCKS if may_be_unordered else 0))
+    if function.tree is None:
+        from spirula.verify.graphs import check_graph
+
+        check_graph(function, report)
+    else:
+        check_tree(function, function.tree, report)
+    if report.violations:
+        violation = report.violations[0]
+        raise before.fault(f"{violation.message}, at '{describe(violation.at)}'")
+    Walker(layout).run()
+
+
+def prove_merges(module: Module, function: Function, step: str) -> None:
+    """That the merges which `step` has declared are valid, and that none is shared."""
+    from spirula.analysis.control_flow_rules.merges import merge_faults
+
+    for fault in merge_faults(module, function):
+        if fault.rule != "nesting":  # A limit, which the writer reports.
+            raise control_flow_fault(step, function, fault.diagnostic(module).message)
+
+
+def is_loop_closed(function: Function) -> bool:
+    from spirula.analysis.lcssa import Escapes
+
+    return not Escapes(function).uses
+
+
+def prove_loop_closed(before: Snapshot) -> None:
+    """For a function that was in loop-closed SSA form before."""
+    if not is_loop_closed(before.function):
+        raise before.fault("a value now leaves its loop without a phi")

@@ -1,0 +1,179 @@
+"""Each kind of fault is planted in what a pass has made, and the proof must name it."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import spirula
+from ir.modules import Named, read
+from referees import CHECKOUT, tools
+from snippets import shader
+from spirula.grammar import op
+from spirula.ir import opcodes, tree
+from spirula.ir.values import Inst
+from spirula.passes.structurize import structurizer
+from spirula.proof.prove import prove, prove_loop_closed, prove_merges
+from spirula.proof.snapshot import Snapshot
+
+NAMES = "main cell entry head first second latch done x a b sum is_small"
+# Its phis swap, one case falls into the next, and `sum` is used outside its loop.
+SHADER = shader(
+    """%x = OpLoad %uint %cell
+    %is_small = OpULessThan %bool %x %two
+    OpBranch %head
+    %head = OpLabel
+    %a = OpPhi %uint %x %entry %b %latch
+    %b = OpPhi %uint %two %entry %a %latch
+    OpSwitch %a %latch 1 %first 2 %second
+    %first = OpLabel
+    OpStore %cell %a
+    OpBranch %second
+    %second = OpLabel
+    %sum = OpIAdd %uint %a %b
+    OpBranchConditional %is_small %done %latch
+    %latch = OpLabel
+    OpStore %cell %b
+    OpBranch %head
+    %done = OpLabel
+    OpStore %cell %sum""",
+    """%two = OpConstant %uint 2
+    %pointer = OpTypePointer Private %uint
+    %cell = OpVariable %pointer Private""",
+).replace("%void =", "".join(f'OpName %{n} "{n}"\n' for n in NAMES.split()) + "%void =", 1)
+
+
+class Structured(Named):
+    """The shader as a tree that is yet to be proved. Its names are those of the graph."""
+
+    def __init__(self):
+        super().__init__(read(SHADER))
+        self.before = Snapshot(self.module, self.main, "the pass")
+        structurizer._structurize(self.module, self.main, [])
+        self.loop, self.switch, self.guard, self.exit = self.all(opcodes.is_construct)
+
+    def all(self, accepts):
+        return [inst for inst in self.main.instructions() if accepts(inst.op)]
+
+    def stores(self, name):
+        stores = self.all(lambda opcode: opcode == op.Store)
+        return [store for store in stores if store.args[0].name == name]
+
+    def remove(self, inst):
+        for sequence in tree.all_sequences(self.main.tree):
+            if inst in sequence:
+                sequence.remove(inst)
+        return inst
+
+    def bare(self, opcode, *args):
+        return Inst(opcode, self.module.types.void, list(args))
+
+
+def swap_arms(t):
+    t.exit.then, t.exit.otherwise = t.exit.otherwise, t.exit.then
+
+
+def swap_cases(t):
+    first, second, _ = t.switch.cases
+    first.values, second.values = second.values, first.values
+
+
+def copy_in_sequence(t):
+    """The second copy reads what the first has written."""
+    store = t.stores("b")[-1]
+    store.args[1] = Inst(op.Load, t.a.type, [t.stores("a")[0].args[0]])
+    t.loop.body.insert(t.loop.body.index(store), store.args[1])
+
+
+def put(sequence, position, value):
+    sequence[position] = value
+
+
+TREE_FAULTS = {
+    "the edge from %second to %done leads to %latch": swap_arms,
+    "the edge from %head to %first leads to %second": swap_cases,
+    "from %head to %latch comes to a case": lambda t: t.switch.cases[0].values.append(7),
+    "from %first to %second leads to %latch": lambda t: t.remove(t.stores("to_second")[1]),
+    "does not clear the flag to_second": lambda t: t.remove(t.stores("to_second")[0]),
+    "from %latch to %head gives another value to '%a": lambda t: t.remove(t.stores("a")[1]),
+    "nothing explains 'Store %b": copy_in_sequence,
+    "from %second to %done finds another operand": lambda t: t.remove(t.stores("sum")[0]),
+    "from %head to %first finds other code": lambda t: t.remove(t.stores("cell")[2]),
+    "which it does not decide": lambda t: put(t.switch.args, 0, t.x),
+    "%sum is out of sight": lambda t: put(t.stores("cell")[0].args, 1, t.sum),
+    "cannot leave from here": lambda t: t.switch.cases[2].body.append(t.bare(opcodes.EXIT_LOOP)),
+    "nothing explains 'Store %cell": lambda t: t.loop.body.append(t.bare(op.Store, t.cell, t.x)),
+    "leaves the function in another way": lambda t: put(t.main.tree, -1, t.bare(op.Kill)),
+}
+
+
+def test_the_sound_tree_passes_and_loses_its_markers():
+    structured = Structured()
+    assert structured.all(lambda opcode: opcode == op.Nop)
+    prove(structured.before)
+    assert not structured.all(lambda opcode: opcode == op.Nop)
+
+
+@pytest.mark.parametrize("message", TREE_FAULTS)
+def test_a_fault_in_a_tree(message):
+    structured = Structured()
+    TREE_FAULTS[message](structured)
+    with pytest.raises(AssertionError, match="the pass broke the control flow of 'main'") as alarm:
+        prove(structured.before)
+    assert message in str(alarm.value)
+
+
+GRAPH_FAULTS = {
+    "the edge from %second to %done leads to %latch": lambda g: g.second.targets.reverse(),
+    "from %entry to %head gives another value to '%b": lambda g: put(g.b.args, 0, g.x),
+    "%sum is not defined on every path": lambda g: put(g.latch.body[0].args, 1, g.sum),
+    "it needs one value for each predecessor": lambda g: put(g.first.targets, 0, g.head),
+    "%first stands twice": lambda g: g.latch.body.extend(g.first.body),
+}
+
+
+@pytest.mark.parametrize("message", GRAPH_FAULTS)
+def test_a_fault_in_a_graph(message):
+    graph = Named(read(SHADER))
+    before = Snapshot(graph.module, graph.main, "the pass")
+    GRAPH_FAULTS[message](graph)
+    with pytest.raises(AssertionError, match=message):
+        prove(before)
+
+
+def test_missing_merges_and_open_loops():
+    graph = Named(read(SHADER))
+    with pytest.raises(AssertionError, match="the pass broke the control flow of 'main'"):
+        prove_merges(graph.module, graph.main, "the pass")
+    with pytest.raises(AssertionError, match="leaves its loop without a phi"):
+        prove_loop_closed(Snapshot(graph.module, graph.main, "the pass"))
+
+
+def test_a_failure_is_exit_70_and_writes_nothing(tmp_path):
+    """With a structurizer that sets no flag. Only the interpreted source can be changed so."""
+    program = (
+        "from spirula.passes.structurize import structurizer as s;"
+        "s.assign_flags = lambda graph: None; import spirula.__main__"
+    )
+    (tmp_path / "in.spvasm").write_text(SHADER)
+    done = subprocess.run(
+        [sys.executable, "-c", program, "translate", "in.spvasm", "-o", "out.wgsl"],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONPATH": str(CHECKOUT / "src")},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 70
+    assert "structurize broke the control flow of 'main': the edge from %" in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["in.spvasm"]
+
+
+def test_a_shader_with_a_terminator_of_ray_tracing_is_structured_anew():
+    source = SHADER.replace("OpReturn", "OpIgnoreIntersectionKHR").replace("GLCompute", "AnyHitKHR")
+    source = source.replace("OpExecutionMode %main LocalSize 1 1 1\n", "")
+    needs = 'OpCapability RayTracingKHR\nOpExtension "SPV_KHR_ray_tracing"\nOpMemoryModel'
+    source = source.replace("OpMemoryModel", needs)
+    result = spirula.repair(tools.spirv_as(source))
+    assert "anew" in result.warnings[-1].message
+    tools.spirv_val(result.data)
