@@ -25,6 +25,7 @@ INTERPRETED = [
     "grammar/__init__.py", "grammar/aliases.py", "grammar/enums.py", "grammar/extended.py",
     "grammar/instructions.py", "grammar/operands.py", "input/wrong_format.py", "drawing",
     "frontend", "reflection/schema.py", "routes/source.py", "routes/view.py",
+    "builtins/printf.py", "reflection/printf.py",
     "launch", "cli/javascript.py", "routes/listing.py",
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.

@@ -14,6 +14,7 @@ __all__ = [
     "Result",
     "Unsupported",
     "check",
+    "format_printf",
     "repair",
     "translate",
     "translate_many",
@@ -32,7 +33,7 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from spirula.api import check, repair, translate, translate_many, view
+    from spirula.api import check, format_printf, repair, translate, translate_many, view
     from spirula.launch.arrays import DeviceArray as DeviceArray
     from spirula.launch.arrays import to_device as to_device
     from spirula.launch.images import Sampler as Sampler

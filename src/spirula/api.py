@@ -199,6 +199,22 @@ def view(
     return run_locked(lambda: view(name, data, format, function, to or "", bool(lcssa)))
 
 
+def format_printf(reflection: Mapping[str, Any], data: bytes | bytearray | memoryview) -> str:
+    """Give the text that kernels have printed.
+
+    Args:
+        reflection: That of the translation that ran.
+        data: The contents of its buffer whose `source.kind` is "printf".
+
+    Raises:
+        ValueError: There is no such buffer, or `data` is not what the kernels wrote to it.
+    """
+    with lock:
+        from spirula.reflection.printf import format_printf
+
+    return format_printf(reflection, data)
+
+
 def checked_settings(to: str | None, **settings: Any) -> dict[str, Any]:
     """The options, checked, as plain data that can be used again and pickled."""
     require_one_of(TARGETS, to, "target")

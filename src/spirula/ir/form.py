@@ -38,7 +38,7 @@ ANY_WIDTHS: Final = 1 << 12
 # Calls of declarations that stand for instructions. The verifier knows those that are variadic,
 # LLVM's intrinsics and `__spirv_*`; an OpenCL name looks like any other import.
 BUILTIN_CALLS: Final = 1 << 13
-# The instructions of OpenCL.std.
+# The instructions of OpenCL.std, but for `printf`, which lasts as long as physical addresses do.
 OPENCL_BUILTINS: Final = 1 << 14
 # Operands in a body that are an `op.SpecConstantOp` and not one of the module's globals.
 CONSTANT_EXPRESSIONS: Final = 1 << 15

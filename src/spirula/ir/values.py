@@ -38,6 +38,8 @@ NO_UNSIGNED_WRAP: Final = 1 << 21
 # This bit is no promise. It marks a specialization constant whose default is only a placeholder,
 # or a variable whose contents come from the host.
 SET_BY_HOST: Final = 1 << 30
+# Nor is this. It marks a buffer whose contents only the host reads, so that they need no order.
+READ_BY_HOST: Final = 1 << 29
 # Nor is this. It marks a quotient of overrides whose divisor is zero if the pipeline is to fail.
 CHECKS_DIVISOR: Final = 1 << 31
 

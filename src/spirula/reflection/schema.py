@@ -132,6 +132,16 @@ class Variable(TypedDict):
     size: int
 
 
+class PrintfArgument(TypedDict):
+    type: str
+    lanes: int
+
+
+class PrintfFormat(TypedDict):
+    text: str | None
+    arguments: list[PrintfArgument]
+
+
 class BindingSource(TypedDict):
     """Its `kind` says which other keys it has."""
 
@@ -148,6 +158,8 @@ class BindingSource(TypedDict):
     size: NotRequired[int]
     initializer: NotRequired[str]
     variables: NotRequired[list[Variable]]
+    formats: NotRequired[list[PrintfFormat]]
+    strings: NotRequired[str]
     normalized: NotRequired[bool]
     addressing: NotRequired[str]
     filter: NotRequired[str]

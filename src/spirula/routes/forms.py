@@ -142,6 +142,7 @@ PASSES: Final = {
     "add_launch_parameters": _graphs(sets=TYPED_POINTERS),
     "narrow_global_ids": _graphs(),
     "lower_work_items": _graphs(sets=TYPED_POINTERS),
+    "lower_printf": _graphs(CONSTANT_EXPRESSIONS, TYPED_POINTERS),
     "lower_memory": _graphs(
         CONSTANT_EXPRESSIONS | ANY_WIDTHS | OPENCL_BUILTINS,
         TYPED_POINTERS,

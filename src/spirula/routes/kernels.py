@@ -12,7 +12,7 @@ from spirula.passes.floats.kernels import forbid_reordering, guard_floats
 from spirula.passes.floats.modes import check_float_modes
 from spirula.passes.from_llvm.symbols import assign_linkage
 from spirula.passes.from_llvm.variables import hoist_variables
-from spirula.passes.to_compute.builtins import expand_builtins
+from spirula.passes.to_compute.builtins import calls_printf, expand_builtins
 from spirula.passes.to_compute.execution_model import become_shader
 from spirula.passes.to_compute.global_ids import narrow_global_ids
 from spirula.passes.to_compute.interface.argument_types import find_argument_types
@@ -105,6 +105,10 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
         pipeline.run(add_launch_parameters, interface)
     pipeline.run(narrow_global_ids, module)
     pipeline.run(lower_work_items, interface)
+    if calls_printf(module):
+        from spirula.passes.to_compute.memory.printf import lower_printf
+
+        pipeline.run(lower_printf, module, escapes, interface.resources)
     variables = pipeline.run(lower_memory, module, escapes, options, interface.resources)
     run_double_narrowing(pipeline, options)
     run_number_lowering(pipeline)

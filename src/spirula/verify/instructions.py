@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spirula.grammar import op
+from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.ir import form, opcodes
@@ -144,7 +144,7 @@ def _takes_bool_as_integer(inst: Inst) -> bool:
 def _flags_of(inst: Inst) -> i64:
     opcode = inst.op
     if opcodes.is_opencl_std(opcode):
-        return form.OPENCL_BUILTINS
+        return form.PHYSICAL_ADDRESSES if opcode == opencl_std.printf else form.OPENCL_BUILTINS
     if opcode == op.FunctionCall:
         return form.BUILTIN_CALLS if _calls_builtin(inst) else 0
     if opcodes.is_pointer_chain(opcode) or opcode == op.CopyMemorySized:

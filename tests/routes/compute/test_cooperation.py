@@ -142,7 +142,6 @@ def test_ordered_atomics_and_fences():
         ("mine = get_image_channel_order(a);", "", ", image2d_t a", "ImageQueryOrder"),
         ("", "", ", read_only pipe int p", "argument 1"),
         ("mine = elsewhere(mine);", "uint elsewhere(uint);", "", "elsewhere"),
-        ('printf("%d", mine);', "", "", "printf"),
     ],
 )
 @pytest.mark.parametrize("target", ["vulkan", "wgsl"])

@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pytest
 
-import spirula
 from hosts import kernel_host
 from referees import CHECKOUT, tools
 from routes.compute.sheets import Sheet, operands
@@ -227,10 +226,3 @@ def table_of_accuracy():
 def test_the_manual_states_the_tested_accuracy():
     table = table_of_accuracy()
     assert table in (CHECKOUT / "docs" / "kernel-builtins.md").read_text(), table
-
-
-def test_a_refusal_names_the_builtin():
-    source = 'kernel void k(global float *out) { printf("%d", (int)*out); }'
-    with pytest.raises(spirula.Unsupported, match="printf") as refusal:
-        kernel_host.translate(tools.clang(19, source), "vulkan")
-    assert refusal.value.diagnostics[0].help

@@ -27,7 +27,13 @@ def shared_sources(module, **options):
 @pytest.mark.executes
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(
-    "name", ["large_constant_table.cl", "links_in_buffer.cl", "program_scope_counter.cl"]
+    "name",
+    [
+        "large_constant_table.cl",
+        "links_in_buffer.cl",
+        "printf_on_error_path.cl",
+        "program_scope_counter.cl",
+    ],
 )
 def test_case(name, level):
     case = Case(FEATURES / name, level)

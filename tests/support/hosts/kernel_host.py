@@ -37,8 +37,11 @@ def run_words(source, words, runtime, entry="main_kernel", group=None, **options
     return run(source, on_words(words, entry, group), runtime, **options)[0].tolist()
 
 
-def execute(result, launch, runtime, constants=None, variables=None):
-    """`constants` set overrides by id, or unset them by `None`. `variables` go by name."""
+def execute(result, launch, runtime, constants=None, variables=None, printed=None):
+    """`constants` set overrides by id, or unset them by `None`. `variables` go by name.
+
+    The name "printf" stands for that buffer, whose text is added to the list `printed`.
+    """
     reflection = result.reflection
     (entry,) = [e for e in reflection["entryPoints"] if e["source"]["name"] == launch.entry]
     bindings = [reflection["bindings"][position] for position in entry["bindings"]]
@@ -55,6 +58,9 @@ def execute(result, launch, runtime, constants=None, variables=None):
         layout = {(each["group"], each["binding"]): each["layout"] for each in bindings}
         stage = pipelines.Stage(result.text, entry["name"], constants)
         answer = webgpu.run(runtime, [stage], job, layout)
+    for each in bindings:
+        if each["source"]["kind"] == "printf" and printed is not None:
+            printed.append(spirula.format_printf(reflection, answer[0, each["binding"]].tobytes()))
     return [
         _final(given, answer.get((0, described.get("binding"))))
         for described, given in zip(entry["arguments"], launch.arguments, strict=True)
@@ -95,9 +101,9 @@ def _resource(binding, entry, launch, variables):
     source, layout = binding["source"], binding["layout"]
     if source["kind"] == "constant-sampler":
         return pipelines.Sampler()
-    if source["kind"] in ("variable", "globals", "tables"):
+    if source["kind"] in ("variable", "globals", "tables", "printf"):
         first = bytes.fromhex(source.get("initializer", "")).ljust(source["size"], b"\0")
-        data = variables.get(source.get("name"), np.frombuffer(first, "u1"))
+        data = variables.get(source.get("name", source["kind"]), np.frombuffer(first, "u1"))
         return pipelines.Buffer(data, layout["buffer"]["type"])
     if source["kind"] == "values":
         data = np.zeros(source["size"], "u1")

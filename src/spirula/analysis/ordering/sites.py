@@ -20,7 +20,7 @@ from spirula.ir.atomic import is_volatile
 from spirula.ir.constants import known_bits
 from spirula.ir.images import ACCESS
 from spirula.ir.module import Module
-from spirula.ir.values import Inst
+from spirula.ir.values import READ_BY_HOST, Inst
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -150,6 +150,8 @@ def _access(inst: Inst) -> Site | None:
         return None
     variable = root_of(inst.args[0])
     if variable.type.space not in _SHARED or variable.decoration(Decoration.NonWritable):
+        return None
+    if variable.flags & READ_BY_HOST:
         return None
     if is_atomic and known_bits(inst.args[1]) != Scope.Invocation:
         return Site(inst, variable, ATOMIC)

@@ -20,6 +20,7 @@ DRAW_PARAMETERS: Final = "draw-parameters"
 VARIABLE: Final = "variable"
 GLOBALS: Final = "globals"
 TABLES: Final = "tables"
+PRINTF: Final = "printf"
 
 BUFFER_SPACES: Final = (StorageClass.Uniform, StorageClass.StorageBuffer, StorageClass.PushConstant)
 

@@ -48,6 +48,16 @@ def expand_builtins(module: Module, options: Options) -> None:
         Events(module).run()
 
 
+def calls_printf(module: Module) -> bool:
+    """That builtin alone is left, until its strings can be traced."""
+    for function in module.functions:
+        for block in function.blocks:
+            for inst in block.body:
+                if inst.op == opencl_std.printf:
+                    return True
+    return False
+
+
 def _refuse_other_floats(module: Module) -> None:
     """Such as those of eight bits."""
     floats = [type for type in module.types.all_interned() if type.op == op.TypeFloat]
@@ -89,9 +99,9 @@ def _expand(build: Formulas, inst: Inst, accept: set[str]) -> Number | None:
         return texels_as_floats(build, inst)
     if opcodes.is_numeric_conversion(opcode):
         return convert(build, inst)
-    if opcodes.is_opencl_std(opcode):
+    if opcodes.is_opencl_std(opcode) and opcode != opencl_std.printf:
         message = f"the target has no {_name(inst)}"
-        raise build.module.unsupported(inst, message, "write the values to a buffer instead")
+        raise build.module.unsupported(inst, message, "do without it, or translate to opencl")
     return None
 
 

@@ -125,7 +125,8 @@ def _get_fence(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def lower_printf(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    if args[0].type.space != StorageClass.UniformConstant:
+    is_for_shader = b.module.target.kind in ("vulkan", "wgsl")
+    if args[0].type.space != StorageClass.UniformConstant and not is_for_shader:
         args[0] = _usable_format(b, args[0])
     operands = [
         b.pointing_at(value, b.types.u8) if value.type.is_pointer else value for value in args

@@ -9,7 +9,7 @@ from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel, Sto
 from spirula.ir.types import round_up
 from spirula.ir.values import Annotation, Inst, decoration_value
 from spirula.passes.common.editing import new_variable, retype, set_result
-from spirula.passes.common.resources import GLOBALS, TABLES, VARIABLE, Resource
+from spirula.passes.common.resources import GLOBALS, PRINTF, TABLES, VARIABLE, Resource
 from spirula.passes.to_compute.interface.kernels import (
     BUFFER,
     LOCAL,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ADDRESSING_MODES: Final = ("none", "clamp-to-edge", "clamp", "repeat", "mirrored-repeat")
-_SHARED_KINDS: Final = (VARIABLE, GLOBALS, TABLES)
+_SHARED_KINDS: Final = (VARIABLE, GLOBALS, TABLES, PRINTF)
 
 
 def bind_arguments(interface: Interface, variables: dict[Inst, Inst]) -> None:
