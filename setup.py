@@ -27,6 +27,9 @@ INTERPRETED = [
     "frontend", "reflection/schema.py", "routes/source.py", "routes/view.py",
     "builtins/printf.py", "reflection/printf.py",
     "launch", "cli/javascript.py", "routes/listing.py",
+    "builtins/cuda.py", "passes/from_llvm/builtin_calls/ptx",
+    "passes/from_llvm/builtin_calls/nvvm.py",
+    "passes/from_llvm/builtin_calls/libdevice.py", "passes/from_llvm/builtin_calls/cuda_runtime.py",
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.
 BATCHES = 12

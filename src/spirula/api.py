@@ -58,6 +58,8 @@ def translate(
     language: str | None = None,
     clang: os.PathLike[str] | str | None = None,
     clang_flags: Iterable[str] = (),
+    instances: Iterable[str] = (),
+    cuda_path: os.PathLike[str] | str | None = None,
 ) -> Result:
     """Translate a kernel's source, LLVM IR or SPIR-V, whose format is told from its content.
 
@@ -87,6 +89,8 @@ def translate(
         language: A source's language, such as "opencl", where its suffix or content does not tell.
         clang: The clang that compiles a source.
         clang_flags: More flags for it, such as "-cl-fast-relaxed-math".
+        instances: The instances of CUDA's templates to compile, such as "reduce<float, 256>".
+        cuda_path: A CUDA toolkit, whose headers are to be read in place of spirula's.
 
     Raises:
         InvalidInput: The input breaks the rules of its format.
@@ -119,6 +123,8 @@ def translate(
         language=language,
         clang=clang,
         clang_flags=clang_flags,
+        instances=instances,
+        cuda_path=cuda_path,
     )
     return Request(*read_source(source), to or "", settings).result()
 
@@ -221,7 +227,7 @@ def checked_settings(to: str | None, **settings: Any) -> dict[str, Any]:
     plain: dict[str, Any] = {
         "extensions": names, "features": names, "accept": names, "local_size": list, "spec": dict,
         "image_formats": dict, "defines": definitions, "include_dirs": folders,
-        "clang_flags": words, "join_buffers": joins,
+        "clang_flags": words, "join_buffers": joins, "instances": words,
     }  # fmt: skip
     for name, convert in plain.items():
         if settings.get(name) is not None:

@@ -38,7 +38,7 @@ LOSSES: Final = {
 }
 DEBUG_FORMATS: Final = ("opencl", "nonsemantic")
 # The languages of `frontend/languages.py`, by the suffixes of their files.
-SOURCE_SUFFIXES: Final = {".cl": "opencl", ".clcpp": "clcpp"}
+SOURCE_SUFFIXES: Final = {".cl": "opencl", ".clcpp": "clcpp", ".cu": "cuda", ".hip": "hip"}
 LANGUAGES: Final = tuple(SOURCE_SUFFIXES.values())
 PICTURE_FORMATS: Final = ("html", "svg", "dot")
 
@@ -92,6 +92,9 @@ class Options:
         self.language: str | None = None
         self.clang: str | None = None
         self.clang_flags: list[str] = []
+        # For CUDA and HIP: instances such as `reduce<float, 256>`, and NVIDIA's toolkit.
+        self.instances: list[str] = []
+        self.cuda_path: str | None = None
         # The rows of `routes/option_table.py` that the caller gave, perhaps with their defaults.
         self.given: list[str] = []
         # The rest is set only by llvm-spirv's flags, which have the same names.
@@ -133,6 +136,8 @@ def make_options(
     language: str | None = None,
     clang: os.PathLike[str] | str | None = None,
     clang_flags: Iterable[str] = (),
+    instances: Iterable[str] = (),
+    cuda_path: os.PathLike[str] | str | None = None,
 ) -> Options:
     """Check the keyword arguments of `spirula.translate`."""
     options = Options()
@@ -177,6 +182,8 @@ def make_options(
     options.clang_flags = words(clang_flags)
     options.join_buffers = joins(join_buffers)
     options.launch_parameters = bool(launch_parameters or options.join_buffers)
+    options.instances = words(instances)
+    options.cuda_path = None if cuda_path is None else folders(cuda_path)[0]
     options.flip_y = flip_y is None or bool(flip_y)
     given = {
         "spirv_version": spirv_version, "extensions": options.extensions, "spec": options.spec,
@@ -187,7 +194,8 @@ def make_options(
         "language": language, "clang_flags": options.clang_flags,
         "sub_group_size": sub_group_size,
         "launch_parameters": launch_parameters, "join_buffers": options.join_buffers,
-        "table_buffer": table_buffer is not None,
+        "table_buffer": table_buffer is not None, "instances": options.instances,
+        "cuda_path": cuda_path,
     }  # fmt: skip
     options.given = [name for name in given if given[name]]
     if builtins is not None:

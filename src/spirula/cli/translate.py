@@ -170,6 +170,8 @@ def _settings(arguments: Arguments) -> dict[str, Any]:
         "language": arguments.choice("--language", LANGUAGES),
         "clang": arguments.last("--clang"),
         "clang_flags": arguments.every("--clang-flag"),
+        "instances": arguments.every("--instance"),
+        "cuda_path": arguments.last("--cuda-path"),
     }
 
 
@@ -233,6 +235,8 @@ COMMAND = Command(
         Flag("--language", "NAME", f"{', '.join(LANGUAGES)}, where the suffix does not tell"),
         Flag("--clang", "PATH", "the clang that compiles a source"),
         Flag("--clang-flag", "FLAG", "pass a flag to it; may be repeated"),
+        Flag("--instance", "NAME", "compile a CUDA template, as in 'sum<float>'; may be repeated"),
+        Flag("--cuda-path", "DIR", "read the headers of this CUDA toolkit, and not spirula's"),
         Flag("--spirv-version", "1.N", "the newest SPIR-V version to write"),
         Flag("--extension", "NAME", "allow a SPIR-V extension; may be repeated"),
         Flag("--explain", "", "print each added or moved block with its reason"),

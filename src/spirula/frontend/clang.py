@@ -30,6 +30,12 @@ class Clang(NamedTuple):
     major: int
     # The first line of `--version`.
     banner: str
+    # The triple for which it compiles unless told otherwise.
+    host: str
+
+    @property
+    def is_zig(self) -> bool:
+        return len(self.command) > 1
 
 
 class Job(NamedTuple):
@@ -101,9 +107,10 @@ def _clang_at(path: str) -> Clang | None:
         ).stdout
     except OSError:
         return None
-    banner = said.decode(errors="replace").partition("\n")[0]
+    banner, _, rest = said.decode(errors="replace").partition("\n")
+    host = re.search(r"Target: (\S+)", rest)
     version = re.search(r"clang version (\d+)", banner)
     # Apple's numbers are not LLVM's, and its bitcode is its own.
     if version is None or banner.startswith("Apple"):
         return None
-    return Clang(command, int(version[1]), banner)
+    return Clang(command, int(version[1]), banner, host[1] if host else "")

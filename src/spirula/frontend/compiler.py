@@ -20,7 +20,13 @@ _COMPILE = [
     "-c", "-emit-llvm", "-O2",
     # Drivers vectorize for themselves, and the names make the output readable.
     "-fno-vectorize", "-fno-slp-vectorize", "-fno-discard-value-names",
+    # Without a folder to start from, the table of lines names each file as the messages do.
+    "-fdebug-compilation-dir=.",
 ]  # fmt: skip
+# Plain `-g` gives optimized CUDA only its lines.
+_DEBUG_TYPES = ["-g", "-Xclang", "-debug-info-kind=constructor"]
+# The variables that hold the instances which were asked for start with this, and end in a number.
+INSTANCE = "__spirula_instance_"
 
 
 class Compiled(NamedTuple):
@@ -30,6 +36,7 @@ class Compiled(NamedTuple):
     text: bytes
     bitcode: bytes
     warnings: tuple[Diagnostic, ...]
+    instances: list[str]
 
 
 def compile_source(name: str, data: bytes, target: str, options: Options) -> Compiled | None:
@@ -38,14 +45,14 @@ def compile_source(name: str, data: bytes, target: str, options: Options) -> Com
     if found is None:
         return None
     language, job = found
-    debug = ["-g"] if "debug_format" in options.given else ["-gline-tables-only"]
-    # Without a folder to start from, clang names each file as it does in its messages.
-    debug.append("-fdebug-compilation-dir=.")
+    debug = _DEBUG_TYPES if "debug_format" in options.given else ["-gline-tables-only"]
+    if language.has_templates:
+        job = job._replace(text=job.text + _instantiation(options))
     for standard in _standards(language, job):
         done = job.run([*_COMPILE, *debug, *_flags(language, job, standard)])
         if done.returncode == 0:
             warnings = messages.parse(done.stderr, name, job.text)
-            return Compiled(language, job.text, done.stdout, tuple(warnings))
+            return Compiled(language, job.text, done.stdout, tuple(warnings), instances(options))
     raise _failure(job, done)
 
 
@@ -60,6 +67,20 @@ def preprocessed(name: str, data: bytes, target: str, options: Options) -> bytes
         done = job.run(["-E", *_flags(language, job, standard)])
         parts += [done.stdout, done.stderr]
     return b"".join(parts)
+
+
+def instances(options: Options) -> list[str]:
+    """The instances of templates that are asked for. An entry point may be one."""
+    entry = [options.entry] if options.entry and options.entry.endswith(">") else []
+    return list(dict.fromkeys([*options.instances, *entry]))
+
+
+def _instantiation(options: Options) -> bytes:
+    lines = [
+        f'\n\n#line 1 "<instance>"\n__device__ auto {INSTANCE}{number} = &{instance};\n'
+        for number, instance in enumerate(instances(options))
+    ]
+    return "".join(lines).encode("utf-8", "surrogateescape")
 
 
 def _recognize(

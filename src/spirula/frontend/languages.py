@@ -6,7 +6,7 @@ import os
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from spirula.frontend import opencl
+from spirula.frontend import cuda, opencl
 from spirula.options import SOURCE_SUFFIXES
 
 if TYPE_CHECKING:
@@ -26,11 +26,16 @@ class Language(NamedTuple):
     defaults: tuple[str, ...]
     oldest_clang: int
     flags: Callable[[Job, str], list[str]]
+    # Whether a kernel may be a template.
+    has_templates: bool = False
 
 
 _KERNEL = rb"\b(__)?kernel\s+(void|__attribute)|\bget_global_id\b"
+_CPP = ("c++11", "c++14", "c++17", "c++20")
 # The first whose pattern is found decides.
 LANGUAGES = (
+    Language("hip", "HIP", rb"#\s*include\s*[<\"]hip/", _CPP, ("c++17",), 19, cuda.hip_flags, True),
+    Language("cuda", "CUDA", rb"\b__global__\b", _CPP, ("c++17",), 19, cuda.flags, True),
     Language(
         "clcpp",
         "C++ for OpenCL",
@@ -56,6 +61,8 @@ LANGUAGES = (
 def language_of(name: str, text: bytes, asked: str | None) -> Language | None:
     """The language that the caller names, else that of the file's suffix, else of its content."""
     asked = asked or SOURCE_SUFFIXES.get(os.path.splitext(name)[1].lower())
+    if asked is None and b"\0" in text:  # A binary may quote a source.
+        return None
     for language in LANGUAGES:
         if language.name == asked if asked else re.search(language.pattern, text):
             return language

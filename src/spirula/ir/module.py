@@ -122,6 +122,10 @@ class Module:
         return self.memory_model == MemoryModel.OpenCL
 
     @property
+    def is_cuda(self) -> bool:
+        return "nvvm" in self.builtin_families
+
+    @property
     def is_structured(self) -> bool:
         """Whether the rules of structured control flow apply, as they do with Shader."""
         return not self.is_kernel or Capability.Shader in self.capabilities

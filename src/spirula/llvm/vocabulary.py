@@ -253,6 +253,7 @@ FUNCTION_SLOT: Final = 0xFFFFFFFF
 C_CONVENTION: Final = 0
 SPIR_FUNC: Final = 75
 SPIR_KERNEL: Final = 76
+PTX_KERNEL: Final = 71
 
 BITCODE_MAGIC: Final = b"BC\xc0\xde"
 # fmt: off

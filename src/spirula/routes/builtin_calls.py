@@ -10,6 +10,10 @@ from spirula.routes.pipeline import Pipeline
 
 def run_builtin_calls(pipeline: Pipeline, options: Options) -> None:
     module = pipeline.module
+    if module.is_cuda:
+        from spirula.routes.cuda import run_cuda
+
+        run_cuda(pipeline, options)
     freezes = None
     if Capability.PoisonFreezeKHR in module.capabilities:
         from spirula.passes.from_llvm.freeze import remove_freezes

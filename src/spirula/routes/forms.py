@@ -66,6 +66,10 @@ PASSES: Final = {
     "assign_linkage": _graphs(),
     "check_float_modes": _graphs(),
     "resolve_overrides": _graphs(),
+    # cuda.py
+    "keep_reachable": _graphs(sets=STALE_ADDRESSES),
+    "infer_address_spaces": _graphs(CONSTANT_EXPRESSIONS | UNORDERED_BLOCKS),
+    "pass_dynamic_shared": _graphs(CONSTANT_EXPRESSIONS),
     # builtin_calls.py
     "read_fast_math": _graphs(),
     "mark_volatile_accesses": _graphs(),

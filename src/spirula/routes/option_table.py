@@ -43,8 +43,10 @@ _OPTIONS: Final = {
 # These are for clang. A batch may mix sources with other inputs, so they only warn.
 _SOURCE_OPTIONS: Final = {
     "clang_flags": "--clang-flag",
+    "cuda_path": "--cuda-path",
     "defines": "-D",
     "include_dirs": "-I",
+    "instances": "--instance",
     "language": "--language",
     "std": "--std",
 }

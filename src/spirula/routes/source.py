@@ -6,12 +6,13 @@ from bisect import bisect_right
 from functools import cached_property
 
 from spirula.errors import Diagnostic, Error
-from spirula.frontend.compiler import Compiled
+from spirula.frontend.compiler import INSTANCE, Compiled
 from spirula.frontend.places import Places, is_ours
 from spirula.input import formats
 from spirula.input.source import Source
 from spirula.ir.module import Module
 from spirula.ir.values import Location
+from spirula.llvm.read.symbols import function_at
 from spirula.options import Options
 from spirula.routes.reading import read_module
 
@@ -22,7 +23,21 @@ def read_compiled(name: str, compiled: Compiled, target: str, options: Options) 
     keeps_debug = target in ("", "opencl") and "debug_format" in options.given
     module = read_module(source, formats.LLVM_BITCODE, options if keeps_debug else None)
     module.diagnostics[:0] = compiled.warnings
+    if compiled.instances:
+        _name_instances(module, compiled.instances)
     return module
+
+
+def _name_instances(module: Module, instances: list[str]) -> None:
+    """An instance goes by the name that it was asked for by, however C++ would spell it."""
+    variables = {variable.name: variable for variable in module.globals}
+    entries = {entry.function: entry for entry in module.entry_points}
+    for number, instance in enumerate(instances):
+        function = function_at(variables[f"{INSTANCE}{number}"].args[-1])
+        if function not in entries:
+            help = "name a __global__ function"
+            raise module.source.unsupported(0, f"'{instance}' is not a kernel", help)
+        entries[function].name = instance
 
 
 class _Lines:

@@ -7,7 +7,7 @@ from spirula.grammar.enums import Capability, Decoration, MemoryAccess, StorageC
 from spirula.ir.constants import float_bits, known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, follow_forwards
-from spirula.ir.values import Inst, Type, pack_string
+from spirula.ir.values import Inst, Type, pack_string, split_string, unpack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.read.attachments import Attachments
 from spirula.llvm.read.operations import ADDS, STRICTLY_MULTIPLIES, Operations, fast_math
@@ -110,7 +110,7 @@ class Importer(Operations):
         inst = self.emit(op.UntypedVariableKHR, pointer, operands, (StorageClass.Function,))
         if alignment:
             inst.decorate(Decoration.Alignment, (min(alignment, _MAX_ALIGNMENT),))
-        return inst
+        return self._reinterpret(inst, self.maker.pointer(space))
 
     def _allocate_at_run_time(self, type: Type, count: Inst, alignment: int) -> Inst:
         what = "an alloca of variable size"
@@ -124,7 +124,7 @@ class Importer(Operations):
         inst = self.emit(op.UntypedVariableLengthArrayINTEL, pointer, [element, count])
         if alignment:
             inst.decorate(Decoration.Alignment, (min(alignment, _MAX_ALIGNMENT),))
-        return inst
+        return self._reinterpret(inst, self.maker.pointer(self.maker.triple.alloca_space))
 
     def read(self, type: Type, pointer: Inst, alignment: int, is_volatile: bool) -> Inst:
         self.check_access(type, pointer)
@@ -191,11 +191,14 @@ class Importer(Operations):
     def _call_pointer(self, result: Type, operands: list[Inst], what: str, help: str) -> Inst:
         if not operands[0].type.is_pointer:
             raise self.wrong_type("a pointer to a function", operands[0].type)
-        self.require("SPV_INTEL_function_pointers", what, help)
+        if not self.module.is_cuda:  # There it is refused later, if a chosen kernel reaches it.
+            self.require("SPV_INTEL_function_pointers", what, help)
         self.float_uses |= ADDS | STRICTLY_MULTIPLIES  # For all that is known of the callee.
         return self.emit(op.FunctionPointerCallINTEL, result, operands)
 
     def _call_assembly(self, result: Type, operands: list[Inst]) -> Inst:
+        if self.module.is_cuda:
+            return self._call_ptx(result, operands)
         self.require("SPV_INTEL_inline_assembly", "inline assembly", "use builtin functions")
         types = self.types
         signature = types.function(result, [argument.type for argument in operands[1:]])
@@ -214,6 +217,15 @@ class Importer(Operations):
                 assembly.decorate(Decoration.SideEffectsINTEL)
             self.module.globals.append(assembly)
         return self.emit(op.AsmCallINTEL, result, [self._assembly[key], *operands[1:]])
+
+    def _call_ptx(self, result: Type, operands: list[Inst]) -> Inst:
+        """It becomes a call with its text and its constraints, for `lower_calls` to expand."""
+        text, rest = split_string(operands[0].literals)
+        strings = [self.metadata_argument(text), self.metadata_argument(unpack_string(rest))]
+        arguments = strings + operands[1:]
+        signature = self.types.function(result, [argument.type for argument in arguments])
+        callee = self.symbols.intrinsic("llvm.spirula.ptx", signature, self.source_pos)
+        return self.call(result, [callee, *arguments], 0)
 
     def reads_attributes(self, callee_name: str) -> bool:
         """Whether `annotate_call` has a use for a call's attributes. A pointer has no name."""

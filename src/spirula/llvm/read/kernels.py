@@ -79,6 +79,10 @@ def finish_module(symbols: Symbols, named: dict[str, list[Node]]) -> None:
         if function is not None and function.blocks:
             symbols.entry_point(function)
             describe(symbols, function, {"".join(n.strings()[:1]): _Tail(n) for n in node.nodes()})
+    if module.is_cuda:
+        from spirula.llvm.read.nvptx import finish_nvptx
+
+        finish_nvptx(symbols, named.get("nvvm.annotations", []))
     _add_special_kernel(symbols, "llvm.global_ctors", ExecutionMode.Initializer)
     _add_special_kernel(symbols, "llvm.global_dtors", ExecutionMode.Finalizer)
     for node in named.get("spirv.ExecutionMode", []):

@@ -168,7 +168,7 @@ class Symbols:
                 function.control |= control
         if self.options.extensions:
             self._apply_optional(header.attributes, function)
-        if header.is_defined and "spir_kernel" in names:
+        if header.is_defined and ("spir_kernel" in names or "ptx_kernel" in names):
             self.entry_point(function)
         else:
             _link(function, header)

@@ -91,7 +91,7 @@ def set_target(maker: TypeMaker, name: str, layout: DataLayout, source_pos: int)
     if triple is None:
         raise module.source.unsupported(
             source_pos,
-            f"this is LLVM IR for the target '{name}', not for OpenCL's SPIR or SPIR-V",
+            f"this is LLVM IR for the target '{name}', not for SPIR, SPIR-V or 64-bit NVPTX",
             "compile the source with --target=spir64, or set the module's triple to 'spir64'",
         )
     if "E" in layout.description.split("-"):

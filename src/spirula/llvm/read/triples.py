@@ -45,5 +45,17 @@ _SPIR_SPACES: Final[dict[int, int]] = {
 SPIR32: Final = Triple(32, _SPIR_SPACES, 0, ("llvm", "opencl"))
 SPIR64: Final = Triple(64, _SPIR_SPACES, 0, ("llvm", "opencl"))
 
+_NVPTX_SPACES: Final[dict[int, int]] = {
+    0: StorageClass.Generic,
+    1: StorageClass.CrossWorkgroup,
+    3: StorageClass.Workgroup,
+    # `__constant__` memory has generic addresses and is the host's to write. OpenCL's is neither.
+    4: StorageClass.CrossWorkgroup,
+    5: StorageClass.Function,
+}
+NVPTX64: Final = Triple(64, _NVPTX_SPACES, 0, ("llvm", "nvvm"))
+
 # By the triple's first part.
-MACHINES: Final = {"spir": SPIR32, "spir64": SPIR64, "spirv32": SPIR32, "spirv64": SPIR64}
+MACHINES: Final = {
+    "spir": SPIR32, "spir64": SPIR64, "spirv32": SPIR32, "spirv64": SPIR64, "nvptx64": NVPTX64,
+}  # fmt: skip

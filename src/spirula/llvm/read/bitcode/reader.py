@@ -242,7 +242,7 @@ class _ModuleReader:
         index = stream.take()
         signature = self._bodies.types.signature(index)
         header.is_variadic = self._bodies.types.is_variadic(index)
-        if stream.take() == llvm.SPIR_KERNEL:
+        if stream.take() in (llvm.SPIR_KERNEL, llvm.PTX_KERNEL):
             header.attributes.names.add("spir_kernel")
         header.is_defined = stream.take() == 0
         header.linkage = self._linkage()

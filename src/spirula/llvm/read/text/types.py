@@ -300,7 +300,7 @@ class AttributeParser:
             lexer.accept(token.EQUALS)
             attributes.alignment = self.alignment()
         elif word == "cc":
-            attributes.names.add("spir_kernel" if lexer.take_count() == 76 else word)
+            attributes.names.add("spir_kernel" if lexer.take_count() in (71, 76) else word)
         elif word == "byval" or word == "sret":
             attributes.names.add(word)
             attributes.type = self._types.parse() if is_enclosed else None

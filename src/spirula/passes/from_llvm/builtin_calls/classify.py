@@ -31,6 +31,11 @@ PREFIXES: Final[dict[str, list[tuple[str, str]]]] = {
         ("__enqueue_kernel __get_kernel_ ndrange_", "enqueue.classify_enqueue"),
         ("", "runtime.classify_runtime"),
     ],
+    "nvvm": [
+        ("llvm.nvvm. llvm.spirula.ptx", "nvvm.classify_nvvm"),
+        ("__nv_", "libdevice.classify_libdevice"),
+        ("", "cuda_runtime.classify_cuda_runtime"),
+    ],
 }
 # fmt: on
 
@@ -39,10 +44,16 @@ def classify(b: Lowering, function: Function) -> Callee | None:
     """How to lower the calls of a declared function; None if it is no builtin."""
     symbol = function.name
     families = b.module.builtin_families
+    if "nvvm" in families:  # Its names are C's, or those of intrinsics.
+        callee = Callee(function, symbol, [])
+        if _ask("nvvm", callee):
+            return callee
     if symbol.startswith("llvm.") and "llvm" in families:
         from spirula.passes.from_llvm.builtin_calls.intrinsics import classify_intrinsic
 
         return classify_intrinsic(b, function)
+    if "opencl" not in families:
+        return None
     demangled = demangle(symbol)
     if demangled is not None:
         callee = Callee(function, demangled[0], demangled[1])
@@ -51,20 +62,16 @@ def classify(b: Lowering, function: Function) -> Callee | None:
     else:
         return None
     # Nearly every kernel has these, whose names share no prefix.
-    if "opencl" in families and (classify_work_item(callee) or classify_arithmetic(callee)):
+    if classify_work_item(callee) or classify_arithmetic(callee) or _ask("opencl", callee):
         return callee
-    for family in families:
-        for name in _classifiers(family, callee.name):
-            if load(name)(callee):
-                return callee
     return None
 
 
-def _classifiers(family: str, name: str) -> list[str]:
-    for prefixes, classifiers in PREFIXES.get(family, []):
-        if name.startswith(tuple(prefixes.split(" "))):
-            return classifiers.split()
-    return []
+def _ask(family: str, callee: Callee) -> bool:
+    for prefixes, classifiers in PREFIXES[family]:
+        if callee.name.startswith(tuple(prefixes.split(" "))):
+            return any(load(name)(callee) for name in classifiers.split())
+    return False
 
 
 def load(classifier: str) -> Callable[[Callee], bool]:

@@ -1,0 +1,1 @@
+// Every source has this already, from spirula/prelude.h.

@@ -1,0 +1,37 @@
+"""A CUDA file is a whole program, so what its chosen kernels cannot reach is of no account."""
+
+from __future__ import annotations
+
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.module import Function, Module, is_imported
+from spirula.ir.values import SET_BY_HOST, Inst
+from spirula.passes.common.blocks import remove_unreachable
+from spirula.passes.common.entry import keep_entry_point
+
+
+def keep_reachable(module: Module, entry: str | None) -> None:
+    if not module.entry_points:
+        help = "define a __global__ function, or name an instance of a template with --instance"
+        raise module.source.unsupported(0, "the module has no kernel", help)
+    keep_entry_point(module, entry)
+    pending: list[Inst] = [each.function for each in module.entry_points]
+    reached = set(pending)
+    while pending:
+        value = pending.pop()
+        users = [value]
+        if isinstance(value, Function) and value.blocks:
+            remove_unreachable(value)
+            users = value.instructions()
+        for user in users:
+            if user.op == op.FunctionPointerCallINTEL:
+                message = "this is a call through a function pointer, or of a virtual function"
+                raise module.unsupported(user, message, "switch between direct calls")
+            pending.extend([arg for arg in user.args if arg not in reached])
+            reached.update(user.args)
+    module.functions = [function for function in module.functions if function in reached]
+    module.globals = [variable for variable in module.globals if variable in reached]
+    for symbol in [*module.functions, *module.globals]:
+        is_for_host = symbol.flags & SET_BY_HOST and symbol.type.space != StorageClass.Workgroup
+        if not is_imported(symbol) and not is_for_host:
+            symbol.undecorate(Decoration.LinkageAttributes)
