@@ -176,8 +176,7 @@ def main():
     from referees import opencl
     from referees.worker import Worker
 
-    os.environ.update(program_host.environment() | opencl.environment())
-    os.environ["LD_PRELOAD"] = os.environ["SPIRULA_VULKAN_LOADER"]
+    os.environ.update(program_host.script_environment() | opencl.environment())
     os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)
     workers = {name: Worker("launches") for name in HOSTS}
 

@@ -19,6 +19,7 @@ import sys
 import pytest
 
 import spirula
+from hosts import program_host
 from referees import CHECKOUT, tools
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
@@ -49,6 +50,8 @@ def environment(tmp_path_factory):
 def run_block(language, code, folder, environment):
     if language == "sh":
         code = re.sub(r"(?m)^(.*?) +# exits with (\d+)$", r"s=0; \1 || s=$?; test $s = \2", code)
+    if "spirula.Program(" in code:
+        environment = environment | program_host.script_environment()
     script = folder / f"example.{language}"
     script.write_text(code)
     command = ["sh", "-e", script] if language == "sh" else [sys.executable, script]

@@ -24,8 +24,7 @@ def painted(width, height, pitch):
 
 
 def python(*arguments):
-    variables = os.environ | program_host.environment()
-    variables["LD_PRELOAD"] = variables["SPIRULA_VULKAN_LOADER"]
+    variables = os.environ | program_host.script_environment()
     command = [sys.executable, *arguments]
     return subprocess.check_output(command, env=variables, text=True, timeout=300)
 

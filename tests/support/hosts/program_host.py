@@ -22,6 +22,12 @@ def environment(stack="wgpu"):
     }
 
 
+def script_environment():
+    """The same, for a script that does not load Vulkan's loader itself."""
+    variables = environment()
+    return variables | {"LD_PRELOAD": variables["SPIRULA_VULKAN_LOADER"]}
+
+
 @functools.cache
 def worker(stack):
     return Worker("hosts.program_host", environment(stack))
