@@ -54,8 +54,8 @@ class Device:
         if needed > offered:
             raise fault("limit", who=who, limit=limit, needed=needed, offered=offered)
 
-    def new_buffer(self, who: str, size: int) -> Any:
-        size = round_up(max(size, 1), BLOCK)
+    def new_buffer(self, who: str, size: int, unit: int = BLOCK) -> Any:
+        size = round_up(max(size, 1), unit)
         self.require(who, "maxBufferSize", size)
         return self.native.create_buffer(size=size, usage=STORAGE | COPY_SRC | COPY_DST)
 

@@ -16,7 +16,7 @@ from spirula.launch.buffers import (
     join_regions,
     positions,
 )
-from spirula.launch.images import Image, sampler_flags
+from spirula.launch.images import Image, sampler_flags, translated_format
 from spirula.launch.pipelines import Pipelines, keep
 from spirula.launch.ranges import Range, has_open_size, sizes
 from spirula.launch.rules import BUFFER_LIMIT, fault
@@ -87,6 +87,8 @@ class Kernel:
         self._buffers = {
             at: BufferParameter(self._whos[at], plain, at) for at in plain.positions("buffer")
         }
+        formats = {at: translated_format(plain.binding_of(at)) for at in plain.positions("image")}
+        self._formats = {at: format for at, format in formats.items() if format}
         sources = [each["source"] for each in plain.bindings]
         self._value_bytes = sum(each["size"] for each in sources if each["kind"] == "values")
         layouts = [each["layout"].get("buffer", {}).get("type", "") for each in plain.bindings]
@@ -171,7 +173,7 @@ class Kernel:
                 call.values[offset : offset + argument["size"]] = pack(who, argument["type"], given)
             elif kind == "image":
                 image = call.images[at] = Image(who, self._device, plain.binding_of(at), given)
-                call.constants[argument.get("borderAlphaOverride")] = image.border_alpha
+                call.constants |= image.constants(argument)
             elif kind == "sampler":
                 call.constants[argument.get("override")] = sampler_flags(who, given)
             elif isinstance(given, LocalMemory):
@@ -200,7 +202,7 @@ class Kernel:
                 if "startOffset" in arguments[at]:
                     struct.pack_into("<I", parameters, arguments[at]["startOffset"], start)
         for at, image in call.images.items():
-            resources[arguments[at]["binding"]] = image.view()
+            resources[arguments[at]["binding"]] = image.resource()
         group = pipelines.group(resources)
         if pipelines.values is not None:
             pipelines.values.set(call.values)
@@ -229,15 +231,12 @@ class Kernel:
             image.read_back()
 
     def _pipelines(self, call: _Call, joins: tuple[tuple[int, ...], ...]) -> Pipelines:
-        formats = {at: image.format for at, image in call.images.items() if image.is_written}
+        formats = {at: call.images[at].format for at in self._formats}
         key = (joins, *formats.values())
         if key in self._variants:
             return self._variants[key]
         variant = self._plain
-        if joins or any(
-            variant.binding_of(at)["layout"]["storageTexture"]["format"] != format
-            for at, format in formats.items()
-        ):
+        if joins or formats != self._formats:
             features = self._device.native_features
             variant = self._translator.variant(self.name, features, joins, formats)
         pipelines = Pipelines(self._who, self._device, variant)

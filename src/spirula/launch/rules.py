@@ -40,6 +40,13 @@ TEXELS = {
     "int32": {"sint": "32sint"},
     "float32": {"float": "32float"},
 }
+# What OpenCL's queries answer, by the start and the end of a format's name.
+CHANNEL_ORDERS = {"r": 0x10B0, "rg": 0x10B2, "rgba": 0x10B5, "bgra": 0x10B6, "depth": 0x10BD}
+CHANNEL_TYPES = {
+    "8snorm": 0x10D0, "16snorm": 0x10D1, "8unorm": 0x10D2, "16unorm": 0x10D3, "8sint": 0x10D7,
+    "16sint": 0x10D8, "32sint": 0x10D9, "8uint": 0x10DA, "16uint": 0x10DB, "32uint": 0x10DC,
+    "16float": 0x10DD, "32float": 0x10DE,
+}  # fmt: skip
 # The way out of each limit that a launch can exceed.
 _SMALLER_GROUPS = "use smaller groups"
 _WAYS_OUT = {
@@ -103,6 +110,8 @@ RULES = {
     "FILTERS": FILTERS,
     "CHANNELS": CHANNELS,
     "TEXELS": TEXELS,
+    "CHANNEL_ORDERS": CHANNEL_ORDERS,
+    "CHANNEL_TYPES": CHANNEL_TYPES,
     "WAYS_OUT": _WAYS_OUT,
     "FAULTS": _FAULTS,
 }

@@ -107,8 +107,10 @@ def _describe(argument):
     match argument:
         case Buffer(data) | Value(data):
             return {"kind": type(argument).__name__.lower(), **_typed_array(data)}
-        case Image(data):
-            size = dict(zip(("width", "height", "depth"), data.shape[-2::-1], strict=False))
+        case Image(data, kind=kind):
+            is_rows = kind == "array" and data.ndim == 3
+            axes = ("width", "depth") if is_rows else ("width", "height", "depth")
+            size = dict(zip(axes, data.shape[-2::-1], strict=False))
             return {"kind": "image", "size": size, **_typed_array(data)}
         case Same(position):
             return {"kind": "same", "position": position}

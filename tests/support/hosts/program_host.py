@@ -25,6 +25,7 @@ def environment(stack="wgpu"):
 def script_environment():
     """The same, for a script that does not load Vulkan's loader itself."""
     variables = environment()
+    del variables["WGPU_BACKEND_TYPE"]  # wgpu would print that.
     return variables | {"LD_PRELOAD": variables["SPIRULA_VULKAN_LOADER"]}
 
 

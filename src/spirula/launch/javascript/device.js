@@ -29,8 +29,8 @@ class Device {
       ?? languageFeatures.find(each => language?.has(each) === false);
   }
 
-  newBuffer(who, bytes) {
-    const size = roundUp(Math.max(bytes, 1), RULES.BLOCK);
+  newBuffer(who, bytes, unit = RULES.BLOCK) {
+    const size = roundUp(Math.max(bytes, 1), unit);
     this.require(who, "maxBufferSize", size);
     return this.native.createBuffer({size, usage: STORAGE | COPY_SRC | COPY_DST});
   }

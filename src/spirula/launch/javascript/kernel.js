@@ -60,7 +60,7 @@ class Call {
         pack(who, argument.type, value, this.values.subarray(argument.offset));
       } else if (argument.kind === "image") {
         this.images.set(at, new KernelImage(who, this.device, binding, value));
-        this.constants[argument.borderAlphaOverride] = this.images.get(at).borderAlpha;
+        Object.assign(this.constants, this.images.get(at).constants(argument));
       } else if (argument.kind === "sampler") {
         this.constants[argument.override] = samplerFlags(who, value);
       } else if (described(value) === "LocalMemory") {  // It may be another module's.
@@ -116,7 +116,7 @@ class Call {
         if ("startOffset" in described[at]) parameters[described[at].startOffset / 4] = start;
       }
     }
-    for (const [at, image] of this.images) resources.set(described[at].binding, image.view(made));
+    for (const [at, image] of this.images) resources.set(described[at].binding, image.resource(made));
     const group = pipelines.group(0, resources);
     if (pipelines.values) queue.writeBuffer(pipelines.values, 0, this.values);
 
