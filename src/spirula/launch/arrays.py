@@ -27,6 +27,7 @@ class DeviceArray:
     ) -> None:
         """Only a program-scope variable has an `offset`, since it may share its buffer."""
         self._offset = offset
+        self.is_variable = offset is not None
         self._device = device
         self.device = device.native
         self.buffer = buffer
@@ -68,10 +69,6 @@ class DeviceArray:
             raise fault("value", who="view", wanted=wanted, given=element)
         shape = (self.nbytes // element.itemsize, *element.shape)
         return DeviceArray(self._device, self.buffer, element.base, shape, self._offset)
-
-    @property
-    def is_variable(self) -> bool:
-        return self._offset is not None
 
     def _words(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
         """A copy of the whole words that hold it, and its own bytes within that."""

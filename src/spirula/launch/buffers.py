@@ -1,12 +1,13 @@
 """Buffer arguments: the memory behind them, and which of them must share a binding.
 
 WebGPU binds no written memory twice, and only so many buffers. So arguments that overlap form one
-*region*, and regions are joined until they fit.
+*region*, and regions are joined until they fit. What is worked out here holds on to no memory,
+so it can be kept for the next call.
 """
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,24 +29,23 @@ class BufferParameter:
         self.is_observed = "startOffset" in argument
         self._dtypes: set[np.dtype[Any]] = set()
 
-    def take(self, device: Device, given: Any) -> Span:
+    def take(self, device: Device, given: Any) -> tuple[Span, Any]:
+        """With the span comes its memory: a buffer of the device, bytes of the host, or None."""
         if isinstance(given, DeviceArray):
             if given.is_variable:
                 raise fault("type", who=self.who, wanted=self._wanted(), given="a variable")
             self._check_dtype(given)
-            self._check_device(device, given.device)
-            return Span(self, given.buffer, None)
+            return self._take_buffer(device, given.device, given.buffer)
         if given is None:
-            return Span(self, None, None)
+            return Span(self, 0, 0, 0, 0), None
         if isinstance(given, device.api.GPUBuffer):
-            self._check_device(device, getattr(given, "_device", device.native))
             if not given.usage & STORAGE:
                 raise fault("usage", who=self.who, usage="STORAGE")
             if given.size % 4 or not given.size:
                 raise fault(
                     "value", who=self.who, wanted="whole words", given=f"{given.size} bytes"
                 )
-            return Span(self, given, None)
+            return self._take_buffer(device, getattr(given, "_device", device.native), given)
         if isinstance(given, (bytes, bytearray)):
             given = np.frombuffer(given, "V1")
         if not isinstance(given, np.ndarray):
@@ -56,7 +56,7 @@ class BufferParameter:
             raise fault("value", who=self.who, wanted=wanted, given=f"strides of {given.strides}")
         if self.is_written and not given.flags.writeable:
             raise fault("value", who=self.who, wanted="an array to write", given="a read-only one")
-        return Span(self, None, bytes_of(given))
+        return Span(self, 0, 0, given.ctypes.data or 1, given.nbytes), bytes_of(given)
 
     def _check_dtype(self, given: Any) -> None:
         if given.dtype not in self._dtypes:
@@ -64,36 +64,35 @@ class BufferParameter:
                 raise fault("type", who=self.who, wanted=self._wanted(), given=described(given))
             self._dtypes.add(given.dtype)
 
-    def _check_device(self, device: Device, owner: Any) -> None:
+    def _take_buffer(self, device: Device, owner: Any, buffer: Any) -> tuple[Span, Any]:
         if owner is not device.native:
             wanted = "an array on the program's device"
             raise fault("value", who=self.who, wanted=wanted, given="one on another")
+        return Span(self, id(buffer), buffer.usage, 0, buffer.size), buffer
 
     def _wanted(self) -> str:
         return "an array" if self.element is None else f"an array of {spelled(self.element)}"
 
 
-class Span:
-    """One argument's memory: a buffer of the device, bytes of the host, or neither for null."""
+class Span(NamedTuple):
+    """Where an argument's memory is. For null, all the numbers are 0."""
 
-    __slots__ = ("address", "buffer", "data", "parameter", "size")
-
-    def __init__(self, parameter: BufferParameter, buffer: Any, data: Any) -> None:
-        self.parameter = parameter
-        self.buffer = buffer
-        self.data = data
-        self.size: int = buffer.size if buffer is not None else 0 if data is None else len(data)
-        self.address: int = 0 if data is None else data.__array_interface__["data"][0]
+    parameter: BufferParameter
+    # Of a buffer of the device.
+    buffer_id: int
+    usage: int
+    # Of bytes of the host.
+    address: int
+    size: int
 
 
 class Region:
     """Spans that overlap. The first has the lowest address."""
 
-    __slots__ = ("buffer", "offset", "size", "spans")
-
     def __init__(self, span: Span) -> None:
         self.spans = [span]
-        self.buffer = span.buffer
+        self.position = span.parameter.position
+        self.is_on_device = bool(span.buffer_id)
         self.size = span.size
         # Where it lies in the buffer that is bound.
         self.offset = 0
@@ -111,13 +110,13 @@ def find_regions(spans: list[Span]) -> list[Region]:
     regions: list[Region] = []
     last: dict[int, Region] = {}
     for span in sorted(spans, key=lambda span: span.address):
-        region = last.get(id(span.buffer))
+        region = last.get(span.buffer_id)
         if region is not None and region.start_of(span) < region.size:
             region.spans.append(span)
             region.size = max(region.size, region.start_of(span) + span.size)
         else:
             regions.append(Region(span))
-            last[id(span.buffer)] = regions[-1]
+            last[span.buffer_id] = regions[-1]
     if len(regions) == len(spans):
         return regions
     kept = []
@@ -148,24 +147,28 @@ def positions(join: list[Region]) -> tuple[int, ...]:
 
 
 class Binding:
-    """The regions of one binding. Unless they are one buffer already, they are copied into one."""
+    """The regions of one binding. Unless they are one buffer already, they are copied into one.
+
+    `memory` is that of a call's arguments, by position, and `copy` the buffer that is bound.
+    """
 
     def __init__(self, device: Device, regions: list[Region]) -> None:
         self._device = device
         self.who = regions[0].spans[0].parameter.who
         self._regions = regions
-        self._filled = filled = [region for region in regions if region.size]
-        self.buffer = filled[0].buffer if len(filled) == 1 else None
+        filled = [region for region in regions if region.size]
+        self._on_device = [region for region in filled if region.is_on_device]
+        self._on_host = [region for region in filled if not region.is_on_device]
+        # The argument whose own buffer is bound, if there is no copy.
+        self.position = filled[0].position if len(filled) == len(self._on_device) == 1 else None
         self.size = 0
         for region in filled:
             region.offset = round_up(self.size, BUFFER_ALIGNMENT)
             self.size = region.offset + region.size
-        self.is_copy = self.buffer is None
-        if self.is_copy:
+        if self.position is None:
             self.size = round_up(max(self.size, 1), BLOCK)
-            for region in filled:
-                needed = COPY_SRC | COPY_DST * region.is_written
-                if region.buffer is not None and region.buffer.usage & needed != needed:
+            for region in self._on_device:
+                if ~region.spans[0].usage & (COPY_SRC | COPY_DST * region.is_written):
                     who = region.spans[0].parameter.who
                     raise fault("usage", who=who, usage="COPY_SRC and COPY_DST")
         device.require(self.who, "maxStorageBufferBindingSize", self.size)
@@ -175,41 +178,35 @@ class Binding:
         return [
             (
                 span.parameter.position,
-                NULL
-                if span.buffer is None and span.data is None
-                else region.offset + region.start_of(span),
+                region.offset + region.start_of(span) if span.buffer_id or span.address else NULL,
             )
             for region in self._regions
             for span in region.spans
         ]
 
-    def copy_in(self, encoder: Any) -> None:
-        for region in self._filled:
-            if region.buffer is not None:
-                encoder.copy_buffer_to_buffer(
-                    region.buffer, 0, self.buffer, region.offset, region.size
-                )
-                continue
-            data = region.spans[0].data
+    def copy_in(self, encoder: Any, memory: dict[int, Any], copy: Any) -> None:
+        for region in self._on_device:
+            own = memory[region.position]
+            encoder.copy_buffer_to_buffer(own, 0, copy, region.offset, region.size)
+        for region in self._on_host:
+            data = memory[region.position]
             if len(data) < region.size:
                 data = np.empty(region.size, np.uint8)
                 for span in region.spans:
-                    data[region.start_of(span) :][: span.size] = span.data
-            self._device.write(self.buffer, region.offset, data)
+                    data[region.start_of(span) :][: span.size] = memory[span.parameter.position]
+            self._device.write(copy, region.offset, data)
 
-    def copy_out(self, encoder: Any) -> None:
-        for region in self._filled:
-            if region.buffer is not None and region.is_written:
-                encoder.copy_buffer_to_buffer(
-                    self.buffer, region.offset, region.buffer, 0, region.size
-                )
+    def copy_out(self, encoder: Any, memory: dict[int, Any], copy: Any) -> None:
+        for region in self._on_device:
+            if region.is_written:
+                own = memory[region.position]
+                encoder.copy_buffer_to_buffer(copy, region.offset, own, 0, region.size)
 
-    def read_back(self) -> None:
-        for region in self._filled:
-            if region.buffer is None and region.is_written:
-                data = self._device.read(self.buffer, region.offset, region.size)
+    def read_back(self, memory: dict[int, Any], copy: Any) -> None:
+        for region in self._on_host:
+            if region.is_written:
+                data = np.frombuffer(self._device.read(copy, region.offset, region.size), np.uint8)
                 for span in region.spans:
                     if span.parameter.is_written:
-                        span.data[:] = np.frombuffer(
-                            data, np.uint8, span.size, region.start_of(span)
-                        )
+                        start = region.start_of(span)
+                        memory[span.parameter.position][:] = data[start : start + span.size]

@@ -6,7 +6,7 @@ import operator
 import struct
 import threading
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spirula.launch.buffers import (
     Binding,
@@ -62,9 +62,19 @@ class _Call:
     def __init__(self, value_bytes: int) -> None:
         self.values = bytearray(value_bytes)
         self.spans: list[Span] = []
+        self.memory: dict[int, Any] = {}
         self.images: dict[int, Image] = {}
         # By the id of each override; None stands for one that the kernel lacks.
         self.constants: dict[Any, int] = {}
+
+
+class _Plan(NamedTuple):
+    """What is the same for all calls whose buffers lie alike."""
+
+    pipelines: Pipelines
+    bindings: dict[int, Binding]
+    # The launch parameters, but for the range.
+    parameters: bytes
 
 
 class Kernel:
@@ -98,6 +108,7 @@ class Kernel:
         self._lock = threading.Lock()
         self._ranges: dict[object, Range] = {}
         self._variants: dict[object, Pipelines] = {}
+        self._plans: dict[object, _Plan] = {}
         self._copies: dict[int, Any] = {}
         self._queued = 0
 
@@ -147,7 +158,9 @@ class Kernel:
         for ids, size in zip(self._size_overrides, range.local, strict=False):
             constants.update(dict.fromkeys(ids, size))
         constants[entry.get("workDimOverride")] = range.dimensions
-        constants[entry.get("dynamicSharedOverride")] = _byte_count("shared", shared, 0) or 1
+        # WGSL has no empty array.
+        shared = 1 if shared == 0 else _byte_count("shared", shared, 0)
+        constants[entry.get("dynamicSharedOverride")] = shared
         del constants[None]
         if range.dispatches:
             with self._lock:
@@ -167,7 +180,8 @@ class Kernel:
             argument, who = plain.arguments[at], self._whos[at]
             kind = argument["kind"]
             if kind == "buffer":
-                call.spans.append(self._buffers[at].take(self._device, given))
+                span, call.memory[at] = self._buffers[at].take(self._device, given)
+                call.spans.append(span)
             elif kind == "value":
                 offset = argument["offset"]
                 call.values[offset : offset + argument["size"]] = pack(who, argument["type"], given)
@@ -183,55 +197,63 @@ class Kernel:
         return call
 
     def _launch(self, call: _Call, range: Range) -> None:
-        device = self._device
-        joins = {
-            positions(join): join for join in join_regions(find_regions(call.spans), self._room)
-        }
-        pipelines = self._pipelines(call, tuple(sorted(each for each in joins if len(each) > 1)))
+        device, memory = self._device, call.memory
+        formats = {at: call.images[at].format for at in self._formats}
+        key = (*call.spans, *formats.values())
+        plan = self._plans.get(key) or keep(self._plans, key, self._plan(call.spans, formats))
+        pipelines, bindings, parameters = plan
         pipeline = pipelines.pipeline(call.constants)
-        arguments = pipelines.variant.arguments
-        bindings = {arguments[at[0]]["binding"]: Binding(device, joins[at]) for at in sorted(joins)}
 
-        resources = dict(pipelines.resources)
-        parameters = bytearray(pipelines.launch.buffer.size)
+        resources, copies = pipelines.resources.copy(), []
         for number, binding in bindings.items():
-            if binding.is_copy:
-                binding.buffer = self._copy_buffer(number, binding)
-            resources[number] = binding.buffer
-            for at, start in binding.starts():
-                if "startOffset" in arguments[at]:
-                    struct.pack_into("<I", parameters, arguments[at]["startOffset"], start)
+            if binding.position is None:
+                resources[number] = self._copy_buffer(number, binding)
+                copies.append((binding, resources[number]))
+            else:
+                resources[number] = memory[binding.position]
         for at, image in call.images.items():
-            resources[arguments[at]["binding"]] = image.resource()
+            resources[pipelines.variant.arguments[at]["binding"]] = image.resource()
         group = pipelines.group(resources)
         if pipelines.values is not None:
             pipelines.values.set(call.values)
 
-        copies = [binding for binding in bindings.values() if binding.is_copy]
         for index, (head, groups) in enumerate(range.dispatches, 1):
             pipelines.launch.set(head + parameters[len(head) :])
             encoder = device.native.create_command_encoder()
-            for binding in copies if index == 1 else ():
-                binding.copy_in(encoder)
+            for binding, copy in copies if index == 1 else ():
+                binding.copy_in(encoder, memory, copy)
             commands = encoder.begin_compute_pass()
             commands.set_pipeline(pipeline)
             commands.set_bind_group(0, group)
             commands.set_bind_group(1, pipelines.launch_group)
             commands.dispatch_workgroups(*groups)
             commands.end()
-            for binding in copies if index == len(range.dispatches) else ():
-                binding.copy_out(encoder)
+            for binding, copy in copies if index == len(range.dispatches) else ():
+                binding.copy_out(encoder, memory, copy)
             device.queue.submit([encoder.finish()])
             self._queued += 1
             if self._queued % _MOST_QUEUED == 0:
                 device.queue.on_submitted_work_done_sync()
-        for binding in copies:
-            binding.read_back()
+        for binding, copy in copies:
+            binding.read_back(memory, copy)
         for image in call.images.values():
             image.read_back()
 
-    def _pipelines(self, call: _Call, joins: tuple[tuple[int, ...], ...]) -> Pipelines:
-        formats = {at: call.images[at].format for at in self._formats}
+    def _plan(self, spans: list[Span], formats: dict[int, str]) -> _Plan:
+        joins = {positions(join): join for join in join_regions(find_regions(spans), self._room)}
+        pipelines = self._pipelines(tuple(sorted(each for each in joins if len(each) > 1)), formats)
+        arguments = pipelines.variant.arguments
+        bindings = {
+            arguments[at[0]]["binding"]: Binding(self._device, joins[at]) for at in sorted(joins)
+        }
+        parameters = bytearray(pipelines.launch.buffer.size)
+        for binding in bindings.values():
+            for at, start in binding.starts():
+                if "startOffset" in arguments[at]:
+                    struct.pack_into("<I", parameters, arguments[at]["startOffset"], start)
+        return _Plan(pipelines, bindings, bytes(parameters))
+
+    def _pipelines(self, joins: tuple[tuple[int, ...], ...], formats: dict[int, str]) -> Pipelines:
         key = (joins, *formats.values())
         if key in self._variants:
             return self._variants[key]

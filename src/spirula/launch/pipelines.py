@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import weakref
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from spirula.launch.device import COPY_DST, UNIFORM, Device, snake_case
 from spirula.launch.rules import MOST_KEPT, fault
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from spirula.launch.variants import Variant
 
+_Kept = TypeVar("_Kept")
 _OPERATORS: dict[str, Callable[..., int]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": lambda a, b: int(a / b),
     "%": operator.mod, "<<": operator.lshift, ">>": operator.rshift, "&": operator.and_,
@@ -22,7 +23,7 @@ _OPERATORS: dict[str, Callable[..., int]] = {
 }  # fmt: skip
 
 
-def keep(cache: dict[Any, Any], key: object, value: Any) -> Any:
+def keep(cache: dict[Any, _Kept], key: object, value: _Kept) -> _Kept:
     """Add to a cache, which forgets its oldest entry when it is full."""
     for oldest in list(cache)[: len(cache) // MOST_KEPT]:
         cache.pop(oldest, None)

@@ -43,7 +43,7 @@ def pack(who: str, type: Type, value: Any) -> bytes:
         value = value[()]
     if kind == "int" and isinstance(value, (int, np.integer, np.bool_)):
         return _pack_integer(who, type, int(value))
-    if kind == "float" and isinstance(value, (float, numbers.Real)):
+    if kind == "float" and isinstance(value, (float, int, numbers.Real)):
         return _pack_float(who, type, value)
     if isinstance(value, (tuple, list)) and kind in ("vector", "array", "struct"):
         return _pack_parts(who, type, value)
