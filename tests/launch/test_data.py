@@ -1,13 +1,14 @@
-"""Images of each shape and doubles give PoCL's results, from Python and from a page."""
+"""Images, doubles and tables give PoCL's results, from Python and from a page."""
 
 import functools
+import re
 
 import numpy as np
 import pytest
 
 from hosts import program_host
-from referees import opencl
-from referees.launch import Buffer, Image, Launch, Value, compare
+from referees import CHECKOUT, opencl
+from referees.launch import Buffer, Image, Launch, Value, compare, on_words
 
 pytestmark = pytest.mark.executes
 
@@ -30,6 +31,8 @@ kernel void formats(global int4 *out, image2d_t a, image2d_t b) {
     *out = (int4)(get_image_channel_order(a), get_image_channel_data_type(a),
                   get_image_channel_order(b), get_image_channel_data_type(b));
 }
+constant ushort FIRST[200] = {1, 2, [199] = 3}, SECOND[200] = {4, 5, [199] = 6};
+kernel void tables(global int *p) { p[get_global_id(0)] = FIRST[p[get_global_id(0)]] + SECOND[1]; }
 kernel void doubles(global double *y, double a, double2 b) { y[get_global_id(0)] *= a + b.y; }
 """
 
@@ -52,6 +55,7 @@ LAUNCHES = {
         image(5, 4, dtype="u1", writable=True, kind="buffer"),
     ],
     "formats": [Buffer(np.zeros(4, "i4")), image(2, 2, 1, dtype="f4"), image(2, 2, 4, dtype="u1")],
+    "tables": [Buffer(np.int32([199, 1, 100]))],
     "doubles": [Buffer(np.arange(3) / 7), Value(np.float64(0.1)), Value(np.float64([0, 1e-12]))],
 }
 # A page must be told these in advance.
@@ -76,3 +80,31 @@ def test_python(name):
 def test_javascript(page, name):
     answer = page.run(SOURCE, launch(name), entry=name, image_formats=FORMATS.get(name, {}))
     compare(answer, expected()[name])
+
+
+@pytest.fixture(params=["python", "javascript"])
+def run(request):
+    return program_host.run if request.param == "python" else request.getfixturevalue("page").run
+
+
+@pytest.mark.parametrize("name", ["large_constant_table", "program_scope_counter"])
+def test_the_cases(run, name):
+    path = CHECKOUT / "tests" / "data" / "cases" / "features" / f"{name}.cl"
+    before, after = [
+        list(map(int, words.split()))
+        for words in re.findall(r"// (?:input|expect): (.*)", path.read_text())
+    ]
+    assert run(path, on_words(before, "main_kernel", 4))[0].tolist() == after
+
+
+@pytest.mark.parametrize(
+    ("attribute", "options"),
+    [("__attribute__((intel_reqd_sub_group_size(32)))", {}), ("", {"sub_group_size": 32})],
+)
+def test_sub_groups_have_the_size_that_is_asked_for(run, attribute, options):
+    """No device of the tests has 32 lanes."""
+    source = f"""{attribute} kernel void k(global uint *p) {{
+        p[get_global_id(0)] = sub_group_reduce_add(p[get_global_id(0)]);
+    }}"""
+    answer = run(source, on_words(range(64), "k", 64), std="CL2.0", **options)
+    assert answer[0].tolist() == [sum(range(32))] * 32 + [sum(range(32, 64))] * 32

@@ -13,9 +13,11 @@ from spirula.launch.rules import (
     BUFFER_LIMIT,
     NATIVE_FEATURES,
     WANTED_FEATURES,
+    WARP_SIZE,
     fault,
     round_up,
 )
+from spirula.launch.variants import Native
 
 # WebGPU's flags for the usage of a buffer.
 COPY_SRC, COPY_DST, UNIFORM, STORAGE = 4, 8, 64, 128
@@ -26,6 +28,7 @@ _NATIVE_NAMES = {
     "texture-formats-tier1": _MORE_FORMATS,
     "texture-formats-tier2": _MORE_FORMATS,
 }
+_NVIDIA = 0x10DE
 
 _lock = threading.Lock()
 _shared: list[Device] = []
@@ -45,9 +48,8 @@ class Device:
         )
         own = set(native.features)
         self.features = own | {name for name, some in _NATIVE_NAMES.items() if own >= set(some)}
-        self.native_features = [
-            word for name, word in NATIVE_FEATURES.items() if name in self.features
-        ]
+        words = tuple(word for name, word in NATIVE_FEATURES.items() if name in self.features)
+        self.offers = Native(words, _lanes(native.adapter.info))
 
     def require(self, who: str, limit: str, needed: int) -> None:
         offered = self.limits[limit]
@@ -119,6 +121,14 @@ def _request_device() -> Any:
         return adapter.request_device_sync(required_features=features)
     except RuntimeError as error:
         raise fault("no adapter", cause=_one_line(error)) from None
+
+
+def _lanes(adapter: dict[str, Any]) -> int | None:
+    """The size of its sub-groups, if it has only one. wgpu does not tell, but NVIDIA's is known."""
+    least, most = adapter.get("subgroup_min_size"), adapter.get("subgroup_max_size")
+    if least and least == most:
+        return int(least)
+    return WARP_SIZE if adapter.get("vendor_id") == _NVIDIA else None
 
 
 def _one_line(error: Exception) -> str:

@@ -88,7 +88,7 @@ class Kernel:
         self._translator = translator
         self._device = device
         self._variables = variables
-        self._plain = plain = translator.variant(name, device.native_features)
+        self._plain = plain = translator.variant(name, device.offers)
         variables.declare(plain)
         self._names = [
             each["source"]["name"] or f"#{at}" for at, each in enumerate(plain.arguments)
@@ -259,8 +259,7 @@ class Kernel:
             return self._variants[key]
         variant = self._plain
         if joins or formats != self._formats:
-            features = self._device.native_features
-            variant = self._translator.variant(self.name, features, joins, formats)
+            variant = self._translator.variant(self.name, self._device.offers, joins, formats)
         pipelines = Pipelines(self._who, self._device, variant)
         pipelines.resources.update(self._variables.buffers(variant))
         keep(self._variants, key, pipelines)

@@ -11,7 +11,7 @@ from spirula.errors import DeviceError, Unsupported
 from spirula.launch.device import Device, open_device
 from spirula.launch.kernel import Kernel
 from spirula.launch.variables import Variables
-from spirula.launch.variants import Translator
+from spirula.launch.variants import Native, Translator
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -67,10 +67,10 @@ class Program:
     def wgsl(self) -> str:
         """All the kernels as one text, with the device's native features if there is a device."""
         try:
-            features = self._state()[0].native_features
+            native = self._state()[0].offers
         except (DeviceError, ImportError):
-            features = []
-        return self._translator.whole(features).text
+            native = Native()
+        return self._translator.whole(native).text
 
     def variable(self, name: str, dtype: DTypeLike = "u1") -> DeviceArray:
         """A program-scope variable that some kernel uses, as an array to read and write."""

@@ -19,6 +19,8 @@ BLOCK = 16
 BUFFER_ALIGNMENT = 128
 # How many pipelines a kernel keeps, and as many of whatever else it keeps.
 MOST_KEPT = 32
+# The lanes of a CUDA warp, and so the size of sub-group that is most often required.
+WARP_SIZE = 32
 # The word of `--feature` for each WebGPU feature that it needs.
 NATIVE_FEATURES = {"shader-f16": "float16", "subgroups": "subgroups"}
 # Those that a device of our own is asked for, if its adapter has them.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from spirula.errors import Diagnostic, Unsupported
 from spirula.gc_lock import lock, run_locked
@@ -15,11 +15,20 @@ if TYPE_CHECKING:
 
 # The kinds of binding that hold program-scope variables.
 _STORES = ("variable", "globals", "tables")
+# The bytes from which a constant table is read faster from a buffer than from a private array.
+_TABLE_BUFFER = 256
+
+
+class Native(NamedTuple):
+    """What a device offers: the words of `--feature`, and the lanes of its sub-groups if known."""
+
+    features: tuple[str, ...] = ()
+    lanes: int | None = None
 
 
 def store_name(source: dict[str, Any]) -> str:
     """What is the same for all the bindings, of any kernel, that are one buffer."""
-    return repr([source["kind"], source.get("name"), source.get("variables")])
+    return repr(source)
 
 
 class Variant:
@@ -73,13 +82,13 @@ class Translator:
     def _refuse(self, message: str, names: Iterable[str]) -> None:
         raise Unsupported(Diagnostic("error", message, f"it has: {', '.join(names)}", self._name))
 
-    def whole(self, features: Iterable[str]) -> Result:
-        return self._translate({"features": features})
+    def whole(self, native: Native) -> Result:
+        return self._translate(native, {})
 
     def variant(
         self,
         kernel: str,
-        features: Iterable[str],
+        native: Native,
         joins: Iterable[Iterable[str | int]] = (),
         formats: Mapping[int, str] | None = None,
     ) -> Variant:
@@ -89,14 +98,24 @@ class Translator:
             for key, format in (self._settings.get("image_formats") or {}).items()
             for position in self.positions(kernel, [key])
         }
-        changes = {"entry": kernel, "features": features, "join_buffers": joins}
-        return Variant(self._translate(changes | {"image_formats": chosen | dict(formats or {})}))
+        chosen |= formats or {}
+        changes = {"entry": kernel, "join_buffers": joins, "image_formats": chosen}
+        return Variant(self._translate(native, changes))
 
     def positions(self, kernel: str, keys: Iterable[str | int]) -> list[int]:
         """The arguments of a kernel that an option names."""
         words = {str(key) for key in keys}
         return [at for at, name in enumerate(self.kernels[kernel]) if words & {name, str(at), "*"}]
 
-    def _translate(self, changes: dict[str, Any]) -> Result:
-        settings = self._settings | {"launch_parameters": True} | changes
+    def _translate(self, native: Native, changes: dict[str, Any]) -> Result:
+        settings = self._settings | changes
+        settings["launch_parameters"] = True
+        features = set(native.features)
+        if settings.get("sub_group_size"):  # Only the caller can vouch for that size.
+            features.discard("subgroups")
+        elif "subgroups" in features:
+            settings["sub_group_size"] = native.lanes
+        settings["features"] = sorted(features.union(settings.get("features") or ()))
+        if settings.get("table_buffer") is None:
+            settings["table_buffer"] = _TABLE_BUFFER
         return Request(self._name, self._data, "wgsl", settings, self._compiled).result()

@@ -23,7 +23,11 @@ class Device {
   }
 
   /** The first feature that a variant needs and cannot have. */
-  lacking({features, languageFeatures}) {
+  lacking({features, languageFeatures, entryPoints: [{subgroupSize}]}) {
+    const {subgroupMinSize, subgroupMaxSize} = this.native.adapterInfo ?? {};
+    if (subgroupSize && (subgroupMinSize !== subgroupSize || subgroupMaxSize !== subgroupSize)) {
+      return `subgroups of ${subgroupSize} lanes`;
+    }
     const language = globalThis.navigator?.gpu?.wgslLanguageFeatures;
     return features.find(each => !this.native.features.has(each))
       ?? languageFeatures.find(each => language?.has(each) === false);

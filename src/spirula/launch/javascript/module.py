@@ -12,8 +12,8 @@ from importlib import resources
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spirula.errors import Diagnostic, Unsupported
-from spirula.launch.rules import NATIVE_FEATURES, RULES
-from spirula.launch.variants import store_name
+from spirula.launch.rules import NATIVE_FEATURES, RULES, WARP_SIZE
+from spirula.launch.variants import Native, store_name
 
 if TYPE_CHECKING:
     from spirula.launch.variants import Translator, Variant
@@ -61,22 +61,22 @@ def write_module(translator: Translator) -> Module:
 
 def _variants(translator: Translator, name: str) -> list[Variant]:
     """First one with native features, if any help; last one with all its buffers joined."""
-    features = list(NATIVE_FEATURES.values())
-    variants = [translator.variant(name, features)]
+    native = Native(tuple(NATIVE_FEATURES.values()), WARP_SIZE)
+    variants = [translator.variant(name, native)]
     try:
         if set(variants[0].reflection["features"]) & set(NATIVE_FEATURES):
-            variants.append(translator.variant(name, []))
-            features = []
+            variants.append(translator.variant(name, Native()))
+            native = Native()
     except Unsupported:
         pass  # A call on a device without them says which it lacks.
     buffers = variants[0].positions("buffer")
     named = [sorted({*translator.positions(name, keys)} & {*buffers}) for keys in translator.joins]
     asked = [join for join in named if 1 < len(join) < len(buffers)]
     if asked:
-        variants.append(translator.variant(name, features, asked))
+        variants.append(translator.variant(name, native, asked))
     try:
         if len(buffers) > 1:
-            variants.append(translator.variant(name, features, [buffers]))
+            variants.append(translator.variant(name, native, [buffers]))
     except Unsupported:
         pass  # Only a call with arrays that overlap needs it, and that call says so.
     return variants
