@@ -45,7 +45,7 @@ FOLDERS = {
         "to_llvm": "common from_llvm",
         "to_compute": "common numbers math floats doubles images from_llvm",
         "to_vulkan": "common to_compute",
-        "to_wgsl": "common images",
+        "to_wgsl": "common numbers images",
         "barriers": "common structurize to_compute to_wgsl",
         "subgroups": "common barriers",
     },

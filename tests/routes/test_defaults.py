@@ -169,6 +169,9 @@ PROMISES = {
     "row_major_columns.comp": has_scalars_in_memory,
     "sampler_flags_fixed.cl": lambda result: sample_types(result) == ["unfilterable-float"],
     "shuffle_own_mask.comp": lambda result: not re.search("subgroupShuffle[XU]", result.text),
+    "spec_sized_arrays.comp": lambda result: (
+        [each["name"] for each in result.reflection["overrides"]] == ["ROWS"]
+    ),
     "subgroup_long_sum.cl": lambda result: (
         "shaderSubgroupExtendedTypes" in result.reflection["features"]
     ),

@@ -51,7 +51,7 @@ def default_value(module: Module, value: Inst) -> Inst | None:
     """The constant that `value` is if nothing is specialized; None if it cannot be computed."""
     known: dict[Inst, Inst] = {}
     for part in dependencies(value):
-        folded = fold(module, part, [known.get(arg, arg) for arg in part.args])
+        folded = fold(module, part, [known.get(arg, arg.resolved()) for arg in part.args])
         if folded is None:
             return None
         known[part] = folded

@@ -171,6 +171,7 @@ PASSES: Final = {
     "build_barrier_loops": _graphs(MERGES, UNORDERED_BLOCKS),
     # wgsl.py
     "prune": _graphs(sets=STALE_INTERFACES),
+    "encode_pointers": _graphs(),
     "split_builtin_blocks": _graphs(sets=STALE_INTERFACES),
     "guard_precise": _graphs(),
     "check_support": _graphs(sets=STALE_INTERFACES),

@@ -101,11 +101,16 @@ def _split_resources(
     from spirula.passes.floats.precise import guard_precise
     from spirula.passes.to_wgsl.builtin_blocks import split_builtin_blocks
     from spirula.passes.to_wgsl.descriptor_arrays import split_descriptor_arrays
+    from spirula.passes.to_wgsl.pointers.choices import may_have_variable_pointers
     from spirula.passes.to_wgsl.pointers.specialize import specialize_pointers
     from spirula.passes.to_wgsl.support import check_support
     from spirula.passes.to_wgsl.textures import type_textures
 
     module = pipeline.module
+    if may_have_variable_pointers(module):
+        from spirula.passes.to_wgsl.pointers.encoding import encode_pointers
+
+        pipeline.run(encode_pointers, module)
     run_bfloat_lowering(pipeline)
     pipeline.run(split_builtin_blocks, module)
     pipeline.run(check_float_modes, module)

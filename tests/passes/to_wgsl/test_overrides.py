@@ -6,7 +6,7 @@ import pytest
 import spirula
 from hosts import shader_host
 from passes.to_wgsl.support import assert_same, build, dispatch, messages, translate, words
-from referees import tools, vulkan
+from referees import tools, vulkan, webgpu
 from referees.pipelines import Stage, compare
 
 EXPRESSIONS = """
@@ -89,6 +89,33 @@ def test_the_user_can_choose_that_size():
 def test_a_value_that_does_not_fit_is_an_error(value, expected):
     with pytest.raises(spirula.InvalidInput, match=expected):
         translate(SIZED, spec={5: value})
+
+
+def test_a_length_is_made_of_a_constant_that_another_array_fixed():
+    result = translate("""
+        layout(constant_id = 3) const uint ROWS = 2;
+        layout(constant_id = 4) const uint COLUMNS = 4;
+        layout(binding = 0) buffer R { uint r[]; };
+        void main() {
+            uint row[ROWS], all[ROWS * COLUMNS];
+            row[r[0]] = 1; all[r[1]] = row[r[2]]; r[3] = all[r[4]];
+        }""")
+    assert "array<u32, 8>" in result.text
+
+
+def test_defaults_that_leave_an_array_empty_are_named():
+    source = """
+        layout(constant_id = 3) const uint TILE = 8;
+        layout(constant_id = 4) const uint PARTS = 4;
+        layout(binding = 0) buffer R { uint r[]; };
+        void main() { uint local[TILE / PARTS]; local[r[0]] = 1; r[1] = local[r[2]]; }"""
+    text = tools.spirv_dis(build(source)).replace(
+        "OpSpecConstant %uint 8", "OpSpecConstant %uint 2"
+    )
+    with pytest.raises(spirula.InvalidInput, match="'TILE', 'PARTS' give") as raised:
+        spirula.translate(text, to="wgsl")
+    assert "--spec 3=VALUE --spec 4=VALUE" in raised.value.diagnostics[0].help
+    webgpu.validate(spirula.translate(text, to="wgsl", spec={3: 8}).text)
 
 
 @pytest.mark.executes

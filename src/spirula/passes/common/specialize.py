@@ -6,7 +6,13 @@ still known, and is given to no other.
 
 from __future__ import annotations
 
-from spirula.analysis.spec_values import dependencies, is_override, is_specializable, spec_id
+from spirula.analysis.spec_values import (
+    default_value,
+    dependencies,
+    is_override,
+    is_specializable,
+    spec_id,
+)
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
 from spirula.ir.constants import float_bits, float_value, known_bits, sign_extended
@@ -78,8 +84,20 @@ def fix_lengths(module: Module, type: Type, seen: set[Type]) -> None:
             seen.add(type)
             stack.extend(type.members)
             if is_sized(type):
+                _check_default_length(module, type.args[0])
                 reason = "sizes an array other than a whole workgroup variable"
                 fix_at_default(module, type.args[0], reason)
+
+
+def _check_default_length(module: Module, length: Inst) -> None:
+    """Some shaders count on being specialized. Once it is folded, nothing shows by what."""
+    overrides = [each for each in dependencies(length) if spec_id(each) >= 0]
+    default = default_value(module, length)
+    if overrides and default is not None and known_bits(default) == 0:
+        names = ", ".join([_label(each) for each in overrides])
+        message = f"the defaults of the specialization constants {names} give an array the length 0"
+        options = " ".join([f"--spec {spec_id(each)}=VALUE" for each in overrides])
+        raise module.invalid(length, message, f"give their values with {options}")
 
 
 def warn_of_unknown_ids(module: Module, options: Options) -> None:

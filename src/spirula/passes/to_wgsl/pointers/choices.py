@@ -1,31 +1,38 @@
-"""Points-to analysis: traces each pointer and texture back to a variable or a parameter.
+"""Traces each pointer and texture of a function back to a variable or a parameter.
 
 Copies are removed, as are function variables that only ever hold one pointer or texture. What is
-left is chosen at run time (variable pointers). Such a pointer has a few possible *routes*, each a
-root and a path of members; it becomes a condition and a list of indices for each of them.
+left is chosen at run time (variable pointers). Such a pointer becomes a condition and a list of
+indices for each route that it may take.
 """
 
 from __future__ import annotations
 
+from spirula.analysis.dominators import Dominators
+from spirula.analysis.order import Flow
 from spirula.analysis.usage import is_chain
 from spirula.grammar import op
+from spirula.grammar.enums import Capability, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Phi
 from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst
+from spirula.passes.common.dead_code import remove_unused
 from spirula.passes.common.editing import Helper, chain
+from spirula.passes.to_wgsl.pointers.points_to import ANY_ELEMENT, PointsTo, Route, is_step
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
     from mypy_extensions import i64
 
-# In a route's path, the step into an array, a matrix or a vector.
-_ANY_ELEMENT: Final = -1
-_MOST_ROUTES: Final = 24
+
+def may_have_variable_pointers(module: Module) -> bool:
+    """A module from HLSL that is not yet legalized holds and returns them with no capability."""
+    return any(
+        each in (Capability.VariablePointers, Capability.VariablePointersStorageBuffer)
+        for each in module.capabilities
+    ) or any(type.members and type.element.is_pointer for type in module.types.all_interned())
 
 
 def resolve_choices(module: Module, function: Function) -> list[Inst]:
@@ -50,13 +57,13 @@ def resolve_choices(module: Module, function: Function) -> list[Inst]:
                 is_plain = is_plain and inst.args[0].op != op.Image
     if is_plain:
         return calls
-    _remove_copies(function)
+    remove_copies(function)
     _refuse_escapes(module, function)
-    _Choices(module, function).lower()
+    Choices(module, function, PointsTo(module), {}).lower()
     return [inst for inst in function.instructions() if inst.op == op.FunctionCall]
 
 
-def _remove_copies(function: Function) -> None:
+def remove_copies(function: Function) -> None:
     instructions = function.instructions()
     stores: dict[Inst, list[Inst]] = {}
     for inst in instructions:
@@ -67,6 +74,8 @@ def _remove_copies(function: Function) -> None:
             inst.forward = inst.args[0].resolved().args[0]
         elif inst.op == op.Store and is_reference(inst.args[1].type):
             stores.setdefault(inst.args[0].resolved(), []).append(inst)
+    for variable in _unsure_variables(function, stores):
+        del stores[variable]
     # A load is replaced only after the store, so that what it forwards to is never itself.
     held: dict[Inst, Inst] = {}
     gone: set[Inst] = set()
@@ -82,12 +91,34 @@ def _remove_copies(function: Function) -> None:
     function.follow_forwards()
 
 
+def _unsure_variables(function: Function, stores: dict[Inst, list[Inst]]) -> list[Inst]:
+    """Those in which a load may find another pointer than the one that is stored first."""
+    variables = [each for each, found in stores.items() if found[0].args[1].type.is_pointer]
+    if not variables:
+        return []
+    flow = Flow(function.blocks)
+    dominators = Dominators(flow.successors, flow.predecessors)
+    unsure = {each for each in variables if each.args or each.type.space != StorageClass.Function}
+    # The block of each variable's first store.
+    homes: dict[Inst, int] = {}
+    for block in function.blocks:
+        for inst in [*block.phis, *block.body, block.terminator]:
+            for position, arg in enumerate([] if inst.forward else inst.args):
+                variable = arg.resolved()
+                home = homes.get(variable, -1) if inst.op == op.Load else -1
+                if inst.op == op.Store and position == 0:
+                    homes.setdefault(variable, block.index)
+                elif home < 0 or not dominators.dominates(home, block.index):
+                    unsure.add(variable)
+    return [each for each in variables if each in unsure]
+
+
 def _refuse_escapes(module: Module, function: Function) -> None:
     for inst in function.instructions():
         if inst.op == op.Store and is_reference(inst.args[1].type):
-            construct = "a variable that holds different pointers or textures"
+            construct = "a variable that holds different textures, or pointers to private memory"
         elif inst.op == op.FunctionCall and is_reference(inst.type):
-            construct = "a function that returns a pointer or a texture"
+            construct = "a function that returns a texture, or a pointer to private memory"
         elif inst.op in (op.Phi, op.Select) and is_handle(inst.type):
             construct = "a texture that is chosen at run time"
         elif inst.op == op.Load and inst.type.is_pointer:
@@ -98,27 +129,29 @@ def _refuse_escapes(module: Module, function: Function) -> None:
         raise module.unsupported(inst, f"WGSL cannot express {construct}", help)
 
 
-class _Route:
-    """One place that a pointer may point at. Made by `_Choices._route`, so compare with `is`."""
+class Choices:
+    """`decoded` has the routes of the pointers that are made from words: see `encoding.py`."""
 
-    def __init__(self, root: Inst, path: tuple[int, ...], pointee: Type) -> None:
-        self.root = root
-        self.path = path
-        self.pointee = pointee
-
-
-class _Choices:
-    def __init__(self, module: Module, function: Function) -> None:
+    def __init__(
+        self,
+        module: Module,
+        function: Function,
+        points_to: PointsTo,
+        decoded: dict[Inst, list[Route]],
+    ) -> None:
         self._module = module
         self._function = function
+        self._points_to = points_to
+        self._decoded = decoded
         self._builder = Builder(module)
-        self._known_routes: dict[tuple[Inst, tuple[int, ...]], _Route] = {}
         # For each pointer and each of its routes: the condition, and the index of each element.
-        self._parts: dict[Inst, dict[_Route, list[Inst]]] = {}
+        self._parts: dict[Inst, dict[Route, list[Inst]]] = {}
 
     def lower(self) -> None:
-        derived = [inst for inst in self._function.instructions() if _is_derived(inst)]
-        if all(is_chain(inst) for inst in derived):
+        original = self._function.instructions()
+        derived = [inst for inst in original if _is_derived(inst)]
+        is_encoded = any(inst.op == op.ConvertPtrToU for inst in original)
+        if not is_encoded and all(is_chain(inst) for inst in derived):
             return
         self._find_routes(derived)
         phis: list[Phi] = []
@@ -131,6 +164,8 @@ class _Choices:
                 self._builder.replacing(inst)
                 if _is_derived(inst):
                     self._derive(inst)
+                elif inst.op == op.ConvertPtrToU and inst.type.op == op.TypeStruct:
+                    self._encode(inst)
                 else:
                     self._use(inst)
             block.body = body
@@ -138,90 +173,86 @@ class _Choices:
             for route, parts in self._parts[phi].items():
                 incoming = [self._parts_for(arg, route) for arg in phi.args]
                 for position, part in enumerate(parts):
-                    if part.op == op.Phi:
-                        part.args = [each[position] for each in incoming]
+                    part.args = [each[position] for each in incoming]
+        kept = set(original)
+        remove_unused(self._function, lambda inst: inst not in kept)
 
-    def _route(self, root: Inst, path: tuple[int, ...], pointee: Type) -> _Route:
-        return self._known_routes.setdefault((root, path), _Route(root, path, pointee))
-
-    def _extended(self, route: _Route, inst: Inst) -> _Route:
-        path = list(route.path)
-        type = route.pointee
-        for index in inst.args[2 if inst.op == op.PtrAccessChain else 1 :]:
-            path.append((known_bits(index) or 0) if type.op == op.TypeStruct else _ANY_ELEMENT)
-            type = type.member(path[-1])
-        return self._route(route.root, tuple(path), type)
-
-    def _parts_of(self, pointer: Inst) -> dict[_Route, list[Inst]]:
+    def _parts_of(self, pointer: Inst) -> dict[Route, list[Inst]]:
         parts = self._parts.get(pointer)
         if parts is None:
             parts = self._parts[pointer] = {}
             if pointer.op == op.Variable or pointer.op == op.FunctionParameter:
-                parts[self._route(pointer, (), pointer.type.element)] = [self._truth(True)]
+                parts[self._points_to.whole(pointer)] = [self._truth(True)]
         return parts
 
-    def _parts_for(self, pointer: Inst, route: _Route) -> list[Inst]:
-        absent = [self._truth(False)] + [self._builder.u32(0)] * route.path.count(_ANY_ELEMENT)
+    def _parts_for(self, pointer: Inst, route: Route) -> list[Inst]:
+        absent = [self._truth(False)] + [self._builder.u32(0)] * route.index_count
         return self._parts_of(pointer).get(route) or absent
 
     def _truth(self, value: bool) -> Inst:
         return self._module.constants.number(self._module.types.boolean, int(value))
 
     def _find_routes(self, derived: list[Inst]) -> None:
+        routes: dict[Inst, list[Route]] = {}
         users: dict[Inst, list[Inst]] = {}
         for inst in derived:
-            for arg in inst.args:
-                users.setdefault(arg, []).append(inst)
-        work = list(derived)
-        for inst in work:
-            routes = self._parts_of(inst)
-            count = len(routes)
-            is_choice = inst.op == op.Phi or inst.op == op.Select
+            routes[inst] = self._decoded.get(inst, []) if inst.op == op.ConvertUToPtr else []
             for arg in [arg for arg in inst.args if arg.type.is_pointer]:
-                for route in list(self._parts_of(arg)):
-                    routes.setdefault(route if is_choice else self._extended(route, inst), [])
-            if len(routes) > _MOST_ROUTES:
-                message = f"a pointer may point into more than {_MOST_ROUTES} places"
-                raise self._module.unsupported(inst, message, "index one array instead")
-            if len(routes) > count:
-                work.extend(users.get(inst, []))
+                users.setdefault(arg, []).append(inst)
+                if not _is_derived(arg):
+                    routes[arg] = list(self._parts_of(arg))
+        self._points_to.solve(routes, users)
+        for inst in derived:
+            self._parts[inst] = {route: [] for route in routes[inst]}
 
     def _split_phi(self, phi: Phi) -> list[Phi]:
         if not _is_derived(phi):
             return [phi]
         types = self._module.types
-        routes = self._parts[phi]
         made = []
-        for route, parts in routes.items():
-            conditions = [types.boolean] if len(routes) > 1 else []
-            if not conditions:
-                parts.append(self._truth(True))
-            for type in conditions + [types.u32] * route.path.count(_ANY_ELEMENT):
+        for route, parts in self._parts[phi].items():
+            for type in [types.boolean] + [types.u32] * route.index_count:
                 made.append(Phi(type, [], list(phi.sources)))
                 parts.append(made[-1])
         return made
 
+    def _encode(self, inst: Inst) -> None:
+        builder = self._builder
+        words = [builder.u32(0)] * len(inst.type.members)
+        for route, parts in self._parts_of(inst.args[0]).items():
+            for at, word in enumerate([builder.u32(route.number), *parts[:0:-1]]):
+                words[at] = builder.select(parts[0], word, words[at])
+        inst.become(op.CompositeConstruct, words)
+        builder.out.append(inst)
+
+    def _decode(self, words: Inst, route: Route) -> list[Inst]:
+        builder = self._builder
+        is_taken = builder.compare(op.IEqual, builder.extract(words, 0), builder.u32(route.number))
+        return [is_taken, *[builder.extract(words, at) for at in range(route.index_count, 0, -1)]]
+
     def _derive(self, inst: Inst) -> None:
         builder = self._builder
         routes = self._parts[inst]
+        if inst.op == op.ConvertUToPtr:
+            for route in routes:
+                routes[route] = self._decode(inst.args[0], route)
+            return
         if inst.op == op.Select:
             for route in routes:
                 first, second = [self._parts_for(arg, route) for arg in inst.args[1:]]
                 pairs = zip(first, second, strict=True)
                 routes[route] = [builder.select(inst.args[0], a, b) for a, b in pairs]
             return
-        indices = [builder.resize(index, builder.types.u32) for index in inst.args[1:]]
+        indices = [builder.resize(index, builder.types.u32, True) for index in inst.args[1:]]
         for route, before in self._parts_of(inst.args[0]).items():
             parts = list(before)
             if inst.op == op.PtrAccessChain and known_bits(indices[0]) != 0:
-                if route.path[-1:] != (_ANY_ELEMENT,):
-                    message = "WGSL cannot express pointer arithmetic outside an array"
-                    raise self._module.unsupported(inst, message, "index an array instead")
+                self._points_to.check_arithmetic(inst, route)
                 parts[-1] = builder.binary(op.IAdd, parts[-1], indices[0])
-            extended = self._extended(route, inst)
+            extended = self._points_to.extended(route, inst)
             steps = extended.path[len(route.path) :]
             pairs_of_steps = zip(steps, indices[len(indices) - len(steps) :], strict=True)
-            parts.extend([index for step, index in pairs_of_steps if step == _ANY_ELEMENT])
+            parts.extend([index for step, index in pairs_of_steps if step == ANY_ELEMENT])
             routes[extended] = parts
 
     def _use(self, inst: Inst) -> None:
@@ -244,9 +275,9 @@ class _Choices:
                 position = 0
         self._builder.out.append(inst)
 
-    def _chain(self, route: _Route, elements: list[Inst]) -> Inst:
+    def _chain(self, route: Route, elements: list[Inst]) -> Inst:
         builder = self._builder
-        indices = [elements.pop(0) if s == _ANY_ELEMENT else builder.u32(s) for s in route.path]
+        indices = [elements.pop(0) if s == ANY_ELEMENT else builder.u32(s) for s in route.path]
         return chain(builder, route.root, indices, route.pointee)
 
     def _dispatch(self, inst: Inst, pointer: Inst, chains: list[Inst], tests: list[Inst]) -> None:
@@ -270,6 +301,6 @@ class _Choices:
 
 
 def _is_derived(inst: Inst) -> bool:
-    return inst.type.is_pointer and (
-        is_chain(inst) or inst.op in (op.Phi, op.Select, op.PtrAccessChain)
-    )
+    if inst.op == op.ConvertUToPtr:
+        return inst.args[0].type.op == op.TypeStruct
+    return inst.type.is_pointer and (is_step(inst) or inst.op == op.Phi or inst.op == op.Select)
