@@ -15,6 +15,7 @@ NON_SEMANTIC = "SPIR-V defines the instruction to have no meaning."
 LINK_FAILS = "Uses in the module are right, and a link to the missing symbol fails."
 BIND_FAILS = "The layout has the guess, and WebGPU refuses to bind any other texture."
 PIPELINE_FAILS = "A device either builds the pipeline with its whole meaning, or refuses it."
+STATED = "The reflection states what to bind, and a host that follows it is right."
 IDLE_OPTION = "The option has nothing to act on."
 MECHANISM = "It passes on the warnings of others."
 
@@ -27,13 +28,15 @@ HARMLESS = {
     "auxiliary:restore": [NON_SEMANTIC],
     "controls:_expressible": [HINT, HINT],
     "controls:header_controls": [HINT, HINT],
+    "descriptor_options:apply_descriptor_options": [IDLE_OPTION],
     "describe:for_webgpu": [PIPELINE_FAILS],
     "reading:read_for_llvm": ["The merge is read as meant, and LLVM IR has no merges."],
     "expansions:_skip_extended": [NON_SEMANTIC],
     "hints:_control": [HINT],
     "option_table:report_idle_options": [IDLE_OPTION],
     "images:_guess_sign": [BIND_FAILS],
-    "images:_declare_image": [BIND_FAILS],
+    "images:_declare_image": [f"{BIND_FAILS} For a buffer: {STATED}"],
+    "immediates:use_immediates": [STATED],
     "intrinsics:_breakpoint": ["Execution goes on after a breakpoint."],
     "kernels:__init__": [IDLE_OPTION],
     "kernels:_warn_of_fpga_hints": [HINT],
@@ -53,6 +56,7 @@ HARMLESS = {
     "specialize:warn_of_unknown_ids": [IDLE_OPTION],
     "storage:variable": ["It is about the speed of drivers."],
     "symbols:export_alias": [LINK_FAILS],
+    "texel_buffers:_format": [STATED],
     "textures:_assumed_format": [BIND_FAILS],
     "traps:_called_from_outside": [LINK_FAILS],
     "types:_check_members": ["Offset is checked and Volatile refused; the rest are promises."],
@@ -63,6 +67,7 @@ HARMLESS = {
 # For each function, the word that must have been given for each of its warnings.
 ACCEPTED = {
     "bindings:_find_writable_aliases": ["aliased-buffers"],
+    "bindings:yield_bindings": ["aliased-buffers"],
     "constrained:_lose_rounding": ["rounding-mode"],
     "demotion:lose_precision": ["doubles-as-floats"],
     "fixed_function:drop_invariance": ["invariance"],

@@ -45,6 +45,8 @@ def translate(
     local_size: Iterable[int] | None = None,
     sub_group_size: int | None = None,
     image_formats: Mapping[str | int, str] | None = None,
+    array_lengths: Mapping[str | int, int] | None = None,
+    fragment: os.PathLike[str] | bytes | str | None = None,
     launch_parameters: bool = False,
     join_buffers: Iterable[Iterable[str | int]] = (),
     table_buffer: int | None = None,
@@ -72,10 +74,12 @@ def translate(
         spec: Values that fix specialization constants, by id (WGSL, LLVM, kernels for Vulkan).
         flip_y: `False` leaves the y of a vertex shader's position as it is (WGSL).
         accept: The losses of meaning to allow, such as "fast-math". Any other is refused.
-        features: What a kernel may do natively on Vulkan or WebGPU, such as "int64".
+        features: What the output may use natively on Vulkan or WebGPU, such as "int64".
         local_size: One to three numbers: the workgroup size of kernels that require none.
         sub_group_size: The size of emulated sub-groups; with their feature, that of the device's.
-        image_formats: The formats of images that kernels write, by argument name or position.
+        image_formats: The formats of images, by an argument's or a descriptor's name or number.
+        array_lengths: The lengths of a shader's unsized arrays of descriptors, named likewise.
+        fragment: The fragment shader that a vertex shader is to link with, given as `source` is.
         launch_parameters: Let the host give a global offset, null buffers and any range.
         join_buffers: Lists of buffer arguments, by name or position, that each share a binding.
         table_buffer: A kernel's constant tables of so many bytes or more go to a buffer.
@@ -110,6 +114,8 @@ def translate(
         local_size=local_size,
         sub_group_size=sub_group_size,
         image_formats=image_formats,
+        array_lengths=array_lengths,
+        fragment=fragment,
         launch_parameters=launch_parameters,
         join_buffers=join_buffers,
         table_buffer=table_buffer,
@@ -228,6 +234,7 @@ def checked_settings(to: str | None, **settings: Any) -> dict[str, Any]:
         "extensions": names, "features": names, "accept": names, "local_size": list, "spec": dict,
         "image_formats": dict, "defines": definitions, "include_dirs": folders,
         "clang_flags": words, "join_buffers": joins, "instances": words,
+        "array_lengths": dict, "fragment": read_source,
     }  # fmt: skip
     for name, convert in plain.items():
         if settings.get(name) is not None:

@@ -14,8 +14,11 @@ OLDEST_VERSION: Final = 0x10000
 NEWEST_VERSION: Final = 0x10600
 SPIRV_VERSIONS: Final = {f"1.{minor}": 0x10000 | minor << 8 for minor in range(7)}
 TARGETS: Final = ("opencl", "vulkan", "wgsl", "llvm", "tree")
-FEATURES: Final = ("int8", "int16", "int64", "float16", "float64", "subgroups")
+KERNEL_FEATURES: Final = ("int8", "int16", "int64", "float16", "float64", "subgroups")
+# What WGSL has of those, and what else it has gained that a shader can use.
 WGSL_FEATURES: Final = ("float16", "subgroups")
+SHADER_FEATURES: Final = ("immediates", "uniform-layout")
+FEATURES: Final = KERNEL_FEATURES + SHADER_FEATURES
 SUB_GROUP_SIZES: Final = (1, 2, 4, 8, 16, 32, 64, 128)
 BUILTIN_SPELLINGS: Final = ("cl1.2", "cl2.0", "spirv")
 # What `--accept` can allow, with the targets on which each can be lost.
@@ -64,8 +67,12 @@ class Options:
         self.local_size: tuple[int, int, int] | None = None
         # That of the device's sub-groups, with their feature, and else of emulated ones; or 0.
         self.sub_group_size = 0
-        # WebGPU's name for the format of written images, by the argument's name or position.
+        # WebGPU's name for the format of images, by an argument's or a descriptor's name or number.
         self.image_formats: dict[str, str] = {}
+        # The lengths of a shader's unsized arrays of descriptors, by name or number.
+        self.array_lengths: dict[str, int] = {}
+        # The name and the bytes of the fragment shader that a vertex shader is to fit.
+        self.fragment: tuple[str, bytes] | None = None
         # Whether a uniform buffer gives the range of a launch, and where its buffers start.
         self.launch_parameters = False
         # The buffer arguments that share each binding, by name or position; "*" is all of them.
@@ -123,6 +130,8 @@ def make_options(
     local_size: Iterable[int] | None = None,
     sub_group_size: object = None,
     image_formats: Mapping[str | int, str] | None = None,
+    array_lengths: Mapping[str | int, int] | None = None,
+    fragment: tuple[str, bytes] | None = None,
     launch_parameters: object = False,
     join_buffers: Iterable[Iterable[str | int]] = (),
     table_buffer: object = None,
@@ -173,6 +182,9 @@ def make_options(
         if not isinstance(table_buffer, int) or isinstance(table_buffer, bool) or table_buffer < 0:
             raise ValueError(f"table_buffer is a number of bytes, not {table_buffer!r}")
         options.table_buffer = table_buffer
+    if array_lengths is not None:
+        options.array_lengths = _array_lengths(array_lengths)
+    options.fragment = fragment
     require_one_of(LANGUAGES, language, "language")
     options.defines = definitions(defines)
     options.include_dirs = folders(include_dirs)
@@ -196,6 +208,7 @@ def make_options(
         "launch_parameters": launch_parameters, "join_buffers": options.join_buffers,
         "table_buffer": table_buffer is not None, "instances": options.instances,
         "cuda_path": cuda_path,
+        "array_lengths": options.array_lengths, "fragment": fragment,
     }  # fmt: skip
     options.given = [name for name in given if given[name]]
     if builtins is not None:
@@ -261,6 +274,16 @@ def _specializations(given: Mapping[Any, object]) -> dict[int, bool | int | floa
             raise TypeError(f"spec maps ids to numbers, not {key!r} to {value!r}")
         spec[key] = value
     return spec
+
+
+def _array_lengths(given: Mapping[Any, Any]) -> dict[str, int]:
+    from operator import index
+
+    lengths = {str(key): index(given[key]) for key in given}
+    for length in lengths.values():
+        if not 1 <= length < 1 << 31:
+            raise ValueError(f"an array's length is a positive number, not {length}")
+    return lengths
 
 
 def _local_size(given: Iterable[Any]) -> tuple[int, int, int]:

@@ -10,6 +10,7 @@ from spirula.ir.clone import clone
 from spirula.options import make_options
 from spirula.routes import llvm, opencl, tree, vulkan, wgsl
 from spirula.routes.kernels import to_compute_shader
+from spirula.routes.option_table import KERNEL, SHADER
 from spirula.routes.pipeline import Pipeline
 from spirula.spirv.write.writer import write_binary
 
@@ -90,8 +91,8 @@ INPUTS = {
 
 
 def to_wgsl(pipeline, options):
-    pipeline.module.target = wgsl.make_target(options)
     is_kernel = pipeline.module.is_kernel
+    pipeline.module.target = wgsl.make_target(options, KERNEL if is_kernel else SHADER)
     return wgsl.translate(
         pipeline, options, to_compute_shader(pipeline, options) if is_kernel else None
     )

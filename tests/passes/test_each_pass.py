@@ -26,6 +26,8 @@ ANALYSES = {
     "find_lacking_types",
     "find_resources",
 }
+# It takes a second module: see routes/wgsl/test_linking.py.
+FOR_PAIRS = {"yield_bindings"}
 WRITERS = {
     "export", "print_tree", "strip_debug", "write_binary", "write_bitcode", "write_original",
     "write_text", "write_wgsl",
@@ -60,4 +62,4 @@ def test_pass(path, stored):
 
 
 def test_every_pass_has_a_test():
-    assert set(map(pass_of, INPUTS)) == set(PASSES) - ANALYSES - WRITERS
+    assert set(map(pass_of, INPUTS)) == set(PASSES) - ANALYSES - FOR_PAIRS - WRITERS

@@ -171,16 +171,16 @@ def test_a_fence_joins_the_barrier_and_is_dropped_if_it_orders_nothing():
 
 def test_all_that_wgsl_lacks_is_refused_in_one_report():
     source = """
-        layout(binding = 1, r32ui) uniform uimage2D counts;
+        layout(binding = 1) uniform sampler2DRect pixels;
         layout(binding = 2) uniform sampler2D colors;
         void main() {
-            imageAtomicAdd(counts, ivec2(0), 1u);
+            words[1] = uint(texture(pixels, vec2(0)).x);
             words[2] = uint(textureLodOffset(colors, vec2(0), 0.0, ivec2(words[3])).x);
         }"""
     extensions = ["EXT_texture_offset_non_const"]
     with pytest.raises(spirula.Unsupported) as refusal:
         to_wgsl(glsl(source, extensions))
-    for construct in ("atomics on images", "sampling offset"):
+    for construct in ("a rectangle texture", "sampling offset"):
         assert any(construct in d.message and d.help for d in refusal.value.diagnostics)
 
 

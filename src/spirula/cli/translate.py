@@ -157,6 +157,8 @@ def _settings(arguments: Arguments) -> dict[str, Any]:
         "local_size": _local_size(arguments.last("--local-size")),
         "sub_group_size": _sub_group_size(arguments),
         "image_formats": dict(map(_image_format, arguments.every("--image-format"))),
+        "array_lengths": dict(map(_array_length, arguments.every("--array-length"))),
+        "fragment": _fragment(arguments),
         "launch_parameters": arguments.has("--launch-parameters") or None,
         "join_buffers": [word.split(",") for word in arguments.every("--join-buffers")],
         "table_buffer": _table_buffer(arguments.last("--table-buffer")),
@@ -207,6 +209,24 @@ def _image_format(word: str) -> tuple[str | int, str]:
     return argument, format
 
 
+def _array_length(word: str) -> tuple[str | int, int]:
+    name, _, length = word.partition("=")
+    if not length.isdecimal():
+        raise UsageError(f"--array-length takes NAME=N, such as maps=16, not '{word}'")
+    return name, int(length)
+
+
+def _fragment(arguments: Arguments) -> tuple[str, bytes] | None:
+    path = arguments.last("--fragment")
+    if path is None:
+        return None
+    if arguments.has("--out-dir"):
+        raise UsageError("--fragment goes with one input, and not with --out-dir")
+    for output in arguments.every("--output") + arguments.every("--reflect"):
+        protect_input(path, output)
+    return read_input(path)
+
+
 def _specialization(word: str) -> tuple[int, bool | int | float]:
     key, _, text = word.partition("=")
     try:
@@ -249,10 +269,12 @@ COMMAND = Command(
         Flag("--flip-y", "", "negate the y of a vertex shader's position (wgsl; the default)"),
         Flag("--no-flip-y", "", "leave it, for a Vulkan viewport of negative height"),
         Flag("--accept", "LOSS", "allow a loss of meaning that a refusal names; may be repeated"),
-        Flag("--feature", "NAME", f"let a kernel use {', '.join(FEATURES)}; may be repeated"),
+        Flag("--feature", "NAME", f"use {', '.join(FEATURES)} natively; may be repeated"),
         Flag("--local-size", "X,Y,Z", "the workgroup size of kernels that require none"),
         Flag("--sub-group-size", "N", "the size of emulated sub-groups, or of the device's"),
-        Flag("--image-format", "ARG=FMT", "the format of an image that a kernel writes"),
+        Flag("--image-format", "ARG=FMT", "the format of an image; may be repeated"),
+        Flag("--array-length", "NAME=N", "the length of an unsized array of descriptors"),
+        Flag("--fragment", "FILE", "make a vertex shader link with this fragment shader (wgsl)"),
         Flag("--launch-parameters", "", "let the host give an offset, null buffers and any range"),
         Flag("--join-buffers", "ARG,ARG", "bind these buffers, or '*', as one; may be repeated"),
         Flag("--table-buffer", "BYTES", "put constant tables of this size or more in a buffer"),

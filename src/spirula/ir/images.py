@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Dim
+from spirula.grammar.enums import Dim, ImageOperands
 from spirula.ir import opcodes
 from spirula.ir.values import Inst, Type
 
@@ -28,6 +28,35 @@ DEPTH_COMPARISONS: Final = (
     op.ImageSampleDrefImplicitLod, op.ImageSampleDrefExplicitLod, op.ImageDrefGather,
     op.ImageSampleProjDrefImplicitLod, op.ImageSampleProjDrefExplicitLod,
 )  # fmt: skip
+# The image operands that have arguments, in order. Grad has two.
+_WITH_ARGUMENTS: Final = (
+    ImageOperands.Bias, ImageOperands.Lod, ImageOperands.Grad, ImageOperands.ConstOffset,
+    ImageOperands.Offset, ImageOperands.ConstOffsets, ImageOperands.Sample, ImageOperands.MinLod,
+    ImageOperands.MakeTexelAvailable, ImageOperands.MakeTexelVisible, ImageOperands.Offsets,
+)  # fmt: skip
+
+
+def image_in(type: Type) -> Type:
+    """That of a sampled image; any other type itself."""
+    return type.element if type.op == op.TypeSampledImage else type
+
+
+def image_operands(inst: Inst) -> dict[int, list[Inst]]:
+    """The arguments of each optional operand that has any, by its bit."""
+    operands: dict[int, list[Inst]] = {}
+    has_third = inst.op in DEPTH_COMPARISONS or inst.op in (op.ImageGather, op.ImageWrite)
+    rest = inst.args[3 if has_third else 2 :]
+    for bit in _WITH_ARGUMENTS:
+        if inst.literals and inst.literals[0] & bit:
+            count = 2 if bit == ImageOperands.Grad else 1
+            operands[bit], rest = rest[:count], rest[count:]
+    return operands
+
+
+def set_image_operands(inst: Inst, operands: dict[int, list[Inst]]) -> None:
+    """Of an instruction that has none yet."""
+    inst.args += [arg for bit in sorted(operands) for arg in operands[bit]]
+    inst.literals = (sum(operands),) if operands else ()
 
 
 def count_axes(image: Type) -> int:

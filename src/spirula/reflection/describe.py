@@ -85,9 +85,12 @@ class Reflector:
             self._reached[entry] = reached
             used = sorted([positions[variable] for variable in reached if variable in positions])
             self.entries[entry] = self._entry_point(entry, used)
+            for variable in reached:
+                if variable.type.space == StorageClass.PushConstant:
+                    self.entries[entry]["immediateSize"] = Sizes().size(variable.type.element)
             for position in used:
                 self._visibility[self._variables[position]] |= _STAGES[entry.model][1]
-        self._bindings = {
+        self.bindings = {
             each: self._binding(each, self._visibility[each]) for each in self._variables
         }
         overrides = sorted([each for each in module.globals if is_override(each)], key=spec_id)
@@ -96,6 +99,9 @@ class Reflector:
     def for_webgpu(self) -> schema.Reflection:
         for rule in sorted(self.needs.silenced):
             self._adaptations.add("diagnostic-off", {"rule": rule})
+        has_uniforms = any(each.type.space == StorageClass.Uniform for each in self._variables)
+        if has_uniforms and "uniform-layout" in self._module.target.features:
+            self.needs.language_features.add("uniform_buffer_standard_layout")
         enabled = {_ENABLES.get(each, each.replace("_", "-")) for each in self.needs.extensions}
         excesses = self._find_excesses(False)
         for entry, excess in excesses:
@@ -116,7 +122,7 @@ class Reflector:
     ) -> schema.Reflection:
         for entry, description in self.entries.items():
             description["name"] = entry.name
-        for variable, binding in self._bindings.items():
+        for variable, binding in self.bindings.items():
             binding["name"] = variable.name
         for constant, override in self._overrides.items():
             override["name"] = constant.name
@@ -128,7 +134,7 @@ class Reflector:
             "limits": {excess.limit: excess.needed for _, excess in excesses},
             "entryPoints": list(self.entries.values()),
             "overrides": list(self._overrides.values()),
-            "bindings": list(self._bindings.values()),
+            "bindings": list(self.bindings.values()),
             "adaptations": adaptations,
         }
 

@@ -33,6 +33,7 @@ _WEBGPU: Final = {
     "x": [("maxComputeWorkgroupSizeX", 256)],
     "y": [("maxComputeWorkgroupSizeY", 256)],
     "z": [("maxComputeWorkgroupSizeZ", 64)],
+    "immediate bytes": [("maxImmediateSize", 64)],
     "attributes": [("maxVertexAttributes", 16)],
     "varyings": [("maxInterStageShaderVariables", 16)],
     "colors": [("maxColorAttachments", 8)],
@@ -85,6 +86,8 @@ class Demand:
         for variable in variables:
             if variable.decoration(Decoration.Binding) is not None:
                 self._bind(variable)
+            elif variable.type.space == StorageClass.PushConstant:
+                self._at_least("immediate bytes", self._sizes.size(variable.type.element))
         if entry.model == ExecutionModel.GLCompute:
             x, y, z = _workgroup_size(formulas, entry)
             self._needs.update({"x": x, "y": y, "z": z, "invocations": x.times(y).times(z)})

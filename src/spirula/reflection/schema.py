@@ -62,6 +62,7 @@ class EntryPointDetails(TypedDict, total=False):
     workgroupSize: list[int]
     workgroupSizeOverrides: list[list[int]]
     limitFormulas: dict[str, Formula]
+    immediateSize: int
     # Only a kernel has the rest.
     arguments: list[Argument]
     workDimOverride: int

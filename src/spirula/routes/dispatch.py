@@ -137,7 +137,7 @@ def _translate(
     if target == "wgsl":
         from spirula.routes import wgsl
 
-        pipeline.module.target = wgsl.make_target(options)
+        pipeline.module.target = wgsl.make_target(options, kind)
         kernels = None if kind == SHADER else _to_compute_shader(pipeline, options)
         return wgsl.translate(pipeline, options, kernels)
     if target == "vulkan" and kind != SHADER:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.ir.module import Module
-from spirula.options import LOSSES, WGSL_FEATURES, Options
+from spirula.options import KERNEL_FEATURES, LOSSES, SHADER_FEATURES, WGSL_FEATURES, Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,14 +23,16 @@ _TO_SPIRV: Final = _TO_OPENCL + _SAME_MODEL + _KERNEL_TO_VULKAN
 # The flag of each of `Options.given`, whether it asks for a change, and its routes. On any other
 # route, one that asks for a change is refused, and one that only forbids or allows gets a warning.
 _OPTIONS: Final = {
+    "array_lengths": ("--array-length", True, _SHADER_TO_WGSL),
     "builtins": ("--builtins", True, _TO_LLVM),
     "check": ("--check", False, _TO_SPIRV),
     "debug_format": ("--debug-format", True, _TO_OPENCL),
     "extensions": ("--extension", False, _TO_SPIRV + _KERNEL_TO_SHADER),
-    "features": ("--feature", True, _KERNEL_TO_SHADER),
+    "features": ("--feature", True, _KERNEL_TO_SHADER + _SHADER_TO_WGSL),
     "flip_y": ("--flip-y", True, _SHADER_TO_WGSL),
     "no_flip_y": ("--no-flip-y", False, _SHADER_TO_WGSL),
-    "image_formats": ("--image-format", True, _KERNEL_TO_SHADER),
+    "fragment": ("--fragment", True, _SHADER_TO_WGSL),
+    "image_formats": ("--image-format", True, _KERNEL_TO_SHADER + _SHADER_TO_WGSL),
     "join_buffers": ("--join-buffers", True, _KERNEL_TO_SHADER),
     "launch_parameters": ("--launch-parameters", True, _KERNEL_TO_SHADER),
     "local_size": ("--local-size", True, _KERNEL_TO_SHADER),
@@ -52,6 +54,12 @@ _SOURCE_OPTIONS: Final = {
 }
 
 
+def usable_features(kind: str, target: str) -> set[str]:
+    if target != "wgsl":
+        return set(KERNEL_FEATURES)
+    return set(SHADER_FEATURES if kind == SHADER else WGSL_FEATURES)
+
+
 def report_idle_options(
     module: Module, kind: str, target: str, options: Options, language: str = ""
 ) -> None:
@@ -69,8 +77,9 @@ def report_idle_options(
         if asks_for_change:
             raise module.source.unsupported(0, f"{flag} does not apply to {where}", "leave it out")
         idle.append(flag)
-    if target == "wgsl":
-        idle += [f"--feature {name}" for name in sorted(options.features - set(WGSL_FEATURES))]
+    idle += [
+        f"--feature {name}" for name in sorted(options.features - usable_features(kind, target))
+    ]
     for loss in sorted(options.accept):
         if route in _SAME_MODEL or (target != "tree" and target not in LOSSES[loss]):
             idle.append(f"--accept {loss}")

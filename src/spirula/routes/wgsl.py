@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from spirula.analysis.usage import Usage
 from spirula.errors import Unsupported
-from spirula.grammar.enums import Capability, ExecutionModel
+from spirula.grammar.enums import Capability, ExecutionModel, StorageClass
+from spirula.ir.module import Module
 from spirula.ir.target import Target
 from spirula.ir.values import Inst
-from spirula.options import WGSL_FEATURES, Options
+from spirula.options import Options
 from spirula.passes.common.adaptations import Adaptations
+from spirula.passes.common.editing import variables_in
 from spirula.passes.common.overrides import resolve_overrides
 from spirula.passes.common.resources import Resource, find_resources
 from spirula.passes.numbers.support import declares_lacking_numbers
@@ -16,6 +18,7 @@ from spirula.passes.to_wgsl.atomics import retype_atomics
 from spirula.passes.to_wgsl.stage_io import lower_stage_io
 from spirula.reflection.describe import Reflector
 from spirula.routes.numbers import run_bfloat_lowering, run_double_narrowing, run_number_lowering
+from spirula.routes.option_table import SHADER, usable_features
 from spirula.routes.pipeline import Pipeline
 from spirula.routes.structure import run_structuring
 from spirula.routes.subgroups import run_subgroups
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
 
     from spirula.passes.to_compute.interface.kernels import Interface
     from spirula.reflection import schema
+    from spirula.routes.fragment import Fragment
 
 _DOT_PRODUCTS: Final = (
     Capability.DotProduct,
@@ -36,8 +40,8 @@ _DOT_PRODUCTS: Final = (
 )
 
 
-def make_target(options: Options) -> Target:
-    features = options.features & set(WGSL_FEATURES)
+def make_target(options: Options, kind: str) -> Target:
+    features = options.features & usable_features(kind, "wgsl")
     return Target("wgsl", options.max_version, options.extensions, features)
 
 
@@ -49,6 +53,7 @@ def translate(
     adaptations = Adaptations() if kernels is None else kernels.adaptations
     if kernels is None:
         _keep_what_is_used(pipeline, options)
+    fragment = None if options.fragment is None else _translate_fragment(module, options)
     try:
         pipeline.run(resolve_overrides, module, options, adaptations)
         if kernels is None:
@@ -70,11 +75,18 @@ def translate(
         if kernels is None:
             _bind_resources(pipeline, resources, usage)
             _lower_numbers(pipeline)
+            _link(pipeline, fragment)
     except Unsupported as refusal:
         # The writer will not run, so its refusals must join the report here.
         raise Unsupported(*refusal.diagnostics, *find_refusals(module)) from None
     pipeline.run(retype_atomics, module)
     run_structuring(pipeline, adaptations, was_kernel=kernels is not None)
+    if "immediates" in module.target.features:
+        from spirula.passes.to_wgsl.immediates import use_immediates
+
+        pipeline.run(use_immediates, module, resources)
+    if fragment is not None:
+        fragment.share_layout(pipeline, resources)
     if kernels is None:
         reflector = Reflector(module, resources, adaptations)
     else:
@@ -83,6 +95,25 @@ def translate(
         reflector = reflect_kernels(kernels)
     text = pipeline.write(write_wgsl, module, reflector.needs)
     return text, reflector.for_webgpu()
+
+
+def _translate_fragment(vertex: Module, options: Options) -> Fragment:
+    from spirula.routes.fragment import Fragment, fragment_options, read_fragment
+
+    module = read_fragment(vertex, options)
+    module.target = make_target(options, SHADER)
+    return Fragment(module, translate(Pipeline(module), fragment_options(options), None)[1])
+
+
+def _link(pipeline: Pipeline, fragment: Fragment | None) -> None:
+    """With the fragment shader that the caller gave, or else the module's only one."""
+    entries = pipeline.module.entry_points
+    own = [entry.function for entry in entries if entry.model == ExecutionModel.Fragment]
+    partners = own if fragment is None else [fragment.function]
+    if len(partners) == 1 and any(entry.model == ExecutionModel.Vertex for entry in entries):
+        from spirula.passes.to_wgsl.linking import link_stages
+
+        pipeline.run(link_stages, pipeline.module, partners[0])
 
 
 def _keep_what_is_used(pipeline: Pipeline, options: Options) -> None:
@@ -116,10 +147,21 @@ def _split_resources(
     pipeline.run(check_float_modes, module)
     run_double_narrowing(pipeline, options)
     pipeline.run(guard_precise, module, "fast-math" in options.accept)
+    formats: dict[tuple[int, int], int] = {}
+    if options.array_lengths or options.image_formats:
+        from spirula.passes.to_wgsl.descriptor_options import apply_descriptor_options
+
+        formats = pipeline.run(apply_descriptor_options, module, options)
     pipeline.run(check_support, module, adaptations)
     pipeline.run(specialize_pointers, module)
-    resources = pipeline.run(find_resources, module)
+    resources = pipeline.run(find_resources, module, formats)
     pipeline.run(split_descriptor_arrays, module, resources)
+    if variables_in(module, StorageClass.UniformConstant):
+        from spirula.passes.to_wgsl.sampling import lower_sampling
+        from spirula.passes.to_wgsl.texel_buffers import lower_texel_buffers
+
+        pipeline.run(lower_texel_buffers, module, resources)
+        pipeline.run(lower_sampling, module, resources)
     pipeline.run(type_textures, module, resources)
     return resources
 

@@ -18,6 +18,8 @@ from spirula.ir.images import (
     MULTISAMPLED,
     SAMPLED,
     count_axes,
+    image_in,
+    image_operands,
 )
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import DERIVATIVES, SHARED, Body
@@ -25,17 +27,6 @@ from spirula.wgsl.composites import extract, is_separable, swizzle
 from spirula.wgsl.literals import is_between, lane_values
 from spirula.wgsl.terms import CONSTANT, LANES, RUNTIME, Binary, Term, call, member
 from spirula.wgsl.usage import is_transparent
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-# The image operands that have arguments, in order. Grad has two.
-_WITH_ARGUMENTS: Final = (
-    ImageOperands.Bias, ImageOperands.Lod, ImageOperands.Grad, ImageOperands.ConstOffset,
-    ImageOperands.Offset, ImageOperands.ConstOffsets, ImageOperands.Sample, ImageOperands.MinLod,
-    ImageOperands.MakeTexelAvailable, ImageOperands.MakeTexelVisible, ImageOperands.Offsets,
-)  # fmt: skip
 
 
 def spell_texture(body: Body, inst: Inst) -> Term | None:
@@ -72,29 +63,20 @@ class _Access:
         self.types = body.types
         self.inst = inst
         self.texture = handle(body, inst.args[0])
-        declared = inst.args[0].type
-        self.declared = declared.element if declared.op == op.TypeSampledImage else declared
+        self.declared = image_in(inst.args[0].type)
         self.image = self.texture.type if self.texture.type.op == op.TypeImage else self.declared
         self.is_storage = self.image.literals[SAMPLED] == AS_STORAGE
         self.is_depth = self.image.literals[DEPTH] == 1 and not self.is_storage
         self.is_arrayed = self.image.literals[ARRAYED] != 0
         self.is_widened = count_axes(self.declared) < count_axes(self.image)
         self.axes = min(count_axes(self.declared), count_axes(self.image))
-        self.operands: dict[int, list[Inst]] = {}
-        has_third = inst.op in DEPTH_COMPARISONS or inst.op in (op.ImageGather, op.ImageWrite)
-        rest = inst.args[3 if has_third else 2 :]
-        for bit in _WITH_ARGUMENTS:
-            if inst.literals and inst.literals[0] & bit:
-                count = 2 if bit == ImageOperands.Grad else 1
-                self.operands[bit], rest = rest[:count], rest[count:]
+        self.operands = image_operands(inst)
 
     def sample(self) -> Term:
         body, inst = self.body, self.inst
         if ImageOperands.MinLod in self.operands:
-            return self._refuse("a minimum level of detail", "set lodMinClamp in the sampler")
-        if self.image.element.op == op.TypeInt:
-            help = "fetch the texel (texelFetch, Load), or gather it"
-            return self._refuse("sampling a texture of integers", help)
+            help = "set lodMinClamp in the sampler"
+            return self._refuse("a depth comparison with a minimum level of detail", help)
         arguments = self._sampling_arguments()
         name = self._compare_level() if inst.op in DEPTH_COMPARISONS else self._level(arguments)
         offset = self._offset()

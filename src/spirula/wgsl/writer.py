@@ -3,9 +3,10 @@
 The passes before it have left the module in this form:
 
 - Bodies are trees. Parameters are values or pointers to whole function variables.
-- There are no Input, Output or PushConstant variables. An entry function's parameters, and the
-  members of its result struct, carry the Location, BuiltIn and interpolation decorations, and have
-  the types that WGSL wants. The workgroup size is a LocalSize or LocalSizeId mode.
+- There are no Input or Output variables. An entry function's parameters, and the members of its
+  result struct, carry the Location, BuiltIn and interpolation decorations, and have the types that
+  WGSL wants. The workgroup size is a LocalSize or LocalSizeId mode.
+- A PushConstant variable is immediate data.
 - A variable's own type gives its address space, its atomic parts (`ir.atomic`) and the kind of its
   texture, whatever the instructions that use it say. NonWritable on it makes a buffer read-only,
   and a private variable a `const`.
@@ -169,6 +170,9 @@ class _Writer:
         if space == StorageClass.Workgroup:
             value.region = SHARED
             return f"var<workgroup> {declaration};"
+        if space == StorageClass.PushConstant:
+            unit.needs.language_features.add("immediate_address_space")
+            return f"var<immediate> {declaration};"
         kind = ""
         if space == StorageClass.StorageBuffer and inst.decoration(Decoration.NonWritable) is None:
             value.region = SHARED

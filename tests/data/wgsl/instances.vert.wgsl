@@ -11,7 +11,7 @@ struct DrawParameters {
   base_vertex: i32,
   base_instance: u32,
   draw_index: u32,
-  padding: u32,
+  view_index: u32,
 }
 
 struct VertexOutput {

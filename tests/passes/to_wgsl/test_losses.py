@@ -16,7 +16,7 @@ SECOND_SOURCE = "layout(location = 0, index = 1) out vec4 more; void main() { mo
 @pytest.mark.parametrize(
     ("source", "stage", "expected"),
     [
-        (SAMPLING.format("usampler2D"), "frag", "sampling a texture of integers"),
+        (SAMPLING.format("usampler2DRect"), "frag", "sampling a rectangle texture"),
         (SAMPLING.format("sampler2DRect"), "frag", "sampling a rectangle texture"),
         ("void main() { gl_Position = vec4(subgroupBallot(true)); }", "vert", "in a vertex shader"),
         ("float all[65536]; void main() { all[1] = 1; }", "comp", "more than 65535 elements"),

@@ -246,9 +246,7 @@ def test_draw_parameters_and_an_input_attachment():
     [
         ("uniform sampler2D maps[]", "texelFetch(maps[n], ivec2(0), 0).x", "no fixed length"),
         ("uniform sampler2D maps[49]", "texelFetch(maps[n], ivec2(0), 0).x", "more than 48"),
-        ("uniform samplerBuffer texels", "texelFetch(texels, 0).x", "texel buffers"),
         ("uniform sampler2DMSArray layers", "textureSize(layers).z", "multisampled array"),
-        ("layout(r32i) uniform iimage2D tally", "imageAtomicAdd(tally, ivec2(0), 1)", "on images"),
     ],
 )
 def test_resources_that_webgpu_lacks_are_refused_by_name(declaration, value, expected):

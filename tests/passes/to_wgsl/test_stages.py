@@ -180,9 +180,9 @@ def test_all_that_an_interface_lacks_is_in_one_report_and_unused_builtins_are_no
         layout(location = 0) out vec4 colour;
         layout(location = 0) flat in dvec3 wide;
         layout(binding = 0) uniform sampler2D maps[];
-        void main() { colour = texture(maps[gl_Layer], gl_PointCoord) * float(wide); }"""
+        void main() { colour = texture(maps[gl_Layer], vec2(gl_ViewportIndex)) * float(wide); }"""
     with pytest.raises(spirula.Unsupported) as refusal:
         translate(source, "frag")
     report = messages(refusal.value.diagnostics)
-    assert [each for each in ("PointCoord", "Layer", "wide", "maps") if each not in report] == []
+    assert [each for each in ("Viewport", "Layer", "wide", "maps") if each not in report] == []
     assert not translate("void main() { gl_Position = vec4(1); }", "vert").warnings

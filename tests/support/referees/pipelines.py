@@ -56,12 +56,26 @@ class Texture:
 
 
 @dataclass(frozen=True, eq=False)
+class TexelBuffer:
+    """Only Vulkan has these. `format` is WebGPU's word, and `kind` is "sampled" or "storage"."""
+
+    data: np.ndarray
+    format: str
+    kind: str = "sampled"
+
+
+@dataclass(frozen=True, eq=False)
 class Sampler:
-    """The words are WebGPU's."""
+    """The words are WebGPU's. `address` is one mode, or one for each axis."""
 
     filter: str = "linear"
-    address: str = "repeat"
+    address: str | tuple[str, str, str] = "repeat"
     compare: str | None = None
+    levels: tuple[float, float] = (0.0, 32.0)
+
+    @property
+    def modes(self):
+        return (self.address,) * 3 if isinstance(self.address, str) else self.address
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +97,10 @@ class Stage:
 
 @dataclass(frozen=True)
 class Dispatch:
-    """On Vulkan, a resource may be a list for an array of descriptors, and `push` is pushed."""
+    """On Vulkan, a resource may be a list for an array of descriptors.
+
+    `push` are the push constants, or on WebGPU the immediate data.
+    """
 
     resources: dict
     groups: tuple[int, int, int] = (1, 1, 1)
@@ -92,7 +109,7 @@ class Dispatch:
 
 @dataclass(frozen=True)
 class Draw:
-    """Triangles drawn to square `rgba32float` targets that start as zeros.
+    """Primitives drawn to square `rgba32float` targets that start as zeros.
 
     `attributes` maps a location to an array of shape (vertices, components). Each runtime has its
     ordinary viewport, unless `y_up` asks Vulkan for one of negative height, which is WebGPU's.
@@ -109,11 +126,12 @@ class Draw:
     depth: bool = False
     size: int = 16
     y_up: bool = False
+    topology: str = "triangle-list"
     push: bytes = b""
 
 
 def is_written(resource):
-    return isinstance(resource, Buffer | Texture) and resource.kind == "storage"
+    return isinstance(resource, Buffer | Texture | TexelBuffer) and resource.kind == "storage"
 
 
 def on_words(words, groups=1):

@@ -3,8 +3,17 @@
 import numpy as np
 
 from referees.outcomes import Rejected
-from referees.pipelines import Buffer, Combined, Draw, Sampler, Texture, is_written
-from referees.vulkan_memory import GENERAL, DeviceBuffer, DeviceImage, Memory, constant, device, vk
+from referees.pipelines import Buffer, Combined, Draw, Sampler, TexelBuffer, Texture, is_written
+from referees.vulkan_memory import (
+    GENERAL,
+    DeviceBuffer,
+    DeviceImage,
+    DeviceTexelBuffer,
+    Memory,
+    constant,
+    device,
+    vk,
+)
 
 DESCRIPTOR_TYPES = {
     (Buffer, "uniform"): vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
@@ -13,9 +22,12 @@ DESCRIPTOR_TYPES = {
     (Texture, "sampled"): vk.VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
     (Texture, "storage"): vk.VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
     (Texture, "attachment"): vk.VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT,
+    (TexelBuffer, "sampled"): vk.VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+    (TexelBuffer, "storage"): vk.VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
     (Sampler, None): vk.VK_DESCRIPTOR_TYPE_SAMPLER,
     (Combined, None): vk.VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
 }
+INFO_FIELDS = {Buffer: "pBufferInfo", TexelBuffer: "pTexelBufferView"}
 VERTEX_FORMATS = {"float32": "sfloat", "uint32": "uint", "int32": "sint"}
 ALL_STAGES = vk.VK_SHADER_STAGE_ALL
 
@@ -70,6 +82,8 @@ class Run:
                     self.objects[resource] = DeviceBuffer(self.memory, data)
                 case Texture():
                     self.objects[resource] = DeviceImage(self.memory, resource)
+                case TexelBuffer():
+                    self.objects[resource] = DeviceTexelBuffer(self.memory, resource)
                 case Sampler():
                     self.objects[resource] = self.memory.sampler(resource)
         return self.objects[resource]
@@ -91,7 +105,7 @@ class Run:
         info = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=layouts)
         sets = vk.vkAllocateDescriptorSets(device(), info)
         for (index, binding), array in self.arrays.items():
-            field = "pBufferInfo" if isinstance(array[0], Buffer) else "pImageInfo"
+            field = INFO_FIELDS.get(type(array[0]), "pImageInfo")
             write = vk.VkWriteDescriptorSet(
                 dstSet=sets[index],
                 dstBinding=binding,
@@ -108,6 +122,8 @@ class Run:
                 return vk.VkDescriptorBufferInfo(self._object(resource).handle, 0, data.nbytes)
             case Texture():
                 return vk.VkDescriptorImageInfo(None, self._object(resource).view, GENERAL)
+            case TexelBuffer():
+                return self._object(resource).view
             case Sampler():
                 return vk.VkDescriptorImageInfo(self._object(resource))
         view = self._object(resource.texture).view
@@ -209,7 +225,7 @@ class Run:
         unblended = [vk.VkPipelineColorBlendAttachmentState(colorWriteMask=15)] * job.targets
         state = {
             "VertexInput": self._vertex_input(),
-            "InputAssembly": {"topology": vk.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+            "InputAssembly": {"topology": constant("PRIMITIVE_TOPOLOGY", job.topology)},
             "Viewport": {
                 "pViewports": [vk.VkViewport(0, top, job.size, height, 0, 1)],
                 "pScissors": [area],

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 
 import numpy as np
 
@@ -34,7 +35,14 @@ BUFFER_USAGE = (
     | vk.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT
     | vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
     | vk.VK_BUFFER_USAGE_VERTEX_BUFFER_BIT
+    | vk.VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT
+    | vk.VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT
 )
+PACKED_FORMATS = {
+    "rgb10a2unorm": vk.VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+    "rgb10a2uint": vk.VK_FORMAT_A2B10G10R10_UINT_PACK32,
+    "rg11b10ufloat": vk.VK_FORMAT_B10G11R11_UFLOAT_PACK32,
+}
 GENERAL = vk.VK_IMAGE_LAYOUT_GENERAL
 
 
@@ -108,16 +116,17 @@ class Memory(contextlib.ExitStack):
         vk.vkQueueWaitIdle(queue)
 
     def sampler(self, sampler):
-        address = constant("SAMPLER_ADDRESS_MODE", sampler.address)
+        modes = [constant("SAMPLER_ADDRESS_MODE", mode) for mode in sampler.modes]
         return self.create(
             "Sampler",
             magFilter=constant("FILTER", sampler.filter),
             minFilter=constant("FILTER", sampler.filter),
             mipmapMode=constant("SAMPLER_MIPMAP_MODE", sampler.filter),
-            **{f"addressMode{axis}": address for axis in "UVW"},
+            **{f"addressMode{axis}": mode for axis, mode in zip("UVW", modes, strict=True)},
             compareEnable=sampler.compare is not None,
             compareOp=constant("COMPARE_OP", sampler.compare or "never"),
-            maxLod=32.0,
+            minLod=sampler.levels[0],
+            maxLod=sampler.levels[1],
         )
 
 
@@ -129,6 +138,19 @@ class DeviceBuffer:
         mapped = vk.vkMapMemory(device(), memory.allocate("Buffer", self.handle), 0, data.nbytes, 0)
         mapped[:] = data.tobytes()
         self.contents = np.frombuffer(mapped, data.dtype).reshape(data.shape)
+
+
+class DeviceTexelBuffer(DeviceBuffer):
+    def __init__(self, memory, texels):
+        super().__init__(memory, texels.data)
+        format = PACKED_FORMATS.get(texels.format)
+        if format is None:
+            channels, bits, kind = re.fullmatch(r"(\D+)(\d+)(\D+)", texels.format).groups()
+            stem = "".join(channel + bits for channel in channels)
+            format = constant("FORMAT", f"{stem}-{kind.replace('float', 'sfloat')}")
+        self.view = memory.create(
+            "BufferView", buffer=self.handle, format=format, range=texels.data.nbytes
+        )
 
 
 class DeviceImage:
@@ -168,7 +190,7 @@ class DeviceImage:
 
     def _create(self, texture):
         count, height, width, _ = texture.data.shape
-        dimension = texture.dimension if texture.dimension in ("1d", "3d") else "2d"
+        dimension = "2d" if "cube" in texture.dimension else texture.dimension[:2]
         transfer = vk.VK_IMAGE_USAGE_TRANSFER_SRC_BIT | vk.VK_IMAGE_USAGE_TRANSFER_DST_BIT
         return self.memory.create(
             "Image",

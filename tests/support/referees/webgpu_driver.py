@@ -12,12 +12,13 @@ from referees.pipelines import Buffer, Draw, Sampler, Texture, is_written
 
 wgpu = vulkan.import_binding(os.environ["SPIRULA_WEBGPU"])
 
-# Only what a browser can offer. wgpu has its own names for subgroups and storage formats.
+# Only what a browser can offer. wgpu has its own names for subgroups, formats and immediates.
 FEATURES = {
     "clip-distances",
     "core-features-and-limits",
     "dual-source-blending",
     "float32-filterable",
+    "immediates",
     "primitive-index",
     "shader-f16",
     "subgroups",
@@ -152,7 +153,9 @@ class _Run:
             layout = {key: _default_entry(each, job) for key, each in job.resources.items()}
         count = 1 + max((group for group, _ in layout), default=-1)
         pairs = [self._group(index, layout) for index in range(count)]
-        self.layout = self.device.create_pipeline_layout(bind_group_layouts=[a for a, _ in pairs])
+        self.layout = self.device.create_pipeline_layout(
+            bind_group_layouts=[a for a, _ in pairs], immediate_size=len(job.push)
+        )
         self.groups = [group for _, group in pairs]
 
     def answer(self, stages):
@@ -173,10 +176,11 @@ class _Run:
             case Buffer(data):
                 usage = "STORAGE|UNIFORM|COPY_SRC"
                 return self.device.create_buffer_with_data(data=data.tobytes(), usage=usage)
-            case Sampler(filter, address, compare):
+            case Sampler(filter, _, compare, (low, high)):
                 filters = {f"{name}_filter": filter for name in ("mag", "min", "mipmap")}
-                modes = {f"address_mode_{axis}": address for axis in "uvw"}
-                return self.device.create_sampler(**filters, **modes, compare=compare)
+                modes = {f"address_mode_{a}": m for a, m in zip("uvw", resource.modes, strict=True)}
+                levels = {"lod_min_clamp": low, "lod_max_clamp": high}
+                return self.device.create_sampler(**filters, **modes, **levels, compare=compare)
         return self._upload_texture(resource)
 
     def _upload_texture(self, resource):
@@ -222,6 +226,8 @@ class _Run:
         commands.set_pipeline(pipeline)
         for index, group in enumerate(self.groups):
             commands.set_bind_group(index, group)
+        if self.job.push:
+            commands.set_immediates(0, self.job.push, 0, len(self.job.push))
 
     def _dispatch(self, encoder, compute):
         pipeline = self.device.create_compute_pipeline(layout=self.layout, compute=_stage(compute))
@@ -266,6 +272,6 @@ class _Run:
             layout=self.layout,
             vertex={**_stage(vertex), "buffers": buffers},
             fragment={**_stage(fragment), "targets": targets},
-            primitive={"topology": "triangle-list", "front_face": "ccw"},
+            primitive={"topology": self.job.topology, "front_face": "ccw"},
             depth_stencil=depth if self.job.depth else None,
         )

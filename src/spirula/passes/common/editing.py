@@ -69,6 +69,19 @@ def chain(builder: Builder, root: Inst, indices: list[Inst], pointee: Type) -> I
     return builder.emit(op.AccessChain, pointer, [root, *indices])
 
 
+def with_lanes(builder: Builder, value: Inst, count: int) -> Inst:
+    """The first lanes of a number, followed by zeros if it has too few."""
+    lanes, scalar = value.type.lanes, value.type.scalar
+    if count == lanes:
+        return value
+    if count == 1:
+        return builder.extract(value, 0)
+    type = builder.types.vector(scalar, count)
+    if count < lanes:
+        return builder.emit(op.VectorShuffle, type, [value, value], tuple(range(count)))
+    return builder.construct(type, [value] + [builder.constants.zero(scalar)] * (count - lanes))
+
+
 def add_parameter(module: Module, function: Function, type: Type, name: str) -> Inst:
     parameter = Inst(op.FunctionParameter, type, [])
     parameter.name = name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, Dim, StorageClass
-from spirula.ir.images import ARRAYED, AS_STORAGE, DIM, SAMPLED
+from spirula.ir.images import ARRAYED, AS_STORAGE, DIM, SAMPLED, image_in, is_handle
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, Type, decoration_value
 from spirula.passes.common.editing import display_name, innermost, variables_in
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 DESCRIPTOR: Final = "descriptor"
 PUSH_CONSTANTS: Final = "push-constants"
 DRAW_PARAMETERS: Final = "draw-parameters"
+SAMPLER_STATE: Final = "sampler-state"
 # What all the kernels of a module share.
 VARIABLE: Final = "variable"
 GLOBALS: Final = "globals"
@@ -43,7 +44,11 @@ class Resource:
         self.view_dimension = ""
         # It reads a depth texture as floats, which WebGPU allows but will not filter.
         self.holds_depth = False
-        # For what a kernel binds: the keys of the reflection's `source`, beside `kind`.
+        # What an option can call it.
+        self.key = ""
+        # The `ImageFormat` that the caller gave, or Unknown.
+        self.format = 0
+        # More keys of the reflection's `source`. For what a kernel binds, all beside `kind`.
         self.details: dict[str, object] = {}
 
     @property
@@ -58,14 +63,17 @@ class Resource:
         copy.binding = self.binding
         copy.element = self.element
         copy.attachment = self.attachment
+        copy.view_dimension = self.view_dimension
+        copy.key = self.key
+        copy.format = self.format
         return copy
 
     def describe(self) -> dict[str, object]:
         """The reflection's `source`."""
         source: dict[str, object] = {"kind": self.kind, **self.details}
-        if self.kind in (DESCRIPTOR, PUSH_CONSTANTS):
+        if self.kind in (DESCRIPTOR, PUSH_CONSTANTS, SAMPLER_STATE):
             source["name"] = self.name
-        if self.kind == DESCRIPTOR:
+        if self.kind in (DESCRIPTOR, SAMPLER_STATE):
             source.update({"set": self.set, "binding": self.binding, "type": self.type})
         if self.element >= 0:
             source["element"] = self.element
@@ -76,7 +84,8 @@ class Resource:
         return source
 
 
-def find_resources(module: Module) -> dict[Inst, Resource]:
+def find_resources(module: Module, formats: dict[tuple[int, int], int]) -> dict[Inst, Resource]:
+    """`formats` are those that the caller gave, by set and binding."""
     resources: dict[Inst, Resource] = {}
     for variable in variables_in(module, StorageClass.UniformConstant, *BUFFER_SPACES):
         is_pushed = variable.type.space == StorageClass.PushConstant
@@ -85,10 +94,22 @@ def find_resources(module: Module) -> dict[Inst, Resource]:
         if not is_pushed:
             decorations = variable.decorations
             resource.type = _descriptor_type(variable.type.space, innermost(variable.type.element))
-            resource.set = decoration_value(decorations, Decoration.DescriptorSet, 0)
-            resource.binding = decoration_value(decorations, Decoration.Binding, 0)
+            resource.set, resource.binding = set_and_binding(variable)
+            resource.key = option_key(variable)
             resource.attachment = decoration_value(decorations, Decoration.InputAttachmentIndex)
+            resource.format = formats.get((resource.set, resource.binding), 0)
     return resources
+
+
+def set_and_binding(variable: Inst) -> tuple[int, int]:
+    group = decoration_value(variable.decorations, Decoration.DescriptorSet, 0)
+    return group, decoration_value(variable.decorations, Decoration.Binding, 0)
+
+
+def option_key(variable: Inst) -> str:
+    """What an option can call a descriptor, even where the input has no names."""
+    group, binding = set_and_binding(variable)
+    return display_name(variable) or f"{group}.{binding}"
 
 
 def view_dimension(image: Type) -> str:
@@ -100,6 +121,9 @@ def view_dimension(image: Type) -> str:
 def _descriptor_type(space: int, type: Type) -> str:
     if type.op == op.TypeSampler:
         return "sampler"
+    if is_handle(type) and image_in(type).literals[DIM] == Dim.Buffer:
+        is_storage = image_in(type).literals[SAMPLED] == AS_STORAGE
+        return "storage-texel-buffer" if is_storage else "uniform-texel-buffer"
     if type.op == op.TypeSampledImage:
         return "combined-image-sampler"
     if type.op == op.TypeImage:

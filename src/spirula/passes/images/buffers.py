@@ -1,6 +1,6 @@
 """A storage buffer that holds an image's texels, and the functions that reach them.
 
-A texel buffer is nothing but its texels. Any other image starts with its width, its height, its
+Where the buffer's length cannot tell the image's size, a header does: the width, the height, the
 depth or layers, and the texels from one row to the next. Outside the image, a read gives zeros and
 a write does nothing.
 """
@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, MemorySemantics, Scope, StorageClass
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.module import Function, Module
@@ -38,7 +39,7 @@ class TexelBuffer:
         self.format = format
         self.texel = types.vector(format.scalar(types), 4)
         self._build = build
-        self._has_header = has_header
+        self.has_header = has_header
         self._stored = format.stored(types)
         self._per_word = max(4 // format.size, 1)
         self._helpers: dict[tuple[object, ...], Function] = {}
@@ -54,12 +55,12 @@ class TexelBuffer:
 
     def describe(self) -> dict[str, object]:
         """The reflection's `texels`."""
-        offset = _HEADER_BYTES if self._has_header else 0
+        offset = _HEADER_BYTES if self.has_header else 0
         return {"format": self.format.name, "size": self.format.size, "offset": offset}
 
     def sizes(self, caller: Builder, query: Inst) -> list[Inst]:
         """The size along each coordinate."""
-        if self._per_word > 1:
+        if self._per_word > 1 and not self.has_header:
             message = (
                 f"a buffer's size does not tell how many texels of {self.format.name} it holds"
             )
@@ -108,11 +109,11 @@ class TexelBuffer:
         return index % self._per_word * (8 * self.format.size)
 
     def _pointer(self, index: Number) -> Inst:
-        path = [self._build.u32(1 if self._has_header else 0), (index / self._per_word).inst]
+        path = [self._build.u32(1 if self.has_header else 0), (index / self._per_word).inst]
         return chain(self._build, self.variable, path, self._stored)
 
     def _extent(self, b: Builder) -> list[Inst]:
-        if not self._has_header:
+        if not self.has_header:
             length = b.emit(op.ArrayLength, b.types.u32, [self.variable], (0,))
             return [b.binary_by(op.IMul, length, self._per_word)]
         header = b.load(chain(b, self.variable, [b.u32(0)], b.types.vector(b.types.u32, 4)))
@@ -152,18 +153,19 @@ class TexelBuffer:
 
     def _locate(self, at: list[Number]) -> tuple[Number, Number]:
         size = [Number(self._build, each) for each in self._extent(self._build)]
-        if not self._has_header:
+        if not self.has_header:
             return at[0], at[0] < size[0]
         is_inside = (at[0] < size[0]) & (at[1] < size[1]) & (at[2] < size[2])
         return (at[2] * size[1] + at[1]) * size[3] + at[0], is_inside
 
 
 def order_texels_as_buffers(module: Module) -> None:
-    """A barrier or a fence for images must now hold for the buffers that stand for some."""
+    """What orders images must now also order the buffers that stand for some."""
     for function in module.functions:
         for inst in function.instructions():
-            if inst.op == op.ControlBarrier or inst.op == op.MemoryBarrier:
-                bits = known_bits(inst.args[-1]) or 0
+            if inst.op in (op.ControlBarrier, op.MemoryBarrier) or opcodes.is_atomic(inst.op):
+                at = 1 if inst.op == op.MemoryBarrier else 2
+                bits = known_bits(inst.args[at]) or 0
                 if bits & MemorySemantics.ImageMemory:
                     bits |= MemorySemantics.UniformMemory
-                    inst.args[-1] = module.constants.number(inst.args[-1].type, bits)
+                    inst.args[at] = module.constants.number(inst.args[at].type, bits)

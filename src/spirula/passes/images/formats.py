@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import FPRoundingMode
+from spirula.ir.builder import Builder
 from spirula.ir.types import Types
-from spirula.ir.values import Type
+from spirula.ir.values import Inst, Type
+from spirula.passes.common.editing import with_lanes
 from spirula.passes.common.formulas import Number, vector_of
 from spirula.passes.numbers.half_bits import float_to_half, half_to_float
 
@@ -22,6 +24,19 @@ def channel_type(types: Types, format: str) -> Type:
     if format.endswith("int"):
         return types.i32 if format.endswith("sint") else types.u32
     return types.f32
+
+
+def channel_suffix(scalar: Type) -> str:
+    """How the name ends of a format that holds such numbers as they are."""
+    return "float" if scalar.op == op.TypeFloat else "sint" if scalar.signed else "uint"
+
+
+def convert_texel(builder: Builder, value: Inst, type: Type) -> Inst:
+    """An instruction may want fewer channels than an image has, or another sign or width."""
+    value = with_lanes(builder, value, type.lanes)
+    if type.scalar.op == op.TypeFloat and value.type.scalar.width != type.scalar.width:
+        return builder.emit(op.FConvert, type, [value])
+    return builder.resize(value, type, value.type.scalar.signed)
 
 
 class TexelFormat:

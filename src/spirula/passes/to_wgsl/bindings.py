@@ -14,7 +14,7 @@ from spirula.ir.images import ACCESS, is_handle
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.passes.common.editing import quoted_name, retype, retype_chains
-from spirula.passes.common.resources import DESCRIPTOR, PUSH_CONSTANTS, Resource
+from spirula.passes.common.resources import DESCRIPTOR, PUSH_CONSTANTS, SAMPLER_STATE, Resource
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ _FIRST_SPARE: Final = 997
 _FIRST_ELEMENT: Final = 100
 _ELEMENTS_PER_BINDING: Final = 16
 _SAMPLER_SHIFT: Final = 500
+_STATE_SHIFT: Final = 900
 # Takes 1000, 2000 and 3000, where HLSL's register classes are often put, to 101, 202 and 303.
 _WRAP: Final = 899
 
@@ -40,7 +41,7 @@ def assign_buffer_access(module: Module, resources: dict[Inst, Resource], usage:
     for variable, resource in list(resources.items()):
         if variable not in users:
             del resources[variable]
-        elif resource.type == "storage-buffer":
+        elif resource.type == "storage-buffer" or "texels" in resource.details:
             retype(module, variable, StorageClass.StorageBuffer, variable.type.element)
             variable.undecorate(Decoration.NonWritable)
             if variable not in usage.written:
@@ -101,6 +102,26 @@ def assign_bindings(module: Module, resources: dict[Inst, Resource]) -> None:
     _find_writable_aliases(module, resources, variables)
 
 
+def yield_bindings(
+    module: Module,
+    resources: dict[Inst, Resource],
+    clashing: list[Inst],
+    written: list[Inst],
+    taken: set[tuple[int, int]],
+) -> None:
+    """Make room for a fragment shader, which also writes what `written` stand for.
+
+    `taken` are the numbers of both stages.
+    """
+    _bind_spares(module, resources, clashing, taken)
+    for variable in written:
+        message = (
+            f"the fragment shader writes {quoted_name(variable)}, and WebGPU forbids binding it "
+            "for the vertex shader of the same draw"
+        )
+        module.lose(variable, "aliased-buffers", message, "give the vertex shader a copy")
+
+
 def _bind_spares(
     module: Module, resources: dict[Inst, Resource], rest: list[Inst], taken: set[tuple[int, int]]
 ) -> None:
@@ -126,6 +147,9 @@ def _precedence(variable: Inst) -> int:
 
 
 def _candidates(variable: Inst, resource: Resource, attempt: int) -> list[int]:
+    if resource.kind == SAMPLER_STATE:
+        shifted = resource.binding + _STATE_SHIFT
+        return [shifted] if attempt and resource.element <= 0 and shifted <= _FIRST_SPARE else []
     if resource.kind != DESCRIPTOR:
         reserved = _PUSH_CONSTANTS if resource.kind == PUSH_CONSTANTS else _DRAW_PARAMETERS
         return [reserved] if attempt else []

@@ -25,7 +25,7 @@ from spirula.passes.common.editing import (
     quoted_name,
     replace_globals,
 )
-from spirula.passes.common.resources import Resource
+from spirula.passes.common.resources import Resource, option_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +67,10 @@ def _choice_fault(array: Inst) -> str:
 
 def _refusal(module: Module, inst: Inst, array: Inst, fault: str) -> Diagnostic:
     message = f"WGSL has no arrays of descriptors, and {quoted_name(array)} {fault}"
-    return module.diagnostic("error", inst, message, "use an array texture, or a shorter array")
+    help = "use an array texture, or a shorter array"
+    if array.type.element.op == op.TypeRuntimeArray:
+        help = f"give its length with --array-length {option_key(array)}=N"
+    return module.diagnostic("error", inst, message, help)
 
 
 class _Selection:

@@ -111,8 +111,8 @@ class _Stage:
             if variable.type.space in BUFFER_SPACES and variable in self.usage.written:
                 return f"writes to {quoted_name(variable)}"
         for inst in self._instructions():
-            if inst.op == op.ImageWrite or inst.op in _DISCARDS:
-                return "writes to an image" if inst.op == op.ImageWrite else "discards"
+            if inst.op in (op.ImageWrite, op.ImageTexelPointer) or inst.op in _DISCARDS:
+                return "discards" if inst.op in _DISCARDS else "writes to an image"
         return ""
 
     def _shows_reconvergence(self, mode: int) -> bool:

@@ -88,6 +88,8 @@ class Inputs:
                 return builder.bitcast(self._draw_parameter(leaf), type)
             if leaf.builtin in SUBGROUP_MASKS:
                 return builder.bitcast(self._subgroup_mask(entry, leaf.builtin), type)
+            if leaf.builtin == BuiltIn.PointCoord:  # A point is one pixel, and this its middle.
+                return builder.constants.real(type, 0.5)
             return builder.constants.zero(type)  # The device index.
         value = parameter
         if type.lanes == 1 and parameter.type.lanes > 1:
@@ -102,7 +104,7 @@ class Inputs:
         types, builder = self.types, self.builder
         if self.draw_parameters is None:
             block = types.struct([types.i32, types.u32, types.u32, types.u32], "DrawParameters")
-            for index, name in enumerate([*DRAW_PARAMETER_NAMES.values(), "padding"]):
+            for index, name in enumerate(DRAW_PARAMETER_NAMES.values()):
                 block.member_names[index] = name
                 block.member_decorations[index] = [Annotation(Decoration.Offset, (4 * index,))]
             self.draw_parameters = new_variable(

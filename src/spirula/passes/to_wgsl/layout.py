@@ -62,7 +62,8 @@ _LONGEST: Final = 1 << 30
 
 def lay_out_buffers(module: Module, aliases: list[list[Inst]]) -> None:
     """It also puts a group of `aliases` into its first variable, if one is written or in words."""
-    uniform, storage = Shapes(module, True), Shapes(module, False)
+    storage = Shapes(module, False)
+    uniform = Shapes(module, "uniform-layout" not in module.target.features)
     roots: dict[Inst, _Place] = {}
     for views in aliases + find_packed_workgroup_variables(module):
         is_written = any(view.decoration(Decoration.NonWritable) is None for view in views)

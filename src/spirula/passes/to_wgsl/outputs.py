@@ -3,21 +3,13 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
+from spirula.grammar.enums import BuiltIn, ExecutionModel, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Module
-from spirula.ir.values import Annotation, Inst, decoration_value
+from spirula.ir.values import Inst
 from spirula.passes.common.editing import chain, set_result
 from spirula.passes.to_wgsl.ports import Leaf, Port, builtin_port, is_color, leaves_of, ports_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-_INTERPOLATION: Final = (
-    Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample,
-)  # fmt: skip
 
 
 def output_leaves(module: Module, entry: EntryPoint, reached: list[Inst]) -> list[Leaf]:
@@ -92,20 +84,3 @@ def _output_value(builder: Builder, model: int, port: Port, flip_y: bool) -> Ins
             part = builder.extract(value, lane) if type.lanes > 1 else value
             lanes[leaf.component + lane] = builder.bitcast(part, scalar)
     return builder.construct(port.type, lanes)
-
-
-def match_interpolation(module: Module) -> None:
-    """In Vulkan only the fragment shader's word counts, and in WebGPU both must say the same."""
-    vertices = [entry for entry in module.entry_points if entry.model == ExecutionModel.Vertex]
-    fragments = [entry for entry in module.entry_points if entry.model == ExecutionModel.Fragment]
-    if not vertices or len(fragments) != 1:
-        return
-    for parameter in fragments[0].function.parameters:
-        location = decoration_value(parameter.decorations, Decoration.Location)
-        wanted = [each for each in parameter.decorations or [] if each.kind in _INTERPOLATION]
-        for entry in vertices if location >= 0 else []:
-            result = entry.function.result_type
-            for index, decorations in result.member_decorations.items():
-                is_fed = decoration_value(decorations, Decoration.Location) == location
-                if is_fed and result.members[index] is parameter.type:
-                    decorations[:] = [Annotation(Decoration.Location, (location,)), *wanted]

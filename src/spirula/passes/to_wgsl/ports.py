@@ -35,6 +35,7 @@ DRAW_PARAMETER_NAMES: Final = {
     BuiltIn.BaseVertex: "base_vertex",
     BuiltIn.BaseInstance: "base_instance",
     BuiltIn.DrawIndex: "draw_index",
+    BuiltIn.ViewIndex: "view_index",
 }
 # The kind of scalar and the lanes of each builtin that is not one 32-bit integer.
 _BUILTIN_SHAPES: Final = {
@@ -45,7 +46,7 @@ _BUILTIN_SHAPES: Final = {
     BuiltIn.WorkgroupId: (op.TypeInt, 3), BuiltIn.NumWorkgroups: (op.TypeInt, 3),
     BuiltIn.SubgroupEqMask: (op.TypeInt, 4), BuiltIn.SubgroupGeMask: (op.TypeInt, 4),
     BuiltIn.SubgroupGtMask: (op.TypeInt, 4), BuiltIn.SubgroupLeMask: (op.TypeInt, 4),
-    BuiltIn.SubgroupLtMask: (op.TypeInt, 4),
+    BuiltIn.SubgroupLtMask: (op.TypeInt, 4), BuiltIn.PointCoord: (op.TypeFloat, 2),
 }  # fmt: skip
 
 # Devices have 16 to 32. The limit keeps a huge array from being taken apart.

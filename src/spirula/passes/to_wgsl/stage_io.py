@@ -17,7 +17,7 @@ from spirula.ir.values import Inst, decoration_value
 from spirula.passes.common.editing import Helper, add_parameter, retype, retype_chains, variables_in
 from spirula.passes.common.resources import Resource
 from spirula.passes.to_wgsl.inputs import Inputs
-from spirula.passes.to_wgsl.outputs import match_interpolation, return_outputs
+from spirula.passes.to_wgsl.outputs import return_outputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,6 @@ def lower_stage_io(
         written = return_outputs(module, entry, reached, flip_y)
         for variable in read + written:
             users.setdefault(variable, []).append(entry.function)
-    match_interpolation(module)
     _pass_values(module, usage, values, held)
 
     kept: list[Inst] = []

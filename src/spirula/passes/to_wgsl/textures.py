@@ -29,6 +29,7 @@ from spirula.ir.images import (
     MULTISAMPLED,
     SAMPLED,
     WITH_SAMPLER,
+    image_in,
     is_handle,
     is_image_operation,
 )
@@ -164,7 +165,7 @@ class _Textures:
         builder = self.builder
         builder.replacing(inst)
         old = inst.args[0]
-        type = old.type.element if is_sampling(inst) else old.type
+        type = image_in(old.type)
         texture = self._texture(image_root(old), _needs(inst))
         handle = builder.emit(op.Load, type, [texture])
         if is_sampling(inst):
@@ -198,9 +199,7 @@ class _Textures:
         return found
 
     def _texture(self, original: Inst, need: int) -> Inst:
-        image = original.type.element
-        if image.op == op.TypeSampledImage:
-            image = image.element
+        image = image_in(original.type.element)
         needs = self.needs[original]
         holds_depth = bool(needs & _COMPARE) or (
             image.literals[DEPTH] == 1 and _can_be_depth(image)
@@ -234,12 +233,14 @@ class _Textures:
             return self.types.get(
                 op.TypeImage, image.members, (*shape, WITH_SAMPLER, ImageFormat.Unknown)
             )
+        format = self.resources[original].format or format
         if format == ImageFormat.Unknown:
             format = self._assumed_format(original, image.element)
         access = _access(original, needs)
         if access == AccessQualifier.ReadWrite and FORMATS[format][2] is None:
             message = f"WebGPU cannot both read and write {FORMATS[format][0]} in one shader"
-            raise self.module.unsupported(original, message, "read one texture and write another")
+            help = "read one texture and write another, or change the format with --image-format"
+            raise self.module.unsupported(original, message, help)
         return self.types.get(op.TypeImage, image.members, (*shape, AS_STORAGE, format, access))
 
     def _assumed_format(self, original: Inst, texel: Type) -> int:
@@ -250,7 +251,7 @@ class _Textures:
             original,
             f"the storage image {quoted_name(original)} has no format, which WGSL needs: "
             f"it becomes {FORMATS[format][0]}",
-            "declare its format in the source",
+            f"choose it with --image-format {self.resources[original].key}=FORMAT",
         )
         return format
 

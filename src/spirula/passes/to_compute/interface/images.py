@@ -33,7 +33,7 @@ from spirula.passes.common.editing import Helper, new_variable, retype
 from spirula.passes.common.formulas import Formulas
 from spirula.passes.common.resources import view_dimension
 from spirula.passes.images.buffers import TexelBuffer, order_texels_as_buffers
-from spirula.passes.images.formats import TexelFormat, channel_type
+from spirula.passes.images.formats import TexelFormat, channel_type, convert_texel
 from spirula.passes.to_compute.interface.image_formats import FormatFacts
 from spirula.passes.to_compute.interface.kernels import IMAGE, SAMPLER, Argument, Interface, Kernel
 from spirula.passes.to_compute.interface.sampling import LINEAR, NEAREST, Sampling, may_have_border
@@ -263,14 +263,14 @@ class _Images(Builder):
         argument = self._argument(inst, inst.args[0])
         if inst.op in _CHANNEL_QUERIES:
             answer, first = self._facts[argument].channel_query(inst.op)
-            return self._converted(self.binary_by(op.ISub, answer, first), inst.type)
+            return convert_texel(self, self.binary_by(op.ISub, answer, first), inst.type)
         self._refuse_the_rest(inst, argument)
         if inst.op in _SIZE_QUERIES:
-            return self._converted(self._size(inst, argument), inst.type)
+            return convert_texel(self, self._size(inst, argument), inst.type)
         if inst.op == op.ImageWrite:
             return self._write(inst, argument)
         texel = self._read(inst, argument)
-        return self._converted(texel if inst.type.lanes > 1 else self.extract(texel, 0), inst.type)
+        return convert_texel(self, texel, inst.type)
 
     def _size(self, inst: Inst, argument: Argument) -> Inst:
         if argument in self._buffers:
@@ -281,13 +281,13 @@ class _Images(Builder):
         return self.construct(self.types.vector(layers.type, size.type.lanes + 1), [size, layers])
 
     def _write(self, inst: Inst, argument: Argument) -> Inst:
-        given = inst.args[2] if inst.args[2].type.lanes > 1 else self.splat(inst.args[2], 4)
+        given = inst.args[2]
         if argument in self._buffers:
             buffer = self._buffers[argument]
-            return buffer.write(self, [inst.args[1]], self._converted(given, buffer.texel))
+            return buffer.write(self, [inst.args[1]], convert_texel(self, given, buffer.texel))
         texture = self._textures[argument]
         position, layer = texture.split(self, inst.args[1])
-        texel = self._converted(given, self.types.vector(texture.scalar, 4))
+        texel = convert_texel(self, given, self.types.vector(texture.scalar, 4))
         return texture.write(self, position, layer, texel)
 
     def _read(self, inst: Inst, argument: Argument) -> Inst:
@@ -329,13 +329,6 @@ class _Images(Builder):
         if inst.op == op.ImageSampleExplicitLod and not can_sample:
             message = "only a read_only image that is no buffer can be read through a sampler"
             raise module.invalid(inst, message, "leave the sampler out")
-
-    def _converted(self, value: Inst, type: Type) -> Inst:
-        if value.type.scalar.width == type.scalar.width:
-            return self.bitcast(value, type)
-        return self.emit(
-            op.FConvert if type.scalar.op == op.TypeFloat else op.UConvert, type, [value]
-        )
 
     def _reader(self, inst: Inst, image: Argument) -> Function:
         """The function that reads this image through the operation's sampler."""

@@ -10,6 +10,7 @@ from spirula.grammar.enums import Dim, ImageOperands
 from spirula.ir.builder import Builder
 from spirula.ir.images import ACCESS, ARRAYED, DIM, count_axes
 from spirula.ir.values import Inst, Type
+from spirula.passes.common.editing import with_lanes
 
 
 def texture_shape(image: Type) -> tuple[int, ...]:
@@ -30,7 +31,7 @@ class Texture:
 
     def split(self, b: Builder, given: Inst) -> tuple[Inst, Inst | None]:
         """The position and the layer in OpenCL's coordinates, which may have a lane to spare."""
-        return _first_lanes(b, given, self.axes), (
+        return with_lanes(b, given, self.axes), (
             b.extract(given, self.axes) if self.is_arrayed else None
         )
 
@@ -42,7 +43,7 @@ class Texture:
             size = b.emit(op.ImageQuerySize, type, [b.load(self.variable)])
         else:
             size = b.emit(op.ImageQuerySizeLod, type, [b.load(self.variable), b.u32(0)])
-        return _first_lanes(b, size, self.axes), b.extract(size, 2) if self.is_arrayed else None
+        return with_lanes(b, size, self.axes), b.extract(size, 2) if self.is_arrayed else None
 
     def read(self, b: Builder, position: Inst, layer: Inst | None) -> Inst:
         type, args = b.types.vector(self.scalar, 4), self._place(b, position, layer)
@@ -58,12 +59,3 @@ class Texture:
             row = [b.like(layer, 0)] if self.axes == 1 else []
             position = b.construct(b.types.vector(layer.type, 3), [position, *row, layer])
         return [b.load(self.variable), position]
-
-
-def _first_lanes(b: Builder, value: Inst, count: int) -> Inst:
-    if value.type.lanes == count:
-        return value
-    if count == 1:
-        return b.extract(value, 0)
-    short = b.types.vector(value.type.scalar, count)
-    return b.emit(op.VectorShuffle, short, [value, value], tuple(range(count)))
