@@ -11,8 +11,11 @@ from ir.modules import Named, read
 from referees import CHECKOUT, tools
 from snippets import shader
 from spirula.grammar import op
+from spirula.grammar.enums import Scope
 from spirula.ir import opcodes, tree
+from spirula.ir.builder import Builder
 from spirula.ir.values import Inst
+from spirula.passes.barriers import barrier_loop
 from spirula.passes.structurize import structurizer
 from spirula.proof.prove import prove, prove_loop_closed, prove_merges
 from spirula.proof.snapshot import Snapshot
@@ -140,6 +143,41 @@ def test_a_fault_in_a_graph(message):
     GRAPH_FAULTS[message](graph)
     with pytest.raises(AssertionError, match=message):
         prove(before)
+
+
+def resume_elsewhere(g):
+    g.iteration.targets[1:] = g.iteration.targets[:0:-1]
+
+
+def drop_the_second_barrier(g):
+    del g.iteration.phis[0].sources[1].body[0]
+
+
+def narrow_the_fence(g):
+    _, wait = g.meeting.targets
+    wait.body[0].args[1] = g.module.constants.number(g.module.types.u32, Scope.Workgroup)
+
+
+BARRIER_LOOP_FAULTS = [
+    ("the edge from the start to %entry leads to %first", resume_elsewhere),
+    ("the meeting of the barrier loop", drop_the_second_barrier),
+    ("the meeting of the barrier loop", narrow_the_fence),
+]
+
+
+@pytest.mark.parametrize(("message", "fault"), BARRIER_LOOP_FAULTS)
+def test_a_fault_in_a_barrier_loop(message, fault):
+    module = read(SHADER)
+    graph, make = Named(module), Builder(module)
+    make.out = graph.first.body
+    fence = [make.u32(Scope.Workgroup), make.u32(Scope.Device), make.u32(barrier_loop.LOCAL_FENCE)]
+    stop = make.emit(op.ControlBarrier, make.types.void, fence)
+    before = Snapshot(module, graph.main, "the pass", {stop})
+    barrier_loop.BarrierLoop(module, graph.main, [])._build()
+    barrier_loop._Carrier(module, graph.main).run()
+    fault(Named(module))
+    with pytest.raises(AssertionError, match=message):
+        prove(before, may_be_unordered=True)
 
 
 def test_missing_merges_and_open_loops():

@@ -18,7 +18,7 @@ from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Phi
 from spirula.ir.printer import describe
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, Type
 from spirula.proof.layout import Layout, Run
 
 
@@ -41,7 +41,7 @@ class Glue:
                 self._phis.update([replacement(phi) for phi in marker.phis])
         steps: set[Inst] = set()
         for variable, accesses in self._sort().items():
-            if variable.args:
+            if _has_initializer(variable):
                 self._add_flag(variable, accesses)
             elif not self._add_home(accesses):
                 steps.update(accesses)
@@ -75,7 +75,7 @@ class Glue:
         for inst in glue:
             if inst.op in (op.Load, op.Store) and inst.args[0] in accesses:
                 held = inst if inst.op == op.Load else inst.args[1]
-                if held.type is not inst.args[0].type.element:
+                if held.type is not _held_type(inst.args[0]):
                     raise self._unexplained(inst)
                 accesses[inst.args[0]].append(inst)
             elif not (opcodes.is_variable(inst.op) or _is_allowed(inst)):
@@ -88,7 +88,7 @@ class Glue:
     def _add_flag(self, variable: Inst, accesses: list[Inst]) -> None:
         """In a loop it must be cleared as each iteration starts, so it never outlives its test."""
         glue = self._layout.glue
-        is_false = variable.args[0].type.op == op.TypeBool and known_bits(variable.args[0]) == 0
+        is_false = variable.args[-1].type.op == op.TypeBool and known_bits(variable.args[-1]) == 0
         if not (self._is_tree and is_false and accesses and accesses[-1].op == op.Load):
             raise self._unexplained(variable)
         guard = glue[accesses[-1]]
@@ -207,6 +207,14 @@ class Glue:
 def replacement(old: Inst) -> Inst:
     """What is said to stand for an operand. This is the only hint taken, and `walk` checks it."""
     return old.resolved() if old.forward is not None and old.op == op.Phi else old
+
+
+def _held_type(variable: Inst) -> Type:
+    return variable.type.element if variable.op == op.Variable else variable.args[0].type
+
+
+def _has_initializer(variable: Inst) -> bool:
+    return len(variable.args) > (0 if variable.op == op.Variable else 1)
 
 
 def _stores(inst: Inst, bit: int) -> bool:

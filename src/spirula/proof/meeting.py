@@ -9,15 +9,18 @@ The barriers part each store from the loads before and after it. So all read one
 `round` if any has stopped at a barrier. Such an invocation therefore comes to `head`. One that is
 done has no case there, and does nothing more until all return. This file checks that the blocks are
 just these, and gives blocks that say what one invocation sees of them.
+
+Emulated sub-groups add rules for who must wait another round. That is after the proof.
 """
 
 from __future__ import annotations
 
+from spirula.analysis.subgroups import is_workgroup_barrier
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, MemorySemantics, Scope, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
-from spirula.ir.values import Inst, decoration_value
+from spirula.ir.values import Inst, decoration_value, is_variable
 from spirula.proof.snapshot import Snapshot, incoming_values
 
 TYPE_CHECKING = False
@@ -55,10 +58,11 @@ def _match(before: Snapshot) -> dict[Block, Block]:
 
     barrier, is_first = wait.body[0], wait.body[-1]
     index = is_first.args[0]
-    _require(all(inst is index for inst in wait.body[1:-1]) and _is_local_index(index))
+    whole = index.args[0] if index.op == op.UConvert else index  # A kernel's is a `size_t`.
+    _require(all(inst in (whole, index) for inst in wait.body[1:-1]) and _is_local_index(whole))
     _require(_branches_on(wait, is_first) and _with_constant(is_first, op.IEqual, index, 0))
     _require(_covers(barrier, Scope.Workgroup, _FENCE))
-    for old in before.barriers:
+    for old in before.stops or ():
         scope, semantics = known_bits(old.args[1]), known_bits(old.args[2])
         _require(_covers(barrier, scope or Scope.Device, semantics or 0))
 
@@ -74,9 +78,11 @@ def _match(before: Snapshot) -> dict[Block, Block]:
     _require(_with_constant(following, op.IAdd, round, 1) and len(round.args) == 2)
     _require(known_bits(incoming_values(round)[before.function.blocks[0]]) is not None)
 
+    for marker in before.markers:  # Whoever waited at one of those would miss the meeting.
+        _require(not any(is_workgroup_barrier(inst) for inst in marker.code))
     _require(busy is not verdict)
     for variable in (busy, verdict):
-        _require(variable.op == op.Variable and variable.type.space == StorageClass.Workgroup)
+        _require(is_variable(variable) and variable.type.space == StorageClass.Workgroup)
         _require(not any(variable in marker.operands for marker in before.markers))
 
     void = barrier.type

@@ -33,7 +33,7 @@ def prove(before: Snapshot, may_be_unordered: bool = False) -> None:
     """The function must also obey the rules of its shape, which put each value in sight."""
     function = before.function
     stand_ins: dict[Block, Block] = {}
-    if before.cuts_at_barriers:
+    if before.stops is not None:
         from spirula.proof.meeting import meeting_stand_ins
 
         stand_ins = meeting_stand_ins(before)

@@ -7,9 +7,7 @@ block may have none, so each gets a `Marker`, which a pass takes for one more in
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Scope
 from spirula.ir import opcodes
-from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import block_name
@@ -55,19 +53,18 @@ class Marker(Inst):
 class Snapshot:
     """Take it before the pass named `step`, and give it to `prove` afterwards.
 
-    With `cuts_at_barriers`, each barrier of the workgroup ends a block and is no longer code.
+    `stops` are the barriers that a barrier loop gathers. Each ends a block, and is not code.
     """
 
     def __init__(
-        self, module: Module, function: Function, step: str, cuts_at_barriers: bool = False
+        self, module: Module, function: Function, step: str, stops: set[Inst] | None = None
     ) -> None:
         self.function = function
         self.step = step
         self.markers: list[Marker] = []
         # Variables may move, so they are not code.
         self.variables: set[Inst] = set()
-        self.barriers: list[Inst] = []
-        self.cuts_at_barriers = cuts_at_barriers
+        self.stops = stops
         self._void = module.types.void
         if function.tree is None:
             self._graph(function.blocks)
@@ -91,6 +88,7 @@ class Snapshot:
             marker.operands.extend(inst.args)
 
     def _graph(self, blocks: list[Block]) -> None:
+        stops = self.stops
         markers = {block: self._new(block) for block in blocks}
         for block in blocks:
             marker = markers[block]
@@ -98,8 +96,7 @@ class Snapshot:
                 marker.phis = {phi: incoming_values(phi) for phi in block.phis}
             body: list[Inst] = []
             for inst in block.body:
-                if self.cuts_at_barriers and _is_workgroup_barrier(inst):
-                    self.barriers.append(inst)
+                if stops is not None and inst.op == op.ControlBarrier and inst in stops:
                     body.append(marker)
                     marker.waits = True
                     marker.targets = [self._new(block)]
@@ -110,7 +107,7 @@ class Snapshot:
             _end(marker, block.terminator, block.terminator.op)
             for target in block.targets:
                 marker.targets.append(markers[target])
-            marker.waits = self.cuts_at_barriers and not block.targets
+            marker.waits = stops is not None and not block.targets
             if not marker.is_dead_end:
                 body.append(marker)
             block.body = body
@@ -191,7 +188,3 @@ def _jump(inst: Inst, marker: Marker, after: Marker, exit: Marker, again: Marker
         marker.targets = [again if inst.op == opcodes.CONTINUE else exit]
     else:
         _end(marker, inst, inst.op)
-
-
-def _is_workgroup_barrier(inst: Inst) -> bool:
-    return inst.op == op.ControlBarrier and known_bits(inst.args[0]) == Scope.Workgroup

@@ -162,7 +162,8 @@ class Campaign:
         signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
         self._plant(mutant)
         if not is_proved:
-            for function in (snapshot.Snapshot.__init__, prove.prove, prove.prove_merges):
+            proofs = (prove.prove, prove.prove_merges, prove.prove_loop_closed)
+            for function in (snapshot.Snapshot.__init__, *proofs):
                 function.__code__ = (lambda *_arguments, **_options: None).__code__
         for number in mutant.cases:
             try:

@@ -17,13 +17,13 @@ from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block, Phi
-from spirula.ir.images import is_handle
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, is_variable
 from spirula.passes.barriers.workgroup import local_index, read, variable_for
 from spirula.passes.common.blocks import Splits, remove_unreachable
 from spirula.passes.common.inline import inline_calls
 from spirula.passes.structurize.strictness import find_meeting_points
+from spirula.passes.structurize.variables import is_repeatable
 from spirula.proof.prove import prove
 from spirula.proof.snapshot import Snapshot
 
@@ -51,10 +51,7 @@ def build_barrier_loops(module: Module, entries: list[Function]) -> None:
     for entry in entries:
         module.explain(entry, "the barriers are gathered into one, so that all reach it together")
         remove_unreachable(entry)
-        before = Snapshot(module, entry, "build_barrier_loops", cuts_at_barriers=True)
         BarrierLoop(module, entry, []).run()
-        Carrier(module, entry).run()
-        prove(before, may_be_unordered=True)
 
 
 class BarrierLoop(Builder):
@@ -84,6 +81,12 @@ class BarrierLoop(Builder):
         self._semantics = LOCAL_FENCE
 
     def run(self) -> None:
+        before = Snapshot(self.module, self._kernel, "the barrier loop", set(self._numbers))
+        self._build()
+        _Carrier(self.module, self._kernel).run()
+        prove(before, may_be_unordered=True)
+
+    def _build(self) -> None:
         kernel, head, number, resume = self._kernel, self.head, self.iteration, self.resume_at
         splits = Splits()
         for block in kernel.blocks:
@@ -165,7 +168,7 @@ class BarrierLoop(Builder):
         return variable_for(self.module, StorageClass.Workgroup, self.types.u32, name, self._kernel)
 
 
-class Carrier(Builder):
+class _Carrier(Builder):
     """Carries values to the next iteration in variables: their blocks no longer dominate."""
 
     def __init__(self, module: Module, kernel: Function) -> None:
@@ -182,8 +185,9 @@ class Carrier(Builder):
         self._operands = {
             inst: inst.args
             for inst in self._homes
-            if is_handle(inst.type) or (inst.type.is_pointer and not module.is_kernel)
+            if is_repeatable(inst) and not (inst.type.is_pointer and module.is_kernel)
         }
+        self._copies: dict[tuple[Block, Inst], Inst] = {}
 
     def run(self) -> None:
         blocks = self._kernel.blocks
@@ -210,12 +214,31 @@ class Carrier(Builder):
             block.body = self.out
         blocks[0].body += self._variables.values()
 
-    def _seen_from(self, block: Block, value: Inst) -> Inst:
+    def _seen_from(self, block: Block, wanted: Inst) -> Inst:
+        found = self._in_sight(block, wanted)
+        if found is not None:
+            return found
+        pending = [wanted]
+        while pending:
+            value = pending.pop()
+            operands = self._operands.get(value, [])
+            missing = [arg for arg in operands if self._in_sight(block, arg) is None]
+            if missing:
+                pending += [value, *missing[::-1]]
+            elif (block, value) not in self._copies:
+                self._copies[block, value] = self._copy(block, value)
+        return self._copies[block, wanted]
+
+    def _in_sight(self, block: Block, value: Inst) -> Inst | None:
+        """The value itself, or the copy that the block has."""
         home = self._homes.get(value)
         if home is None or self._dominators.dominates(home.index, block.index):
             return value
+        return self._copies.get((block, value))
+
+    def _copy(self, block: Block, value: Inst) -> Inst:
         if value in self._operands:
-            args = [self._seen_from(block, arg) for arg in self._operands[value]]
+            args = [self._in_sight(block, arg) or arg for arg in self._operands[value]]
             return self.emit(value.op, value.type, args, value.literals)
         if value not in self._variables:
             space = StorageClass.Function

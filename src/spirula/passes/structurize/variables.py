@@ -206,7 +206,7 @@ class Variables(Builder):
                 raise self.module.invalid(user, "a value is used where it may not yet be defined")
             self.out = self._before.setdefault(user, [])
             self.replacing(value)
-            if _is_repeatable(value):
+            if is_repeatable(value):
                 missing = [arg for arg in value.args if self._in_sight(arg) is None]
                 if missing:
                     pending += [value, *missing]
@@ -238,7 +238,8 @@ class Variables(Builder):
         sequence[:] = merged
 
 
-def _is_repeatable(value: Inst) -> bool:
+def is_repeatable(value: Inst) -> bool:
+    """Whether it is a pointer or a handle that can be worked out again from its operands."""
     if not is_reference(value.type):
         return False
     if value.op == op.Load:

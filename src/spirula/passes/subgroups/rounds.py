@@ -22,7 +22,7 @@ from spirula.grammar.enums import Scope, StorageClass
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
-from spirula.passes.barriers.barrier_loop import FINISHED, LOCAL_FENCE, BarrierLoop, Carrier
+from spirula.passes.barriers.barrier_loop import FINISHED, LOCAL_FENCE, BarrierLoop
 from spirula.passes.barriers.workgroup import read, variable_for, word_at
 from spirula.passes.common.formulas import Loop, Number
 from spirula.passes.subgroups.lanes import Lanes, Shape
@@ -74,7 +74,6 @@ class Rounds(Lanes):
         loop.run()
         if stops:
             self._dispatch(loop, self._publish(loop))
-        Carrier(self.module, function).run()
         function.blocks[0].body[:0] = self._offers.values()
         self.out = self.prologue
         for variable in self._offers.values():
