@@ -81,7 +81,7 @@ def columns(count, dtype, flushes):
 
     edges = np.array(EDGES, "f4").tolist()
     edges += [-740.3, -170.5, 26.9, 171.3, 1.7e308] if dtype == "f8" else []
-    edges += [] if flushes else [5e-324, -3e-320, 1e-310]
+    edges += [] if flushes else [5e-324, -3e-320, 1e-310, 3e-308, -1e-306, -1.7e308]
     return operands(edges, draw, count)
 
 

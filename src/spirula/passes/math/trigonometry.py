@@ -47,6 +47,8 @@ _TWO_OVER_PI: Final = int(
 )
 _LOG_PI: Final = 1.1447298858494002
 _HALF_LOG_TWO_PI: Final = 0.9189385332046728
+# This close to zero the gamma function is 1 / x, and reflecting it would leave a double's range.
+_NEAR_POLE: Final = 2.0**-60
 # Stirling's series for the logarithm of the gamma function, in odd powers of 1 / x.
 _STIRLING: Final = [1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156]
 
@@ -216,7 +218,7 @@ def lgamma(x: Number) -> Number:
     sine = sinpi(size).abs()
     reflected = is_zero(sine).pick(INFINITY, -(_log(size) + _log(sine) + positive) + _LOG_PI)
     result = (size.equals(1) | size.equals(2)).pick(0, positive)
-    return is_infinite(x).pick(INFINITY, is_negative(x).pick(reflected, result))
+    return is_infinite(x).pick(INFINITY, (x < -_NEAR_POLE).pick(reflected, result))
 
 
 def _is_gamma_negative(x: Number) -> Number:
@@ -235,7 +237,7 @@ def _gamma_size(x: Number) -> Number:
     rest = half * x.build.call("exp", exp, [-raised]) * x.build.call("exp", exp, [series])
     rest = rest * (2 * PI) ** 0.5 / factors
     reflected = x.like(PI) / (size * rest) / sinpi(x).abs() / half
-    return (x < 0).pick(reflected, rest * half)
+    return (x < -_NEAR_POLE).pick(reflected, rest * half)
 
 
 def tgamma(x: Number) -> Number:
