@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, Scope, StorageClass
+from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, Scope, StorageClass
 from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Module
@@ -23,9 +23,14 @@ INPUTS: Final = (
     BuiltIn.SubgroupSize, BuiltIn.SubgroupMaxSize, BuiltIn.NumSubgroups, BuiltIn.SubgroupId,
     BuiltIn.NumEnqueuedSubgroups, BuiltIn.SubgroupLocalInvocationId, *MASKS,
 )  # fmt: skip
+_QUAD_MODES: Final = (ExecutionMode.DerivativeGroupQuadsKHR, ExecutionMode.DerivativeGroupLinearKHR)
 
 
 def uses_subgroups(module: Module) -> bool:
+    """CUDA's barriers count, and so do the quads of a compute shader's derivatives."""
+    modes = [mode.kind for entry in module.entry_points for mode in entry.modes]
+    if module.has_warps or any(mode in _QUAD_MODES for mode in modes):
+        return True
     for function in module.functions:
         for block in function.blocks:
             for inst in block.body:

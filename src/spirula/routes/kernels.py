@@ -95,7 +95,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     grown = pipeline.run(inline_functions, module)
     pipeline.run(promote_variables, module, grown)
     extents = {kernel.entry.function: kernel.size for kernel in interface.kernels}
-    needed = run_subgroups(pipeline, options, interface.adaptations, extents)
+    needed = run_subgroups(pipeline, interface.adaptations, extents)
     for kernel in interface.kernels:
         kernel.sub_group_size = needed.get(kernel.entry.function, 0)
 

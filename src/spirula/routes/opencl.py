@@ -44,6 +44,11 @@ def translate(pipeline: Pipeline, options: Options) -> bytes:
     pipeline.run(assign_linkage, module, options)
     pipeline.run(lower_constant_expressions, module)
     pipeline.run(place_variables, module)
+    if module.has_warps:  # An OpenCL device has its own sub-groups, but need not have CUDA's.
+        from spirula.passes.common.adaptations import Adaptations
+        from spirula.routes.subgroups import run_subgroups
+
+        run_subgroups(pipeline, Adaptations(), {})
     run_type_legalization(pipeline, extensions)
     untyped = UNTYPED_POINTERS if "SPV_KHR_untyped_pointers" in extensions else 0
     pipeline.run(type_pointers, module, keeps=untyped)

@@ -5,25 +5,21 @@ from __future__ import annotations
 from spirula.analysis.subgroups import uses_subgroups
 from spirula.ir.module import Function
 from spirula.ir.values import Inst
-from spirula.options import Options
 from spirula.passes.common.adaptations import Adaptations
 from spirula.routes.pipeline import Pipeline
 
 
 def run_subgroups(
-    pipeline: Pipeline,
-    options: Options,
-    adaptations: Adaptations,
-    extents: dict[Function, list[Inst]],
+    pipeline: Pipeline, adaptations: Adaptations, extents: dict[Function, list[Inst]]
 ) -> dict[Function, int]:
     """As `lower_subgroups`. The pointers that a kernel then keeps in variables leave them again."""
     module = pipeline.module
-    if not module.has_warps and not uses_subgroups(module):
+    if not uses_subgroups(module):
         return {}
     from spirula.passes.common.block_order import order_blocks
     from spirula.passes.subgroups.lower import lower_subgroups
 
-    needed = pipeline.run(lower_subgroups, module, options, adaptations, extents)
+    needed = pipeline.run(lower_subgroups, module, adaptations, extents)
     pipeline.run(order_blocks, module, module.functions)
     if module.is_kernel and module.target.runs_shaders:
         from spirula.passes.common.mem2reg import promote_variables

@@ -36,7 +36,8 @@ _NARROW_STORAGE: Final = {
 def make_target(options: Options) -> Target:
     extensions = options.extensions | {"SPV_KHR_storage_buffer_storage_class"}
     extensions |= {_NARROW_STORAGE[each] for each in options.features if each in _NARROW_STORAGE}
-    return Target("vulkan", min(options.max_version, _VULKAN_1_1), extensions, options.features)
+    version = min(options.max_version, _VULKAN_1_1)
+    return Target("vulkan", version, extensions, options.features, options.sub_group_size)
 
 
 def structure(pipeline: Pipeline, options: Options, kernels: Interface) -> None:

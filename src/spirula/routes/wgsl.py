@@ -42,7 +42,7 @@ _DOT_PRODUCTS: Final = (
 
 def make_target(options: Options, kind: str) -> Target:
     features = options.features & usable_features(kind, "wgsl")
-    return Target("wgsl", options.max_version, options.extensions, features)
+    return Target("wgsl", options.max_version, options.extensions, features, options.sub_group_size)
 
 
 def translate(
@@ -58,7 +58,7 @@ def translate(
         pipeline.run(resolve_overrides, module, options, adaptations)
         if kernels is None:
             resources = _split_resources(pipeline, options, adaptations)
-            run_subgroups(pipeline, options, adaptations, {})
+            run_subgroups(pipeline, adaptations, {})
         else:
             from spirula.passes.to_wgsl.tables import fit_tables
 

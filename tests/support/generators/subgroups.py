@@ -169,16 +169,20 @@ def generate(seed, is_glsl):
     return Program(is_glsl, size, words, rng.getrandbits(16), rng.random() < 0.5, body)
 
 
+def hashed(rng, grade, counters):
+    """The text of a word that varies as the grade says, and with the innermost loop's counter."""
+    names = [["all"], ["group"], [*VARIABLES, "lane"]][grade]
+    term = " + ".join([rng.choice(names), *counters[-1:]])
+    return f"(({term} + {rng.randint(1, 99)}u) * {rng.getrandbits(31) | 1}u >> 9)"
+
+
 class _Generator:
     def __init__(self, rng, is_glsl, widest):
         self.rng, self.is_glsl, self.widest = rng, is_glsl, widest
         self.counters = []
 
     def word(self, grade):
-        rng = self.rng
-        names = [["all"], ["group"], [*VARIABLES, "lane"]][grade]
-        term = " + ".join([rng.choice(names), *self.counters[-1:]])
-        return f"(({term} + {rng.randint(1, 99)}u) * {rng.getrandbits(31) | 1}u >> 9)"
+        return hashed(self.rng, grade, self.counters)
 
     def block(self, flow, depth, loop, length):
         """`loop` is the grade of the conditions on which the innermost loop may be left."""

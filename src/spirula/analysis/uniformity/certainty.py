@@ -6,7 +6,7 @@ from spirula.analysis.calls import callees_first
 from spirula.grammar import op
 from spirula.ir import opcodes, tree
 from spirula.ir.module import Module
-from spirula.ir.tree import If, Loop
+from spirula.ir.tree import Loop
 from spirula.ir.values import Inst
 
 
@@ -16,8 +16,6 @@ class Certainty:
         # The functions and constructs that nobody passes without a barrier.
         self._certain: set[Inst] = set()
         self._behaviors: dict[Inst, int] = {}
-        # The exits from loops in which those who stay are sure to reach a barrier.
-        self.loop_exits: set[Inst] = set()
         for function in callees_first(module):
             if function.tree is not None:
                 self._behaviors.update(tree.behaviors(function.tree))
@@ -26,10 +24,6 @@ class Certainty:
                         self._examine(inst)
                 if self._is_certain(function.tree):
                     self._certain.add(function)
-
-    def is_decided_by_barriers(self, branch: Inst) -> bool:
-        arms = tree.children(branch)
-        return len(arms) > 0 and sum([not self._is_certain(arm) for arm in arms]) <= 1
 
     def in_uncertain_loops(self) -> set[Inst]:
         found: set[Inst] = set()
@@ -45,25 +39,8 @@ class Certainty:
         arms = tree.children(inst)
         if isinstance(inst, Loop):
             arms = [inst.body + inst.continuing]
-            self._find_exits(arms[0])
         if arms and all(self._is_certain(arm) for arm in arms):
             self._certain.add(inst)
-
-    def _find_exits(self, iteration: list[Inst]) -> None:
-        is_ahead = self._is_certain(iteration)
-        for inst in reversed(iteration):
-            if is_ahead and self._is_plain_exit(inst):
-                self.loop_exits.add(inst)
-            if self._is_barrier(inst):
-                is_ahead = True
-            elif self._may_jump(inst):
-                is_ahead = False
-
-    def _is_plain_exit(self, inst: Inst) -> bool:
-        if isinstance(inst, If):
-            ways = [tree.sequence_behavior(arm, self._behaviors) for arm in tree.children(inst)]
-            return sorted(ways) == [tree.GOES_ON, tree.EXITS]
-        return inst.op == opcodes.BREAK_IF
 
     def _is_certain(self, sequence: list[Inst]) -> bool:
         for inst in sequence:

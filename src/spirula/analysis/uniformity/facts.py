@@ -15,8 +15,6 @@ UNIFORM: Final = 0
 # Alike in any program without data races, such as a load that all make from one shared address.
 AGREED: Final = 1
 UNKNOWN: Final = 2
-# Computed from an input that tells the invocations apart.
-INDIVIDUAL: Final = 3
 
 
 class Fact:
@@ -25,7 +23,6 @@ class Fact:
     def __init__(self, sources: list[Fact], floor: i64 = UNIFORM) -> None:
         self.sources = sources
         self.floor = floor
-        self.ceiling: i64 = INDIVIDUAL
         self.grade = floor
         # For the flow in a branch's arms: the branch, and its condition, which is one more source
         # unless the branch is `trusted`.
@@ -55,9 +52,8 @@ def grade_all(facts: list[Fact]) -> None:
     while pending:
         fact = pending.pop()
         for user in fact.users:
-            grade = min(fact.grade, user.ceiling)
-            if grade > user.grade:
-                user.grade = grade
+            if fact.grade > user.grade:
+                user.grade = fact.grade
                 pending.append(user)
 
 

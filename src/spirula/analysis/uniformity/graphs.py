@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from spirula.analysis.calls import callees_first
 from spirula.analysis.dominators import Dominators
-from spirula.analysis.order import DepthFirst, Flow, reversed_edges
+from spirula.analysis.order import Flow, reversed_edges
 from spirula.analysis.uniformity.facts import UNIFORM, Fact, grade_all
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, GroupOperation, StorageClass
@@ -48,8 +48,13 @@ _STEPS_PER_BLOCK: Final = 64
 class Divergence:
     """Of an entry point whose blocks stand after their dominators."""
 
-    def __init__(self, module: Module, entry: Function, is_single: bool, are_full: bool) -> None:
-        """A workgroup may be known to be a single sub-group, or to have only full ones."""
+    def __init__(
+        self, module: Module, entry: Function, is_single: bool, are_full: bool, ignored: set[Block]
+    ) -> None:
+        """A workgroup may be known to be a single sub-group, or to have only full ones.
+
+        Invocations that branch to an `ignored` block no longer count.
+        """
         self._subgroup = UNIFORM if is_single else PER_SUBGROUP
         self._inputs = dict.fromkeys(_UNIFORM_INPUTS, UNIFORM)
         self._inputs[BuiltIn.SubgroupId] = self._subgroup
@@ -64,7 +69,8 @@ class Divergence:
         # The local variable that each pointer is into. Its fact is that of its contents.
         self._roots: dict[Inst, Inst] = {}
         self._flows = {block: Fact([]) for block in entry.blocks}
-        self._follow_branches(entry.blocks)
+        self._deciders: dict[Block, list[Block]] = {block: [] for block in entry.blocks}
+        self._follow_branches(entry.blocks, ignored)
         for block in entry.blocks:
             self._follow_values(block)
         for block in entry.blocks:
@@ -78,26 +84,46 @@ class Divergence:
     def of_value(self, value: Inst) -> int:
         return self._fact(value).grade
 
+    def deciding(self, blocks: list[Block]) -> list[Block]:
+        """The blocks whose branches decide, however indirectly, whether one of these runs."""
+        found: dict[Block, None] = {}
+        pending = list(blocks)
+        while pending:
+            for decider in self._deciders[pending.pop()]:
+                if decider not in found:
+                    found[decider] = None
+                    pending.append(decider)
+        return list(found)
+
     def _fact(self, value: Inst) -> Fact:
         fact = self._values.get(value)
         if fact is None:
             fact = self._values[value] = Fact([], self._of_address(value))
         return fact
 
-    def _follow_branches(self, blocks: list[Block]) -> None:
-        """A branch's fact is that of its terminator: the flow on its edges."""
-        successors = Flow(blocks).successors
-        after = post_dominators(successors)
+    def _follow_branches(self, blocks: list[Block], ignored: set[Block]) -> None:
+        """A terminator's fact is that of the flow on its edges."""
+        successors = [
+            [node for node in targets if blocks[node] not in ignored]
+            for targets in Flow(blocks).successors
+        ]
+        after = _post_dominators(successors)
         steps = _STEPS_PER_BLOCK * len(blocks)
         for block in blocks:
-            for node in successors[block.index]:
+            edges, targets = self._fact(block.terminator), successors[block.index]
+            edges.sources.append(self._flows[block])
+            if len(targets) > 1:
+                edges.sources.append(self._fact(block.terminator.args[0]))
+            for node in targets:
                 while node != after[block.index] and steps > 0:
-                    self._flows[blocks[node]].sources.append(self._fact(block.terminator))
+                    self._flows[blocks[node]].sources.append(edges)
+                    self._deciders[blocks[node]].append(block)
                     node = after[node]
                     steps -= 1
         if steps == 0:
-            for block in blocks[1:]:
+            for block in blocks:  # In a ring, all decide for each.
                 self._flows[block].floor = PER_LANE
+                self._deciders[block].append(blocks[block.index - 1])
 
     def _follow_values(self, block: Block) -> None:
         flow = self._flows[block]
@@ -116,8 +142,6 @@ class Divergence:
             elif _is_agreement(inst):
                 args = [args[0], *args[2:]]
             fact.sources += [flow, *[self._fact(arg) for arg in args]]
-        ends = [self._fact(arg) for arg in block.terminator.args]
-        self._fact(block.terminator).sources += [flow, *ends]
 
     def _follow_pointers(self, inst: Inst) -> None:
         args = inst.args
@@ -184,11 +208,21 @@ def _is_agreement(inst: Inst) -> bool:
     return is_reduction or inst.op in _AGREEMENTS
 
 
-def post_dominators(successors: list[list[int]]) -> list[int]:
-    """Each node's immediate one. A further node stands for the end, which endless loops reach."""
+def _post_dominators(successors: list[list[int]]) -> list[int]:
+    """Each node's immediate one. One more is the end, which follows an endless loop's last node."""
     end = len(successors)
-    edges = [each or [end] for each in successors]
+    edges = [list(each) for each in successors]
+    predecessors = reversed_edges(edges)
+    reaching: set[int] = set()
+    for last in [node for node in range(end) if not edges[node]] + list(range(end))[::-1]:
+        if last in reaching:
+            continue
+        edges[last].append(end)
+        pending = [last]
+        while pending:
+            node = pending.pop()
+            if node not in reaching:
+                reaching.add(node)
+                pending += predecessors[node]
     edges.append([])
-    number = DepthFirst(reversed_edges(edges), end).number
-    edges = [each if number[node] >= 0 else [*each, end] for node, each in enumerate(edges)]
     return Dominators(reversed_edges(edges), edges, end).immediate

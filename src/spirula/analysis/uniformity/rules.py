@@ -9,7 +9,6 @@ from __future__ import annotations
 from spirula.analysis.calls import callees_first
 from spirula.analysis.uniformity.facts import (
     AGREED,
-    INDIVIDUAL,
     UNIFORM,
     UNKNOWN,
     Contents,
@@ -37,8 +36,6 @@ _UNIFORM_INPUTS: Final = (
     BuiltIn.WorkgroupId, BuiltIn.NumWorkgroups, BuiltIn.SubgroupSize, BuiltIn.NumSubgroups,
 )  # fmt: skip
 _CHAINS: Final = (op.AccessChain, op.InBoundsAccessChain, op.CopyObject)
-# These can make neighbouring ids alike.
-_COARSENING: Final = (op.UDiv, op.SDiv, op.ShiftRightLogical, op.ShiftRightArithmetic)
 
 
 class Uniformity:
@@ -248,15 +245,13 @@ class _Walker:
         fact = self.values[inst] = self.whole.add([self._value(arg) for arg in inst.args])
         if opcode in _CHAINS:
             self.roots[inst] = self._root(inst.args[0])
-        elif opcode in _COARSENING:
-            fact.ceiling = UNKNOWN
         elif (
             is_subgroup_operation(opcode)
             or takes_derivatives(opcode)
             or opcodes.is_atomic(opcode)
             or (opcode == op.ImageRead and self._is_writable(inst.args[0]))
         ):
-            fact.floor = fact.ceiling = UNKNOWN
+            fact.floor = UNKNOWN
         elif opcode != op.ExtInst and opcode != op.ArrayLength:
             for arg in inst.args:
                 if arg.type.is_pointer:  # The second result of `modf` or `frexp`.
@@ -274,7 +269,6 @@ class _Walker:
             fact.floor = _input_grade(root)
         else:
             fact.floor = _memory_grade(root)
-            fact.ceiling = UNKNOWN
             if space == StorageClass.Workgroup:
                 fact.load = load
             elif load is not None and is_volatile(load):
@@ -350,4 +344,4 @@ def _input_grade(parameter: Inst) -> i64:
     is_uniform = all(
         builtin is not None and builtin.literals[0] in _UNIFORM_INPUTS for builtin in builtins
     )
-    return UNIFORM if is_uniform else INDIVIDUAL
+    return UNIFORM if is_uniform else UNKNOWN

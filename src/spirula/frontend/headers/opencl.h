@@ -6,7 +6,7 @@
 #ifndef __opencl_c_generic_address_space
 #define __opencl_c_named_address_space_builtins 1
 #endif
-#ifdef cl_khr_subgroups
+#if defined(cl_khr_subgroups) || defined(cl_intel_subgroups)
 #define __opencl_subgroup_builtins 1
 #endif
 
@@ -37,6 +37,9 @@ __SPIRULA_VECTORS(float)
 __SPIRULA_VECTORS(double)
 #undef __SPIRULA_VECTOR
 #undef __SPIRULA_VECTORS
+#ifdef cl_intel_subgroups
+#include "intel_subgroups.h"
+#endif
 
 // Reinterpreting a value. These are macros, since they take any type of the same size.
 #define as_char(...) __builtin_astype((__VA_ARGS__), char)

@@ -13,13 +13,13 @@ from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
 from spirula.analysis.subgroups import is_workgroup_barrier
 from spirula.grammar import op
-from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
+from spirula.grammar.enums import Scope, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, is_variable
-from spirula.passes.barriers.workgroup import local_index, read, variable_for
+from spirula.passes.barriers.workgroup import LOCAL_FENCE, barrier, local_index, read, variable_for
 from spirula.passes.common.blocks import Splits, remove_unreachable
 from spirula.passes.common.inline import inline_calls
 from spirula.passes.structurize.strictness import find_meeting_points
@@ -31,7 +31,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-LOCAL_FENCE: Final = MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory
 _START: Final = 1
 FINISHED: Final = 0
 
@@ -147,22 +146,18 @@ class BarrierLoop(Builder):
         report.body.append(self.make(op.AtomicStore, void, [*relaxed, number]))
         self.branch(report, wait)
         self.out = wait.body
-        self._barrier(self._scope, self._semantics)
+        barrier(self, Scope.Workgroup, self._scope, self._semantics)
         is_first = self.compare(op.IEqual, local_index(self, self._kernel), self.u32(0))
         self.branch_if(wait, is_first, judge, hear)
         self.out = judge.body
         self.store(verdict, self.emit(op.AtomicLoad, u32, relaxed))
         self.branch(judge, hear)
         self.out = hear.body
-        self._barrier(Scope.Workgroup, LOCAL_FENCE)
+        barrier(self, Scope.Workgroup, Scope.Workgroup, LOCAL_FENCE)
         number.args.append(self.binary_by(op.IAdd, number, 1))
         self.branch_if(hear, self.compare(op.IEqual, read(self, verdict), number), head, end)
         end.terminator = self.make(op.Return, void, [])
         return blocks
-
-    def _barrier(self, scope: int, semantics: int) -> None:
-        args = [self.u32(Scope.Workgroup), self.u32(scope), self.u32(semantics)]
-        self.emit(op.ControlBarrier, self.types.void, args)
 
     def _shared(self, name: str) -> Inst:
         return variable_for(self.module, StorageClass.Workgroup, self.types.u32, name, self._kernel)

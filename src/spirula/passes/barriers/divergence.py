@@ -17,9 +17,9 @@ class Barriers:
         self.facts: list[Fact] = []
         # The deciding branches that WGSL's analysis cannot prove uniform.
         self.doubtful: list[Fact] = []
-        # Those on which invocations may really differ, and which the target cannot be left with,
-        # with the grades of their conditions. They call for the barrier loop.
-        self.disputed: dict[Inst, int] = {}
+        # Those on which invocations may really differ, and which the target cannot be left with.
+        # They call for the barrier loop.
+        self.disputed: set[Inst] = set()
 
 
 def analyze_barriers(module: Module) -> Barriers:
@@ -36,13 +36,12 @@ def analyze_barriers(module: Module) -> Barriers:
     barriers.facts = uniformity.facts
     barriers.doubtful = still_doubtful(_trust_deciding_branches(uniformity))
     disputed = {
-        fact.branch: fact.condition.grade
+        fact.branch
         for fact in barriers.doubtful
         if fact.branch is not None and fact.condition is not None and fact.condition.grade > AGREED
     }
     if disputed and module.target.kind != "wgsl":
-        overtaking = Certainty(module).in_uncertain_loops()
-        disputed = {branch: grade for branch, grade in disputed.items() if branch in overtaking}
+        disputed &= Certainty(module).in_uncertain_loops()
     barriers.disputed = disputed
     return barriers
 

@@ -1,4 +1,4 @@
-"""Variables and built-in inputs for code that a pass adds to an entry point.
+"""Barriers, variables and built-in inputs for code that a pass adds to an entry point.
 
 A kernel's pointers are untyped until it has become a shader, and its ids are `size_t`.
 """
@@ -6,13 +6,25 @@ A kernel's pointers are untyped until it has become a shader, and its ids are `s
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, LinkageType, StorageClass
+from spirula.grammar.enums import BuiltIn, Decoration, LinkageType, MemorySemantics, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.form import STAGE_PARAMETERS
 from spirula.ir.module import Function, Module, set_linkage
 from spirula.ir.printer import enumerant_name
 from spirula.ir.values import Annotation, Inst, Type, decoration_value, is_variable
 from spirula.passes.common.editing import add_parameter, chain, new_variable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+LOCAL_FENCE: Final = MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory
+FULL_FENCE: Final = LOCAL_FENCE | MemorySemantics.CrossWorkgroupMemory
+
+
+def barrier(build: Builder, waiting: int, scope: int, semantics: int) -> Inst:
+    args = [build.u32(waiting), build.u32(scope), build.u32(semantics)]
+    return build.emit(op.ControlBarrier, build.types.void, args)
 
 
 def variable_for(module: Module, space: int, type: Type, name: str, origin: Inst) -> Inst:

@@ -34,7 +34,8 @@ def lower_traps(module: Module, options: Options, traps: set[Inst]) -> None:
         outermost |= _called_from_outside(module, options, trapping - outermost)
     trapping = _reaching(callers, traps, outermost)
     reporting = trapping - outermost
-    if not module.target.runs_shaders:  # A shader's barriers are made uniform later.
+    # The barriers of a shader, and CUDA's, later stop waiting for those who have returned.
+    if not module.target.runs_shaders and not module.has_warps:
         _check_barriers(module, callers, traps, trapping)
     for function in module.functions:
         if function in trapping:

@@ -10,97 +10,75 @@ from spirula.analysis.subgroups import (
     read_input,
     sees_subgroup,
 )
-from spirula.analysis.uniformity.facts import UNIFORM
-from spirula.analysis.uniformity.graphs import PER_LANE, Divergence
+from spirula.analysis.uniformity.graphs import PER_LANE
 from spirula.grammar import op
-from spirula.grammar.enums import MemorySemantics, Scope
+from spirula.grammar.enums import Scope
 from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.values import Inst, is_variable
-from spirula.passes.barriers.barrier_loop import LOCAL_FENCE
+from spirula.passes.barriers.workgroup import FULL_FENCE
 from spirula.passes.common.adaptations import Adaptations
 from spirula.passes.common.blocks import remove_unreachable
 from spirula.passes.common.dead_code import remove_dead_code
 from spirula.passes.common.formulas import Number
+from spirula.passes.subgroups.counting import expand_counting_barriers
+from spirula.passes.subgroups.derivatives import differentiate
 from spirula.passes.subgroups.lanes import Lanes, Shape
-from spirula.passes.subgroups.operations import emulate, input_value, is_local
-from spirula.passes.subgroups.order import loop_ends
+from spirula.passes.subgroups.meetings import Meetings
+from spirula.passes.subgroups.operations import emulate, input_value
 from spirula.passes.subgroups.rounds import Rounds
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-FULL_FENCE: Final = LOCAL_FENCE | MemorySemantics.CrossWorkgroupMemory
-
-
-class Meetings:
-    """The places at which an entry point's invocations meet, and who is sure to come to each."""
-
-    def __init__(self, module: Module, shape: Shape) -> None:
-        blocks = shape.function.blocks
-        self.divergence = Divergence(module, shape.function, shape.is_single, shape.are_full)
-        self.loop_ends = loop_ends(blocks)
-        # The grade of the flow at each operation among lanes, and at each of CUDA's barriers.
-        self.grades: dict[Inst, int] = {}
-        # For each grade, the last block of the loops of that grade that have begun. A block from
-        # which a shader breaks belongs to its loop, although all may come to it in the end.
-        reach = [len(blocks), -1, -1]
-        for at, block in enumerate(blocks):
-            grade = self.divergence.of_flow(block)
-            reach[grade] = max(reach[grade], self.loop_ends.get(at, at))
-            grade = max([each for each, end in enumerate(reach) if end >= at])
-            for inst in block.body:
-                if opcodes.is_warp_operation(inst.op) and self._is_own(inst.args[0]):
-                    self.grades[inst] = PER_LANE
-                elif is_workgroup_barrier(inst):
-                    if module.has_warps:
-                        self.grades[inst] = grade
-                elif is_among_lanes(inst) and not is_local(inst.op):
-                    self.grades[inst] = grade
-
-    def first_out_of_step(self) -> Inst | None:
-        for inst, grade in self.grades.items():
-            if grade != UNIFORM:
-                return inst
-        return None
-
-    def _is_own(self, mask: Inst) -> bool:
-        """If lanes name different masks, one may be waiting for another's next operation."""
-        return self.divergence.of_value(mask) == PER_LANE
 
 
 def emulate_subgroups(module: Module, shape: Shape, adaptations: Adaptations) -> None:
-    remove_unreachable(shape.function)
+    function = shape.function
+    remove_unreachable(function)
     meetings = Meetings(module, shape)
-    function, parted = shape.function, meetings.first_out_of_step()
     if any(sees_subgroup(inst) for inst in function.instructions()):
         adaptations.add("subgroups-emulated", {"size": shape.size})
         module.explain(function, f"sub-groups of {shape.size} are emulated in workgroup memory")
-    if parted is not None:
+    parted = meetings.first_out_of_step()
+    among_active: set[Inst] = set()
+    if parted is None:
+        lanes = Lanes(module, shape)
+    else:
         adaptations.add("barrier-made-uniform", {})
         module.explain(parted, "not all invocations may come here together, so they run in rounds")
-    lanes = Lanes(module, shape) if parted is None else Rounds(module, shape)
-    _Rewriter(lanes, meetings).run()
+        keep_together = meetings.lanes_keep_together()
+        lanes = Rounds(module, shape, keep_together)
+        for inst, grade in meetings.grades.items():
+            if grade == PER_LANE and not keep_together and _takes_who_is_there(module, inst):
+                among_active.add(inst)
+    expand_counting_barriers(module, function)
+    _Rewriter(lanes, among_active, meetings.loops_around(among_active)).run()
     lanes.finish()
     remove_dead_code(function)
 
 
+def _takes_who_is_there(module: Module, inst: Inst) -> bool:
+    """The others wait for all of a sub-group, or for the lanes of a mask."""
+    if is_workgroup_barrier(inst):
+        return False
+    if inst.op == op.ControlBarrier:
+        return not module.is_kernel
+    return not is_uniform_collective(inst.op) and not opcodes.is_warp_operation(inst.op)
+
+
 class _Rewriter:
-    def __init__(self, lanes: Lanes, meetings: Meetings) -> None:
+    def __init__(self, lanes: Lanes, among_active: set[Inst], loops: dict[int, int]) -> None:
+        """The iterations of `loops`, given by their first and last blocks, are kept apart."""
         self._lanes = lanes
-        self._meetings = meetings
+        self._among_active = among_active
+        self._loops = loops
         self._inputs: dict[int, Inst] = {}
         self._variables: list[Inst] = []
-        self._counter: Inst | None = None
 
     def run(self) -> None:
         lanes = self._lanes
         function = lanes.shape.function
-        old, blocks = function.blocks, list(function.blocks[:0])
-        separated = self._loops_to_keep_apart(old)
+        old = function.blocks
+        blocks: list[Block] = []
         # By the position of its last block, the stops at the top of each loop, outermost first.
         ending: dict[int, list[Inst]] = {}
         last: dict[Block, Block] = {}
@@ -109,9 +87,9 @@ class _Rewriter:
             block.body, block.merge = [], None
             blocks.append(block)
             lanes.begin(blocks)
-            if isinstance(lanes, Rounds) and at in separated:
+            if isinstance(lanes, Rounds) and at in self._loops:
                 lanes.replacing(terminator)
-                ending.setdefault(separated[at], []).append(lanes.begin_iteration())
+                ending.setdefault(self._loops[at], []).append(lanes.begin_iteration())
             for inst in body:
                 self._rewrite(inst)
             if isinstance(lanes, Rounds):
@@ -131,22 +109,6 @@ class _Rewriter:
         function.blocks = blocks
         function.follow_forwards()
 
-    def _loops_to_keep_apart(self, blocks: list[Block]) -> dict[int, int]:
-        """Those around an operation whose lanes could else be of different iterations."""
-        before = [0]
-        for block in blocks:
-            before.append(before[-1] + any(self._is_among_active(inst) for inst in block.body))
-        ends = self._meetings.loop_ends
-        return {header: end for header, end in ends.items() if before[end + 1] > before[header]}
-
-    def _is_among_active(self, inst: Inst) -> bool:
-        """Whether the lanes that take part are just those that happen to be there."""
-        if self._meetings.grades.get(inst) != PER_LANE or is_workgroup_barrier(inst):
-            return False
-        if inst.op == op.ControlBarrier:
-            return not self._lanes.module.is_kernel
-        return not is_uniform_collective(inst.op) and not opcodes.is_warp_operation(inst.op)
-
     def _rewrite(self, inst: Inst) -> None:
         lanes = self._lanes
         lanes.replacing(inst)
@@ -154,9 +116,7 @@ class _Rewriter:
             self._variables.append(inst)
         elif inst.op == op.Load and read_input(inst) in INPUTS:
             self._replace(inst, self._input(inst))
-        elif inst.op == opcodes.BARRIER_COUNT:
-            self._replace(inst, self._count(Number(lanes, inst.args[0].resolved())))
-        elif is_among_lanes(inst):
+        elif is_among_lanes(inst) or opcodes.takes_derivatives(inst.op):
             inst.args = [arg.resolved() for arg in inst.args]
             self._operation(inst)
         else:
@@ -170,7 +130,7 @@ class _Rewriter:
         is_masked = opcodes.is_warp_operation(inst.op)
         lanes.mask = Number(lanes, inst.args[0]) if is_masked else None
         if isinstance(lanes, Rounds):
-            lanes.is_whole = not self._is_among_active(inst)
+            lanes.is_whole = inst not in self._among_active
         if inst.op == opcodes.WARP_SYNC:
             lanes.synchronize(Scope.Workgroup, FULL_FENCE)
         elif inst.op == op.ControlBarrier:
@@ -180,6 +140,8 @@ class _Rewriter:
                 Scope.Workgroup if is_near else Scope.Device,
                 FULL_FENCE if semantics is None else semantics,
             )
+        elif opcodes.takes_derivatives(inst.op):
+            self._replace(inst, differentiate(lanes, inst).inst)
         else:
             self._replace(inst, emulate(lanes, inst).inst)
 
@@ -196,15 +158,3 @@ class _Rewriter:
         if value.type.lanes != load.type.lanes or load.type.scalar.op != op.TypeInt:
             raise lanes.module.invalid(load, "a built-in variable is read with the wrong type")
         return value
-
-    def _count(self, vote: Number) -> Inst:
-        """The counter only grows, so nobody has to reset it, and nobody who returns is missed."""
-        lanes, u32 = self._lanes, self._lanes.types.u32
-        if self._counter is None:
-            self._counter = lanes.shared("votes", u32)
-        relaxed = [self._counter, lanes.u32(Scope.Workgroup), lanes.u32(0)]
-        before = lanes.emit(op.AtomicLoad, u32, relaxed)
-        lanes.barrier(Scope.Workgroup, Scope.Workgroup, LOCAL_FENCE)
-        lanes.emit(op.AtomicIAdd, u32, [*relaxed, vote.pick(1, 0).inst])
-        lanes.barrier(Scope.Workgroup, Scope.Workgroup, FULL_FENCE)
-        return lanes.binary(op.ISub, lanes.emit(op.AtomicLoad, u32, relaxed), before)

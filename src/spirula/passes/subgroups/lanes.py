@@ -13,8 +13,14 @@ from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type, insert_after_variables
-from spirula.passes.barriers.barrier_loop import LOCAL_FENCE
-from spirula.passes.barriers.workgroup import load_input, local_index, variable_for, word_at
+from spirula.passes.barriers.workgroup import (
+    LOCAL_FENCE,
+    barrier,
+    load_input,
+    local_index,
+    variable_for,
+    word_at,
+)
 from spirula.passes.common.formulas import Formulas, Loop, Number
 from spirula.passes.common.words import covered_bits, from_words, to_words
 
@@ -27,12 +33,15 @@ if TYPE_CHECKING:
 MOST_BYTES: Final = 16
 # CUDA's limit. An OpenCL module's arrays are sized before the launch is known.
 _MOST_INVOCATIONS: Final = 1024
+_ALL: Final = 0xFFFFFFFF
 
 
 class Shape:
     """How an entry point's workgroup is divided."""
 
-    def __init__(self, function: Function, extents: list[Inst], size: int) -> None:
+    def __init__(
+        self, function: Function, extents: list[Inst], size: int, has_square_quads: bool
+    ) -> None:
         self.function = function
         # Three constants or overrides; none if the launch says.
         self.extents = extents
@@ -43,7 +52,7 @@ class Shape:
         self.is_single = 0 < self.invocations <= size
         self.are_full = self.invocations > 0 and self.invocations % size == 0
         # Whether four lanes in a row are a square of invocations.
-        self.has_square_quads = False
+        self.has_square_quads = has_square_quads
 
 
 def fixed_invocations(extents: list[Inst]) -> int:
@@ -93,25 +102,25 @@ class Lanes(Formulas):
         if value is not None:
             for position, word in enumerate(self._words(value)):
                 self.store(self.slot(f"exchange_{position}", self.index), word)
-            self.barrier(Scope.Workgroup, Scope.Workgroup, LOCAL_FENCE)
+            barrier(self, Scope.Workgroup, Scope.Workgroup, LOCAL_FENCE)
             self._has_met = True
 
     def part(self) -> None:
         """No lane takes anything after this."""
         if self._has_met:
-            self.barrier(Scope.Workgroup, Scope.Workgroup, LOCAL_FENCE)
+            barrier(self, Scope.Workgroup, Scope.Workgroup, LOCAL_FENCE)
             self._has_met = False
 
     def synchronize(self, scope: int, semantics: int) -> None:
         """A sub-group's barrier."""
-        self.barrier(Scope.Workgroup, scope, semantics)
+        barrier(self, Scope.Workgroup, scope, semantics)
 
     def are_all_active(self) -> bool:
-        return self.mask is None or self.mask.known == 0xFFFFFFFF
+        return self.mask is None or self.mask.known == _ALL
 
     def takes_part(self, lane: Number) -> Number:
         """Of a lane below `count`."""
-        if self.mask is None or self.are_all_active():
+        if self.mask is None or self.mask.known == _ALL:
             return Number(self, self.constants.number(self.types.boolean, 1))
         return (self.mask >> lane & 1).differs(0)
 
@@ -133,10 +142,6 @@ class Lanes(Formulas):
         loop.runs_while(lane < end)
         loop.repeats_with([lane + 1, self.takes_part(lane).pick(step(total, lane), total)])
         return total
-
-    def barrier(self, waiting: int, scope: int, semantics: int) -> Inst:
-        args = [self.u32(waiting), self.u32(scope), self.u32(semantics)]
-        return self.emit(op.ControlBarrier, self.types.void, args)
 
     def slot(self, name: str, index: Number) -> Inst:
         """In an array with a word for each invocation."""

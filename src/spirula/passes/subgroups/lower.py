@@ -4,33 +4,35 @@
 |---|---|---|
 | A kernel that requires a size | Native if the caller says that the device has it | Emulated |
 | Any other kernel | Native | Emulated |
-| A shader | Native | Native, unless the caller gives a size |
 
-One that the device's sub-groups cannot run is emulated in any case.
+A shader's are native, unless the caller gives a size. What the device's sub-groups cannot run is
+emulated in any case.
 """
 
 from __future__ import annotations
 
 from spirula.analysis.calls import callees_first
 from spirula.analysis.subgroups import INPUTS, is_workgroup_barrier, sees_subgroup
-from spirula.analysis.uniformity.facts import UNIFORM
 from spirula.analysis.usage import Usage
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel
+from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Inst, decoration_value, find_annotation
-from spirula.options import SUB_GROUP_SIZES, Options
+from spirula.options import SUB_GROUP_SIZES
 from spirula.passes.common.adaptations import Adaptations
 from spirula.passes.common.inline import inline_calls
-from spirula.passes.subgroups.emulation import Meetings, emulate_subgroups
+from spirula.passes.subgroups.counting import expand_counting_barriers
+from spirula.passes.subgroups.emulation import emulate_subgroups
 from spirula.passes.subgroups.intel import expand_intel_operations
 from spirula.passes.subgroups.lanes import Shape, fixed_invocations
-from spirula.passes.subgroups.native import is_lacking_barrier, use_native_subgroups
+from spirula.passes.subgroups.native import can_be_native, may_be_lacking, use_native_subgroups
 from spirula.passes.subgroups.order import order_by_constructs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Final
 
 # CUDA's, and what code that forgets to ask for a size most often expects.
@@ -39,70 +41,63 @@ _COUNT_MODES: Final = (ExecutionMode.SubgroupsPerWorkgroup, ExecutionMode.Subgro
 
 
 def lower_subgroups(
-    module: Module, options: Options, adaptations: Adaptations, extents: dict[Function, list[Inst]]
+    module: Module, adaptations: Adaptations, extents: dict[Function, list[Inst]]
 ) -> dict[Function, int]:
     """Returns the size that the device's sub-groups must have, for each entry point that cares.
 
     `extents` has the workgroup sizes that the modes do not state.
     """
-    users = [each for each in module.functions if _holds(module, each, False)]
-    if module.is_kernel:
-        for function in users:
-            expand_intel_operations(module, function)
+    for function in module.functions if module.is_kernel else []:
+        expand_intel_operations(module, function)
     usage = Usage(module)
-    concerned = usage.with_callers(users)
-    waiting = usage.with_callers([each for each in users if _holds_lacking_barrier(module, each)])
-    shapes: list[Shape] = []
-    # Those that run natively, unless a closer look shows that they cannot.
-    hopeful: set[Function] = set()
+    seeing = _reaching(module, usage, sees_subgroup)
+    doubtful = _reaching(module, usage, lambda inst: may_be_lacking(module, inst))
+    deriving = _reaching(module, usage, lambda inst: opcodes.takes_derivatives(inst.op))
+    # Each entry point that is looked at closely, and whether it runs natively if it can.
+    examined: dict[Shape, bool] = {}
     needed: dict[Function, int] = {}
     for entry in module.entry_points:
         function = entry.function
-        if function not in concerned or not _has_workgroups(module, options, entry):
-            continue
-        sizes = extents.get(function) or _stated_extents(module, entry)
-        required = _required_size(module, entry, sizes)
-        if _may_be_native(module, options, required):
-            hopeful.add(function)
-            if required:
+        if entry.model not in (ExecutionModel.GLCompute, ExecutionModel.Kernel):
+            if function in seeing and module.target.emulates_subgroups:
+                message = f"'{entry.name}' has no workgroup memory to emulate its sub-groups in"
+                raise module.unsupported(function, message, "leave out --sub-group-size")
+        elif function in seeing or function in deriving or module.has_warps:
+            sizes = extents.get(function) or _stated_extents(module, entry)
+            required = _required_size(module, entry, sizes)
+            is_native = _may_be_native(module, required) and function not in deriving
+            if is_native and required and function in seeing:
                 needed[function] = required
-        if function not in hopeful or function in waiting or module.has_warps:
-            shapes.append(Shape(function, sizes, required or options.sub_group_size or _WARP_SIZE))
-    if shapes:
-        _inline_meetings(module, [shape.function for shape in shapes])
-    for shape in shapes:
-        if shape.function in hopeful and _can_be_native(module, shape):
-            continue
-        needed.pop(shape.function, 0)
-        emulate_subgroups(module, shape, adaptations)
+            if not is_native or function in doubtful or module.has_warps:
+                examined[_shape(module, entry, sizes, required, function in deriving)] = is_native
+    _inline_meetings(module, usage, [shape.function for shape in examined])
+    for shape, is_native in examined.items():
+        if is_native and can_be_native(module, shape):
+            expand_counting_barriers(module, shape.function)
+        else:
+            needed.pop(shape.function, 0)
+            emulate_subgroups(module, shape, adaptations)
     for function in module.functions:
-        if function in concerned:
+        if function in seeing:
             use_native_subgroups(module, function)
     _drop_unread_inputs(module)
     return needed
 
 
-def _holds(module: Module, function: Function, with_barriers: bool) -> bool:
-    """CUDA's barriers always count, since threads may have returned."""
-    with_barriers = with_barriers or module.has_warps
-    return any(
-        sees_subgroup(inst) or (with_barriers and is_workgroup_barrier(inst))
-        for block in function.blocks
-        for inst in block.body
-    )
+def _reaching(module: Module, usage: Usage, test: Callable[[Inst], bool]) -> set[Function]:
+    holders = [each for each in module.functions if any(map(test, each.instructions()))]
+    return usage.with_callers(holders)
 
 
-def _holds_lacking_barrier(module: Module, function: Function) -> bool:
-    return any(is_lacking_barrier(module, inst) for inst in function.instructions())
-
-
-def _has_workgroups(module: Module, options: Options, entry: EntryPoint) -> bool:
-    if entry.model in (ExecutionModel.GLCompute, ExecutionModel.Kernel):
-        return True
-    if not _may_be_native(module, options, 0):
-        message = f"'{entry.name}' has no workgroup memory, in which to emulate its sub-groups"
-        raise module.unsupported(entry.function, message, "leave out --sub-group-size")
-    return False
+def _shape(
+    module: Module, entry: EntryPoint, extents: list[Inst], required: int, has_quads: bool
+) -> Shape:
+    size = required or module.target.sub_group_size or _WARP_SIZE
+    is_square = find_annotation(entry.modes, ExecutionMode.DerivativeGroupQuadsKHR) is not None
+    if has_quads and size < 4:
+        message = f"'{entry.name}' takes derivatives, for which a sub-group needs four lanes"
+        raise module.unsupported(entry.function, message, "pass a larger --sub-group-size")
+    return Shape(entry.function, extents, size, has_quads and is_square)
 
 
 def _stated_extents(module: Module, entry: EntryPoint) -> list[Inst]:
@@ -138,26 +133,21 @@ def _required_size(module: Module, entry: EntryPoint, extents: list[Inst]) -> in
     return 0
 
 
-def _may_be_native(module: Module, options: Options, required: int) -> bool:
-    if "subgroups" not in options.features:
-        return not module.is_kernel and not options.sub_group_size
-    return required in (0, options.sub_group_size)
+def _may_be_native(module: Module, required: int) -> bool:
+    target = module.target
+    if "subgroups" not in target.features:
+        return not module.is_kernel and not target.emulates_subgroups
+    return required in (0, target.sub_group_size)
 
 
-def _can_be_native(module: Module, shape: Shape) -> bool:
-    if module.has_warps:
-        return False
-    any_size = Shape(shape.function, [], shape.size)
-    grades = Meetings(module, any_size).grades
-    return all(grades[inst] == UNIFORM for inst in grades if is_lacking_barrier(module, inst))
+def _depends_on_others(inst: Inst) -> bool:
+    return sees_subgroup(inst) or is_workgroup_barrier(inst) or opcodes.takes_derivatives(inst.op)
 
 
-def _inline_meetings(module: Module, entries: list[Function]) -> None:
+def _inline_meetings(module: Module, usage: Usage, entries: list[Function]) -> None:
     """Each entry point gets its own copy of all that depends on which invocations are there."""
-    usage = Usage(module)
-    holders = [each for each in module.functions if _holds(module, each, True)]
     reached = {each for entry in entries for each in usage.reached_functions(entry)}
-    meeting = [each for each in usage.with_callers(holders) if each in reached]
+    meeting = [each for each in _reaching(module, usage, _depends_on_others) if each in reached]
     for function in meeting:
         order_by_constructs(function)
     kept = {entry.function for entry in module.entry_points}

@@ -13,6 +13,7 @@ offers, and works out from what the others say whether it goes on or waits for a
 
 Stops are numbered from the last row up, so the first two rules are one: the highest number goes on.
 The stop at the top of a loop counts as standing at its end, which keeps iterations apart.
+If the lanes of a sub-group provably keep together, the first three rows always go on.
 """
 
 from __future__ import annotations
@@ -22,15 +23,16 @@ from spirula.grammar.enums import Scope, StorageClass
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
-from spirula.passes.barriers.barrier_loop import FINISHED, LOCAL_FENCE, BarrierLoop
-from spirula.passes.barriers.workgroup import read, variable_for, word_at
+from spirula.passes.barriers.barrier_loop import FINISHED, BarrierLoop
+from spirula.passes.barriers.workgroup import LOCAL_FENCE, barrier, read, variable_for, word_at
 from spirula.passes.common.formulas import Loop, Number
 from spirula.passes.subgroups.lanes import Lanes, Shape
 
 
 class Rounds(Lanes):
-    def __init__(self, module: Module, shape: Shape) -> None:
+    def __init__(self, module: Module, shape: Shape, keep_together: bool) -> None:
         super().__init__(module, shape)
+        self._keep_together = keep_together
         # Whether the present operation is one that all of the sub-group comes to.
         self.is_whole = False
         # The stops of the first three rows, each in the order of the code.
@@ -47,21 +49,22 @@ class Rounds(Lanes):
 
     def synchronize(self, scope: int, semantics: int) -> None:
         stops = self._whole if self.is_whole else self._active
-        if self.mask is not None:
+        if self.mask is not None and not self._keep_together:
             self._offer("awaited", self.mask.inst)
             stops = self._masked
-        stops.append(self.barrier(Scope.Subgroup, scope, semantics))
+        stops.append(barrier(self, Scope.Subgroup, scope, semantics))
 
     def are_all_active(self) -> bool:
         return False
 
     def takes_part(self, lane: Number) -> Number:
-        if self.mask is not None:
+        if self.mask is not None and not self._keep_together:
             return self.read("awaited", self.start + lane).equals(self.mask)
-        return self.read("stops", self.start + lane).equals(self.read("stops", self.index))
+        is_here = self.read("stops", self.start + lane).equals(self.read("stops", self.index))
+        return is_here & super().takes_part(lane)
 
     def begin_iteration(self) -> Inst:
-        return self.barrier(Scope.Subgroup, Scope.Workgroup, 0)
+        return barrier(self, Scope.Subgroup, Scope.Workgroup, 0)
 
     def end_iteration(self, stop: Inst) -> None:
         self._active.append(stop)
@@ -80,6 +83,9 @@ class Rounds(Lanes):
             self.store(variable, self.u32(0))
         super().finish()
 
+    def _is_ranked(self) -> bool:
+        return not self._keep_together and bool(self._whole or self._active)
+
     def _offer(self, name: str, word: Inst) -> None:
         if name not in self._offers:
             space, origin = StorageClass.Function, self.shape.function
@@ -96,7 +102,7 @@ class Rounds(Lanes):
         own = word_at(self, levels, (stop >= loop.first_inner).pick(1, 0).inst)
         self.emit(op.AtomicStore, self.types.void, [own, *relaxed, loop.iteration])
         self.out = loop.wait.body
-        if self._whole or self._active:
+        if "stops" in self._arrays or self._is_ranked():
             self.store(self.slot("stops", self.index), stop.inst)
         for name, variable in self._offers.items():
             word = Number(self, read(self, variable))
@@ -123,7 +129,9 @@ class Rounds(Lanes):
         if self._masked:
             is_masked = (stop >= loop.first_inner) & (stop < first_unmasked)
             goes = is_masked.pick(self._has_company(is_masked), goes)
-        if self._whole or self._active:
+        if self._keep_together:
+            goes = goes | (stop >= loop.first_inner)
+        if self._is_ranked():
             is_unmasked = stop >= first_unmasked
             goes = is_unmasked.pick(self._is_furthest_behind(is_unmasked, stop), goes)
         switch.args = [goes.pick(stop, FINISHED).inst]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from spirula.analysis.usage import Usage, is_chain
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, StorageClass
+from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass
 from spirula.ir.constants import float_bits, known_bits
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.opcodes import is_subgroup_operation, takes_derivatives
@@ -70,6 +70,8 @@ class _Stage:
             if self._shows_reconvergence(mode):
                 message = f"{lacks} depends on which invocations run together"
                 help = "use subgroup operations only in uniform control flow, and drop the mode"
+                if self.entry.model == ExecutionModel.GLCompute:
+                    help = "emulate subgroups, which reconverge maximally, with --sub-group-size 32"
                 module.lose(function, "reconvergence", message, help)
         else:
             effect = self._effect_of_test_order(mode)
@@ -116,6 +118,8 @@ class _Stage:
         return ""
 
     def _shows_reconvergence(self, mode: int) -> bool:
+        if self.module.target.emulates_subgroups and self.entry.model == ExecutionModel.GLCompute:
+            return False
         opcodes = {inst.op for inst in self._instructions()}
         in_subgroups = any(is_subgroup_operation(each) for each in opcodes)
         if mode == ExecutionMode.RequireFullQuadsKHR:
