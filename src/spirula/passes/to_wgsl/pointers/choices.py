@@ -59,7 +59,7 @@ def resolve_choices(module: Module, function: Function) -> list[Inst]:
         return calls
     remove_copies(function)
     _refuse_escapes(module, function)
-    Choices(module, function, PointsTo(module), {}).lower()
+    _lower_within(module, function)
     return [inst for inst in function.instructions() if inst.op == op.FunctionCall]
 
 
@@ -129,40 +129,55 @@ def _refuse_escapes(module: Module, function: Function) -> None:
         raise module.unsupported(inst, f"WGSL cannot express {construct}", help)
 
 
+def _lower_within(module: Module, function: Function) -> None:
+    """Parameters count as roots."""
+    derived = [inst for inst in function.instructions() if _is_derived(inst)]
+    if all(is_chain(inst) for inst in derived):
+        return
+    points_to = PointsTo(module)
+    routes: dict[Inst, list[Route]] = {inst: [] for inst in derived}
+    users: dict[Inst, list[Inst]] = {}
+    for inst in derived:
+        for arg in [arg for arg in inst.args if arg.type.is_pointer]:
+            users.setdefault(arg, []).append(inst)
+            if _is_root(arg):
+                routes[arg] = [points_to.whole(arg)]
+    points_to.solve(routes, users)
+    Choices(module, function, points_to, routes).lower()
+
+
 class Choices:
-    """`decoded` has the routes of the pointers that are made from words: see `encoding.py`."""
+    """Lowers the function's pointers that `routes` lists, and conversions to and from words."""
 
     def __init__(
         self,
         module: Module,
         function: Function,
         points_to: PointsTo,
-        decoded: dict[Inst, list[Route]],
+        routes: dict[Inst, list[Route]],
     ) -> None:
         self._module = module
         self._function = function
         self._points_to = points_to
-        self._decoded = decoded
         self._builder = Builder(module)
+        self._original = set(function.instructions())
         # For each pointer and each of its routes: the condition, and the index of each element.
-        self._parts: dict[Inst, dict[Route, list[Inst]]] = {}
+        self._parts: dict[Inst, dict[Route, list[Inst]]] = {
+            inst: {route: [] for route in routes[inst]}
+            for inst in function.instructions()
+            if inst in routes and _is_derived(inst)
+        }
 
     def lower(self) -> None:
-        original = self._function.instructions()
-        derived = [inst for inst in original if _is_derived(inst)]
-        is_encoded = any(inst.op == op.ConvertPtrToU for inst in original)
-        if not is_encoded and all(is_chain(inst) for inst in derived):
-            return
-        self._find_routes(derived)
         phis: list[Phi] = []
         for block in self._function.blocks:
-            phis.extend([phi for phi in block.phis if _is_derived(phi)])
+            phis.extend([phi for phi in block.phis if phi in self._parts])
             block.phis = [new for phi in block.phis for new in self._split_phi(phi)]
         for block in self._function.blocks:
             body = self._builder.out = []
             for inst in block.body:
                 self._builder.replacing(inst)
-                if _is_derived(inst):
+                if inst in self._parts:
                     self._derive(inst)
                 elif inst.op == op.ConvertPtrToU and inst.type.op == op.TypeStruct:
                     self._encode(inst)
@@ -174,16 +189,12 @@ class Choices:
                 incoming = [self._parts_for(arg, route) for arg in phi.args]
                 for position, part in enumerate(parts):
                     part.args = [each[position] for each in incoming]
-        kept = set(original)
-        remove_unused(self._function, lambda inst: inst not in kept)
+        remove_unused(self._function, lambda inst: inst not in self._original)
 
     def _parts_of(self, pointer: Inst) -> dict[Route, list[Inst]]:
-        parts = self._parts.get(pointer)
-        if parts is None:
-            parts = self._parts[pointer] = {}
-            if pointer.op == op.Variable or pointer.op == op.FunctionParameter:
-                parts[self._points_to.whole(pointer)] = [self._truth(True)]
-        return parts
+        if _is_root(pointer):
+            return {self._points_to.whole(pointer): [self._truth(True)]}
+        return self._parts.get(pointer, {})
 
     def _parts_for(self, pointer: Inst, route: Route) -> list[Inst]:
         absent = [self._truth(False)] + [self._builder.u32(0)] * route.index_count
@@ -192,21 +203,8 @@ class Choices:
     def _truth(self, value: bool) -> Inst:
         return self._module.constants.number(self._module.types.boolean, int(value))
 
-    def _find_routes(self, derived: list[Inst]) -> None:
-        routes: dict[Inst, list[Route]] = {}
-        users: dict[Inst, list[Inst]] = {}
-        for inst in derived:
-            routes[inst] = self._decoded.get(inst, []) if inst.op == op.ConvertUToPtr else []
-            for arg in [arg for arg in inst.args if arg.type.is_pointer]:
-                users.setdefault(arg, []).append(inst)
-                if not _is_derived(arg):
-                    routes[arg] = list(self._parts_of(arg))
-        self._points_to.solve(routes, users)
-        for inst in derived:
-            self._parts[inst] = {route: [] for route in routes[inst]}
-
     def _split_phi(self, phi: Phi) -> list[Phi]:
-        if not _is_derived(phi):
+        if phi not in self._parts:
             return [phi]
         types = self._module.types
         made = []
@@ -261,7 +259,7 @@ class Choices:
         while position < len(inst.args):
             pointer = inst.args[position]
             position += 1
-            if not _is_derived(pointer) or pointer not in self._parts:
+            if pointer not in self._parts:
                 continue
             routes = self._parts[pointer]
             if not routes or (len(routes) > 1 and is_reference(inst.type)):
@@ -298,6 +296,10 @@ class Choices:
                 taken, block = block, helper.begin()
                 builder.branch_if(asking, helper.take(test), taken, block)
         inst.become(op.FunctionCall, helper.call_arguments())
+
+
+def _is_root(pointer: Inst) -> bool:
+    return pointer.op == op.Variable or pointer.op == op.FunctionParameter
 
 
 def _is_derived(inst: Inst) -> bool:
