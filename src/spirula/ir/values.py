@@ -35,6 +35,8 @@ FAST_MATH: Final = 0xFFFFF
 APPROXIMATE: Final = 1 << 19
 NO_SIGNED_WRAP: Final = 1 << 20
 NO_UNSIGNED_WRAP: Final = 1 << 21
+# The 16-bit integers that a load or a store moves are the bits of halves.
+HALF_BITS: Final = 1 << 22
 # This bit is no promise. It marks a specialization constant whose default is only a placeholder,
 # or a variable whose contents come from the host.
 SET_BY_HOST: Final = 1 << 30

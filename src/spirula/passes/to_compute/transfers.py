@@ -7,7 +7,7 @@ from spirula.grammar import opencl_std as cl
 from spirula.grammar.enums import BuiltIn, FPRoundingMode, MemoryAccess, MemorySemantics, Scope
 from spirula.grammar.enums import StorageClass as Space
 from spirula.ir.printer import type_name
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import HALF_BITS, Inst, Type
 from spirula.options import Options
 from spirula.passes.common.formulas import Formulas, Loop, Number
 from spirula.passes.from_llvm.builtin_calls.lowering import Lowering
@@ -51,6 +51,7 @@ class Transfers:
         loaded = build.emit(op.Load, type, [pointer], access)
         if inst.op == cl.vloadn:
             return loaded
+        loaded.flags |= HALF_BITS
         return half_to_float(Number(build, loaded)).resize(inst.type.scalar.width).inst
 
     def _store(self, inst: Inst) -> None:
@@ -58,7 +59,9 @@ class Transfers:
         if inst.op != cl.vstoren:
             data = half_bits(data, inst.literals[0] if inst.literals else FPRoundingMode.RTE)
         pointer, access = self._place(inst, data.type)
-        self._build.emit(op.Store, inst.type, [pointer, data.inst], access)
+        store = self._build.emit(op.Store, inst.type, [pointer, data.inst], access)
+        if inst.op != cl.vstoren:
+            store.flags |= HALF_BITS
 
     def _place(self, inst: Inst, type: Type) -> tuple[Inst, tuple[int, ...]]:
         """The address of an access of `type`, and its memory operands."""

@@ -31,7 +31,7 @@ _KERNEL_ONLY: Final = frozenset(
     [*range(op.ReadPipe, op.BuildNDRange + 1), *range(op.SizeOf, op.MemoryNamedBarrier + 1)]
 )
 # The first of each lets a buffer hold the number, but allows no arithmetic on it.
-_NARROW_BUFFERS: Final[dict[tuple[int, int], tuple[int, ...]]] = {
+_NARROW_NUMBERS: Final[dict[tuple[int, int], tuple[int, ...]]] = {
     (op.TypeInt, 8): (Capability.StorageBuffer8BitAccess, Capability.Int8),
     (op.TypeInt, 16): (Capability.StorageBuffer16BitAccess, Capability.Int16),
     (op.TypeFloat, 16): (Capability.StorageBuffer16BitAccess, Capability.Float16),
@@ -67,16 +67,29 @@ def adapt_to_vulkan(interface: Interface) -> None:
     _declare_workgroup_sizes(interface)
     for variable in variables_in(module, StorageClass.UniformConstant):
         _drop_access_qualifier(module, variable)
-    for variable in variables_in(module, StorageClass.StorageBuffer):
-        element = innermost(variable.type.element.members[0])
-        for capability in _NARROW_BUFFERS.get((element.op, element.width), ()):
-            module.require_capability(capability)
+    _declare_narrow_numbers(module)
     for function in module.functions:
         for inst in function.instructions():
             _refuse_if_foreign(module, inst, inst.op)
             _refuse_if_foreign(module, inst, inst.type.op)
             if inst.op == op.Load and inst.type.op == op.TypeImage:
                 inst.type = inst.args[0].type.element
+
+
+def _declare_narrow_numbers(module: Module) -> None:
+    """The writer takes a buffer's capability to be enough for every type of that width."""
+    is_any = False
+    for variable in variables_in(module, StorageClass.StorageBuffer):
+        element = innermost(variable.type.element.members[0])
+        for capability in _NARROW_NUMBERS.get((element.op, element.width), ()):
+            module.require_capability(capability)
+            is_any = True
+    for function in module.functions if is_any else []:
+        for inst in function.instructions():
+            for value in [inst, *inst.args]:
+                number = value.type.scalar
+                if (number.op, number.width) in _NARROW_NUMBERS:
+                    module.require_capability(_NARROW_NUMBERS[number.op, number.width][1])
 
 
 def _refuse_if_foreign(module: Module, inst: Inst, opcode: int) -> None:

@@ -10,7 +10,7 @@ from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.atomic import is_volatile
 from spirula.ir.module import Function, Module
 from spirula.ir.types import Types
-from spirula.ir.values import Annotation, Inst, Type
+from spirula.ir.values import HALF_BITS, Annotation, Inst, Type
 from spirula.passes.common.chains import accessed_type, is_composite, stated_alignment
 from spirula.passes.common.editing import new_variable
 from spirula.passes.common.specialize import is_sized
@@ -111,7 +111,7 @@ class Storage:
             aligned = alignment(types, inst, access)
             wanted = self._element_for(type, aligned)
             if type.scalar.width >= 8 and not is_volatile(inst):
-                region.scalars.add(type.scalar)
+                region.scalars.add(types.floating(16) if inst.flags & HALF_BITS else type.scalar)
                 unit = min(aligned, type.scalar.width // 8)
             if inst.op == op.Store:
                 masks = covered_bits(types, type).values()
@@ -134,12 +134,12 @@ class Storage:
         types, target = self.types, self.module.target
         if not region.unit or region.root.origin.decoration(Decoration.Volatile) is not None:
             return None
-        if region.unit == 2 and region.scalars == {types.floating(16)}:
-            element = types.floating(16)  # A half need not keep the bits of any other number.
-        else:
-            element = types.integer(8 * region.unit)
+        support, half = Support(target.features), types.floating(16)
+        if region.unit == 2 and region.scalars == {half} and support.has(half):
+            return half  # It need not keep the bits of any other number.
+        element = types.integer(8 * region.unit)
         fits = all(scalar.width <= 4 * element.width for scalar in region.scalars)
-        return element if fits and Support(target.features).has(element) else None
+        return element if fits and support.has(element) else None
 
     def _long_element(self, region: Region, atomic: Inst) -> Type:
         """A buffer that holds words as well is bound a second time, by `add_long_views`."""
