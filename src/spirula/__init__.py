@@ -3,7 +3,7 @@
 The names in `__all__` and `_RUNNING` are the whole public API. Every submodule is private.
 """
 
-from spirula.errors import DeviceError, Diagnostic, Error, InvalidInput, Unsupported
+from spirula.errors import DeviceError, Diagnostic, Error, InvalidInput, KernelError, Unsupported
 from spirula.gc_lock import lock as _lock
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Diagnostic",
     "Error",
     "InvalidInput",
+    "KernelError",
     "Result",
     "Unsupported",
     "check",

@@ -85,3 +85,7 @@ class Unsupported(Error):
 
 class DeviceError(Error):
     """There is no device to run on, or it lacks what a launch needs, or it is lost."""
+
+
+class KernelError(Error):
+    """An assertion failed in a kernel that ran."""

@@ -1,4 +1,4 @@
-"""Images, doubles and tables give PoCL's results, from Python and from a page."""
+"""Images, doubles, tables and the cases give the right results, from Python and from a page."""
 
 import functools
 import re
@@ -12,6 +12,11 @@ from referees.launch import Buffer, Image, Launch, Value, compare, on_words
 
 pytestmark = pytest.mark.executes
 
+CASES = [
+    path
+    for path in sorted((CHECKOUT / "tests" / "data" / "cases").glob("*/*.c[lu]"))
+    if "// route: run" in path.read_text() and "// or: stopped" not in path.read_text()
+]
 SOURCE = """
 kernel void reads(global int4 *out, image1d_t a, image1d_array_t b, image2d_array_t c,
                   image1d_buffer_t d) {
@@ -83,28 +88,29 @@ def test_javascript(page, name):
 
 
 @pytest.fixture(params=["python", "javascript"])
-def run(request):
-    return program_host.run if request.param == "python" else request.getfixturevalue("page").run
+def host(request):
+    return program_host if request.param == "python" else request.getfixturevalue("page")
 
 
-@pytest.mark.parametrize("name", ["large_constant_table", "program_scope_counter"])
-def test_the_cases(run, name):
-    path = CHECKOUT / "tests" / "data" / "cases" / "features" / f"{name}.cl"
-    before, after = [
-        list(map(int, words.split()))
-        for words in re.findall(r"// (?:input|expect): (.*)", path.read_text())
-    ]
-    assert run(path, on_words(before, "main_kernel", 4))[0].tolist() == after
+@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+def test_the_cases(host, path):
+    notes = dict(re.findall(r"^// (\w+): ([\d ]+)$", path.read_text(), re.MULTILINE))
+    words = {key: list(map(int, each.split())) for key, each in notes.items()}
+    (grid,), (block,) = words.get("grid", [1]), words.get("block", [4])
+    arguments = [Buffer(np.uint32(words["input"]))]
+    launch = Launch("main_kernel", (grid * block,), (block,), arguments)
+    answer = host.run(path, launch, shared=words.get("shared", [0])[0])
+    assert answer[0].tolist() == words["expect"]
 
 
 @pytest.mark.parametrize(
     ("attribute", "options"),
     [("__attribute__((intel_reqd_sub_group_size(32)))", {}), ("", {"sub_group_size": 32})],
 )
-def test_sub_groups_have_the_size_that_is_asked_for(run, attribute, options):
+def test_sub_groups_have_the_size_that_is_asked_for(host, attribute, options):
     """No device of the tests has 32 lanes."""
     source = f"""{attribute} kernel void k(global uint *p) {{
         p[get_global_id(0)] = sub_group_reduce_add(p[get_global_id(0)]);
     }}"""
-    answer = run(source, on_words(range(64), "k", 64), std="CL2.0", **options)
+    answer = host.run(source, on_words(range(64), "k", 64), std="CL2.0", **options)
     assert answer[0].tolist() == [sum(range(32))] * 32 + [sum(range(32, 64))] * 32

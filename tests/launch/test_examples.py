@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from hosts import program_host
+from hosts import page_host, program_host
 from referees import CHECKOUT, opencl
 from referees.launch import Buffer, Launch, Value
 
@@ -49,3 +49,17 @@ def test_the_page(page, tmp_path):
     expected = painted(384, 320, 1 / 128)[..., 0].ravel()
     # Rounding may tip a pixel on the edge of a band into the next one.
     assert (np.array(red.split(","), int) != expected).mean() < 0.001
+
+
+def test_the_cuda_script():
+    assert python(EXAMPLES / "run_cuda.py") == "It agrees with NumPy: True\n"
+
+
+def test_the_cuda_page(page):
+    page.files["softmax.js"] = page_host.module(EXAMPLES / "softmax.cu").script
+    page.files["softmax.html"] = (EXAMPLES / "softmax.html").read_text()
+    page.open("softmax.html")
+    output = page.page.locator("output", has_not_text="being computed")
+    powers = np.exp([1, 2, 3, 4])
+    expected = [f"{each:.3f}" for each in powers / powers.sum()]
+    assert output.text_content(timeout=120_000).split() == expected

@@ -1,5 +1,6 @@
 """The JavaScript module as its users meet it, and the command that writes it."""
 
+import ctypes
 import subprocess
 import sys
 
@@ -109,6 +110,34 @@ def test_a_device_of_ones_own_with_an_image_and_a_variable(page):
     out, message = page.evaluate(source, script, image_formats={"out": "rgba8unorm"})
     assert out == [20, 0, 0, 255, 0, 0, 0, 255]
     assert "'out'" in message and "--image-format" in message
+
+
+@pytest.mark.executes
+def test_it_prints_what_c_prints(page):
+    integers = ["d", "+5d", "-6i", "06u", "#x", "#o", ".0d", " .4d", "hhd", "hX"]
+    floats = ["f", "+.0f", "#.0f", "012.3e", "g", "#.3g", ".12G", "-10.2F", "a", ".1A"]
+    numbers = [0, -1, 300, 2**31 - 1], [0.0, -0.0, 0.5, 2.5, 999999.5, 1e-5, 9.9999e-5, 1e30]
+    calls = [
+        f'printf("{"|".join(f"%{each}" for each in kind)}|%s\\n", {f"{name}[i], " * 10}"\u20ac")'
+        for kind, name in [(integers, "n"), (floats, "x")]
+    ]
+    source = f"""kernel void k(global int *n, global double *x) {{
+        for (int i = 0; i < 4; i++) {calls[0]};
+        for (int i = 0; i < 8; i++) {calls[1]};
+    }}"""
+    script = """let text;
+    const given = [Int32Array.from(data[0]), Float64Array.from(data[1])];
+    await m.k(...given, {globalSize: 1, print: printed => { text = printed; }});
+    return text;"""
+    expected, line = "", ctypes.create_string_buffer(1000)
+    for kind, type, values in zip(
+        (integers, floats), (ctypes.c_int, ctypes.c_double), numbers, strict=True
+    ):
+        for value in values:
+            format = "|".join(f"%{each}" for each in kind).encode()
+            ctypes.CDLL(None).snprintf(line, 1000, format, *[type(value)] * 10)
+            expected += f"{line.value.decode()}|\u20ac\n"
+    assert page.evaluate(source, script, numbers) == expected
 
 
 def translate(*arguments):

@@ -13,6 +13,8 @@ CONVERSION: Final = re.compile(
     r"%([-+ #0]*)([0-9]+|\*)?(?:\.([0-9]*|\*))?(?:v[0-9]+)?(hh|hl|h|ll|l|z|j|t)?"
     r"([diouxXcspfFeEgGaA%])"
 )
+# In the format of a failed `assert` of CUDA's, this stands between the function and the test.
+FAILED_ASSERTION: Final = ": block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `"
 
 
 def argument_letters(format: str) -> str:

@@ -71,7 +71,10 @@ class BufferParameter:
         return Span(self, id(buffer), buffer.usage, 0, buffer.size), buffer
 
     def _wanted(self) -> str:
-        return "an array" if self.element is None else f"an array of {spelled(self.element)}"
+        if self.element is None:
+            return "an array"
+        way_out = " (or another's .view('u1'))" if self.element["size"] == 1 else ""
+        return f"an array of {spelled(self.element)}{way_out}"
 
 
 class Span(NamedTuple):

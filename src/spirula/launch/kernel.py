@@ -141,6 +141,7 @@ class Kernel:
         Raises:
             TypeError, ValueError: An argument is wrong. Nothing has run.
             DeviceError: The device lacks what the launch needs, or is lost.
+            KernelError: An assertion failed.
         """
         who = self._who
         call = self._check(arguments)
@@ -238,6 +239,8 @@ class Kernel:
             binding.read_back(memory, copy)
         for image in call.images.values():
             image.read_back()
+        if pipelines.output is not None:
+            pipelines.output.report()
 
     def _plan(self, spans: list[Span], formats: dict[int, str]) -> _Plan:
         joins = {positions(join): join for join in join_regions(find_regions(spans), self._room)}

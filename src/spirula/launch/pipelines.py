@@ -7,6 +7,7 @@ import weakref
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from spirula.launch.device import COPY_DST, UNIFORM, Device, snake_case
+from spirula.launch.printf import Output
 from spirula.launch.rules import MOST_KEPT, fault
 
 if TYPE_CHECKING:
@@ -71,6 +72,7 @@ class Pipelines:
         # What is bound at every launch, by its binding.
         self.resources: dict[int, Any] = {}
         self.values: Uniform | None = None
+        self.output: Output | None = None
         for binding in variant.bindings:
             source = binding["source"]
             if source["kind"] == "launch-parameters":
@@ -79,6 +81,9 @@ class Pipelines:
             elif source["kind"] == "values":
                 self.values = Uniform(device, source["size"])
                 self.resources[binding["binding"]] = self.values.buffer
+            elif source["kind"] == "printf":
+                self.output = Output(who, device, source)
+                self.resources[binding["binding"]] = self.output.buffer
             elif "sampler" in binding["layout"]:  # The shader does the sampling itself.
                 self.resources[binding["binding"]] = native.create_sampler()
 

@@ -7,7 +7,7 @@ import threading
 from typing import TYPE_CHECKING, Any
 
 from spirula.api import checked_settings, read_source
-from spirula.errors import DeviceError, Unsupported
+from spirula.errors import DeviceError, Diagnostic, Unsupported
 from spirula.launch.device import Device, open_device
 from spirula.launch.kernel import Kernel
 from spirula.launch.variables import Variables
@@ -45,17 +45,36 @@ class Program:
         self._kernels: dict[str, Kernel] = {}
 
     def __getitem__(self, name: str) -> Kernel:
-        """Raises `KeyError`, `Unsupported` if it cannot be translated, or `DeviceError`."""
+        """A kernel, or an instance of a template, such as "reduce<float, 256>".
+
+        Raises `KeyError`, `InvalidInput` or `Unsupported` if there is none to be had, or
+        `DeviceError`.
+        """
         if name not in self._kernels:
-            if name not in self._translator.kernels:
-                raise KeyError(f"there is no kernel {name!r}; there are: {', '.join(self)}")
             with self._lock:
                 if name not in self._kernels:
+                    self._find(name)
                     self._kernels[name] = Kernel(name, self._translator, *self._state())
         return self._kernels[name]
 
+    def _find(self, name: str) -> None:
+        translator = self._translator
+        if name not in translator.kernels and translator.has_templates and str(name).endswith(">"):
+            translator = translator.with_instance(name)
+            # clang folds and names those by what all the kernels do with them.
+            if translator.has_static_variables and self._kernels:
+                message = f"'{name}' cannot share static variables with the kernels compiled before"
+                help = f"make the program with instances=[{name!r}]"
+                raise Unsupported(Diagnostic("error", message, help, translator.name))
+            self._translator = translator
+        if name not in translator.kernels:
+            known = ", ".join(self) or "none"
+            if translator.has_templates:
+                known += "; a template needs its arguments, as in 'reduce<float>'"
+            raise KeyError(f"there is no kernel {name!r}; there are: {known}")
+
     def __iter__(self) -> Iterator[str]:
-        """The kernels' names."""
+        """The kernels' names, and those of the instances that were asked for."""
         return iter(self._translator.kernels)
 
     @property

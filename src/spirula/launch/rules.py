@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from spirula.errors import DeviceError, Diagnostic
+from spirula.errors import DeviceError, Diagnostic, KernelError
 
 # The invocations of a group that the host chooses. A kernel that cannot tell gets a whole group.
 GROUP_SIZE = 128
@@ -77,6 +77,11 @@ _FAULTS = {
     "required size": ("value", "{who} requires groups of {wanted}, and got {given}"),
     "partial group": ("value", "{who} runs in groups of {local}, which do not divide {size}"),
     "range": ("value", "{who} would have ids of over 32 bits"),
+    "assertion": ("kernel", "{first} ({count} in all, in this launch of {who})"),
+    "unheard": (
+        "kernel", "{who} printed so much that a failed assertion would have been lost",
+        "print less in each launch, or define NDEBUG",
+    ),
     "limit": (
         "device", "{who} needs a {limit} of {needed}, and the device has {offered}",
         "{way}, or pass a device with higher limits",
@@ -124,9 +129,9 @@ def fault(name: str, /, **words: Any) -> Exception:
     if "limit" in words:
         words["way"] = _WAYS_OUT.get(words["limit"], _WAYS_OUT[""])
     message, *help = [text.format(**words) for text in texts]
-    if kind == "device":
-        return DeviceError(Diagnostic("error", message, *help))
-    return TypeError(message) if kind == "type" else ValueError(message)
+    if kind in ("type", "value"):
+        return (TypeError if kind == "type" else ValueError)(message)
+    return (DeviceError if kind == "device" else KernelError)(Diagnostic("error", message, *help))
 
 
 def round_up(size: int, multiple: int) -> int:

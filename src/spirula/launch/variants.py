@@ -63,12 +63,14 @@ class Translator:
             from spirula.routes.listing import list_kernels
 
             options = make_options(**settings)
-        self._name = name
+        self.name = name
         self._data = data
         self._settings = settings
         self._compiled = compile_source(name, data, "wgsl", options)
-        # The names of each kernel's arguments.
-        self.kernels = run_locked(lambda: list_kernels(name, data, options, self._compiled))
+        self.kernels, self.has_static_variables = run_locked(
+            lambda: list_kernels(name, data, options, self._compiled)
+        )
+        self.has_templates = self._compiled is not None and self._compiled.language.has_templates
         self.joins = options.join_buffers
         if options.entry is not None:
             if options.entry not in self.kernels:
@@ -80,7 +82,12 @@ class Translator:
                 self._refuse(f"no kernel has an argument '{key}'", names)
 
     def _refuse(self, message: str, names: Iterable[str]) -> None:
-        raise Unsupported(Diagnostic("error", message, f"it has: {', '.join(names)}", self._name))
+        raise Unsupported(Diagnostic("error", message, f"it has: {', '.join(names)}", self.name))
+
+    def with_instance(self, name: str) -> Translator:
+        """One that also has an instance of a template, for which clang must run again."""
+        instances = [*(self._settings.get("instances") or ()), name]
+        return Translator(self.name, self._data, self._settings | {"instances": instances})
 
     def whole(self, native: Native) -> Result:
         return self._translate(native, {})
@@ -118,4 +125,4 @@ class Translator:
         settings["features"] = sorted(features.union(settings.get("features") or ()))
         if settings.get("table_buffer") is None:
             settings["table_buffer"] = _TABLE_BUFFER
-        return Request(self._name, self._data, "wgsl", settings, self._compiled).result()
+        return Request(self.name, self._data, "wgsl", settings, self._compiled).result()

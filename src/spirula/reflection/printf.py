@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     # An argument's type, and its lanes.
     Argument = tuple[str, list[Any]]
+    # A record's text, and whether it tells of a failed assertion.
+    Record = tuple[str, bool]
 
 _CODES: Final = {"u32": "I", "u64": "Q", "f32": "f", "f64": "d", "string": "I"}
 _BITS: Final = {"hh": 8, "h": 16}
@@ -31,20 +33,29 @@ def format_printf(reflection: Mapping[str, Any], data: bytes | bytearray | memor
     source = next((each for each in sources if each["kind"] == "printf"), None)
     if source is None:
         raise ValueError("the reflection has no printf buffer")
-    data = bytes(data)
+    records, has_overflowed = read_records(source, bytes(data))
+    return join_records([text for text, _ in records], has_overflowed)
+
+
+def read_records(source: schema.BindingSource, data: bytes) -> tuple[list[Record], bool]:
+    """With them comes whether any were lost."""
     end = 4 + 4 * int.from_bytes(data[:4], "little")
     try:
-        text = "".join(_records(source, data[4:end]))
+        return _records(source, data[4:end]), end > len(data)
     except (IndexError, struct.error):
         raise ValueError("the data is no printf buffer of this reflection") from None
-    if end > len(data):
+
+
+def join_records(texts: list[str], has_overflowed: bool) -> str:
+    text = "".join(texts)
+    if has_overflowed:
         text += ("\n" if text[-1:] not in "\n" else "") + _OVERFLOWED
     return text.encode("latin-1").decode("utf-8", "replace")
 
 
-def _records(source: schema.BindingSource, data: bytes) -> list[str]:
+def _records(source: schema.BindingSource, data: bytes) -> list[Record]:
     pool = bytes.fromhex(source.get("strings", "")).decode("latin-1") + "\0"
-    records: list[str] = []
+    records: list[Record] = []
     at = 0
     while at + 4 <= len(data) and (number := struct.unpack_from("<I", data, at)[0]):
         format = source["formats"][number - 1]
@@ -59,7 +70,7 @@ def _records(source: schema.BindingSource, data: bytes) -> list[str]:
             given.append((argument["type"], lanes))
         text = format["text"]
         text = given.pop(0)[1][0] if text is None else text.encode().decode("latin-1")
-        records.append(_record(text, given[::-1]))
+        records.append((_record(text, given[::-1]), "assert" in format))
     return records
 
 

@@ -138,9 +138,10 @@ class PrintfArgument(TypedDict):
     lanes: int
 
 
-class PrintfFormat(TypedDict):
-    text: str | None
-    arguments: list[PrintfArgument]
+PrintfFormat = TypedDict(
+    "PrintfFormat",
+    {"text": str | None, "arguments": list[PrintfArgument], "assert": NotRequired[bool]},
+)
 
 
 class BindingSource(TypedDict):

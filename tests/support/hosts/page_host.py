@@ -85,12 +85,13 @@ class Page:
         function = f"async data => {{ const m = await import('{ORIGIN}/{name}'); {script} }}"
         return self.page.evaluate(function, data)
 
-    def run(self, source, launch, resident=False, **options):
+    def run(self, source, launch, resident=False, shared=0, **options):
         """The answer has the form of `referees.opencl.run`'s."""
         range = {
             "globalSize": launch.global_size,
             "localSize": launch.local_size,
             "globalOffset": launch.global_offset,
+            "shared": shared,
         }
         described = [_describe(argument) for argument in launch.arguments]
         data = {"entry": launch.entry, "range": range, "resident": resident, "described": described}

@@ -34,9 +34,9 @@ def worker(stack):
     return Worker("hosts.program_host", environment(stack))
 
 
-def run(source, launch, stack="wgpu", limits=None, resident=False, **options):
+def run(source, launch, stack="wgpu", limits=None, resident=False, shared=0, **options):
     """The answer has the form of `referees.opencl.run`'s. `resident` arrays are the device's."""
-    return worker(stack).call("launch", source, launch, limits, resident, options)
+    return worker(stack).call("launch", source, launch, limits, resident, shared, options)
 
 
 def in_worker(test):
@@ -79,7 +79,7 @@ def _device(limits):
     return None if is_shared else new_device(**dict(limits))
 
 
-def launch(source, launch, limits, resident, options):
+def launch(source, launch, limits, resident, shared, options):
     device = _device(tuple((limits or {}).items()))
     given = []
     for argument in launch.arguments:
@@ -103,6 +103,7 @@ def launch(source, launch, limits, resident, options):
         global_size=launch.global_size,
         local_size=launch.local_size,
         global_offset=launch.global_offset,
+        shared=shared,
     )
     return [
         (each.numpy() if isinstance(each, spirula.DeviceArray) else each)

@@ -5,6 +5,8 @@ export type LaunchRange = ({globalSize: Size; localSize?: Size} | {grid: Size; b
   globalOffset?: Size;
   /** The bytes of `extern __shared__` memory. */
   shared?: number;
+  /** What takes the output of `printf`, in place of the console. */
+  print?: (text: string) => void;
 };
 /** These stand for a GPUDevice and its like, so that no other declarations are needed. */
 export interface Device { createComputePipeline(descriptor: any): any }
@@ -33,6 +35,8 @@ export declare class LocalMemory {
 }
 /** The device lacks what a launch needs, or is lost. */
 export declare class DeviceError extends Error {}
+/** An assertion failed in a kernel that ran. */
+export declare class KernelError extends Error {}
 /** From now on, run on a GPUDevice of your own. */
 export declare function useDevice(device: Device): void;
 /** The GPUDevice that kernels run on, for making buffers and textures of your own. */

@@ -13,7 +13,7 @@ function byteCount(who, given, least) {
   return given;
 }
 
-const RANGE_OPTIONS = ["globalSize", "localSize", "globalOffset", "grid", "block", "shared"];
+const RANGE_OPTIONS = ["globalSize", "localSize", "globalOffset", "grid", "block", "shared", "print"];
 
 /** One call of a kernel. Its `variants` stand in the order of choice. */
 class Call {
@@ -29,6 +29,7 @@ class Call {
     if (!keys.some(key => RANGE_OPTIONS.includes(key))) throw fault("no range", {who});
     const unknown = keys.find(key => !RANGE_OPTIONS.includes(key));
     if (unknown) throw fault("type", {who, wanted: RANGE_OPTIONS.join(", "), given: unknown});
+    this.print = options.print ?? (text => console.log(text.replace(/\n$/, "")));
     this.check(reflection, given.slice(0, -1));
     this.range = new LaunchRange(who, reflection, device, options);
     if (hasOpenSize(reflection)) {
@@ -92,8 +93,11 @@ class Call {
     });
     const pipelines = device.pipelines.get(variant);
     try {
-      const stores = await device.watch(who, () => this.launch(pipelines, pipeline, regions, made));
+      const [stores, output] = await device.watch(
+        who, () => Promise.all([this.launch(pipelines, pipeline, regions, made), pipelines.output?.read()]));
       stores.forEach(store => store());
+      if (output?.text) this.print(output.text);
+      if (output?.error) throw output.error;
     } finally {
       made.forEach(each => each.destroy());
     }

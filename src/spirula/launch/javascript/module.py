@@ -43,12 +43,19 @@ class Module(NamedTuple):
 
 
 def write_module(translator: Translator) -> Module:
+    if not translator.kernels:
+        help = "for a template, name an instance, as in --instance 'reduce<float, 256>'"
+        raise Unsupported(Diagnostic("error", "the input has no kernel", help, translator.name))
     kernels = {name: _variants(translator, name) for name in translator.kernels}
     common = _read("common.d.ts")
     # With an export named `then`, `await import(...)` would call it.
     taken = {"kernels", "then", *re.findall(r"export (?:declare )?\w+ (\w+)", common)}
     exported = [name for name in kernels if _IDENTIFIER.fullmatch(name) and name not in taken]
-    script = [_HEADER, _data(kernels), *[_read(f"{name}.js") for name in _SCRIPTS]]
+    kinds = {
+        each["source"]["kind"] for variants in kernels.values() for each in variants[0].bindings
+    }
+    names = ["printf"] * ("printf" in kinds) + _SCRIPTS
+    script = [_HEADER, _data(kernels), *[_read(f"{name}.js") for name in names]]
     script.append(_exports(exported, "const {} = kernels[{}];"))
     signatures = [f"  {_json(name)}: {_signature(each[0])};\n" for name, each in kernels.items()]
     table = "/** Every kernel, by its name in the source. */\nexport declare const kernels: {\n"

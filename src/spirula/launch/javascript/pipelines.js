@@ -34,6 +34,9 @@ class Pipelines {
         this.resources.set(binding, this.values = uniform(source.size));
       } else if (source.kind === "store") {
         this.resources.set(binding, storeBuffer(device, source.position));
+      } else if (source.kind === "printf") {
+        this.output = new Output(who, device, source);
+        this.resources.set(binding, this.output.buffer);
       } else if (layout.sampler) {  // The shader does the sampling itself.
         this.resources.set(binding, native.createSampler());
       }

@@ -3,13 +3,18 @@ export class DeviceError extends Error {
   name = "DeviceError";
 }
 
+/** An assertion failed in a kernel that ran. */
+export class KernelError extends Error {
+  name = "KernelError";
+}
+
 function fault(name, words) {
   const [kind, ...texts] = RULES.FAULTS[name];
   const way = RULES.WAYS_OUT[words.limit] ?? RULES.WAYS_OUT[""];
   const message = texts.join("; ")
     .replace(/_([a-z])/g, (_, letter) => letter.toUpperCase())
     .replace(/\{(\w+)\}/g, (_, key) => ({way, ...words})[key]);
-  return new {type: TypeError, value: RangeError, device: DeviceError}[kind](message);
+  return new {type: TypeError, value: RangeError, device: DeviceError, kernel: KernelError}[kind](message);
 }
 
 const roundUp = (size, multiple) => Math.ceil(size / multiple) * multiple;

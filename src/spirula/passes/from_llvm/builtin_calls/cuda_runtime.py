@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from spirula.builtins.cpp_names import source_name
+from spirula.builtins.printf import FAILED_ASSERTION
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import BuiltIn, Decoration, StorageClass
 from spirula.ir.addresses import CHAINS, add_bytes, byte_offset, origin
@@ -156,10 +157,10 @@ def _string(b: Lowering, pointer: Inst) -> Inst:
 def _fail(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     """Print what CUDA prints, and end the thread."""
     test, file, function = [(_text_at(args[at]) or "?").replace("%", "%%") for at in (0, 1, 3)]
-    format = f"{file}:%u: {function}: block: [%u,%u,%u], thread: [%u,%u,%u]"
+    format = f"{file}:%u: {function}{FAILED_ASSERTION}{test}` failed.\n"
     ids = [load_built_in(b, each) for each in (BuiltIn.WorkgroupId, BuiltIn.LocalInvocationId)]
     places = [b.resize(b.extract(id, axis), b.types.u32) for id in ids for axis in range(3)]
-    _printf(b, f"{format} Assertion `{test}` failed.\n", [args[2], *places])
+    _printf(b, format, [args[2], *places])
     b.traps.add(callee.function)
     b.out.append(b.call)
     return None

@@ -14,6 +14,10 @@ def keep_reachable(module: Module, entry: str | None) -> None:
     if not module.entry_points:
         help = "define a __global__ function, or name an instance of a template with --instance"
         raise module.source.unsupported(0, "the module has no kernel", help)
+    if module.target.runs_shaders:
+        # A kernel that is left out may write one too, so each gets a buffer that goes by its name.
+        for variable in static_variables(module):
+            variable.flags |= SET_BY_HOST
     keep_entry_point(module, entry)
     pending: list[Inst] = [each.function for each in module.entry_points]
     reached = set(pending)
@@ -35,3 +39,15 @@ def keep_reachable(module: Module, entry: str | None) -> None:
         is_for_host = symbol.flags & SET_BY_HOST and symbol.type.space != StorageClass.Workgroup
         if not is_imported(symbol) and not is_for_host:
             symbol.undecorate(Decoration.LinkageAttributes)
+
+
+def static_variables(module: Module) -> list[Inst]:
+    """Those in global memory that can be written, and that the host was not meant to see."""
+    return [
+        each
+        for each in module.globals
+        if each.op == op.UntypedVariableKHR
+        and each.type.space == StorageClass.CrossWorkgroup
+        and each.decoration(Decoration.Constant) is None
+        and not (each.flags & SET_BY_HOST or is_imported(each))
+    ]

@@ -24,40 +24,45 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-_INTEGER_BYTES: Final = {"char": 1, "short": 2, "int": 4, "long": 8}
+_INTEGER_BYTES: Final = {"char": 1, "short": 2, "int": 4, "long": 8, "longlong": 8}
 _FLOAT_BYTES: Final = {"half": 2, "float": 4, "double": 8}
 # What is left of clang's spellings without these is a word such as "uint" or "float4".
 _RESPELLINGS: Final = (
     ("unsigned ", "u"), ("signed ", ""), ("_Atomic(", ""), ("atomic_", ""),
     (" __attribute__((ext_vector_type(", ""), (")", ""),
+    ("long long", "long"), ("__half", "half"),
 )  # fmt: skip
 # Structs can share members so that a description is exponentially long.
 _MOST_PARTS: Final = 1024
 
 
 def find_argument_types(interface: Interface) -> None:
-    types = interface.module.types
+    types, is_cuda = interface.module.types, interface.module.is_cuda
     for kernel in interface.kernels:
         unnamed: list[Argument] = []
         for argument in kernel.arguments:
             if argument.kind == VALUE:
                 type = copied_type(argument.parameter) or argument.parameter.type
-                named = _named_type(argument.type_name)
+                named = _named_type(argument.type_name, is_cuda)
                 is_right = named is not None and named["size"] == argument.size
                 argument.type = named if is_right else _Describer(types).describe(type)
-            elif argument.kind == BUFFER and argument.type_name != "void*":
-                argument.type = _named_type(argument.type_name.removesuffix("*"))
+            elif argument.kind == BUFFER and _pointee(argument) != "void":
+                argument.type = _named_type(_pointee(argument), is_cuda)
                 if argument.type is None:
                     unnamed.append(argument)
         if unnamed:
             uses = _Uses(kernel.entry.function)
             for argument in unnamed:
-                element = uses.element(argument)
+                element = uses.element(argument, is_cuda)
                 argument.type = None if element is None else _Describer(types).describe(element)
 
 
-def _named_type(name: str) -> dict[str, object] | None:
-    """A scalar or a vector of OpenCL C."""
+def _pointee(argument: Argument) -> str:
+    return argument.type_name.removesuffix("*").removeprefix("const ").removeprefix("volatile ")
+
+
+def _named_type(name: str, is_cuda: bool) -> dict[str, object] | None:
+    """A scalar or a vector. OpenCL pads a vector of three, and CUDA does not."""
     for spelling, short in _RESPELLINGS:
         name = name.replace(spelling, short)
     word = name.rstrip("0123456789")
@@ -75,7 +80,7 @@ def _named_type(name: str) -> dict[str, object] | None:
     if name[len(word) :] not in ("2", "3", "4", "8", "16"):
         return None
     count = int(name[len(word) :])
-    room = 4 if count == 3 else count
+    room = 4 if count == 3 and not is_cuda else count
     return {"kind": "vector", "size": size * room, "count": count, "element": scalar}
 
 
@@ -97,11 +102,13 @@ class _Uses:
                 if inst.op in CHAINS and inst.args[1] in self._steps:
                     self._steps[inst.args[1]].append(inst.args[0].type)
 
-    def element(self, argument: Argument) -> Type | None:
+    def element(self, argument: Argument, is_cuda: bool) -> Type | None:
         steps = self._steps[argument.parameter]
-        name = argument.type_name.removesuffix("*").removeprefix("struct ").removeprefix("union ")
+        name = _pointee(argument).removeprefix("struct ").removeprefix("union ")
+        # An `extern "C"` kernel has no names, and CUDA's code often casts its buffers to vectors.
+        is_only = len(set(steps)) == 1 and not is_cuda
         for type in steps:
-            is_named = type.name.partition(".")[2] == name if name else len(set(steps)) == 1
+            is_named = type.name.partition(".")[2] == name if name else is_only
             if type.op == op.TypeStruct and is_named:
                 return type
         scalars = list(self._scalars[argument.parameter])

@@ -6,7 +6,7 @@ that the reflection has. docs/reflection.md defines the buffer, and `reflection/
 
 from __future__ import annotations
 
-from spirula.builtins.printf import argument_letters
+from spirula.builtins.printf import FAILED_ASSERTION, argument_letters
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import Decoration, MemorySemantics, Scope, StorageClass
 from spirula.ir.addresses import origin
@@ -50,7 +50,11 @@ def lower_printf(module: Module, escapes: Escapes, resources: dict[Inst, Resourc
 
 
 def _describe_format(text: str | None, arguments: tuple[tuple[str, int], ...]) -> dict[str, object]:
-    return {"text": text, "arguments": [{"type": type, "lanes": n} for type, n in arguments]}
+    types = [{"type": type, "lanes": lanes} for type, lanes in arguments]
+    described: dict[str, object] = {"text": text, "arguments": types}
+    if text is not None and FAILED_ASSERTION in text:
+        described["assert"] = True
+    return described
 
 
 class _Strings:
