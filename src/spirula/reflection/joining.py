@@ -10,30 +10,27 @@ if TYPE_CHECKING:
 
 # A layout takes the more demanding of two values for these.
 _JOINED: Final = ("binding", "visibility", "minBindingSize")
+# The keys of a `source` that tell one resource from another.
+_IDENTITY: Final = ("kind", "set", "binding", "element", "type")
 
 
 def is_same_resource(one: schema.Binding, other: schema.Binding) -> bool:
-    first: Any = one["source"]
-    second: Any = other["source"]
-    return all(
-        first.get(key) == second.get(key) for key in ("kind", "set", "binding", "element", "type")
-    )
+    return all(one["source"].get(key) == other["source"].get(key) for key in _IDENTITY)
 
 
 def can_join(one: schema.Binding, other: schema.Binding) -> bool:
     """Whether the two can have one number."""
-    is_same = is_same_resource(one, other) and one["source"].get("texels") == other["source"].get(
-        "texels"
+    return (
+        is_same_resource(one, other)
+        and one["source"].get("texels") == other["source"].get("texels")
+        and _fixed_part(one["layout"]) == _fixed_part(other["layout"])
     )
-    return is_same and _fixed_part(one["layout"]) == _fixed_part(other["layout"])
 
 
 def is_writable(binding: schema.Binding) -> bool:
     part = _fixed_part(binding["layout"])
-    return (
-        part.get("buffer.type") == "storage"
-        or part.get("storageTexture.access", "read-only") != "read-only"
-    )
+    access = part.get("storageTexture.access", "read-only")
+    return part.get("buffer.type") == "storage" or access != "read-only"
 
 
 def _fixed_part(layout: Any) -> dict[str, object]:

@@ -14,8 +14,7 @@ if TYPE_CHECKING:
 
 # The runs of opcodes that the writer or an earlier pass deals with, first and last.
 _WRITTEN: Final = (
-    (op.Nop, op.Line), (op.FunctionCall, op.Variable), (op.Load, op.CopyMemory),
-    (op.ImageTexelPointer, op.ImageTexelPointer), (op.AccessChain, op.ArrayLength),
+    (op.Nop, op.Line), (op.FunctionCall, op.CopyMemory), (op.AccessChain, op.ArrayLength),
     (op.VectorExtractDynamic, op.Image), (op.ImageQuerySizeLod, op.QuantizeToF16),
     (op.Bitcast, op.IsInf),
     (op.LogicalEqual, op.FwidthCoarse), (op.ControlBarrier, op.Unreachable), (op.NoLine, op.NoLine),
@@ -34,7 +33,6 @@ _WRITTEN: Final = (
 _FAMILIES: Final = (
     ("RayQuery", "ray queries", "trace rays in a compute shader, over a tree of your own"),
     ("Sparse", "sparse images", "use an ordinary texture, and keep residency in another"),
-    ("TexelPointer", "atomics on an image chosen at run time", "choose it by an index"),
     ("QueryLod", "the level of a rectangle texture", "use a 2D one, with coordinates up to 1"),
     ("Interpolate", "interpolation functions", "declare the input as centroid or sample"),
     ("Cooperative", "cooperative matrices", "multiply tiles in workgroup memory"),

@@ -9,7 +9,7 @@ from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst
 from spirula.wgsl.body import ORDER, SHARED, Body
 from spirula.wgsl.memory import assign, atomic_call, pinned, reference, spell_load
-from spirula.wgsl.terms import SIMPLE, UNARY, Binary, Term, call, member
+from spirula.wgsl.terms import UNARY, Binary, Term, call, member
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,8 +32,6 @@ def spell_atomic(body: Body, inst: Inst) -> Term | None:
     """None if the operation is written already, and has no result or none that is used."""
     opcode = inst.op
     args = inst.args
-    if args[0].op == op.ImageTexelPointer:
-        return Term("refused", SIMPLE, inst.type)
     if opcode == op.AtomicLoad:
         return spell_load(body, args[0], inst.type)
     if opcode == op.AtomicStore:

@@ -11,7 +11,7 @@ from spirula.grammar.enums import Decoration, ExecutionModel
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import type_name
-from spirula.ir.values import Annotation, Inst, Type, decoration_value
+from spirula.ir.values import Inst, Type, decoration_value
 from spirula.passes.common.editing import set_result, with_lanes
 
 
@@ -50,24 +50,18 @@ class _Linker(Builder):
                 positions[location] = len(members)
                 names[len(members)] = f"location_{location}"
                 members.append(type)
-            if location in positions and self._can_feed(
-                members[positions[location]], type, location
-            ):
-                members[positions[location]] = type
-                copies = [Annotation(each.kind, each.literals) for each in wanted.decorations or []]
-                decorations[positions[location]] = copies
+            at = positions.get(location)
+            if at is not None and self._can_feed(members[at], type, location):
+                members[at], decorations[at] = type, list(wanted.decorations or [])
         new = old if members == old.members else self.types.struct(members, old.name)
         new.member_names, new.member_decorations = names, decorations
         if new is not old:
             self._return(new)
 
     def _own(self, type: Type) -> Type:
-        types = self.types
-        is_float = type.scalar.op == op.TypeFloat
-        scalar = (
-            types.floating(type.scalar.width) if is_float else types.integer(32, type.scalar.signed)
-        )
-        return types.shaped_like(type, scalar)
+        """The same type of number, in this module."""
+        scalar = self.types.get(type.scalar.op, [], type.scalar.literals)
+        return self.types.shaped_like(type, scalar)
 
     def _can_feed(self, output: Type, input: Type, location: int) -> bool:
         is_alike = output.scalar.op == input.scalar.op and output.scalar.width == input.scalar.width
@@ -76,9 +70,8 @@ class _Linker(Builder):
                 f"location {location} is written as {type_name(output)}, "
                 f"and the fragment shader reads it as {type_name(input)}"
             )
-            raise self.module.unsupported(
-                self._vertex, message, "declare both with one kind of number"
-            )
+            help = "declare both with one kind of number"
+            raise self.module.unsupported(self._vertex, message, help)
         return is_alike
 
     def _return(self, result: Type) -> None:
@@ -98,6 +91,6 @@ class _Linker(Builder):
 
     def _fitted(self, value: Inst, type: Type) -> Inst:
         """What the vertex shader does not write is undefined in Vulkan, and zero here."""
-        return (
-            value if value.type is type else self.bitcast(with_lanes(self, value, type.lanes), type)
-        )
+        if value.type is type:
+            return value
+        return self.bitcast(with_lanes(self, value, type.lanes), type)

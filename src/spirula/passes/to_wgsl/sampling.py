@@ -25,7 +25,7 @@ from spirula.passes.common.editing import chain, new_variable
 from spirula.passes.common.formulas import Formulas, Number, vector_of
 from spirula.passes.common.resources import SAMPLER_STATE, Resource, view_dimension
 from spirula.passes.to_wgsl.levels import Footprint
-from spirula.passes.to_wgsl.textures import image_root, sampler_root
+from spirula.passes.to_wgsl.textures import image_root, refuse_choice, sampler_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -181,8 +181,7 @@ class _Lowering(Formulas):
 
     def _resource(self, inst: Inst, variable: Inst) -> Resource:
         if variable not in self._resources:
-            message = "WGSL cannot choose a texture or a sampler at run time"
-            raise self.module.unsupported(inst, message, "branch around the operation instead")
+            raise refuse_choice(self.module, inst)
         return self._resources[variable].copy()
 
     def _state(self, inst: Inst, member: int) -> Number:

@@ -107,7 +107,7 @@ class _Lowering(Builder):
     def _rewrite(self, inst: Inst) -> None:
         first = inst.args[0] if inst.args else inst
         if opcodes.is_atomic(inst.op) and first.op == op.ImageTexelPointer:
-            image = first.args[0]
+            image = image_root(first.args[0])
             if image in self._buffers:
                 self.replacing(inst)
                 buffer = self._buffers[image]
@@ -149,9 +149,7 @@ class _Lowering(Builder):
     def _position(self, image: Type, given: Inst, buffer: TexelBuffer) -> list[Inst]:
         """A layer, or a cube's face, is z."""
         count = min(count_axes(image) + image.literals[ARRAYED], 3)
-        lanes = (
-            [self.extract(given, at) for at in range(count)] if given.type.lanes > 1 else [given]
-        )
+        lanes = [given if given.type.lanes == 1 else self.extract(given, n) for n in range(count)]
         at = [self.resize(lane, self.types.u32) for lane in lanes]
         if not buffer.has_header:
             return at

@@ -7,6 +7,7 @@ uses no one WGSL type allows gets a second variable, to which the host binds the
 from __future__ import annotations
 
 from spirula.builtins.webgpu import FORMATS
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import (
     AccessQualifier,
@@ -94,6 +95,11 @@ def sampler_root(handle: Inst) -> Inst:
     return handle
 
 
+def refuse_choice(module: Module, inst: Inst) -> Unsupported:
+    message = "WGSL cannot choose a texture or a sampler at run time"
+    return module.unsupported(inst, message, "branch around the operation instead")
+
+
 def image_operations(module: Module) -> list[Inst]:
     return [
         inst
@@ -142,8 +148,8 @@ class _Textures:
                 for inst in block.body:
                     if is_image_operation(inst):
                         self._rewrite(inst)
-                    elif inst.op == op.ImageTexelPointer:  # The writer refuses it by name.
-                        inst.args[0] = self._texture(self._checked(inst, inst.args[0]), 0)
+                    elif inst.op == op.ImageTexelPointer:  # Any into a variable is gone.
+                        raise refuse_choice(self.module, inst)
                     elif is_handle(inst.type):
                         continue
                     builder.out.append(inst)
@@ -156,8 +162,7 @@ class _Textures:
 
     def _checked(self, inst: Inst, root: Inst) -> Inst:
         if root not in self.views:
-            message = "WGSL cannot choose a texture or a sampler at run time"
-            raise self.module.unsupported(inst, message, "branch around the operation instead")
+            raise refuse_choice(self.module, inst)
         return root
 
     def _rewrite(self, inst: Inst) -> None:
