@@ -3,9 +3,9 @@
 import pytest
 
 import spirula
+from extensions.samples import CACHE_CONTROLS
 from fuzzing.mutate_bitcode import Bitcode, record
 from referees import tools
-from routes.extensions.samples import CACHE_CONTROLS
 from snippets import kernel, kernel_assembly, shader
 
 IMAGE = 'target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)'

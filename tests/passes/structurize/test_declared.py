@@ -15,7 +15,7 @@ from spirula.grammar.enums import StorageClass
 from spirula.input.source import Source
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Merge
-from spirula.options import Options
+from spirula.ir.target import Target
 from spirula.passes.structurize.flatten import flatten
 from spirula.passes.structurize.structurizer import structurize
 from spirula.spirv.read.reader import read_binary
@@ -59,7 +59,7 @@ def test_flattened_trees_are_valid_and_compute_the_same(samples):
         module = read(binary)
         structurize(module)
         flatten(module)
-        written = write_binary(module, Options())
+        written = write_binary(module, Target("spirv"))
         tools.spirv_val(written, "vulkan1.1")
         assert_right(read(written), program)
 

@@ -8,7 +8,7 @@ from generators import graphs
 from passes.structurize import building
 from passes.structurize.interpreter import call, check_tree
 from referees import flow, tools
-from spirula.options import Options
+from spirula.ir.target import Target
 from spirula.passes.structurize.flatten import flatten
 from spirula.passes.structurize.structurizer import structurize
 from spirula.spirv.write.writer import write_binary
@@ -46,7 +46,7 @@ def test_flattened_trees_are_valid_shaders_and_compute_the_same(long_run):
     building.add_entry_point(module)
     structurize(module)
     flatten(module)
-    tools.spirv_val(write_binary(module, Options()), "vulkan1.1")
+    tools.spirv_val(write_binary(module, Target("spirv")), "vulkan1.1")
     for function, program in built:
         assert_right(function, program)
     structurize(module)

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import spirula
+from extensions import forward, kernel
+from extensions.samples import IMAGE, MATRIX, SCOPES, P, atomic, call, update
 from referees import tools
-from routes.extensions import forward, kernel
-from routes.extensions.samples import IMAGE, MATRIX, SCOPES, P, atomic, call, update
 from spirula.cli.llvm_spirv import main as llvm_spirv
 from spirula.grammar.extensions import all_extensions, is_known
 

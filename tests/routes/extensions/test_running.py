@@ -6,9 +6,9 @@ import re
 import pytest
 
 import spirula
+from extensions import HEADER, back, forward, kernel
+from extensions.samples import FUNCTION_POINTERS, GATHER, VARIABLE_ARRAY
 from referees import opencl, tools
-from routes.extensions import HEADER, back, forward, kernel
-from routes.extensions.samples import FUNCTION_POINTERS, GATHER, VARIABLE_ARRAY
 from spirula.grammar.extensions import all_extensions
 
 # The second index leads far outside the buffer, so an access that ignored its mask would crash.

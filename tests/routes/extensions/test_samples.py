@@ -5,9 +5,9 @@ import re
 import pytest
 
 import spirula
+from extensions import back, forward
+from extensions.samples import SAMPLES
 from referees import tools
-from routes.extensions import back, forward
-from routes.extensions.samples import SAMPLES
 from spirula.grammar.extensions import SUPPORTED
 
 each_sample = pytest.mark.parametrize("name", SAMPLES)

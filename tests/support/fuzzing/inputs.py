@@ -11,11 +11,11 @@ from pathlib import Path
 
 import shaders
 import spirula
+from extensions.samples import SAMPLES
 from fuzzing.validators import complaints
 from kernels import KERNELS
 from referees import tools
 from referees.outcomes import Failure
-from routes.extensions.samples import SAMPLES
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
 

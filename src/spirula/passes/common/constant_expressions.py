@@ -9,9 +9,8 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir import opcodes
 from spirula.ir.builder import Builder
-from spirula.ir.constants import is_constant
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, insert_after_variables
+from spirula.ir.values import Inst, insert_after_variables, is_variable
 
 
 def lower_constant_expressions(module: Module) -> None:
@@ -49,13 +48,16 @@ def _lower_in(module: Module, function: Function, computed: set[Inst]) -> None:
             if opcodes.is_constant(arg.op) and arg in computed:
                 build.replacing(inst)
                 inst.args[position] = _compute(build, arg, computed, made)
-    if module.is_kernel:  # An untyped variable may be initialized with one.
-        function.blocks[0].body[:0] = build.out
-        return
-    for variable in function.blocks[0].body:
-        if variable.op == op.Variable and variable.args and not is_constant(variable.args[0]):
-            build.store(variable, variable.args.pop())
-    insert_after_variables(function.blocks[0].body, build.out)
+    entry = function.blocks[0]
+    # A variable stands before all code, so it is given a computed initializer by a store.
+    values = set(made.values())
+    initialized = [v for v in entry.body if is_variable(v) and v.args and v.args[-1] in values]
+    for variable in initialized:
+        build.store(variable, variable.args.pop())
+    if module.is_kernel and not initialized:  # LLVM's variables stand anywhere.
+        entry.body[:0] = build.out
+    else:
+        insert_after_variables(entry.body, build.out)
 
 
 def _compute(build: Builder, root: Inst, computed: set[Inst], made: dict[Inst, Inst]) -> Inst:

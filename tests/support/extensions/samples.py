@@ -3,7 +3,7 @@
 # ruff: noqa: E501
 from dataclasses import dataclass
 
-from routes.extensions import kernel
+from extensions import kernel
 
 
 @dataclass(frozen=True)
