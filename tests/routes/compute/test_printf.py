@@ -15,6 +15,7 @@ from referees.launch import on_words
 EVERY_KIND = r"""
     #pragma OPENCL EXTENSION cl_khr_fp16 : enable
     constant char *constant names[3] = {"zero", "one", "zwei €"};
+    constant char rows[3][4] = {"a"};
     static void say(constant char *format, int n) { printf(format, n); }
     kernel void main_kernel(global uint *data) {
         uint x = data[0];
@@ -25,6 +26,7 @@ EVERY_KIND = r"""
         printf("%v3hhu %v2hld %.1v4hlf ", (uchar3)(x, 2, 255), (int2)(-1, x), (float4)f);
         printf("%v2ld|%v8hx %.0v2hf|", (long2)-5, (short8)(-x), (half2)f);
         printf("%s %5.2s %s %s|", names[x], x ? "yes" : "no", "abcdef" + x, x > 5 ? "far" : 0);
+        printf("[%s]", rows[x]);
         say(x & 1 ? "odd %d\n" : "even %x\n", 255);
         data[0] = printf("%*d\n", 2 * x, 7);
     }
@@ -32,7 +34,7 @@ EVERY_KIND = r"""
 TEXT = (
     "plain 100%\n-2 2 0 20000000000 c|1.75 1.75 1.0000000000000004 5.000000e-01|"
     "2,2,255 -1,2 1.8,1.8,1.8,1.8 -5,-5|fffe,fffe,fffe,fffe,fffe,fffe,fffe,fffe 2,2|"
-    "zwei €    ye cdef (null)|even ff\n   7\n"
+    "zwei €    ye cdef (null)|[]even ff\n   7\n"
 )
 
 

@@ -201,6 +201,8 @@ NOT_ITS_OWN = [
     "kernel void k(global Node *n) { n->key = (ulong)n >> 4; n[n->key].next->key = 1; }",
     """kernel void k(global Node *n, global Node *host) {
         n[0].next = n; n[1].next = host->next; n[host->key].next->key = 1; }""",
+    """kernel void hang(global Node *n, global Node *other) { *n = (Node){other}; }
+    kernel void k(global Node *n) { n[1].next = n; n->next->key = 1; }""",
     """global Node first, *saved = &first;
     kernel void keep(global Node *n) { saved = n; } kernel void k() { saved->key = 1; }""",
 ]

@@ -1,24 +1,27 @@
 """Escape analysis: which program-scope variables may be written, and whose addresses are stored.
 
-Such a variable outlives a launch, so each kernel must know what the others do with it. This runs
-on the whole program, before `--entry` leaves kernels out, and does not follow the order of code.
+Memory outlives a launch, so each kernel must know what the others do with it. This runs on the
+whole program, before `--entry` leaves kernels out, and does not follow the order of code.
 """
 
 from __future__ import annotations
 
+from spirula.analysis.usage import Usage
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir import opcodes
-from spirula.ir.addresses import CHAINS, origin
+from spirula.ir.addresses import CHAINS, MAX_CASTS, origin
+from spirula.ir.constants import is_constant
 from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.values import SET_BY_HOST, Inst
-from spirula.passes.common.chains import CASTS, is_address
+from spirula.passes.common.chains import CASTS, is_address, is_plain_data
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
 _DERIVING: Final = (*CHAINS, *CASTS, op.GenericCastToPtrExplicit, op.Phi, op.Select)
+_MAYBE_GLOBAL: Final = (StorageClass.CrossWorkgroup, StorageClass.Generic)
 _LOOKING: Final = (
     op.PtrEqual, op.PtrNotEqual, op.PtrDiff, op.LifetimeStart, op.LifetimeStop, opencl_std.printf,
 )  # fmt: skip
@@ -31,10 +34,14 @@ class Escapes:
         self.stored: list[Inst] = []
         # Whether a pointer into an argument may too, which means nothing to another kernel.
         self.stores_arguments = False
+        # Whether several kernels put pointers in global memory, so that one may find another's.
+        self.has_several_linkers = False
 
 
 def find_escapes(module: Module) -> Escapes:
     escapes = Escapes()
+    if len(module.entry_points) > 1:
+        escapes.has_several_linkers = _count_linkers(module) > 1
     variables = [
         each
         for each in module.globals
@@ -55,8 +62,41 @@ def find_escapes(module: Module) -> Escapes:
 
 
 def _is_writable(variable: Inst) -> bool:
-    is_constant = variable.decoration(Decoration.Constant) is not None
-    return not is_constant and variable.type.space != StorageClass.UniformConstant
+    is_declared_constant = variable.decoration(Decoration.Constant) is not None
+    return not is_declared_constant and variable.type.space != StorageClass.UniformConstant
+
+
+def _count_linkers(module: Module) -> int:
+    storing = [each for each in module.functions if any(map(_stores_link, each.instructions()))]
+    reaching = Usage(module).with_callers(storing) if storing else set()
+    return len([entry for entry in module.entry_points if entry.function in reaching])
+
+
+def _stores_link(inst: Inst) -> bool:
+    """Whether it may write a pointer to global memory."""
+    if inst.op == op.CopyMemorySized:
+        source = origin(inst.args[1])
+        has_pointer = source.op == op.UntypedVariableKHR and not is_plain_data(source.args[0].type)
+    elif inst.op == op.Store or opcodes.is_atomic(inst.op):
+        has_pointer = any(_is_pointer_value(value) for value in inst.args[1:])
+    else:
+        return False
+    return has_pointer and _base(inst.args[0]).type.space in _MAYBE_GLOBAL
+
+
+def _is_pointer_value(value: Inst) -> bool:
+    if value.type.width:
+        return value.op == op.ConvertPtrToU
+    return not is_constant(value) and not is_plain_data(value.type)
+
+
+def _base(pointer: Inst) -> Inst:
+    for _ in range(MAX_CASTS):
+        pointer = origin(pointer)
+        if pointer.op not in CHAINS:
+            break
+        pointer = pointer.args[1]
+    return pointer
 
 
 class _Flow:

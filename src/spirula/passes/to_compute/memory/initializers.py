@@ -17,8 +17,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# Contents are spelled out up to their last byte that is not zero. That may lie so far in, and so
-# much further for each byte of the input.
+# Contents are spelled out up to their last byte that is not zero. All together they may take so
+# many bytes, and so many more for each byte of the input.
 _BASE_BYTES: Final = 1 << 22
 _BYTES_PER_BYTE: Final = 16
 
@@ -68,8 +68,9 @@ class Contents:
                 self.data[at : at + size] = bits.to_bytes(size, "little")
 
     def _grow(self, size: int, variable: Inst) -> None:
-        if size > self._limit:
-            message = f"the first contents of a buffer of variables take over {self._limit} bytes"
+        self._roots.spelled_bytes += size - len(self.data)
+        if self._roots.spelled_bytes > self._limit:
+            message = f"the first contents of the program's variables take over {self._limit} bytes"
             raise self._module.unsupported(variable, message, "pass it to the kernel as a buffer")
         self.data.extend(bytes(size - len(self.data)))
 

@@ -7,14 +7,14 @@ that the reflection has. docs/reflection.md defines the buffer, and `reflection/
 from __future__ import annotations
 
 from spirula.builtins.printf import FAILED_ASSERTION, argument_letters
-from spirula.grammar import op, opencl_std
+from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import Decoration, MemorySemantics, Scope, StorageClass
 from spirula.ir.addresses import origin
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import type_name
 from spirula.ir.values import READ_BY_HOST, Annotation, Inst
-from spirula.passes.common.chains import CASTS, is_address
+from spirula.passes.common.chains import is_address
 from spirula.passes.common.dead_code import remove_dead_code
 from spirula.passes.common.editing import Helper, add_parameter, chain, new_variable
 from spirula.passes.common.resources import PRINTF, Resource
@@ -45,7 +45,7 @@ def lower_printf(module: Module, escapes: Escapes, resources: dict[Inst, Resourc
     resource = resources[printer.buffer] = Resource(PRINTF, PRINTF)
     formats = [_describe_format(text, arguments) for text, arguments in printer.formats]
     resource.details = {"size": _BUFFER_BYTES, "formats": formats}
-    if printer.strings.starts:
+    if any(("string", 1) in arguments for _, arguments in printer.formats):
         resource.details["strings"] = printer.strings.pool.hex()
 
 
@@ -63,26 +63,32 @@ class _Strings:
     def __init__(self, roots: Roots) -> None:
         self._roots = roots
         self._bytes: dict[Root, bytes] = {}
+        self._letters: dict[Root, str] = {}
+        self._starts: dict[Root, int] = {}
         self.pool = bytearray(b"(null)\0")
-        self.starts: dict[Root, int] = {}
 
     def text(self, root: Root) -> str:
-        return self._read(root).partition(b"\0")[0].decode("utf-8", "replace")
+        return self.read(root).partition(b"\0")[0].decode("utf-8", "replace")
+
+    def letters(self, root: Root) -> str:
+        if root not in self._letters:
+            self._letters[root] = argument_letters(self.text(root))
+        return self._letters[root]
 
     def start(self, root: Root) -> int:
-        if root not in self.starts:
-            self.starts[root] = len(self.pool)
-            self.pool += self._read(root).removesuffix(b"\0") + b"\0"
-        return self.starts[root]
+        if root not in self._starts:
+            self._starts[root] = len(self.pool)
+            self.pool += self.read(root) + b"\0"
+        return self._starts[root]
 
-    def _read(self, root: Root) -> bytes:
+    def read(self, root: Root) -> bytes:
+        """Without the zeros at its end."""
         if root not in self._bytes:
             if len(root.origin.args) < 2:
                 raise not_defined(self._roots.module, root.origin)
             contents = Contents(self._roots)
             contents.add(root.origin, 0)
-            size = max(root.size, len(contents.data))
-            self._bytes[root] = bytes(contents.padded(size, root.origin)[: root.size])
+            self._bytes[root] = bytes(contents.data).rstrip(b"\0")
         return self._bytes[root]
 
 
@@ -119,8 +125,8 @@ class _Printer:
     def _print(self, call: Inst, origins: Origins) -> Inst:
         build, values = self._build, call.args
         roots = self._constants(call, values[0], origins)
-        letters = [argument_letters(self.strings.text(root)) for root in roots]
-        is_fixed = len(roots) == 1 and origin(_uncast(values[0])) is roots[0].origin
+        letters = [self.strings.letters(root) for root in roots]
+        is_fixed = len(roots) == 1 and origin(values[0]) is roots[0].origin
         arguments: list[tuple[str, int]] = []
         words: list[Inst] = []
         for position in range(int(is_fixed), len(values)):
@@ -151,7 +157,7 @@ class _Printer:
 
     def _string(self, call: Inst, pointer: Inst, origins: Origins) -> Inst:
         """Its offset in the pool."""
-        build, size_t = self._build, self._types.size_t
+        build, size_t, u32 = self._build, self._types.size_t, self._types.u32
         roots = self._constants(call, pointer, origins)
         is_sure = len(roots) == 1 and not origins.mask(pointer) & NULL
         address = build.emit(op.ConvertPtrToU, size_t, [pointer])
@@ -160,7 +166,8 @@ class _Printer:
             base = build.emit(op.ConvertPtrToU, size_t, [root.origin])
             offset = build.binary(op.ISub, address, base)
             start = build.u32(self.strings.start(root))
-            place = build.binary(op.IAdd, build.resize(offset, self._types.u32), start)
+            ends = [build.resize(offset, u32), build.u32(len(self.strings.read(root)))]
+            place = build.binary(op.IAdd, build.emit(glsl_std.UMin, u32, ends), start)
             is_inside = build.compare(op.ULessThan, offset, build.like(offset, root.size))
             result = place if is_sure else build.select(is_inside, place, result)
         return result
@@ -185,10 +192,6 @@ class _Printer:
             to_words(build, number, 0, parts)
             words += [build.bitcast(part, types.u32) for part in parts.values()]
         return f"{'f' if is_float else 'u'}{max(type.scalar.width, 32)}", type.lanes
-
-
-def _uncast(pointer: Inst) -> Inst:
-    return pointer.args[0] if pointer.op in CASTS else pointer
 
 
 def _new_buffer(module: Module) -> Inst:

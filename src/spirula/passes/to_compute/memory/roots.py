@@ -5,8 +5,8 @@ makes a pointer from an integer, origins are followed through integers and throu
 all that one root holds counts as one value.
 
 A host has no addresses to put in a buffer. So a pointer that is read from one can be followed only
-if the buffer is *linked*: this kernel stores pointers there, or it is a variable that may hold
-those of other variables.
+if the buffer is *linked*: this kernel stores pointers there and no other kernel may, or it is a
+variable that may hold those of other variables.
 """
 
 from __future__ import annotations
@@ -89,6 +89,8 @@ class Roots:
     def __init__(self, module: Module, escapes: Escapes) -> None:
         self.module = module
         self.escapes = escapes
+        # The bytes of first contents that have been spelled out.
+        self.spelled_bytes = 0
         self.of: dict[Inst, Root] = {}
         self._by_tag: list[Root] = []
         # Each set of tags that a mask stands for, sorted, and the number of each.
@@ -203,7 +205,7 @@ class Origins:
 
     def _find_linked(self, followed: list[Inst]) -> set[Root]:
         linked: set[Root] = set()
-        for inst in followed:
+        for inst in [] if self.roots.escapes.has_several_linkers else followed:
             is_write = inst.op == op.Store or opcodes.is_atomic(inst.op)
             if is_write and is_address(inst.args[0].type):
                 values = [value for value in inst.args[1:] if value.op in _MOVES]
