@@ -23,7 +23,7 @@ def test_every_kind_of_source_gives_the_same_bytes():
     }
 
 
-def test_spirv_keeps_its_flavour_and_its_words():
+def test_spirv_keeps_its_execution_model_and_its_words():
     for module in (spirula.translate(EXAMPLE).data, tools.glslang(SHADER)):
         swapped = b"".join(module[at : at + 4][::-1] for at in range(0, len(module), 4))
         assert spirula.translate(module).data == spirula.translate(swapped).data == module
@@ -50,7 +50,7 @@ def test_the_cap_lowers_the_version_of_spirv_input():
         ("k.ll", "neither LLVM IR nor SPIR-V"),
     ],
 )
-def test_a_near_miss_is_named(source, what):
+def test_a_wrong_format_is_named(source, what):
     with pytest.raises(spirula.InvalidInput, match=f"this file is {what}") as caught:
         spirula.translate(source)
     assert caught.value.diagnostics[0].help

@@ -1,4 +1,4 @@
-"""Files as people save them give the bytes that clean ones do, and near misses are named."""
+"""Files as people save them give the bytes that clean ones do, and wrong formats are named."""
 
 import gzip
 import os
@@ -106,7 +106,7 @@ def khronos_text():
 
 
 # How to make the file, what it is called, and a word of the way out.
-NEAR_MISSES = {
+WRONG_FORMATS = {
     "OpenCL C": (lambda: "// For a kernel.\nvoid f() {}", "OpenCL C source", "--language"),
     "GLSL": (lambda: GLSL, "GLSL source", "glslang"),
     "WGSL": (lambda: "struct S { x: u32 }\n@compute fn main() {}", "WGSL source", "Tint"),
@@ -128,9 +128,9 @@ NEAR_MISSES = {
 }
 
 
-@pytest.mark.parametrize("name", NEAR_MISSES)
-def test_near_misses(name):
-    make, what, help = NEAR_MISSES[name]
+@pytest.mark.parametrize("name", WRONG_FORMATS)
+def test_wrong_formats(name):
+    make, what, help = WRONG_FORMATS[name]
     with pytest.raises(spirula.Error) as caught:
         spirula.translate(make())
     (diagnostic,) = caught.value.diagnostics

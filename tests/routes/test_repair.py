@@ -173,7 +173,7 @@ def test_llvm_spirvs_shared_merge():
 
 @pytest.mark.executes
 def test_llvm_spirvs_invalid_graphs(long_run):
-    mended = 0
+    repairs = 0
     for seed in range(600 if long_run else 20):
         programs = [graphs.generate(seed, irreducible=seed % 3 == 0)]
         try:
@@ -183,8 +183,8 @@ def test_llvm_spirvs_invalid_graphs(long_run):
         if not is_valid(module):
             words = graphs_on_drivers.run(repaired(module).data, programs)
             assert words == graphs.results(programs), seed
-            mended += 1
-    assert mended >= 5
+            repairs += 1
+    assert repairs >= 5
 
 
 @pytest.mark.executes
@@ -224,7 +224,7 @@ def test_the_command(tmp_path):
     valid = CASES / "phi_rotation.spvasm"
     assert repair(valid, "same.spvasm") == ("", valid.read_bytes())
     (tmp_path / "bad.spvasm").write_text(damage.damage(valid.read_text(), 0, [damage.missing])[0])
-    said, module = repair(tmp_path / "bad.spvasm", "mended.spv")
+    said, module = repair(tmp_path / "bad.spvasm", "repaired.spv")
     assert "added OpLoopMerge" in said
     tools.spirv_val(module)
 
@@ -286,7 +286,7 @@ def test_a_phi_keeps_its_decorations(rest):
     )
     decorations = "OpDecorate %index NonUniform\nOpDecorate %index RelaxedPrecision\n"
     text = "OpCapability ShaderNonUniform\n" + text.replace("%void =", decorations + "%void =")
-    mended = tools.spirv_dis(repaired(tools.spirv_as(text, "spv1.5")).data, ["--raw-id"])
-    (index,) = (line.split()[4] for line in mended.splitlines() if "OpIAdd" in line)
-    assert f"OpDecorate {index} NonUniform" in mended
-    assert f"OpDecorate {index} RelaxedPrecision" in mended
+    after = tools.spirv_dis(repaired(tools.spirv_as(text, "spv1.5")).data, ["--raw-id"])
+    (index,) = (line.split()[4] for line in after.splitlines() if "OpIAdd" in line)
+    assert f"OpDecorate {index} NonUniform" in after
+    assert f"OpDecorate {index} RelaxedPrecision" in after

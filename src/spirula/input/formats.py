@@ -32,9 +32,9 @@ def identify(name: str, data: bytes) -> tuple[Source, int]:
     """The input as its reader wants it, and its format, which is LLVM's or SPIR-V's."""
     source, format = recognize(name, data)
     if format == OTHER:
-        from spirula.input.wrong_format import refuse_near_miss
+        from spirula.input.wrong_format import refuse_wrong_format
 
-        raise refuse_near_miss(source)
+        raise refuse_wrong_format(source)
     return source, format
 
 
@@ -49,7 +49,7 @@ def recognize(name: str, data: bytes) -> tuple[Source, int]:
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
     opening = _opening(data)
-    if b"\x1b" in opening:  # A terminal's colour codes, which make it a near miss.
+    if b"\x1b" in opening:  # A terminal's colour codes, which no reader takes.
         opening = b"?"
     if _is_spirv_assembly(opening):
         # A string may span lines. Its line ends are its own only if they differ from the file's.

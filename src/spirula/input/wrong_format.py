@@ -19,7 +19,7 @@ _GIVE_A_MODULE: Final = (
 _SEARCHED_BYTES: Final = 1 << 16
 
 # The first pattern that is found decides.
-_NEAR_MISSES: Final = [
+_WRONG_FORMATS: Final = [
     (rb"\A\s*\Z", "empty", "check the step that wrote it"),
     (
         rb"\A(\x7fELF|\xcf\xfa\xed\xfe|MZ|\x64\x86|!<arch>)",
@@ -64,8 +64,8 @@ _NEAR_MISSES: Final = [
 ]
 
 
-def refuse_near_miss(source: Source) -> InvalidInput:
-    for pattern, what, help in _NEAR_MISSES:
+def refuse_wrong_format(source: Source) -> InvalidInput:
+    for pattern, what, help in _WRONG_FORMATS:
         if re.search(pattern, source.data[:_SEARCHED_BYTES]):
             return source.invalid(0, f"this file is {what}", help)
     return source.invalid(0, "this file is neither LLVM IR nor SPIR-V", _GIVE_A_MODULE)

@@ -103,9 +103,9 @@ def _compile(source: Source, target: str, options: Options) -> Compiled:
 
     compiled = compile_source(source.name, source.data, target, options)
     if compiled is None:
-        from spirula.input.wrong_format import refuse_near_miss
+        from spirula.input.wrong_format import refuse_wrong_format
 
-        raise refuse_near_miss(source)
+        raise refuse_wrong_format(source)
     return compiled
 
 

@@ -1,7 +1,7 @@
 """Builtin expansion: OpenCL's builtins become a shader's arithmetic, with OpenCL's meaning.
 
-`table` says what each builtin on numbers becomes. Conversions and memory accesses depend on more
-than their opcode, and have modules of their own.
+`passes/math/table.py` says what each builtin on numbers becomes. Conversions and memory accesses
+depend on more than their opcode, and have modules of their own.
 """
 
 from __future__ import annotations

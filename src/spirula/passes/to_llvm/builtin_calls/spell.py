@@ -1,4 +1,4 @@
-"""Instructions that LLVM lacks become calls of builtins, the inverse of `calls`.
+"""Instructions that LLVM lacks become calls of builtins: the inverse of `lower_calls`.
 
 `options.builtins` chooses among the names of OpenCL 1.2, those of OpenCL 2.0 and `__spirv_*`.
 Whatever OpenCL C cannot say is a `__spirv_*` call in all three. No block is added.
