@@ -144,3 +144,10 @@ def test_an_init_file_does_no_work():
             tree = ast.parse(path.read_text())
             assert ast.get_docstring(tree), module
             assert all(isinstance(node, ast.Import) for node in tree.body[1:]), module
+
+
+def test_the_map_has_a_row_for_each_part():
+    page = (CHECKOUT / "docs" / "architecture.md").read_text()
+    heads = " ".join(line.split("|")[1] for line in page.splitlines() if line.startswith("|"))
+    parts = [part for part in [*LEVELS, *FOLDERS["passes"]] if not part.startswith("__")]
+    assert [part for part in parts if f"`{part}`" not in heads] == []
