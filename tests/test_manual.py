@@ -104,6 +104,13 @@ def test_the_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
 
 
+@every_page
+def test_the_python_files_that_are_named_exist(page):
+    roots = [CHECKOUT / root for root in ("", "src/spirula", "tests/support")]
+    paths = re.findall(r"\b\w+/[\w/]+\.py\b", page.read_text())
+    assert [path for path in paths if not any((root / path).exists() for root in roots)] == []
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
