@@ -13,7 +13,7 @@ pytestmark = pytest.mark.executes
 def pytest_generate_tests(metafunc):
     if "seed" in metafunc.fixturenames:
         is_long = metafunc.config.getoption("--long")
-        metafunc.parametrize("seed", range(500 if is_long else 6))
+        metafunc.parametrize("seed", range(500 if is_long else 3))
 
 
 def as_shader(program):

@@ -96,3 +96,36 @@ def test_derivatives(grouping):
     text = spirula.translate(on_own_word(body, head), to="wgsl").text
     for stack in webgpu.STACKS:
         assert webgpu.run_words(stack, text, WORDS) == expected.ravel().tolist()
+
+
+@pytest.mark.executes
+def test_sampling_finds_its_level():
+    head = """#extension GL_NV_compute_shader_derivatives : require
+        layout(local_size_x = 6, local_size_y = 4, derivative_group_quadsNV) in;
+        layout(binding = 1) uniform sampler2D levels;"""
+    body = """vec2 at = vec2(gl_LocalInvocationID.xy) / 4;
+        x = uint(texture(levels, at).x + 10 * texture(levels, at, 1.0).x + 0.5);
+        if (id / 12 == 1) x += uint(100 * textureProj(levels, vec3(at, 2)).x + 0.5);"""
+    first, *smaller = [np.full((1, 8 >> n, 8 >> n, 4), n + 1, "f2") for n in range(4)]
+    texture = pipelines.Combined(pipelines.Texture(first, smaller=smaller), pipelines.Sampler())
+    job = pipelines.Dispatch({(0, 0): pipelines.Buffer(np.uint32(WORDS)), (0, 1): texture})
+    result = spirula.translate(on_own_word(body, head), to="wgsl")
+    assert shader_host.run("dawn", [(result, "main")], job)[0, 0].tolist() == [32] * 12 + [132] * 12
+
+
+@pytest.mark.executes
+def test_narrow_and_wide_numbers_and_partitions():
+    kinds = ["int8", "int16", "int64", "float16"]
+    names = [f"GL_EXT_shader_subgroup_extended_types_{kind}" for kind in kinds]
+    names += ["GL_EXT_shader_explicit_arithmetic_types", "GL_NV_shader_subgroup_partitioned"]
+    head = "".join(f"#extension {name} : require\n" for name in names)
+    body = """if (x > 20) x = subgroupPartitionedAddNV(x, subgroupPartitionNV(x % 2))
+        + uint(subgroupMax(i8vec3(0, -int(x), 1)).y) + uint(subgroupMin(float16_t(x)))
+        + uint(subgroupAdd(i16vec2(x)).y) + uint(subgroupAdd(dvec3(x)).z)
+        + uint(subgroupMax(int64_t(x) << 40) >> 40);"""
+    result = spirula.translate(on_own_word(body, head + "layout(local_size_x = 24) in;"), "wgsl")
+    active = [word for word in WORDS if word > 20]
+    assert webgpu.run_words("dawn", result.text, WORDS) == [
+        sum(w for w in active if w % 2 == x % 2) + 2 * sum(active) + max(active) if x > 20 else x
+        for x in WORDS
+    ]

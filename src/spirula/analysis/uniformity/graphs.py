@@ -8,9 +8,8 @@ would be a race; the address of private memory counts as differing.
 
 from __future__ import annotations
 
-from spirula.analysis.calls import callees_first
 from spirula.analysis.dominators import Dominators
-from spirula.analysis.order import Flow, reversed_edges
+from spirula.analysis.order import DepthFirst, Flow, reversed_edges
 from spirula.analysis.uniformity.facts import UNIFORM, Fact, grade_all
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, GroupOperation, StorageClass
@@ -62,9 +61,8 @@ class Divergence:
         self._inputs[BuiltIn.SubgroupSize] = UNIFORM if is_size_fixed else self._subgroup
         # How much each function's result varies when its arguments do not.
         self._results: dict[Inst, int] = {}
-        for function in callees_first(module):
-            if function.blocks and function is not entry:
-                self._results[function] = self._summarize(function)
+        for function in _callees_first(entry)[:-1]:
+            self._results[function] = self._summarize(function) if function.blocks else PER_LANE
         self._values: dict[Inst, Fact] = {}
         # The local variable that each pointer is into. Its fact is that of its contents.
         self._roots: dict[Inst, Inst] = {}
@@ -201,6 +199,21 @@ class Divergence:
                 if decoration.kind in (Decoration.Volatile, Decoration.Coherent):
                     return PER_LANE
         return UNIFORM
+
+
+def _callees_first(entry: Function) -> list[Function]:
+    """Of just those that it reaches, since a module may have many entry points."""
+    functions = [entry]
+    numbers: dict[Inst, int] = {entry: 0}
+    calls: list[list[int]] = []
+    for function in functions:
+        callees = [inst.args[0] for inst in function.instructions() if inst.op == op.FunctionCall]
+        for callee in callees:
+            if isinstance(callee, Function) and callee not in numbers:
+                numbers[callee] = len(functions)
+                functions.append(callee)
+        calls.append([numbers[callee] for callee in callees if callee in numbers])
+    return [functions[number] for number in DepthFirst(calls).postorder]
 
 
 def _is_agreement(inst: Inst) -> bool:

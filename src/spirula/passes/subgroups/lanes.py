@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from spirula.analysis.spec_values import default_value
 from spirula.grammar import op
-from spirula.grammar.enums import BuiltIn, Scope, StorageClass
+from spirula.grammar.enums import BuiltIn, MemoryAccess, Scope, StorageClass
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
@@ -150,7 +150,11 @@ class Lanes(Formulas):
         return word_at(self, self._arrays[name], index.inst)
 
     def read(self, name: str, index: Number) -> Number:
-        return Number(self, self.emit(op.Load, self.types.u32, [self.slot(name, index)]))
+        # PoCL 7 would repeat a plain load after the next barrier, to spare keeping its value.
+        access: tuple[int, ...] = (
+            () if self.module.target.runs_shaders else (MemoryAccess.Volatile,)
+        )
+        return Number(self, self.emit(op.Load, self.types.u32, [self.slot(name, index)], access))
 
     def shared(self, name: str, type: Type) -> Inst:
         return variable_for(self.module, StorageClass.Workgroup, type, name, self.shape.function)

@@ -103,10 +103,8 @@ def _shape(
 def _stated_extents(module: Module, entry: EntryPoint) -> list[Inst]:
     for mode in entry.modes:
         if mode.kind == ExecutionMode.LocalSize or mode.kind == ExecutionMode.LocalSizeId:
-            return [
-                *mode.args,
-                *[module.constants.number(module.types.u32, n) for n in mode.literals],
-            ]
+            sizes = [module.constants.number(module.types.u32, size) for size in mode.literals]
+            return sizes or list(mode.args)
     return []
 
 

@@ -56,16 +56,17 @@ def is_local(opcode: int) -> bool:
 
 
 def input_value(lanes: Lanes, builtin: int) -> Number:
+    shift = lanes.size.bit_length() - 1
     if builtin == BuiltIn.SubgroupLocalInvocationId:
         return lanes.lane
     if builtin == BuiltIn.SubgroupId:
-        return lanes.start / lanes.size
+        return lanes.start >> shift
     if builtin == BuiltIn.SubgroupSize and lanes.module.is_kernel:
         return lanes.count
     if builtin in (BuiltIn.SubgroupSize, BuiltIn.SubgroupMaxSize):
         return lanes.word(lanes.size)
     if builtin in (BuiltIn.NumSubgroups, BuiltIn.NumEnqueuedSubgroups):
-        return (lanes.invocations + (lanes.size - 1)) / lanes.size
+        return (lanes.invocations + (lanes.size - 1)) >> shift
     own, following, size = lanes.lane, lanes.lane + 1, lanes.word(lanes.size)
     first, end = {
         BuiltIn.SubgroupEqMask: (own, following),

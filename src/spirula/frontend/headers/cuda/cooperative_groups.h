@@ -9,7 +9,7 @@ __DEVICE unsigned __rank_in_block() {
   return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 __DEVICE unsigned __block_size() { return blockDim.x * blockDim.y * blockDim.z; }
-__DEVICE unsigned __lane() { return __rank_in_block() % 32; }
+__DEVICE unsigned __lane() { return __nvvm_read_ptx_sreg_laneid(); }
 // The lanes of this thread's tile.
 __DEVICE unsigned __tile_mask(unsigned __size) { return ~0u >> (32 - __size) << (__lane() & -__size); }
 
