@@ -32,9 +32,9 @@ def count_alarms(what, proofs):
         count += 1
         try:
             prove()
-        except AssertionError as alarm:
+        except Exception as alarm:  # A pass that crashes counts too.
             alarms += 1
-            print(f"{name}: {alarm}", flush=True)
+            print(f"{name}: {alarm!r}", flush=True)
     print(f"{count} {what}, {alarms} alarms", flush=True)
     return alarms
 

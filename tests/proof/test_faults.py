@@ -17,6 +17,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.values import Inst
 from spirula.passes.barriers import barrier_loop
 from spirula.passes.structurize import structurizer
+from spirula.proof.meeting import prove_all_meet
 from spirula.proof.prove import prove, prove_loop_closed, prove_merges
 from spirula.proof.snapshot import Snapshot
 
@@ -178,6 +179,18 @@ def test_a_fault_in_a_barrier_loop(message, fault):
     fault(Named(module))
     with pytest.raises(AssertionError, match=message):
         prove(before, may_be_unordered=True)
+
+
+def test_a_meeting_that_some_pass_by():
+    module = read(SHADER)
+    (function,) = module.functions
+    barrier_loop.build_barrier_loops(module, [function])
+    structurizer.structurize(module)
+    prove_all_meet(function)
+    cases = next(inst for inst in function.instructions() if inst.op == opcodes.SWITCH).cases
+    cases[0].body.append(Inst(opcodes.CONTINUE, module.types.void, []))
+    with pytest.raises(AssertionError, match="may miss the meeting"):
+        prove_all_meet(function)
 
 
 def test_missing_merges_and_open_loops():

@@ -171,6 +171,11 @@ def test_faults_of_control_flow_are_refused_or_listed(message):
         assert all(len(set(phi.sources)) == len(phi.args) for phi in block.phis)
 
 
+def test_a_phi_in_the_first_block_is_refused():
+    with pytest.raises(InvalidInput, match="the first block of a function has a phi"):
+        read_for_repair(shader("%p = OpPhi %uint"))
+
+
 def test_a_wrong_merge_is_kept():
     module = read_assembly(shader("OpSelectionMerge %entry None / " + DIAMOND))
     entry = module.functions[0].blocks[0]

@@ -18,10 +18,12 @@ from __future__ import annotations
 from spirula.analysis.subgroups import is_workgroup_barrier
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, MemorySemantics, Scope, StorageClass
+from spirula.ir import tree
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
+from spirula.ir.module import Function
 from spirula.ir.values import Inst, decoration_value, is_variable
-from spirula.proof.snapshot import Snapshot, incoming_values
+from spirula.proof.snapshot import Snapshot, control_flow_fault, incoming_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +37,23 @@ def meeting_stand_ins(before: Snapshot) -> dict[Block, Block]:
         return _match(before)
     except (LookupError, ValueError):  # From unpacking something of another shape, or `_require`.
         raise before.fault("the meeting of the barrier loop is not as it must be") from None
+
+
+def prove_all_meet(function: Function) -> None:
+    """That once the barrier loop is a tree, each of its iterations takes everybody to the barriers.
+
+    They must stand in the outermost loop's own body, behind nothing that jumps.
+    """
+    root = function.tree or []
+    behaviors = tree.behaviors(root)
+    if 0 in behaviors.values():  # Whoever enters an endless loop keeps the others waiting anyway.
+        return
+    loops = [inst for inst in root if isinstance(inst, tree.Loop)]
+    body = loops[0].body if len(loops) == 1 else []
+    barriers = [at for at, inst in enumerate(body) if is_workgroup_barrier(inst)]
+    if len(barriers) != 2 or tree.sequence_behavior(body[: barriers[1]], behaviors) != tree.GOES_ON:
+        message = "an iteration of the barrier loop may miss the meeting"
+        raise control_flow_fault("structurize", function, message)
 
 
 def _match(before: Snapshot) -> dict[Block, Block]:

@@ -32,6 +32,7 @@ def _run_barrier_loop(pipeline: Pipeline, barriers: Barriers, was_kernel: bool) 
     from spirula.passes.barriers.barrier_loop import build_barrier_loops, inline_barriers
     from spirula.passes.barriers.refusals import choose_barrier_loops
     from spirula.passes.structurize.flatten import flatten
+    from spirula.proof.meeting import prove_all_meet
 
     module = pipeline.module
     entries = pipeline.run(choose_barrier_loops, module, barriers, was_kernel)
@@ -43,4 +44,6 @@ def _run_barrier_loop(pipeline: Pipeline, barriers: Barriers, was_kernel: bool) 
 
         pipeline.run(retype_atomics, module)  # The loop has an atomic of its own.
     pipeline.run(structurize, module)
+    for entry in entries:
+        prove_all_meet(entry)
     return pipeline.run(analyze_barriers, module)

@@ -16,6 +16,7 @@ from spirula.input.source import Source
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Merge
 from spirula.ir.target import Target
+from spirula.ir.tree import Loop
 from spirula.passes.structurize.flatten import flatten
 from spirula.passes.structurize.structurizer import structurize
 from spirula.spirv.read.reader import read_binary
@@ -101,6 +102,13 @@ def test_invalid_merges_are_named(merges, message):
     building.from_graph(module, DIAMONDS, merges)
     with pytest.raises(spirula.InvalidInput, match=message):
         structurize(module)
+
+
+def test_a_loop_that_the_first_block_declares_is_no_loop():
+    module = building.new_module()
+    function = building.from_graph(module, {"a": ["b"], "b": ["c"], "c": []}, {"a": ("c", "b")})
+    structurize(module)
+    assert not any(isinstance(inst, Loop) for inst in function.instructions())
 
 
 def test_a_branch_to_the_first_block_is_refused():

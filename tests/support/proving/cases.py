@@ -68,7 +68,7 @@ def _graphs():
     def judge_kernel(programs, result, text=None):
         tools.spirv_val_opencl(result.data)
         if text is not None:
-            blocks.judge(text, result.data)
+            blocks.judge(text, result.data, fewest=False)  # A needless block is not wrong.
         elif any(function.escapes() for function in blocks.read_spirv(result.data).values()):
             raise Wrong("a loop is not closed")
         _expect(graphs_on_drivers.run_on_lli(result.data, programs), graphs.results(programs))

@@ -3,15 +3,17 @@
 A graph is a list of each block's successors. Block 0 is the entry, which nothing may branch to.
 """
 
+import contextlib
 import random
 
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import reversed_edges
+from spirula.errors import InvalidInput
 from spirula.grammar import op
 from spirula.grammar.enums import Capability, LoopControl, MemoryModel, StorageClass
 from spirula.input.source import Source
 from spirula.ir.builder import Builder
-from spirula.ir.graph import Phi
+from spirula.ir.graph import Merge, Phi
 from spirula.ir.module import Function, Module
 from spirula.passes.barriers.barrier_loop import build_barrier_loops
 from spirula.passes.common.block_order import order_blocks
@@ -19,6 +21,7 @@ from spirula.passes.repair.closing import close_loops
 from spirula.passes.structurize.flatten import flatten
 from spirula.passes.structurize.structurizer import structurize
 from spirula.passes.to_opencl.loop_hints.declare import declare_hinted_loops
+from spirula.proof.meeting import prove_all_meet
 
 ENDS = [op.Return] * 4 + [op.Kill, op.Unreachable]
 
@@ -138,11 +141,12 @@ def _with_barriers(graph, chance):
 
 
 def _in_a_barrier_loop(graph, chance):
-    module = build(graph, chance, barriers=0.4, ends=[op.Return])
+    module = build(graph, chance, barriers=0.4, ends=[op.Return, op.Unreachable])
     (function,) = module.functions
     function.type = module.types.function(module.types.void, function.type.members[1:])
     build_barrier_loops(module, [function])
     structurize(module)
+    prove_all_meet(function)
 
 
 def _with_loop_hints(graph, chance):
@@ -154,6 +158,25 @@ def _with_loop_hints(graph, chance):
     for block in module.functions[0].blocks:
         block.loop_hint = (LoopControl.DontUnroll,) if block.targets else ()
     declare_hinted_loops(module)
+
+
+def _with_any_merges(graph, chance):
+    """Most are wrong. They may steer the layout, or be refused, but not change the result."""
+    module = build(graph, chance, barriers=chance.choice([0, 0.3]))
+    blocks = module.functions[0].blocks
+    dominators = Dominators(graph, reversed_edges(graph))
+    taken = set()
+    for header in chance.sample(range(len(graph)), min(len(graph), chance.randint(1, 8))):
+        below = [each for each in range(len(graph)) if dominators.dominates(header, each)]
+        free = [each for each in below if each != header and each not in taken]
+        if free:
+            merge, again = chance.choice(free), chance.choice(below)
+            is_loop = again != merge and (len(graph[header]) == 1 or chance.random() < 0.5)
+            blocks[header].merge = Merge(blocks[merge], blocks[again] if is_loop else None, (0,))
+            taken.add(merge)
+    with contextlib.suppress(InvalidInput):
+        structurize(module)
+        flatten(module)
 
 
 def _closed(graph, chance):
@@ -168,7 +191,8 @@ def prove(graph, seed):
     module = build(graph, chance)
     structurize(module)
     flatten(module)
-    chance.choice([_with_barriers, _in_a_barrier_loop, _with_loop_hints, _closed])(graph, chance)
+    roads = [_with_barriers, _in_a_barrier_loop, _with_loop_hints, _with_any_merges, _closed]
+    chance.choice(roads)(graph, chance)
 
 
 def prove_random(seed, most=200):

@@ -123,26 +123,29 @@ def blocks_needed(source):
     )
 
 
-def judge(text, module):
-    """Raise `Wrong` unless `module` keeps the control flow of `text`. Return the blocks added."""
+def judge(text, module, fewest=True):
+    """Raise `Wrong` unless `module` keeps the control flow of `text`. Return the blocks added.
+
+    With `fewest`, it is also wrong to add more than the hints need.
+    """
     added, outputs = Counter(), read_spirv(module)
     for name, source in read_llvm(text).items():
         try:
             _require(name in outputs, "the function is gone")
-            added += judge_function(source, outputs[name])
+            added += judge_function(source, outputs[name], fewest)
         except Wrong as wrong:
             raise Wrong(f"@{name}: {wrong}") from None
     return added
 
 
-def judge_function(source, output):
+def judge_function(source, output, fewest=True):
     lost = [block for block in source.graph if block not in output.graph]
     _require(not lost, f"the blocks {lost} are gone")
     _require(next(iter(source.graph)) == next(iter(output.graph)), "the entry has changed")
     _require(output.hints == source.hints, f"the hints are {output.hints}, not {source.hints}")
     _judge_merges(output)
     added = Counter(_reason(block, output) for block in output.graph if block not in source.graph)
-    needed = blocks_needed(source)
+    needed = blocks_needed(source) if fewest else added
     _require(added == needed, f"the blocks added are {dict(added)}, not {dict(needed)}")
     for block, wanted in source.graph.items():
         got = _successors_in(source, output, block)

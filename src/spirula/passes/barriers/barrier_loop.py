@@ -80,6 +80,10 @@ class BarrierLoop(Builder):
         self._semantics = LOCAL_FENCE
 
     def run(self) -> None:
+        for block in self._kernel.blocks:
+            if block.terminator.op == op.Unreachable:
+                # WGSL would see a way on which some invocations miss the meeting.
+                block.terminator.become(op.Return, [])
         before = Snapshot(self.module, self._kernel, "the barrier loop", set(self._numbers))
         self._build()
         _Carrier(self.module, self._kernel).run()

@@ -50,6 +50,8 @@ class _Finder:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.visits = [_Visit() for _ in graph.nodes]
+        # No loop can start there, whatever it declares, so nothing is tethered to it.
+        self.visits[graph.root.entry.index].is_entry = True
         self.path: list[Node] = []
         self.waiting: list[Node] = []
 

@@ -95,9 +95,6 @@ class _Rewriter:
             if isinstance(lanes, Rounds):
                 for stop in reversed(ending.get(at, [])):
                     lanes.end_iteration(stop)
-                if terminator.op == op.Unreachable:
-                    # WGSL would see a way on which some invocations miss the meeting.
-                    terminator.become(op.Return, [])
             last[block] = lanes.block
             lanes.block.terminator, lanes.block.targets = terminator, targets
             if lanes.block is not block:

@@ -171,6 +171,8 @@ class _FunctionVerifier:
         if is_repeated:
             self._fold_repeats(phi, block)
         predecessors = self._flow.predecessors[block.index]
+        if block.index == 0 and not predecessors:
+            raise self._module.invalid(phi, "the first block of a function has a phi")
         listed: i64 = 0
         for predecessor in predecessors:
             if self._seen_by[predecessor] is not phi:
