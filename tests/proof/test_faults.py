@@ -14,11 +14,14 @@ from spirula.grammar import op
 from spirula.grammar.enums import Scope
 from spirula.ir import opcodes, tree
 from spirula.ir.builder import Builder
+from spirula.ir.graph import Merge
 from spirula.ir.values import Inst
 from spirula.passes.barriers import barrier_loop
+from spirula.passes.common.loop_merges import Shape
 from spirula.passes.structurize import structurizer
+from spirula.proof.loops import prove_loop_closed, prove_loop_merges
 from spirula.proof.meeting import prove_all_meet
-from spirula.proof.prove import prove, prove_loop_closed, prove_merges
+from spirula.proof.prove import prove, prove_merges
 from spirula.proof.snapshot import Snapshot
 
 NAMES = "main cell entry head first second latch done x a b sum is_small"
@@ -191,6 +194,22 @@ def test_a_meeting_that_some_pass_by():
     cases[0].body.append(Inst(opcodes.CONTINUE, module.types.void, []))
     with pytest.raises(AssertionError, match="may miss the meeting"):
         prove_all_meet(function)
+
+
+@pytest.mark.parametrize(
+    ("merge", "again", "is_shared"),
+    [("first", "latch", False), ("entry", "latch", False), ("done", "first", False),
+     ("done", "latch", True)],
+)  # fmt: skip
+def test_an_unfit_merge_of_a_hinted_loop(merge, again, is_shared):
+    graph = Named(read(SHADER))
+    shape = Shape(graph.main)
+    graph.head.merge = Merge(graph.done, graph.latch, (0,))
+    prove_loop_merges(graph.main, shape.flow, shape.loops, [graph.head])
+    graph.head.merge = Merge(getattr(graph, merge), getattr(graph, again), (0,))
+    graph.second.merge = Merge(graph.done, None, (0,)) if is_shared else None
+    with pytest.raises(AssertionError, match="the loop %head has no fit merge of its own"):
+        prove_loop_merges(graph.main, shape.flow, shape.loops, [graph.head])
 
 
 def test_missing_merges_and_open_loops():

@@ -6,8 +6,9 @@
 
 `snapshot` records the old blocks and `layout` reads the new function. `glue` explains what the pass
 has added, and `walk` follows each old edge through it, with what `flags` knows. `meeting` covers
-the one part of a barrier loop that takes all invocations. A failure is an `AssertionError`, being
-spirula's own fault. docs/structurizer.md says what is proved and what is not.
+the one part of a barrier loop that takes all invocations, and `loops` the merges of hinted loops.
+A failure is an `AssertionError`, being spirula's own fault. docs/structurizer.md says what is
+proved and what is not.
 """
 
 from __future__ import annotations
@@ -56,17 +57,6 @@ def prove_merges(module: Module, function: Function, step: str) -> None:
     from spirula.analysis.control_flow_rules.merges import merge_faults
 
     for fault in merge_faults(module, function):
-        if fault.rule != "nesting":  # A limit, which the writer reports.
+        # The first is a limit, which the writer reports. The second is passed on from the input.
+        if fault.rule not in ("nesting", "merge-control"):
             raise control_flow_fault(step, function, fault.diagnostic(module).message)
-
-
-def is_loop_closed(function: Function) -> bool:
-    from spirula.analysis.lcssa import Escapes
-
-    return not Escapes(function).uses
-
-
-def prove_loop_closed(before: Snapshot) -> None:
-    """For a function that was in loop-closed SSA form before."""
-    if not is_loop_closed(before.function):
-        raise before.fault("a value now leaves its loop without a phi")

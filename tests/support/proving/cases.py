@@ -3,6 +3,7 @@
 A judge owes nothing to the proof: it has referees validate the output and run it.
 """
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +15,7 @@ from generators import barrier_graphs, damage, graphs, shaders
 from hosts import kernel_host
 from referees import blocks, graphs_on_drivers, tools, vulkan, webgpu
 from referees.launch import Buffer, Launch, Value, on_words
-from referees.outcomes import Wrong
+from referees.outcomes import Failure, Wrong
 
 LANES = graphs.LANES
 # Items come to the barriers in different iterations, which takes a barrier loop.
@@ -119,8 +120,10 @@ def _shaders():
 
     def judge_repair(program, result):
         tools.spirv_val(result.data)
-        words = vulkan.run_words(result.data, program.words)
-        if words != program.expected:  # lavapipe misruns some valid shapes.
+        words = None
+        with contextlib.suppress(Failure):
+            words = vulkan.run_words(result.data, program.words)
+        if words != program.expected:  # lavapipe refuses or misruns some valid shapes.
             source = spirula.translate(result.data, to="wgsl").text
             words = webgpu.run_words_on_swiftshader("dawn", source, program.words)
         _expect(words, program.expected)

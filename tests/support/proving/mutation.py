@@ -20,7 +20,7 @@ from pathlib import Path
 
 import spirula
 from referees.outcomes import Failure
-from spirula.proof import meeting, prove, snapshot
+from spirula.proof import loops, meeting, prove, snapshot
 
 PACKAGE = Path(spirula.__file__).parent
 PASSES = [
@@ -162,7 +162,12 @@ class Campaign:
         signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
         self._plant(mutant)
         if not is_proved:
-            proofs = [prove.prove, prove.prove_merges, prove.prove_loop_closed]
+            proofs = [
+                prove.prove,
+                prove.prove_merges,
+                loops.prove_loop_closed,
+                loops.prove_loop_merges,
+            ]
             for function in (snapshot.Snapshot.__init__, meeting.prove_all_meet, *proofs):
                 function.__code__ = (lambda *_arguments, **_options: None).__code__
         for number in mutant.cases:

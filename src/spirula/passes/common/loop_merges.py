@@ -14,7 +14,7 @@ from spirula.ir.printer import block_name
 from spirula.ir.values import Inst
 from spirula.passes.common.block_order import order_function
 from spirula.passes.common.exit_matching import match
-from spirula.proof.prove import is_loop_closed, prove, prove_loop_closed
+from spirula.proof.loops import is_loop_closed, prove_loop_closed, prove_loop_merges
 from spirula.proof.snapshot import Snapshot
 
 TYPE_CHECKING = False
@@ -43,6 +43,8 @@ def declare_merges(
     plain = [header for header in controls if header.terminator.op != op.Switch]
     merges = free_merges(shape, plain)
     if len(merges) < len(controls):
+        from spirula.proof.prove import prove
+
         was_closed = is_loop_closed(function)
         before = Snapshot(module, function, "declare_merges")
         merges = _add_blocks(module, function, shape, controls)
@@ -53,6 +55,7 @@ def declare_merges(
     for header, control in controls.items():
         last_latch = shape.blocks[max(shape.loops.latches[header.index])]
         header.merge = Merge(merges[header], last_latch, control)
+    prove_loop_merges(function, shape.flow, shape.loops, list(controls))
 
 
 def _add_blocks(

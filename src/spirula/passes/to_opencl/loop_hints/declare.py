@@ -13,7 +13,6 @@ def declare_hinted_loops(module: Module) -> None:
         if any(block.loop_hint for block in function.blocks):
             from spirula.passes.common.loop_merges import Shape, declare_merges
             from spirula.passes.to_opencl.loop_hints.controls import header_controls
-            from spirula.proof.prove import prove_merges
 
             shape = Shape(function)
             controls = header_controls(module, function.blocks, shape.loops)
@@ -22,4 +21,3 @@ def declare_hinted_loops(module: Module) -> None:
 
                 controls = control_on_latches(module, shape, controls)
             declare_merges(module, function, shape, controls)
-            prove_merges(module, function, "declare_hinted_loops")
