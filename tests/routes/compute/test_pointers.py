@@ -285,6 +285,23 @@ def test_a_long_chain_of_calls():
     assert kernel_host.run(call_chain(1500, 1), on_words([41]), "vulkan")[0].tolist() == [42]
 
 
+@pytest.mark.executes
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_word_is_moved_as_meant_in_records_that_misalign_it(level):
+    source = """typedef struct { ushort scale; uchar bits[4]; } Block;
+    kernel void main_kernel(global uint *data) {
+        global Block *block = (global Block *)data + get_global_id(0);
+        for (int i = 0; i < data[6]; i++, block += 2) *(global uint *)block->bits += 0x01000100;
+    }"""
+    given = np.frombuffer(bytes(range(24)) + b"\2\0\0\0", "u4")
+    wanted = given.view("u1").copy()
+    wanted[3:24:6] += 1
+    wanted[5:24:6] += 1
+    for runtime in ("vulkan", "dawn"):
+        found = kernel_host.run_words(compiled(source, level), given, runtime, group=2)
+        assert found == wanted.view("u4").tolist()
+
+
 FOLLOW = "store i32 1, ptr addrspace(1) %p"
 REFUSALS = {
     "recursion": (

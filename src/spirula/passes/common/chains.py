@@ -65,6 +65,8 @@ class Step:
     def __init__(self, types: Types, chain: Inst) -> None:
         self.constant = 0
         self.terms: list[tuple[Inst, int]] = []
+        # The alignment, up to 4, of the structs and arrays that a term steps over.
+        self.record_alignment = 4
         type = chain.args[0].type
         for position, index in enumerate(chain.args[2:]):
             known = known_bits(index)
@@ -78,6 +80,8 @@ class Step:
                 self.constant += sign_extended(known, index.type.width) * size
             elif size:
                 self.terms.append(_factored(index, size))
+                if type.op == op.TypeStruct or type.op == op.TypeArray:
+                    self.record_alignment = min(self.record_alignment, size & -size)
 
 
 class Place:

@@ -18,7 +18,7 @@ from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.blocks import Splits
 from spirula.passes.common.chains import CASTS, Step, is_address
-from spirula.passes.to_compute.memory.offsets import Offset, find_units
+from spirula.passes.to_compute.memory.offsets import MAX_UNIT, Alignments, Offset
 from spirula.passes.to_compute.memory.roots import DOUBTFUL, FOREIGN, Origins, Root
 
 TYPE_CHECKING = False
@@ -40,9 +40,11 @@ _FLAG_OPERATIONS: Final = (op.AtomicFlagTestAndSet, op.AtomicFlagClear)
 class Access:
     """Where a load, a store or an atomic operation takes place."""
 
-    def __init__(self, root: Root, offset: Offset) -> None:
+    def __init__(self, root: Root, offset: Offset, believed: int) -> None:
         self.root = root
         self.offset = offset
+        # How far its stated alignment is believed.
+        self.believed = believed
 
 
 class _Address:
@@ -68,7 +70,9 @@ class _Resolver:
         self.function = function
         self.origins = origins
         self.accesses = accesses
-        self.units = find_units(module.types, function)
+        alignments = Alignments(module.types, function)
+        self.units = alignments.units
+        self.believed = alignments.believed
         self.addresses: dict[Inst, _Address] = {}
         # The address that each integer was converted from.
         self.converted: dict[Inst, _Address] = {}
@@ -296,10 +300,13 @@ class _Resolver:
         if len(roots) > 1:
             self._switch(inst, block, address, roots)
         elif roots:
-            self.accesses[inst] = Access(roots[0], address.offset)
+            self.accesses[inst] = self._new_access(inst, roots[0], address)
             self.build.out.append(inst)
         elif inst.type.op != op.TypeVoid:  # The pointer is null, so this must never run.
             inst.forward = self.build.constants.zero(inst.type)
+
+    def _new_access(self, inst: Inst, root: Root, address: _Address) -> Access:
+        return Access(root, address.offset, self.believed.get(inst.args[0], MAX_UNIT))
 
     def _switch(self, inst: Inst, block: Block, address: _Address, roots: list[Root]) -> None:
         build = self.build
@@ -311,7 +318,7 @@ class _Resolver:
         for root in roots:
             case = build.new_block(root.origin.name)
             case.body.append(build.make(inst.op, inst.type, list(inst.args), inst.literals))
-            self.accesses[case.body[0]] = Access(root, address.offset)
+            self.accesses[case.body[0]] = self._new_access(inst, root, address)
             build.branch(case, after)
             result.args.append(case.body[0])
             result.sources.append(case)

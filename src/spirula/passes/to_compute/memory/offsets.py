@@ -62,25 +62,39 @@ def plus(build: Builder, value: Inst, constant: int) -> Inst:
     return build.binary_by(op.ISub if constant < 0 else op.IAdd, value, abs(constant))
 
 
-def find_units(types: Types, function: Function) -> dict[Inst, int]:
-    """For each pointer that is computed, a power of two that divides its offset."""
-    units: dict[Inst, int] = {}
-    users: dict[Inst, list[Inst]] = {}
-    for inst in function.instructions():
-        if not is_address(inst.type):
-            continue
-        unit = 1 if inst.op == op.ConvertUToPtr else MAX_UNIT
-        if inst.op in CHAINS:
-            step = Step(types, inst)
-            unit = gcd(unit, step.constant, *[scale for _, scale in step.terms])
-        units[inst] = unit
-        for arg in inst.args:
-            users.setdefault(arg, []).append(inst)
-    pending = list(units)
-    while pending:
-        pointer = pending.pop()
-        for user in users.get(pointer, []):
-            if units[user] > units[pointer]:
-                units[user] = units[pointer]
-                pending.append(user)
-    return units
+class Alignments:
+    """Of the pointers that a function computes.
+
+    Real kernels read a word out of records of 22 bytes, which C forbids and GPUs do as meant. So
+    an access is not believed to be more aligned than the records that lead to it.
+    """
+
+    def __init__(self, types: Types, function: Function) -> None:
+        # For each pointer, a power of two that divides its offset.
+        self.units: dict[Inst, int] = {}
+        # The most that an access through it can promise, where that is less than a word.
+        self.believed: dict[Inst, int] = {}
+        self._users: dict[Inst, list[Inst]] = {}
+        for inst in function.instructions():
+            if not is_address(inst.type):
+                continue
+            unit = 1 if inst.op == op.ConvertUToPtr else MAX_UNIT
+            if inst.op in CHAINS:
+                step = Step(types, inst)
+                unit = gcd(unit, step.constant, *[scale for _, scale in step.terms])
+                if step.record_alignment < 4:
+                    self.believed[inst] = step.record_alignment
+            self.units[inst] = unit
+            for arg in inst.args:
+                self._users.setdefault(arg, []).append(inst)
+        self._spread_least(self.units)
+        self._spread_least(self.believed)
+
+    def _spread_least(self, bounds: dict[Inst, int]) -> None:
+        pending = list(bounds)
+        while pending:
+            pointer = pending.pop()
+            for user in self._users.get(pointer, []):
+                if bounds.get(user, MAX_UNIT) > bounds[pointer]:
+                    bounds[user] = bounds[pointer]
+                    pending.append(user)

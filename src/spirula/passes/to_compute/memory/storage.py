@@ -33,7 +33,7 @@ _LARGE_TABLE_BYTES: Final = 4096
 def alignment(types: Types, inst: Inst, access: Access) -> int:
     """What the offset is known, or else promised, to be a multiple of."""
     offset = access.offset
-    promised = stated_alignment(inst, types.alignment(accessed_type(inst)))
+    promised = min(stated_alignment(inst, types.alignment(accessed_type(inst))), access.believed)
     if offset.scale % 4 == 0 and offset.constant % 4:
         return offset.unit
     return offset.unit if offset.index is None else max(offset.unit, promised)
