@@ -17,7 +17,10 @@ def run_structuring(pipeline: Pipeline, adaptations: Adaptations, was_kernel: bo
 
         pipeline.run(check_ordering, module)
     barriers = pipeline.run(analyze_barriers, module)
-    if barriers.disputed:
+    # Building one loop drops the merges of all entry points, after which another may need its own.
+    for _ in module.entry_points:
+        if not barriers.disputed:
+            break
         barriers = _run_barrier_loop(pipeline, barriers, was_kernel)
         adaptations.add("barrier-made-uniform", {})
     if is_wgsl and barriers.doubtful:

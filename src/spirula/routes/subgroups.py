@@ -12,7 +12,10 @@ from spirula.routes.pipeline import Pipeline
 def run_subgroups(
     pipeline: Pipeline, adaptations: Adaptations, extents: dict[Function, list[Inst]]
 ) -> dict[Function, int]:
-    """As `lower_subgroups`. The pointers that a kernel then keeps in variables leave them again."""
+    """As `lower_subgroups`.
+
+    What the barrier loop carries stays in variables. Phis would take a copy of each at each stop.
+    """
     module = pipeline.module
     if not uses_subgroups(module):
         return {}
@@ -21,8 +24,4 @@ def run_subgroups(
 
     needed = pipeline.run(lower_subgroups, module, adaptations, extents)
     pipeline.run(order_blocks, module, module.functions)
-    if module.is_kernel and module.target.runs_shaders:
-        from spirula.passes.common.mem2reg import promote_variables
-
-        pipeline.run(promote_variables, module, module.functions)
     return needed

@@ -37,11 +37,8 @@ def check(source, launches, runtimes):
 def test_generated(seeds):
     programs = list(map(Program, seeds))
     launches = [cuda_host.launch(p.name, 2, p.block, Buffer(p.words)) for p in programs]
-    check(
-        source_of(programs),
-        launches,
-        ["opencl", "vulkan", webgpu.STACKS[seeds[0] // len(seeds) % 2]],
-    )
+    runtimes = ["opencl", kernel_host.RUNTIMES[seeds[0] // len(seeds) % 3]]
+    check(source_of(programs), launches, runtimes)
 
 
 SOURCE = """
