@@ -34,6 +34,7 @@ HARMLESS = {
     "expansions:_skip_extended": [NON_SEMANTIC],
     "hints:_control": [HINT],
     "option_table:report_idle_options": [IDLE_OPTION],
+    "floats:compute_float": ["rounding-mode"],
     "images:_guess_sign": [BIND_FAILS],
     "images:_declare_image": [f"{BIND_FAILS} For a buffer: {STATED}"],
     "immediates:use_immediates": [STATED],
@@ -79,6 +80,7 @@ ACCEPTED = {
     "modes:check_rounding": ["rounding-mode"],
     "ordering:check_ordering": ["relaxed-atomics", "relaxed-atomics"],
     "rounding:check_rounding_modes": ["rounding-mode"],
+    "threads:special_register": ["cycle-counter"],
     "traps:_called_from_outside": ["trap"],
     "traps:_check_barriers": ["divergent-barrier"],
 }

@@ -118,6 +118,8 @@ class _Reader:
                 name = self._reference(self._arguments)
             else:
                 part = self._identifier()
+                while self._take("B"):  # A tag of the ABI.
+                    self._identifier()
                 if not part.startswith("_GLOBAL__N"):  # The source gives that namespace no name.
                     name = f"{name}::{part}" if name else part
         return name

@@ -125,4 +125,8 @@ INTRINSICS_AS_PTX: Final = [
     (r"mulhi\.(\w+)", "mul.hi.{1}"),
     (r"mul24\.(\w+)", "mul24.lo.{1}"),
     (r"sad\.(\w+)", "sad.{1}"),
+    (r"(suld|sust)(?:\.b)?\.(.d)\.(v.|)i(\d+)\.(\w+)", "{1}.b.{2}.{3}.b{4}.{5}"),
+    (r"(suld|sust)(?:\.b)?\.(.d)\.array\.(v.|)i(\d+)\.(\w+)", "{1}.b.a{2}.{3}.b{4}.{5}"),
+    (r"tex\.unified\.(.d|cube)(\.level|)\.v4(\w+)\.(\w+)", "tex{2}.{1}.v4.{3}.{4}"),
+    (r"tex\.unified\.(.d)\.array(\.level|)\.v4(\w+)\.(\w+)", "tex{2}.a{1}.v4.{3}.{4}"),
 ]

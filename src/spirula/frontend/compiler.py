@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING, NamedTuple
 
 from spirula.errors import Diagnostic, InvalidInput, Unsupported
-from spirula.frontend import messages
+from spirula.frontend import cuda, messages
 from spirula.frontend.clang import Job, find_clang
 from spirula.frontend.languages import Language, language_of
 from spirula.input import formats
@@ -25,8 +25,6 @@ _COMPILE = [
 ]  # fmt: skip
 # Plain `-g` gives optimized CUDA only its lines.
 _DEBUG_TYPES = ["-g", "-Xclang", "-debug-info-kind=constructor"]
-# The variables that hold the instances which were asked for start with this, and end in a number.
-INSTANCE = "__spirula_instance_"
 
 
 class Compiled(NamedTuple):
@@ -46,8 +44,8 @@ def compile_source(name: str, data: bytes, target: str, options: Options) -> Com
         return None
     language, job = found
     debug = _DEBUG_TYPES if "debug_format" in options.given else ["-gline-tables-only"]
-    if language.has_templates:
-        job = job._replace(text=job.text + _instantiation(options))
+    if language.is_cuda:
+        job = job._replace(text=cuda.prepared(job.text, instances(options)))
     for standard in _standards(language, job):
         done = job.run([*_COMPILE, *debug, *_flags(language, job, standard)])
         if done.returncode == 0:
@@ -73,14 +71,6 @@ def instances(options: Options) -> list[str]:
     """The instances of templates that are asked for. An entry point may be one."""
     entry = [options.entry] if options.entry and options.entry.endswith(">") else []
     return list(dict.fromkeys([*options.instances, *entry]))
-
-
-def _instantiation(options: Options) -> bytes:
-    lines = [
-        f'\n\n#line 1 "<instance>"\n__device__ auto {INSTANCE}{number} = &{instance};\n'
-        for number, instance in enumerate(instances(options))
-    ]
-    return "".join(lines).encode("utf-8", "surrogateescape")
 
 
 def _recognize(

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 
 from spirula.errors import Diagnostic, Unsupported
 from spirula.frontend.clang import HEADERS, Clang, Job
 
+# The variables that hold the instances which were asked for start with this, and end in a number.
+INSTANCE = "__spirula_instance_"
+# Editors put a space into a launch's brackets, which nvcc allows.
+_SPACED_LAUNCH = rb"(?<!operator)(?<!operator )<< <([^;\"]{1,400}?)>> >(?=\s*\()"
 _HEADERS = os.path.join(HEADERS, "cuda")
 _DEVICE = [
     "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_80", "--cuda-feature=+ptx80",
@@ -27,6 +32,17 @@ _ZIG_LIBCPP = """
     HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE
     ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE
 """
+
+
+def prepared(text: bytes, instances: list[str]) -> bytes:
+    """The source for clang, with its lines and columns as they were."""
+    requests = "".join(
+        f'\n\n#line 1 "<instance>"\n__device__ auto {INSTANCE}{number} = &{instance};\n'
+        for number, instance in enumerate(instances)
+    )
+    return re.sub(_SPACED_LAUNCH, rb"<<< \1>>> ", text) + requests.encode(
+        "utf-8", "surrogateescape"
+    )
 
 
 def flags(job: Job, standard: str) -> list[str]:
@@ -62,7 +78,9 @@ def _nvidias_headers(job: Job) -> list[str]:
         raise Unsupported(Diagnostic("error", message, help, job.name))
     # For a toolkit newer than it knows, clang would take launches as CUDA 9 made them.
     version = ["-Xclang", "-target-sdk-version=12.8"]
-    return [f"--cuda-path={folder}", "-isystem", os.path.join(include, "cccl"), *version]
+    folders = ["-isystem", os.path.join(include, "cccl")]
+    folders += ["-idirafter", os.path.join(HEADERS, "without_curand")]
+    return [f"--cuda-path={folder}", *folders, *version]
 
 
 def _host(clang: Clang) -> list[str]:

@@ -26,8 +26,8 @@ class Language(NamedTuple):
     defaults: tuple[str, ...]
     oldest_clang: int
     flags: Callable[[Job, str], list[str]]
-    # Whether a kernel may be a template.
-    has_templates: bool = False
+    # Whether it has CUDA's launches, and kernels that are templates.
+    is_cuda: bool = False
 
 
 _KERNEL = rb"\b(__)?kernel\s+(void|__attribute)|\bget_global_id\b"

@@ -15,9 +15,12 @@ FLAGS += ["-fmessage-length=0", "-fno-crash-diagnostics", "-ferror-limit=10"]
 _MESSAGE = re.compile(r"(?:(.*?)(?::(\d+):(\d+))?: )??(?:fatal )?(error|warning|note): (.*)")
 # An overloaded builtin has a note for each of its dozens of forms.
 _MOST_NOTES = 4
+_NO_LAUNCH = "a launch from the device is not supported; launch each kernel from the host"
 # The way out, by a part of the message.
 _HELP = {
     "file not found": "give its folder with -I",
+    "kernel launch from __device__": _NO_LAUNCH,
+    "reference to __global__ function": _NO_LAUNCH,
     "unknown argument": "check --clang-flag",
 }
 

@@ -59,7 +59,7 @@ class Program:
 
     def _find(self, name: str) -> None:
         translator = self._translator
-        if name not in translator.kernels and translator.has_templates and str(name).endswith(">"):
+        if name not in translator.kernels and translator.is_cuda and str(name).endswith(">"):
             translator = translator.with_instance(name)
             # clang folds and names those by what all the kernels do with them.
             if translator.has_static_variables and self._kernels:
@@ -69,7 +69,7 @@ class Program:
             self._translator = translator
         if name not in translator.kernels:
             known = ", ".join(self) or "none"
-            if translator.has_templates:
+            if translator.is_cuda:
                 known += "; a template needs its arguments, as in 'reduce<float>'"
             raise KeyError(f"there is no kernel {name!r}; there are: {known}")
 

@@ -70,7 +70,7 @@ class Translator:
         self.kernels, self.has_static_variables = run_locked(
             lambda: list_kernels(name, data, options, self._compiled)
         )
-        self.has_templates = self._compiled is not None and self._compiled.language.has_templates
+        self.is_cuda = self._compiled is not None and self._compiled.language.is_cuda
         self.joins = options.join_buffers
         if options.entry is not None:
             if options.entry not in self.kernels:

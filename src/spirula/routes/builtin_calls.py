@@ -20,6 +20,10 @@ def run_builtin_calls(pipeline: Pipeline, options: Options) -> None:
 
         freezes = pipeline.run(remove_freezes, module)
     lowering = pipeline.run(lower_calls, module, options)
+    if lowering.handles:
+        from spirula.passes.from_llvm.cuda.textures import pass_textures
+
+        pipeline.run(pass_textures, module, lowering.handles)
     if lowering.has_bfloats:
         from spirula.passes.from_llvm.builtin_calls.bfloats import widen_bfloat_arithmetic
 

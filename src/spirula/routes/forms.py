@@ -67,7 +67,8 @@ PASSES: Final = {
     "check_float_modes": _graphs(),
     "resolve_overrides": _graphs(),
     # cuda.py
-    "keep_reachable": _graphs(sets=STALE_ADDRESSES),
+    "keep_reachable": _graphs(sets=STALE_ADDRESSES, clears=UNREACHABLE_BLOCKS),
+    "split_pointer_structs": _graphs(UNORDERED_BLOCKS | UNREACHABLE_BLOCKS),
     "infer_address_spaces": _graphs(CONSTANT_EXPRESSIONS | UNORDERED_BLOCKS),
     "pass_dynamic_shared": _graphs(CONSTANT_EXPRESSIONS),
     # builtin_calls.py
@@ -76,6 +77,7 @@ PASSES: Final = {
     "remove_freezes": _graphs(),
     # Calls of unknown intrinsics, and calls with another signature, stay as imports.
     "lower_calls": _graphs(sets=OPENCL_BUILTINS | TYPED_POINTERS | STALE_INTERFACES),
+    "pass_textures": _graphs(),
     "widen_bfloat_arithmetic": _graphs(),
     "pad_variables": _graphs(),
     "forbid_rearranging": _graphs(),
@@ -108,6 +110,7 @@ PASSES: Final = {
     "place_cache_controls": _graphs(),
     "drop_repeated_scopes": _graphs(),
     "refuse_builtins_on_code": _graphs(),
+    "add_variable_kernels": _graphs(),
     "place_variables": _graphs(CONSTANT_EXPRESSIONS, clears=MISPLACED_VARIABLES),
     "type_pointers": _graphs(CONSTANT_EXPRESSIONS, TYPED_POINTERS, UNTYPED_POINTERS),
     "place_alias_scopes": _graphs(),

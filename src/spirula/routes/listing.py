@@ -26,8 +26,8 @@ def list_kernels(name: str, data: bytes, options: Options, compiled: Compiled | 
         from spirula.routes.source import read_compiled
 
         module = read_compiled(name, compiled, "wgsl", options)
-    has_templates = compiled is not None and compiled.language.has_templates
-    if not module.is_kernel or not (module.entry_points or has_templates):
+    is_cuda = compiled is not None and compiled.language.is_cuda
+    if not module.is_kernel or not (module.entry_points or is_cuda):
         help = "give a source, LLVM IR or Kernel SPIR-V that has one"
         raise module.source.unsupported(0, "the input has no kernel", help)
     kernels = {

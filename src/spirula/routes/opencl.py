@@ -42,6 +42,10 @@ def translate(pipeline: Pipeline, options: Options) -> bytes:
 
         pipeline.run(refuse_builtins_on_code, module)
     pipeline.run(assign_linkage, module, options)
+    if module.is_cuda:
+        from spirula.passes.from_llvm.cuda.variables import add_variable_kernels
+
+        pipeline.run(add_variable_kernels, module)
     pipeline.run(lower_constant_expressions, module)
     pipeline.run(place_variables, module)
     if module.has_warps:  # An OpenCL device has its own sub-groups, but need not have CUDA's.

@@ -6,7 +6,8 @@ from bisect import bisect_right
 from functools import cached_property
 
 from spirula.errors import Diagnostic, Error
-from spirula.frontend.compiler import INSTANCE, Compiled
+from spirula.frontend.compiler import Compiled
+from spirula.frontend.cuda import INSTANCE
 from spirula.frontend.places import Places, is_ours
 from spirula.input import formats
 from spirula.input.source import Source
@@ -34,10 +35,10 @@ def _name_instances(module: Module, instances: list[str]) -> None:
     entries = {entry.function: entry for entry in module.entry_points}
     for number, instance in enumerate(instances):
         function = function_at(variables[f"{INSTANCE}{number}"].args[-1])
-        if function not in entries:
+        if function is None or function not in entries:
             help = "name a __global__ function"
             raise module.source.unsupported(0, f"'{instance}' is not a kernel", help)
-        entries[function].name = instance
+        entries[function].name = function.name = instance
 
 
 class _Lines:
@@ -65,7 +66,7 @@ class _Lines:
         for function in module.functions:
             entity = None if module.debug is None else module.debug.functions.get(function)
             start = None if entity is None else _in_source(Location(entity.file, entity.line, 0))
-            table[function.source_pos] = start
+            table.setdefault(function.source_pos, start)  # One that a call implies stands at it.
             body = function.instructions()
             if body:
                 table[min(inst.source_pos for inst in body)] = start

@@ -233,7 +233,7 @@ class Importer(Operations):
 
     def annotate_call(self, call: Inst, function: Attributes, arguments: list[Attributes]) -> None:
         if call.op == op.FunctionPointerCallINTEL:
-            if any("byval" in argument.names for argument in arguments):
+            if not self.module.is_cuda and any("byval" in each.names for each in arguments):
                 help = "pass a pointer to a copy: SPIR-V's grammar has no way to mark the argument"
                 raise self.unsupported("a byval argument in a call through a pointer", help)
         elif call.op == op.FunctionCall:

@@ -11,7 +11,9 @@ __DEVICE unsigned __rank_in_block() {
 __DEVICE unsigned __block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 __DEVICE unsigned __lane() { return __nvvm_read_ptx_sreg_laneid(); }
 // The lanes of this thread's tile.
-__DEVICE unsigned __tile_mask(unsigned __size) { return ~0u >> (32 - __size) << (__lane() & -__size); }
+__DEVICE unsigned __tile_mask(unsigned __size) {
+  return __size >= 32 ? ~0u : ((1u << __size) - 1) << (__lane() & -__size);
+}
 
 // Any group but the grid. The others derive from it, and know more when they are compiled.
 class thread_group {
@@ -115,23 +117,28 @@ class coalesced_group : public __in_warp<coalesced_group> {
     }); \
   }
 template <unsigned _Size> class __tile : public __in_warp<__tile<_Size>> {
-  static_assert(_Size && _Size <= 32 && !(_Size & (_Size - 1)),
-                "a tile has 1, 2, 4, 8, 16 or 32 threads; for more, use the whole block");
+  static_assert(_Size && !(_Size & (_Size - 1)), "the size of a tile is a power of two");
 
  public:
   __DEVICE __tile(unsigned __rank, unsigned __count) : __in_warp<__tile>(__lanes(), __rank, __count) {}
-  static __DEVICE unsigned __lanes() { return __tile_mask(_Size); }
+  // Several warps would need a barrier of their own, so a kernel with such a tile is refused.
+  static __DEVICE unsigned __lanes() {
+    if (_Size > 32) asm volatile("bar.sync 1, %0;" : : "n"(_Size));
+    return __tile_mask(_Size);
+  }
   static __DEVICE unsigned __ranks(unsigned __set) { return (__set & __lanes()) >> (__lane() & -_Size); }
-  static __DEVICE unsigned thread_rank() { return __rank_in_block() % _Size; }
+  static __DEVICE unsigned thread_rank() { return __lane() % _Size; }
   static __DEVICE constexpr unsigned num_threads() { return _Size; }
   static __DEVICE constexpr unsigned size() { return _Size; }
   __TILE_SHUFFLE(shfl) __TILE_SHUFFLE(shfl_up) __TILE_SHUFFLE(shfl_down) __TILE_SHUFFLE(shfl_xor)
 };
 // The parent's type is taken and ignored, since a tile holds its place in the parent.
 template <unsigned _Size, class = void> using thread_block_tile = __tile<_Size>;
+template <unsigned = 1024> struct block_tile_memory {};
 
 __DEVICE grid_group this_grid() { return {}; }
 __DEVICE thread_block this_thread_block() { return {}; }
+template <unsigned _Size> __DEVICE thread_block this_thread_block(block_tile_memory<_Size> &) { return {}; }
 __DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 __DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 template <class _Group> __DEVICE void sync(const _Group &__group) { __group.sync(); }

@@ -1,5 +1,6 @@
 // cuBLAS runs on the host's side, so this only lets a file that calls it parse.
 #pragma once
+#include "cuda_bf16.h"
 
 typedef struct cublasContext *cublasHandle_t;
 enum cudaDataType { CUDA_R_8I, CUDA_R_32I, CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F, CUDA_R_64F,

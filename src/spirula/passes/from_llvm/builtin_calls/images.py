@@ -120,7 +120,7 @@ def _query(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     return b.binary_by(op.IAdd, b.emit(callee.opcode, callee.result, args), callee.variant)
 
 
-def _sizes(b: Lowering, image: Inst) -> Inst:
+def image_sizes(b: Lowering, image: Inst) -> Inst:
     """The size in each dimension, and then the number of layers if it has any."""
     form = image.type.literals
     count = {Dim.Dim1D: 1, Dim.Buffer: 1, Dim.Dim3D: 3}.get(form[_DIMENSION], 2) + form[_ARRAYED]
@@ -131,7 +131,7 @@ def _sizes(b: Lowering, image: Inst) -> Inst:
 
 
 def _size(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    size = _sizes(b, args[0])
+    size = image_sizes(b, args[0])
     lanes: int = size.type.lanes
     if callee.variant >= lanes:
         raise b.module.invalid(b.call, f"'{callee.name}' is given an image with no such dimension")
@@ -139,7 +139,7 @@ def _size(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _dimensions(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    sizes = _sizes(b, args[0])
+    sizes = image_sizes(b, args[0])
     if sizes.type is callee.result:
         return sizes
     count = sizes.type.lanes - args[0].type.literals[_ARRAYED]

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from math import inf, nan, pi
+
 from spirula.builtins.arithmetic import ARITHMETIC
 from spirula.builtins.cuda import LIBDEVICE, LIBDEVICE_AS_PTX, LIBDEVICE_TESTS
 from spirula.builtins.rows import FLOAT, by_name
 from spirula.grammar import op, opencl_std
 from spirula.ir.values import Inst
+from spirula.passes.common.formulas import Formulas, Number
 from spirula.passes.from_llvm.builtin_calls.arithmetic import refine_arithmetic
 from spirula.passes.from_llvm.builtin_calls.float_intrinsics import classify_float
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
@@ -49,6 +52,8 @@ def _classify_formula(callee: Callee) -> bool:
         return callee.accept("T:T", _inverse_root, FLOAT)
     if name == "normcdf":
         return callee.accept("T:T", _normal_distribution, FLOAT)
+    if name in ("erfinv", "erfcinv", "normcdfinv"):
+        return callee.accept("T:T", _inverse_error_function, FLOAT)
     if name == "nan":
         return callee.accept("T:*", _nan, FLOAT)
     return name == "llround" and classify_float(callee)
@@ -84,8 +89,38 @@ def _normal_distribution(b: Lowering, callee: Callee, args: list[Inst]) -> Inst 
     return b.binary(op.FMul, b.unary(opencl_std.erfc, scaled), b.constants.real(callee.result, 0.5))
 
 
+def _inverse_error_function(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    build = Formulas(b.module)
+    build.replacing(b.call)
+    build.out = b.out
+    given = Number(build, args[0])
+    if callee.name == "erfinv":
+        return _solve_erf(given, given.like(1.0) - given.abs()).inst
+    rest = given * 2.0 if callee.name == "normcdfinv" else given
+    root = _solve_erf(rest.like(1.0) - rest, (rest < 1.0).pick(rest, rest.like(2.0) - rest))
+    return (root * -(2**0.5) if callee.name == "normcdfinv" else root).inst
+
+
+def _solve_erf(y: Number, tail: Number) -> Number:
+    """Where `erf` is `y`. `tail` is 1 - |y|, with all its digits.
+
+    Winitzki's closed form has about three digits, and each step of Halley's method triples them.
+    """
+    size, shape = y.abs(), 0.147
+    log = (tail * (size + 1.0)).apply(opencl_std.log)
+    middle = log * 0.5 + 2 / (pi * shape)
+    square = (middle * middle - log * (1 / shape)).apply(opencl_std.sqrt) - middle
+    x = (square < 0.0).pick(0.0, square).apply(opencl_std.sqrt)
+    for _ in range(3 if y.width == 32 else 5):
+        miss = (size < 0.5).pick(x.apply(opencl_std.erf) - size, tail - x.apply(opencl_std.erfc))
+        slope = (-(x * x)).apply(opencl_std.exp) * (2 / pi**0.5)
+        x = (slope > 0.0).pick(x - miss / (slope + x * miss), x)
+    x = (tail > 0.0).pick(x, tail.equals(0.0).pick(x.like(inf), x.like(nan)))
+    return x.apply(opencl_std.copysign, [y])
+
+
 def _nan(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    return b.constants.real(callee.result, float("nan"))
+    return b.constants.real(callee.result, nan)
 
 
 def _unknown(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

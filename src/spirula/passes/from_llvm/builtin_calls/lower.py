@@ -96,7 +96,7 @@ def _has_plain_handles(module: Module, callees: list[Callee]) -> bool:
 
 
 def _lower_function(b: Lowering, function: Function, callees: list[Callee]) -> None:
-    b.begin()
+    b.begin(function)
     for block in function.blocks:
         _lower_block(b, block, callees)
     if b.temporaries:

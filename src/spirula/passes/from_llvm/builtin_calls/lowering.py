@@ -136,7 +136,10 @@ class Lowering(Builder):
         self.traps: set[Inst] = set()
         self.drops_fences = False
         self.has_bfloats = False
-        # The call in hand.
+        # The image, and perhaps the sampler, for each of a CUDA kernel's textures.
+        self.handles: dict[Function, dict[Inst, list[Inst]]] = {}
+        # The function and the call in hand.
+        self.function = Function(self.types.function(self.types.void, []), "")
         self.call = Inst(op.Nop, self.types.void, [])
         # What is left to do when the function has been swept.
         self.temporaries: list[Inst] = []
@@ -145,7 +148,8 @@ class Lowering(Builder):
         self.has_forwards = False
         self.drops_lifetimes = False
 
-    def begin(self) -> None:
+    def begin(self, function: Function) -> None:
+        self.function = function
         self.temporaries = []
         self.pairs = []
         self.losses = []

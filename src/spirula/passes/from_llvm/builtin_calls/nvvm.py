@@ -30,6 +30,8 @@ def classify_nvvm(callee: Callee) -> bool:
     name = callee.name = callee.name.removeprefix(_PREFIX)
     if name.startswith(("ldg.global.", "ldu.global.")) and callee.accept(".:*i", _load):
         return True
+    if name.startswith("texsurf.handle.internal") and callee.accept("z:*", _load):
+        return True
     if name.startswith("ptr.") and callee.accept("*:*", _cast):
         return True
     if name.startswith("internal.addrspace.wrap") and callee.accept("T:T", first_argument):
@@ -80,7 +82,7 @@ def _inline(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _load(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    access = (MemoryAccess.Aligned, known_bits(args[1]) or 1)
+    access = (MemoryAccess.Aligned, known_bits(args[-1]) or b.types.alignment(callee.result))
     return b.emit(op.Load, callee.result, args[:1], access)
 
 

@@ -73,7 +73,7 @@ def drop_guessed_formats(interface: Interface) -> None:
         for argument in kernel.arguments:
             variable = argument.variable
             is_texture = variable is not None and variable.type.element.op == op.TypeImage
-            if variable and is_texture and not _format_keys(interface, argument):
+            if variable and is_texture and not _is_fixed(interface, argument):
                 image = variable.type.element
                 form = (*image.literals[:FORMAT], ImageFormat.Unknown, *image.literals[ACCESS:])
                 unformatted = module.types.get(op.TypeImage, image.members, form)
@@ -84,6 +84,12 @@ def _format_keys(interface: Interface, argument: Argument) -> list[str]:
     """The names by which the caller has given an image's format."""
     keys = (argument.source_name, str(argument.position))
     return [key for key in keys if key in interface.options.image_formats]
+
+
+def _is_fixed(interface: Interface, argument: Argument) -> bool:
+    """Whether the caller gives an image's format, or its type does, as for a surface of CUDA's."""
+    is_typed = argument.parameter.type.literals[FORMAT] != ImageFormat.Unknown
+    return is_typed or bool(_format_keys(interface, argument))
 
 
 def _access(argument: Argument) -> int:
@@ -196,7 +202,7 @@ class _Images(Builder):
             image.literals[DIM] == Dim.Buffer,
             access != AccessQualifier.ReadOnly,
         )
-        is_fixed = bool(_format_keys(self._interface, argument))
+        is_fixed = _is_fixed(self._interface, argument)
         if not is_fixed and (is_buffer or (is_written and self.module.target.kind == "wgsl")):
             is_fixed, noun = True, "buffer" if is_buffer else "written"
             message = f"the {noun} image '{argument.name}' must have the format {format.name}"
@@ -232,6 +238,11 @@ class _Images(Builder):
             raise self.module.unsupported(self._function, message, "pass one image for each type")
         keys = _format_keys(self._interface, argument)
         self._unmatched.difference_update(keys)
+        typed = argument.parameter.type.literals[FORMAT]
+        if typed in fitting.values():
+            if not keys:
+                return typed
+            fitting = {FORMATS[typed][0]: typed}
         if not keys:
             if argument in self._signless and argument not in self._texels:
                 self._guess_sign(argument)

@@ -26,8 +26,10 @@ __DEVICE void __assert_rtn(const char *__in, const char *__file, int __line, con
 
 // A file with only kernels in it compiles where the host has no headers.
 #if __has_include(<cstdlib>) && __has_include(<stdio.h>)
+#include <assert.h>
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

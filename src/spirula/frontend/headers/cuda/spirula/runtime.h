@@ -56,7 +56,8 @@ enum cudaDeviceAttr { cudaDevAttrComputeCapabilityMajor, cudaDevAttrComputeCapab
     cudaDevAttrMemoryClockRate, cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrComputeMode,
     cudaDevAttrGpuOverlap, cudaDevAttrIntegrated, cudaDevAttrKernelExecTimeout,
     cudaDevAttrManagedMemory, cudaDevAttrConcurrentManagedAccess, cudaDevAttrCooperativeLaunch,
-    cudaDevAttrHostNativeAtomicSupported, cudaDevAttrMemoryPoolsSupported };
+    cudaDevAttrHostNativeAtomicSupported, cudaDevAttrMemoryPoolsSupported,
+    cudaDevAttrMemoryPoolSupportedHandleTypes };
 enum cudaDeviceP2PAttr { cudaDevP2PAttrPerformanceRank, cudaDevP2PAttrAccessSupported,
     cudaDevP2PAttrNativeAtomicSupported };
 enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited,
@@ -126,6 +127,16 @@ enum { cudaHostAllocDefault, cudaHostAllocPortable, cudaHostAllocMapped, cudaHos
     cudaHostRegisterDefault, cudaHostRegisterPortable, cudaHostRegisterMapped, cudaMemAttachGlobal,
     cudaMemAttachHost, cudaMemAttachSingle, cudaIpcMemLazyEnablePeerAccess };
 struct cudaMemLocation { cudaMemLocationType type; int id; };
+enum cudaMemAllocationHandleType { cudaMemHandleTypeNone, cudaMemHandleTypePosixFileDescriptor };
+enum cudaMemAccessFlags { cudaMemAccessFlagsProtNone, cudaMemAccessFlagsProtRead,
+    cudaMemAccessFlagsProtReadWrite };
+struct cudaMemAccessDesc { cudaMemLocation location; cudaMemAccessFlags flags; };
+struct cudaMemPoolProps {
+  cudaMemAllocationType allocType;
+  cudaMemAllocationHandleType handleTypes;
+  cudaMemLocation location;
+};
+struct cudaMemPoolPtrExportData { char reserved[64]; };
 struct cudaPointerAttributes { cudaMemoryType type; int device; void *devicePointer, *hostPointer; };
 struct cudaIpcMemHandle_t { char reserved[64]; };
 struct cudaIpcEventHandle_t { char reserved[64]; };
@@ -144,7 +155,10 @@ __cuda_call cudaMemcpy, cudaMemcpyAsync, cudaMemcpy2D, cudaMemcpy2DAsync, cudaMe
     cudaMemcpy3DAsync, cudaMemcpyPeer, cudaMemcpyPeerAsync, cudaMemcpyToSymbol,
     cudaMemcpyToSymbolAsync, cudaMemcpyFromSymbol, cudaMemcpyFromSymbolAsync, cudaMemset,
     cudaMemsetAsync, cudaMemset2D, cudaMemset2DAsync, cudaMemset3D, cudaMemGetInfo, cudaMemAdvise,
-    cudaMemPrefetchAsync, cudaMemPoolSetAttribute;
+    cudaMemPrefetchAsync;
+__cuda_call cudaMallocFromPoolAsync, cudaMemPoolCreate, cudaMemPoolDestroy, cudaMemPoolSetAttribute,
+    cudaMemPoolGetAccess, cudaMemPoolSetAccess, cudaMemPoolExportPointer, cudaMemPoolImportPointer,
+    cudaMemPoolExportToShareableHandle, cudaMemPoolImportFromShareableHandle;
 __cuda_call cudaIpcGetMemHandle, cudaIpcOpenMemHandle, cudaIpcCloseMemHandle, cudaIpcGetEventHandle,
     cudaIpcOpenEventHandle;
 
@@ -181,7 +195,7 @@ struct cudaKernelNodeParams {
 struct cudaMemsetParams { void *dst; size_t pitch, width, height; unsigned value, elementSize; };
 struct cudaHostNodeParams { cudaHostFn_t fn; void *userData; };
 struct cudaMemAllocNodeParams {
-  struct { cudaMemAllocationType allocType; cudaMemLocation location; } poolProps;
+  cudaMemPoolProps poolProps;
   size_t bytesize;
   void *dptr;
 };
@@ -245,4 +259,5 @@ enum { cudaGraphicsMapFlagsNone, cudaGraphicsMapFlagsReadOnly, cudaGraphicsMapFl
     cudaGraphicsRegisterFlagsNone, cudaGraphicsRegisterFlagsWriteDiscard };
 __cuda_call cudaGraphicsGLRegisterBuffer, cudaGraphicsGLRegisterImage,
     cudaGraphicsUnregisterResource, cudaGraphicsMapResources, cudaGraphicsUnmapResources,
-    cudaGraphicsResourceGetMappedPointer, cudaGraphicsSubResourceGetMappedArray;
+    cudaGraphicsResourceSetMapFlags, cudaGraphicsResourceGetMappedPointer,
+    cudaGraphicsSubResourceGetMappedArray;

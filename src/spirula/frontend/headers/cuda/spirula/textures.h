@@ -65,6 +65,31 @@ __DEVICE _T tex2Dgather(cudaTextureObject_t __texture, float __x, float __y, int
   return __channel == 2 ? __gather_b<_T>(__texture, __x, __y) : __gather_a<_T>(__texture, __x, __y);
 }
 
+// A texture reference, which CUDA had until 12, is a variable that holds an object.
+enum { cudaTextureType1D = 1, cudaTextureType2D, cudaTextureType3D };
+struct textureReference {
+  cudaTextureObject_t __object;
+  int normalized;
+  cudaTextureFilterMode filterMode;
+  cudaTextureAddressMode addressMode[3];
+  cudaChannelFormatDesc channelDesc;
+};
+template <class _T, int = cudaTextureType1D, cudaTextureReadMode = cudaReadModeElementType>
+struct __attribute__((device_builtin_texture_type)) texture : textureReference {};
+namespace __spirula {
+template <class _T, cudaTextureReadMode _Mode>
+using __fetched = __type_pack_element<
+    _Mode == cudaReadModeElementType ? 3 : sizeof(_T) / sizeof(typename __texel<_T>::__lane) / 2,
+    float, float2, float4, _T>;
+}
+#define __BY_REFERENCE(_Name) \
+  template <class _T, int _Shape, cudaTextureReadMode _Mode, class... _A> \
+  __DEVICE __spirula::__fetched<_T, _Mode> _Name(texture<_T, _Shape, _Mode> __bound, _A... __at) { \
+    return _Name<__spirula::__fetched<_T, _Mode>>(__bound.__object, __at...); \
+  }
+__BY_REFERENCE(tex1Dfetch) __BY_REFERENCE(tex1D) __BY_REFERENCE(tex2D) __BY_REFERENCE(tex3D)
+__cuda_call cudaBindTexture, cudaBindTexture2D, cudaBindTextureToArray, cudaUnbindTexture;
+
 // A surface is read and written as raw bits, and x counts bytes. `_Access` is told the lanes as
 // PTX names them, and their registers.
 #define __BY_MODE(_Access, ...) \

@@ -21,6 +21,7 @@ from spirula.passes.from_llvm.builtin_calls.ptx.statements import (
     unpack,
     width_of,
 )
+from spirula.passes.from_llvm.builtin_calls.ptx.textures import TEXTURES
 from spirula.passes.from_llvm.builtin_calls.ptx.threads import THREADS, special_register
 
 TYPE_CHECKING = False
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _COMMENT: Final = r"//[^\n]*|/\*.*?\*/"
 # A brace that opens or closes a scope, or a statement.
 _ITEM: Final = r"[{}]|[^\s;{}](?:[^;{}]|\{[^;{}]*\})*"
+_EFFECTS: Final = MEMORY | THREADS | TEXTURES
 _TENSOR_CORES: Final = ("wmma", "mma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05")
 
 
@@ -82,13 +84,13 @@ def _run(s: Statement) -> None:
         compute_float(s)
     elif opcode in INTEGERS and not is_float(s.type) and not s.type.endswith("x2"):
         s.write(INTEGERS[opcode](s))
-    elif opcode not in MEMORY and opcode not in THREADS:
+    elif opcode not in _EFFECTS:
         raise refusal(s.b, f"the PTX instruction '{s.mnemonic}'", s.mnemonic)
     elif s.guard is not None:
         message = f"the PTX instruction '{s.mnemonic}' is not supported under a predicate"
         raise s.b.refuse(message, "put the asm statement in an `if`")
     else:
-        (MEMORY if opcode in MEMORY else THREADS)[opcode](s)
+        _EFFECTS[opcode](s)
     if s.modifiers:
         raise s.unsupported()
 

@@ -71,7 +71,7 @@ class Statement:
         if self.mnemonic.startswith("@"):
             self.guard = self.value(self.mnemonic[1:], "pred")
             self.mnemonic, _, rest = rest.partition(" ")
-        words = self.mnemonic.split(".")
+        words = [word for word in self.mnemonic.split(".") if word] or [""]
         self.opcode = words[0]
         self.types = [word for word in words[1:] if re.fullmatch(_TYPE, word)]
         # Those that nothing has asked for yet. One that is left over is not supported.
