@@ -133,6 +133,7 @@ SUM = "x = sub_group_reduce_add(x);"
         (f"while (sub_group_any(x < 99)) {SUM}", [32], True),
         (f"uint a[4] = {{0}}; a[lane & 3] = 1; if (a[data[0]]) {SUM}", [32], False),
         (f"uint n = 0; while (n < x) n += data[1]; if (n > 5) {SUM}", [32], False),
+        (f"if (sub_group_ballot_bit_count((uint4)x)) {SUM}", [32], False),
         (f"if (atomic_inc(data)) {SUM}", [32], False),
     ],
 )

@@ -96,6 +96,12 @@ def test_common_patterns():
         assert webgpu.run_words("dawn", text, WORDS.tolist(), name) == wanted.tolist(), name
 
 
+def test_each_thread_has_its_own_copy_of_an_argument():
+    source = """struct Pair { int n[2]; };
+        __global__ void k(Pair p) { p.n[threadIdx.x & 1] = 0; if (p.n[0]) __syncwarp(); }"""
+    assert "resume_at" in cuda_host.translate(source, "opencl").text
+
+
 def test_a_recursive_function_cannot_wait():
     source = """__device__ int f(int n) { __syncthreads(); return n < 2 ? n : f(n - 1) * f(n - 2); }
         __global__ void k(int *p) { *p = f(*p); }"""

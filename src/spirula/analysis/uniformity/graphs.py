@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import DepthFirst, Flow, reversed_edges
+from spirula.analysis.subgroups import is_uniform_collective
 from spirula.analysis.uniformity.facts import UNIFORM, Fact, grade_all
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, GroupOperation, StorageClass
@@ -66,6 +67,9 @@ class Divergence:
         self._values: dict[Inst, Fact] = {}
         # The local variable that each pointer is into. Its fact is that of its contents.
         self._roots: dict[Inst, Inst] = {}
+        for parameter in entry.parameters:
+            if parameter.type.space in (StorageClass.Function, StorageClass.Generic):
+                self._roots[parameter] = parameter  # Each invocation has its own copy.
         self._flows = {block: Fact([]) for block in entry.blocks}
         self._deciders: dict[Block, list[Block]] = {block: [] for block in entry.blocks}
         self._follow_branches(entry.blocks, ignored)
@@ -131,7 +135,7 @@ class Divergence:
         for inst in block.body:
             fact, args = self._fact(inst), inst.args
             if is_variable(inst):
-                self._roots[inst] = inst
+                self._roots[inst], fact.floor = inst, UNIFORM
                 continue
             fact.floor = self._of_operation(inst)
             self._follow_pointers(inst)
@@ -161,12 +165,13 @@ class Divergence:
 
     def _summarize(self, function: Function) -> int:
         grade = UNIFORM
-        for block in function.blocks:
-            for inst in [*block.phis, *block.body]:
-                if not is_variable(inst) and inst.op != op.Phi:
-                    grade = max(grade, self._of_operation(inst))
-                for arg in inst.args:
-                    grade = max(grade, self._of_address(arg))
+        insts = function.instructions()
+        own = set(insts)
+        for inst in insts:
+            if not is_variable(inst) and inst.op != op.Phi:
+                grade = max(grade, self._of_operation(inst))
+            for arg in inst.args:
+                grade = grade if arg in own else max(grade, self._of_address(arg))
         return grade
 
     def _of_operation(self, inst: Inst) -> int:
@@ -185,13 +190,13 @@ class Divergence:
         return UNIFORM if is_plain or inst.type.op == op.TypeVoid else PER_LANE
 
     def _of_address(self, value: Inst) -> int:
-        """Of a global variable. Anything else is uniform as far as this goes."""
+        """Of a variable that is not followed. Anything else is uniform as far as this goes."""
         if not is_variable(value):
             return UNIFORM
         if value.type.space == StorageClass.Input:
             builtin = decoration_value(value.decorations, Decoration.BuiltIn)
             return self._inputs.get(builtin, PER_LANE)
-        if value.type.space == StorageClass.Private:
+        if value.type.space in (StorageClass.Private, StorageClass.Function):
             return PER_LANE
         members = value.type.element.member_decorations if value.type.members else {}
         for decorations in [value.decorations, *members.values()]:
@@ -217,8 +222,11 @@ def _callees_first(entry: Function) -> list[Function]:
 
 
 def _is_agreement(inst: Inst) -> bool:
-    is_reduction = inst.literals == (GroupOperation.Reduce,) and opcodes.is_convergent(inst.op)
-    return is_reduction or inst.op in _AGREEMENTS
+    opcode = inst.op
+    combines = op.GroupNonUniformIAdd <= opcode <= op.GroupNonUniformLogicalXor
+    if combines or (is_uniform_collective(opcode) and inst.literals):
+        return inst.literals == (GroupOperation.Reduce,)
+    return opcode in _AGREEMENTS
 
 
 def _post_dominators(successors: list[list[int]]) -> list[int]:

@@ -156,11 +156,11 @@ def _reduce(lanes: Lanes, opcode: int, operation: int, type: Type, rest: list[Nu
     return lanes.fold(first, end, Number(lanes, start), step)
 
 
-def _end(lanes: Lanes, operation: int, all: Number) -> Number:
+def _end(lanes: Lanes, operation: int, count: Number) -> Number:
     """One more than the last lane that a reduction or a scan takes in."""
     if operation == GroupOperation.ExclusiveScan:
         return lanes.lane
-    return lanes.lane + 1 if operation == GroupOperation.InclusiveScan else all
+    return lanes.lane + 1 if operation == GroupOperation.InclusiveScan else count
 
 
 def _first_lane(lanes: Lanes) -> Number:
