@@ -7,6 +7,7 @@ from spirula.builtins.cpp_names import source_name
 NAMES = {
     "plain": "plain",
     "_Z5scalePfPKfi": "scale(float*, const float*, int)",
+    "_Z7größePf": "größe(float*)",
     "_ZL4tapsv": "taps",
     "_ZN12_GLOBAL__N_11kEPjS0_": "k(unsigned int*, unsigned int*)",
     "_ZN1a1b1kENS0_1SEPS1_": "a::b::k(a::b::S, a::b::S*)",

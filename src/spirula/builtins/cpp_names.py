@@ -33,7 +33,7 @@ def source_name(symbol: str) -> tuple[str, list[str]]:
     """
     if not symbol.startswith("_Z") or len(symbol) > _MAX_LENGTH:
         return symbol, []
-    reader = _Reader(symbol)
+    reader = _Reader(symbol.encode("utf-8", "surrogateescape").decode("latin-1"))
     try:
         name = reader.name()
     except ValueError:
@@ -45,7 +45,7 @@ def source_name(symbol: str) -> tuple[str, list[str]]:
 
 
 class _Reader:
-    """Each method raises `ValueError` where the text is not what it reads."""
+    """The text has a character for each byte. What is not understood raises `ValueError`."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -89,7 +89,8 @@ class _Reader:
         self._position += length
         if self._position > len(self._text):
             raise ValueError
-        return self._text[self._position - length : self._position]
+        identifier = self._text[self._position - length : self._position]
+        return identifier.encode("latin-1").decode("utf-8", "surrogateescape")
 
     def name(self) -> str:
         if self._take("Z"):

@@ -91,7 +91,7 @@ INTRINSICS_AS_PTX: Final = [
     (r"barrier\.cta\.red\.popc(?:\.aligned)?\.all", "bar.red.popc.u32"),
     (r"barrier\.cta\.red\.(and|or)(?:\.aligned)?\.all", "bar.red.{1}.pred"),
     (r"barrier(?:\.cta\.sync(?:\.aligned)?\.count|\.sync\.cnt)?", "bar.sync"),
-    (r"(membar\.\w+|bar\.warp\.sync|activemask|prmt|fns|nanosleep)", "{1}"),
+    (r"(membar\.\w+|bar\.warp\.sync|activemask|prmt|nanosleep|exit)", "{1}"),
     (r"shfl\.sync\.(\w+)\.[if]32", "shfl.sync.{1}.b32 $0, $2, $3, $4, $1"),
     (r"shfl\.sync\.(\w+)\.[if]32p", "shfl.sync.{1}.b32 $0|$1, $3, $4, $5, $2"),
     (r"shfl\.(\w+)\.[if]32", "activemask.b32 m; shfl.sync.{1}.b32 $0, $1, $2, $3, m"),

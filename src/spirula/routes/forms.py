@@ -70,6 +70,7 @@ PASSES: Final = {
     "keep_reachable": _graphs(sets=STALE_ADDRESSES, clears=UNREACHABLE_BLOCKS),
     "split_pointer_structs": _graphs(UNORDERED_BLOCKS | UNREACHABLE_BLOCKS),
     "infer_address_spaces": _graphs(CONSTANT_EXPRESSIONS | UNORDERED_BLOCKS),
+    "keep_lanes_in_step": _graphs(),
     "pass_dynamic_shared": _graphs(CONSTANT_EXPRESSIONS),
     # builtin_calls.py
     "read_fast_math": _graphs(),

@@ -16,6 +16,11 @@ __DEVICE void *memset(void *__to, int __byte, size_t __n) { return __builtin_mem
 __DEVICE long clock() { return (unsigned)__nvvm_read_ptx_sreg_clock(); }
 __DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 
+// As a failed assertion, it reaches the host.
+__DEVICE void __trap(const char *__file = __builtin_FILE(), unsigned __line = __builtin_LINE()) {
+  __assertfail("no trap", __file, __line, "__trap()", 1);
+}
+
 // What `assert` calls on Linux, and on macOS.
 __DEVICE void __assert_fail(const char *__test, const char *__file, unsigned __line, const char *__in) {
   __assertfail(__test, __file, __line, __in, 1);

@@ -27,6 +27,5 @@ __DEVICE int __syncthreads_or(int __is) { return __nvvm_bar0_or(__is); }
 __DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 __DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
-__DEVICE void __trap() { __builtin_trap(); }
 // CUDA allows any sleep from none to twice what is asked.
 __DEVICE void __nanosleep(unsigned) {}

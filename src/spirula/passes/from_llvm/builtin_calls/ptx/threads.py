@@ -159,7 +159,16 @@ def _active_mask(s: Statement) -> None:
     )
 
 
+def _exit(s: Statement) -> None:
+    """The call stays for `lower_traps`, which ends the thread there."""
+    b = s.b
+    if b.call.type.op != op.TypeVoid:
+        raise s.unsupported()
+    b.traps.add(b.call.args[0])
+    b.out.append(b.call)
+
+
 THREADS: Final[dict[str, Callable[[Statement], None]]] = {
     "bar": _barrier, "barrier": _barrier, "shfl": _shuffle, "vote": _vote, "match": _match,
-    "redux": _reduce, "activemask": _active_mask,
+    "redux": _reduce, "activemask": _active_mask, "exit": _exit, "trap": _exit,
 }  # fmt: skip

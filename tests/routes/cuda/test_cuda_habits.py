@@ -1,0 +1,49 @@
+"""What real programs do that the realistic kernels do not, and IR that is not optimized."""
+
+import numpy as np
+import pytest
+
+from hosts import cuda_host
+from referees.launch import Buffer, Local
+
+SOURCE = """
+__device__ void last_warp(volatile int *sums, int t) {
+  sums[t] += sums[t + 32], sums[t] += sums[t + 16], sums[t] += sums[t + 8];
+  sums[t] += sums[t + 4], sums[t] += sums[t + 2], sums[t] += sums[t + 1];
+}
+__global__ void lockstep(int *x) {
+  extern __shared__ int sums[];
+  sums[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 32) last_warp(sums, threadIdx.x);
+  if (threadIdx.x == 0) *x = sums[0];
+}
+
+struct Span { int *start; int count; };
+__device__ __noinline__ int last(Span span) {
+  if (span.count == 3) asm volatile("exit;");
+  return span.start[--span.count];
+}
+__global__ void spans(int *x) {
+  int own[2] = {7, 8};
+  Span span = {threadIdx.x == 1 ? own : x + 4, (int)threadIdx.x + 1};
+  x[threadIdx.x] = last(span) * 10 + span.count;
+}
+"""
+pytestmark = pytest.mark.executes
+on_each = pytest.mark.parametrize("runtime", ["opencl", "vulkan", "dawn"])
+
+
+@on_each
+def test_a_warp_keeps_in_step_through_volatile_memory(runtime):
+    x = np.arange(64, dtype="i4") ** 2
+    launch = cuda_host.launch("lockstep", 1, 64, Buffer(x), Local(256))
+    assert cuda_host.run(SOURCE, launch, runtime)[0][0] == x.sum()
+
+
+@on_each
+@pytest.mark.parametrize(("clang", "level"), [(22, "-O2"), (19, "-O0")])
+def test_generic_pointers_in_a_struct_by_value_and_an_exit(clang, level, runtime):
+    launch = cuda_host.launch("spans", 1, 4, Buffer(np.arange(8, dtype="i4")))
+    got = cuda_host.run(SOURCE, launch, runtime, clang=clang, clang_flags=(level,))[0]
+    assert got[:4].tolist() == [41, 82, 2, 74]
