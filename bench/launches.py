@@ -140,7 +140,7 @@ def round_trips(host, count):
     assert (y == count // 2 * 2).all()
 
 
-def first_result(name):
+def first_milliseconds(name):
     """In a new process, whose drivers have no cache."""
     from referees import opencl
 
@@ -148,7 +148,7 @@ def first_result(name):
     command = [sys.executable, __file__, "--first", name]
     subprocess.run(command, env=os.environ | opencl.environment(), check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return 1e3 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def repeat(name, work, count):
@@ -184,13 +184,14 @@ def main():
         return workers[name].call("repeat", name, work, count)
 
     measures = {
-        "Source to first result, whole process (ms)": lambda name: 1e3 * first_result(name),
-        "A launch on the device's arrays (µs)": lambda name: measured(name, "on_device", 1024)[0],
-        "A launch on NumPy's arrays (µs)": lambda name: measured(name, "round_trips", 256)[0],
+        "Source to first result, whole process (ms)": first_milliseconds,
+        "A launch on the device's arrays (µs)": lambda name: measured(name, "on_device", 256)[0],
+        "A launch on NumPy's arrays (µs)": lambda name: measured(name, "round_trips", 64)[0],
     }
     rows = []
     for title, measure in measures.items():
-        least = np.min([[measure(name) for name in HOSTS] for _ in range(options.runs)], axis=0)
+        runs = options.runs * (1 if measure is first_milliseconds else 8)
+        least = np.min([[measure(name) for name in HOSTS] for _ in range(runs)], axis=0)
         rows.append([title, *(f"{each:.0f}" for each in least), f"{least[0] / least[1]:.2f}"])
     print_table(["", *HOSTS, "spirula over by hand"], rows, 1)
     for work in ("on_device", "round_trips"):

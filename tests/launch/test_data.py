@@ -87,11 +87,6 @@ def test_javascript(page, name):
     compare(answer, expected()[name])
 
 
-@pytest.fixture(params=["python", "javascript"])
-def host(request):
-    return program_host if request.param == "python" else request.getfixturevalue("page")
-
-
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
 def test_the_cases(host, path):
     notes = dict(re.findall(r"^// (\w+): ([\d ]+)$", path.read_text(), re.MULTILINE))

@@ -109,6 +109,7 @@ def test_a_device_of_ones_own_with_an_image_and_a_variable(page):
     return [[...out.data], await failure(m.delete(...given, floats, {{globalSize: 2}}))];"""
     out, message = page.evaluate(source, script, image_formats={"out": "rgba8unorm"})
     assert out == [20, 0, 0, 255, 0, 0, 0, 255]
+    assert "($in: KernelImage, s: Sampler, out:" in page_host.module(source).declarations
     assert "'out'" in message and "--image-format" in message
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from hosts import program_host
 from kernels import KERNELS
 from referees import CHECKOUT
 from referees.launch import compare
@@ -10,19 +9,9 @@ from referees.launch import compare
 pytestmark = pytest.mark.executes
 
 
-def arguments(name):
-    kernel = KERNELS[name]
-    path = CHECKOUT / "tests" / "data" / "kernels" / f"{name}.cl"
-    return path, kernel.launch, {"std": "CLC++1.0"} if "++" in kernel.standard else {}
-
-
-@pytest.mark.parametrize("name", KERNELS)
-def test_python(name):
-    path, launch, options = arguments(name)
-    compare(program_host.run(path, launch, **options), KERNELS[name].expected, launch.tolerance)
-
-
-@pytest.mark.parametrize("name", KERNELS)
-def test_javascript(page, name):
-    path, launch, options = arguments(name)
-    compare(page.run(path, launch, **options), KERNELS[name].expected, launch.tolerance)
+def test_kernels(host, long_run):
+    for name, kernel in list(KERNELS.items())[:: 1 if long_run else 8]:
+        path = CHECKOUT / "tests" / "data" / "kernels" / f"{name}.cl"
+        options = {"std": "CLC++1.0"} if "++" in kernel.standard else {}
+        answer = host.run(path, kernel.launch, **options)
+        compare(answer, kernel.expected, kernel.launch.tolerance)

@@ -320,6 +320,11 @@ def test_a_refused_kernel_spoils_no_other():
     assert y.tolist() == [2] * 4
 
 
+def test_a_name_is_not_taken_for_a_source():
+    with pytest.raises(TypeError, match=r"pass Path\('my kernels/saxpy.cl'\)"):
+        spirula.Program("my kernels/saxpy.cl")
+
+
 @pytest.mark.executes
 @pytest.mark.parametrize(
     ("prelude", "words"),

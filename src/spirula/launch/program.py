@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import threading
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +39,8 @@ class Program:
     def __init__(
         self, source: os.PathLike[str] | bytes | str, *, device: Any = None, **options: Any
     ) -> None:
+        if isinstance(source, str) and re.fullmatch(r"[^\n{}]+\.\w+", source):
+            raise TypeError(f"a str is the source itself; for a file, pass Path({source!r})")
         settings = checked_settings("wgsl", **options)
         self._translator = Translator(*read_source(source), settings)
         self._lock = threading.RLock()

@@ -25,6 +25,12 @@ _SCRIPTS = [
 ]  # fmt: skip
 _HEADER = "// Written by spirula. Each kernel is an async function, which runs it on WebGPU.\n"
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+# What no parameter can be called in a module, and can be in some source.
+_RESERVED = """
+    arguments await catch class debugger delete eval export extends finally function implements
+    import in instanceof interface let new null package private protected public super this throw
+    try typeof var with yield
+""".split()  # noqa: SIM905
 _TYPED_ARRAYS = {
     ("int", 1): "Int8Array | Uint8Array | Uint8ClampedArray",
     ("int", 2): "Int16Array | Uint16Array",
@@ -115,13 +121,13 @@ def _exports(names: list[str], definition: str) -> str:
 
 
 def _signature(variant: Variant) -> str:
-    """A tuple's labels may be keywords, which the names of parameters may not."""
     parameters = []
     for at, argument in enumerate(variant.arguments):
         name = argument["source"]["name"]
-        label = name if _IDENTIFIER.fullmatch(name) else f"${at}"
+        label = name if _IDENTIFIER.fullmatch(name) else str(at)
+        label = f"${label}" if label != name or label in _RESERVED else label
         parameters.append(f"{label}: {_HANDLES.get(argument['kind']) or _data_type(argument)}")
-    return f"(...given: [{', '.join([*parameters, '$range: LaunchRange'])}]) => Promise<void>"
+    return f"({', '.join([*parameters, '$range: LaunchRange'])}) => Promise<void>"
 
 
 def _data_type(argument: dict[str, Any]) -> str:
