@@ -87,15 +87,15 @@ def test_javascript(page, name):
     compare(answer, expected()[name])
 
 
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
-def test_the_cases(host, path):
-    notes = dict(re.findall(r"^// (\w+): ([\d ]+)$", path.read_text(), re.MULTILINE))
-    words = {key: list(map(int, each.split())) for key, each in notes.items()}
-    (grid,), (block,) = words.get("grid", [1]), words.get("block", [4])
-    arguments = [Buffer(np.uint32(words["input"]))]
-    launch = Launch("main_kernel", (grid * block,), (block,), arguments)
-    answer = host.run(path, launch, shared=words.get("shared", [0])[0])
-    assert answer[0].tolist() == words["expect"]
+def test_the_cases(host, long_run):
+    for path in CASES if long_run else [each for each in CASES if each.suffix == ".cl"]:
+        notes = dict(re.findall(r"^// (\w+): ([\d ]+)$", path.read_text(), re.MULTILINE))
+        words = {key: list(map(int, each.split())) for key, each in notes.items()}
+        (grid,), (block,) = words.get("grid", [1]), words.get("block", [4])
+        arguments = [Buffer(np.uint32(words["input"]))]
+        launch = Launch("main_kernel", (grid * block,), (block,), arguments)
+        answer = host.run(path, launch, shared=words.get("shared", [0])[0])
+        assert answer[0].tolist() == words["expect"], path.name
 
 
 @pytest.mark.parametrize(
