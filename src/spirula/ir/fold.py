@@ -106,6 +106,8 @@ def fold(module: Module, value: Inst, operands: list[Inst]) -> Inst | None:
         return reinterpreted(module, operands[0], value.type)
     if value.type.op != op.TypeVector:
         return _fold_scalar(module, opcode, value.type, operands)
+    if any(operand.type.lanes != value.type.count for operand in operands):
+        return None
     lanes = []
     for at in range(value.type.count):
         scalars = [_parts(module, operand)[at] for operand in operands]

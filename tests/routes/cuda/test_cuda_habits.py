@@ -7,6 +7,14 @@ from hosts import cuda_host
 from referees.launch import Buffer, Local
 
 SOURCE = """
+#include <cooperative_groups.h>
+__global__ void tickets(int *x, int *next) {
+  if (threadIdx.x % 3) return;
+  auto together = cooperative_groups::coalesced_threads();
+  int first = together.thread_rank() ? 0 : atomicAdd(next, together.size());
+  x[together.shfl(first, 0) + together.thread_rank()] = threadIdx.x;
+}
+
 __device__ void last_warp(volatile int *sums, int t) {
   sums[t] += sums[t + 32], sums[t] += sums[t + 16], sums[t] += sums[t + 8];
   sums[t] += sums[t + 4], sums[t] += sums[t + 2], sums[t] += sums[t + 1];
@@ -47,3 +55,9 @@ def test_generic_pointers_in_a_struct_by_value_and_an_exit(clang, level, runtime
     launch = cuda_host.launch("spans", 1, 4, Buffer(np.arange(8, dtype="i4")))
     got = cuda_host.run(SOURCE, launch, runtime, clang=clang, clang_flags=(level,))[0]
     assert got[:4].tolist() == [41, 82, 2, 74]
+
+
+@on_each
+def test_coalesced_threads_share_one_atomic(runtime):
+    launch = cuda_host.launch("tickets", 1, 64, *[Buffer(np.zeros(n, "i4")) for n in (22, 1)])
+    assert sorted(cuda_host.run(SOURCE, launch, runtime)[0]) == list(range(0, 64, 3))
