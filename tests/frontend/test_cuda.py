@@ -147,3 +147,19 @@ def test_an_opencl_host_reaches_variables_through_kernels():
     ]
     answers = opencl.run_all(cuda_host.translate(source, "opencl").data, launches)
     assert answers[2][0].tolist() == [25]
+
+
+def test_what_clang_makes_of_nvidias_headers():
+    """Its atomics claim an order, and cooperative groups leave a register's read that is unused."""
+    text = """target triple = "nvptx64-nvidia-cuda"
+    define ptx_kernel void @k(ptr %p, ptr %data) {
+      %unused = call i32 asm "mov.u32 $0, %reserved_smem_offset_1;", "=r"()
+      store i32 1, ptr %data
+      %swap = cmpxchg ptr %p, i32 0, i32 1 ORDER
+      %seen = load i32, ptr %data
+      store i32 %seen, ptr %data
+      ret void
+    }"""
+    assert spirula.translate(text.replace("ORDER", "seq_cst seq_cst"), "wgsl").text
+    with pytest.raises(spirula.Unsupported, match="relaxed"):
+        spirula.translate(text.replace("ORDER", "acq_rel acquire"), "wgsl")

@@ -68,6 +68,8 @@ def update(
     if name != "xchg" and type.scalar.op != (op.TypeFloat if name[0] == "f" else op.TypeInt):
         raise importer.wrong_type("a float" if name[0] == "f" else "an integer", type)
     order = _order(importer, ordering, ("unordered",))
+    if _is_cudas(importer, scope, order):
+        order = MemorySemantics.Relaxed
     operands = [*_operands(importer, type, pointer, scope, order), _hold(importer, value)]
     if name in _OPCODES:
         result = importer.emit(_OPCODES[name], _held(importer, type), operands)
@@ -94,6 +96,8 @@ def compare_exchange(
         raise importer.wrong_type("an integer or a pointer", type)
     if_equal = _order(importer, success, ("unordered",))
     if_unequal = _order(importer, failure, ("unordered", "release", "acq_rel"))
+    if _is_cudas(importer, scope, min(if_equal, if_unequal)):
+        if_equal = if_unequal = MemorySemantics.Relaxed
     # SPIR-V wants the order on success to include the order on failure.
     if if_equal == MemorySemantics.Release and if_unequal == MemorySemantics.Acquire:
         if_equal = MemorySemantics.AcquireRelease
@@ -110,6 +114,11 @@ def fence(importer: Importer, scope: str, ordering: int) -> Inst:
     order = _order(importer, ordering, ("unordered", "monotonic"))
     operands = [_scope(importer, scope), _semantics(importer, order)]
     return importer.emit(op.MemoryBarrier, importer.types.void, operands)
+
+
+def _is_cudas(importer: Importer, scope: str, order: int) -> bool:
+    """clang writes `atomicAdd` and its like with the strongest order, though they have none."""
+    return importer.module.is_cuda and not scope and order == MemorySemantics.SequentiallyConsistent
 
 
 def _order(importer: Importer, ordering: int, forbidden: tuple[str, ...]) -> int:

@@ -224,7 +224,8 @@ class Importer(Operations):
         strings = [self.metadata_argument(text), self.metadata_argument(unpack_string(rest))]
         arguments = strings + operands[1:]
         signature = self.types.function(result, [argument.type for argument in arguments])
-        callee = self.symbols.intrinsic("llvm.spirula.ptx", signature, self.source_pos)
+        name = "llvm.spirula.ptx.volatile" if operands[0].literals[-1] else "llvm.spirula.ptx"
+        callee = self.symbols.intrinsic(name, signature, self.source_pos)
         return self.call(result, [callee, *arguments], 0)
 
     def reads_attributes(self, callee_name: str) -> bool:

@@ -7,6 +7,7 @@ from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir.module import Function, Module, is_imported
 from spirula.ir.values import SET_BY_HOST, Inst
 from spirula.passes.common.blocks import remove_unreachable
+from spirula.passes.common.dead_code import remove_unused
 from spirula.passes.common.entry import keep_entry_point
 
 
@@ -26,6 +27,7 @@ def keep_reachable(module: Module, entry: str | None) -> None:
         users = [value]
         if isinstance(value, Function) and value.blocks:
             remove_unreachable(value)
+            remove_unused(value, _reads_register)
             users = value.instructions()
         for user in users:
             if user.op == op.FunctionPointerCallINTEL:
@@ -39,6 +41,12 @@ def keep_reachable(module: Module, entry: str | None) -> None:
         is_for_host = symbol.flags & SET_BY_HOST and symbol.type.space != StorageClass.Workgroup
         if not is_imported(symbol) and not is_for_host:
             symbol.undecorate(Decoration.LinkageAttributes)
+
+
+def _reads_register(inst: Inst) -> bool:
+    """Whether it is PTX with no input and no side effect. LLVM keeps such, as it is convergent."""
+    is_ptx = inst.op == op.FunctionCall and inst.args[0].name == "llvm.spirula.ptx"
+    return is_ptx and len(inst.args) == 3 and inst.type.op != op.TypeVoid
 
 
 def static_variables(module: Module) -> list[Inst]:
