@@ -30,6 +30,12 @@ INTERPRETED = [
     "builtins/cuda.py", "passes/from_llvm/builtin_calls/ptx",
     "passes/from_llvm/builtin_calls/nvvm.py",
     "passes/from_llvm/builtin_calls/libdevice.py", "passes/from_llvm/builtin_calls/cuda_runtime.py",
+    "llvm/read/vector_compute.py",
+    *[
+        f"passes/from_llvm/builtin_calls/{name}.py"
+        for name in ("bit_gathering", "fixed_point", "flat_matrices", "float_conversions", "lanes",
+                     "predicated", "small_floats")
+    ],
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.
 BATCHES = 12

@@ -2,8 +2,8 @@
 
     python scripts/generate_grammar.py PREFIX/include/spirv/unified1
 
-PREFIX holds the conda-forge package `spirv-headers`. The output is literals only, because loading
-the JSON at run time would cost more than translating a small kernel.
+PREFIX is a checkout of SPIRV-Headers, at commit 0d25db97cb9b or later. The output is literals only,
+because loading the JSON at run time would cost more than translating a small kernel.
 """
 
 from __future__ import annotations
@@ -44,6 +44,23 @@ NAMED_KINDS = [
     "MemoryAccess", "MemoryModel", "MemorySemantics", "SamplerAddressingMode", "SamplerFilterMode",
     "Scope", "SelectionControl", "SourceLanguage", "StorageClass",
 ]  # fmt: skip
+# Drivers know these by their older names, which the way back to LLVM IR must spell.
+KEPT_NAMES = ("OpControlBarrierArriveINTEL", "OpControlBarrierWaitINTEL")
+# DPC++ asks for SPV_INTEL_global_variable_decorations, which Khronos never registered.
+_OLD = {"version": "None", "capabilities": ["GlobalVariableDecorationsINTEL"]}
+_NUMBER = {"kind": "LiteralInteger"}
+UNREGISTERED: dict[str, list[Json]] = {
+    "Capability": [
+        {"enumerant": "GlobalVariableDecorationsINTEL", "value": 6146, "version": "None",
+         "extensions": ["SPV_INTEL_global_variable_decorations"]},
+    ],
+    "Decoration": [
+        {"enumerant": "OldHostAccessINTEL", "value": 6147, **_OLD,
+         "parameters": [_NUMBER, {"kind": "LiteralString"}]},
+        {"enumerant": "OldInitModeINTEL", "value": 6148, **_OLD, "parameters": [_NUMBER]},
+        {"enumerant": "ImplementInCSRINTEL", "value": 6149, **_OLD, "parameters": [_NUMBER]},
+    ],
+}  # fmt: skip
 TABLE_IMPORT = "from spirula.grammar.table import Table\n\n"
 STUB_IMPORTS = "from typing import Final\n"
 IMPORTS = """\
@@ -88,6 +105,12 @@ class Generator:
         self.headers = headers
         self.core = json.loads((headers / "spirv.core.grammar.json").read_text())
         self.kinds = {kind["kind"]: kind for kind in self.core["operand_kinds"]}
+        for kind, entries in UNREGISTERED.items():
+            self.kinds[kind]["enumerants"] += entries
+        for entry in self.core["instructions"]:
+            for name in set(entry.get("aliases", ())).intersection(KEPT_NAMES):
+                entry["aliases"][entry["aliases"].index(name)] = entry["opname"]
+                entry["opname"] = name
         self.capabilities = {
             name: entry["value"]
             for entry in self.kinds["Capability"]["enumerants"]

@@ -86,10 +86,10 @@ def install_tools(session, group):
         session.finish()
 
 
-def install_referees(session):
+def install_referees(session, arguments):
     if not shutil.which("micromamba"):
         session.run("install a conda-forge client", [*PIP, "py-rattler>=0.28,<0.29"])
-    command = [PYTHON, "-m", "referees.install"]
+    command = [PYTHON, "-m", "referees.install", *{"--long"}.intersection(arguments)]
     if session.run("install the referees", command, PYTHONPATH=str(SUPPORT)) != 0:
         session.skipped.append("some referees, which could not be installed (see above)")
 
@@ -158,7 +158,7 @@ def test_interpreted(session, arguments):
 
 
 def test_both_builds(session, arguments):
-    install_referees(session)
+    install_referees(session, arguments)
     session.check("mypy", [PYTHON, "-m", "mypy", "--strict", "src"])
     if not install_package(session):
         session.finish()

@@ -228,7 +228,19 @@ def test_every_flag_of_llvm_spirv_works_or_is_refused_by_name(bitcode):
                 if flag != "-r":
                     assert llvm_spirv.translate(words, bitcode)
     assert len(listed) > 150
-    assert set(map(flags.spelled, flags.FLAGS)) - working == {"--accept"}
+    later = "addrspace-map error-handling function-program-addrspace use-llvm-backend-target"
+    others = {"--accept", *[f"--spirv-{name}" for name in later.split()]}
+    assert set(map(flags.spelled, flags.FLAGS)) - working <= others
+
+
+def test_later_flags_are_taken_where_they_change_nothing(bitcode):
+    module = llvm_spirv.translate([], bitcode)
+    idle = ["--spirv-error-handling=abort", "--spirv-use-llvm-backend-target"]
+    idle += ["--spirv-addrspace-map=1:1,4:4", "--spirv-function-program-addrspace=0"]
+    assert llvm_spirv.translate(idle, bitcode) == module
+    assert llvm_spirv.translate(["-r", *idle], module) == llvm_spirv.translate(["-r"], module)
+    with pytest.raises(flags.UsageError, match="cannot move an address space"):
+        llvm_spirv.translate(["-r", "--spirv-addrspace-map=0:4,4:0"], module)
 
 
 def test_the_manual_names_every_flag():

@@ -219,7 +219,7 @@ def test_a_value_from_another_instruction_set(name, instruction, message, target
 def test_a_vendors_instruction_on_a_function_that_is_gone():
     other = "%other = OpFunction %void None %action\n%p = OpFunctionParameter %buffer\n"
     other += "%start = OpLabel\nOpReturn\nOpFunctionEnd"
-    text = kernel_assembly("%n = OpReadPipeBlockingINTEL %void %other %other", other)
+    text = kernel_assembly("OpReadPipeBlockingINTEL %other %other %other %other", other)
     with pytest.raises(spirula.Unsupported, match="PipeBlocking"):
         spirula.translate(text, to="wgsl")
 

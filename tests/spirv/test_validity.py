@@ -172,7 +172,7 @@ def test_long_composites_are_joined():
         %c = OpConstantComposite %s %two / OpConstantCompositeContinuedINTEL %four %zero
         %main ="""
     body = """%r = OpCompositeConstruct %s %two
-        %more = OpCompositeConstructContinuedINTEL %s %status %wide
+        OpCompositeConstructContinuedINTEL %status %wide
         %last = OpCompositeExtract %ulong %r 2 / %fixed = OpCompositeExtract %ulong %c 2
         OpReturn"""
     text = text.replace("%main =", declarations).replace("OpReturn", body).replace(" / ", "\n")

@@ -70,6 +70,8 @@ OPERAND_TYPES: Final = [
     ("Subgroup2DBlockPrefetchINTEL", "v:iiii*zzz.", ANY),
     ("Subgroup2DBlockStoreINTEL", "v:iiii**zzz.", ANY),
     ("SubgroupMatrixMultiplyAccumulateINTEL", "T:i..T", ANY),
+    ("PredicatedLoadINTEL", "T:*bT", ANY),
+    ("PredicatedStoreINTEL", "v:*Tb", ANY),
     ("BitwiseFunctionINTEL", "T:TTTi", INTEGER),
     ("ConvertHandleToImageINTEL", "M:z", ANY),
     ("ConvertHandleToSamplerINTEL", "S:z", ANY),

@@ -29,6 +29,7 @@ SCALARS: Final = {
 
 # The literals of each float type, by its name in `__builtin_spirv_ConvertXToY`.
 FLOAT_FORMATS: Final[dict[str, tuple[int, ...]]] = {
+    "E2M1": (4, FPEncoding.Float4E2M1EXT),
     "E4M3": (8, FPEncoding.Float8E4M3EXT),
     "E5M2": (8, FPEncoding.Float8E5M2EXT),
     "FP16": (16,),

@@ -70,10 +70,7 @@ CLOCKS: Final = [
 
 # A part of a builtin's name, and the extension that it gives away.
 UNSUPPORTED: Final = {
-    "E2M1": "SPV_EXT_ocp_microscaling_types",
     "StochasticRound": "SPV_INTEL_fp_conversions",
-    "Int4": "SPV_INTEL_fp_conversions",
-    "FSigmoidINTEL": "SPV_INTEL_sigmoid",
     "ScaledMatrixMultiplyAccumulateINTEL": "SPV_INTEL_subgroup_scaled_matrix_multiply_accumulate",
     "JointMatrix": "SPV_INTEL_joint_matrix",
     "CooperativeMatrixApplyFunctionINTEL": "SPV_INTEL_joint_matrix",
@@ -81,6 +78,5 @@ UNSUPPORTED: Final = {
     "OffsetINTEL": "SPV_INTEL_joint_matrix",
     "CheckedINTEL": "SPV_INTEL_joint_matrix",
     "ComplexF": "SPV_INTEL_complex_float_mul_div",
-    "Predicated": "SPV_INTEL_predicated_io",
     "intel_sub_group_avc_": "SPV_INTEL_device_side_avc_motion_estimation",
 }

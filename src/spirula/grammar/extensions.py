@@ -13,6 +13,7 @@ _REFUSED: Final = "refused"
 _DROPPED: Final = "the hint is dropped"
 _CALLS: Final = "`__spirv_*` calls"
 _LISTED: Final = "`!spirv.ExecutionMode`"
+_INTEGERS: Final = "integer arithmetic; refused for a cooperative matrix"
 _LOOP: Final = "a compare-exchange loop"
 
 # The name without `SPV_`, the LLVM IR that it carries, and the output when it is not allowed.
@@ -28,13 +29,15 @@ SUPPORTED: Final[list[tuple[str, str, str]]] = [
     ("KHR_linkonce_odr", "`linkonce` and `weak` linkage", "`Export`"),
     ("KHR_no_integer_wrap_decoration", "`nsw`, `nuw`", _DROPPED),
     ("KHR_non_semantic_info", "debug information in its non-semantic form", "SPIR-V 1.6"),
+    ("KHR_poison_freeze", "`freeze` of numbers and vectors", "what the value is computed from [gives no poison](builtins.md#what-spir-v-cannot-say)"),
     ("KHR_shader_clock", f"`llvm.readcyclecounter`, `clock_read_*`, {_CALLS}", "refused; with `--accept cycle-counter` the intrinsic gives 0"),
     ("KHR_subgroup_rotate", "`sub_group_rotate`", "a shuffle"),
     ("KHR_uniform_group_instructions", "products and bitwise reductions of groups", _REFUSED),
     ("KHR_untyped_pointers", "`ptr`", "pointee types are inferred"),
     ("EXT_arithmetic_fence", "`llvm.arithmetic.fence`", "nothing in the module is reordered or fused"),
-    ("EXT_float8", "`__builtin_spirv_[Clamp]Convert*` to and from `E4M3` and `E5M2`", _REFUSED),
+    ("EXT_float8", "`__builtin_spirv_[Clamp]Convert*` to and from `E4M3` and `E5M2`", _INTEGERS),
     ("EXT_long_vector", "vectors of any length from 2", "arrays"),
+    ("EXT_ocp_microscaling_types", "`__builtin_spirv_Convert*` to and from `E2M1`", _INTEGERS),
     ("EXT_optnone", "`optnone`", _DROPPED),
     ("EXT_relaxed_printf_string_address_space", "a format outside constant memory", "a copy of the format"),
     ("EXT_shader_atomic_float16_add", "atomic addition of `half`", _LOOP),
@@ -48,6 +51,7 @@ SUPPORTED: Final[list[tuple[str, str, str]]] = [
     ("INTEL_float_controls2", f"{_LISTED}, `!spirv.Decorations`", _REFUSED),
     ("INTEL_fp_max_error", '`!fpmath`, `"fpbuiltin-max-error"`', "`!fpmath` is dropped; `llvm.fpbuiltin.*` with the attribute is refused"),
     ("INTEL_function_pointers", 'addresses of functions, indirect calls, `"referenced-indirectly"`', _REFUSED),
+    ("INTEL_global_variable_decorations", "`!spirv.Decorations` of SYCL's `device_global`", "the two extensions that replaced it, which win if they are allowed too"),
     ("INTEL_global_variable_host_access", "`!spirv.Decorations`", _REFUSED),
     ("INTEL_inline_assembly", "`call asm`", _REFUSED),
     ("INTEL_int4", "`i4`", "bytes"),
@@ -58,6 +62,7 @@ SUPPORTED: Final[list[tuple[str, str, str]]] = [
     ("INTEL_media_block_io", _CALLS, _REFUSED),
     ("INTEL_memory_access_aliasing", "`!alias.scope`, `!noalias`", _DROPPED),
     ("INTEL_optnone", "`optnone`", _DROPPED),
+    ("INTEL_predicated_io", _CALLS, _REFUSED),
     ("INTEL_split_barrier", f"`intel_work_group_barrier_*`, {_CALLS}", _REFUSED),
     ("INTEL_subgroup_buffer_prefetch", _CALLS, _REFUSED),
     ("INTEL_subgroup_matrix_multiply_accumulate", _CALLS, _REFUSED),
@@ -66,6 +71,7 @@ SUPPORTED: Final[list[tuple[str, str, str]]] = [
     ("INTEL_ternary_bitwise_function", _CALLS, _REFUSED),
     ("INTEL_unstructured_loop_controls", "`!llvm.loop` on a loop that has no block to merge at", "one more block"),
     ("INTEL_variable_length_array", "`alloca` of variable size, `llvm.stacksave`, `llvm.stackrestore`", _REFUSED),
+    ("INTEL_vector_compute", 'the `"VC*"` attributes of explicit SIMD code, and its vectors of any length', "ordinary functions"),
 ]
 # fmt: on
 
@@ -80,13 +86,16 @@ RETURNED: Final = {
     "EXT_shader_atomic_float_min_max": "a builtin call",
     "INTEL_cache_controls": "`!spirv.Decorations` on the pointer",
     "INTEL_kernel_attributes": _LISTED,
+    "INTEL_vector_compute": f"`!spirv.Decorations`, {_LISTED}",
 }
 
 # These change ordinary code into forms that drivers built on llvm-spirv 19 cannot read, so `+all`
 # leaves them out.
 ONLY_BY_NAME: Final = (
     "SPV_KHR_fma",
+    "SPV_KHR_poison_freeze",
     "SPV_KHR_untyped_pointers",
+    "SPV_EXT_ocp_microscaling_types",
     "SPV_EXT_long_vector",
     "SPV_INTEL_int4",
 )
@@ -97,17 +106,17 @@ _AS_SPELLED: Final = (
     "fpga_argument_interfaces fpga_buffer_location fpga_cluster_attributes fpga_dsp_control "
     "fpga_invocation_pipelining_attributes fpga_latency_control fpga_memory_accesses "
     "fpga_memory_attributes fpga_reg global_variable_fpga_decorations io_pipes loop_fuse "
-    "runtime_aligned shader_integer_functions2 vector_compute"
+    "runtime_aligned shader_integer_functions2"
 )
 
 # Names that llvm-spirv takes, and that the grammar of SPIR-V does not have.
 _UNREGISTERED: Final = (
-    "EXT_image_raw10_raw12 EXT_ocp_microscaling_types INTEL_16bit_atomics "
+    "EXT_image_raw10_raw12 INTEL_16bit_atomics "
     "INTEL_arithmetic_fence INTEL_bfloat16_arithmetic "
     "INTEL_complex_float_mul_div INTEL_device_barrier INTEL_fast_composite INTEL_float4 "
-    "INTEL_fp_conversions INTEL_global_variable_decorations INTEL_hw_thread_queries "
-    "INTEL_joint_matrix INTEL_long_constant_composite INTEL_optimization_hints INTEL_predicated_io "
-    "INTEL_rounded_divide_sqrt INTEL_shader_atomic_bfloat16 INTEL_sigmoid "
+    "INTEL_fp_conversions INTEL_hw_thread_queries "
+    "INTEL_joint_matrix INTEL_long_constant_composite INTEL_optimization_hints "
+    "INTEL_shader_atomic_bfloat16 INTEL_sigmoid "
     "INTEL_subgroup_matrix_multiply_accumulate_float4 "
     "INTEL_subgroup_matrix_multiply_accumulate_float8 INTEL_subgroup_requirements "
     "INTEL_subgroup_scaled_matrix_multiply_accumulate INTEL_tensor_float32_rounding "

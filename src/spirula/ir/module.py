@@ -112,6 +112,10 @@ class Module:
         # Non-semantic instructions about a symbol, their second argument, which no pass is to see.
         self.auxiliary: list[Inst] = []
         self.debug: Program | None = None
+        # Symbols that `llvm.used` keeps, though nothing may name them.
+        self.retained: list[Inst] = []
+        # Stand-ins for what the reader could not take, which matters only if it is reached.
+        self.refusals: dict[Inst, Unsupported] = {}
         # Warnings, and the notes that `--explain` prints.
         self.diagnostics: list[Diagnostic] = []
         self._warned: set[str] = set()

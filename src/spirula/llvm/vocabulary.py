@@ -59,7 +59,10 @@ ORDERINGS: Final[tuple[str, ...]] = (
 ATOMIC_OPERATIONS: Final[tuple[str, ...]] = (
     "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub",
     "fmax", "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum",
+    "fmaximumnum", "fminimumnum",
 )
+# A flag on those: each lane is an atomic of its own.
+ELEMENTWISE: Final = 32
 
 # Flags of integer arithmetic, of getelementptr, and of floating-point operations.
 NUW: Final = 1
@@ -153,6 +156,7 @@ TYPE_FUNCTION: Final = 21
 TYPE_BFLOAT: Final = 23
 TYPE_POINTER: Final = 25
 TYPE_TARGET: Final = 26
+TYPE_BYTE: Final = 27
 
 # Records of a block of constants.
 CONSTANT_SET_TYPE: Final = 1
@@ -182,6 +186,8 @@ CONSTANT_OLD_ASSEMBLY: Final = 28
 CONSTANT_ASSEMBLY: Final = 30
 CONSTANT_INRANGE_GEP: Final = 31
 CONSTANT_GEP: Final = 32
+CONSTANT_BYTE: Final = 35
+CONSTANT_WIDE_BYTE: Final = 36
 
 # Records of metadata.
 METADATA_VALUE: Final = 2

@@ -69,7 +69,7 @@ def run_route(
         module = read_for_llvm(source, format)
     else:
         # The other targets have no use for debug information or for what extensions carry.
-        module = read_module(source, format, options if target in ("", "opencl") else None)
+        module = read_module(source, format, options if target in ("", "opencl") else None, True)
     module.wants_notes = options.wants_notes
     kind = LLVM if is_llvm else KERNEL if module.is_kernel else SHADER
     # Vulkan's own rules apply only if it is named, so that OpenGL's shaders can be assembled.

@@ -6,6 +6,7 @@ Each leaves only what later ones handle.
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import Capability
 from spirula.ir.form import ANY_WIDTHS
 from spirula.options import Options
 from spirula.passes.numbers.rules import (
@@ -25,7 +26,10 @@ def run_type_legalization(pipeline: Pipeline, extensions: set[str]) -> None:
     module, types = pipeline.module, pipeline.module.types
     keeps_integers = "SPV_INTEL_arbitrary_precision_integers" in extensions
     keeps_nibbles = "SPV_INTEL_int4" in extensions
-    keeps_vectors = "SPV_EXT_long_vector" in extensions
+    keeps_vectors = "SPV_EXT_long_vector" in extensions or (
+        "SPV_INTEL_vector_compute" in extensions
+        and Capability.VectorAnyINTEL in module.capabilities
+    )
     pipeline.run(unpack_bits, module)
     keeps_some = keeps_integers or keeps_nibbles or keeps_vectors
     if keeps_some:

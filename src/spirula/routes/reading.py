@@ -10,15 +10,18 @@ from spirula.ir.module import Module
 from spirula.options import Options
 
 
-def read_module(source: Source, format: int, options: Options | None = None) -> Module:
+def read_module(
+    source: Source, format: int, options: Options | None = None, defers: bool = False
+) -> Module:
+    """With `defers`, a symbol of LLVM IR that is refused is left for `drop_unreached` to judge."""
     if format == formats.LLVM_BITCODE:
         from spirula.llvm.read.bitcode.reader import read_bitcode
 
-        return _in_form(read_bitcode(source, options), form.LLVM_IR)
+        return _in_form(read_bitcode(source, options, defers), form.LLVM_IR)
     if format == formats.LLVM_TEXT:
         from spirula.llvm.read.text.parser import read_text
 
-        return _in_form(read_text(source, options), form.LLVM_IR)
+        return _in_form(read_text(source, options, defers), form.LLVM_IR)
     from spirula.spirv.read.reader import read_assembly, read_binary
 
     is_text = format == formats.SPIRV_ASSEMBLY

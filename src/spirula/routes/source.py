@@ -22,7 +22,7 @@ def read_compiled(name: str, compiled: Compiled, target: str, options: Options) 
     source = Source(name, compiled.bitcode, False)
     source.locate = _Lines(name, compiled).locate
     keeps_debug = target in ("", "opencl") and "debug_format" in options.given
-    module = read_module(source, formats.LLVM_BITCODE, options if keeps_debug else None)
+    module = read_module(source, formats.LLVM_BITCODE, options if keeps_debug else None, True)
     module.diagnostics[:0] = compiled.warnings
     if compiled.instances:
         _name_instances(module, compiled.instances)

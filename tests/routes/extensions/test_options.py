@@ -8,7 +8,7 @@ import pytest
 
 import spirula
 from extensions import forward, kernel
-from extensions.samples import IMAGE, MATRIX, SCOPES, P, atomic, call, update
+from extensions.samples import IMAGE, MATRIX, SCOPES, P, call, update
 from referees import tools
 from spirula.cli.llvm_spirv import main as llvm_spirv
 from spirula.grammar.extensions import all_extensions, is_known
@@ -109,8 +109,7 @@ def on_event(operation):
 @pytest.mark.parametrize(
     "ir, message",
     [
-        (atomic("fmin", "bfloat"), "atomic 'fmin' of bfloat needs the extension SPV_INTEL_16bit"),
-        (call("float", "__spirv_FSigmoidINTEL", "float"), "SPV_INTEL_sigmoid"),
+        (call("float", "__spirv_ComplexFMulINTEL", "float"), "SPV_INTEL_complex_float_mul_div"),
         (call("i32", "__spirv_ReadPipe", "i32", P, "i32", "i32"), "OpReadPipe cannot take u32"),
         (call("i32", "__spirv_SubgroupShuffleINTEL", "float", "i32"), "cannot take f32"),
         (call("i32", "__spirv_SDotKHR", "i32", "i32"), "needs their packed format"),

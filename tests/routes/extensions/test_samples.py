@@ -14,8 +14,9 @@ each_sample = pytest.mark.parametrize("name", SAMPLES)
 
 
 def test_every_extension_has_a_sample():
-    # spirv-val cannot read the first two, and the last carries debug information.
+    # spirv-val cannot read the first three, and the last carries debug information.
     elsewhere = {
+        "INTEL_global_variable_decorations",
         "INTEL_global_variable_host_access",
         "INTEL_long_composites",
         "KHR_non_semantic_info",

@@ -9,6 +9,11 @@ from referees.outcomes import Failure, Rejected, Wrong
 from spirula.cli.llvm_spirv import main as llvm_spirv
 
 TIERS = ("core", "khr", "vendor", "debug")
+# What it says of Intel's global variables and explicit SIMD code, whoever writes them.
+BEYOND_SPIRV_VAL = (
+    "Internal error: Unhandled operand type|Invalid capability operand: 6146"
+    "|FunctionRoundingModeINTEL multiple times"
+)
 
 
 def counts(row):
@@ -30,8 +35,9 @@ def judge(path, row):
     try:
         tools.spirv_val(module)
     except Rejected as rejected:
-        # It cannot parse the decoration HostAccessINTEL, whoever writes it.
-        if "Internal error: Unhandled operand type" in str(rejected):
+        if re.search(BEYOND_SPIRV_VAL, str(rejected)):
+            raise Unjudged(str(rejected)) from None
+        if b"SPV_INTEL_vector_compute" in module and "number of components" in str(rejected):
             raise Unjudged(str(rejected)) from None
         raise
     has_debug = row["tier"] == "debug" and _describes_a_unit(path)

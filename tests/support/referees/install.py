@@ -1,6 +1,6 @@
 """Install the referees from conda-forge into a cache, and find them there.
 
-PYTHONPATH=tests/support python -m referees.install
+PYTHONPATH=tests/support python -m referees.install [--long]
 """
 
 import asyncio
@@ -18,8 +18,11 @@ PREFIXES = {
     "pocl": ["pocl-cpu=7.1", "ocl-icd=2", "clang-19", "llvm-spirv-19", "llvm-tools-19"],
     "llvm22": ["llvm-tools=22.1", "clang=22.1"],
     "clang14": ["clang-14"],
-    "headers": ["spirv-headers=1.4.350"],
+    "clang23": ["clang-23"],
+    "dpcpp": ["dpcpp_impl_linux-64=2025.3", "intel-opencl-rt=2025.3", "gxx_linux-64"],
 }
+# Too big for every run.
+ONLY_LONG = ("clang23", "dpcpp")
 # Prefixes that are not needed where the system has this program.
 SYSTEM_PROGRAMS = {"clang14": "clang-14"}
 
@@ -83,6 +86,8 @@ def main():
     status = 0
     for name, packages in PREFIXES.items():
         if is_installed(name) or system_program(name):
+            continue
+        if name in ONLY_LONG and "--long" not in sys.argv:
             continue
         print(f"installing {' '.join(packages)} into {location(name)}", flush=True)
         try:

@@ -11,6 +11,8 @@ from referees import install
 from referees.outcomes import Crashed, Rejected, TimedOut
 
 CLANGS = {14: ("clang14", "clang-14"), 19: ("pocl", "clang-19"), 22: ("llvm22", "clang-22")}
+# Installed only for `--long`.
+LATER_CLANGS = {23: ("clang23", "clang-23")}
 DEADLINE = 600
 
 
@@ -72,7 +74,13 @@ def clang(version, source, flags=("-O2",), *, bitcode=False):
     kept, so that a test can speak of blocks by name.
     """
     language = "clcpp" if any("++" in flag for flag in flags) else "cl"
-    command = [program(*CLANGS[version]), "--target=spir64", "-x", language, "-emit-llvm"]
+    command = [
+        program(*(CLANGS | LATER_CLANGS)[version]),
+        "--target=spir64",
+        "-x",
+        language,
+        "-emit-llvm",
+    ]
     command += ["-fno-discard-value-names", "-fdebug-compilation-dir=.", *flags]
     output = run([*command, "-c" if bitcode else "-S", "-o", "-", "-"], source)
     return output if bitcode else _text(output)

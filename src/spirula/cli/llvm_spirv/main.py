@@ -167,6 +167,11 @@ def _forward_options(arguments: Arguments) -> Options:
 def _reverse_options(arguments: Arguments) -> Options:
     if is_on(arguments, "spirv-emit-function-ptr-addr-space"):
         raise UsageError("the option '--spirv-emit-function-ptr-addr-space' does not go with -r")
+    pairs = [pair.partition(":") for pair in comma_list(arguments, "spirv-addrspace-map") if pair]
+    functions = arguments.last("spirv-function-program-addrspace") or "0"
+    if functions != "0" or any(old != new for old, _, new in pairs):
+        name = "spirv-addrspace-map" if functions == "0" else "spirv-function-program-addrspace"
+        raise UsageError(f"{spelled(name)} cannot move an address space; -r writes SPIR's")
     options = make_options(builtins=_BUILTINS[arguments.last("spirv-target-env") or "CL1.2"])
     options.builtin_variables = arguments.last("spirv-builtin-format") == "global"
     return options

@@ -6,7 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, Scope, StorageClass
 from spirula.ir.values import Inst, Type
 from spirula.llvm.read.importer import Importer
-from spirula.llvm.vocabulary import ATOMIC_OPERATIONS, ORDERINGS
+from spirula.llvm.vocabulary import ATOMIC_OPERATIONS, ELEMENTWISE, ORDERINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ def update(
     importer: Importer, operation: int, pointer: Inst, value: Inst, scope: str, ordering: int
 ) -> Inst:
     """An atomicrmw. One that has no core opcode becomes a call, for `lower_calls` to expand."""
+    if operation & ELEMENTWISE:
+        return _update_lanes(importer, operation ^ ELEMENTWISE, pointer, value, scope, ordering)
     if operation >= len(ATOMIC_OPERATIONS):
         raise importer.unsupported(f"atomicrmw operation {operation}", "use a cmpxchg loop")
     name = ATOMIC_OPERATIONS[operation]
@@ -70,15 +72,29 @@ def update(
     order = _order(importer, ordering, ("unordered",))
     if _is_cudas(importer, scope, order):
         order = MemorySemantics.Relaxed
-    operands = [*_operands(importer, type, pointer, scope, order), _hold(importer, value)]
-    if name in _OPCODES:
+    operands = _operands(importer, type, pointer, scope, order)
+    if name == "xchg" or (name in _OPCODES and type.op != op.TypeVector):
+        operands.append(_hold(importer, value))
         result = importer.emit(_OPCODES[name], _held(importer, type), operands)
         return _restore(importer, result, type)
+    operands.append(value)
     signature = importer.types.function(type, [operand.type for operand in operands])
     callee = importer.symbols.intrinsic(
         f"llvm.spirula.atomicrmw.{name}", signature, importer.source_pos
     )
     return importer.call(type, [callee, *operands], 0)
+
+
+def _update_lanes(
+    importer: Importer, operation: int, pointer: Inst, vector: Inst, scope: str, ordering: int
+) -> Inst:
+    lane_type = importer.lane_type(vector)
+    found: list[Inst] = []
+    for lane in range(vector.type.count):
+        steps = [importer.types.operand(lane_type), pointer, importer.u32(lane)]
+        address, value = importer.address(lane_type, steps, 0), importer.extract(vector, lane)
+        found.append(update(importer, operation, address, value, scope, ordering))
+    return importer.gather(vector.type, found)
 
 
 def compare_exchange(
@@ -92,7 +108,7 @@ def compare_exchange(
 ) -> Inst:
     type = expected.type
     importer.expect(desired, type)
-    if type.op == op.TypeFloat:
+    if type.op == op.TypeFloat or type.op == op.TypeVector:
         raise importer.wrong_type("an integer or a pointer", type)
     if_equal = _order(importer, success, ("unordered",))
     if_unequal = _order(importer, failure, ("unordered", "release", "acq_rel"))
@@ -138,23 +154,30 @@ def _semantics(importer: Importer, order: int) -> Inst:
 def _operands(importer: Importer, type: Type, pointer: Inst, scope: str, order: int) -> list[Inst]:
     """The pointer, scope and semantics with which every atomic access starts."""
     importer.check_access(type, pointer)
-    if not type.is_pointer and type.scalar.width < 8:
+    if not type.scalar.is_pointer and type.scalar.width < 8:
         raise importer.wrong_type("an integer, a float or a pointer", type)
-    if type.op == op.TypeVector:
-        raise importer.unsupported("an atomic access to a vector", "access each element alone")
+    if type.op == op.TypeVector and type.count * type.element.width not in (8, 16, 32, 64):
+        what = f"an atomic access to '{importer.maker.spell(type)}'"
+        raise importer.unsupported(what, "access each element alone")
     if pointer.type.space == StorageClass.UniformConstant:
         raise importer.unsupported("an atomic access to constant memory", "use a plain load")
     return [pointer, _scope(importer, scope), _semantics(importer, order)]
 
 
 def _held(importer: Importer, type: Type) -> Type:
-    """SPIR-V has no atomic pointers, so they are held as integers."""
+    """SPIR-V has no atomic pointers or vectors, so they are held as integers."""
+    if type.op == op.TypeVector:
+        return importer.types.integer(type.count * type.element.width)
     return importer.types.size_t if type.is_pointer else type
 
 
 def _hold(importer: Importer, value: Inst) -> Inst:
-    return importer.as_integer(value) if value.type.is_pointer else value
+    if value.type.is_pointer:
+        return importer.as_integer(value)
+    return importer.bitcast(value, _held(importer, value.type))
 
 
 def _restore(importer: Importer, held: Inst, type: Type) -> Inst:
-    return importer.emit(op.ConvertUToPtr, type, [held]) if type.is_pointer else held
+    if type.is_pointer:
+        return importer.emit(op.ConvertUToPtr, type, [held])
+    return importer.bitcast(held, type)

@@ -30,10 +30,22 @@ _OPTIONAL_KINDS: Final = {
 }
 # The numbers that SPV_INTEL_global_variable_decorations gave these before it was split in two.
 _RENUMBERED: Final = {
-    6147: Decoration.HostAccessINTEL,
-    6148: Decoration.InitModeALTERA,
-    6149: Decoration.ImplementInRegisterMapALTERA,
+    Decoration.OldHostAccessINTEL: Decoration.HostAccessINTEL,
+    Decoration.OldInitModeINTEL: Decoration.InitModeALTERA,
+    Decoration.ImplementInCSRINTEL: Decoration.ImplementInRegisterMapALTERA,
 }
+_HOST_ACCESS: Final = ("SPV_INTEL_global_variable_host_access",)
+_FOR_FPGAS: Final = (
+    "SPV_INTEL_global_variable_fpga_decorations",
+    "SPV_ALTERA_global_variable_fpga_decorations",
+)
+# SYCL gives these an operand, though the grammar has none.
+_SWITCHES: Final = (
+    Decoration.Restrict,
+    Decoration.ConduitKernelArgumentALTERA,
+    Decoration.RegisterMapKernelArgumentALTERA,
+    Decoration.StableKernelArgumentALTERA,
+)
 _LOOP_CONTROLS: Final = {
     "llvm.loop.unroll.enable": LoopControl.Unroll,
     "llvm.loop.unroll.full": LoopControl.Unroll,
@@ -197,6 +209,19 @@ def decorate(module: Module, target: Inst, decorations: Node) -> None:
     target.decorations = list(kept.values()) or None
 
 
+def use_old_numbers(variable: Inst, extensions: set[str]) -> None:
+    """For a consumer that has SPV_INTEL_global_variable_decorations, and not what followed it."""
+    numbers = {
+        new: old
+        for old, new in _RENUMBERED.items()
+        if extensions.isdisjoint(_HOST_ACCESS if new == Decoration.HostAccessINTEL else _FOR_FPGAS)
+    }
+    variable.decorations = [
+        Annotation(numbers[note.kind], note.literals) if note.kind in numbers else note
+        for note in variable.decorations or []
+    ] or None
+
+
 def _identity(annotation: Annotation) -> object:
     return annotation.kind, annotation.literals, annotation.args
 
@@ -229,6 +254,7 @@ def annotation(
     number = _word(operands[0]) if operands else None
     if number is not None and kind == "Decoration":
         number = _RENUMBERED.get(number, number)
+        operands = operands[:1] if number in _SWITCHES else operands
     if number is None or number not in ENUMERANTS[kind]:
         message = f"metadata asks for an unknown {kind}" + (f", {number}" if number else "")
         raise module.source.unsupported(target.source_pos, message, "remove it from the metadata")

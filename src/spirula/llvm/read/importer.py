@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 _MAX_ALIGNMENT: Final = 1 << 31
 # The intrinsics of whose calls the attributes matter.
-_ANNOTATED: Final = ("llvm.mem", "llvm.masked.", "llvm.fpbuiltin.")
+_ANNOTATED: Final = (
+    "llvm.mem", "llvm.masked.", "llvm.fpbuiltin.", "llvm.matrix.", "llvm.vp.",
+    "llvm.experimental.vp.", "llvm.experimental.memset.",
+)  # fmt: skip
+# These multiply or add floats, which may not be fused unless the call says so.
+_ARITHMETIC: Final = ("llvm.matrix.multiply", "llvm.vp.fmul.", "llvm.vp.fadd", "llvm.vp.fsub")
 _MAX_ERROR: Final = "fpbuiltin-max-error"
 
 
@@ -94,7 +99,8 @@ class Importer(Operations):
 
     def allocate(self, type: Type, count: Inst | None, alignment: int, space: int) -> Inst:
         self.check_sized(type)
-        if space != self.maker.triple.alloca_space:
+        is_generic = self.maker.triple.storage_classes.get(space) == StorageClass.Generic
+        if space != self.maker.triple.alloca_space and not is_generic:
             help = "make it a global variable of that address space"
             raise self.unsupported(f"an alloca in address space {space}", help)
         if count is not None:
@@ -102,7 +108,7 @@ class Importer(Operations):
                 raise self.wrong_type("an integer count", count.type)
             known = known_bits(count)
             if known is None:
-                return self._allocate_at_run_time(type, count, alignment)
+                return self._allocate_at_run_time(type, count, alignment, space)
             if known != 1:
                 type = self.types.array(type, known)
         pointer = self.types.untyped_pointer(StorageClass.Function)
@@ -112,7 +118,7 @@ class Importer(Operations):
             inst.decorate(Decoration.Alignment, (min(alignment, _MAX_ALIGNMENT),))
         return self._reinterpret(inst, self.maker.pointer(space))
 
-    def _allocate_at_run_time(self, type: Type, count: Inst, alignment: int) -> Inst:
+    def _allocate_at_run_time(self, type: Type, count: Inst, alignment: int, space: int) -> Inst:
         what = "an alloca of variable size"
         self.require("SPV_INTEL_variable_length_array", what, "give it a constant size")
         if count.type.op == op.TypeBool:
@@ -124,7 +130,7 @@ class Importer(Operations):
         inst = self.emit(op.UntypedVariableLengthArrayINTEL, pointer, [element, count])
         if alignment:
             inst.decorate(Decoration.Alignment, (min(alignment, _MAX_ALIGNMENT),))
-        return self._reinterpret(inst, self.maker.pointer(self.maker.triple.alloca_space))
+        return self._reinterpret(inst, self.maker.pointer(space))
 
     def read(self, type: Type, pointer: Inst, alignment: int, is_volatile: bool) -> Inst:
         self.check_access(type, pointer)
@@ -183,6 +189,9 @@ class Importer(Operations):
         if has_size and callee.name.startswith("llvm.lifetime."):
             # A marker covers its whole variable whatever its size says, and LLVM 22 has no size.
             operands[1] = self.constants.number(self.types.u64, -1)
+        is_strict = result.scalar.op == op.TypeFloat and not flags & llvm.CONTRACT
+        if is_strict and callee.name.startswith(_ARITHMETIC):
+            self.float_uses |= ADDS | STRICTLY_MULTIPLIES
         self._callees.append(callee)
         inst = self.emit(op.FunctionCall, result, operands)
         inst.flags = fast_math(flags)

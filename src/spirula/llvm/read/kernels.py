@@ -14,10 +14,16 @@ from spirula.grammar.enums import (
 from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Annotation, Inst, Type, find_annotation, pack_string
-from spirula.llvm.read.attachments import DECORATIONS, annotation, decorate, with_annotation
+from spirula.llvm.read.attachments import (
+    DECORATIONS,
+    annotation,
+    decorate,
+    use_old_numbers,
+    with_annotation,
+)
 from spirula.llvm.read.metadata import Node
 from spirula.llvm.read.operations import ADDS, MULTIPLIES, STRICTLY_ADDS, STRICTLY_MULTIPLIES
-from spirula.llvm.read.symbols import Symbols, function_at
+from spirula.llvm.read.symbols import Symbols, function_at, symbol_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,6 +66,8 @@ def describe(symbols: Symbols, symbol: Inst, attachments: dict[str, Node]) -> No
             _describe_kernel(symbols, symbols.entry_points[symbol], attachments)
     if DECORATIONS in attachments:
         decorate(symbols.module, symbol, attachments[DECORATIONS])
+        if symbols.allows("SPV_INTEL_global_variable_decorations"):
+            use_old_numbers(symbol, symbols.options.extensions)
     if not _FPGA_HINTS.isdisjoint(attachments) and not symbols.options.preserve_auxdata:
         _warn_of_fpga_hints(symbols.module, symbol, attachments)
 
@@ -95,6 +103,8 @@ def finish_module(symbols: Symbols, named: dict[str, list[Node]]) -> None:
             message = "!spirv.MemoryModel is ignored: a kernel has OpenCL's memory model"
             module.warn_at(0, message)
     symbols.apply_annotations()
+    for name in ("llvm.used", "llvm.compiler.used"):
+        module.retained += [symbol_at(address) for address in symbols.lists.get(name, [])]
     if symbols.options.fp_contract == "on":
         _forbid_contraction(symbols)
     elif symbols.options.fp_contract == "off":

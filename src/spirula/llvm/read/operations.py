@@ -179,6 +179,8 @@ class Operations(Builder):
         if cast >= len(_CASTS):
             raise self.invalid(f"unknown cast {cast}")
         if not _can_cast(cast, value.type, type):
+            if cast == llvm.BITCAST and self._are_bytes_and_pointers(value.type, type):
+                return self._pun(value, type)
             types = f"'{self.maker.spell(value.type)}' to '{self.maker.spell(type)}'"
             raise self.invalid(f"'{llvm.CASTS[cast]}' cannot turn {types}")
         if cast >= llvm.PTRTOINT and value.type is not type:
@@ -194,6 +196,18 @@ class Operations(Builder):
             lowest = self.emit(op.BitwiseAnd, value.type, [value, self.like(value, 1)])
             return self.compare(op.INotEqual, lowest, self.constants.zero(value.type))
         return self.emit(_CASTS[cast], type, [value])
+
+    def _are_bytes_and_pointers(self, first: Type, second: Type) -> bool:
+        kinds = [type.scalar for type in (first, second)]
+        has_pointers = any(kind.is_pointer for kind in kinds)
+        return self.maker.has_bytes and has_pointers and any(k.op == op.TypeInt for k in kinds)
+
+    def _pun(self, value: Inst, type: Type) -> Inst:
+        """A bitcast of bytes to pointers, or back."""
+        if value.type.scalar.is_pointer:
+            return self.convert(llvm.BITCAST, self.as_integer(value), type)
+        addresses = self.types.shaped_like(type, self.types.size_t)
+        return self.convert(llvm.INTTOPTR, self.convert(llvm.BITCAST, value, addresses), type)
 
     def _from_truth(self, cast: i64, value: Inst, type: Type) -> Inst:
         if cast == llvm.INTTOPTR:

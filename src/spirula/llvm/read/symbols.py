@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import (
     Decoration,
@@ -84,8 +85,9 @@ class Header:
 
 
 class Symbols:
-    def __init__(self, module: Module, options: Options | None = None) -> None:
+    def __init__(self, module: Module, options: Options | None, defers: bool) -> None:
         self.module = module
+        self._defers = defers
         self.options = options or Options()
         self.types = TypeMaker(module)
         self.entry_points: dict[Function, EntryPoint] = {}
@@ -102,6 +104,36 @@ class Symbols:
     def allows(self, extension: str) -> bool:
         return extension in self.options.extensions
 
+    def refuse(self, symbol: Inst, refusal: Unsupported) -> None:
+        """Raise it, or keep it for the case that a kernel or an export reaches `symbol`."""
+        if not self._defers:
+            raise refusal
+        self.module.refusals.setdefault(symbol, refusal)
+
+    def refuse_body(self, function: Function, refusal: Unsupported) -> None:
+        self.refuse(function, refusal)
+        function.blocks = [Builder(self.module).new_block("")]
+        self.note_body(function, 0, [])
+
+    def stand_in(self, header: Header, refusal: Unsupported, is_function: bool) -> Inst:
+        """The address of a symbol whose own type or header is refused."""
+        if not self._defers:
+            raise refusal
+        types = self.module.types
+        header.signature = []
+        if is_function:
+            address = self.function(header, types.function(types.void, []))
+        else:
+            address = self.variable(header, types.u8)
+        function = function_at(address)
+        if function is not None and header.is_defined:
+            self.refuse_body(function, refusal)
+        self.refuse(symbol_at(address), refusal)
+        return address
+
+    def is_refused(self, symbol: Inst) -> bool:
+        return symbol in self.module.refusals
+
     def variable(self, header: Header, type: Type) -> Inst:
         """Add a global variable, and give its address."""
         source = self.module.source
@@ -109,9 +141,6 @@ class Symbols:
             raise source.invalid(
                 header.source_pos, f"a variable cannot have the type '{self.types.spell(type)}'"
             )
-        if "thread_local" in header.attributes.names:
-            message = f"the thread-local variable '{header.name}' is not supported"
-            raise source.unsupported(header.source_pos, message, "make it a local of the kernel")
         pointer = self._pointer(header)
         if pointer.space == StorageClass.Generic:
             pointer = self.module.types.untyped_pointer(StorageClass.CrossWorkgroup)
@@ -119,6 +148,10 @@ class Symbols:
         variable = Inst(op.UntypedVariableKHR, pointer, operands, (pointer.space,))
         variable.name = header.name
         variable.source_pos = header.source_pos
+        if "thread_local" in header.attributes.names:
+            message = f"the thread-local variable '{header.name}' is not supported"
+            help = "make it a local of the kernel"
+            self.refuse(variable, source.unsupported(header.source_pos, message, help))
         is_constant = "constant" in header.attributes.names
         if header.linkage == "available_externally" and not is_constant:
             header.is_defined = False
@@ -133,6 +166,8 @@ class Symbols:
         elif is_constant:
             variable.decorate(Decoration.Constant)
         _align(variable, header.attributes.alignment)
+        if self.allows("SPV_INTEL_vector_compute"):
+            self._apply_vector_compute(variable, variable, header.attributes)
         if not header.name.startswith("llvm."):
             self.module.globals.append(variable)
         declared = self._pointer(header)
@@ -177,6 +212,11 @@ class Symbols:
             self._apply(attributes, target, signature.members[position])
         for parameter in function.parameters:
             parameter.source_pos = header.source_pos
+        if self.allows("SPV_INTEL_vector_compute"):
+            targets: list[Inst] = [function, *function.parameters]
+            self._apply_vector_compute(function, function, header.attributes)
+            for target, attributes in zip(targets, header.signature, strict=False):
+                self._apply_vector_compute(function, target, attributes)
         is_builtin = header.name.startswith("llvm.") or any(
             part in header.name for part in ("printf", "__spirv_")
         )
@@ -184,6 +224,8 @@ class Symbols:
             self.variadic.add(function)
             if is_builtin and not header.is_defined:
                 self.variadic_builtins.add(function)
+        if header.is_defined and self.is_refused(function):
+            self.refuse_body(function, self.module.refusals[function])
         if not header.name.startswith("llvm.dbg."):
             self.module.functions.append(function)
         pointer = self._pointer(header)
@@ -264,18 +306,22 @@ class Symbols:
                 target.decorate(Decoration.UserSemantic, pack_string(string))
 
     def _apply_optional(self, attributes: Attributes, function: Function) -> None:
-        if "VCFunction" in attributes.strings and self.allows("SPV_INTEL_vector_compute"):
-            message = f"'{function.name}' needs the extension SPV_INTEL_vector_compute"
-            message += ", which spirula does not support"
-            raise self.module.source.unsupported(
-                function.source_pos, message, "write a scalar kernel"
-            )
         has_optnone = self.allows("SPV_EXT_optnone") or self.allows("SPV_INTEL_optnone")
         if has_optnone and "optnone" in attributes.names:
             function.control |= FunctionControl.OptNoneEXT
         has_pointers = self.allows("SPV_INTEL_function_pointers")
         if has_pointers and "referenced-indirectly" in attributes.strings:
             function.decorate(Decoration.ReferencedIndirectlyINTEL)
+
+    def _apply_vector_compute(self, symbol: Inst, target: Inst, attributes: Attributes) -> None:
+        if any(name.startswith("VC") for name in attributes.strings):
+            from spirula.llvm.read.vector_compute import apply_vector_compute
+
+            kernel = self.entry_points.get(target) if isinstance(target, Function) else None
+            try:
+                apply_vector_compute(self.module, target, attributes.strings, kernel)
+            except Unsupported as refusal:
+                self.refuse(symbol, refusal)
 
     def _pointer(self, header: Header) -> Type:
         self.types.source_pos = header.source_pos

@@ -27,6 +27,7 @@ class DataLayout:
         self.description = description
         self.pointer_width = 64
         self.program_space = 0
+        self.alloca_space = 0
         # The required and the preferred alignment in bytes, by the entry's name, such as `v96`.
         self._entries: dict[str, tuple[int, int]] = {}
         self._known: dict[Type, tuple[int, int]] = {}
@@ -38,6 +39,8 @@ class DataLayout:
         numbers = [int(field) for field in fields[1:] if _is_number(field)]
         if name.startswith("P") and _is_number(name[1:]):
             self.program_space = int(name[1:])
+        if name.startswith("A") and _is_number(name[1:]):
+            self.alloca_space = int(name[1:])
         if name == "p" and numbers:
             self.pointer_width = numbers.pop(0)
         if numbers:

@@ -45,6 +45,7 @@ class TypeMaker:
         self.triple = SPIR64
         self._pointers: dict[int, Type] = {}
         self.source_pos: i64 = 0
+        self.has_bytes = False
         self.metadata = self.opaque("metadata")
 
     def primitive(self, name: str) -> Type:
@@ -63,6 +64,11 @@ class TypeMaker:
             message = f"i{width} is wider than the limit of {MAX_INTEGER_WIDTH} bits"
             raise self._source.unsupported(self.source_pos, message, "use an array of words")
         return self._types.boolean if width == 1 else self._types.integer(width)
+
+    def byte(self, width: int) -> Type:
+        """LLVM's `bN` is an integer that may hold a pointer, as any of SPIR-V's may."""
+        self.has_bytes = True
+        return self.integer(width)
 
     def pointer(self, address_space: int) -> Type:
         found = self._pointers.get(address_space)

@@ -47,7 +47,7 @@ def _lower_in(module: Module, function: Function, computed: set[Inst]) -> None:
         for position, arg in enumerate(inst.args):
             if opcodes.is_constant(arg.op) and arg in computed:
                 build.replacing(inst)
-                inst.args[position] = _compute(build, arg, computed, made)
+                inst.args[position] = compute_constant(build, arg, computed, made)
     entry = function.blocks[0]
     # A variable stands before all code, so it is given a computed initializer by a store.
     values = set(made.values())
@@ -60,7 +60,9 @@ def _lower_in(module: Module, function: Function, computed: set[Inst]) -> None:
         insert_after_variables(entry.body, build.out)
 
 
-def _compute(build: Builder, root: Inst, computed: set[Inst], made: dict[Inst, Inst]) -> Inst:
+def compute_constant(
+    build: Builder, root: Inst, computed: set[Inst], made: dict[Inst, Inst]
+) -> Inst:
     pending = [root]
     while pending:
         constant = pending.pop()

@@ -10,6 +10,7 @@ from __future__ import annotations
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
 from spirula.grammar import op
+from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
@@ -158,6 +159,11 @@ class _Promoter:
             return value
         if type.is_pointer:
             opcode = op.CopyObject if value.type.is_pointer else op.ConvertUToPtr
+            # clang's HIP stores a kernel's global pointer, and loads it as a generic one.
+            if value.type.is_pointer and value.type.space != type.space:
+                is_widened = type.space == StorageClass.Generic
+                opcode = op.PtrCastToGeneric if is_widened else opcode
+                opcode = op.GenericCastToPtr if value.type.space == StorageClass.Generic else opcode
             return self.build.emit(opcode, type, [value])
         if value.type.is_pointer:
             return self.build.emit(op.ConvertPtrToU, type, [value])

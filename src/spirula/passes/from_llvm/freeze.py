@@ -7,13 +7,27 @@ operation that could give poison loses its promise, or gets an operand that is i
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import Capability, Decoration, FPFastMathMode, StorageClass
+from spirula.grammar.enums import (
+    Capability,
+    Decoration,
+    ExecutionMode,
+    FPFastMathMode,
+    StorageClass,
+)
 from spirula.ir.addresses import origin
 from spirula.ir.builder import Builder
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.images import is_handle
 from spirula.ir.module import Module
-from spirula.ir.values import NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, Inst, Type, is_variable
+from spirula.ir.values import (
+    NO_SIGNED_WRAP,
+    NO_UNSIGNED_WRAP,
+    Annotation,
+    Inst,
+    Type,
+    find_annotation,
+    is_variable,
+)
 from spirula.passes.common.volatile import make_volatile
 
 TYPE_CHECKING = False
@@ -32,6 +46,7 @@ _PARTIAL: Final = (
     op.ShiftLeftLogical, op.ShiftRightLogical, op.ShiftRightArithmetic, op.ConvertFToS,
     op.ConvertFToU, op.VectorExtractDynamic, op.VectorInsertDynamic,
 )  # fmt: skip
+_EXTENSION: Final = "SPV_KHR_poison_freeze"
 _UNDEFINED_LANE: Final = 0xFFFFFFFF
 _LARGEST_FLOATS: Final = {16: 65504.0, 32: 3.4028234663852886e38, 64: 1.7976931348623157e308}
 
@@ -48,6 +63,15 @@ def define_frozen_values(freezes: Freezes) -> None:
     freezes.define()
 
 
+def _is_plain(type: Type) -> bool:
+    """Whether no later pass changes it."""
+    return (
+        type.scalar.width in (1, 8, 16, 32, 64)
+        and type.lanes in (1, 2, 3, 4, 8, 16)
+        and (type.count != 1)
+    )
+
+
 class Freezes(Builder):
     def __init__(self, module: Module) -> None:
         super().__init__(module)
@@ -58,11 +82,21 @@ class Freezes(Builder):
         self._feeders: dict[object, list[tuple[Inst, int]]] = {}
 
     def remove(self) -> None:
-        self.module.capabilities.remove(Capability.PoisonFreezeKHR)
+        module = self.module
+        module.capabilities.remove(Capability.PoisonFreezeKHR)
+        has_freeze = not module.target.runs_shaders and _EXTENSION in module.target.extensions
+        if has_freeze:
+            for entry in module.entry_points:
+                if find_annotation(entry.modes, ExecutionMode.ArithmeticPoisonKHR) is None:
+                    entry.modes.append(Annotation(ExecutionMode.ArithmeticPoisonKHR))
         for function in self.module.functions:
             count = len(self._pending)
             for block in function.blocks:
-                freezes = [inst for inst in block.body if inst.op == op.FreezeKHR]
+                freezes = [
+                    inst
+                    for inst in block.body
+                    if inst.op == op.FreezeKHR and not (has_freeze and _is_plain(inst.type))
+                ]
                 for inst in freezes:
                     value = inst.args[0].resolved()
                     # Only unreachable code can freeze its own result.
@@ -70,7 +104,9 @@ class Freezes(Builder):
                     inst.forward = self._without_undefined(value)
                 if freezes:
                     self._pending.extend(freezes)
-                    block.body = [inst for inst in block.body if inst.op != op.FreezeKHR]
+                    block.body = [
+                        i for i in block.body if i.op != op.FreezeKHR or i.forward is None
+                    ]
             if len(self._pending) > count:
                 function.follow_forwards()
 
@@ -109,7 +145,7 @@ class Freezes(Builder):
             self._follow_feeders(inst)
         elif inst.op == op.Load:
             self._follow_load(inst)
-        elif not is_variable(inst):
+        elif not is_variable(inst) and inst.op != op.FreezeKHR:
             _drop_promises(inst)
             if inst.op == op.FunctionCall:
                 self._follow_feeders(inst.args[0])

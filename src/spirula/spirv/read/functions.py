@@ -207,7 +207,7 @@ class FunctionReader:
         if not block.body or block.body[-1].op != op.CompositeConstruct:
             raise decoder.invalid(f"{decoder.name()} follows nothing that it could continue")
         composite = block.body[-1]
-        # The grammar gives it a type and a result, and llvm-spirv writes neither.
+        # Older grammars gave it a type and a result.
         if isinstance(decoder.meaning(decoder.peek()), Type):
             decoder.type()
             decoder.define(decoder.word(), composite)

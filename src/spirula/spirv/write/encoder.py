@@ -226,14 +226,14 @@ class Encoder:
         ):
             self.operands(out, shape.kinds, inst.args, literals)
         elif len(inst.args) > _MOST_MEMBERS and opcode in _CONTINUATIONS:
-            self._write_members(out, opcode, inst.args, inst.type)
+            self._write_members(out, opcode, inst.args)
         else:
             for arg in inst.args:
                 out.add(self.value(arg))
             out.add_all(literals)
         self.end(out)
 
-    def _write_members(self, out: Words, opcode: i64, members: list[Inst], type: Type) -> None:
+    def _write_members(self, out: Words, opcode: i64, members: list[Inst]) -> None:
         """Write more than one instruction holds, and leave the last instruction open."""
         continuation: i64 = _CONTINUATIONS[opcode]
         for position, member in enumerate(members):
@@ -241,9 +241,6 @@ class Encoder:
                 self.end(out)
                 self.shape(continuation)
                 out.begin(continuation)
-                if continuation == op.CompositeConstructContinuedINTEL:
-                    out.add(self.type(type))
-                    out.add(self._new_id())
             out.add(self.value(member))
 
     def operands(
@@ -393,7 +390,7 @@ class Encoder:
         self.declarations.begin(type.op)
         self.declarations.add(type.id)
         if type.op == op.TypeStruct and len(args) > _MOST_MEMBERS:
-            self._write_members(self.declarations, type.op, args, type)
+            self._write_members(self.declarations, type.op, args)
         else:
             self.operands(self.declarations, kinds, args + self._type_args(type), type.literals)
         self.end(self.declarations)

@@ -1,4 +1,4 @@
-; A function that no kernel reaches goes.
+; A function that only an unreachable block called goes.
 ; to: vulkan
 target triple = "spir64"
 
@@ -9,5 +9,8 @@ define void @set(ptr addrspace(1) %q) {
 
 define spir_kernel void @k(ptr addrspace(1) %p) {
   store i32 2, ptr addrspace(1) %p
+  ret void
+dead:
+  call void @set(ptr addrspace(1) %p)
   ret void
 }

@@ -103,9 +103,17 @@ class Bitstream:
         return code
 
     def skip(self) -> None:
-        """Leave a block that has just been entered."""
+        """Leave the current block."""
         self._at = self._scope.end
         self._leave()
+
+    def skip_out_of(self, kind: i64) -> None:
+        """Leave the block of this kind that is being read, from anywhere in it."""
+        while self._outer_scopes:
+            is_last = self.block_id == kind
+            self.skip()
+            if is_last:
+                return
 
     def _enter(self) -> None:
         kind = self._read_small(8)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
@@ -39,6 +40,7 @@ class BodyReader:
         self.table = ValueTable(stream, symbols.types, self.types)
         self.metadata = MetadataTable(stream, self.table)
         self.scope_names: list[str] = []
+        self.alloca_space = 0
         self.auxiliary: Auxiliary | None = None
         self.debug: BitcodeDebug | None = None
         self._values = self.table.values
@@ -48,12 +50,32 @@ class BodyReader:
         self._awaited: dict[int, Inst] = {}
         # The numbers of values that stand for others, and so must not name them.
         self._borrowed: set[int] = set()
+        # Whether one of the module's constants is refused, and so may not be an operand.
+        self._checks_operands = False
 
     def read(self, function: Function) -> None:
         stream = self._stream
-        importer = self._importer
         value_count = len(self._values)
         metadata_count = len(self.metadata.entries)
+        if self._symbols.is_refused(function):
+            stream.skip()
+            return
+        self._checks_operands = self.table.has_refusals
+        try:
+            self._read_body(function, value_count)
+        except Unsupported as refusal:
+            self._symbols.refuse_body(function, refusal)
+            stream.skip_out_of(llvm.FUNCTION_BLOCK)
+            self._awaited = {}
+            if self.debug is not None:
+                self.debug.forget_body()
+        stream.source.enter_function(stream.source_pos, "")
+        self.table.truncate(value_count)
+        del self.metadata.entries[metadata_count:]
+
+    def _read_body(self, function: Function, value_count: int) -> None:
+        stream = self._stream
+        importer = self._importer
         importer.begin(function, stream.source_pos)
         self._blocks = []
         self._results = []
@@ -77,9 +99,6 @@ class BodyReader:
         importer.finish()
         if self.debug is not None:
             self.debug.finish_body(function)
-        stream.source.enter_function(stream.source_pos, "")
-        del self._values[value_count:]
-        del self.metadata.entries[metadata_count:]
 
     def describe(self, symbol: Inst, pairs: list[int]) -> None:
         """Apply the attachments of a function or a global variable."""
@@ -101,8 +120,8 @@ class BodyReader:
         stream = self._stream
         kind = stream.block_id
         if kind == llvm.CONSTANTS_BLOCK:
-            self.table.read_block()
-            self.table.resolve()
+            self.table.read_block(True)
+            self.table.resolve(True)
         elif kind == llvm.METADATA_BLOCK:
             self.metadata.read_block()
         elif kind == llvm.NAMES_BLOCK:
@@ -155,14 +174,14 @@ class BodyReader:
         """An operand that is followed by its type if it is not yet defined."""
         number = self._number()
         if number < len(self._values):
-            return self._values[number]
+            return self.table.get(number) if self._checks_operands else self._values[number]
         self._importer.looks_ahead = True
         return self._await(number, self.types.take())
 
     def _value_of(self, type: Type) -> Inst:
         number = self._number()
         if number < len(self._values):
-            return self._values[number]
+            return self.table.get(number) if self._checks_operands else self._values[number]
         self._importer.looks_ahead = True
         return self._await(number, type)
 
@@ -291,7 +310,7 @@ class BodyReader:
             name, help = llvm.REFUSED_INSTRUCTIONS[code]
             raise importer.unsupported(f"the instruction '{name}'", help)
         what = f"an instruction with the record code {code}"
-        raise importer.unsupported(what, "write the module with LLVM 14 to 22")
+        raise importer.unsupported(what, "write the module with LLVM 14 to 23")
 
     def _branch(self) -> Inst:
         first = self._block()
@@ -317,7 +336,7 @@ class BodyReader:
         sources: list[Block] = []
         while stream.fields_left > 1:  # An odd field at the end holds flags.
             number = count - signed(stream.take())
-            value = self._values[number] if 0 <= number < count else self._await(number, type)
+            value = self.table.get(number) if 0 <= number < count else self._await(number, type)
             self._importer.expect(value, type)
             values.append(value)
             sources.append(self._block())
@@ -361,7 +380,8 @@ class BodyReader:
             count = self._await(number, self._importer.types.u32)
         packed = stream.take()
         exponent = packed & 31 | packed >> 3 & 0xE0  # Three flags lie between its two parts.
-        return self._importer.allocate(type, count, alignment(exponent), stream.take_optional())
+        space = stream.take() if stream.fields_left else self.alloca_space
+        return self._importer.allocate(type, count, alignment(exponent), space)
 
     def _atomic_access(self, code: i64) -> Inst:
         stream = self._stream

@@ -76,6 +76,9 @@ class BitcodeDebug(Decoder):
             except Error:
                 importer.program.lose(MALFORMED)
         importer.add_body(function, positions, notes)
+        self.forget_body()
+
+    def forget_body(self) -> None:
         self._locations = []
         self._waiting = []
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.input.source import Source
 from spirula.ir.module import Function, Module
@@ -30,13 +31,13 @@ _ATTRIBUTES_FIELD: Final = 7
 _LINKAGES: Final = {code: name for name, code in llvm.LINKAGE_CODES.items()}
 
 
-def read_bitcode(source: Source, options: Options | None = None) -> Module:
+def read_bitcode(source: Source, options: Options | None = None, defers: bool = False) -> Module:
     """Without `options`, debug information is passed over."""
     start, end = _unwrap(source)
     names = _find_names(Bitstream(source, start, end))
     triple, layout = _find_target(_enter_module(Bitstream(source, start, end)))
     stream = _enter_module(Bitstream(source, start, end))
-    module = _ModuleReader(stream, names, options).read(triple, layout)
+    module = _ModuleReader(stream, names, options, defers).read(triple, layout)
     _refuse_stray_assembly(module)
     return module
 
@@ -112,12 +113,14 @@ def _find_names(stream: Bitstream) -> bytes:
 
 
 class _ModuleReader:
-    def __init__(self, stream: Bitstream, names: bytes, options: Options | None) -> None:
+    def __init__(
+        self, stream: Bitstream, names: bytes, options: Options | None, defers: bool
+    ) -> None:
         self._stream = stream
         self._names = names
         self._taken_names: set[str] = set()
         self._module = Module(stream.source)
-        self._symbols = Symbols(self._module, options)
+        self._symbols = Symbols(self._module, options, defers)
         self._wants_debug = options is not None and not options.strip_debug
         self._bodies = BodyReader(stream, self._symbols)
         if self._symbols.options.preserve_auxdata:
@@ -134,6 +137,7 @@ class _ModuleReader:
 
     def read(self, triple: str, layout: DataLayout) -> Module:
         set_target(self._symbols.types, triple, layout, 0)
+        self._bodies.alloca_space = layout.alloca_space
         stream = self._stream
         while (code := stream.advance()) != END_OF_BLOCK:
             if code == BLOCK:
@@ -152,7 +156,7 @@ class _ModuleReader:
         if kind == llvm.FUNCTION_BLOCK:
             if self._bodies_read == len(self._definitions):
                 raise stream.error("a body belongs to no function")
-            self._table.resolve()
+            self._table.resolve(False)
             bodies.read(self._definitions[self._bodies_read])
             self._bodies_read += 1
         elif kind == llvm.TYPES_BLOCK:
@@ -162,7 +166,7 @@ class _ModuleReader:
         elif kind == llvm.ATTRIBUTE_LISTS_BLOCK:
             bodies.attributes.read_lists()
         elif kind == llvm.CONSTANTS_BLOCK:
-            self._table.read_block()
+            self._table.read_block(False)
         elif kind in (llvm.METADATA_BLOCK, llvm.METADATA_KINDS_BLOCK):
             bodies.metadata.read_block()
             if (
@@ -183,7 +187,7 @@ class _ModuleReader:
         stream = self._stream
         if code == llvm.MODULE_VERSION and stream.take() != 2:
             message = "this version of the bitcode format is not supported"
-            raise stream.source.unsupported(0, message, "write the module with LLVM 14 to 22")
+            raise stream.source.unsupported(0, message, "write the module with LLVM 14 to 23")
         if code == llvm.MODULE_VARIABLE:
             self._read_variable(self._read_header())
         elif code == llvm.MODULE_FUNCTION:
@@ -211,7 +215,7 @@ class _ModuleReader:
 
     def _read_variable(self, header: Header) -> None:
         stream = self._stream
-        type = self._bodies.types.take()
+        type_index = stream.take()
         packed = stream.take()
         header.address_space = packed >> 2
         initializer = stream.take()
@@ -228,9 +232,13 @@ class _ModuleReader:
         if len(rest) > _ATTRIBUTES_FIELD:
             for attributes in self._bodies.attributes.get(rest[_ATTRIBUTES_FIELD]).values():
                 header.attributes.strings.update(attributes.strings)
-        if initializer:
-            self._initializers.append((len(self._table.values), initializer - 1))
-        self._add_symbol(self._symbols.variable(header, type), header)
+        try:
+            address = self._symbols.variable(header, self._bodies.types.get(type_index))
+            if initializer:
+                self._initializers.append((len(self._table.values), initializer - 1))
+        except Unsupported as refusal:
+            address = self._symbols.stand_in(header, refusal, False)
+        self._add_symbol(address, header)
 
     def _add_symbol(self, address: Inst, header: Header) -> None:
         self._table.add_symbol(address)
@@ -240,25 +248,32 @@ class _ModuleReader:
     def _read_function(self, header: Header) -> None:
         stream = self._stream
         index = stream.take()
-        signature = self._bodies.types.signature(index)
-        header.is_variadic = self._bodies.types.is_variadic(index)
         if stream.take() in (llvm.SPIR_KERNEL, llvm.PTX_KERNEL):
             header.attributes.names.add("spir_kernel")
         header.is_defined = stream.take() == 0
         header.linkage = self._linkage()
-        slots = self._bodies.attributes.get(stream.take())
-        none = Attributes()
-        header.attributes.names.update(slots.get(llvm.FUNCTION_SLOT, none).names)
-        header.attributes.strings.update(slots.get(llvm.FUNCTION_SLOT, none).strings)
-        header.signature = [slots.get(slot, none) for slot in range(len(signature.members))]
+        attributes_index = stream.take()
         rest = stream.take_rest()
         if len(rest) > _ADDRESS_SPACE_FIELD:
             header.address_space = rest[_ADDRESS_SPACE_FIELD]
-        address = self._symbols.function(header, signature)
+        try:
+            address = self._declare_function(header, index, attributes_index)
+        except Unsupported as refusal:
+            address = self._symbols.stand_in(header, refusal, True)
         self._add_symbol(address, header)
         function = function_at(address)
         if function is not None and header.is_defined:
             self._definitions.append(function)
+
+    def _declare_function(self, header: Header, type_index: int, attributes_index: int) -> Inst:
+        signature = self._bodies.types.signature(type_index)
+        header.is_variadic = self._bodies.types.is_variadic(type_index)
+        slots = self._bodies.attributes.get(attributes_index)
+        none = Attributes()
+        header.attributes.names.update(slots.get(llvm.FUNCTION_SLOT, none).names)
+        header.attributes.strings.update(slots.get(llvm.FUNCTION_SLOT, none).strings)
+        header.signature = [slots.get(slot, none) for slot in range(len(signature.members))]
+        return self._symbols.function(header, signature)
 
     def _read_alias(self, header: Header) -> None:
         stream = self._stream
@@ -272,9 +287,13 @@ class _ModuleReader:
         symbols = self._symbols
         table = self._table
         metadata = self._bodies.metadata
-        table.resolve()
-        for variable, initializer in self._initializers:
-            symbols.initialize(symbol_at(table.get(variable)), table.get(initializer))
+        table.resolve(False)
+        for number, initializer in self._initializers:
+            variable = symbol_at(table.get(number))
+            try:
+                symbols.initialize(variable, table.get(initializer))
+            except Unsupported as refusal:
+                symbols.refuse(variable, refusal)
         for number, pairs in metadata.symbol_attachments.items():
             self._bodies.describe(symbol_at(table.symbol(number)), pairs)
         for header, number in self._aliases:

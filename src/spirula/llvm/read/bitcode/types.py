@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.input.limits import MAX_NESTING
 from spirula.ir.values import Type
@@ -25,7 +26,7 @@ _PRIMITIVES: Final = {
 _LEAST_FIELDS: Final = {
     llvm.TYPE_INTEGER: 1, llvm.TYPE_TYPED_POINTER: 2, llvm.TYPE_ARRAY: 2, llvm.TYPE_VECTOR: 2,
     llvm.TYPE_LITERAL_STRUCT: 1, llvm.TYPE_STRUCT: 1, llvm.TYPE_FUNCTION: 2, llvm.TYPE_POINTER: 1,
-    llvm.TYPE_TARGET: 1,
+    llvm.TYPE_TARGET: 1, llvm.TYPE_BYTE: 1,
 }
 # fmt: on
 _ATTRIBUTE_NAMES: Final = {code: name for name, code in llvm.ATTRIBUTE_CODES.items()}
@@ -44,6 +45,7 @@ class _Entry:
         self.name = name
         self.type: Type | None = None
         self.is_unfinished = False
+        self.refusal: Unsupported | None = None
 
 
 class TypeTable:
@@ -73,18 +75,25 @@ class TypeTable:
         entry = self._entry(index)
         type = entry.type
         if type is None:
+            if entry.refusal is not None:
+                raise entry.refusal
             if entry.is_unfinished:
                 raise self._stream.error("a type contains itself")
-            self._depth += 1
-            if self._depth > MAX_NESTING:
+            if self._depth >= MAX_NESTING:
                 message = f"a type is nested more than {MAX_NESTING} deep"
                 raise self._stream.source.unsupported(
                     self._stream.source_pos, message, "flatten it"
                 )
             entry.is_unfinished = True
             self._maker.source_pos = self._stream.source_pos
-            type = entry.type = self._decode(entry)
-            self._depth -= 1
+            self._depth += 1
+            try:
+                type = entry.type = self._decode(entry)
+            except Unsupported as refusal:
+                entry.refusal = refusal
+                raise
+            finally:
+                self._depth -= 1
         return type
 
     def signature(self, index: int) -> Type:
@@ -109,6 +118,8 @@ class TypeTable:
             return maker.primitive(_PRIMITIVES[code])
         if code == llvm.TYPE_INTEGER:
             return maker.integer(fields[0])
+        if code == llvm.TYPE_BYTE:
+            return maker.byte(fields[0])
         if code == llvm.TYPE_POINTER:
             return maker.pointer(fields[0])
         if code == llvm.TYPE_TYPED_POINTER:
@@ -166,12 +177,13 @@ class AttributeTable:
         if index not in self._decoded:
             if index >= len(self._lists) or not all(n in self._groups for n in self._lists[index]):
                 raise self._stream.error("a list of attributes is not defined")
-            slots = self._decoded[index] = {}
+            slots: dict[int, Attributes] = {}
             for number in self._lists[index]:
                 group = self._groups[number]
                 slots[group.slot] = group.attributes
                 if group.type_index >= 0:
                     group.attributes.type = self._types.get(group.type_index)
+            self._decoded[index] = slots
         return self._decoded[index]
 
     def _read_attribute(self, group: _Group) -> None:

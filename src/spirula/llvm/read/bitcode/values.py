@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.input.limits import MAX_CONSTANT_NESTING
 from spirula.ir.constants import is_constant
@@ -64,11 +65,19 @@ class ValueTable:
         # Those in `_waiting` hold `_unknown` in `values` until `resolve`.
         self._waiting: dict[int, _Waiting] = {}
         self._unknown = Inst(op.Nop, maker.module.types.void, [])
+        # The same holds for those that SPIR-V cannot have. Whatever uses one is refused.
+        self._refused: dict[int, Unsupported] = {}
 
     def get(self, index: int) -> Inst:
         if index >= len(self.values) or self.values[index] is self._unknown:
+            if index in self._refused:
+                raise self._refused[index]
             raise self._stream.error("a value is not defined")
         return self.values[index]
+
+    @property
+    def has_refusals(self) -> bool:
+        return len(self._refused) > 0
 
     def constant(self, index: int) -> Inst:
         value = self.get(index)
@@ -92,26 +101,45 @@ class ValueTable:
         self._waiting[len(self.values)] = alias
         self.values.append(self._unknown)
 
-    def read_block(self) -> None:
+    def read_block(self, is_local: bool) -> None:
         stream = self._stream
-        type = self._constants.types.u32
+        type_index = -1
         while (code := stream.next_record()) != END_OF_BLOCK:
             if code == llvm.CONSTANT_SET_TYPE:
-                type = self._types.take()
-            else:
-                self._constants.source_pos = stream.source_pos
+                type_index = stream.take()
+                continue
+            self._constants.source_pos = stream.source_pos
+            try:
+                type = self._constants.types.u32 if type_index < 0 else self._types.get(type_index)
                 self.values.append(self._read_constant(code, type))
+            except Unsupported as refusal:
+                if is_local:
+                    raise
+                self._refused[len(self.values)] = refusal
+                self.values.append(self._unknown)
 
-    def resolve(self) -> None:
+    def resolve(self, is_local: bool) -> None:
         """Make the constants that were waiting for others."""
         for index in list(self._waiting):
-            self._resolved(index, 0)
+            try:
+                self._resolved(index, 0)
+            except Unsupported:
+                if is_local:
+                    raise
         self._waiting = {}  # An emptied dict takes as long to walk as it did when full.
+
+    def truncate(self, count: int) -> None:
+        """Forget a function's values."""
+        if self._refused:
+            for index in range(count, len(self.values)):
+                self._refused.pop(index, None)
+        del self.values[count:]
+        self._waiting = {}
 
     def _read_constant(self, code: i64, type: Type) -> Inst:
         stream = self._stream
         constants = self._constants
-        if code == llvm.CONSTANT_INTEGER:
+        if code == llvm.CONSTANT_INTEGER or code == llvm.CONSTANT_BYTE:
             return constants.integer(type, signed(stream.take_wide()))
         if code == llvm.CONSTANT_NULL:
             return constants.zero(type)
@@ -123,7 +151,7 @@ class ValueTable:
             return constants.numbers(
                 type, stream.take_rest() + [0] * (code == llvm.CONSTANT_C_STRING)
             )
-        if code == llvm.CONSTANT_WIDE_INTEGER:
+        if code == llvm.CONSTANT_WIDE_INTEGER or code == llvm.CONSTANT_WIDE_BYTE:
             words = stream.take_rest()[: type.scalar.width // 64 + 1]
             parts = [signed(word) % (1 << 64) << 64 * n for n, word in enumerate(words)]
             return constants.integer(type, sum(parts))
@@ -173,7 +201,7 @@ class ValueTable:
             what, help = llvm.REFUSED_CONSTANTS[_REFUSED[code]]
             raise self._constants.unsupported(what, help)
         else:
-            help = "write the module with LLVM 14 to 22"
+            help = "write the module with LLVM 14 to 23"
             raise self._constants.unsupported(f"a constant with the record code {code}", help)
         return constant
 
@@ -181,11 +209,15 @@ class ValueTable:
         # It leaves `_waiting` first, so a constant that contains itself is found undefined.
         constant = self._waiting.pop(index, None)
         if constant is not None:
-            if depth >= MAX_CONSTANT_NESTING:
-                what = f"a constant nested more than {MAX_CONSTANT_NESTING} deep"
-                raise self._constants.unsupported(what, "simplify it")
-            operands = [self._resolved(operand, depth + 1) for operand in constant.operands]
-            self.values[index] = self._make(constant, operands)
+            try:
+                if depth >= MAX_CONSTANT_NESTING:
+                    what = f"a constant nested more than {MAX_CONSTANT_NESTING} deep"
+                    raise self._constants.unsupported(what, "simplify it")
+                operands = [self._resolved(operand, depth + 1) for operand in constant.operands]
+                self.values[index] = self._make(constant, operands)
+            except Unsupported as refusal:
+                self._refused[index] = refusal
+                raise
         return self.constant(index)
 
     def _make(self, constant: _Waiting, operands: list[Inst]) -> Inst:

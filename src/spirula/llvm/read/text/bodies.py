@@ -96,6 +96,16 @@ class BodyParser(ValueParser):
         self._locals = {}
         lexer.source.enter_function(lexer.source_pos, "")
 
+    def recover(self) -> None:
+        super().recover()
+        self._numbered = []
+        self._locals = {}
+        self._in_phi = self._in_body = False
+        if self.debug is not None:
+            self.debug.attached = {}
+            self.debug.records = []
+        self.lexer.source.enter_function(self.lexer.source_pos, "")
+
     # Names
 
     def defined_local(self) -> Inst | None:
@@ -408,6 +418,7 @@ class BodyParser(ValueParser):
     def _alloca(self) -> Inst:
         lexer = self.lexer
         lexer.accept_word("inalloca")
+        lexer.accept_word("swifterror")
         type = self.types.parse()
         count: Inst | None = None
         alignment = 0
@@ -452,7 +463,8 @@ class BodyParser(ValueParser):
 
     def _atomic_update(self) -> Inst:
         self.lexer.accept_word("volatile")
-        operation = self._one_of(llvm.ATOMIC_OPERATIONS, "an atomic operation")
+        lanes = llvm.ELEMENTWISE if self.lexer.accept_word("elementwise") else 0
+        operation = lanes | self._one_of(llvm.ATOMIC_OPERATIONS, "an atomic operation")
         pointer = self.typed_value()
         value = self.next_value()
         scope = self._scope()

@@ -7,9 +7,10 @@ attribute groups and metadata are parsed when something needs them.
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.input.source import Source
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Type
+from spirula.ir.values import Inst, Type
 from spirula.llvm.read import kernels
 from spirula.llvm.read.metadata import Node
 from spirula.llvm.read.symbols import Attributes, Header, Symbols, symbol_at
@@ -44,9 +45,9 @@ _NAME_KINDS: Final = (
 # fmt: on
 
 
-def read_text(source: Source, options: Options | None = None) -> Module:
+def read_text(source: Source, options: Options | None = None, defers: bool = False) -> Module:
     """Without `options`, debug information is passed over."""
-    return _ModuleParser(source, options).parse()
+    return _ModuleParser(source, options, defers).parse()
 
 
 class _Declared:
@@ -63,9 +64,9 @@ class _Declared:
 
 
 class _ModuleParser:
-    def __init__(self, source: Source, options: Options | None) -> None:
+    def __init__(self, source: Source, options: Options | None, defers: bool) -> None:
         self._module = Module(source)
-        self._symbols = Symbols(self._module, options)
+        self._symbols = Symbols(self._module, options, defers)
         self._wants_debug = options is not None and not options.strip_debug
         self._lexer = Lexer(source)
         self._types = TypeParser(self._lexer, self._symbols.types)
@@ -169,6 +170,8 @@ class _ModuleParser:
             self._attributes.group_definitions[key] = lexer.start
         elif word == "module":
             lexer.expect_word("asm")
+            if lexer.kind == token.OPEN_PAREN:  # The target's features.
+                lexer.skip_group()
             if lexer.take_string():
                 message = "module-level assembly is not supported"
                 raise lexer.source.unsupported(start + 1, message, "remove it")
@@ -191,9 +194,30 @@ class _ModuleParser:
 
     def _declare(self, start: int) -> _Declared:
         self._lexer.seek(start)
-        if self._lexer.kind == token.GLOBAL:
-            return self._declare_variable()
-        return self._declare_function()
+        is_function = self._lexer.kind != token.GLOBAL
+        try:
+            return self._declare_function() if is_function else self._declare_variable()
+        except Unsupported as refusal:
+            self._values.recover()
+            self._lexer.seek(start)
+            symbol = self._skim_function() if is_function else self._variable_header()
+            address = self._symbols.stand_in(symbol.header, refusal, is_function)
+            self._values.globals[symbol.key] = address
+            return symbol
+
+    def _skim_function(self) -> _Declared:
+        """Only its name, linkage and calling convention."""
+        lexer = self._lexer
+        is_defined = lexer.text == "define"
+        keywords = Attributes()
+        while lexer.kind != token.GLOBAL and lexer.kind != token.END:
+            keywords.names.add(lexer.text)
+            lexer.advance()
+        symbol = self._take_name()
+        symbol.header.is_defined = is_defined
+        symbol.header.attributes = keywords
+        symbol.header.linkage = _linkage(keywords)
+        return symbol
 
     def _take_name(self) -> _Declared:
         lexer = self._lexer
@@ -206,7 +230,7 @@ class _ModuleParser:
         lexer.advance()
         return symbol
 
-    def _declare_variable(self) -> _Declared:
+    def _variable_header(self) -> _Declared:
         lexer = self._lexer
         symbol = self._take_name()
         header = symbol.header
@@ -216,6 +240,12 @@ class _ModuleParser:
         header.address_space = self._types.address_space(0)
         self._attributes.parse(header.attributes)
         header.linkage = _linkage(header.attributes)
+        return symbol
+
+    def _declare_variable(self) -> _Declared:
+        lexer = self._lexer
+        symbol = self._variable_header()
+        header = symbol.header
         kind = lexer.text
         if kind == "ifunc":
             raise lexer.source.unsupported(
@@ -279,7 +309,6 @@ class _ModuleParser:
         header.is_defined = is_defined
         header.linkage = _linkage(leading)
         header.attributes.names.update(leading.names)
-        header.attributes.strings.update(leading.strings)
         header.signature.append(leading)
         parameters = self._parse_parameters(symbol)
         self._attributes.parse(header.attributes)
@@ -319,10 +348,23 @@ class _ModuleParser:
     # Defining them
 
     def _define(self, symbol: _Declared) -> None:
-        lexer = self._lexer
         target = symbol_at(self._values.globals[symbol.key])
+        if self._symbols.is_refused(target):
+            return
         if self._debug is not None:
             self._debug.importer.attach(target, symbol.attachments)
+        try:
+            self._parse_definition(symbol, target)
+            kernels.describe(self._symbols, target, symbol.attachments)
+        except Unsupported as refusal:
+            self._values.recover()
+            if symbol.header.is_defined and isinstance(target, Function):
+                self._symbols.refuse_body(target, refusal)
+            else:
+                self._symbols.refuse(target, refusal)
+
+    def _parse_definition(self, symbol: _Declared, target: Inst) -> None:
+        lexer = self._lexer
         lexer.seek(symbol.rest)
         if symbol.header.is_defined and isinstance(target, Function):
             self._values.parse_body(target, symbol.parameter_keys)
@@ -332,7 +374,6 @@ class _ModuleParser:
             self._symbols.initialize(target, self._values.value(target.args[0].type))
             if lexer.kind != token.COMMA and lexer.kind != token.HASH:
                 self._expect_end()
-        kernels.describe(self._symbols, target, symbol.attachments)
 
 
 def _linkage(attributes: Attributes) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.errors import Unsupported
 from spirula.input.limits import MAX_NESTING
 from spirula.ir.values import Type
 from spirula.llvm.read.symbols import Attributes
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 _PRIMITIVES: Final = frozenset(
     ["void", "half", "bfloat", "float", "double", "label", "metadata", "token", *FOREIGN_TYPES]
 )
+# How the numbers start that look like words.
+NUMBER_WORDS: Final = ("f0x", "u0x", "s0x")
 
 
 class TypeParser:
@@ -30,8 +33,14 @@ class TypeParser:
         self._vectors: dict[bytes, Type] = {}
         self._named: dict[str | int, Type] = {}
         self._unfinished: set[str | int] = set()
+        self._refused: dict[str | int, Unsupported] = {}
         self._depth: i64 = 0
         # While this is set, named types are not looked into.
+        self._is_skimming = False
+
+    def recover(self) -> None:
+        self._unfinished = set()
+        self._depth = 0
         self._is_skimming = False
 
     def starts_type(self, word: str) -> bool:
@@ -124,7 +133,8 @@ class TypeParser:
         if word in _PRIMITIVES:
             type = self._maker.primitive(word)
         elif _width(word) >= 0:
-            type = self._maker.integer(_width(word))
+            make = self._maker.integer if word[0] == "i" else self._maker.byte
+            type = make(_width(word))
         else:
             raise lexer.expected("a type")
         lexer.word.type = type
@@ -205,10 +215,16 @@ class TypeParser:
             return self._maker.metadata
         if key in self._unfinished:
             raise lexer.source.invalid(source_pos, f"the type '%{key}' contains itself")
+        if key in self._refused:
+            raise self._refused[key]
         resume = lexer.start
         lexer.seek(self.definitions[key])
         self._unfinished.add(key)
-        type = self._named[key] = self._parse_definition(name)
+        try:
+            type = self._named[key] = self._parse_definition(name)
+        except Unsupported as refusal:
+            self._refused[key] = refusal
+            raise
         self._unfinished.remove(key)
         lexer.seek(resume)
         return type
@@ -247,7 +263,8 @@ class AttributeParser:
         word = lexer.word
         if word.is_attribute is None:
             text = word.text
-            word.is_attribute = text not in self._keywords and not self._types.starts_type(text)
+            is_value = text in self._keywords or text.startswith(NUMBER_WORDS)
+            word.is_attribute = not is_value and not self._types.starts_type(text)
         return word.is_attribute
 
     def skip(self) -> None:
@@ -335,6 +352,6 @@ class AttributeParser:
 
 
 def _width(word: str) -> int:
-    """The width of the integer type `word`, or -1 if it is not one."""
-    is_integer = word.startswith("i") and word[1:].isdigit() and len(word) < 12
+    """The width of the integer or byte type `word`, or -1 if it is not one."""
+    is_integer = word.startswith(("i", "b")) and word[1:].isdigit() and len(word) < 12
     return int(word[1:]) if is_integer else -1

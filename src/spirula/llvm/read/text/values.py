@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.input.limits import MAX_CONSTANT_NESTING
-from spirula.ir.constants import float_bits
 from spirula.ir.values import Inst, Type
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.read.constants import ConstantMaker
 from spirula.llvm.read.metadata import Node
-from spirula.llvm.read.operations import Operations
+from spirula.llvm.read.operations import Operations, fraction_width
 from spirula.llvm.read.symbols import Symbols
 from spirula.llvm.read.text import lexer as token
+from spirula.llvm.read.text.floats import parse_float
 from spirula.llvm.read.text.lexer import Lexer
-from spirula.llvm.read.text.types import TypeParser
+from spirula.llvm.read.text.types import NUMBER_WORDS, TypeParser
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -123,6 +123,11 @@ class ValueParser:
         finally:
             self._depth = 0
 
+    def recover(self) -> None:
+        """Forget what a refusal has left unfinished."""
+        self._depth = 0
+        self.types.recover()
+
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_CONSTANT_NESTING:
@@ -157,6 +162,8 @@ class ValueParser:
         self.constants.source_pos = lexer.source_pos
         if lexer.kind == token.GLOBAL:
             return self.global_value()
+        if lexer.kind == token.WORD and lexer.text.startswith(NUMBER_WORDS):
+            return self._real(type) if lexer.text[0] == "f" else self._hexadecimal(type)
         if lexer.kind == token.WORD:
             return self._expression() if lexer.word.operation else self._keyword(type)
         if lexer.kind == token.REAL:
@@ -194,17 +201,40 @@ class ValueParser:
     def _real(self, type: Type) -> Inst:
         lexer = self.lexer
         text = lexer.spelling()
+        if text.endswith("nan") and text[1] != "q":
+            lexer.advance()
+            lexer.expect(token.OPEN_PAREN)
+            text += f"({lexer.spelling()})"
+            lexer.advance()
+            if lexer.kind != token.CLOSE_PAREN:
+                raise lexer.expected("')'")
         try:
             if text.startswith(("0xH", "0xR")) and len(text) <= 7 and type.width == 16:
                 value = self.constants.real(type, int(text[3:], 16))
-            elif text.startswith("0x") and len(text) <= 18:
+            elif text.startswith("0x") and len(text) <= 18 and "." not in text:
                 value = self.constants.from_double(type, int(text, 16))
+            elif type.op == op.TypeFloat:
+                value = self.constants.real(
+                    type, parse_float(text, type.width, fraction_width(type))
+                )
             else:
-                value = self.constants.from_double(type, float_bits(float(text), 64))
+                value = self.constants.real(type, 0)
         except ValueError:
             raise lexer.expected(f"a number of type '{self.symbols.types.spell(type)}'") from None
         lexer.advance()
         return value
+
+    def _hexadecimal(self, type: Type) -> Inst:
+        """`u0xFF` is 255. `s0xFF` is -1, since its highest bit that is set is its sign."""
+        lexer = self.lexer
+        try:
+            number = int(lexer.text[1:], 16)
+        except ValueError:
+            raise lexer.expected("a hexadecimal number") from None
+        if number and lexer.text[0] == "s":
+            number -= 1 << number.bit_length()
+        lexer.advance()
+        return self.constants.integer(type, number)
 
     def _aggregate(self, type: Type) -> Inst:
         lexer = self.lexer

@@ -60,11 +60,9 @@ def atomic_update(b: Lowering, name: str, operands: list[Inst]) -> Inst:
     """The old value. The operands are a pointer, a scope, memory semantics and a value."""
     pointer, scope, semantics, value = operands
     type = value.type
-    if type.scalar.op == op.TypeFloat and not is_kind(type, FLOAT):
-        raise b.lacking(f"an atomic '{name}' of bfloat", "SPV_INTEL_16bit_atomics")
-    if not is_kind(type, FLOAT if name.startswith("f") else INTEGER):
+    if not (type.scalar.op == op.TypeFloat if name.startswith("f") else is_kind(type, INTEGER)):
         raise b.refuse(f"an atomic '{name}' cannot have this type", "use up to 64 bits")
-    if name in _EXTENDED and type.lanes == 1:
+    if name in _EXTENDED and type.lanes == 1 and is_kind(type, FLOAT):
         opcode, extension = _EXTENDED[name]
         is_half_sum = opcode == op.AtomicFAddEXT and type.width == 16
         asked = _HALF_SUMS if is_half_sum else extension
@@ -151,9 +149,10 @@ def _build_loop(b: Lowering, helper: Function, name: str, operands: list[Inst]) 
 def _updated(b: Lowering, name: str, old: Inst, value: Inst) -> Inst:
     if name == "xchg":
         return value
-    if name in ("fmin", "fmax") and old.type.width == 16:  # Some libraries have neither for halves.
-        singles = [b.emit(op.FConvert, b.types.f32, [half]) for half in (old, value)]
-        return b.emit(op.FConvert, old.type, [b.emit(_ONE_INSTRUCTION[name], b.types.f32, singles)])
+    if name.startswith("fm") and old.type.scalar.width == 16:  # Some libraries lack these.
+        type = b.types.shaped_like(old.type, b.types.f32)
+        singles = [b.emit(op.FConvert, type, [half]) for half in (old, value)]
+        return b.emit(op.FConvert, old.type, [_updated(b, name, singles[0], singles[1])])
     if name in _ONE_INSTRUCTION:
         return b.emit(_ONE_INSTRUCTION[name], old.type, [old, value])
     if name in _EXTREMA:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from spirula.builtins.mangling import demangle
 from spirula.ir.module import Function
 from spirula.passes.from_llvm.builtin_calls.arithmetic import classify_arithmetic
-from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
+from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering, load
 from spirula.passes.from_llvm.builtin_calls.work_items import classify_work_item
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Final
 
 # For each family that a triple may name: prefixes, split by spaces, and the functions of this
@@ -23,7 +22,8 @@ PREFIXES: Final[dict[str, list[tuple[str, str]]]] = {
         ("atom barrier work_group_barrier sub_group_barrier intel_work_group_",
          "atomics.classify_atomic"),
         ("mem_fence read_mem_fence write_mem_fence", "atomics.classify_atomic"),
-        ("intel_ bit clock_read_ __builtin_spirv_", "vendor.classify_vendor"),
+        ("intel_ bit clock_read_", "vendor.classify_vendor"),
+        ("__builtin_spirv_", "float_conversions.classify_float_conversion"),
         ("convert_ vload vstore", "conversions.classify_conversion"),
         ("read_image write_image get_image __translate_sampler_", "images.classify_image"),
         ("work_group_ sub_group_", "groups.classify_group"),
@@ -72,10 +72,3 @@ def _ask(family: str, callee: Callee) -> bool:
         if callee.name.startswith(tuple(prefixes.split(" "))):
             return any(load(name)(callee) for name in classifiers.split())
     return False
-
-
-def load(classifier: str) -> Callable[[Callee], bool]:
-    file, name = classifier.split(".")
-    module = __import__(f"spirula.passes.from_llvm.builtin_calls.{file}", fromlist=[name])
-    found: Callable[[Callee], bool] = getattr(module, name)
-    return found

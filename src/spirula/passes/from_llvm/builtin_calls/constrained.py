@@ -1,4 +1,4 @@
-"""`llvm.experimental.constrained.*`: the plain operation, since OpenCL has no float exceptions.
+"""`llvm.experimental.constrained.*` and `fptrunc.round`: the plain operation, with no exceptions.
 
 The rounding argument states the mode that is in force and does not set one. Only conversions and
 `rint` can follow a mode in SPIR-V; arithmetic always rounds to nearest.
@@ -32,7 +32,7 @@ _INSTRUCTIONS: Final = {
     "fptrunc": ("T:F", op.FConvert),
     "fpext": ("T:F", op.FConvert),
 }
-_PREDICATES: Final = {
+PREDICATES: Final = {
     "oeq": op.FOrdEqual, "ogt": op.FOrdGreaterThan, "oge": op.FOrdGreaterThanEqual,
     "olt": op.FOrdLessThan, "ole": op.FOrdLessThanEqual, "one": op.FOrdNotEqual,
     "ueq": op.FUnordEqual, "ugt": op.FUnordGreaterThan, "uge": op.FUnordGreaterThanEqual,
@@ -55,6 +55,8 @@ _TO_WHOLE: Final = {
 
 def classify_constrained(callee: Callee) -> bool:
     name = callee.name.removeprefix("experimental.constrained.")
+    if name == "fptrunc.round":
+        name = callee.name = "fptrunc"
     if name in ("fcmp", "fcmps"):
         return callee.accept("B:TT..", _compare, FLOAT)
     return _plain(callee, name) is not None and callee.accept(".:+", _lower)
@@ -110,7 +112,7 @@ def _lose_rounding(b: Lowering, plain: Callee, mode: str) -> None:
 
 
 def _compare(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    opcode = _PREDICATES.get(_text(args[2]))
+    opcode = PREDICATES.get(_text(args[2]))
     if opcode is None:
         raise b.module.invalid(b.call, f"'{_text(args[2])}' is not a comparison of floats")
     return b.emit(opcode, callee.result, args[:2])

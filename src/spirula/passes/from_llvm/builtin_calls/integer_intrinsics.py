@@ -21,7 +21,7 @@ _ON_BOOLS: Final = {
     "smin": "a|b", "smax": "a&b", "umin": "a&b", "umax": "a|b",
     "abs": "a", "ctpop": "a", "ctlz": "A", "cttz": "A", "bitreverse": "a", "fshl": "a", "fshr": "b",
     "sadd.sat": "a|b", "uadd.sat": "a|b", "ssub.sat": "a&B", "usub.sat": "a&B",
-    "sshl.sat": "a", "ushl.sat": "a",
+    "sshl.sat": "a", "ushl.sat": "a", "clmul": "a&b", "pext": "a&b", "pdep": "a&b",
     "sadd.with.overflow": "a^b a&b", "uadd.with.overflow": "a^b a&b",
     "ssub.with.overflow": "a^b A&b", "usub.with.overflow": "a^b A&b",
     "smul.with.overflow": "a&b a&b", "umul.with.overflow": "a&b a^a",

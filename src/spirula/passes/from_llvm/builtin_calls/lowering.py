@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.builtins.mangling import Layers, is_signed, type_name
 from spirula.builtins.rows import ANY, HANDLES, SIGNED, UNSIGNED, Row, fits, letters
-from spirula.errors import Unsupported
+from spirula.errors import InvalidInput, Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FunctionParameterAttribute, StorageClass
 from spirula.ir.builder import Builder
@@ -246,6 +246,16 @@ class Lowering(Builder):
         self.out = block.body
         return block
 
+    def lanes_of(self, value: Inst) -> list[Inst]:
+        if value.type.op != op.TypeVector:
+            return [value]
+        return [self.extract(value, lane) for lane in range(value.type.count)]
+
+    def misused(self) -> InvalidInput:
+        """For operands of the call in hand that LLVM's verifier rejects too."""
+        message = f"the operands of '{self.call.args[0].name}' do not fit together"
+        return self.module.invalid(self.call, message)
+
     def is_true(self, value: Inst) -> Inst:
         """C's truth of an integer."""
         if value.type.scalar.op == op.TypeBool:
@@ -270,3 +280,11 @@ def first_argument(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None
 
 def nothing(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     return None if callee.result.op == op.TypeVoid else b.constants.zero(callee.result)
+
+
+def load(classifier: str) -> Callable[[Callee], bool]:
+    """The function `file.name` of this folder. A file is imported only when it is needed."""
+    file, name = classifier.split(".")
+    module = __import__(f"spirula.passes.from_llvm.builtin_calls.{file}", fromlist=[name])
+    found: Callable[[Callee], bool] = getattr(module, name)
+    return found

@@ -1,12 +1,14 @@
-"""`llvm.masked.*`: accesses of which each lane is made only if its bit of a mask is set."""
+"""`llvm.masked.*` and histograms: each lane is done only if its bit of a mask is set."""
 
 from __future__ import annotations
 
+from spirula.builtins.rows import BITS
 from spirula.grammar import op
 from spirula.grammar.enums import MemoryAccess
 from spirula.ir.graph import Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
+from spirula.passes.from_llvm.builtin_calls.intrinsics import call_intrinsic
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
 from spirula.passes.numbers.rules import is_odd_integer, is_odd_vector
 
@@ -20,10 +22,21 @@ _SHAPES: Final = {
     "masked.load": ("T:*BT", "T:*iBT"),
     "masked.scatter": ("v:T.B", "v:T.iB"),
     "masked.store": ("v:T*B", "v:T*iB"),
+    "masked.expandload": ("T:*BT",),
+    "masked.compressstore": ("v:T*B",),
 }
+DIVISIONS: Final = {"sdiv": op.SDiv, "udiv": op.UDiv, "srem": op.SRem, "urem": op.UMod}
+_HISTOGRAM: Final = "experimental.vector.histogram."
+_UPDATES: Final = ("add", "uadd.sat", "umax", "umin")
 
 
 def classify_masked(callee: Callee) -> bool:
+    operation = callee.name.removeprefix("masked.").removeprefix(_HISTOGRAM)
+    if operation in DIVISIONS:
+        is_fit = callee.accept("T:TTB", _divide, BITS, DIVISIONS[operation])
+        return is_fit and callee.result.scalar.width > 1
+    if operation in _UPDATES:
+        return callee.accept("v:TzB", _count) and callee.types[1].scalar.is_pointer
     if callee.name not in _SHAPES:
         return False
     if not any(callee.accept(shape, _lower) for shape in _SHAPES[callee.name]):
@@ -35,6 +48,24 @@ def classify_masked(callee: Callee) -> bool:
     return vector.op == address.op == op.TypeVector and (
         address.element.is_pointer and address.count == vector.count
     )
+
+
+def _divide(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    return b.binary(callee.opcode, args[0], b.select(args[2], args[1], b.like(args[1], 1)))
+
+
+def _count(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    """One lane after another, since several may name one bucket."""
+    name, step = callee.name.removeprefix(_HISTOGRAM), args[1]
+    for pointer, is_on in zip(b.lanes_of(args[0]), b.lanes_of(args[2]), strict=True):
+        alignment = b.types.alignment(step.type)
+        old = _access_if(b, step.type, [is_on, pointer, step], alignment)
+        if name == "add":
+            new = b.binary(op.IAdd, old, step)
+        else:
+            new = call_intrinsic(b, name, step.type, [old, step])
+        _access_if(b, b.types.void, [is_on, pointer, new], alignment)
+    return None
 
 
 def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
@@ -56,15 +87,22 @@ def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
         return b.perform(op.MaskedScatterINTEL, [values, pointers, mask], (alignment,))
     results: list[Inst] = []
     size = b.types.size(vector.element)
+    is_packed = callee.name in ("masked.expandload", "masked.compressstore")
+    offset = b.constants.number(b.types.size_t, 0)
     for lane in range(vector.count):
-        if address.type.is_pointer:
-            pointer = b.byte_at(address, b.constants.number(b.types.size_t, lane * size))
-        else:
-            pointer = b.extract(address, lane)
+        pointer = (
+            b.byte_at(address, offset) if address.type.is_pointer else b.extract(address, lane)
+        )
         arguments = [b.extract(mask, lane), pointer, b.extract(values, lane)]
-        helper = _guarded(b, callee.result.scalar, arguments, min(alignment, size & -size))
-        results.append(b.emit(op.FunctionCall, helper.result_type, [helper, *arguments]))
+        results.append(_access_if(b, callee.result.scalar, arguments, min(alignment, size & -size)))
+        following = b.binary_by(op.IAdd, offset, size)
+        offset = b.select(arguments[0], following, offset) if is_packed else following
     return b.construct(vector, results) if is_read else None
+
+
+def _access_if(b: Lowering, result: Type, arguments: list[Inst], alignment: int) -> Inst:
+    helper = _guarded(b, result, arguments, alignment)
+    return b.emit(op.FunctionCall, result, [helper, *arguments])
 
 
 def _guarded(b: Lowering, result: Type, arguments: list[Inst], alignment: int) -> Function:

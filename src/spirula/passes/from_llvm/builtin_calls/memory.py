@@ -25,9 +25,13 @@ def classify_memory(callee: Callee) -> bool:
         opcode = op.LifetimeStart if name == "lifetime.start" else op.LifetimeStop
         shape = "v:*" if len(callee.types) == 2 else "v:z*"
         return callee.accept(shape, _lifetime, opcode=opcode)
-    if name in ("memcpy", "memmove"):
+    if name in ("memcpy", "memcpy.inline", "memmove"):
         return callee.accept("v:**zb", _copy)
-    if name == "memset":
+    if name == "experimental.memset.pattern":
+        return callee.accept("v:*.zb", _fill_with_pattern) and callee.types[2].op != op.TypeOpaque
+    if name == "load.relative":
+        return callee.accept("T:Tz", _load_relative) and callee.result.is_pointer
+    if name in ("memset", "memset.inline"):
         return callee.accept("v:*zzb", _fill) and callee.types[2].width == 8
     return name == "ptrmask" and callee.accept("*:*z", _mask_pointer)
 
@@ -73,6 +77,17 @@ def _fill(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     return b.perform(op.CopyMemorySized, [args[0], b.variables[name], size], access)
 
 
+def _fill_with_pattern(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    count = b.resize(args[2], b.types.size_t)
+    return _call_loop(b, callee.function.name.removeprefix("llvm."), [*args[:2], count], args[3])
+
+
+def _load_relative(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    entry = b.byte_at(args[0], b.resize(args[1], b.types.size_t, True))
+    distance = b.emit(op.Load, b.types.u32, [entry], (MemoryAccess.Aligned, 4))
+    return b.byte_at(args[0], b.resize(distance, b.types.size_t, True))
+
+
 def _access(b: Lowering, is_volatile: Inst) -> tuple[int, ...]:
     """The memory operands of a copy. The call's literal is the alignment of both its pointers."""
     mask = MemoryAccess.Volatile if known_bits(is_volatile) else 0
@@ -87,12 +102,14 @@ def _call_loop(b: Lowering, name: str, arguments: list[Inst], is_volatile: Inst)
     helper = b.helpers.get(key)
     if helper is None:
         helper = b.new_helper(key, b.types.void, arguments)
-        _build_loop(b, helper, (mask | MemoryAccess.Aligned, 1))
+        _build_loop(b, helper, name == "memmove", (mask | MemoryAccess.Aligned, 1))
+    elif helper.parameters[1].type is not arguments[1].type:
+        raise b.module.invalid(b.call, f"'llvm.{name}' is called with two types")
     return b.perform(op.FunctionCall, [helper, *arguments])
 
 
-def _build_loop(b: Lowering, helper: Function, access: tuple[int, ...]) -> None:
-    """A loop over bytes. The second parameter is the byte to store, or where to copy from."""
+def _build_loop(b: Lowering, helper: Function, copies: bool, access: tuple[int, ...]) -> None:
+    """The second parameter is where to copy bytes from, or else the value to store each time."""
     target, source, size = helper.parameters
     out = b.out
     entry = b.enter(helper, "entry")
@@ -107,7 +124,7 @@ def _build_loop(b: Lowering, helper: Function, access: tuple[int, ...]) -> None:
     count.sources.append(step)
     offset: Inst = count
     byte = source
-    if source.type.is_pointer:
+    if copies:
         # Copying towards higher addresses starts at the end, so no byte is lost before it is read.
         b.out = entry.body
         addresses = [b.emit(op.ConvertPtrToU, size.type, [at]) for at in (target, source)]
@@ -115,7 +132,8 @@ def _build_loop(b: Lowering, helper: Function, access: tuple[int, ...]) -> None:
         b.out = step.body
         offset = b.select(is_upward, b.binary(op.ISub, size, following), count)
         byte = b.emit(op.Load, b.types.u8, [b.byte_at(source, offset)], access)
-    b.perform(op.Store, [b.byte_at(target, offset), byte], access)
+    operands = [b.types.operand(byte.type), target, offset]
+    b.perform(op.Store, [b.emit(op.UntypedPtrAccessChainKHR, target.type, operands), byte], access)
 
     done = b.enter(helper, "done")
     done.terminator = b.make(op.Return, b.types.void, [])

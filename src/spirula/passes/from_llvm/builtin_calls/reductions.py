@@ -36,6 +36,13 @@ _FLOAT_STEPS: Final = {
 
 
 def classify_reduction(callee: Callee) -> bool:
+    if ".partial." in callee.name:
+        is_float = callee.name.endswith("fadd")
+        kind, opcode = (FLOAT, op.FAdd) if is_float else (BITS, op.IAdd)
+        if not callee.accept("T:T.", _reduce_partly, kind, opcode):
+            return False
+        sums, terms = callee.types[1:]
+        return sums.op == terms.op == op.TypeVector and sums.element is terms.element
     name = callee.name = callee.name.removeprefix("vector.reduce.")
     if name in _INTEGER_STEPS:
         on_integers, on_bools = _INTEGER_STEPS[name]
@@ -47,13 +54,18 @@ def classify_reduction(callee: Callee) -> bool:
     return False
 
 
+def _reduce_partly(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
+    """Which sum takes which term is left open, so they take turns."""
+    sums = b.lanes_of(args[0])
+    opcode = op.LogicalNotEqual if sums[0].type.op == op.TypeBool else callee.opcode
+    for position, term in enumerate(b.lanes_of(args[1])):
+        lane = position % len(sums)
+        sums[lane] = b.emit(opcode, term.type, [sums[lane], term])
+    return b.construct(callee.result, sums)
+
+
 def _reduce(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    vector = args[-1]
-    values = args[:-1]
-    if vector.type.op == op.TypeVector:
-        values += [b.extract(vector, lane) for lane in range(vector.type.count)]
-    else:
-        values.append(vector)
+    values = args[:-1] + b.lanes_of(args[-1])
     result = values[0]
     for value in values[1:]:
         if callee.opcode == op.Nop:

@@ -184,6 +184,10 @@ def _value(b: Lowering, callee: Callee, type: Type, args: list[Inst]) -> Inst:
         operands[0] = b.pointing_at(operands[0], type.scalar)
     elif opcode == op.SubgroupBlockWriteINTEL:
         operands[0] = b.pointing_at(operands[0], operands[1].type.scalar)
+    elif opcode == op.PredicatedLoadINTEL:
+        operands[0] = b.pointing_at(operands[0], type)
+    elif opcode == op.PredicatedStoreINTEL:
+        operands[0] = b.written_at(operands[0], operands[1].type)
     elif opcode == op.PtrDiff:
         operands[0] = _counted_pointer(b, callee, operands[0])
     elif opcode in POINTER_USERS:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
-from spirula.ir.module import Function, Module, is_imported
+from spirula.ir.module import Module, is_imported
 from spirula.ir.values import SET_BY_HOST, Inst
 from spirula.passes.common.blocks import remove_unreachable
 from spirula.passes.common.dead_code import remove_unused
-from spirula.passes.common.entry import keep_entry_point
+from spirula.passes.from_llvm.unreached import drop_unreached
 
 
 def keep_reachable(module: Module, entry: str | None) -> None:
@@ -19,24 +19,16 @@ def keep_reachable(module: Module, entry: str | None) -> None:
         # A kernel that is left out may write one too, so each gets a buffer that goes by its name.
         for variable in static_variables(module):
             variable.flags |= SET_BY_HOST
-    keep_entry_point(module, entry)
-    pending: list[Inst] = [each.function for each in module.entry_points]
-    reached = set(pending)
-    while pending:
-        value = pending.pop()
-        users = [value]
-        if isinstance(value, Function) and value.blocks:
-            remove_unreachable(value)
-            remove_unused(value, _reads_register)
-            users = value.instructions()
-        for user in users:
-            if user.op == op.FunctionPointerCallINTEL:
+    for function in module.functions:
+        if function.blocks:
+            remove_unreachable(function)
+            remove_unused(function, _reads_register)
+    drop_unreached(module, entry)
+    for function in module.functions:
+        for inst in function.instructions():
+            if inst.op == op.FunctionPointerCallINTEL:
                 message = "this is a call through a function pointer, or of a virtual function"
-                raise module.unsupported(user, message, "switch between direct calls")
-            pending.extend([arg for arg in user.args if arg not in reached])
-            reached.update(user.args)
-    module.functions = [function for function in module.functions if function in reached]
-    module.globals = [variable for variable in module.globals if variable in reached]
+                raise module.unsupported(inst, message, "switch between direct calls")
     for symbol in [*module.functions, *module.globals]:
         is_for_host = symbol.flags & SET_BY_HOST and symbol.type.space != StorageClass.Workgroup
         if not is_imported(symbol) and not is_for_host:

@@ -32,7 +32,7 @@ def spell_conversion(b: Speller, inst: Inst) -> Inst | None:
 
 
 def spell_float8(b: Speller, inst: Inst) -> Inst | None:
-    """LLVM holds an 8-bit float as a byte, so the name of the conversion says its format."""
+    """LLVM holds a small float as an integer, so the name of the conversion says its format."""
     source, target = _number(inst.args[0].type), _number(inst.type)
     formats = [_FORMATS.get(type.literals, "") for type in (source, target)]
     is_rounded = inst.decoration(Decoration.FPRoundingMode) is not None
@@ -48,9 +48,12 @@ def spell_float8(b: Speller, inst: Inst) -> Inst | None:
 
 
 def _as_stored(b: Speller, type: Type) -> Type:
-    if _number(type).width != 8:
+    if _number(type).width > 8:
         return type
-    return b.types.with_members(type, [b.types.u8]) if type.members else b.types.u8
+    if type.scalar.width == 4 and type.lanes in (2, 4, 8, 16):
+        return b.types.integer(4 * type.lanes)
+    code = b.types.integer(_number(type).width)
+    return b.types.with_members(type, [code]) if type.members else code
 
 
 def _number(type: Type) -> Type:

@@ -49,7 +49,7 @@ _FIXED: Final[dict[str, list[int]]] = {
     "readsteadycounter": [64],
     "trap": [0],
 }
-# What follows `llvm.` in the names of the intrinsics of LLVM 19 to 22.
+# What follows `llvm.` in the names of the intrinsics of LLVM 19 to 23.
 _FAMILIES: Final = (
     "aarch64 abs acos addressofreturnaddress adjust alloc allow amdgcn annotation arithmetic arm "
     "asin assume atan atan2 bitreverse bpf bswap call callbr canonicalize ceil clear_cache clmul "
@@ -65,7 +65,8 @@ _FAMILIES: Final = (
     "sincos sincospi sinh smax smin smul sponentry spv sqrt ssa sshl ssub stackaddress stackguard "
     "stackprotector stackrestore stacksave start stepvector strip swift tan tanh test thread "
     "threadlocal trap trunc type uadd ubsantrap ucmp udiv umax umin umul ushl usub va_copy va_end "
-    "va_start var ve vector vp vscale wasm write_register x86 xcore xray "
+    "va_start var ve vector vp vscale wasm write_register x86 xcore xray cond looptrap "
+    "pdep pext structured write_volatile_register"
 )
 
 

@@ -1,0 +1,58 @@
+"""What no kernel or export reaches is dropped first, so that it can stop no translation."""
+
+from __future__ import annotations
+
+from spirula.grammar.enums import Decoration, LinkageType
+from spirula.ir.module import Function, Module, linkage
+from spirula.ir.values import Inst
+from spirula.passes.common.entry import keep_entry_point
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# With these, a host or a driver finds a symbol whatever its linkage.
+_PUBLISHING: Final = (
+    Decoration.HostAccessINTEL,
+    Decoration.OldHostAccessINTEL,
+    Decoration.ReferencedIndirectlyINTEL,
+    Decoration.UserSemantic,
+)
+
+
+def drop_unreached(module: Module, entry: str | None) -> None:
+    """A shader and a CUDA file are whole programs, in which only the chosen kernels count."""
+    keep_entry_point(module, entry)
+    roots: list[Inst] = [each.function for each in module.entry_points]
+    if not module.target.runs_shaders and not module.is_cuda:
+        symbols: list[Inst] = [*module.globals, *module.functions]
+        roots += [symbol for symbol in symbols if _is_published(symbol)]
+        roots += module.retained + module.auxiliary
+    reached = _reach(roots)
+    for symbol, refusal in module.refusals.items():
+        if symbol in reached:
+            raise refusal
+    module.functions = [function for function in module.functions if function in reached]
+    module.globals = [variable for variable in module.globals if variable in reached]
+
+
+def _is_published(symbol: Inst) -> bool:
+    kind = linkage(symbol)
+    if kind is not None and kind != LinkageType.Import:
+        return True
+    return any(note.kind in _PUBLISHING for note in symbol.decorations or [])
+
+
+def _reach(roots: list[Inst]) -> set[Inst]:
+    reached = set(roots)
+    pending = list(roots)
+    while pending:
+        value = pending.pop()
+        users = value.instructions() if isinstance(value, Function) else [value]
+        reached.update(users)
+        for user in users:
+            for arg in user.args:
+                if arg not in reached:
+                    reached.add(arg)
+                    pending.append(arg)
+    return reached
