@@ -112,3 +112,36 @@ def test_in_a_page(page):
 def test_a_module_of_templates_needs_an_instance():
     with pytest.raises(spirula.Unsupported, match="--instance"):
         page_host.module("template <int N> __global__ void k(int *p) { *p = N; }")
+
+
+IMAGES = """texture<float> table;
+__global__ void k(cudaSurfaceObject_t to, cudaSurfaceObject_t from, cudaTextureObject_t picture) {
+    int x = threadIdx.x;
+    float sum = surf2Dread<uchar4>(from, 4 * x, 0).y + tex2D<float>(picture, x + 1, 0.5f);
+    surf2Dwrite(sum + tex1Dfetch(table, x), to, 4 * x, 0);
+}"""
+
+
+@in_worker
+def test_textures_and_surfaces():
+    kernel, out = spirula.Program(IMAGES)["k"], np.zeros((1, 2), "f4")
+    colours = np.arange(8, dtype="u1").reshape(1, 2, 4)
+    others = np.float32([[10, 20]]), np.float32([100, 200]), spirula.Sampler(filter="linear")
+    kernel(out, colours, *others, grid=1, block=2)
+    assert out.tolist() == [[116, 225]]
+    with pytest.raises(TypeError, match=r"'from'.*texels of 4 bytes"):
+        kernel(out, colours.astype("u4"), *others, grid=1, block=2)
+
+
+@pytest.mark.executes
+def test_textures_and_surfaces_in_a_page(page):
+    script = """
+    const row = data => ({data, width: 2}), out = new Float32Array(2), range = {grid: 1, block: 2};
+    const floats = (...all) => row(Float32Array.from(all));
+    const others = [floats(10, 20), floats(100, 200), {filter: "linear"}];
+    await m.k(row(out), row(Uint8Array.of(0, 1, 2, 3, 4, 5, 6, 7)), ...others, range);
+    const wrong = m.k(row(out), row(new Uint32Array(8)), ...others, range);
+    return [[...out], await wrong.catch(String)];"""
+    out, message = page.evaluate(IMAGES, script, image_formats={"table": "r32float"})
+    assert out == [116, 225]
+    assert "texels of 4 bytes" in message

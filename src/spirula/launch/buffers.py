@@ -56,7 +56,8 @@ class BufferParameter:
             raise fault("value", who=self.who, wanted=wanted, given=f"strides of {given.strides}")
         if self.is_written and not given.flags.writeable:
             raise fault("value", who=self.who, wanted="an array to write", given="a read-only one")
-        return Span(self, 0, 0, given.ctypes.data or 1, given.nbytes), bytes_of(given)
+        address = given.__array_interface__["data"][0]
+        return Span(self, 0, 0, address or 1, given.nbytes), bytes_of(given)
 
     def _check_dtype(self, given: Any) -> None:
         if given.dtype not in self._dtypes:
@@ -149,10 +150,19 @@ def positions(join: list[Region]) -> tuple[int, ...]:
     return tuple(sorted(span.parameter.position for region in join for span in region.spans))
 
 
+class Copy:
+    """The buffer that is bound for a binding's regions, and one through which they are read."""
+
+    def __init__(self, device: Device, binding: Binding) -> None:
+        self.sizes = binding.size, binding.read_size
+        self.buffer = device.new_buffer(binding.who, binding.size)
+        self.staging = device.new_staging(binding.read_size) if binding.read_size else None
+
+
 class Binding:
     """The regions of one binding. Unless they are one buffer already, they are copied into one.
 
-    `memory` is that of a call's arguments, by position, and `copy` the buffer that is bound.
+    `memory` is that of a call's arguments, by position.
     """
 
     def __init__(self, device: Device, regions: list[Region]) -> None:
@@ -164,6 +174,7 @@ class Binding:
         self._on_host = [region for region in filled if not region.is_on_device]
         # The argument whose own buffer is bound, if there is no copy.
         self.position = filled[0].position if len(filled) == len(self._on_device) == 1 else None
+        self._read = [region for region in self._on_host if region.is_written]
         self.size = 0
         for region in filled:
             region.offset = round_up(self.size, BUFFER_ALIGNMENT)
@@ -175,6 +186,10 @@ class Binding:
                     who = region.spans[0].parameter.who
                     raise fault("usage", who=who, usage="COPY_SRC and COPY_DST")
         device.require(self.who, "maxStorageBufferBindingSize", self.size)
+        # The bytes from the first to the last that are read back.
+        self._read_start = self._read[0].offset if self._read else 0
+        ends = [round_up(region.offset + region.size, 4) for region in self._read]
+        self.read_size = max(ends, default=0) - self._read_start
 
     def starts(self) -> list[tuple[int, int]]:
         """Each argument's position, and its start for the launch parameters."""
@@ -187,29 +202,37 @@ class Binding:
             for span in region.spans
         ]
 
-    def copy_in(self, encoder: Any, memory: dict[int, Any], copy: Any) -> None:
+    def copy_in(self, encoder: Any, memory: dict[int, Any], copy: Copy) -> None:
         for region in self._on_device:
             own = memory[region.position]
-            encoder.copy_buffer_to_buffer(own, 0, copy, region.offset, region.size)
+            encoder.copy_buffer_to_buffer(own, 0, copy.buffer, region.offset, region.size)
         for region in self._on_host:
             data = memory[region.position]
             if len(data) < region.size:
                 data = np.empty(region.size, np.uint8)
                 for span in region.spans:
                     data[region.start_of(span) :][: span.size] = memory[span.parameter.position]
-            self._device.write(copy, region.offset, data)
+            self._device.write(copy.buffer, region.offset, data)
 
-    def copy_out(self, encoder: Any, memory: dict[int, Any], copy: Any) -> None:
+    def copy_out(self, encoder: Any, memory: dict[int, Any], copy: Copy) -> None:
         for region in self._on_device:
             if region.is_written:
                 own = memory[region.position]
-                encoder.copy_buffer_to_buffer(copy, region.offset, own, 0, region.size)
+                encoder.copy_buffer_to_buffer(copy.buffer, region.offset, own, 0, region.size)
+        if self.read_size:
+            start, size = self._read_start, self.read_size
+            encoder.copy_buffer_to_buffer(copy.buffer, start, copy.staging, 0, size)
 
-    def read_back(self, memory: dict[int, Any], copy: Any) -> None:
-        for region in self._on_host:
-            if region.is_written:
-                data = np.frombuffer(self._device.read(copy, region.offset, region.size), np.uint8)
-                for span in region.spans:
-                    if span.parameter.is_written:
-                        start = region.start_of(span)
-                        memory[span.parameter.position][:] = data[start : start + span.size]
+    def read_back(self, memory: dict[int, Any], copy: Copy) -> None:
+        staging: Any = copy.staging
+        if staging is None:
+            return
+        # With a plain "READ", wgpu would first make a submission of its own.
+        staging.map_async("READ_NOSYNC").sync_wait()
+        data = np.frombuffer(staging.read_mapped(), np.uint8)
+        staging.unmap()
+        for region in self._read:
+            for span in region.spans:
+                if span.parameter.is_written:
+                    start = region.offset + region.start_of(span) - self._read_start
+                    memory[span.parameter.position][:] = data[start : start + span.size]

@@ -20,7 +20,7 @@ from spirula.launch.rules import (
 from spirula.launch.variants import Native
 
 # WebGPU's flags for the usage of a buffer.
-COPY_SRC, COPY_DST, UNIFORM, STORAGE = 4, 8, 64, 128
+MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE = 1, 4, 8, 64, 128
 # wgpu-native has these features under names of its own.
 _MORE_FORMATS = ["texture-adapter-specific-format-features", "texture-format16bit-norm"]
 _NATIVE_NAMES = {
@@ -60,6 +60,9 @@ class Device:
         size = round_up(max(size, 1), unit)
         self.require(who, "maxBufferSize", size)
         return self.native.create_buffer(size=size, usage=STORAGE | COPY_SRC | COPY_DST)
+
+    def new_staging(self, size: int) -> Any:
+        return self.native.create_buffer(size=size, usage=MAP_READ | COPY_DST)
 
     def write(self, buffer: Any, offset: int, data: Any) -> None:
         """`data` is bytes in one dimension. WebGPU copies whole words, so zeros fill the last."""

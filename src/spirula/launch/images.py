@@ -15,6 +15,7 @@ from spirula.launch.rules import (
     CHANNEL_TYPES,
     CHANNELS,
     FILTERS,
+    SURFACE_BYTES,
     TEXELS,
     fault,
 )
@@ -81,6 +82,7 @@ class Image:
         self._dimension = self._view.removesuffix("-array")
         self._usage = _STORAGE_BINDING if self._is_written else _TEXTURE_BINDING
         kind = _texel_kind(translated_format(binding) or layout["texture"]["sampleType"])
+        self._only_format: str | None = binding["source"].get("format")
         self._array: Any = None
         self._resource: Any = None
         if isinstance(given, np.ndarray):
@@ -90,6 +92,9 @@ class Image:
         else:
             wanted = "an array" if self._is_buffer else "an array or a texture"
             raise fault("type", who=who, wanted=wanted, given=described(given))
+        if self._only_format not in (None, self.format):
+            wanted = f"an image of {self._only_format}"
+            raise fault("type", who=who, wanted=wanted, given=self.format)
 
     def _take_texture(self, kind: str, texture: Any) -> None:
         if _texel_kind(texture.format) != kind or texture.dimension != self._dimension:
@@ -103,20 +108,15 @@ class Image:
         self.format: str = texture.format
 
     def _take_array(self, kind: str, shape: str, array: Any) -> None:
-        who = self._who
-        ending = TEXELS.get(array.dtype.name, {}).get(kind)
-        if ending is None or not array.dtype.isnative:
-            wanted = "an array of " + " or ".join(name for name in TEXELS if kind in TEXELS[name])
-            raise fault("type", who=who, wanted=wanted, given=described(array))
-        axes = _AXES[shape]
-        channels = str(array.shape[-1] if array.ndim > len(axes) else 1)
-        if array.ndim - len(axes) not in (0, 1) or channels not in CHANNELS or not array.size:
+        who, axes = self._who, _AXES[shape]
+        channels = array.shape[-1] if array.ndim > len(axes) else 1
+        if array.ndim - len(axes) not in (0, 1) or str(channels) not in CHANNELS or not array.size:
             wanted = f"a {shape} image with 1, 2 or 4 channels"
             raise fault("value", who=who, wanted=wanted, given=f"the shape {array.shape}")
         if self._is_written and not array.flags.writeable:
             raise fault("value", who=who, wanted="an array to write", given="a read-only one")
         self._array = array
-        self.format = CHANNELS[channels] + ending
+        self.format = self._format_of(kind, channels, array)
         if self._is_buffer:
             self._device.require(who, "maxStorageBufferBindingSize", array.nbytes)
             return
@@ -125,8 +125,20 @@ class Image:
         limits = [limit, limit, "maxTextureArrayLayers" if self._view == "2d-array" else limit]
         for limit, needed in zip(limits, self._size, strict=True):
             self._device.require(who, limit, needed)
-        row = self._size[0] * int(channels) * array.itemsize
+        row = self._size[0] * channels * array.itemsize
         self._rows = {"bytes_per_row": row, "rows_per_image": self._size[1]}
+
+    def _format_of(self, kind: str, channels: int, array: Any) -> str:
+        ending = TEXELS.get(array.dtype.name, {}).get(kind)
+        wanted = "an array of " + " or ".join(name for name in TEXELS if kind in TEXELS[name])
+        if self._only_format in SURFACE_BYTES:
+            size = SURFACE_BYTES[self._only_format]
+            if channels * array.itemsize == size and not array.dtype.hasobject:
+                return self._only_format
+            wanted = f"texels of {size} bytes"
+        elif ending is not None and array.dtype.isnative:
+            return CHANNELS[str(channels)] + ending
+        raise fault("type", who=self._who, wanted=wanted, given=described(array))
 
     def constants(self, argument: dict[str, Any]) -> dict[Any, int]:
         """What no shader can ask a texture, by the id of each override."""

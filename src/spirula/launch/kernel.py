@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import operator
 import struct
 import threading
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from spirula.launch.buffers import (
     Binding,
     BufferParameter,
+    Copy,
     Span,
     find_regions,
     join_regions,
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 _LARGEST_KEPT = 1 << 24
 # A caller that never waits would queue work, and its memory, without end.
 _MOST_QUEUED = 256
+_LEAST_SIZES = {"global_size": 0, "local_size": 1, "global_offset": 0, "grid": 0, "block": 1}
 
 
 @dataclass(frozen=True)
@@ -106,10 +109,10 @@ class Kernel:
         self._room = device.limits["maxStorageBuffersPerShaderStage"] - others
         self._size_overrides = plain.entry["workgroupSizeOverrides"] if has_open_size(plain) else []
         self._lock = threading.Lock()
-        self._ranges: dict[object, Range] = {}
+        self._ranges: dict[object, tuple[Range, dict[Any, int]]] = {}
         self._variants: dict[object, Pipelines] = {}
         self._plans: dict[object, _Plan] = {}
-        self._copies: dict[int, Any] = {}
+        self._copies: dict[int, Copy] = {}
         self._queued = 0
 
     @property
@@ -143,32 +146,42 @@ class Kernel:
             DeviceError: The device lacks what the launch needs, or is lost.
             KernelError: An assertion failed.
         """
-        who = self._who
         call = self._check(arguments)
-        given = (
-            sizes(who, "global_size", global_size, 0),
-            sizes(who, "local_size", local_size, 1),
-            sizes(who, "global_offset", global_offset, 0),
-            sizes(who, "grid", grid, 0),
-            sizes(who, "block", block, 1),
-        )
-        range = self._ranges.get(given)
-        if range is None:
-            range = keep(self._ranges, given, Range(who, self._plain, self._device.limits, given))
-        entry, constants = self._plain.entry, call.constants
-        for ids, size in zip(self._size_overrides, range.local, strict=False):
-            constants.update(dict.fromkeys(ids, size))
-        constants[entry.get("workDimOverride")] = range.dimensions
-        # WGSL has no empty array.
-        shared = 1 if shared == 0 else _byte_count("shared", shared, 0)
-        constants[entry.get("dynamicSharedOverride")] = shared
-        del constants[None]
+        given = global_size, local_size, global_offset, grid, block, shared
+        try:
+            range, constants = self._ranges[given]
+        except (KeyError, TypeError):  # A list is no key.
+            range, constants = self._range(*given)
+        call.constants |= constants
+        call.constants.pop(None, None)
         if range.dispatches:
             with self._lock:
                 try:
                     self._launch(call, range)
-                except self._device.errors as error:
-                    raise self._device.explain(who, error) from None
+                except BaseException as error:
+                    self._copies.clear()  # One may still be mapped.
+                    if isinstance(error, self._device.errors):
+                        raise self._device.explain(self._who, error) from None
+                    raise
+
+    def _range(self, *given: Any) -> tuple[Range, dict[Any, int]]:
+        """With it come the overrides that it sets."""
+        who, entry = self._who, self._plain.entry
+        checked = tuple(
+            sizes(who, name, each, least)
+            for (name, least), each in zip(_LEAST_SIZES.items(), given, strict=False)
+        )
+        range = Range(who, self._plain, self._device.limits, checked)
+        constants = {
+            entry.get("workDimOverride"): range.dimensions,
+            # WGSL has no empty array.
+            entry.get("dynamicSharedOverride"): _byte_count("shared", given[-1], 0) or 1,
+        }
+        for ids, size in zip(self._size_overrides, range.local, strict=False):
+            constants |= dict.fromkeys(ids, size)
+        with contextlib.suppress(TypeError):
+            keep(self._ranges, given, (range, constants))
+        return range, constants
 
     def _check(self, arguments: tuple[Any, ...]) -> _Call:
         plain, names = self._plain, self._names
@@ -176,7 +189,6 @@ class Kernel:
             words = {"wanted": len(names), "names": ", ".join(names), "given": len(arguments)}
             raise fault("count", who=self._who, **words)
         call = _Call(self._value_bytes)
-        call.constants[None] = 0
         for at, given in enumerate(arguments):
             argument, who = plain.arguments[at], self._whos[at]
             kind = argument["kind"]
@@ -208,8 +220,9 @@ class Kernel:
         resources, copies = pipelines.resources.copy(), []
         for number, binding in bindings.items():
             if binding.position is None:
-                resources[number] = self._copy_buffer(number, binding)
-                copies.append((binding, resources[number]))
+                copy = self._copy(number, binding)
+                copies.append((binding, copy))
+                resources[number] = copy.buffer
             else:
                 resources[number] = memory[binding.position]
         for at, image in call.images.items():
@@ -268,13 +281,13 @@ class Kernel:
         keep(self._variants, key, pipelines)
         return pipelines
 
-    def _copy_buffer(self, number: int, binding: Binding) -> Any:
-        buffer = self._copies.pop(number, None)
-        if buffer is None or buffer.size != binding.size:
-            buffer = self._device.new_buffer(binding.who, binding.size)
+    def _copy(self, number: int, binding: Binding) -> Copy:
+        copy = self._copies.pop(number, None)
+        if copy is None or copy.sizes != (binding.size, binding.read_size):
+            copy = Copy(self._device, binding)
         if binding.size <= _LARGEST_KEPT:
-            self._copies[number] = buffer
-        return buffer
+            self._copies[number] = copy
+        return copy
 
     def __repr__(self) -> str:
         return f"<Kernel {self.name}({', '.join(self._names)})>"

@@ -17,8 +17,6 @@ def sizes(who: str, name: str, given: Any, least: int) -> Sizes | None:
     """A number stands for a tuple of one."""
     if given is None:
         return None
-    if type(given) is int and given >= least:
-        return (given,)
     words = {"who": f"{name} of {who}", "given": repr(given)}
     wanted = f"one to three whole numbers from {least} on"
     try:

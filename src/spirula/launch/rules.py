@@ -42,6 +42,10 @@ TEXELS = {
     "int32": {"sint": "32sint"},
     "float32": {"float": "32float"},
 }
+# The bytes of a texel, in the formats of CUDA's surfaces. Those hold the bits of any numbers.
+SURFACE_BYTES = {
+    f"{name}{8 * size}uint": len(name) * size for name in CHANNELS.values() for size in (1, 2, 4)
+}
 # What OpenCL's queries answer, by the start and the end of a format's name.
 CHANNEL_ORDERS = {"r": 0x10B0, "rg": 0x10B2, "rgba": 0x10B5, "bgra": 0x10B6, "depth": 0x10BD}
 CHANNEL_TYPES = {
@@ -117,6 +121,7 @@ RULES = {
     "FILTERS": FILTERS,
     "CHANNELS": CHANNELS,
     "TEXELS": TEXELS,
+    "SURFACE_BYTES": SURFACE_BYTES,
     "CHANNEL_ORDERS": CHANNEL_ORDERS,
     "CHANNEL_TYPES": CHANNEL_TYPES,
     "WAYS_OUT": _WAYS_OUT,

@@ -39,11 +39,13 @@ def described(value: object) -> str:
 
 def pack(who: str, type: Type, value: Any) -> bytes:
     kind, size = type["kind"], type["size"]
+    if kind == "float" and isinstance(value, float):
+        return _pack_float(who, type, value)
     if isinstance(value, np.ndarray) and not value.ndim:
         value = value[()]
     if kind == "int" and isinstance(value, (int, np.integer, np.bool_)):
         return _pack_integer(who, type, int(value))
-    if kind == "float" and isinstance(value, (float, int, numbers.Real)):
+    if kind == "float" and isinstance(value, numbers.Real):
         return _pack_float(who, type, value)
     if isinstance(value, (tuple, list)) and kind in ("vector", "array", "struct"):
         return _pack_parts(who, type, value)

@@ -76,7 +76,9 @@ class Translator:
             if options.entry not in self.kernels:
                 self._refuse(f"there is no entry point '{options.entry}'", self.kernels)
             self.kernels = {options.entry: self.kernels[options.entry]}
-        for key in [*options.image_formats, *[key for keys in self.joins for key in keys]]:
+        # Some of CUDA's images become arguments only as a kernel is translated.
+        images = [] if self.is_cuda else options.image_formats
+        for key in [*images, *[key for keys in self.joins for key in keys]]:
             if not any(self.positions(kernel, [key]) for kernel in self.kernels):
                 names = {name: None for each in self.kernels.values() for name in each if name}
                 self._refuse(f"no kernel has an argument '{key}'", names)
@@ -100,19 +102,18 @@ class Translator:
         formats: Mapping[int, str] | None = None,
     ) -> Variant:
         """`formats` are those of images, by position, and count for more than the settings'."""
-        chosen = {
-            position: format
-            for key, format in (self._settings.get("image_formats") or {}).items()
-            for position in self.positions(kernel, [key])
-        }
+        asked, names = self._settings.get("image_formats") or {}, self.kernels[kernel]
+        if asked and self.is_cuda:
+            first = Variant(self._translate(native, {"entry": kernel, "image_formats": None}))
+            names = [each["source"]["name"] for each in first.arguments]
+        chosen = {at: format for key, format in asked.items() for at in _named(names, [key])}
         chosen |= formats or {}
         changes = {"entry": kernel, "join_buffers": joins, "image_formats": chosen}
         return Variant(self._translate(native, changes))
 
     def positions(self, kernel: str, keys: Iterable[str | int]) -> list[int]:
         """The arguments of a kernel that an option names."""
-        words = {str(key) for key in keys}
-        return [at for at, name in enumerate(self.kernels[kernel]) if words & {name, str(at), "*"}]
+        return _named(self.kernels[kernel], keys)
 
     def _translate(self, native: Native, changes: dict[str, Any]) -> Result:
         settings = self._settings | changes
@@ -126,3 +127,8 @@ class Translator:
         if settings.get("table_buffer") is None:
             settings["table_buffer"] = _TABLE_BUFFER
         return Request(self.name, self._data, "wgsl", settings, self._compiled).result()
+
+
+def _named(names: list[str], keys: Iterable[str | int]) -> list[int]:
+    words = {str(key) for key in keys}
+    return [at for at, name in enumerate(names) if words & {name, str(at), "*"}]

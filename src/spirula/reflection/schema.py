@@ -155,6 +155,7 @@ class BindingSource(TypedDict):
     element: NotRequired[int]
     inputAttachmentIndex: NotRequired[int]
     viewDimension: NotRequired[str]
+    format: NotRequired[str]
     texels: NotRequired[Texels]
     argument: NotRequired[int]
     size: NotRequired[int]

@@ -18,8 +18,8 @@ const texelKind = word => word.match(/[su]int$/)?.[0] ?? "float";
 /** A texture of the caller's, or an object like an ImageData. */
 class KernelImage {
   constructor(who, device, {layout, source}, given) {
-    const format = (source.texels ?? layout.storageTexture)?.format;
-    Object.assign(this, {who, device});
+    const format = (source.texels ?? layout.storageTexture ?? source).format;
+    Object.assign(this, {who, device, onlyFormat: source.format});
     // An `image1d_buffer_t` is a storage buffer.
     this.isBuffer = "buffer" in layout;
     this.isWritten = "storageTexture" in layout || layout.buffer?.type === "storage";
@@ -37,7 +37,7 @@ class KernelImage {
     }
     // Nothing here can translate again.
     if (format && this.format !== format) {
-      const given = `${this.format}, for which it must be translated with --image-format`;
+      const given = this.format + (source.format ? "" : ", for which it must be translated with --image-format");
       throw fault("type", {who, wanted: `an image of ${format}`, given});
     }
   }
@@ -55,11 +55,6 @@ class KernelImage {
 
   takeArray(kind, shape, {data, width, height = 1, depth = 1}) {
     const {who} = this;
-    const ending = RULES.TEXELS[classOf(data).replace(/Clamped|Array/g, "").toLowerCase()]?.[kind];
-    if (!ending) {
-      const names = Object.keys(RULES.TEXELS).filter(name => kind in RULES.TEXELS[name]);
-      throw fault("type", {who, wanted: `an array of ${names.join(" or ")}`, given: described(data)});
-    }
     this.size = sizes(who, "the size", [width, height, depth], 1);
     const channels = RULES.CHANNELS[data.length / (width * height * depth)];
     if (!channels || (shape.startsWith("1d") && height > 1) || (/^[12]d$/.test(shape) && depth > 1)) {
@@ -67,12 +62,22 @@ class KernelImage {
       throw fault("value", {who, wanted, given: `${data.length} numbers for ${this.size.join(" x ")}`});
     }
     this.data = bytesOf(data);
-    this.format = channels + ending;
+    this.format = this.formatOf(kind, channels, data);
     if (this.isBuffer) return this.device.require(who, "maxStorageBufferBindingSize", data.byteLength);
     const limit = `maxTextureDimension${this.dimension.toUpperCase()}`;
     const limits = [limit, limit, this.viewDimension === "2d-array" ? "maxTextureArrayLayers" : limit];
     limits.forEach((limit, at) => this.device.require(who, limit, this.size[at]));
     this.rows = {bytesPerRow: data.byteLength / (height * depth), rowsPerImage: height};
+  }
+
+  formatOf(kind, channels, data) {
+    const ending = RULES.TEXELS[classOf(data).replace(/Clamped|Array/g, "").toLowerCase()]?.[kind];
+    const names = Object.keys(RULES.TEXELS).filter(name => kind in RULES.TEXELS[name]);
+    const size = RULES.SURFACE_BYTES[this.onlyFormat];
+    if (size === channels.length * data.BYTES_PER_ELEMENT) return this.onlyFormat;
+    if (!size && ending) return channels + ending;
+    const wanted = size ? `texels of ${size} bytes` : `an array of ${names.join(" or ")}`;
+    throw fault("type", {who: this.who, wanted, given: described(data)});
   }
 
   /** What no shader can ask a texture, by the id of each override. */

@@ -208,6 +208,8 @@ class _Images(Builder):
             message = f"the {noun} image '{argument.name}' must have the format {format.name}"
             self.module.warn(self._function, message, _choice_of_format(argument))
         self._facts[argument] = FormatFacts(self._interface, argument, format if is_fixed else None)
+        if image.literals[FORMAT] != ImageFormat.Unknown:
+            argument.details["format"] = format.name
         if is_buffer:
             return self._declare_buffer(argument, format, is_written)
         use = (AS_STORAGE, number, access) if is_written else (WITH_SAMPLER, ImageFormat.Unknown)
