@@ -156,7 +156,9 @@ def test_what_clang_makes_of_nvidias_headers():
       %unused = call i32 asm "mov.u32 $0, %reserved_smem_offset_1;", "=r"()
       store i32 1, ptr %data
       %swap = cmpxchg ptr %p, i32 0, i32 1 ORDER
-      %seen = load i32, ptr %data
+      %found = extractvalue { i32, i1 } %swap, 0
+      %place = getelementptr i32, ptr %data, i32 %found
+      %seen = load i32, ptr %place
       store i32 %seen, ptr %data
       ret void
     }"""

@@ -121,7 +121,7 @@ class Statement:
 
     def value(self, text: str, type: str) -> Inst:
         b, held = self.b, self.held(type)
-        if text.startswith("!"):
+        if text.startswith("!") and type == "pred":
             return b.unary(op.LogicalNot, self.value(text[1:], "pred"))
         integer = re.fullmatch(_INTEGER, text)
         if integer is not None:
