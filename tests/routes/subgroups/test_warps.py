@@ -61,6 +61,8 @@ KERNEL(two_stages, x = warp_sum(x); part[id / 32] = x; __syncthreads();
 KERNEL(chosen, unsigned mask = __ballot_sync(~0u, x & 1);
     if (x & 1) x = __shfl_sync(mask, x, __ffs(mask) - 1) + __activemask())
 KERNEL(two_places, if (x & 1) x = warp_sum(x) + 1; else x = 2 * warp_sum(x * 3))
+KERNEL(by_turns, for (int n = 3 * gridDim.x; n; n--)
+    if ((id / 32 + n) % 2) x += __shfl_xor_sync(~0u, x, n))
 KERNEL(leaving, if (id >= 70) return; x = __ballot_sync(~0u, x & 2) + __syncthreads_count(1))
 """
 # Whether each is emulated with plain barriers, and whether it runs on a device's 32 lanes.
@@ -71,6 +73,7 @@ FORMS = {
     "two_stages": (False, True),
     "chosen": (False, True),
     "two_places": (False, False),
+    "by_turns": (False, False),
     "leaving": (False, False),
 }
 WORDS = np.random.RandomState(0).randint(0, 1000, 96).astype("u4")

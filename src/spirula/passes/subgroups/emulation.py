@@ -50,8 +50,11 @@ def emulate_subgroups(module: Module, shape: Shape, adaptations: Adaptations) ->
         for inst, grade in meetings.grades.items():
             if grade == PER_LANE and not keep_together and _takes_who_is_there(module, inst):
                 among_active.add(inst)
+    loops = meetings.loops_around(among_active)
+    if not module.target.runs_shaders:  # PoCL crashes on irreducible flow between barriers.
+        loops.update(meetings.loops_entered_halfway())
     expand_counting_barriers(module, function)
-    _Rewriter(lanes, among_active, meetings.loops_around(among_active)).run()
+    _Rewriter(lanes, among_active, loops).run()
     lanes.finish()
     remove_dead_code(function)
 
@@ -67,7 +70,7 @@ def _takes_who_is_there(module: Module, inst: Inst) -> bool:
 
 class _Rewriter:
     def __init__(self, lanes: Lanes, among_active: set[Inst], loops: dict[int, int]) -> None:
-        """The iterations of `loops`, given by their first and last blocks, are kept apart."""
+        """In rounds, each iteration of `loops` begins with a stop. They are as `loop_ends` has."""
         self._lanes = lanes
         self._among_active = among_active
         self._loops = loops

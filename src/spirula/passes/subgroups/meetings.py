@@ -58,6 +58,18 @@ class Meetings:
             before.append(before[-1] + (0 if insts.isdisjoint(block.body) else 1))
         return {at: end for at, end in self._loop_ends.items() if before[end + 1] > before[at]}
 
+    def loops_entered_halfway(self) -> dict[int, int]:
+        """Those that hold a meeting and a way round it. Resuming there makes them irreducible."""
+        blocks, stops = self._blocks, set(self.grades)
+        # For each block, the first from which a forward path leads through it, with no meeting.
+        earliest = [len(blocks)] * len(blocks)
+        cycles: set[int] = set()
+        for at, sources in enumerate(Flow(blocks).predecessors):
+            if stops.isdisjoint(blocks[at].body):
+                earliest[at] = min([at, *[earliest[source] for source in sources if source < at]])
+            cycles.update([to.index for to in blocks[at].targets if earliest[at] <= to.index <= at])
+        return {at: end for at, end in self.loops_around(stops).items() if at in cycles}
+
     def lanes_keep_together(self) -> bool:
         """Whether the lanes of a sub-group can never wait at two exchanges at once.
 
