@@ -24,18 +24,19 @@ INTERPRETED = [
     "cli/messages.py", "cli/repair.py", "cli/view.py",
     "grammar/__init__.py", "grammar/aliases.py", "grammar/enums.py", "grammar/extended.py",
     "grammar/instructions.py", "grammar/operands.py", "input/wrong_format.py", "drawing",
-    "frontend", "reflection/schema.py", "routes/source.py", "routes/view.py",
-    "builtins/printf.py", "reflection/printf.py",
-    "launch", "cli/javascript.py", "routes/listing.py",
-    "builtins/cuda.py", "passes/from_llvm/builtin_calls/ptx",
-    "passes/from_llvm/builtin_calls/nvvm.py",
-    "passes/from_llvm/builtin_calls/libdevice.py", "passes/from_llvm/builtin_calls/cuda_runtime.py",
-    "llvm/read/vector_compute.py",
-    *[
-        f"passes/from_llvm/builtin_calls/{name}.py"
-        for name in ("bit_gathering", "fixed_point", "flat_matrices", "float_conversions", "lanes",
-                     "predicated", "small_floats")
-    ],
+    "frontend", "launch", "cli/javascript.py", "reflection/schema.py", "reflection/printf.py",
+    "routes/fragment.py", "routes/listing.py", "routes/source.py", "routes/view.py",
+    "builtins/cpp_names.py", "builtins/cuda.py", "builtins/printf.py", "builtins/vendor.py",
+    # Formulas that are built once for a module, and rare families of builtins.
+    "passes/doubles/conversions.py", "passes/math/matrices.py",
+    "passes/to_compute/memory/printf.py",
+    *[f"passes/from_llvm/builtin_calls/{name}.py" for name in (
+        "bit_gathering", "constrained", "cuda_runtime", "enqueue", "fixed_point", "flat_matrices",
+        "float_conversions", "lanes", "libdevice", "matrices", "nvvm", "predicated", "small_floats",
+        "vendor",
+    )],
+    "passes/from_llvm/builtin_calls/ptx", "llvm/read/vector_compute.py",
+    *[f"passes/to_llvm/builtin_calls/{name}.py" for name in ("enqueue", "runtime", "vendor")],
 ]  # fmt: skip
 # Each C file starts with the declarations of the whole package, so they are compiled in batches.
 BATCHES = 12
