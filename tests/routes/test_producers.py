@@ -63,6 +63,8 @@ UNTRANSLATABLE = {
         }""",
     "a variable's type": "%T = type { x86_fp80 }\n@odd = LINK global %T zeroinitializer",
     "a variable's value": "@odd = LINK constant ptr no_cfi @main_kernel",
+    "an address space": "@far = internal addrspace(11) global i32 0\n"
+    "define LINK i32 @odd() {\n%n = load i32, ptr addrspace(11) @far\nret i32 %n\n}",
     "a thread's variable": "@odd = LINK thread_local global i32 0",
 }
 PLAIN = "store i32 7, ptr addrspace(1) %data"
@@ -98,16 +100,24 @@ def test_a_kernel_that_is_not_chosen_stops_nothing():
                 spirula.translate(form, target)
 
 
+def test_a_call_is_refused_for_its_callees_reason():
+    callee = "define internal i32 @f() prefix i32 1 {\nret i32 1\n}"
+    with pytest.raises(spirula.Unsupported, match="'prefix'"):
+        spirula.translate(kernel("%x = call i32 @f()", callee))
+
+
 def test_debug_information_outlives_what_is_dropped():
     source = """constant int table[2] = {1, 2};
         static __attribute__((used)) int kept(int x) { return x; }
         int helper(int x) { return table[x]; }
+        void helper_in_assembly(int x) { __asm__("nop"); }
         kernel void k(global int *p) { *p = 1; }"""
     text = tools.clang(22, source, ["-O0", "-g"])
     text = re.sub(r"dso_local (.*@helper|addrspace\(2\) constant)", r"internal \1", text)
-    result = spirula.translate(text, debug_format="opencl")
-    tools.spirv_val(result.data)
-    assert "OpName %kept" in result.text and "OpName %helper" not in result.text
+    for form in both_forms(text):
+        result = spirula.translate(form, debug_format="opencl")
+        tools.spirv_val(result.data)
+        assert "OpName %kept" in result.text and "OpName %helper" not in result.text
 
 
 @pytest.mark.parametrize("text", ["; ModuleID = 'empty'\n", 'target triple = "spir64"\n'])

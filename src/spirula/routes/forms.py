@@ -62,6 +62,7 @@ PASSES: Final = {
     # On several routes
     "order_blocks": Row(TREES, 0, UNCHECKED_USES | UNORDERED_BLOCKS),
     "keep_entry_point": _graphs(),
+    "store_local_addresses": _graphs(),
     "drop_unreached": _graphs(sets=STALE_ADDRESSES),
     "lower_constant_expressions": _graphs(sets=MISPLACED_VARIABLES, clears=CONSTANT_EXPRESSIONS),
     "assign_linkage": _graphs(),

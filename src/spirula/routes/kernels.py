@@ -11,7 +11,6 @@ from spirula.passes.common.mem2reg import promote_variables
 from spirula.passes.floats.kernels import forbid_reordering, guard_floats
 from spirula.passes.floats.modes import check_float_modes
 from spirula.passes.from_llvm.symbols import assign_linkage
-from spirula.passes.from_llvm.unreached import drop_unreached
 from spirula.passes.from_llvm.variables import hoist_variables
 from spirula.passes.to_compute.builtins import calls_printf, expand_builtins
 from spirula.passes.to_compute.execution_model import become_shader
@@ -45,6 +44,7 @@ from spirula.routes.numbers import (
     run_type_legalization,
 )
 from spirula.routes.pipeline import Pipeline
+from spirula.routes.reachable import run_reachability
 from spirula.routes.subgroups import run_subgroups
 
 
@@ -66,8 +66,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
         pipeline.run(read_fast_math, module)
         pipeline.run(mark_volatile_accesses, module)
     else:
-        if not module.is_cuda:
-            pipeline.run(drop_unreached, module, options.entry)
+        run_reachability(pipeline, options)
         pipeline.run(lower_constant_expressions, module)
     run_builtin_calls(pipeline, options)
     pipeline.run(lower_spec_constants, module, options)

@@ -8,13 +8,13 @@ from spirula.options import Options
 from spirula.passes.common.block_order import order_blocks
 from spirula.passes.common.constant_expressions import lower_constant_expressions
 from spirula.passes.from_llvm.symbols import assign_linkage
-from spirula.passes.from_llvm.unreached import drop_unreached
 from spirula.passes.from_llvm.variables import place_variables
 from spirula.passes.to_opencl.loop_hints.declare import declare_hinted_loops
 from spirula.passes.to_opencl.pointees.assign import type_pointers
 from spirula.routes.builtin_calls import run_builtin_calls
 from spirula.routes.numbers import run_type_legalization
 from spirula.routes.pipeline import Pipeline
+from spirula.routes.reachable import run_reachability
 from spirula.spirv.write.writer import write_binary
 
 TYPE_CHECKING = False
@@ -29,8 +29,7 @@ def translate(pipeline: Pipeline, options: Options) -> bytes:
     module.target = Target("opencl", options.max_version, options.extensions)
     extensions = module.target.extensions
     pipeline.run(order_blocks, module, module.functions)
-    if not module.is_cuda:
-        pipeline.run(drop_unreached, module, options.entry)
+    run_reachability(pipeline, options)
     if "SPV_INTEL_cache_controls" in extensions:
         from spirula.passes.to_opencl.hints import place_cache_controls
 

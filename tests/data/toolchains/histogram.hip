@@ -16,8 +16,7 @@ template <class T> struct Span {
 extern "C" __global__ void main_kernel(unsigned *data)
 {
     __shared__ unsigned bins[4];
-    Span<unsigned> words{data}, counts;
-    counts.first = bins;
+    Span<unsigned> words{data}, counts{bins};
     unsigned long id = get_local_id(0);
     counts[id] = 0;
     barrier(1);

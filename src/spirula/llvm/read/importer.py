@@ -177,6 +177,8 @@ class Importer(Operations):
         if callee.name.startswith("llvm.dbg."):
             return self.nothing
         if not self._fits(callee, result, operands):
+            if callee in self.module.refusals:  # It is a stand-in, whose signature is not its own.
+                raise self.module.refusals[callee]
             used = self.types.function(result, [argument.type for argument in operands[1:]])
             spell = self.maker.spell
             what = f"calling '{callee.name}', which is '{spell(callee.type)}', as '{spell(used)}'"

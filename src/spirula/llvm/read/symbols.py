@@ -121,6 +121,8 @@ class Symbols:
             raise refusal
         types = self.module.types
         header.signature = []
+        if header.address_space not in self.types.triple.storage_classes:
+            header.address_space = 0
         if is_function:
             address = self.function(header, types.function(types.void, []))
         else:

@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 
 # Builtins that would mean something else for a float.
 _OF_THE_FORMAT: Final = ("nextafter", "_nan", "shuffle", "select", "constrained", "spirula.")
+# These only move lanes, or leave each step to be widened by itself.
+_OF_ANY_TYPE: Final = (
+    "vector.reverse", "splice", "vector.extract", "vector.insert", "interleave", "compress",
+    "matrix.", "partial.", "vp.merge", "vp.reverse", "vp.splat",
+)  # fmt: skip
 # These work on the bits, and a conversion would make a signalling NaN quiet.
 _BITWISE: Final = ("fabs", "copysign", "is.fpclass")
 _ATOMIC_MOVES: Final = (op.AtomicLoad, op.AtomicStore, op.AtomicExchange)
@@ -34,7 +39,7 @@ def classify_widened(b: Lowering, function: Function) -> Callee | None:
     """A mathematical function of bfloats, as its namesake for floats."""
     name, types = function.name, function.type.members
     is_mathematical = name.startswith("llvm.") or "__spirv_ocl_" in name
-    if not is_mathematical or any(part in name for part in _OF_THE_FORMAT):
+    if not is_mathematical or any(part in name for part in _OF_THE_FORMAT + _OF_ANY_TYPE):
         return None
     if not all(type.scalar.width for type in types) or not any(_is_bfloat(type) for type in types):
         return None

@@ -7,10 +7,13 @@ from spirula.grammar import op
 from spirula.ir.values import Inst
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
 
+# The work grows faster than the square of the width.
+_WIDEST = 256
+
 
 def classify_bit_gathering(callee: Callee) -> bool:
     lower = {"clmul": _carryless_product, "pext": _extract, "pdep": _deposit}[callee.name]
-    return callee.accept("T:TT", lower, BITS)
+    return callee.accept("T:TT", lower, BITS) and callee.result.scalar.width <= _WIDEST
 
 
 def _carryless_product(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

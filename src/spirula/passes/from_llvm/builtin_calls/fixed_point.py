@@ -7,12 +7,15 @@ from __future__ import annotations
 
 from spirula.builtins.rows import BITS
 from spirula.grammar import op
+from spirula.input.limits import MAX_INTEGER_WIDTH
 from spirula.ir.values import Inst
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
 
+_WIDEST = MAX_INTEGER_WIDTH // 2
+
 
 def classify_fixed_point(callee: Callee) -> bool:
-    return callee.accept("T:TTi", _lower, BITS) and callee.result.scalar.width > 1
+    return callee.accept("T:TTi", _lower, BITS) and 1 < callee.result.scalar.width <= _WIDEST
 
 
 def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

@@ -8,6 +8,9 @@ from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.values import Inst, Type
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
 
+# For those that take a step for each pair of lanes.
+_MOST_PAIRED_LANES = 256
+
 
 def classify_lanes(callee: Callee) -> bool:
     name = callee.name = callee.name.removeprefix("experimental.").removeprefix("vector.")
@@ -28,6 +31,8 @@ def _classify_vector_result(callee: Callee, name: str) -> bool:
     if name.startswith("splice"):
         return callee.accept("T:TTi", _splice)
     if name.endswith(".mask") and callee.result.element.op != op.TypeBool:
+        return False
+    if name in ("compress", "match") and callee.result.count > _MOST_PAIRED_LANES:
         return False
     if name.startswith("loop.dependence."):
         return callee.accept(".:TTz", _independent_lanes)
