@@ -27,9 +27,8 @@ void main() {{
     if (gl_LocalInvocationID.x == 0) count = words[0];
     barrier();
     work();
-    memoryBarrierBuffer();
-    barrier();
-    words[gl_LocalInvocationID.x] = trail;
+    barrier(); // idle
+    words[8 + gl_LocalInvocationID.x] = trail;
 }}"""
 
 

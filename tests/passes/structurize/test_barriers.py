@@ -147,5 +147,6 @@ def test_random_programs_are_unchanged(long_run):
         assert webgpu.complaints("dawn", [result.text]) == [None], seed
         outcomes.add("workgroupUniformLoad" in result.text)
         plain = tools.glslang(source.replace("barrier(); // idle", ""))
-        assert webgpu.run_words("dawn", result.text, WORDS) == vulkan.run_words(plain, WORDS)
+        words = WORDS * 2
+        assert webgpu.run_words("dawn", result.text, words) == vulkan.run_words(plain, words), seed
     assert outcomes == {True, False}
