@@ -195,8 +195,9 @@ def main():
         rows.append([title, *(f"{each:.0f}" for each in least), f"{least[0] / least[1]:.2f}"])
     print_table(["", *HOSTS, "spirula over by hand"], rows, 1)
     for work in ("on_device", "round_trips"):
-        _, grown = measured("spirula", work, options.launches)
-        print(f"{options.launches} launches, {work}: memory grew by {grown} KiB")
+        # In the first, the allocators' pools still fill.
+        first, second = [measured("spirula", work, options.launches)[1] for _ in range(2)]
+        print(f"Twice {options.launches} launches, {work}: memory grew by {first} and {second} KiB")
 
 
 if __name__ == "__main__":
