@@ -125,6 +125,7 @@ PASSES: Final = {
     "warn_of_unknown_ids": _graphs(),
     "specialize": _graphs(),
     "fold_expressions": _graphs(sets=FORWARDS),
+    "cast_byte_addresses": _graphs(),
     "weaken_const_to_pure": _graphs(),
     "spell_builtins": _graphs(
         sets=BUILTIN_CALLS | CONSTANT_EXPRESSIONS | MISPLACED_VARIABLES, clears=OPENCL_BUILTINS

@@ -57,10 +57,12 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run(check_kernels, module)
     pipeline.run_on_functions(drop_control_hints)
     if is_spirv:
+        from spirula.passes.common.byte_addresses import cast_byte_addresses
         from spirula.passes.common.volatile import mark_volatile_accesses
         from spirula.passes.from_llvm.fast_math import read_fast_math
         from spirula.passes.to_compute.untyped_pointers import untype_pointers
 
+        pipeline.run(cast_byte_addresses, module)
         pipeline.run(untype_pointers, module, options)
         pipeline.run(lower_constant_expressions, module)
         pipeline.run(read_fast_math, module)

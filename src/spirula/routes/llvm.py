@@ -26,8 +26,10 @@ def translate(pipeline: Pipeline, options: Options) -> tuple[bytes | str, str | 
 
         pipeline.run(keep_entry_point, module, options.entry)
     if options.spec or any(value.op != op.Variable for value in module.globals):
+        from spirula.passes.common.byte_addresses import cast_byte_addresses
         from spirula.passes.common.specialize import specialize, warn_of_unknown_ids
 
+        pipeline.run(cast_byte_addresses, module)
         pipeline.run(warn_of_unknown_ids, module, options)
         pipeline.run(specialize, module, options, False)
         pipeline.run(fold_expressions, module)

@@ -93,6 +93,30 @@ def test_variables_of_every_type_share_one_buffer(runtime):
         compare(kernel_host.run(source, launch, runtime, table_buffer=0), wanted)
 
 
+ADDRESSES = """
+    typedef struct { int x; short y[3]; } Pair;
+    global int numbers[4] = {1, 2, 3, 4}, *global third = numbers + 2;
+    global Pair pair = {5, {6, 7, 8}};
+    global short *global middle = &pair.y[1];
+    constant char text[] = "abc", *global end = text + 2;
+    kernel void main_kernel(global int *data) {
+        data[0] = *third + 10 * *middle + 100 * end[1 - *data];
+    }
+"""
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("producer", ["llvm-spirv", "clang"])
+def test_an_address_that_another_producer_gives_in_bytes(producer):
+    flags = ["-cl-std=CL2.0", "-O2"]
+    if producer == "clang":
+        module = tools.clang_spirv(ADDRESSES, flags)
+    else:
+        module = tools.llvm_spirv(tools.clang(19, ADDRESSES, flags, bitcode=True))
+    for source in (module, spirula.translate(module, to="llvm").data):
+        assert kernel_host.run_words(source, [1], "vulkan") == [9973]
+
+
 PROGRAM = """
     typedef struct Node { global struct Node *next; int key; } Node;
     global Node pool[8];
