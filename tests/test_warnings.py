@@ -66,6 +66,7 @@ HARMLESS = {
 }
 # For each function, the word that must have been given for each of its warnings.
 ACCEPTED = {
+    "addresses:_access": ["stored-pointers"],
     "bindings:_find_writable_aliases": ["aliased-buffers"],
     "bindings:yield_bindings": ["aliased-buffers"],
     "constrained:_lose_rounding": ["rounding-mode"],

@@ -35,6 +35,7 @@ LOSSES: Final = {
     "reconvergence": ("wgsl",),
     "relaxed-atomics": ("wgsl",),
     "rounding-mode": ("opencl", "vulkan", "wgsl", "llvm"),
+    "stored-pointers": ("vulkan", "wgsl"),
     "subnormals": ("vulkan", "wgsl"),
     "transform-feedback": ("wgsl",),
     "trap": ("opencl",),

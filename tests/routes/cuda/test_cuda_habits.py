@@ -61,3 +61,28 @@ def test_generic_pointers_in_a_struct_by_value_and_an_exit(clang, level, runtime
 def test_coalesced_threads_share_one_atomic(runtime):
     launch = cuda_host.launch("tickets", 1, 64, *[Buffer(np.zeros(n, "i4")) for n in (22, 1)])
     assert sorted(cuda_host.run(SOURCE, launch, runtime)[0]) == list(range(0, 64, 3))
+
+
+LINKS = """
+struct Node { Node *next; int *note; };
+__device__ int *kept;
+__global__ void k(Node *a, Node *b, int *out, int is_first) {
+  if (is_first) STORE; else FOLLOW;
+}
+"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize(
+    ("store", "follow", "is_safe"),
+    [
+        ("a->next = a + 1", "*out = a->next->next == a", True),
+        ("a->next = b", "a->next->note = 0", False),
+        ("a->note = out", "*(int *)((size_t)a->note + 4) = 1", False),
+        ("kept = out", "*kept = 1", False),
+    ],
+)
+def test_a_pointer_that_outlives_its_launch_needs_consent(store, follow, is_safe, level):
+    source = LINKS.replace("STORE", store).replace("FOLLOW", follow)
+    result = cuda_host.translate(source, "dawn", accept=["stored-pointers"], clang_flags=(level,))
+    assert [each.loss for each in result.warnings] == ["stored-pointers"] * (not is_safe)

@@ -293,6 +293,13 @@ class _Resolver:
                 "from the host, and shaders have no addresses"
             )
             raise self.module.unsupported(inst, message, "keep pointers in a variable of their own")
+        # OpenCL's pointers hold for one launch, and CUDA's for as long as their memory does.
+        if self.module.is_cuda and self.origins.may_be_stale(pointer):
+            message = (
+                "this follows a pointer into an argument that is read from global memory, "
+                "which holds only while launches have the same arguments"
+            )
+            self.module.lose(inst, "stored-pointers", message, "keep an index instead")
         address = self._address(pointer)
         roots = self.origins.targets(pointer)
         if inst.op != op.Load and inst.op != op.AtomicLoad:

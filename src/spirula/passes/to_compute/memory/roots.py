@@ -37,8 +37,10 @@ _MIXED: Final = 4
 DOUBTFUL: Final = 8
 # Of a root's contents only: the host's bytes are there, but not where its type has a pointer.
 _ASIDE: Final = 16
-_FLAGS: Final = 31
-_SET_SHIFT: Final = 5
+# Read from a linked buffer, where an earlier launch may have left it.
+_KEPT: Final = 32
+_FLAGS: Final = 63
+_SET_SHIFT: Final = 6
 
 # Pointers that may each point into many objects make work that is quadratic. These bound the steps
 # of the data flow and the cases of all accesses: so many, and so many more for each instruction.
@@ -190,6 +192,7 @@ class Origins:
         if not linked <= self._linked:
             self._linked |= linked
             self._solve(followed)
+        self._read_links = [root for root in self._linked if self._readers.get(root)]
 
     def _solve(self, followed: list[Inst]) -> None:
         self._masks = dict.fromkeys(followed, 0)
@@ -246,6 +249,19 @@ class Origins:
             return roots
         return [root for root in roots if root.is_in(pointer.type.space)] or roots
 
+    def may_be_stale(self, pointer: Inst) -> bool:
+        """Whether an earlier launch, with other arguments, may have stored it.
+
+        A tag names a parameter, not a buffer. That does no harm if the one buffer whose links are
+        read points only into itself.
+        """
+        if not self.mask(pointer) & _KEPT:
+            return False
+        targets = self.targets(pointer)
+        if not any(root.is_buffer and root.function is not None for root in targets):
+            return False
+        return len(targets) > 1 or self._read_links != targets
+
     def _propagate(self) -> None:
         while self._pending:
             due = self._pending
@@ -294,7 +310,7 @@ class Origins:
         flags = FOREIGN if flags & FOREIGN else flags
         if flags and all(mask & (FOREIGN | DOUBTFUL) for mask in masks):
             flags |= whole & DOUBTFUL
-        return whole & ~_FLAGS | flags
+        return whole & (~_FLAGS | _KEPT) | flags
 
     def _as_field(self, value: Inst) -> int:
         mask = self.mask(value)
@@ -358,7 +374,7 @@ class Origins:
             return _MIXED
         if root not in self._linked:
             return FOREIGN | DOUBTFUL if root.is_buffer else self._initial(root)
-        masks = [NULL | _MIXED]
+        masks = [NULL | _MIXED | _KEPT]
         if root.function is None:
             stored = self.roots.escapes.stored if root.is_written else []
             masks += [self._initial(root), *[self.roots.of[each].mask for each in stored]]
