@@ -25,7 +25,7 @@ from spirula.passes.to_compute.interface.synchronization import lower_synchroniz
 from spirula.passes.to_compute.interface.values import place_values
 from spirula.passes.to_compute.interface.work_items import lower_work_items
 from spirula.passes.to_compute.memory.copies import expand_copies
-from spirula.passes.to_compute.memory.escapes import find_escapes
+from spirula.passes.to_compute.memory.escapes import find_escapes, has_several_linkers
 from spirula.passes.to_compute.memory.lower import lower_memory
 from spirula.passes.to_compute.normalize import (
     check_kernels,
@@ -56,6 +56,8 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run(order_blocks, module, module.functions)
     pipeline.run(check_kernels, module)
     pipeline.run_on_functions(drop_control_hints)
+    # Asked now, since --entry may soon drop the others.
+    had_several_linkers = options.entry is not None and has_several_linkers(module)
     if is_spirv:
         from spirula.passes.common.byte_addresses import cast_byte_addresses
         from spirula.passes.common.volatile import mark_volatile_accesses
@@ -72,7 +74,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
         pipeline.run(lower_constant_expressions, module)
     run_builtin_calls(pipeline, options)
     pipeline.run(lower_spec_constants, module, options)
-    escapes = pipeline.run(find_escapes, module)
+    escapes = pipeline.run(find_escapes, module, had_several_linkers)
     pipeline.run(assign_linkage, module, options)
     pipeline.run_on_functions(remove_unreachable_blocks)
     pipeline.run(keep_called_functions, module)

@@ -154,6 +154,12 @@ def test_variables_and_their_pointers_outlive_a_launch():
         assert program.variable("pushed", "i4").numpy().tolist() == [103]
 
 
+def test_a_refused_kernel_spoils_none_that_uses_no_variable():
+    source = """global int count; int unknown(void);
+        kernel void refused() { count = unknown(); } kernel void k(global int *out) { *out = 1; }"""
+    assert not shared_sources(compiled(source), entry="k")
+
+
 WRITERS = [
     "V[i] = 1", "int *p = V, **q = &p; (*q)[i] = 1", "pass(V)[i] = 1", "vstore2((int2)1, i, V)",
     "int *all[2] = {V, V + 1}; *all[i] = 1", "*(global int *)((ulong)V + i) = 1", "atomic_inc(V)",

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import spirula
 from hosts import cuda_host
 from referees.launch import Buffer, Local
 
@@ -86,3 +87,15 @@ def test_a_pointer_that_outlives_its_launch_needs_consent(store, follow, is_safe
     source = LINKS.replace("STORE", store).replace("FOLLOW", follow)
     result = cuda_host.translate(source, "dawn", accept=["stored-pointers"], clang_flags=(level,))
     assert [each.loss for each in result.warnings] == ["stored-pointers"] * (not is_safe)
+
+
+@pytest.mark.parametrize("entry", ["by_variable", "by_buffer"])
+def test_a_kernel_alone_does_not_follow_what_another_has_stored(entry):
+    source = """
+        struct Node { Node *next; int key; };
+        __device__ Node first, *saved = &first;
+        __global__ void keep(Node *n, Node *other) { saved = n, n->next = other; }
+        __global__ void by_variable() { saved->key = 1; }
+        __global__ void by_buffer(Node *n) { n[1].next = n, n->next->key = 1; }"""
+    with pytest.raises(spirula.Unsupported, match="follows a pointer"):
+        cuda_host.translate(source, "dawn", entry)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from spirula.grammar.enums import Decoration, LinkageType
+from spirula.grammar import op
+from spirula.grammar.enums import Decoration, LinkageType, StorageClass
 from spirula.ir.module import Function, Module, linkage
-from spirula.ir.values import Inst
+from spirula.ir.values import SET_BY_HOST, Inst
+from spirula.passes.common.chains import is_plain_data
 from spirula.passes.common.entry import keep_entry_point
 
 TYPE_CHECKING = False
@@ -22,7 +24,8 @@ _PUBLISHING: Final = (
 
 def drop_unreached(module: Module, entry: str | None) -> None:
     """A shader and a CUDA file are whole programs, in which only the chosen kernels count."""
-    keep_entry_point(module, entry)
+    if not _needs_other_kernels(module, entry):
+        keep_entry_point(module, entry)
     roots: list[Inst] = [each.function for each in module.entry_points]
     if not module.target.runs_shaders and not module.is_cuda:
         symbols: list[Inst] = [*module.globals, *module.functions]
@@ -34,6 +37,25 @@ def drop_unreached(module: Module, entry: str | None) -> None:
             raise refusal
     module.functions = [function for function in module.functions if function in reached]
     module.globals = [variable for variable in module.globals if variable in reached]
+
+
+def _needs_other_kernels(module: Module, entry: str | None) -> bool:
+    """Where a shader keeps a variable, and what that may point to, depends on all who use it."""
+    if not module.target.runs_shaders:
+        return False
+    shared = [each for each in module.globals if _is_shared(module, each)]
+    chosen: list[Inst] = [each.function for each in module.entry_points if each.name == entry]
+    return bool(shared) and not _reach(chosen).isdisjoint(shared)
+
+
+def _is_shared(module: Module, variable: Inst) -> bool:
+    """One that the host may fill has a buffer of its own, so only its pointers matter."""
+    if variable.op != op.UntypedVariableKHR or not variable.args:
+        return False
+    if variable.flags & SET_BY_HOST:
+        return not is_plain_data(variable.args[0].type)
+    is_global = variable.type.space == StorageClass.CrossWorkgroup
+    return is_global and variable.decoration(Decoration.Constant) is None
 
 
 def _is_published(symbol: Inst) -> bool:

@@ -1,7 +1,7 @@
 """Escape analysis: which program-scope variables may be written, and whose addresses are stored.
 
-Memory outlives a launch, so each kernel must know what the others do with it. This runs on the
-whole program, before `--entry` leaves kernels out, and does not follow the order of code.
+Memory outlives a launch, so each kernel must know what the others do with it. So this runs
+before `--entry` leaves out any kernel that shares a variable. It ignores the order of code.
 """
 
 from __future__ import annotations
@@ -38,10 +38,9 @@ class Escapes:
         self.has_several_linkers = False
 
 
-def find_escapes(module: Module) -> Escapes:
+def find_escapes(module: Module, had_several_linkers: bool) -> Escapes:
     escapes = Escapes()
-    if len(module.entry_points) > 1:
-        escapes.has_several_linkers = _count_linkers(module) > 1
+    escapes.has_several_linkers = had_several_linkers or has_several_linkers(module)
     variables = [
         each
         for each in module.globals
@@ -66,22 +65,30 @@ def _is_writable(variable: Inst) -> bool:
     return not is_declared_constant and variable.type.space != StorageClass.UniformConstant
 
 
-def _count_linkers(module: Module) -> int:
+def has_several_linkers(module: Module) -> bool:
+    """It can also be asked of LLVM IR as it was read."""
+    if len(module.entry_points) < 2:
+        return False
     storing = [each for each in module.functions if any(map(_stores_link, each.instructions()))]
     reaching = Usage(module).with_callers(storing) if storing else set()
-    return len([entry for entry in module.entry_points if entry.function in reaching])
+    return len([entry for entry in module.entry_points if entry.function in reaching]) > 1
 
 
 def _stores_link(inst: Inst) -> bool:
     """Whether it may write a pointer to global memory."""
-    if inst.op == op.CopyMemorySized:
-        source = origin(inst.args[1])
+    args, callee = inst.args, ""
+    if inst.op == op.FunctionCall and len(args) > 2:
+        args, callee = args[1:], args[0].name
+    if inst.op == op.CopyMemorySized or callee.startswith(("llvm.memcpy.", "llvm.memmove.")):
+        source = origin(args[1])
         has_pointer = source.op == op.UntypedVariableKHR and not is_plain_data(source.args[0].type)
     elif inst.op == op.Store or opcodes.is_atomic(inst.op):
-        has_pointer = any(_is_pointer_value(value) for value in inst.args[1:])
+        has_pointer = any(_is_pointer_value(value) for value in args[1:])
+    elif "atom" in callee:
+        has_pointer = any(value.op == op.ConvertPtrToU for value in args[1:])
     else:
         return False
-    return has_pointer and _base(inst.args[0]).type.space in _MAYBE_GLOBAL
+    return has_pointer and _base(args[0]).type.space in _MAYBE_GLOBAL
 
 
 def _is_pointer_value(value: Inst) -> bool:
