@@ -95,6 +95,7 @@ PATTERNS = {
     "is_branch": "Branch.*|Switch",
     "is_construct": r"ir\.(IF|SWITCH|LOOP)",
     "is_construct_exit": r"ir\.(EXIT_.*|CONTINUE|BREAK_IF)",
+    "is_control": "{construct}|{construct_exit}|{terminator}",
     "is_pure": (
         "{computation}|{composite_operation}|{chain}|{integer_dot}|CopyLogical|FmaKHR"
         "|Ptr(Equal|NotEqual|Diff)|SampledImage|Image"

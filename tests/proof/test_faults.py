@@ -18,10 +18,11 @@ from spirula.ir.graph import Merge
 from spirula.ir.values import Inst
 from spirula.passes.barriers import barrier_loop
 from spirula.passes.common.loop_merges import Shape
-from spirula.passes.structurize import structurizer
+from spirula.passes.structurize import flatten, structurizer
+from spirula.proof.flattening import prove_flattened
 from spirula.proof.loops import prove_loop_closed, prove_loop_merges
 from spirula.proof.meeting import prove_all_meet
-from spirula.proof.prove import prove, prove_merges
+from spirula.proof.prove import prove
 from spirula.proof.snapshot import Snapshot
 
 NAMES = "main cell entry head first second latch done x a b sum is_small"
@@ -205,6 +206,9 @@ def test_an_unfit_merge_of_a_hinted_loop(merge, again, is_shared):
     graph = Named(read(SHADER))
     shape = Shape(graph.main)
     graph.head.merge = Merge(graph.done, graph.latch, (0,))
+    with pytest.raises(AssertionError, match="no fit merge"):  # It ends in a switch.
+        prove_loop_merges(graph.main, shape.flow, shape.loops, [graph.head])
+    graph.head.terminator.op = op.BranchConditional
     prove_loop_merges(graph.main, shape.flow, shape.loops, [graph.head])
     graph.head.merge = Merge(getattr(graph, merge), getattr(graph, again), (0,))
     graph.second.merge = Merge(graph.done, None, (0,)) if is_shared else None
@@ -212,10 +216,40 @@ def test_an_unfit_merge_of_a_hinted_loop(merge, again, is_shared):
         prove_loop_merges(graph.main, shape.flow, shape.loops, [graph.head])
 
 
-def test_missing_merges_and_open_loops():
+def first_ending_in(blocks, opcode):
+    return next(block for block in blocks if block.terminator.op == opcode)
+
+
+FLATTENING_FAULTS = {
+    "the edge from #.* leads to #": (
+        lambda blocks: first_ending_in(blocks, op.BranchConditional).targets.reverse()
+    ),
+    "#0 has other code": lambda blocks: blocks[0].body.reverse(),
+    "#0 has less code": lambda blocks: blocks[0].body.pop(),
+    "does not declare": lambda blocks: setattr(blocks[1], "merge", None),
+    "#0 declares a construct": lambda blocks: setattr(blocks[0], "merge", blocks[1].merge),
+    "has other cases": (
+        lambda blocks: setattr(first_ending_in(blocks, op.Switch).terminator, "literals", (2, 1))
+    ),
+    "a block is missing": list.pop,
+    "a block is left over": lambda blocks: blocks.append(blocks[0]),
+}
+
+
+@pytest.mark.parametrize("message", FLATTENING_FAULTS)
+def test_a_fault_in_a_flattened_tree(message):
+    module = read(SHADER)
+    structurizer.structurize(module)
+    (function,) = module.functions
+    root = function.tree
+    flatten.flatten(module)
+    FLATTENING_FAULTS[message](function.blocks)
+    with pytest.raises(AssertionError, match=message):
+        prove_flattened(function, root)
+
+
+def test_an_open_loop():
     graph = Named(read(SHADER))
-    with pytest.raises(AssertionError, match="the pass broke the control flow of 'main'"):
-        prove_merges(graph.module, graph.main, "the pass")
     with pytest.raises(AssertionError, match="leaves its loop without a phi"):
         prove_loop_closed(Snapshot(graph.module, graph.main, "the pass"))
 

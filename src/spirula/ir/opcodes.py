@@ -399,6 +399,11 @@ def is_construct_exit(opcode: i64) -> bool:
     return EXIT_SWITCH <= opcode <= BREAK_IF
 
 
+def is_control(opcode: i64) -> bool:
+    """A construct, an exit from one, or a terminator."""
+    return IF <= opcode <= BREAK_IF or is_terminator(opcode)
+
+
 # Effects. Each errs on the safe side: a call, or what is not known here, may do anything.
 
 

@@ -134,7 +134,7 @@ class Layout:
     def _sequence(self, sequence: list[Inst], run: Run, after: Run, exit: Run, again: Run) -> None:
         """It starts `run`. Its end, an exit and a `continue` lead to the other three.
 
-        Whether an exit may stand where it does is for the rules of trees to say.
+        That each exit is last, and may stand where it does, is for the rules of trees to say.
         """
         self._start(run)
         insts = sequence.copy()
@@ -145,8 +145,6 @@ class Layout:
                 run = self._cut(inst, run)
                 continue
             sequence.append(inst)
-            if has_ended:
-                raise self.before.fault("something stands after an exit")
             if opcodes.is_construct(inst.op):
                 run = self._start(self._construct(inst, run, exit, again))
             elif opcodes.is_construct_exit(inst.op) or opcodes.is_terminator(inst.op):
@@ -156,8 +154,6 @@ class Layout:
                 self._add(inst, run)
         if not has_ended:
             run.targets.append(after)
-        elif insts[-1] is not sequence[-1]:
-            raise self.before.fault("a block stands after an exit")
 
     def _construct(self, inst: Inst, header: Run, exit: Run, again: Run) -> Run:
         """Returns the run that comes after it."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.analysis.lcssa import Escapes
 from spirula.analysis.loops import Loops
 from spirula.analysis.order import Flow
+from spirula.grammar import op
 from spirula.ir.graph import Block
 from spirula.ir.module import Function
 from spirula.ir.printer import block_name
@@ -22,7 +23,7 @@ def prove_loop_closed(before: Snapshot) -> None:
 
 
 def prove_loop_merges(function: Function, flow: Flow, loops: Loops, headers: list[Block]) -> None:
-    """That each header names a latch and an exit of its loop, and shares no merge block."""
+    """That each header may have a loop merge, and names a latch and an exit that is its alone."""
     claims: dict[Block, int] = {}
     for block in function.blocks:
         if block.merge is not None:
@@ -32,6 +33,7 @@ def prove_loop_merges(function: Function, flow: Flow, loops: Loops, headers: lis
         merge = header.merge
         if not (
             is_current
+            and header.terminator.op in (op.Branch, op.BranchConditional)
             and merge is not None
             and claims[merge.block] == 1
             and merge.continue_target is not None

@@ -7,18 +7,17 @@
 `snapshot` records the old blocks and `layout` reads the new function. `glue` explains what the pass
 has added, and `walk` follows each old edge through it, with what `flags` knows. `meeting` covers
 the one part of a barrier loop that takes all invocations, and `loops` the merges of hinted loops.
-A failure is an `AssertionError`, being spirula's own fault. docs/structurizer.md says what is
-proved and what is not.
+The way back from a tree is simpler: see `flattening`. A failure is an `AssertionError`, being
+spirula's own fault. docs/structurizer.md says what is proved and what is not.
 """
 
 from __future__ import annotations
 
 from spirula.ir import form
 from spirula.ir.graph import Block
-from spirula.ir.module import Function, Module
 from spirula.ir.printer import describe
 from spirula.proof.layout import Layout
-from spirula.proof.snapshot import Snapshot, control_flow_fault
+from spirula.proof.snapshot import Snapshot
 from spirula.proof.walk import Walker
 from spirula.verify.report import Report
 from spirula.verify.trees import check_tree
@@ -38,7 +37,6 @@ def prove(before: Snapshot, may_be_unordered: bool = False) -> None:
         from spirula.proof.meeting import meeting_stand_ins
 
         stand_ins = meeting_stand_ins(before)
-    layout = Layout(before, stand_ins)
     report = Report(_ANY_BODY | (form.UNORDERED_BLOCKS if may_be_unordered else 0))
     if function.tree is None:
         from spirula.verify.graphs import check_graph
@@ -49,14 +47,4 @@ def prove(before: Snapshot, may_be_unordered: bool = False) -> None:
     if report.violations:
         violation = report.violations[0]
         raise before.fault(f"{violation.message}, at '{describe(violation.at)}'")
-    Walker(layout).run()
-
-
-def prove_merges(module: Module, function: Function, step: str) -> None:
-    """That the merges which `step` has declared are valid, and that none is shared."""
-    from spirula.analysis.control_flow_rules.merges import merge_faults
-
-    for fault in merge_faults(module, function):
-        # The first is a limit, which the writer reports. The second is passed on from the input.
-        if fault.rule not in ("nesting", "merge-control"):
-            raise control_flow_fault(step, function, fault.diagnostic(module).message)
+    Walker(Layout(before, stand_ins)).run()

@@ -1,4 +1,4 @@
-"""A function as it is before a pass: its blocks, their edges, and the operands of their code.
+"""A graph as it is before a pass: its blocks, their edges, and the operands of their code.
 
 Nothing is cloned. A pass moves the instructions themselves, so each is known again by identity. A
 block may have none, so each gets a `Marker`, which a pass takes for one more instruction.
@@ -11,7 +11,6 @@ from spirula.ir import opcodes
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
 from spirula.ir.printer import block_name
-from spirula.ir.tree import If, Loop, Switch
 from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
@@ -22,10 +21,10 @@ if TYPE_CHECKING:
 class Marker(Inst):
     """A block as it was. It stands after the block's code, as an `OpNop`, until the proof."""
 
-    def __init__(self, void: Type, number: i64, block: Block | None) -> None:
+    def __init__(self, void: Type, number: i64, block: Block) -> None:
         super().__init__(op.Nop, void, [])
         self.number = number
-        # What phis call it. In a tree there is none.
+        # What phis call it.
         self.block = block
         self.phis: dict[Phi, dict[Block, Inst]] | None = None
         self.code: list[Inst] = []
@@ -47,7 +46,7 @@ class Marker(Inst):
     @property
     def label(self) -> str:
         block = self.block
-        return block_name(block) if block and (block.name or block.id) else f"#{self.number}"
+        return block_name(block) if block.name or block.id else f"#{self.number}"
 
 
 class Snapshot:
@@ -66,16 +65,12 @@ class Snapshot:
         self.variables: set[Inst] = set()
         self.stops = stops
         self._void = module.types.void
-        if function.tree is None:
-            self._graph(function.blocks)
-        else:
-            entry = self._new(None)
-            self._sequence(function.tree, entry, entry, entry, entry)
+        self._graph(function.blocks)
 
     def fault(self, message: str) -> AssertionError:
         return control_flow_fault(self.step, self.function, message)
 
-    def _new(self, block: Block | None) -> Marker:
+    def _new(self, block: Block) -> Marker:
         marker = Marker(self._void, len(self.markers), block)
         self.markers.append(marker)
         return marker
@@ -85,7 +80,8 @@ class Snapshot:
             self.variables.add(inst)
         else:
             marker.code.append(inst)
-            marker.operands.extend(inst.args)
+            for arg in inst.args:  # Compiled, this is faster than `extend`.
+                marker.operands.append(arg)
 
     def _graph(self, blocks: list[Block]) -> None:
         stops = self.stops
@@ -104,64 +100,15 @@ class Snapshot:
                 else:
                     self._record(marker, inst)
                 body.append(inst)
-            _end(marker, block.terminator, block.terminator.op)
+            marker.exit = block.terminator.op
+            marker.exit_args.extend(block.terminator.args)
+            marker.cases = block.terminator.literals
             for target in block.targets:
                 marker.targets.append(markers[target])
             marker.waits = stops is not None and not block.targets
             if not marker.is_dead_end:
                 body.append(marker)
             block.body = body
-
-    def _sequence(
-        self, sequence: list[Inst], marker: Marker, after: Marker, exit: Marker, again: Marker
-    ) -> None:
-        """It starts in `marker`. Its end, an exit and a `continue` lead to the other three."""
-        insts = sequence.copy()
-        sequence.clear()
-        for inst in insts:
-            if opcodes.is_construct(inst.op):
-                sequence.append(marker)
-                marker = self._construct(inst, marker, exit, again)
-            elif opcodes.is_construct_exit(inst.op) or opcodes.is_terminator(inst.op):
-                _jump(inst, marker, after, exit, again)
-                sequence.extend([inst] if marker.is_dead_end else [marker, inst])
-                return
-            else:
-                self._record(marker, inst)
-            sequence.append(inst)
-        marker.targets = [after]
-        sequence.append(marker)
-
-    def _construct(self, inst: Inst, header: Marker, exit: Marker, again: Marker) -> Marker:
-        """Returns the block that comes after it."""
-        merge = self._new(None)
-        if isinstance(inst, If):
-            _end(header, inst, op.BranchConditional)
-            header.targets.append(self._arm(inst.then, merge, exit, again))
-            header.targets.append(self._arm(inst.otherwise, merge, exit, again))
-        elif isinstance(inst, Switch):
-            _end(header, inst, op.Switch)
-            header.cases = tuple([value for case in inst.cases for value in case.values])
-            header.targets = [merge]
-            for case in inst.cases:
-                start = self._arm(case.body, merge, merge, again)
-                header.targets.extend([start] * len(case.values))
-                if case.is_default:
-                    header.targets[0] = start
-        elif isinstance(inst, Loop):
-            body, continuing = self._new(None), self._new(None)
-            header.targets = [body]
-            self._sequence(inst.body, body, continuing, merge, continuing)
-            self._sequence(inst.continuing, continuing, body, merge, continuing)
-        return merge
-
-    def _arm(self, sequence: list[Inst], merge: Marker, exit: Marker, again: Marker) -> Marker:
-        """An empty one stays empty, since a pass may ask."""
-        if not sequence:
-            return merge
-        start = self._new(None)
-        self._sequence(sequence, start, merge, exit, again)
-        return start
 
 
 def control_flow_fault(step: str, function: Function, message: str) -> AssertionError:
@@ -171,20 +118,3 @@ def control_flow_fault(step: str, function: Function, message: str) -> Assertion
 
 def incoming_values(phi: Phi) -> dict[Block, Inst]:
     return {phi.sources[n]: phi.args[n] for n in range(len(phi.args))}
-
-
-def _end(marker: Marker, terminator: Inst, opcode: i64) -> None:
-    marker.exit = opcode
-    marker.exit_args.extend(terminator.args)
-    if opcode == op.Switch:
-        marker.cases = terminator.literals
-
-
-def _jump(inst: Inst, marker: Marker, after: Marker, exit: Marker, again: Marker) -> None:
-    if inst.op == opcodes.BREAK_IF:
-        _end(marker, inst, op.BranchConditional)
-        marker.targets = [exit, after]
-    elif opcodes.is_construct_exit(inst.op):
-        marker.targets = [again if inst.op == opcodes.CONTINUE else exit]
-    else:
-        _end(marker, inst, inst.op)

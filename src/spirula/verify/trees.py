@@ -15,14 +15,26 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-# Stands for every terminator that leaves the function, in a list of the exits that are allowed.
-_LEAVE: Final = op.Return
+# The bits of a mask of the exits that are allowed. The first is for any that leaves the function.
+_LEAVE: Final = 1
+_EXIT_SWITCH: Final = 2
+_EXIT_LOOP: Final = 4
+_CONTINUE: Final = 8
+_BREAK_IF: Final = 16
+_BITS: Final = {
+    opcodes.EXIT_SWITCH: _EXIT_SWITCH,
+    opcodes.EXIT_LOOP: _EXIT_LOOP,
+    opcodes.CONTINUE: _CONTINUE,
+    opcodes.BREAK_IF: _BREAK_IF,
+}
+# The mark of a value that is out of sight. The proof runs this on every tree, and a set is slow.
+_HIDDEN: Final = 0x41D << 32
 
 
 class _Cursor:
     """A sequence that is being walked."""
 
-    def __init__(self, sequence: list[Inst], exits: set[int], loop: _Cursor | None) -> None:
+    def __init__(self, sequence: list[Inst], exits: i64, loop: _Cursor | None) -> None:
         self.sequence = sequence
         self.position: i64 = 0
         self.exits = exits
@@ -39,65 +51,62 @@ def check_tree(function: Function, root: list[Inst], report: Report) -> None:
     report.note(form.TREES, function)
     if not root or not tree.is_exit(root[-1]):
         report.add("tree", function, "its body does not end in a terminator")
-    hidden = set(function.instructions())
-    stack = [_Cursor(root, {_LEAVE}, None)]
+    for sequence in tree.all_sequences(root):
+        _mark(sequence, _HIDDEN)
+    stack = [_Cursor(root, _LEAVE, None)]
     while stack:
         cursor = stack[-1]
         if cursor.position == len(cursor.sequence):
             stack.pop()
             if stack:
-                hidden.update(cursor.sequence)
-                hidden.update(cursor.borrowed)
+                _mark(cursor.sequence, _HIDDEN)
+                _mark(cursor.borrowed, _HIDDEN)
             if cursor.continuing is not None:
-                stack.append(_Cursor(cursor.continuing, {opcodes.BREAK_IF}, None))
+                stack.append(_Cursor(cursor.continuing, _BREAK_IF, None))
                 stack[-1].borrowed = cursor.sequence[: cursor.unskipped]
-                hidden.difference_update(stack[-1].borrowed)
+                _mark(stack[-1].borrowed, 0)
             continue
-        inst = _advance(cursor, hidden, report)
+        inst = _advance(cursor, report)
         if opcodes.is_construct(inst.op):
             _check_construct(inst, report)
             stack.extend(_enter(inst, cursor))
         elif inst.op == op.Phi or opcodes.is_branch(inst.op):
             report.add("tree", inst, "it stands in a tree")
-        elif _is_control(inst.op):
+        elif opcodes.is_control(inst.op):
             _check_exit(inst, cursor, report)
 
 
-def _advance(cursor: _Cursor, hidden: set[Inst], report: Report) -> Inst:
+def _advance(cursor: _Cursor, report: Report) -> Inst:
     """Go past the next instruction that has to do with control flow, or else the last."""
     sequence = cursor.sequence
     while True:
         inst = sequence[cursor.position]
         cursor.position += 1
         for arg in inst.args:
-            if arg.op != op.Constant and arg in hidden:
+            if arg.mark == _HIDDEN:
                 report.add("dominance", inst, f"{operand_name(arg)} is out of sight")
-        hidden.discard(inst)
-        if _is_control(inst.op) or cursor.position == len(sequence):
+        inst.mark = 0
+        if opcodes.is_control(inst.op) or inst.op == op.Phi or cursor.position == len(sequence):
             return inst
 
 
-def _is_control(opcode: i64) -> bool:
-    return (
-        opcodes.is_construct(opcode)
-        or opcodes.is_construct_exit(opcode)
-        or opcodes.is_terminator(opcode)
-        or opcode == op.Phi
-    )
+def _mark(values: list[Inst], mark: i64) -> None:
+    for value in values:
+        value.mark = mark
 
 
 def _enter(construct: Inst, outer: _Cursor) -> list[_Cursor]:
     """The sequences inside it, last first."""
-    exits = outer.exits - {opcodes.BREAK_IF}
+    exits = outer.exits & ~_BREAK_IF
     if isinstance(construct, Loop):
-        exits = (exits - {opcodes.EXIT_SWITCH}) | {opcodes.EXIT_LOOP, opcodes.CONTINUE}
+        exits = exits & ~_EXIT_SWITCH | _EXIT_LOOP | _CONTINUE
         body = _Cursor(construct.body, exits, None)
         body.loop = body
         body.continuing = construct.continuing
         return [body]
     if construct.op == opcodes.SWITCH:
-        exits = (exits - {opcodes.EXIT_LOOP}) | {opcodes.EXIT_SWITCH}
-    return [_Cursor(arm, exits, outer.loop) for arm in reversed(tree.children(construct))]
+        exits = exits & ~_EXIT_LOOP | _EXIT_SWITCH
+    return [_Cursor(arm, exits, outer.loop) for arm in reversed(tree.children(construct)) if arm]
 
 
 def _check_construct(construct: Inst, report: Report) -> None:
@@ -112,7 +121,7 @@ def _check_construct(construct: Inst, report: Report) -> None:
 def _check_exit(exit: Inst, cursor: _Cursor, report: Report) -> None:
     if cursor.position < len(cursor.sequence):
         report.add("tree", exit, "it is not the last of its sequence")
-    if (exit.op if opcodes.is_construct_exit(exit.op) else _LEAVE) not in cursor.exits:
+    if not _BITS.get(exit.op, _LEAVE) & cursor.exits:
         report.add("tree", exit, "it cannot leave from here")
     elif exit.op == opcodes.CONTINUE and cursor.loop is not None:
         cursor.loop.unskipped = min(cursor.loop.unskipped, cursor.loop.position)

@@ -6,6 +6,7 @@ A graph is a list of each block's successors. Block 0 is the entry, which nothin
 import contextlib
 import random
 
+from spirula.analysis.control_flow_rules.merges import merge_faults
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import reversed_edges
 from spirula.errors import InvalidInput
@@ -191,6 +192,7 @@ def prove(graph, seed):
     module = build(graph, chance)
     structurize(module)
     flatten(module)
+    assert not merge_faults(module, module.functions[0])  # The proof takes this as implied.
     roads = [_with_barriers, _in_a_barrier_loop, _with_loop_hints, _with_any_merges, _closed]
     chance.choice(roads)(graph, chance)
 

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import spirula
 from referees.outcomes import Failure
-from spirula.proof import loops, meeting, prove, snapshot
+from spirula.proof import flattening, loops, meeting, prove, snapshot
 
 PACKAGE = Path(spirula.__file__).parent
 PASSES = [
@@ -164,7 +164,7 @@ class Campaign:
         if not is_proved:
             proofs = [
                 prove.prove,
-                prove.prove_merges,
+                flattening.prove_flattened,
                 loops.prove_loop_closed,
                 loops.prove_loop_merges,
             ]

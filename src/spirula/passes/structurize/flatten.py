@@ -7,14 +7,13 @@ own. So paths only ever meet at a declared place, which drivers get right.
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir import opcodes, tree
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Merge
 from spirula.ir.module import Function, Module
 from spirula.ir.tree import If, Loop, Switch
 from spirula.ir.values import Inst
-from spirula.proof.prove import prove, prove_merges
-from spirula.proof.snapshot import Snapshot
+from spirula.proof.flattening import prove_flattened
 
 
 def flatten(module: Module) -> None:
@@ -25,13 +24,11 @@ def flatten(module: Module) -> None:
 
 def flatten_function(module: Module, function: Function) -> None:
     if function.tree is not None:
-        before = Snapshot(module, function, "flatten")
         flattener = _Flattener(module)
         flattener.sequence(function.tree, None)
         function.blocks = flattener.blocks
+        prove_flattened(function, function.tree)
         function.tree = None
-        prove(before)
-        prove_merges(module, function, "flatten")
 
 
 class _Flattener(Builder):
@@ -47,7 +44,7 @@ class _Flattener(Builder):
         """Append it to the last block, and go on to `after` from its end."""
         for inst in sequence:
             block = self.blocks[-1]
-            if not _is_control(inst):
+            if not opcodes.is_control(inst.op):
                 block.body.append(inst)
                 continue
             self.replacing(inst)
@@ -121,7 +118,3 @@ class _Flattener(Builder):
     def _arm(self, start: Block, sequence: list[Inst], after: Block) -> None:
         self.blocks.append(start)
         self.sequence(sequence, after)
-
-
-def _is_control(inst: Inst) -> bool:
-    return opcodes.is_construct(inst.op) or inst.op == opcodes.BREAK_IF or tree.is_exit(inst)
