@@ -107,6 +107,7 @@ PTX = {
     "bfe.u32 %0, %1, 5, 11;": "a >> 5 & 2047",
     "bfe.s32 %0, %1, 28, 9;": "signed(a) >> 28",
     "bfe.s32 %0, %1, 3, 7;": "signed(a >> 3, 7)",
+    "bfind.s32 %0, %1;": "max(signed(a), ~signed(a)).bit_length() - 1",
     "bfi.b32 %0, %1, %2, 4, 8;": "b & ~0xFF0 | a << 4 & 0xFF0",
     "prmt.b32 %0, %1, %2, %3;": "permute(a, b, c)",
     "lop3.b32 %0, %1, %2, %3, 0xCA;": "a & b | ~a & c",

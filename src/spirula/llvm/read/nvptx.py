@@ -36,6 +36,7 @@ def finish_nvptx(symbols: Symbols, annotations: list[Node]) -> None:
         if function.blocks and function not in symbols.entry_points:
             _copy_structs(module, function)
     _name_kernels(module, is_numba)
+    _name_functions(module)
     _name_variables(module)
 
 
@@ -108,6 +109,15 @@ def _name_kernels(module: Module, is_numba: bool) -> None:
             entry.name = entry.function.name = name
         if len(types) == len(entry.function.parameters):
             entry.function.parameter_type_names = types
+
+
+def _name_functions(module: Module) -> None:
+    """A declaration is known by its symbol, and an overload keeps that too."""
+    names = {each: source_name(each.name)[0] for each in module.functions if each.blocks}
+    counts = Counter([name.partition("(")[0] for name in names.values()])
+    for function, name in names.items():
+        if counts[name] == 1:
+            function.name = name
 
 
 def _name_variables(module: Module) -> None:

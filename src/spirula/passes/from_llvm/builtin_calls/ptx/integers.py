@@ -119,6 +119,14 @@ def _reverse(s: Statement) -> Inst:
     return value
 
 
+def _find_bit(s: Statement) -> Inst:
+    """The position of the highest bit that is not the sign, or all ones."""
+    b, value, last = s.b, s.read(1), width_of(s.type) - 1
+    if _is_signed(s):
+        value = b.binary(op.BitwiseXor, value, b.binary_by(op.ShiftRightArithmetic, value, last))
+    return b.binary(op.ISub, b.u32(last), b.resize(b.unary(opencl_std.clz, value), b.types.u32))
+
+
 def _place(s: Statement, position: int) -> tuple[Inst, Inst]:
     """Where a field starts, and ones as many as its length."""
     b = s.b
@@ -230,5 +238,5 @@ INTEGERS: Final[dict[str, Callable[[Statement], Inst]]] = {
     **{name + lanes: _video for name in _VIDEO for lanes in "24"},
     "sad": _absolute_difference, "shl": _shift, "shr": _shift, "shf": _funnel_shift,
     "brev": _reverse, "bfe": _extract, "bfi": _insert, "prmt": _permute, "lop3": _truth_table,
-    "dp4a": _dot_product, "dp2a": _dot_product,
+    "dp4a": _dot_product, "dp2a": _dot_product, "bfind": _find_bit,
 }  # fmt: skip
