@@ -113,6 +113,7 @@ PASSES: Final = {
     "place_cache_controls": _graphs(),
     "drop_repeated_scopes": _graphs(),
     "refuse_builtins_on_code": _graphs(),
+    "widen_half_functions": _graphs(),
     "add_variable_kernels": _graphs(),
     "place_variables": _graphs(CONSTANT_EXPRESSIONS, clears=MISPLACED_VARIABLES),
     "type_pointers": _graphs(CONSTANT_EXPRESSIONS, TYPED_POINTERS, UNTYPED_POINTERS),

@@ -45,8 +45,10 @@ def translate(pipeline: Pipeline, options: Options) -> bytes:
         pipeline.run(refuse_builtins_on_code, module)
     pipeline.run(assign_linkage, module, options)
     if module.is_cuda:
+        from spirula.passes.from_llvm.cuda.halves import widen_half_functions
         from spirula.passes.from_llvm.cuda.variables import add_variable_kernels
 
+        pipeline.run(widen_half_functions, module)
         pipeline.run(add_variable_kernels, module)
     pipeline.run(lower_constant_expressions, module)
     pipeline.run(place_variables, module)

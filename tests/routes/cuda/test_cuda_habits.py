@@ -40,28 +40,24 @@ __global__ void spans(int *x) {
 }
 """
 pytestmark = pytest.mark.executes
-on_each = pytest.mark.parametrize("runtime", ["opencl", "vulkan", "dawn"])
 
 
-@on_each
-def test_a_warp_keeps_in_step_through_volatile_memory(runtime):
+def test_a_warp_keeps_in_step_through_volatile_memory(some_runtime):
     x = np.arange(64, dtype="i4") ** 2
     launch = cuda_host.launch("lockstep", 1, 64, Buffer(x), Local(256))
-    assert cuda_host.run(SOURCE, launch, runtime)[0][0] == x.sum()
+    assert cuda_host.run(SOURCE, launch, some_runtime)[0][0] == x.sum()
 
 
-@on_each
 @pytest.mark.parametrize(("clang", "level"), [(22, "-O2"), (19, "-O0")])
-def test_generic_pointers_in_a_struct_by_value_and_an_exit(clang, level, runtime):
+def test_generic_pointers_in_a_struct_by_value_and_an_exit(clang, level, some_runtime):
     launch = cuda_host.launch("spans", 1, 4, Buffer(np.arange(8, dtype="i4")))
-    got = cuda_host.run(SOURCE, launch, runtime, clang=clang, clang_flags=(level,))[0]
+    got = cuda_host.run(SOURCE, launch, some_runtime, clang=clang, clang_flags=(level,))[0]
     assert got[:4].tolist() == [41, 82, 2, 74]
 
 
-@on_each
-def test_coalesced_threads_share_one_atomic(runtime):
+def test_coalesced_threads_share_one_atomic(some_runtime):
     launch = cuda_host.launch("tickets", 1, 64, *[Buffer(np.zeros(n, "i4")) for n in (22, 1)])
-    assert sorted(cuda_host.run(SOURCE, launch, runtime)[0]) == list(range(0, 64, 3))
+    assert sorted(cuda_host.run(SOURCE, launch, some_runtime)[0]) == list(range(0, 64, 3))
 
 
 LINKS = """

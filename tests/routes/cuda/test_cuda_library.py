@@ -193,7 +193,7 @@ def test_expressions(name, toolkit, long_run):
     body = "".join(f"out[{COUNT * at} + i] = {form.format(e)};\n" for at, e in enumerate(table))
     out = Buffer(np.zeros((len(table), COUNT), "f4" if is_real else "u4"))
     launch = cuda_host.launch("k", 1, COUNT, out, Buffer(np.uint32(WORDS)), Buffer(REALS))
-    for runtime in ["opencl", "vulkan", "dawn"] if long_run else ["dawn"]:
+    for runtime in ["opencl", "vulkan", "dawn"] if long_run else ["opencl" if is_real else "dawn"]:
         got = cuda_host.run(KERNEL.replace("BODY", body), launch, runtime, cuda_path=toolkit)[0]
         wrong = []
         for (expression, model), row in zip(table.items(), got, strict=True):

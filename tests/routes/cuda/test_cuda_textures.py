@@ -35,7 +35,6 @@ texture<float, 2> bound;
 __global__ void referenced(float *out) { out[threadIdx.x] = tex2D(bound, threadIdx.x, 1); }
 __global__ void chosen(float *out, cudaTextureObject_t *all) { *out = tex1D<float>(all[1], 0); }
 """
-on_each = pytest.mark.parametrize("runtime", ["opencl", "vulkan", "dawn"])
 pytestmark = pytest.mark.executes
 
 
@@ -43,30 +42,27 @@ def run(runtime, entry, block, *arguments):
     return cuda_host.run(SOURCE, cuda_host.launch(entry, 1, block, *arguments), runtime)[0]
 
 
-@on_each
-def test_filtering_with_the_sampler_before_the_shared_memory(runtime):
+def test_filtering_with_the_sampler_before_the_shared_memory(some_runtime):
     picture = np.arange(48, dtype="f4").reshape(3, 4, 4) ** 2
     out, sampler = Buffer(np.zeros(6, "f4")), Sampler(filter="linear")
     row = np.pad(picture[1, :, 1], (1, 2), "edge")
-    got = run(runtime, "filtered", 6, out, Image(picture), sampler, Local(24))
+    got = run(some_runtime, "filtered", 6, out, Image(picture), sampler, Local(24))
     assert got.tolist() == ((row[:-1] + row[1:]) / 2).tolist()
 
 
-@on_each
-def test_a_volume(runtime):
-    if runtime == "opencl":  # The referee makes no arrays of images.
-        cuda_host.translate(SOURCE, runtime, "shapes")
+def test_a_volume(some_runtime):
+    if some_runtime == "opencl":  # The referee makes no arrays of images.
+        cuda_host.translate(SOURCE, some_runtime, "shapes")
         return
     texels = np.arange(-48, 48, dtype="i4").reshape(3, 2, 4, 4)
     images = [Image(texels), Image(texels), Sampler(), Sampler()]
-    got = run(runtime, "shapes", 4, Buffer(np.zeros(4, "i4")), *images)
+    got = run(some_runtime, "shapes", 4, Buffer(np.zeros(4, "i4")), *images)
     assert got.tolist() == (texels[2, 1, :, 0] * 1000 + texels[2, 1, :, 1]).tolist()
 
 
-@on_each
-def test_a_texture_reference_is_an_argument_too(runtime):
+def test_a_texture_reference_is_an_argument_too(some_runtime):
     picture = np.arange(32, dtype="f4").reshape(2, 4, 4)
-    got = run(runtime, "referenced", 4, Buffer(np.zeros(4, "f4")), Image(picture), Sampler())
+    got = run(some_runtime, "referenced", 4, Buffer(np.zeros(4, "f4")), Image(picture), Sampler())
     assert got.tolist() == picture[1, :, 0].tolist()
 
 
@@ -80,13 +76,12 @@ def test_the_faces_of_a_cube():
     assert run("dawn", "cube", 6, *arguments).tolist() == faces[:, 0, 1, 0].tolist()
 
 
-@on_each
-def test_surfaces_count_bytes_and_keep_to_their_bounds(runtime):
+def test_surfaces_count_bytes_and_keep_to_their_bounds(some_runtime):
     texels = np.arange(48, dtype="u4").reshape(3, 4, 4)
     expected = np.zeros_like(texels)
     expected[:, 1:, :3] = texels[:, [0, 0, 1], :3]
     expected[:2, 1:, 3] = texels[1:, :3, 0]
-    got = run(runtime, "shifted", (4, 3), Image(np.zeros_like(texels), True), Image(texels))
+    got = run(some_runtime, "shifted", (4, 3), Image(np.zeros_like(texels), True), Image(texels))
     assert got.tolist() == expected.tolist()
 
 

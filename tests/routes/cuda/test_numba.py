@@ -7,10 +7,7 @@ from hosts import cuda_host
 from kernels.cuda_launches import FOLDER
 from referees.launch import Buffer, Value, compare
 
-pytestmark = [
-    pytest.mark.executes,
-    pytest.mark.parametrize("runtime", ["opencl", "vulkan", "dawn"]),
-]
+pytestmark = pytest.mark.executes
 
 
 def run(name, grid, block, runtime, *arrays):
@@ -24,14 +21,14 @@ def run(name, grid, block, runtime, *arrays):
     return cuda_host.run(text, cuda_host.launch(name, grid, block, *arguments), runtime)[4]
 
 
-def test_strides_shared_memory_and_atomics(runtime):
+def test_strides_shared_memory_and_atomics(some_runtime):
     x = np.random.default_rng(1).normal(size=(3, 32)).astype("f4")[:, ::2]
     squares = (x * x).reshape(3, 2, 8).sum(1)
     expected = np.sqrt(squares[:, :4] + squares[:, :3:-1]).sum(1)
-    compare([run("row_norms", 3, 8, runtime, np.zeros(3, "f4"), x)], [expected], 1e-5)
+    compare([run("row_norms", 3, 8, some_runtime, np.zeros(3, "f4"), x)], [expected], 1e-5)
 
 
-def test_shuffles_and_votes(runtime):
+def test_shuffles_and_votes(some_runtime):
     x = np.random.default_rng(2).integers(-99, 99, 64).astype("i4")
     expected = (x * 100 + x % 2).reshape(2, 32).sum(1)
-    assert run("warp_sums", 1, 64, runtime, np.zeros(2, "i4"), x).tolist() == expected.tolist()
+    assert run("warp_sums", 1, 64, some_runtime, np.zeros(2, "i4"), x).tolist() == expected.tolist()

@@ -95,7 +95,7 @@ def _inverse_error_function(b: Lowering, callee: Callee, args: list[Inst]) -> In
     build.out = b.out
     given = Number(build, args[0])
     if callee.name == "erfinv":
-        return _solve_erf(given, given.like(1.0) - given.abs()).inst
+        return _solve_erf(given, given.like(1.0) - given.apply(opencl_std.fabs)).inst
     rest = given * 2.0 if callee.name == "normcdfinv" else given
     root = _solve_erf(rest.like(1.0) - rest, (rest < 1.0).pick(rest, rest.like(2.0) - rest))
     return (root * -(2**0.5) if callee.name == "normcdfinv" else root).inst
@@ -106,7 +106,7 @@ def _solve_erf(y: Number, tail: Number) -> Number:
 
     Winitzki's closed form has about three digits, and each step of Halley's method triples them.
     """
-    size, shape = y.abs(), 0.147
+    size, shape = y.apply(opencl_std.fabs), 0.147
     log = (tail * (size + 1.0)).apply(opencl_std.log)
     middle = log * 0.5 + 2 / (pi * shape)
     square = (middle * middle - log * (1 / shape)).apply(opencl_std.sqrt) - middle

@@ -16,14 +16,11 @@ __ANYWHERE float __sum_to_odd(float __a, float __b) {
   float __sum = __a + __b, __part = __sum - __a;
   return __make_odd(__sum, (__a - (__sum - __part)) + (__b - __part));
 }
-template <class _Unsigned> __ANYWHERE float __size_to_odd(_Unsigned __n) {
-  int __excess = (int)sizeof(__n) * 8 - 24 - __builtin_clzg(__n | 1);
-  _Unsigned __last = (_Unsigned)1 << (__excess < 0 ? 0 : __excess);
-  return (__n & -__last) | (__n & (__last - 1) ? __last : 0);
-}
+// It keeps 24 bits. In two's complement that is the same for either sign.
 template <class _T> __ANYWHERE float __integer_to_odd(_T __n) {
-  __u64 __size = __n < 0 ? -(__u64)__n : __n;
-  float __f = sizeof(_T) > 4 ? __size_to_odd(__size) : __size_to_odd((unsigned)__size);
-  return __n < 0 ? -__f : __f;
+  __type_pack_element<(sizeof(_T) > 4), unsigned, __u64> __digits = __n < 0 ? ~__n : __n;
+  int __excess = (int)sizeof(__n) * 8 - 24 - __builtin_clzg(__digits | 1);
+  _T __last = (_T)1 << (__excess < 0 ? 0 : __excess);
+  return (__n & -__last) | (__n & (__last - 1) ? __last : 0);
 }
 }  // namespace __spirula

@@ -127,7 +127,8 @@ enum { cudaHostAllocDefault, cudaHostAllocPortable, cudaHostAllocMapped, cudaHos
     cudaHostRegisterDefault, cudaHostRegisterPortable, cudaHostRegisterMapped, cudaMemAttachGlobal,
     cudaMemAttachHost, cudaMemAttachSingle, cudaIpcMemLazyEnablePeerAccess };
 struct cudaMemLocation { cudaMemLocationType type; int id; };
-enum cudaMemAllocationHandleType { cudaMemHandleTypeNone, cudaMemHandleTypePosixFileDescriptor };
+enum cudaMemAllocationHandleType { cudaMemHandleTypeNone, cudaMemHandleTypePosixFileDescriptor,
+    cudaMemHandleTypeWin32 };
 enum cudaMemAccessFlags { cudaMemAccessFlagsProtNone, cudaMemAccessFlagsProtRead,
     cudaMemAccessFlagsProtReadWrite };
 struct cudaMemAccessDesc { cudaMemLocation location; cudaMemAccessFlags flags; };

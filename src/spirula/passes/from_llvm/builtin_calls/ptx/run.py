@@ -98,7 +98,12 @@ def _run(s: Statement) -> None:
 def _move(s: Statement) -> None:
     b, results, sources = s.b, lanes_of(s.operand(0)), lanes_of(s.operand(1))
     lanes = max(len(results), len(sources))
-    if not results or not sources or lanes not in (1, 2, 4) or (lanes > 1 and s.type not in ("b32", "b64", f"b{8 * lanes}")):
+    if (
+        not results
+        or not sources
+        or lanes not in (1, 2, 4)
+        or (lanes > 1 and s.type not in ("b32", "b64", f"b{8 * lanes}"))
+    ):
         raise s.unsupported()
     if len(sources) > 1:
         s.write(pack(b, [s.value(each, f"b{width_of(s.type) // lanes}") for each in sources]))
