@@ -93,6 +93,25 @@ def test_variables_of_every_type_share_one_buffer(runtime):
         compare(kernel_host.run(source, launch, runtime, table_buffer=0), wanted)
 
 
+TWO_KINDS = """
+    typedef struct Node { global struct Node *next; int key; } Node;
+    global Node pool[4] = {{pool + 2}, {0, 20}, {pool + 1, 300}};
+    global int even, odd[2], *global total;
+    kernel void main_kernel(global int *data) {
+        pool[0].key = *data;
+        total = *data & 1 ? odd + 1 : &even;
+        for (global Node *at = pool; at; at = at->next) atomic_add(total, at->key + 1);
+        *data = odd[1] - even;
+    }
+"""
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("level", LEVELS)
+def test_variables_hold_pointers_of_two_types(level):
+    assert kernel_host.run_words(compiled(TWO_KINDS, level), [5], "vulkan") == [328]
+
+
 ADDRESSES = """
     typedef struct { int x; short y[3]; } Pair;
     global int numbers[4] = {1, 2, 3, 4}, *global third = numbers + 2;

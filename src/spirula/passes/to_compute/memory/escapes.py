@@ -31,7 +31,7 @@ class Escapes:
     def __init__(self) -> None:
         self.written: set[Inst] = set()
         # The variables whose addresses may lie in memory.
-        self.stored: list[Inst] = []
+        self.stored: dict[Inst, None] = {}
         # Whether a pointer into an argument may too, which means nothing to another kernel.
         self.stores_arguments = False
         # Whether several kernels put pointers in global memory, so that one may find another's.
@@ -53,7 +53,7 @@ def find_escapes(module: Module, had_several_linkers: bool) -> Escapes:
     flow = _Flow(module)
     written, stored = flow.trace(flow.written), flow.trace([flow.memory])
     escapes.written = {each for each in variables if each in written and _is_writable(each)}
-    escapes.stored = [each for each in variables if each in stored]
+    escapes.stored = {each: None for each in variables if each in stored}
     escapes.stores_arguments = any(
         each in stored for entry in module.entry_points for each in entry.function.parameters
     )

@@ -223,7 +223,9 @@ class Origins:
         if root.is_written and self.roots.escapes.stores_arguments:
             return False
         has_pointers = any(type.is_pointer for type in nested_types(root.origin.args[0].type))
-        return (root.is_written and has_pointers) or self._initial(root) > _FLAGS
+        # For all that is known, a link of any type may lead to it.
+        is_reached = root.origin in self.roots.escapes.stored
+        return (root.is_written and (has_pointers or is_reached)) or self._initial(root) > _FLAGS
 
     def mask(self, value: Inst) -> int:
         known = self._masks.get(value)
@@ -376,7 +378,7 @@ class Origins:
             return FOREIGN | DOUBTFUL if root.is_buffer else self._initial(root)
         masks = [NULL | _MIXED | _KEPT]
         if root.function is None:
-            stored = self.roots.escapes.stored if root.is_written else []
+            stored = self.roots.escapes.stored if root.is_written else {}
             masks += [self._initial(root), *[self.roots.of[each].mask for each in stored]]
         return self.roots.union(masks, root.origin)
 
