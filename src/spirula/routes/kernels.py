@@ -56,8 +56,7 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
     pipeline.run(order_blocks, module, module.functions)
     pipeline.run(check_kernels, module)
     pipeline.run_on_functions(drop_control_hints)
-    # Asked now, since --entry may soon drop the others.
-    had_several_linkers = options.entry is not None and has_several_linkers(module)
+    had_several_linkers = False
     if is_spirv:
         from spirula.passes.common.byte_addresses import cast_byte_addresses
         from spirula.passes.common.volatile import mark_volatile_accesses
@@ -70,6 +69,8 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
         pipeline.run(read_fast_math, module)
         pipeline.run(mark_volatile_accesses, module)
     else:
+        # Asked now, since --entry is about to drop the others.
+        had_several_linkers = options.entry is not None and has_several_linkers(module)
         run_reachability(pipeline, options)
         pipeline.run(lower_constant_expressions, module)
     run_builtin_calls(pipeline, options)
