@@ -26,18 +26,25 @@ def llvm_integer(width):
     return kernel(f"{load}\nstore i{width} %x, ptr addrspace(1) %data")
 
 
+def llvm_call(types):
+    """What nothing reaches is not held to the limits."""
+    arguments = ", ".join(f"{type} undef" for type in types)
+    return kernel(
+        f"call void @f({arguments})", f"define void @f({', '.join(types)}) {{ ret void }}"
+    )
+
+
 def llvm_vector(length):
-    return kernel("", f"declare void @f(<{length} x i8>)")
+    return llvm_call([f"<{length} x i8>"])
 
 
 def llvm_parameters(count):
-    return kernel("", f"declare void @f({', '.join(['i32'] * count)})")
+    return llvm_call(["i32"] * count)
 
 
 def llvm_array(depth):
-    return kernel(
-        "", f"@g = addrspace(1) global {'[1 x ' * (depth - 1)}i32{']' * (depth - 1)} undef"
-    )
+    type = f"{'[1 x ' * (depth - 1)}i32{']' * (depth - 1)}"
+    return kernel("store i32 1, ptr addrspace(1) @g", f"@g = addrspace(1) global {type} undef")
 
 
 def llvm_constant(depth):

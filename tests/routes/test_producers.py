@@ -100,6 +100,14 @@ def test_a_kernel_that_is_not_chosen_stops_nothing():
                 spirula.translate(form, target)
 
 
+def test_a_kernel_alone_shares_a_variable_of_address_space_0():
+    before = "@g = internal global i32 5\n"
+    before += "define spir_kernel void @other(i32 %x) {\nstore i32 %x, ptr @g\nret void\n}"
+    text = kernel("%x = load i32, ptr @g\nstore i32 %x, ptr addrspace(1) %data", before)
+    bindings = spirula.translate(text, "wgsl", entry="main_kernel").reflection["bindings"]
+    assert "globals" in [each["source"]["kind"] for each in bindings]
+
+
 def test_a_call_is_refused_for_its_callees_reason():
     callee = "define internal i32 @f() prefix i32 1 {\nret i32 1\n}"
     with pytest.raises(spirula.Unsupported, match="'prefix'"):

@@ -224,6 +224,9 @@ def test_the_way_there_reads_what_comes_back(family, spelling):
     elif family == "images" and spelling != "spirv":
         # OpenCL asks for the layers of an image apart from its sizes.
         before, after = ([name for name in each if "Size" not in name] for each in (before, after))
+    elif family == "enqueue":
+        # The functions of blocks are inlined in their kernels, and by now nothing names them.
+        before, after = ([name for name in each if name != "OpReturn"] for each in (before, after))
     assert after == before
 
 

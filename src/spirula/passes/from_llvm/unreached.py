@@ -54,7 +54,7 @@ def _is_shared(module: Module, variable: Inst) -> bool:
         return False
     if variable.flags & SET_BY_HOST:
         return not is_plain_data(variable.args[0].type)
-    is_global = variable.type.space == StorageClass.CrossWorkgroup
+    is_global = variable.type.space in (StorageClass.CrossWorkgroup, StorageClass.Function)
     return is_global and variable.decoration(Decoration.Constant) is None
 
 
