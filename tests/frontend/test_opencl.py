@@ -53,6 +53,17 @@ def test_realistic_kernels_give_pocls_results_with_no_flags(version, long_run):
         compare(found, kernel.expected, kernel.launch.tolerance)
 
 
+@every_clang
+def test_a_variable_that_one_work_item_has_set_may_be_broadcast(version):
+    source = """kernel void k(global int *p) {
+        int first;
+        if (get_local_id(0) == 0) first = atomic_inc(p);
+        p[get_global_id(0) + 1] = work_group_broadcast(first, 0);
+    }"""
+    text = spirula.translate(source, "llvm", std="CL2.0", clang=clang_at(version)).text
+    assert "br i1" in text
+
+
 def test_every_target():
     tools.spirv_val_opencl(spirula.translate(SAXPY).data)
     tools.spirv_val(spirula.translate(SAXPY, "vulkan").data, "vulkan1.1")

@@ -44,10 +44,13 @@ def compile_source(name: str, data: bytes, target: str, options: Options) -> Com
         return None
     language, job = found
     debug = _DEBUG_TYPES if "debug_format" in options.given else ["-gline-tables-only"]
+    # Kernels broadcast a variable that only one thread has set. If passing it unset were undefined,
+    # LLVM would conclude that every thread sets it.
+    unset = "-no-enable-noundef-analysis" if job.clang.major > 14 else "-disable-noundef-analysis"
     if language.is_cuda:
         job = job._replace(text=cuda.prepared(job.text, instances(options)))
     for standard in _standards(language, job):
-        done = job.run([*_COMPILE, *debug, *_flags(language, job, standard)])
+        done = job.run([*_COMPILE, "-Xclang", unset, *debug, *_flags(language, job, standard)])
         if done.returncode == 0:
             warnings = messages.parse(done.stderr, name, job.text)
             return Compiled(language, job.text, done.stdout, tuple(warnings), instances(options))

@@ -18,6 +18,8 @@ _DEVICE = [
     "-nocudalib", "-fuse-cuid=none", "--no-default-config",
     # nvcc takes much that clang warns of, and most of that is in the host's code.
     "-Wno-everything",
+    # A function that forgets to return a value still returns.
+    "-fno-strict-return",
 ]  # fmt: skip
 # Zig brings a C and a C++ library, so that pip alone is enough on any system. Its own driver would
 # configure them like this.

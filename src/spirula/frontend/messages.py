@@ -16,7 +16,7 @@ _MESSAGE = re.compile(r"(?:(.*?)(?::(\d+):(\d+))?: )??(?:fatal )?(error|warning|
 # An overloaded builtin has a note for each of its dozens of forms.
 _MOST_NOTES = 4
 _NO_LAUNCH = "a launch from the device is not supported; launch each kernel from the host"
-# The way out, by a part of the message.
+# What to do about an error, by a part of the message.
 _HELP = {
     "file not found": "give its folder with -I",
     "kernel launch from __device__": _NO_LAUNCH,

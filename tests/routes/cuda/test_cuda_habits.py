@@ -12,7 +12,8 @@ SOURCE = """
 __global__ void tickets(int *x, int *next) {
   if (threadIdx.x % 3) return;
   auto together = cooperative_groups::coalesced_threads();
-  int first = together.thread_rank() ? 0 : atomicAdd(next, together.size());
+  int first;  // The others pass it unset.
+  if (together.thread_rank() == 0) first = atomicAdd(next, together.size());
   x[together.shfl(first, 0) + together.thread_rank()] = threadIdx.x;
 }
 
