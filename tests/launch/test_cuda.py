@@ -76,6 +76,22 @@ def test_instances_are_compiled_as_they_are_asked_for():
 
 
 @in_worker
+def test_types_that_the_accesses_do_not_tell():
+    source = """template <class T> struct Pair { T a, b; };
+    struct Twice { __device__ int operator()(int x) const { return 2 * x; } };
+    extern "C" __global__ void k(float *sum, bool *is, Pair<int> *pairs, Twice twice) {
+        atomicAdd(sum, *is ? twice(pairs[threadIdx.x].b) : 0);
+    }"""
+    kernel = spirula.Program(source)["k"]
+    right = {"sum": np.zeros(1, "f4"), "is": np.ones(1, bool), "pairs": np.int32([1, 2])}
+    for name in right:
+        with pytest.raises(TypeError, match=f"'{name}'.*float64"):
+            kernel(*(right | {name: np.ones(2)}).values(), (), grid=1, block=1)
+    kernel(*right.values(), (), grid=1, block=1)
+    assert right["sum"][0] == 4
+
+
+@in_worker
 def test_a_failed_assertion_raises():
     checked, printed = spirula.Program(SOURCE)["checked"], io.StringIO()
     data = np.int32([2, 4, 5])
@@ -107,6 +123,19 @@ def test_in_a_page(page):
     assert answers == [[10, 10, 5], 2, lines, "[printf buffer overflowed]\n"]
     assert re.match(f"KernelError: {FAILED}", failed)
     assert "would have been lost" in lost
+
+
+@pytest.mark.executes
+def test_a_page_must_size_shared_memory(page):
+    source = """struct Empty {};
+    __global__ void k(int *p, Empty) { extern __shared__ int s[]; s[*p] = 5; *p = s[2]; }"""
+    script = """const p = Int32Array.of(2), range = {grid: 1, block: 1};
+    const message = await m.k(p, [], range).catch(String);
+    await m.k(p, [], {...range, shared: 12});
+    return [p[0], message];"""
+    number, message = page.evaluate(source, script)
+    assert number == 5
+    assert "needs its bytes as shared" in message
 
 
 def test_a_module_of_templates_needs_an_instance():

@@ -37,8 +37,10 @@ def test_values_take_the_type_of_their_parameter(page):
     const out = new BigInt64Array(5), halves = new Uint16Array(data.length), sum = Int32Array.of(0);
     const item = [7, Float32Array.of(0, 8, 0)];
     await m.values(out, -128, 2n ** 63n - 1n, [1, 2, 3], item, {globalSize: 1});
-    data.forEach((h, at) => m.bits(halves, h, {globalSize: 1, globalOffset: at}));
-    await m.spread(sum, new m.LocalMemory(40), {grid: [2, 3], block: 10});
+    const range = {globalSize: 1, globalOffset: [0]};  // It changes while the calls wait.
+    data.forEach((h, at) => { range.globalOffset[0] = at; m.bits(halves, h, range); });
+    class Minified extends m.LocalMemory {}
+    await m.spread(sum, new Minified(40), {grid: [2, 3], block: 10});
     return [out.join(" "), [...halves], sum[0]];"""
     assert page.evaluate(SOURCE, script, halves) == [
         f"-128 {2**63 - 1} 3 7 8",
@@ -65,6 +67,8 @@ def test_what_is_wrong_is_named(page):
         "m.spread(null, new m.LocalMemory(1 << 20), four)": (
             "DeviceError: 'spread' needs a maxComputeWorkgroupStorageSize of 1048576"
         ),
+        "m.fromDevice(y, y)": "TypeError: fromDevice takes a GPUBuffer",
+        "m.fromDevice(gone, new Int32Array(5))": "RangeError: fromDevice takes at most 16 bytes",
         "m.saxpy(gone, y, 1, four)": "DeviceError: the device refused 'saxpy'",
         "(device.destroy(), m.saxpy(y, y, 1, four))": "DeviceError: the device was lost",
     }
@@ -106,10 +110,12 @@ def test_a_device_of_ones_own_with_an_image_and_a_variable(page):
     const given = [{{data: Uint8Array.of(10, 20), width: 2}}, {{addressing: "clamp"}}];
     const out = new ImageData(2, 1), floats = {{data: new Float32Array(8), width: 2}};
     await m.delete(...given, out, {{globalSize: 2}});
-    return [[...out.data], await failure(m.delete(...given, floats, {{globalSize: 2}}))];"""
-    out, message = page.evaluate(source, script, image_formats={"out": "rgba8unorm"})
+    const typo = await failure(m.delete(given[0], {{address: "clamp"}}, out, {{globalSize: 2}}));
+    return [[...out.data], await failure(m.delete(...given, floats, {{globalSize: 2}})), typo];"""
+    out, message, typo = page.evaluate(source, script, image_formats={"out": "rgba8unorm"})
     assert out == [20, 0, 0, 255, 0, 0, 0, 255]
     assert "($in: KernelImage, s: Sampler, out:" in page_host.module(source).declarations
+    assert typo.endswith("takes normalized, addressing, filter, and got address")
     assert "'out'" in message and "--image-format" in message
 
 

@@ -122,6 +122,45 @@ def test_a_struct_must_have_the_layout_of_the_kernel():
 
 
 @in_worker
+def test_layouts_that_only_look_right_are_refused():
+    source = """typedef struct { char name[4]; int age; } Person;
+    typedef struct { uchar r, g, b, a; } Pixel;
+    kernel void k(global float3 *at, global void *any, global Pixel *pixels, Person person) {
+        at[1].x = *(global int *)any + pixels[get_global_id(0)].g + person.age;
+    }"""
+    kernel, rows = spirula.Program(source)["k"], np.zeros((2, 4), "f4")
+    right = {"at": rows, "any": np.int32([1]), "pixels": np.uint32([512]), "person": (b"Anna", 4)}
+    for name, value, words in [
+        ("at", np.zeros((4, 3), "f4"), "rows of 3"),
+        ("at", spirula.to_device(np.zeros(4, "f4,f4,f4")), "rows of 3"),
+        ("any", np.ones(1, ">i4"), "swapped"),
+        ("any", np.ones(1, [("pair", ">i4", 2)]), "swapped"),
+        ("pixels", ones(), "float32"),
+        ("person", (4,), "1 values"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=f"'{name}'.*{words}"):
+            kernel(*(right | {name: value}).values(), global_size=1)
+    kernel(*right.values(), global_size=1)
+    assert rows[1, 0] == 7
+    for numbers in ([1.5], [2**31]):
+        with pytest.raises(ValueError, match="write takes int32"):
+            spirula.to_device(right["any"]).write(numbers)
+
+
+@in_worker
+def test_a_variable_is_shared_with_kernels_that_only_read_it():
+    source = """global int count = 1, other = 5;
+    kernel void add() { count += 10; }
+    kernel void twice() { other *= 2; }
+    kernel void get(global int *p) { *p = count + other; }"""
+    program, out = spirula.Program(source), np.zeros(1, "i4")
+    program["add"](global_size=1)
+    program["twice"](global_size=1)
+    program["get"](out, global_size=1)
+    assert out[0] == 21
+
+
+@in_worker
 def test_a_wrong_range_is_refused():
     saxpy, y = spirula.Program(SAXPY)["saxpy"], ones()
     for range, error, words in [
@@ -165,6 +204,8 @@ def test_cudas_words():
     }"""
     sums = np.zeros(4, "i4")
     program = spirula.Program('target triple = "spir64-unknown-unknown"' + source)
+    with pytest.raises(TypeError, match="needs its bytes as shared"):
+        program["k"](sums, grid=(2, 3), block=10)
     program["k"](sums, grid=(2, 3), block=10, shared=40)
     assert sums.tolist() == [180, 180, 180, 0]
 

@@ -47,7 +47,12 @@ class DeviceArray:
         """Replace the contents with as many elements, of this dtype if they are an array's."""
         if isinstance(array, np.ndarray) and array.dtype != self.dtype:
             raise fault("type", who="write", wanted=self.dtype, given=array.dtype)
-        data = np.asarray(array, self.dtype, order="C")
+        try:
+            data = np.asarray(array, self.dtype, order="C")
+        except OverflowError:
+            raise fault("value", who="write", wanted=self.dtype, given="larger numbers") from None
+        if self.dtype.kind in "iu" and data is not array and not np.array_equal(data, array):
+            raise fault("value", who="write", wanted=self.dtype, given="other numbers")
         if data.nbytes != self.nbytes:
             wanted = f"{math.prod(self.shape)} elements"
             raise fault("value", who="write", wanted=wanted, given=data.size)

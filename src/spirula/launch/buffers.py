@@ -14,7 +14,7 @@ import numpy as np
 from spirula.launch.arrays import DeviceArray, bytes_of
 from spirula.launch.device import COPY_DST, COPY_SRC, STORAGE, Device
 from spirula.launch.rules import BLOCK, BUFFER_ALIGNMENT, NULL, fault, round_up
-from spirula.launch.values import alignment, described, holds, spelled
+from spirula.launch.values import alignment, described, holds, spelled, unpadded_size
 from spirula.launch.variants import Variant
 
 
@@ -28,13 +28,14 @@ class BufferParameter:
         # Whether the kernel can tell if it is the same as another.
         self.is_observed = "startOffset" in argument
         self._dtypes: set[np.dtype[Any]] = set()
+        self._unpadded = unpadded_size(self.element)
 
     def take(self, device: Device, given: Any) -> tuple[Span, Any]:
         """With the span comes its memory: a buffer of the device, bytes of the host, or None."""
         if isinstance(given, DeviceArray):
             if given.is_variable:
                 raise fault("type", who=self.who, wanted=self._wanted(), given="a variable")
-            self._check_dtype(given)
+            self._check_elements(given)
             return self._take_buffer(device, given.device, given.buffer)
         if given is None:
             return Span(self, 0, 0, 0, 0), None
@@ -50,7 +51,7 @@ class BufferParameter:
             given = np.frombuffer(given, "V1")
         if not isinstance(given, np.ndarray):
             raise fault("type", who=self.who, wanted=self._wanted(), given=described(given))
-        self._check_dtype(given)
+        self._check_elements(given)
         if not given.flags.c_contiguous:
             wanted = "an array in C's order with no gaps, as np.ascontiguousarray makes it"
             raise fault("value", who=self.who, wanted=wanted, given=f"strides of {given.strides}")
@@ -59,11 +60,16 @@ class BufferParameter:
         address = given.__array_interface__["data"][0]
         return Span(self, 0, 0, address or 1, given.nbytes), bytes_of(given)
 
-    def _check_dtype(self, given: Any) -> None:
+    def _check_elements(self, given: Any) -> None:
         if given.dtype not in self._dtypes:
             if not holds(given.dtype, self.element):
                 raise fault("type", who=self.who, wanted=self._wanted(), given=described(given))
             self._dtypes.add(given.dtype)
+        if self._unpadded and given.nbytes > self._unpadded:
+            row = given.dtype.itemsize * (given.shape[-1] if len(given.shape) > 1 else 1)
+            if self._unpadded in (given.dtype.itemsize, row):
+                wanted = f"{self._wanted()}, each padded to 4"
+                raise fault("value", who=self.who, wanted=wanted, given="rows of 3")
 
     def _take_buffer(self, device: Device, owner: Any, buffer: Any) -> tuple[Span, Any]:
         if owner is not device.native:
@@ -74,8 +80,8 @@ class BufferParameter:
     def _wanted(self) -> str:
         if self.element is None:
             return "an array"
-        way_out = " (or another's .view('u1'))" if self.element["size"] == 1 else ""
-        return f"an array of {spelled(self.element)}{way_out}"
+        hint = " (or another's .view('u1'))" if self.element["size"] == 1 else ""
+        return f"an array of {spelled(self.element)}{hint}"
 
 
 class Span(NamedTuple):

@@ -132,14 +132,14 @@ class Kernel:
         global_offset: Size = None,
         grid: Size = None,
         block: Size = None,
-        shared: int = 0,
+        shared: int | None = None,
     ) -> None:
         """Launch it. NumPy's arrays that it writes are updated in place before this returns.
 
         Args:
             global_size, local_size, global_offset: As in OpenCL: one to three numbers each.
             grid, block: As in CUDA, in place of those: how many groups, and the size of each.
-            shared: The bytes of `extern __shared__` memory.
+            shared: The bytes of `extern __shared__` memory. A kernel that has any needs it.
 
         Raises:
             TypeError, ValueError: An argument is wrong. Nothing has run.
@@ -172,10 +172,13 @@ class Kernel:
             for (name, least), each in zip(_LEAST_SIZES.items(), given, strict=False)
         )
         range = Range(who, self._plain, self._device.limits, checked)
+        shared = given[-1]
+        if shared is None and "dynamicSharedOverride" in entry:
+            raise fault("no shared", who=who)
         constants = {
             entry.get("workDimOverride"): range.dimensions,
             # WGSL has no empty array.
-            entry.get("dynamicSharedOverride"): _byte_count("shared", given[-1], 0) or 1,
+            entry.get("dynamicSharedOverride"): _byte_count("shared", shared or 0, 0) or 1,
         }
         for ids, size in zip(self._size_overrides, range.local, strict=False):
             constants |= dict.fromkeys(ids, size)

@@ -36,4 +36,4 @@ class Output:
             count_text = f"{'over ' * has_overflowed}{len(failures)}"
             raise fault("assertion", who=self._who, first=first, count=count_text)
         if has_overflowed and any("assert" in each for each in self._source["formats"]):
-            raise fault("unheard", who=self._who)
+            raise fault("printf overflow", who=self._who)

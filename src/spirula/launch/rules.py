@@ -53,9 +53,9 @@ CHANNEL_TYPES = {
     "16sint": 0x10D8, "32sint": 0x10D9, "8uint": 0x10DA, "16uint": 0x10DB, "32uint": 0x10DC,
     "16float": 0x10DD, "32float": 0x10DE,
 }  # fmt: skip
-# The way out of each limit that a launch can exceed.
+# What to do about each limit that a launch can exceed.
 _SMALLER_GROUPS = "use smaller groups"
-_WAYS_OUT = {
+_LIMIT_HELP = {
     "maxComputeInvocationsPerWorkgroup": _SMALLER_GROUPS,
     "maxComputeWorkgroupSizeX": _SMALLER_GROUPS,
     "maxComputeWorkgroupSizeY": _SMALLER_GROUPS,
@@ -77,18 +77,19 @@ _FAULTS = {
     "overlap": ("value", "{who} overlaps another argument, and --join-buffers refuses the kernel"),
     "usage": ("value", "{who} needs a resource whose usage includes {usage}"),
     "no range": ("type", "{who} takes either global_size, or grid and block"),
+    "no shared": ("type", "{who} has extern __shared__ memory, and needs its bytes as shared"),
     "dimensions": ("value", "{who} takes as many numbers in {name} as in global_size"),
     "required size": ("value", "{who} requires groups of {wanted}, and got {given}"),
     "partial group": ("value", "{who} runs in groups of {local}, which do not divide {size}"),
     "range": ("value", "{who} would have ids of over 32 bits"),
     "assertion": ("kernel", "{first} ({count} in all, in this launch of {who})"),
-    "unheard": (
+    "printf overflow": (
         "kernel", "{who} printed so much that a failed assertion would have been lost",
         "print less in each launch, or define NDEBUG",
     ),
     "limit": (
         "device", "{who} needs a {limit} of {needed}, and the device has {offered}",
-        "{way}, or pass a device with higher limits",
+        "{help}, or pass a device with higher limits",
     ),
     "feature": (
         "device", "{who} needs the feature {feature}, which the device lacks",
@@ -124,7 +125,7 @@ RULES = {
     "SURFACE_BYTES": SURFACE_BYTES,
     "CHANNEL_ORDERS": CHANNEL_ORDERS,
     "CHANNEL_TYPES": CHANNEL_TYPES,
-    "WAYS_OUT": _WAYS_OUT,
+    "LIMIT_HELP": _LIMIT_HELP,
     "FAULTS": _FAULTS,
 }
 
@@ -132,7 +133,7 @@ RULES = {
 def fault(name: str, /, **words: Any) -> Exception:
     kind, *texts = _FAULTS[name]
     if "limit" in words:
-        words["way"] = _WAYS_OUT.get(words["limit"], _WAYS_OUT[""])
+        words["help"] = _LIMIT_HELP.get(words["limit"], _LIMIT_HELP[""])
     message, *help = [text.format(**words) for text in texts]
     if kind in ("type", "value"):
         return (TypeError if kind == "type" else ValueError)(message)

@@ -33,7 +33,7 @@ def described(value: object) -> str:
     """What a caller gave, for a message."""
     dtype = getattr(value, "dtype", None)
     if dtype is not None and getattr(value, "ndim", None) != 0:
-        return f"an array of {dtype}"
+        return f"an array of {dtype}" + " with its bytes swapped" * _is_swapped(dtype)
     return "None" if value is None else type(value).__name__
 
 
@@ -53,13 +53,20 @@ def pack(who: str, type: Type, value: Any) -> bytes:
         data = bytes(value)
     elif isinstance(value, (np.ndarray, np.generic)) and holds(value.dtype, type):
         data = value.tobytes()
-        if kind == "vector" and len(data) == type["count"] * type["element"]["size"]:
+        if data and len(data) == unpadded_size(type):
             data = data.ljust(size, b"\0")
     else:
         raise fault("type", who=who, wanted=spelled(type), given=described(value))
     if len(data) != size:
         raise fault("value", who=who, wanted=spelled(type), given=f"{len(data)} bytes")
     return data
+
+
+def unpadded_size(type: Type | None) -> int:
+    """Of a vector of three that takes the room of four. For any other type it is 0."""
+    if type is None or type["kind"] != "vector":
+        return 0
+    return int(type["count"] * type["element"]["size"] % type["size"])
 
 
 def _pack_integer(who: str, type: Type, number: int) -> bytes:
@@ -79,8 +86,8 @@ def _pack_float(who: str, type: Type, number: Any) -> bytes:
 
 def _pack_parts(who: str, type: Type, values: tuple[Any, ...] | list[Any]) -> bytes:
     parts = _parts(type)
-    if len(parts) != len(values):  # clang writes some padding as a member.
-        parts = [part for part in parts if not _is_bytes(part[1])]
+    if len(parts) != len(values) and type["kind"] == "struct":
+        parts = [part for part in parts if not _may_be_padding(type, *part)]
     if len(parts) != len(values):
         raise fault("value", who=who, wanted=spelled(type), given=f"{len(values)} values")
     data = bytearray(type["size"])
@@ -89,8 +96,10 @@ def _pack_parts(who: str, type: Type, values: tuple[Any, ...] | list[Any]) -> by
     return bytes(data)
 
 
-def _is_bytes(type: Type) -> bool:
-    return bool(type["kind"] == "array" and type["element"]["size"] == 1)
+def _may_be_padding(struct: Type, offset: int, member: Type) -> bool:
+    """clang writes some padding as a member, and so the one byte of an empty struct."""
+    is_bytes = member["kind"] == "array" and member["element"]["size"] == 1
+    return bool(struct["size"] == 1 or (offset and is_bytes))
 
 
 def _parts(type: Type) -> list[tuple[int, Type]]:
@@ -105,7 +114,7 @@ def holds(dtype: np.dtype[Any], type: Type | None) -> bool:
 
     As in C, the sign of an integer does not count, and a struct may be given as its bytes.
     """
-    if dtype.hasobject:
+    if dtype.hasobject or _is_swapped(dtype):
         return False
     is_raw = dtype.kind == "V" and dtype.names is None and dtype.type is np.void
     if type is None or is_raw:
@@ -114,10 +123,17 @@ def holds(dtype: np.dtype[Any], type: Type | None) -> bool:
     if type["kind"] in ("int", "float", "vector"):
         scalar = type.get("element", type)
         return (scalar["kind"], scalar["size"]) in {leaf[1:] for leaf in given}
-    wanted = {leaf for leaf in _leaves(type, 0) if leaf[2] > 1}
+    leaves = _leaves(type, 0)
+    wanted = {leaf for leaf in leaves if leaf[2] > 1}
     if dtype.names is not None:
         return dtype.itemsize == type["size"] and wanted <= set(given)
+    if leaves and not wanted:  # Bytes may come packed in wider integers.
+        return given[0][1] == "int"
     return dtype.itemsize == 1 or all(leaf[1:] == given[0][1:] for leaf in wanted)
+
+
+def _is_swapped(dtype: object) -> bool:
+    return isinstance(dtype, np.dtype) and not dtype.hasobject and dtype != dtype.newbyteorder("=")
 
 
 def _leaves(type: Type, start: int) -> list[Leaf]:
@@ -138,7 +154,7 @@ def _dtype_leaves(dtype: np.dtype[Any], start: int) -> list[Leaf]:
         element = dtype.subdtype[0]
         offsets = range(start, start + dtype.itemsize, element.itemsize or 1)
         return [leaf for offset in offsets for leaf in _dtype_leaves(element, offset)]
-    if not dtype.isnative or dtype.kind not in "biufcS":
+    if dtype.kind not in "biufcS":
         return [(start, "other", dtype.itemsize)]
     if dtype.kind == "c":
         half = dtype.itemsize // 2

@@ -3,6 +3,7 @@ const TEXTURE_USAGES = {COPY_SRC: 1, COPY_DST: 2, TEXTURE_BINDING: 4, STORAGE_BI
 
 function samplerFlags(who, given) {
   if (classOf(given) !== "Object") throw fault("type", {who, wanted: "a sampler", given: described(given)});
+  checkKeys(who, given, ["normalized", "addressing", "filter"]);
   const {normalized = false, addressing = "clamp-to-edge", filter = "nearest"} = given;
   for (const [word, words] of [[addressing, RULES.ADDRESSING], [filter, RULES.FILTERS]]) {
     if (!Object.hasOwn(words, word)) {

@@ -3,6 +3,10 @@ export class LocalMemory {
   constructor(byteLength) {
     this.byteLength = byteCount("LocalMemory", byteLength, 1);
   }
+
+  get [Symbol.toStringTag]() {
+    return "LocalMemory";
+  }
 }
 
 function byteCount(who, given, least) {
@@ -27,8 +31,7 @@ class Call {
     const {reflection} = this.variants[0], [entry] = reflection.entryPoints;
     const options = given.at(-1), keys = classOf(options) === "Object" ? Object.keys(options) : [];
     if (!keys.some(key => RANGE_OPTIONS.includes(key))) throw fault("no range", {who});
-    const unknown = keys.find(key => !RANGE_OPTIONS.includes(key));
-    if (unknown) throw fault("type", {who, wanted: RANGE_OPTIONS.join(", "), given: unknown});
+    checkKeys(who, options, RANGE_OPTIONS);
     this.print = options.print ?? (text => console.log(text.replace(/\n$/, "")));
     this.check(reflection, given.slice(0, -1));
     this.range = new LaunchRange(who, reflection, device, options);
@@ -36,6 +39,7 @@ class Call {
       entry.workgroupSizeOverrides.forEach(
         (ids, at) => ids.forEach(id => { this.constants[id] = this.range.local[at]; }));
     }
+    if ("dynamicSharedOverride" in entry && options.shared == null) throw fault("no shared", {who});
     this.constants[entry.workDimOverride] = this.range.dimensions;
     this.constants[entry.dynamicSharedOverride] = byteCount("shared", options.shared ?? 0, 0) || 1;
     delete this.constants[undefined];
@@ -64,7 +68,7 @@ class Call {
         Object.assign(this.constants, this.images.get(at).constants(argument));
       } else if (argument.kind === "sampler") {
         this.constants[argument.override] = samplerFlags(who, value);
-      } else if (described(value) === "LocalMemory") {  // It may be another module's.
+      } else if (classOf(value) === "LocalMemory") {  // It may be another module's, or minified.
         this.constants[argument.override] = value.byteLength;
       } else {
         throw fault("type", {who, wanted: "a LocalMemory", given: described(value)});
@@ -143,7 +147,16 @@ class Call {
   }
 }
 
+const copyArrays = value => Array.isArray(value) ? value.map(copyArrays) : value;
+
+/** A call waits for its turn, and meanwhile the caller may change its arrays and objects. */
+function snapshot(value) {
+  if (value?.constructor !== Object) return copyArrays(value);
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, copyArrays(each)]));
+}
+
 /** Every kernel, by its name in the source. */
-export const kernels = Object.freeze(Object.fromEntries(KERNELS.map(kernel => [
-  kernel.name, (...given) => inTurn(device => new Call(device, kernel, given).run()),
-])));
+export const kernels = Object.freeze(Object.fromEntries(KERNELS.map(kernel => [kernel.name, (...given) => {
+  const copies = given.map(snapshot);
+  return inTurn(device => new Call(device, kernel, copies).run());
+}])));

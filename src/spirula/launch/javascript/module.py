@@ -25,11 +25,12 @@ _SCRIPTS = [
 ]  # fmt: skip
 _HEADER = "// Written by spirula. Each kernel is an async function, which runs it on WebGPU.\n"
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-# What no parameter can be called in a module, and can be in some source.
+# What no parameter can be called in a module. In LLVM IR and SPIR-V, C's keywords are names too.
 _RESERVED = """
-    arguments await catch class debugger delete eval export extends finally function implements
-    import in instanceof interface let new null package private protected public super this throw
-    try typeof var with yield
+    arguments await break case catch class const continue debugger default delete do else enum eval
+    export extends false finally for function if implements import in instanceof interface let new
+    null package private protected public return static super switch this throw true try typeof var
+    void while with yield
 """.split()  # noqa: SIM905
 _TYPED_ARRAYS = {
     ("int", 1): "Int8Array | Uint8Array | Uint8ClampedArray",

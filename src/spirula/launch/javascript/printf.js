@@ -20,7 +20,7 @@ class Output {
       error = fault("assertion", {who, first: failures[0].text.trimEnd(), count});
     } else if (hasOverflowed) {
       text += `${/(^|\n)$/.test(text) ? "" : "\n"}[printf buffer overflowed]\n`;
-      if (source.formats.some(each => each.assert)) error = fault("unheard", {who});
+      if (source.formats.some(each => each.assert)) error = fault("printf overflow", {who});
     }
     return {text, error};
   }

@@ -10,11 +10,20 @@ export class KernelError extends Error {
 
 function fault(name, words) {
   const [kind, ...texts] = RULES.FAULTS[name];
-  const way = RULES.WAYS_OUT[words.limit] ?? RULES.WAYS_OUT[""];
+  const help = RULES.LIMIT_HELP[words.limit] ?? RULES.LIMIT_HELP[""];
   const message = texts.join("; ")
     .replace(/_([a-z])/g, (_, letter) => letter.toUpperCase())
-    .replace(/\{(\w+)\}/g, (_, key) => ({way, ...words})[key]);
+    .replace(/\{(\w+)\}/g, (_, key) => ({help, ...words})[key]);
   return new {type: TypeError, value: RangeError, device: DeviceError, kernel: KernelError}[kind](message);
+}
+
+function checkKeys(who, object, known) {
+  const unknown = Object.keys(object).find(key => !known.includes(key));
+  if (unknown) throw fault("type", {who, wanted: known.join(", "), given: unknown});
+}
+
+function checkBytes(who, given) {
+  if (!isBytes(given)) throw fault("type", {who, wanted: "a typed array", given: described(given)});
 }
 
 const roundUp = (size, multiple) => Math.ceil(size / multiple) * multiple;

@@ -26,10 +26,7 @@ function pack(who, type, value, bytes) {
     bytes.set(bytesOf(rounded));
   } else if (Array.isArray(value) && (type.element || type.members)) {
     let parts = partsOf(type);
-    // clang writes some padding as a member.
-    if (parts.length !== value.length) {
-      parts = parts.filter(({type}) => type.kind !== "array" || type.element.size !== 1);
-    }
+    if (parts.length !== value.length && type.members) parts = parts.filter(part => !mayBePadding(type, part));
     if (parts.length !== value.length) throw fault("value", {...words, given: `${value.length} values`});
     parts.forEach((part, at) => pack(who, part.type, value[at], bytes.subarray(part.offset)));
   } else if (isBytes(value) && holds(value, type)) {
@@ -41,6 +38,11 @@ function pack(who, type, value, bytes) {
   } else {
     throw fault("type", typeof value === "number" ? {...words, given: value} : words);
   }
+}
+
+/** clang writes some padding as a member, and so the one byte of an empty struct. */
+function mayBePadding(struct, {offset, type}) {
+  return struct.size === 1 || offset > 0 && type.kind === "array" && type.element.size === 1;
 }
 
 /** Rounds to even. Not every browser has Float16Array. */
@@ -72,7 +74,9 @@ function holds(array, type) {
   if (!type || !size) return true;
   const fits = leaf => leaf.size === size && (leaf.kind === kind || size === 2 && kind === "int");
   if (isScalar(type) || type.kind === "vector") return fits(type.element ?? type);
-  return size === 1 || leaves(type).every(leaf => leaf.size === 1 || fits(leaf));
+  const numbers = leaves(type), wide = numbers.filter(leaf => leaf.size > 1);
+  if (numbers.length && !wide.length) return kind === "int";  // Bytes may come packed in wider integers.
+  return size === 1 || wide.every(fits);
 }
 
 /** What the address of such an element is a multiple of, at most. */

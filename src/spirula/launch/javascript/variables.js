@@ -19,7 +19,7 @@ async function withVariable(device, name, array) {
   if (position === undefined) {
     throw fault("value", {who: "a variable", wanted: `one of: ${all.map(each => each.name).join(", ")}`, given: name});
   }
-  if (!isBytes(array)) throw fault("type", {who, wanted: "a typed array", given: described(array)});
+  checkBytes(who, array);
   if (array.byteLength > size) throw fault("value", {who, wanted: `${size} bytes`, given: array.byteLength});
   const start = offset - offset % 4, length = roundUp(offset % 4 + array.byteLength, 4);
   const words = await device.watch(who, () => device.read(storeBuffer(device, position), start, length));

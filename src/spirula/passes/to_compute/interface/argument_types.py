@@ -30,7 +30,7 @@ _FLOAT_BYTES: Final = {"half": 2, "float": 4, "double": 8}
 _RESPELLINGS: Final = (
     ("unsigned ", "u"), ("signed ", ""), ("_Atomic(", ""), ("atomic_", ""),
     (" __attribute__((ext_vector_type(", ""), (")", ""),
-    ("long long", "long"), ("__half", "half"),
+    ("long long", "long"), ("__half", "half"), ("bool", "uchar"),
 )  # fmt: skip
 # Structs can share members so that a description is exponentially long.
 _MOST_PARTS: Final = 1024
@@ -105,10 +105,10 @@ class _Uses:
     def element(self, argument: Argument, is_cuda: bool) -> Type | None:
         steps = self._steps[argument.parameter]
         name = _pointee(argument).removeprefix("struct ").removeprefix("union ")
-        # An `extern "C"` kernel has no names, and CUDA's code often casts its buffers to vectors.
+        # NVPTX IR may have no names, and CUDA's code often casts its buffers to vectors.
         is_only = len(set(steps)) == 1 and not is_cuda
         for type in steps:
-            is_named = type.name.partition(".")[2] == name if name else is_only
+            is_named = _is_called(type, name) if name else is_only
             if type.op == op.TypeStruct and is_named:
                 return type
         scalars = list(self._scalars[argument.parameter])
@@ -117,6 +117,12 @@ class _Uses:
         # LLVM copies any small struct as one integer.
         is_sure = scalars[0].op == op.TypeFloat or (not name and scalars[0] in steps)
         return scalars[0] if is_sure else None
+
+
+def _is_called(struct: Type, name: str) -> bool:
+    """clang numbers the instances of a template, as in `struct.Pair.3` for `Pair<int>`."""
+    own = struct.name.partition(".")[2]
+    return own == name or (name.endswith(">") and own.partition(".")[0] == name.partition("<")[0])
 
 
 class _Describer:

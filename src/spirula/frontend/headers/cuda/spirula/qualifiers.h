@@ -8,7 +8,8 @@
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
-#define __global__ __attribute__((global))
+// An overloadable function has its parameters' types in its symbol, even if it is `extern "C"`.
+#define __global__ __attribute__((global, overloadable))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device))
