@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.grammar.enums import MemorySemantics, Scope
+from spirula.grammar.enums import ExecutionModel, MemorySemantics, Scope
 from spirula.ir.atomic import is_atomic
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst
 from spirula.wgsl.body import ORDER, SHARED, Body
 from spirula.wgsl.memory import assign, atomic_call, pinned, reference, spell_load
-from spirula.wgsl.terms import UNARY, Binary, Term, call, member
+from spirula.wgsl.terms import SIMPLE, UNARY, Binary, Term, call, member
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,9 @@ _BARRIERS: Final = (
     (MemorySemantics.UniformMemory | MemorySemantics.CrossWorkgroupMemory, "storageBarrier();"),
     (MemorySemantics.ImageMemory, "textureBarrier();"),
 )
+# A helper invocation's exchange may never succeed, so a fragment shader gives up after so many
+# failures that had no reason.
+_MOST_SPURIOUS_FAILURES: Final = 256
 
 
 def spell_atomic(body: Body, inst: Inst) -> Term | None:
@@ -87,12 +90,19 @@ def _update_in_loop(body: Body, inst: Inst, target: Term, operand: Term) -> Term
 
 def _retry(body: Body, target: Term, old: Term, new: Term, or_else: str) -> None:
     """Exchange until it succeeds, or `or_else` holds, keeping in `old` what was there."""
+    failures: Term | None = None
+    if any(each.model == ExecutionModel.Fragment for each in body.unit.module.entry_points):
+        failures = body.var(Term("0u", SIMPLE, body.types.u32), "spurious")
+        or_else += f" || {failures.text} == {_MOST_SPURIOUS_FAILURES}u"
     body.line("loop {")
     body.indent += "  "
     attempt = body.let(
         atomic_call(body, "atomicCompareExchangeWeak", target, [old, new]), "attempt"
     )
-    body.line(f"{old.text} = {member(attempt, 'old_value', old.type).text};")
+    found = member(attempt, "old_value", old.type)
+    if failures is not None:
+        body.line(f"{failures.text} += u32({found.text} == {old.text});")
+    body.line(f"{old.text} = {found.text};")
     body.line(f"if {attempt.text}.exchanged{or_else} {{")
     body.line("  break;")
     body.line("}")

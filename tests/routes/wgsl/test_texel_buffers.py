@@ -1,5 +1,8 @@
 """Texel buffers, images with atomics, and what options say of descriptors, held against Vulkan."""
 
+import re
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -174,6 +177,25 @@ def test_the_case_of_a_counter_and_a_position_outside_it():
     answer = shader_host.run("dawn", [(r, "main") for r in results], Draw({(0, 0): counts}, size=6))
     assert (answer[0, 0] == counts.data + 1).all()
     assert not answer[0][4:].any() and not answer[0][:, 4:].any()
+
+
+def test_an_exchange_that_never_succeeds_ends_in_a_fragment_shader():
+    """So it may be in a helper invocation. The stand-in counts the attempts."""
+    source = """#extension GL_EXT_shader_atomic_float : require
+        layout(binding = 0, r32f) uniform image2D sums; layout(binding = 1) buffer B { uint n[2]; };
+        void main() { imageAtomicAdd(sums, ivec2(0), 1.0); atomicCompSwap(n[0], 0u, 5u); }"""
+    stages = [build(COVERING_TRIANGLE, "vert"), build(source, "frag")]
+    sums = Texture(np.zeros((1, 1, 1, 1), "f4"), kind="storage")
+    job = Draw({(0, 0): sums, (0, 1): Buffer(np.zeros(2, "u4"))}, size=1, targets=0, depth=True)
+    vertex, fragment = assert_same(stages, job)
+    text = (
+        re.sub(r"atomicCompareExchangeWeak\(.*\);", "fail();", fragment.text)
+        + """
+        struct Attempt { old_value: u32, exchanged: bool }
+        fn fail() -> Attempt { atomicAdd(&b.n[1], 1u); return Attempt(); }"""
+    )
+    failing = SimpleNamespace(text=text, reflection=fragment.reflection)
+    assert shader_host.run("wgpu", [(vertex, "main"), (failing, "main")], job)[0, 1][1] == 512
 
 
 def test_atomics_on_an_image_show_early_tests():
