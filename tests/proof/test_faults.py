@@ -22,7 +22,7 @@ from spirula.passes.structurize import flatten, structurizer
 from spirula.proof.flattening import prove_flattened
 from spirula.proof.loops import prove_loop_closed, prove_loop_merges
 from spirula.proof.meeting import prove_all_meet
-from spirula.proof.prove import prove
+from spirula.proof.prove import prove, prove_structured
 from spirula.proof.snapshot import Snapshot
 
 NAMES = "main cell entry head first second latch done x a b sum is_small"
@@ -246,6 +246,12 @@ def test_a_fault_in_a_flattened_tree(message):
     FLATTENING_FAULTS[message](function.blocks)
     with pytest.raises(AssertionError, match=message):
         prove_flattened(function, root)
+
+
+def test_a_graph_is_no_tree():
+    graph = Named(read(SHADER))
+    with pytest.raises(AssertionError, match="it is still a graph"):
+        prove_structured(Snapshot(graph.module, graph.main, "the pass"))
 
 
 def test_an_open_loop():

@@ -1,6 +1,6 @@
 """Proves that a function does what it did before a pass, whichever way each branch goes.
 
-    before = Snapshot(module, function, "structurize")
+    before = Snapshot(module, function, "close_loops")
     ...
     prove(before)
 
@@ -27,6 +27,12 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ANY_BODY: Final = form.UNKNOWN & ~form.UNCHECKED_USES & ~form.UNORDERED_BLOCKS
+
+
+def prove_structured(before: Snapshot) -> None:
+    if before.function.tree is None or before.function.blocks:
+        raise before.fault("it is still a graph")
+    prove(before)
 
 
 def prove(before: Snapshot, may_be_unordered: bool = False) -> None:

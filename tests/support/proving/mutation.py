@@ -164,6 +164,7 @@ class Campaign:
         if not is_proved:
             proofs = [
                 prove.prove,
+                prove.prove_structured,
                 flattening.prove_flattened,
                 loops.prove_loop_closed,
                 loops.prove_loop_merges,

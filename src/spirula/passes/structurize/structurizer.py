@@ -16,7 +16,7 @@ from spirula.passes.structurize.nodes import Graph
 from spirula.passes.structurize.placement import NESTING_BUDGET, place
 from spirula.passes.structurize.strictness import find_meeting_points
 from spirula.passes.structurize.variables import Variables
-from spirula.proof.prove import prove
+from spirula.proof.prove import prove_structured
 from spirula.proof.snapshot import Snapshot
 
 TYPE_CHECKING = False
@@ -36,7 +36,7 @@ def structurize_functions(module: Module, functions: list[Function]) -> None:
         if function.blocks:
             before = Snapshot(module, function, "structurize")
             _structurize(module, function, meeting_points.get(function, []))
-            prove(before)
+            prove_structured(before)
 
 
 def _structurize(module: Module, function: Function, meeting_points: list[Block]) -> None:
