@@ -72,6 +72,10 @@ def bfloat(value, whole=round):
 # Each expression has a model, in which `a`, `b` and `c` are words and `x`, `y` and `z` are floats.
 # `h`, `g` and `f` are those floats as halves, and `p`, `q` and `r` as bfloats.
 INTEGERS = {
+    "__dp2a_hi((int)a, (int)b, (int)c)": "np.dot(lanes(a, 16, True), lanes(b, 8, True)[2:]) + c",
+    "__dp2a_lo(a, b, c)": "np.dot(lanes(a, 16), lanes(b)[:2]) + c",
+    "__half2short_rd(h) + __half2ushort_rz(g)": "math.floor(h) + max(int(g), 0)",
+    "__bfloat162short_rn(p * nv_bfloat16(16384))": "min(max(round(p * 16384), -32768), 32767)",
     "__popc(a) + __popcll(~0ull * b)": "a.bit_count() + (-b % 2**64).bit_count()",
     "__clz(a) + 64 * __clzll(b)": "32 - a.bit_length() + 64 * (64 - b.bit_length())",
     "__ffs(a) + 64 * __ffsll(b * 4ull)": "(a & -a).bit_length() + 64 * (4 * (b & -b)).bit_length()",
@@ -157,6 +161,8 @@ EXACT = {
     "__saturatef(x)": "min(max(x, 0), 1)",
     "fmodf(x, y)": "math.fmod(x, y)",
     "scalbnf(x, 3)": "8 * x",
+    "(float)__hmax_nan(h, g) * __hisnan(__hmin_nan(h, CUDART_NAN_FP16))": "max(h, g)",
+    "({ volatile half v = f; v = h, v = -half(v); g = v; (float)g; })": "-h",
     "({ int e; frexpf(x, &e); e; })": "math.frexp(x)[1]",
 }
 CLOSE = {

@@ -142,6 +142,13 @@ template <unsigned _Size> __DEVICE thread_block this_thread_block(block_tile_mem
 __DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 __DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 template <class _Group> __DEVICE void sync(const _Group &__group) { __group.sync(); }
+template <class _Group> __DEVICE void synchronize(const _Group &__group) { __group.sync(); }
+template <class _Group> __DEVICE auto thread_rank(const _Group &__g) -> decltype(__g.size()) {
+  return __g.thread_rank();
+}
+template <class _Group> __DEVICE auto group_size(const _Group &__g) -> decltype(__g.size()) {
+  return __g.size();
+}
 
 template <unsigned _Size, class _Parent>
 __DEVICE thread_block_tile<_Size> tiled_partition(const _Parent &__parent) {

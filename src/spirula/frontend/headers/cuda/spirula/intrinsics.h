@@ -147,7 +147,11 @@ __HALVED(, int) __HALVED(u, unsigned)
   __DEVICE unsigned __vneg##_N(unsigned __x) { return __vsub##_N(0, __x); } \
   __DEVICE unsigned __vabs##_N(unsigned __x) { return __vabsdiffs##_N(__x, 0); }
 __PACKED(4, char, 128) __PACKED(2, short, 32768)
-#define __DOT(_T, _Lane, _Vector) \
+#define __DOT(_T, _Lane, _Short, _Vector) \
+  __DEVICE _T __dp2a_lo(_T __x, _T __y, _T __z) { \
+    return (unsigned)__z + (_Short)__x * (_Lane)__y + (_Short)(__x >> 16) * (_Lane)(__y >> 8); \
+  } \
+  __DEVICE _T __dp2a_hi(_T __x, _T __y, _T __z) { return __dp2a_lo(__x, __y >> 16, __z); } \
   __DEVICE _T __dp4a(_T __x, _T __y, _T __z) { \
     unsigned __sum = __z; \
     __EACH_LANE(_Lane, __sum += __a * __b) \
@@ -156,7 +160,7 @@ __PACKED(4, char, 128) __PACKED(2, short, 32768)
   __DEVICE _T __dp4a(_Vector __x, _Vector __y, _T __z) { \
     return __dp4a(__spirula::__bits<_T>(__x), __spirula::__bits<_T>(__y), __z); \
   }
-__DOT(int, signed char, char4) __DOT(unsigned, unsigned char, uchar4)
+__DOT(int, signed char, short, char4) __DOT(unsigned, unsigned char, unsigned short, uchar4)
 
 // Hints for the caches are dropped. The accesses that pass by the first cache are how blocks see
 // each other's stores, so on numbers those stay volatile.

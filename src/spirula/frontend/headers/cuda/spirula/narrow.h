@@ -18,6 +18,10 @@ struct __align__(2) __ONE16 {
   __ANYWHERE __ONE16(double __d) : __ONE16(__spirula::__to_odd(__d)) {}
   template <class _T, class = __spirula::__if<__is_integral(_T) || __is_enum(_T), void>>
   __ANYWHERE __ONE16(_T __n) : __ONE16(__spirula::__integer_to_odd(+__n)) {}
+  // As templates, these leave the plain copies trivial.
+  template <class = void> __ANYWHERE __ONE16(const volatile __ONE16 &__h) : __x(__h.__x) {}
+  template <class = void> __ANYWHERE void operator=(const volatile __ONE16 &__h) volatile { __x = __h.__x; }
+  template <class = void> __ANYWHERE void operator=(__ONE16 &&__h) volatile { __x = __h.__x; }
   __ANYWHERE operator float() const { return __FORMAT16::__widen(__x); }
   __ANYWHERE operator float() const volatile { return __FORMAT16::__widen(__x); }
   __ANYWHERE operator __RAW16() const { return {__x}; }
@@ -51,18 +55,20 @@ __ANYWHERE __ONE16 __NAMED(__float2, _rd)(float __f) {
   __h.__x += (float)__h > __f;
   return __h;
 }
-#define __IN_ONE_MODE(_Name, _T, _Mode) \
-  __DEVICE _T __NAMED(__, 2##_Name##_Mode)(__ONE16 __h) { return __float2##_Name##_Mode(__h); } \
+#define __IN_ONE_MODE(_Name, _T, _Mode, _Integer) \
+  __DEVICE _T __NAMED(__, 2##_Name##_Mode)(__ONE16 __h) { return _Integer(_Name, _Mode); } \
   __ANYWHERE __ONE16 __NAMED(__##_Name##2, _Mode)(_T __n) { \
     return __NAMED(__float2, _Mode)(__spirula::__integer_to_odd(+__n)); \
   }
-#define __IN_EACH_MODE(_Name, _T) \
-  __IN_ONE_MODE(_Name, _T, _rn) __IN_ONE_MODE(_Name, _T, _rz) \
-  __IN_ONE_MODE(_Name, _T, _ru) __IN_ONE_MODE(_Name, _T, _rd)
-__IN_EACH_MODE(int, int) __IN_EACH_MODE(uint, unsigned)
-__IN_EACH_MODE(ll, long long) __IN_EACH_MODE(ull, unsigned long long)
-__ANYWHERE __ONE16 __NAMED(__short2, _rn)(short __n) { return __n; }
-__ANYWHERE __ONE16 __NAMED(__ushort2, _rn)(unsigned short __n) { return __n; }
+#define __IN_EACH_MODE(_Name, _T, _Integer) \
+  __IN_ONE_MODE(_Name, _T, _rn, _Integer) __IN_ONE_MODE(_Name, _T, _rz, _Integer) \
+  __IN_ONE_MODE(_Name, _T, _ru, _Integer) __IN_ONE_MODE(_Name, _T, _rd, _Integer)
+#define __AS_WIDE(_Name, _Mode) __float2##_Name##_Mode(__h)
+#define __AS_SHORT(_Name, _Mode) min(max(__float2int##_Mode(__h), -32768), 32767)
+#define __AS_USHORT(_Name, _Mode) min(__float2uint##_Mode(__h), 65535u)
+__IN_EACH_MODE(int, int, __AS_WIDE) __IN_EACH_MODE(uint, unsigned, __AS_WIDE)
+__IN_EACH_MODE(ll, long long, __AS_WIDE) __IN_EACH_MODE(ull, unsigned long long, __AS_WIDE)
+__IN_EACH_MODE(short, short, __AS_SHORT) __IN_EACH_MODE(ushort, unsigned short, __AS_USHORT)
 __ANYWHERE short __NAMED(__, _as_short)(__ONE16 __h) { return __h.__x; }
 __ANYWHERE unsigned short __NAMED(__, _as_ushort)(__ONE16 __h) { return __h.__x; }
 __ANYWHERE __ONE16 __NAMED(__ushort_as_, )(unsigned short __n) { return __RAW16{__n}; }
@@ -123,6 +129,9 @@ __ANYWHERE __ONE16 &operator++(__ONE16 &__x) { return __x += __ONE16(1); }
 __ANYWHERE __ONE16 &operator--(__ONE16 &__x) { return __x -= __ONE16(1); }
 __BINARY16(__hmin, __hmin2, __builtin_fminf(__x, __y))
 __BINARY16(__hmax, __hmax2, __builtin_fmaxf(__x, __y))
+#define __OR_NAN16(_Value) __builtin_isunordered((float)__x, (float)__y) ? __ONE16(__RAW16{0x7fff}) : _Value
+__BINARY16(__hmin_nan, __hmin2_nan, __OR_NAN16(__hmin(__x, __y)))
+__BINARY16(__hmax_nan, __hmax2_nan, __OR_NAN16(__hmax(__x, __y)))
 // The product is exact as a float.
 __TERNARY16(__hfma, __hfma2, __spirula::__sum_to_odd((float)__x * (float)__y, __z))
 __TERNARY16(__hfma_sat, __hfma2_sat, __SATURATED16(__hfma(__x, __y, __z)))
@@ -153,6 +162,7 @@ __COMPARISON16(eq, ==, __x == __y, eq) __COMPARISON16(ne, !=, __x < __y || __x >
 __COMPARISON16(lt, <, __x < __y, lt) __COMPARISON16(le, <=, __x <= __y, le)
 __COMPARISON16(gt, >, __x > __y, gt) __COMPARISON16(ge, >=, __x >= __y, ge)
 __ANYWHERE bool __hisnan(__ONE16 __x) { return __builtin_isnan((float)__x); }
+__ANYWHERE __PAIR16 __hisnan2(__PAIR16 __p) { return __hneu2(__p, __p); }
 __ANYWHERE int __hisinf(__ONE16 __x) { return __builtin_isinf_sign((float)__x); }
 
 #define __MATH16(_Name) __UNARY16(__DEVICE, h##_Name, h2##_Name, _Name##f(__x))
