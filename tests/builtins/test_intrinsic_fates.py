@@ -336,3 +336,59 @@ def test_small_floats(name):
     goes_up = [(lean > 0) | (lean == 0) & (up % 2 == 0), lean >= 0, False, given > 0, given < 0]
     expected = [np.copysign(values[np.where(each, up, down)], given) for each in goes_up]
     assert np.array_equal(np.uint32(found).view("f4").reshape(-1, 5).T, expected)
+
+
+def stored(call):
+    """A kernel that stores the result of `call`. `%h` is a vector of bfloats."""
+    type, _, rest = call.partition(" ")
+    lines = f"""{VALUES}
+        %h = load H, PTR %data
+        %product = fmul F %f, %g
+        %r = call {type} @llvm.{rest}
+        store {type} %r, PTR %data"""
+    types = {**TYPES, "H": "<4 x bfloat>", "PTR": "ptr addrspace(1)"}
+    lines = re.sub(r"\b([A-Z]|ALL)\b", lambda name: types[name[0]], lines)
+    return kernel(lines.replace("PTR", types["PTR"]))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "M matrix.column.major.load(PTR %data, i64 2, i1 false, i32 2, i32 2)",
+        "F vp.fpext(H %h, ALL)",
+        "H vp.fptrunc(F %f, ALL)",
+        "H vp.sitofp(V %a, ALL)",
+        "bfloat vp.reduce.fadd(bfloat 0.0, H %h, ALL)",
+    ],
+)
+def test_packed_lanes_and_a_second_rounding_are_refused(call):
+    with pytest.raises(spirula.Unsupported, match="is not supported"):
+        spirula.translate(stored(call), extensions=["SPV_KHR_bfloat16"])
+
+
+def test_a_predicated_fma_of_bfloats_rounds_as_the_plain_one():
+    plain, predicated = [
+        spirula.translate(stored(call), extensions=["SPV_KHR_bfloat16"]).text
+        for call in ("H fma(H %h, H %h, H %h)", "H vp.fma(H %h, H %h, H %h, ALL)")
+    ]
+    assert plain == predicated
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "float vector.reduce.fadd(float 0.0, F %product)",
+        "float vp.reduce.fadd(float 0.0, F %product, ALL)",
+        "F vector.partial.reduce.fadd(F %f, F %product)",
+        'F experimental.constrained.fsub(F %f, F %product, metadata !"round.tonearest", '
+        'metadata !"fpexcept.ignore")',
+    ],
+)
+def test_an_intrinsics_sum_is_not_fused_with_a_product(call):
+    assert "ContractionOff" in spirula.translate(stored(call), extensions=["SPV_KHR_bfloat16"]).text
+
+
+def test_rounding_cannot_be_set_back_to_nearest():
+    mode = "!spirv.ExecutionMode = !{!0}\n!0 = !{ptr @main_kernel, i32 4463, i32 32}"
+    with pytest.raises(spirula.Unsupported, match="rounding-mode"):
+        spirula.translate(kernel("call void @llvm.set.rounding(i32 1)", mode))

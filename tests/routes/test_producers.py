@@ -108,6 +108,35 @@ def test_a_kernel_alone_shares_a_variable_of_address_space_0():
     assert "globals" in [each["source"]["kind"] for each in bindings]
 
 
+CONSTRUCTOR = """define internal void @init() {
+      ret void
+    }
+    @llvm.global_ctors = appending global [1 x {i32, ptr, ptr}]
+      [{i32, ptr, ptr} {i32 1, ptr @init, ptr null}]"""
+
+
+def test_a_chosen_kernel_keeps_its_constructors():
+    text = kernel(PLAIN, CONSTRUCTOR)
+    whole = spirula.translate(text).data
+    assert spirula.translate(text, entry="main_kernel").data == whole
+    assert "@llvm.global_ctors" in spirula.translate(whole, "llvm", entry="main_kernel").text
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        CONSTRUCTOR.replace("ptr @init", "ptr no_cfi @init"),
+        "@llvm.used = appending global [1 x ptr] [ptr FAR]",
+    ],
+)
+def test_a_list_that_is_refused_is_not_taken_for_an_empty_one(listed):
+    before = "@far = internal addrspace(11) global i32 0\n"
+    before += listed.replace("FAR", "addrspacecast (ptr addrspace(11) @far to ptr)")
+    for form in both_forms(kernel(PLAIN, before)):
+        with pytest.raises(spirula.Unsupported, match=r"no_cfi|address space 11"):
+            spirula.translate(form)
+
+
 def test_a_call_is_refused_for_its_callees_reason():
     callee = "define internal i32 @f() prefix i32 1 {\nret i32 1\n}"
     with pytest.raises(spirula.Unsupported, match="'prefix'"):

@@ -10,7 +10,13 @@ from spirula.ir.module import Function, follow_forwards
 from spirula.ir.values import Inst, Type, pack_string, split_string, unpack_string
 from spirula.llvm import vocabulary as llvm
 from spirula.llvm.read.attachments import Attachments
-from spirula.llvm.read.operations import ADDS, STRICTLY_MULTIPLIES, Operations, fast_math
+from spirula.llvm.read.operations import (
+    ADDS,
+    MULTIPLIES,
+    STRICTLY_MULTIPLIES,
+    Operations,
+    fast_math,
+)
 from spirula.llvm.read.symbols import Attributes, Symbols, function_at
 from spirula.llvm.read.types import is_value_type
 
@@ -26,8 +32,9 @@ _ANNOTATED: Final = (
     "llvm.mem", "llvm.masked.", "llvm.fpbuiltin.", "llvm.matrix.", "llvm.vp.",
     "llvm.experimental.vp.", "llvm.experimental.memset.",
 )  # fmt: skip
-# These multiply or add floats, which may not be fused unless the call says so.
-_ARITHMETIC: Final = ("llvm.matrix.multiply", "llvm.vp.fmul.", "llvm.vp.fadd", "llvm.vp.fsub")
+# The parts of an intrinsic's name which say that it multiplies or adds floats.
+_MULTIPLYING: Final = frozenset(["fmul", "multiply"])
+_ADDING: Final = frozenset(["fadd", "fsub", "multiply"])
 _MAX_ERROR: Final = "fpbuiltin-max-error"
 
 
@@ -191,9 +198,12 @@ class Importer(Operations):
         if has_size and callee.name.startswith("llvm.lifetime."):
             # A marker covers its whole variable whatever its size says, and LLVM 22 has no size.
             operands[1] = self.constants.number(self.types.u64, -1)
-        is_strict = result.scalar.op == op.TypeFloat and not flags & llvm.CONTRACT
-        if is_strict and callee.name.startswith(_ARITHMETIC):
-            self.float_uses |= ADDS | STRICTLY_MULTIPLIES
+        if result.scalar.op == op.TypeFloat and callee.name.startswith("llvm."):
+            parts = callee.name.split(".")
+            if not _MULTIPLYING.isdisjoint(parts):
+                self.note_float_use(MULTIPLIES, flags)
+            if not _ADDING.isdisjoint(parts) and "atomicrmw" not in parts:
+                self.note_float_use(ADDS, flags)
         self._callees.append(callee)
         inst = self.emit(op.FunctionCall, result, operands)
         inst.flags = fast_math(flags)

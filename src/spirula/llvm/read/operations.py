@@ -57,6 +57,12 @@ class Operations(Builder):
         self.maker = maker
         self.float_uses: i64 = 0
 
+    def note_float_use(self, use: i64, flags: i64) -> None:
+        """`use` is `MULTIPLIES` or `ADDS`."""
+        self.float_uses |= use
+        if not flags & llvm.CONTRACT:
+            self.float_uses |= STRICTLY_ADDS if use == ADDS else STRICTLY_MULTIPLIES
+
     def invalid(self, message: str) -> InvalidInput:
         return self.module.source.invalid(self.source_pos, message)
 
@@ -94,9 +100,9 @@ class Operations(Builder):
         if operator >= len(_FLOAT_OPERATORS) or not _FLOAT_OPERATORS[operator]:
             raise self.wrong_type("integers", left.type)
         if operator == llvm.MUL:
-            self.float_uses |= MULTIPLIES | (0 if flags & llvm.CONTRACT else STRICTLY_MULTIPLIES)
+            self.note_float_use(MULTIPLIES, flags)
         elif operator <= llvm.SUB:
-            self.float_uses |= ADDS | (0 if flags & llvm.CONTRACT else STRICTLY_ADDS)
+            self.note_float_use(ADDS, flags)
         inst = self.emit(_FLOAT_OPERATORS[operator], left.type, [left, right])
         inst.flags = fast_math(flags)
         return inst

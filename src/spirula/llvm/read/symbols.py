@@ -106,9 +106,11 @@ class Symbols:
 
     def refuse(self, symbol: Inst, refusal: Unsupported) -> None:
         """Raise it, or keep it for the case that a kernel or an export reaches `symbol`."""
-        if not self._defers:
+        if not self._defers or symbol.name in ("llvm.global_ctors", "llvm.global_dtors"):
             raise refusal
         self.module.refusals.setdefault(symbol, refusal)
+        if symbol.name in ("llvm.used", "llvm.compiler.used", "llvm.global.annotations"):
+            self.module.retained.append(symbol)  # Or what it lists would be dropped in silence.
 
     def refuse_body(self, function: Function, refusal: Unsupported) -> None:
         self.refuse(function, refusal)

@@ -19,15 +19,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
-# Builtins that would mean something else for a float.
-_OF_THE_FORMAT: Final = ("nextafter", "_nan", "shuffle", "select", "constrained", "spirula.")
+# Builtins that would mean something else for a float, or round elsewhere.
+_OF_THE_FORMAT: Final = (
+    "nextafter", "_nan", "shuffle", "select", "constrained", "spirula.", "vp.fpext", "vp.fptrunc",
+    "vp.sitofp", "vp.uitofp", "vp.reduce.fadd", "vp.reduce.fmul",
+)  # fmt: skip
 # These only move lanes, or leave each step to be widened by itself.
 _OF_ANY_TYPE: Final = (
     "vector.reverse", "splice", "vector.extract", "vector.insert", "interleave", "compress",
     "matrix.", "partial.", "vp.merge", "vp.reverse", "vp.splat",
 )  # fmt: skip
 # These work on the bits, and a conversion would make a signalling NaN quiet.
-_BITWISE: Final = ("fabs", "copysign", "is.fpclass")
+_BITWISE: Final = ("fabs", "fneg", "copysign", "is.fpclass")
 _ATOMIC_MOVES: Final = (op.AtomicLoad, op.AtomicStore, op.AtomicExchange)
 
 
@@ -66,7 +69,7 @@ def _call_widened(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     else:
         result = inner.lower(b, inner, operands)
     assert result is not None
-    if inner.opcode == opencl_std.fma:
+    if inner.opcode == opencl_std.fma or inner.name == "fma":
         result = _untied(b, result, operands)
     return convert(b, result, callee.result)
 

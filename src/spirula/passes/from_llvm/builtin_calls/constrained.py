@@ -10,9 +10,9 @@ from spirula.builtins.intrinsics import INTRINSICS
 from spirula.builtins.rows import FLOAT, by_name
 from spirula.grammar import op, opencl_std
 from spirula.grammar.enums import Decoration, FPRoundingMode
-from spirula.ir.values import Inst, unpack_string
+from spirula.ir.values import Inst
 from spirula.passes.from_llvm.builtin_calls.float_intrinsics import classify_float
-from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
+from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering, metadata_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def _lower(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
         )
     else:
         result = b.emit(plain.opcode, plain.result, operands)
-    mode = _text(args[len(operands)]) if len(args) > len(operands) else ""
+    mode = metadata_text(args[len(operands)]) if len(args) > len(operands) else ""
     rounding = _ROUNDINGS.get(mode)
     if mode == "round.tonearestaway":
         _lose_rounding(b, plain, mode)
@@ -112,11 +112,8 @@ def _lose_rounding(b: Lowering, plain: Callee, mode: str) -> None:
 
 
 def _compare(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    opcode = PREDICATES.get(_text(args[2]))
+    name = metadata_text(args[2])
+    opcode = PREDICATES.get(name)
     if opcode is None:
-        raise b.module.invalid(b.call, f"'{_text(args[2])}' is not a comparison of floats")
+        raise b.module.invalid(b.call, f"'{name}' is not a comparison of floats")
     return b.emit(opcode, callee.result, args[:2])
-
-
-def _text(metadata: Inst) -> str:
-    return unpack_string(metadata.literals) if metadata.op == op.String else ""

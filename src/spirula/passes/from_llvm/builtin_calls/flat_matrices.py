@@ -7,6 +7,7 @@ from spirula.grammar.enums import MemoryAccess
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
+from spirula.passes.from_llvm.builtin_calls.masked import has_addressable_lanes
 
 
 def classify_flat_matrix(callee: Callee) -> bool:
@@ -15,8 +16,8 @@ def classify_flat_matrix(callee: Callee) -> bool:
     if callee.name == "matrix.multiply":
         return callee.accept(".:..iii", _multiply)
     if callee.name.endswith("load"):
-        return callee.accept(".:*zbii", _load)
-    return callee.accept("v:.*zbii", _store)
+        return callee.accept(".:*zbii", _load) and has_addressable_lanes(callee.result)
+    return callee.accept("v:.*zbii", _store) and has_addressable_lanes(callee.types[1])
 
 
 def _shape(b: Lowering, matrix: Type, rows: Inst, columns: Inst) -> tuple[int, int]:

@@ -48,7 +48,7 @@ def _classify_vector_result(callee: Callee, name: str) -> bool:
     return callee.accept(shape, lower, kind)
 
 
-def _vector(b: Lowering, type: Type, lanes: list[Inst]) -> Inst:
+def vector_of(b: Lowering, type: Type, lanes: list[Inst]) -> Inst:
     is_whole = type.op == op.TypeVector and len(lanes) == type.count
     if not is_whole or any(lane.type is not type.element for lane in lanes):
         raise b.misused()
@@ -102,26 +102,26 @@ def _splice(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 def _extract(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     start = b.literal(args[1], "the index")
-    return _vector(b, callee.result, b.lanes_of(args[0])[start:][: callee.result.count])
+    return vector_of(b, callee.result, b.lanes_of(args[0])[start:][: callee.result.count])
 
 
 def _insert(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     lanes, part, start = b.lanes_of(args[0]), b.lanes_of(args[1]), b.literal(args[2], "the index")
-    return _vector(b, callee.result, lanes[:start] + part + lanes[start + len(part) :])
+    return vector_of(b, callee.result, lanes[:start] + part + lanes[start + len(part) :])
 
 
 def _interleave(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     if len(args) != callee.variant or any(value.type is not args[0].type for value in args):
         raise b.misused()
     parts = [b.lanes_of(value) for value in args]
-    return _vector(b, callee.result, [part[n] for n in range(len(parts[0])) for part in parts])
+    return vector_of(b, callee.result, [part[n] for n in range(len(parts[0])) for part in parts])
 
 
 def _deinterleave(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     lanes, types = b.lanes_of(args[0]), callee.result.members
     if callee.result.op != op.TypeStruct or len(types) != callee.variant:
         raise b.misused()
-    parts = [_vector(b, type, lanes[first :: len(types)]) for first, type in enumerate(types)]
+    parts = [vector_of(b, type, lanes[first :: len(types)]) for first, type in enumerate(types)]
     return b.construct(callee.result, parts)
 
 

@@ -11,7 +11,7 @@ from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
-from spirula.ir.values import Inst, Type
+from spirula.ir.values import Inst, Type, unpack_string
 from spirula.options import Options
 
 TYPE_CHECKING = False
@@ -272,6 +272,10 @@ class Lowering(Builder):
     def bits_of(self, value: Inst) -> Inst:
         integer = self.types.integer(value.type.scalar.width)
         return self.bitcast(value, self.types.shaped_like(value.type, integer))
+
+
+def metadata_text(metadata: Inst) -> str:
+    return unpack_string(metadata.literals) if metadata.op == op.String else ""
 
 
 def first_argument(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

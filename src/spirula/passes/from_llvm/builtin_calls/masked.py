@@ -43,11 +43,16 @@ def classify_masked(callee: Callee) -> bool:
         return False
     is_read = callee.result.op != op.TypeVoid
     vector, address = (callee.result, callee.types[1]) if is_read else callee.types[1:3]
-    if address.is_pointer and "*" in callee.shape:  # LLVM packs lanes that are not whole bytes.
-        return vector.op == op.TypeVector and (vector.element.width or 8) in (8, 16, 32, 64)
+    if address.is_pointer and "*" in callee.shape:
+        return has_addressable_lanes(vector)
     return vector.op == address.op == op.TypeVector and (
         address.element.is_pointer and address.count == vector.count
     )
+
+
+def has_addressable_lanes(vector: Type) -> bool:
+    """In memory LLVM packs the lanes of other widths, where an array would pad them."""
+    return vector.op == op.TypeVector and (vector.element.width or 8) in (8, 16, 32, 64)
 
 
 def _divide(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

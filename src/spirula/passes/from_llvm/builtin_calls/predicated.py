@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from spirula.builtins.rows import ANY, BITS, FLOAT, fits
 from spirula.grammar import op
-from spirula.ir.values import Inst, Type, unpack_string
+from spirula.ir.values import Inst
 from spirula.passes.from_llvm.builtin_calls.constrained import PREDICATES
 from spirula.passes.from_llvm.builtin_calls.intrinsics import call_intrinsic
-from spirula.passes.from_llvm.builtin_calls.lanes import lanes_below, shifted
-from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
+from spirula.passes.from_llvm.builtin_calls.lanes import lanes_below, shifted, vector_of
+from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering, metadata_text
 from spirula.passes.from_llvm.builtin_calls.masked import DIVISIONS
 
 TYPE_CHECKING = False
@@ -116,7 +116,7 @@ def _divide(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _compare(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    name = unpack_string(args[2].literals) if args[2].op == op.String else ""
+    name = metadata_text(args[2])
     opcode = (_COMPARISONS if callee.name == "icmp" else PREDICATES).get(name)
     if opcode is None:
         raise b.misused()
@@ -128,18 +128,12 @@ def _select(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
 
 
 def _splat(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    return _vector(b, callee.result, [args[0]] * callee.result.lanes)
-
-
-def _vector(b: Lowering, type: Type, lanes: list[Inst]) -> Inst:
-    if type.op != op.TypeVector:
-        raise b.misused()
-    return b.construct(type, lanes[: type.count])
+    return vector_of(b, callee.result, [args[0]] * callee.result.lanes)
 
 
 def _reverse(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     unused = b.binary(op.ISub, b.u32(callee.result.lanes), args[2])
-    return _vector(b, callee.result, shifted(b, b.lanes_of(args[0])[::-1], unused))
+    return vector_of(b, callee.result, shifted(b, b.lanes_of(args[0])[::-1], unused))
 
 
 def _splice(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
@@ -149,7 +143,7 @@ def _splice(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     joined = shifted(b, first[::-1], unused)[::-1] + b.lanes_of(args[1])
     is_negative = b.literal(args[2], "the offset") >> 31
     start = b.binary(op.IAdd, b.u32(count) if is_negative else unused, args[2])
-    return _vector(b, callee.result, shifted(b, joined, start))
+    return vector_of(b, callee.result, shifted(b, joined, start)[:count])
 
 
 def _first_set(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import ExecutionMode, Scope
 from spirula.ir.constants import known_bits
+from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering, nothing
 
@@ -45,16 +46,20 @@ def _true(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
     return b.constants.number(callee.result, 1)
 
 
+def _has_directed_mode(module: Module) -> bool:
+    return any(mode.kind in _DIRECTED_MODES for each in module.entry_points for mode in each.modes)
+
+
 def _rounding(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    if any(mode.kind in _DIRECTED_MODES for each in b.module.entry_points for mode in each.modes):
+    if _has_directed_mode(b.module):
         message = f"'llvm.{callee.name}' depends on the execution mode of the kernel that calls it"
         raise b.refuse(message, "pass the mode as an argument")
     return b.constants.number(callee.result, _TO_NEAREST)
 
 
 def _set_rounding(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    if known_bits(args[0]) != _TO_NEAREST:
-        message = "'llvm.set.rounding' changes the mode, but the target rounds to the nearest even"
+    if known_bits(args[0]) != _TO_NEAREST or _has_directed_mode(b.module):
+        message = "'llvm.set.rounding' changes the mode, but a kernel keeps the one it starts with"
         b.module.lose(b.call, "rounding-mode", message, "round by conversions such as convert_rtz")
     return None
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from spirula.builtins.rows import FLOAT
 from spirula.grammar import op, opencl_std
 from spirula.ir.constants import float_bits, known_bits
-from spirula.ir.values import Inst, Type, unpack_string
-from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
+from spirula.ir.values import Inst, Type
+from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering, metadata_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,10 +55,6 @@ def classify_small_float(callee: Callee) -> bool:
     return is_fit and codes.scalar.width > 1
 
 
-def _text(metadata: Inst) -> str:
-    return unpack_string(metadata.literals) if metadata.op == op.String else ""
-
-
 def _format(b: Lowering, name: str) -> _Format:
     if name not in _FORMATS:
         message = f"this conversion does not support the format '{name}'"
@@ -71,7 +67,7 @@ def _is(b: Lowering, opcode: int, value: Inst, bound: int) -> Inst:
 
 
 def _widen(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    return widen(b, args[0], _text(args[1]), callee.result)
+    return widen(b, args[0], metadata_text(args[1]), callee.result)
 
 
 def widen(b: Lowering, code: Inst, name: str, type: Type) -> Inst:
@@ -104,8 +100,8 @@ def _single_bits(b: Lowering, code: Inst, format: _Format, singles: Type) -> Ins
 
 
 def _narrow(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:
-    mode = _text(args[2]).removeprefix("round.")
-    code = narrow(b, args[0], _text(args[1]), mode, known_bits(args[3]) == 1, None)
+    mode = metadata_text(args[2]).removeprefix("round.")
+    code = narrow(b, args[0], metadata_text(args[1]), mode, known_bits(args[3]) == 1, None)
     return b.resize(code, callee.result)
 
 
