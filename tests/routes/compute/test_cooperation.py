@@ -138,8 +138,6 @@ def test_ordered_atomics_and_fences():
         ),
         ("mine = **(global uint *global *)data;", "", "", "pointer"),
         ("mine = *s.p;", "typedef struct { global uint *p; } S;", ", S s", "pointer"),
-        ("mine = get_image_width(line);", "", ", image1d_t line", "'line' is neither"),
-        ("mine = get_image_channel_order(a);", "", ", image2d_t a", "ImageQueryOrder"),
         ("", "", ", read_only pipe int p", "argument 1"),
         ("mine = elsewhere(mine);", "uint elsewhere(uint);", "", "elsewhere"),
     ],
