@@ -68,6 +68,8 @@ class _Cloner:
         new.globals = self._list(old.globals)
         new.functions = [self._function(function) for function in old.functions]
         new.auxiliary = self._list(old.auxiliary)
+        new.retained = self._list(old.retained)
+        new.refusals = {self._value(value): why for value, why in old.refusals.items()}
         new.debug = None if old.debug is None else self._program(old.debug, new)
         new.diagnostics = [_copy_diagnostic(diagnostic) for diagnostic in old.diagnostics]
         new._warned = set(old._warned)
