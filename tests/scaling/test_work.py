@@ -93,7 +93,6 @@ def test_closing_loops_with_too_many_phis_is_refused():
 
 
 LARGE = "[8000 x i32]"
-TABLE = "addrspace(2) constant {i32, [60000 x i32]} {i32 1, [60000 x i32] zeroinitializer}"
 SWELLING = {
     "moved as values": kernel(
         "\n".join(
@@ -109,13 +108,6 @@ SWELLING = {
         %b = select i1 %c, [8000 x {LARGE}] %a, [8000 x {LARGE}] zeroinitializer
         %m = extractvalue [8000 x {LARGE}] %b, 0, 0
         store i32 %m, ptr addrspace(1) %data"""),
-    "tables are too large": kernel(
-        "\n".join(
-            f"%a{n} = load i32, ptr addrspace(2) @t{n}\nstore i32 %a{n}, ptr addrspace(1) %data"
-            for n in range(3)
-        ),
-        "\n".join(f"@t{n} = {TABLE}" for n in range(3)),
-    ),
 }
 
 

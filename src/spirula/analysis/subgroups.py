@@ -48,20 +48,13 @@ def sees_subgroup(inst: Inst) -> bool:
 def is_among_lanes(inst: Inst) -> bool:
     """Whether the lanes of a sub-group do it together: an operation, or a barrier."""
     opcode: i64 = inst.op
-    if opcode == op.ControlBarrier or is_uniform_collective(opcode):
+    if opcode == op.ControlBarrier or opcodes.is_uniform_collective(opcode):
         return known_bits(inst.args[0]) == Scope.Subgroup
     return (
         opcodes.is_subgroup_operation(opcode)
         or opcodes.is_warp_operation(opcode)
-        or op.SubgroupShuffleINTEL <= opcode <= op.SubgroupImageBlockWriteINTEL
+        or opcodes.is_intel_subgroup(opcode)
         or opcode == op.GroupNonUniformPartitionEXT
-    )
-
-
-def is_uniform_collective(opcode: i64) -> bool:
-    """One of OpenCL's, which all of a sub-group or of a workgroup must come to."""
-    return (
-        op.GroupAll <= opcode <= op.GroupSMax or op.GroupIMulKHR <= opcode <= op.GroupLogicalXorKHR
     )
 
 

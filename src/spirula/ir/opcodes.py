@@ -337,6 +337,23 @@ def is_ballot(opcode: i64) -> bool:
     return op.GroupNonUniformBallot <= opcode <= op.GroupNonUniformBallotFindMSB
 
 
+def is_uniform_collective(opcode: i64) -> bool:
+    """One of OpenCL's, which all of a sub-group or of a workgroup must come to."""
+    return (
+        op.GroupAll <= opcode <= op.GroupSMax or op.GroupIMulKHR <= opcode <= op.GroupLogicalXorKHR
+    )
+
+
+def is_non_uniform_arithmetic(opcode: i64) -> bool:
+    """A reduction or a scan over the lanes that are active."""
+    return op.GroupNonUniformIAdd <= opcode <= op.GroupNonUniformLogicalXor
+
+
+def is_intel_subgroup(opcode: i64) -> bool:
+    """A shuffle or a block access of SPV_INTEL_subgroups."""
+    return op.SubgroupShuffleINTEL <= opcode <= op.SubgroupImageBlockWriteINTEL
+
+
 def is_subgroup_operation(opcode: i64) -> bool:
     """Those and the ones of the KHR extensions."""
     return (

@@ -5,9 +5,9 @@ import pytest
 
 import spirula
 from hosts import kernel_host
+from hosts.sheets import Sheet, operands
 from referees import tools
 from referees.launch import Buffer, Launch, Value
-from routes.compute.sheets import Sheet, operands
 
 ORDERS = ["<", "<=", ">", ">=", "==", "!="]
 FREE = [

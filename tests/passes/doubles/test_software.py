@@ -8,9 +8,9 @@ import pytest
 import spirula
 from hosts import kernel_host
 from hosts.program_host import in_worker
+from hosts.sheets import Sheet, operands
 from referees import tools
 from referees.launch import Buffer, Launch
-from routes.compute.sheets import Sheet, operands
 
 LEAST, TINY, MOST = 5e-324, 2.2250738585072014e-308, 1.7976931348623157e308
 EDGES = [0.0, LEAST, 3 * LEAST, TINY - LEAST, TINY, TINY + LEAST, 2.0**-537, 2.0**-150, 2.0**-149]

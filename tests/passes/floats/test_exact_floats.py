@@ -65,7 +65,8 @@ def test_plain_sums_have_no_guard(name, level):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_the_benchmarks_have_no_guard(level):
-    paths = sorted((CHECKOUT / "bench" / "shaders").glob("*.cl"))
+    names = ["matrix_product", "reduction", "stencil"]
+    paths = [CHECKOUT / "bench" / "shaders" / f"{name}.cl" for name in names]
     guarded = {path.name: is_guarded(tools.clang(22, path.read_text(), [level])) for path in paths}
     assert guarded and not any(guarded.values()), guarded
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from hosts import kernel_host
+from hosts.sheets import Sheet, operands
 from referees import CHECKOUT, tools
-from routes.compute.sheets import Sheet, operands
 from spirula.builtins.arithmetic import ARITHMETIC, RELATIONAL
 from spirula.passes.math.rows import EXACT
 from spirula.passes.math.table import ROWS

@@ -5,9 +5,9 @@ import pytest
 
 import spirula
 from hosts import kernel_host
+from hosts.sheets import Sheet, operands
 from referees import opencl, tools
 from referees.launch import Buffer, Launch, compare
-from routes.compute.sheets import Sheet, operands
 from spirula.builtins.arithmetic import ARITHMETIC
 
 WIDTHS = {"char": 8, "short": 16, "int": 32, "long": 64}

@@ -9,9 +9,9 @@ import snippets
 import spirula
 from generators import arithmetic
 from hosts import kernel_host
+from hosts.sheets import Sheet, operands
 from referees import opencl, tools, webgpu
 from referees.launch import Buffer, Launch, Value, compare
-from routes.compute.sheets import Sheet, operands
 
 C_TYPES = {"widths": [8, 16, 32, 64], "lengths": [0, 0, 0, 2, 3, 4, 8, 16]}
 NATIVE = [[], ["int64"], [], ["int16", "int64"], ["int8", "int16", "int64", "float64"]]

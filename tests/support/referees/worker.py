@@ -62,9 +62,8 @@ class Worker:
         return process.returncode
 
     def _start(self):
-        path = os.pathsep.join(
-            filter(None, [str(CHECKOUT / "tests" / "support"), os.getenv("PYTHONPATH")])
-        )
+        folders = [str(CHECKOUT / "tests"), str(CHECKOUT / "tests" / "support")]  # As pytest's.
+        path = os.pathsep.join(filter(None, [*folders, os.getenv("PYTHONPATH")]))
         self.log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 (closed by `stop`)
         self.process = subprocess.Popen(
             [sys.executable, "-c", "from referees.worker import serve; serve()", self.module],

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import DepthFirst, Flow, reversed_edges
-from spirula.analysis.subgroups import is_uniform_collective
 from spirula.analysis.uniformity.facts import UNIFORM, Fact, grade_all
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, GroupOperation, StorageClass
@@ -223,8 +222,8 @@ def _callees_first(entry: Function) -> list[Function]:
 
 def _is_agreement(inst: Inst) -> bool:
     opcode = inst.op
-    combines = op.GroupNonUniformIAdd <= opcode <= op.GroupNonUniformLogicalXor
-    if combines or (is_uniform_collective(opcode) and inst.literals):
+    combines = opcodes.is_non_uniform_arithmetic(opcode)
+    if combines or (opcodes.is_uniform_collective(opcode) and inst.literals):
         return inst.literals == (GroupOperation.Reduce,)
     return opcode in _AGREEMENTS
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from spirula.analysis.subgroups import (
     INPUTS,
     is_among_lanes,
-    is_uniform_collective,
     is_workgroup_barrier,
     read_input,
     sees_subgroup,
@@ -65,7 +64,7 @@ def _takes_who_is_there(module: Module, inst: Inst) -> bool:
         return False
     if inst.op == op.ControlBarrier:
         return not module.is_kernel
-    return not is_uniform_collective(inst.op) and not opcodes.is_warp_operation(inst.op)
+    return not opcodes.is_uniform_collective(inst.op) and not opcodes.is_warp_operation(inst.op)
 
 
 class _Rewriter:

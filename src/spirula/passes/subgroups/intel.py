@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Scope
+from spirula.ir import opcodes
 from spirula.ir.module import Function, Module, follow_forwards
 from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst
@@ -16,7 +17,7 @@ def expand_intel_operations(module: Module, function: Function) -> None:
     for block in function.blocks:
         build.out = []
         for inst in block.body:
-            if op.SubgroupShuffleINTEL <= inst.op <= op.SubgroupImageBlockWriteINTEL:
+            if opcodes.is_intel_subgroup(inst.op):
                 follow_forwards(inst)
                 build.replacing(inst)
                 inst.forward = _expand(build, function, inst)
