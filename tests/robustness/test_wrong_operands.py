@@ -224,6 +224,31 @@ def test_a_vendors_instruction_on_a_function_that_is_gone():
         spirula.translate(text, to="wgsl")
 
 
+def test_a_vendors_instruction_on_a_non_semantic_one():
+    body = "%note = OpExtInst %void %notes 1\nOpReadPipeBlockingINTEL %note %note %note %note"
+    needs = 'OpExtension "SPV_KHR_non_semantic_info"\n%notes = OpExtInstImport "NonSemantic.Notes"'
+    with pytest.raises(spirula.InvalidInput, match="non-semantic"):
+        spirula.translate(kernel_assembly(body, "", needs), to="wgsl")
+
+
+def test_a_freeze_that_changes_the_type():
+    with pytest.raises(spirula.InvalidInput, match="an operand of its result type"):
+        spirula.translate(kernel_assembly("%n = OpFreezeKHR %void %data"), to="llvm")
+
+
+def test_the_address_of_what_is_no_function():
+    before = "%address = OpConstantFunctionPointerINTEL %buffer %void"
+    with pytest.raises(spirula.InvalidInput, match="a function as its operand"):
+        spirula.translate(kernel_assembly("", before), to="llvm")
+
+
+@pytest.mark.parametrize("form", [str, tools.llvm_as])
+def test_a_kernel_whose_refusal_is_deferred(form):
+    text = 'target triple = "spir64"\ndefine spir_kernel void @k() addrspace(8) {\nret void\n}'
+    with pytest.raises(spirula.Unsupported, match="address space 8"):
+        spirula.translate(form(text))
+
+
 def test_a_pipe_of_an_unknown_type_is_handed_on():
     before = f"{NUMBERS}{GENERIC}\n%pipe = OpTypePipe ReadOnly\n%from = OpUndef %pipe"
     body = "%g = OpPtrCastToGeneric %anywhere %data\n%n = OpReadPipe %uint %from %g %two %two"

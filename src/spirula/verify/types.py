@@ -62,6 +62,8 @@ def has_unknown_type(inst: Inst) -> bool:
 def _check_classes(inst: Inst) -> str:
     """Only a few instructions take a type, a function, a string or debug information."""
     opcode = inst.op
+    if opcode == op.ConstantFunctionPointerINTEL and inst.args[0].op != op.Function:
+        return "a function as its operand"
     for arg in inst.args:
         if arg.op == op.Function:
             if (
@@ -123,6 +125,8 @@ def _rule(module: Module, inst: Inst) -> str:
         return "" if is_right else "a composite of its operand's type"
     if opcode == op.FunctionPointerCallINTEL:
         return "" if inst.args and inst.args[0].type.is_pointer else "a pointer to a function"
+    if opcode == op.FreezeKHR:
+        return "" if inst.args[0].type is inst.type else "an operand of its result type"
     if opcode == op.CopyLogical:
         return "" if _match_logically(inst.type, inst.args[0].type) else "a value of the same shape"
     if inst.type.is_pointer and not module.is_kernel and not _makes_pointers(opcode):

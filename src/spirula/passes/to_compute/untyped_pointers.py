@@ -49,6 +49,8 @@ class _Untyper:
             if inst.type.scalar.signed:
                 message = "a kernel has a signed integer type"
                 raise module.invalid(inst, message, "give each OpTypeInt the signedness 0")
+            if any(arg.op == op.ExtInst for arg in inst.args):
+                raise module.invalid(inst, "an operand is a non-semantic instruction")
             follow_forwards(inst)
             if inst not in self.typed:
                 self._untype(inst)
