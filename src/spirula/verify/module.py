@@ -115,7 +115,7 @@ class _Verifier:
                 self._check_use(function, value)
             if any(self._homes.get(each, function) is not None for each in entry.interface):
                 self._report.note(form.STALE_INTERFACES, function)
-            if function.is_declaration and function not in self._module.refusals:
+            if function.is_declaration:
                 self._report.add("definition", function, "an entry point has no body")
             has_signature = bool(function.parameters) or function.result_type.op != op.TypeVoid
             if has_signature and entry.model != ExecutionModel.Kernel:

@@ -254,8 +254,7 @@ def _add_special_kernel(symbols: Symbols, list_name: str, mode: int) -> None:
 
 def _forbid_contraction(symbols: Symbols) -> None:
     """SPIR-V fuses a multiplication and an addition by default, and LLVM only if both agree."""
-    # A function whose refusal is deferred has no body to tell of.
-    uses = dict.fromkeys(symbols.module.functions, 0) | symbols.float_uses
+    uses = dict(symbols.float_uses)
     callers: dict[Function, list[Function]] = {}
     for caller, callees in symbols.callees.items():
         for callee in callees:

@@ -126,6 +126,7 @@ class Symbols:
         if header.address_space not in self.types.triple.storage_classes:
             header.address_space = 0
         if is_function:
+            self._forget_function(header)
             address = self.function(header, types.function(types.void, []))
         else:
             address = self.variable(header, types.u8)
@@ -134,6 +135,14 @@ class Symbols:
             self.refuse_body(function, refusal)
         self.refuse(symbol_at(address), refusal)
         return address
+
+    def _forget_function(self, header: Header) -> None:
+        """Undo what `function` had added when it met the refusal."""
+        functions, entries = self.module.functions, self.module.entry_points
+        if functions and _was_made_from(functions[-1], header):
+            functions.pop()
+        if entries and _was_made_from(entries[-1].function, header):
+            del self.entry_points[entries.pop().function]
 
     def is_refused(self, symbol: Inst) -> bool:
         return symbol in self.module.refusals
@@ -373,3 +382,7 @@ def _link(symbol: Inst, header: Header) -> None:
 def _align(pointer: Inst, alignment: int) -> None:
     if alignment:
         pointer.decorate(Decoration.Alignment, (min(alignment, 1 << 31),))
+
+
+def _was_made_from(function: Function, header: Header) -> bool:
+    return function.name == header.name and function.source_pos == header.source_pos
