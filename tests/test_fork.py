@@ -8,6 +8,8 @@ import pytest
 import spirula
 from snippets import kernel
 
+pytestmark = pytest.mark.slow  # These start processes.
+
 # Whenever the thread is inside an import, it asks for a fork, and gives that a moment to happen.
 # Each child makes the same call.
 PROGRAM = """

@@ -6,6 +6,8 @@ import pytest
 
 from referees import CHECKOUT, tools
 
+pytestmark = pytest.mark.slow  # These start processes.
+
 SCRIPTS = [
     path.relative_to(CHECKOUT).as_posix()
     for folder in ("bench", "scripts")

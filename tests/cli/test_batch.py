@@ -14,6 +14,8 @@ import pytest
 import spirula
 from snippets import kernel, shader
 
+pytestmark = pytest.mark.slow  # These start processes.
+
 COMMAND = [sys.executable, "-m", "spirula", "translate"]
 RECORD = ".spirula-spv-options"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")

@@ -11,6 +11,8 @@ import spirula
 from referees import CHECKOUT, Missing, tools
 from snippets import kernel, shader
 
+pytestmark = pytest.mark.slow  # These start processes.
+
 CASES = CHECKOUT / "tests" / "data" / "cases"
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = '</svg></template><img src=x onerror="document.title=1">&lt;\\N{0}'

@@ -102,6 +102,7 @@ def test_a_referee_that_does_not_start_is_no_verdict():
 
 
 @pytest.mark.parametrize(("ci", "summary"), [("", "1 skipped"), ("true", "1 failed")])
+@pytest.mark.slow
 def test_a_missing_referee_skips_but_fails_in_ci(tmp_path, ci, summary):
     command = [sys.executable, "-m", "pytest", "-pno:cacheprovider", f"{__file__}::test_glslang"]
     variables = {**os.environ, "SPIRULA_CACHE": str(tmp_path), "CI": ci}
@@ -132,6 +133,7 @@ def test_driver(): pass
         ("other", ["--quick"], "1 passed, 2 skipped, 2 deselected"),
     ],
 )
+@pytest.mark.slow
 def test_what_ci_may_leave_out(folder, flags, summary, tmp_path):
     tests = tmp_path / "clone" / "tests"
     (tests / "support" / "referees").mkdir(parents=True)
