@@ -1,7 +1,3 @@
-struct keys_buffer {
-  data: array<u32>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
@@ -9,7 +5,7 @@ struct keys_buffer {
 override tile_padded: u32 = tile_bytes + 3u;
 override tile_length: u32 = tile_padded / 4u;
 
-@group(0) @binding(0) var<storage, read_write> keys: keys_buffer;
+@group(0) @binding(0) var<storage, read_write> keys: array<u32>;
 var<workgroup> tile: array<u32, tile_length>;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -19,7 +15,7 @@ fn bitonic_sort(
 ) {
   var call1_sink_i: u32;
   var cond8_i: u32;
-  tile[local_id.x] = keys.data[global_id.x];
+  tile[local_id.x] = keys[global_id.x];
   workgroupBarrier();
   var cmp_not_i6 = workgroup_size_x < 2u;
   var run_0_i7 = 2u;
@@ -64,5 +60,5 @@ fn bitonic_sort(
       }
     }
   }
-  keys.data[global_id.x] = tile[local_id.x];
+  keys[global_id.x] = tile[local_id.x];
 }

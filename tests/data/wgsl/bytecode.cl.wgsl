@@ -1,11 +1,3 @@
-struct programs_buffer {
-  data: array<u32>,
-}
-
-struct results_buffer {
-  data: array<vec2u>,
-}
-
 struct Arguments {
   length: u32,
 }
@@ -14,8 +6,8 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> programs: programs_buffer;
-@group(0) @binding(1) var<storage, read_write> results: results_buffer;
+@group(0) @binding(0) var<storage> programs: array<u32>;
+@group(0) @binding(1) var<storage, read_write> results: array<vec2u>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -48,7 +40,7 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
       to_cost_exit = false;
       to_for_inc_i = false;
       let t2 = t1 + at_0_i43;
-      let t3 = (programs.data[t2 >> 2u] >> ((t2 & 3u) * 8u)) & 255u;
+      let t3 = (programs[t2 >> 2u] >> ((t2 & 3u) * 8u)) & 255u;
       let rem_i = t3 % 11u;
       let and_i = top_0_i45 & 3u;
       let sub_i = top_0_i45 + 3u;
@@ -176,5 +168,5 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
   var vecinit_i = vec2u();
   vecinit_i.x = stack_i[top_0_i_lcssa];
   vecinit_i.y = spent_0_i_lcssa;
-  results.data[global_id.x] = vecinit_i;
+  results[global_id.x] = vecinit_i;
 }

@@ -1,11 +1,3 @@
-struct packets_buffer {
-  data: array<u32>,
-}
-
-struct hex_buffer {
-  data: array<atomic<u32>>,
-}
-
 struct Arguments {
   length: u32,
 }
@@ -19,16 +11,16 @@ const table = array<u32, 8>(
 );
 const table_1 = array<u32, 5>(0x33323130u, 0x37363534u, 0x62613938u, 0x66656463u, 0u);
 
-@group(0) @binding(0) var<storage> packets: packets_buffer;
-@group(0) @binding(1) var<storage, read_write> hex: hex_buffer;
+@group(0) @binding(0) var<storage> packets: array<u32>;
+@group(0) @binding(1) var<storage, read_write> hex: array<atomic<u32>>;
 var<private> NIBBLES: array<u32, 8> = table;
 var<private> DIGITS: array<u32, 5> = table_1;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
 fn store_bits_to_hex(index: u32, mask: u32, bits: u32) {
-  var old = atomicLoad(&hex.data[index]);
+  var old = atomicLoad(&hex[index]);
   loop {
-    let t1 = &hex.data[index];
+    let t1 = &hex[index];
     let t2 = (old & ~mask) | bits;
     let t3 = old;
     var t4 = t3;
@@ -71,7 +63,7 @@ fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
       var niter = 0u;
       loop {
         let t2 = t1 + i_0_i2;
-        let t3 = (packets.data[t2 >> 2u] >> ((t2 & 3u) * 8u)) & 255u;
+        let t3 = (packets[t2 >> 2u] >> ((t2 & 3u) * 8u)) & 255u;
         let shl_i = (sum_0_i3 << 4u) & 0xffffu;
         let shr5_i = t3 >> 4u;
         let xor_i = shr5_i ^ (sum_0_i3 >> 12u);
@@ -83,7 +75,7 @@ fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
         let t5 = xor15_i * 2u;
         let xor19_i = shl11_i ^ ((NIBBLES[t5 >> 2u] >> ((t5 & 3u) * 8u)) & 0xffffu);
         let t6 = t1 + i_0_i2 + 1u;
-        let t7 = (packets.data[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u;
+        let t7 = (packets[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u;
         let shl_i_1 = (xor19_i << 4u) & 0xffffu;
         let shr5_i_1 = t7 >> 4u;
         let xor_i_1 = shr5_i_1 ^ (xor19_i >> 12u);
@@ -116,7 +108,7 @@ fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
     }
     if to_for_body_i_epil_preheader {
       let t10 = t1 + i_0_i2_epil_init;
-      let t11 = (packets.data[t10 >> 2u] >> ((t10 & 3u) * 8u)) & 255u;
+      let t11 = (packets[t10 >> 2u] >> ((t10 & 3u) * 8u)) & 255u;
       let shl_i_epil = (sum_0_i3_epil_init << 4u) & 0xffffu;
       let shr5_i_epil = t11 >> 4u;
       let xor_i_epil = shr5_i_epil ^ (sum_0_i3_epil_init >> 12u);

@@ -1,15 +1,3 @@
-struct values_buffer {
-  data: array<u32>,
-}
-
-struct packed_buffer {
-  data: array<u32>,
-}
-
-struct summaries_buffer {
-  data: array<vec2u>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
@@ -17,9 +5,9 @@ override workgroup_area: u32 = workgroup_size_x * workgroup_size_y;
 override workgroup_volume: u32 = workgroup_area * workgroup_size_z;
 
 var<private> local_index: u32;
-@group(0) @binding(0) var<storage> values: values_buffer;
-@group(0) @binding(1) var<storage, read_write> packed: packed_buffer;
-@group(0) @binding(2) var<storage, read_write> summaries: summaries_buffer;
+@group(0) @binding(0) var<storage> values: array<u32>;
+@group(0) @binding(1) var<storage, read_write> packed: array<u32>;
+@group(0) @binding(2) var<storage, read_write> summaries: array<vec2u>;
 var<workgroup> collective: array<u32, workgroup_volume>;
 
 fn work_groupiadd(arg0: u32) -> u32 {
@@ -107,20 +95,20 @@ fn compaction(
 ) {
   local_index = local_index_in;
   let t1 = (global_id.z * (num_groups.y * workgroup_size_y) + global_id.y) * (num_groups.x * workgroup_size_x);
-  let t2 = values.data[t1 + global_id.x];
+  let t2 = values[t1 + global_id.x];
   let cmp_i = i32(t2) > 0;
   let conv_i = u32(cmp_i);
   let t3 = work_groupiadd(conv_i);
   let t4 = work_groupiadd_1(conv_i);
   let t5 = work_groupsmin(t2);
   if cmp_i {
-    packed.data[workgroup_size_x * group_id.x + t3] = t2;
+    packed[workgroup_size_x * group_id.x + t3] = t2;
   }
   let cmp9_i = local_index == 0u;
   if cmp9_i {
     var vecinit_i = vec2u();
     vecinit_i.x = t4;
     vecinit_i.y = t5;
-    summaries.data[group_id.x] = vecinit_i;
+    summaries[group_id.x] = vecinit_i;
   }
 }

@@ -1,12 +1,8 @@
-struct targets_buffer {
-  data: array<f32>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage, read_write> targets: targets_buffer;
+@group(0) @binding(0) var<storage, read_write> targets: array<f32>;
 
 fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
@@ -25,7 +21,7 @@ fn dual_numbers(
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
   var t1 = vec2f();
-  t1.x = targets.data[global_id.x];
+  t1.x = targets[global_id.x];
   var step_06_i = 0u;
   var guess_addr_05_i = opaque(1.0, zero);
   loop {
@@ -57,5 +53,5 @@ fn dual_numbers(
       break;
     }
   }
-  targets.data[global_id.x] = sub_i;
+  targets[global_id.x] = sub_i;
 }

@@ -1,27 +1,15 @@
-struct words_buffer {
-  data: array<u32>,
-}
-
-struct pattern_buffer {
-  data: array<u32>,
-}
-
-struct distances_buffer {
-  data: array<atomic<u32>>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> words: words_buffer;
-@group(0) @binding(1) var<storage> pattern: pattern_buffer;
-@group(0) @binding(2) var<storage, read_write> distances: distances_buffer;
+@group(0) @binding(0) var<storage> words: array<u32>;
+@group(0) @binding(1) var<storage> pattern: array<u32>;
+@group(0) @binding(2) var<storage, read_write> distances: array<atomic<u32>>;
 
 fn store_bits_to_distances(index: u32, mask: u32, bits: u32) {
-  var old = atomicLoad(&distances.data[index]);
+  var old = atomicLoad(&distances[index]);
   loop {
-    let t1 = &distances.data[index];
+    let t1 = &distances[index];
     let t2 = (old & ~mask) | bits;
     let t3 = old;
     var t4 = t3;
@@ -47,52 +35,52 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
   var row_i: array<u32, 5>;
   var to_for_body_i_preheader = false;
   var inc12_i: u32;
-  let tobool_not_i = (pattern.data[0] & 255u) == 0u;
+  let tobool_not_i = (pattern[0] & 255u) == 0u;
   var length_0_i_lcssa = 0u;
   if !tobool_not_i {
-    let tobool_not_i_1 = ((pattern.data[0] >> 8u) & 255u) == 0u;
+    let tobool_not_i_1 = ((pattern[0] >> 8u) & 255u) == 0u;
     length_0_i_lcssa = 1u;
     if !tobool_not_i_1 {
-      let tobool_not_i_2 = ((pattern.data[0] >> 16u) & 255u) == 0u;
+      let tobool_not_i_2 = ((pattern[0] >> 16u) & 255u) == 0u;
       length_0_i_lcssa = 2u;
       if !tobool_not_i_2 {
-        let tobool_not_i_3 = ((pattern.data[0] >> 24u) & 255u) == 0u;
+        let tobool_not_i_3 = ((pattern[0] >> 24u) & 255u) == 0u;
         length_0_i_lcssa = 3u;
         if !tobool_not_i_3 {
-          let tobool_not_i_4 = (pattern.data[1] & 255u) == 0u;
+          let tobool_not_i_4 = (pattern[1] & 255u) == 0u;
           length_0_i_lcssa = 4u;
           if !tobool_not_i_4 {
-            let tobool_not_i_5 = ((pattern.data[1] >> 8u) & 255u) == 0u;
+            let tobool_not_i_5 = ((pattern[1] >> 8u) & 255u) == 0u;
             length_0_i_lcssa = 5u;
             if !tobool_not_i_5 {
-              let tobool_not_i_6 = ((pattern.data[1] >> 16u) & 255u) == 0u;
+              let tobool_not_i_6 = ((pattern[1] >> 16u) & 255u) == 0u;
               length_0_i_lcssa = 6u;
               if !tobool_not_i_6 {
-                let tobool_not_i_7 = ((pattern.data[1] >> 24u) & 255u) == 0u;
+                let tobool_not_i_7 = ((pattern[1] >> 24u) & 255u) == 0u;
                 length_0_i_lcssa = 7u;
                 if !tobool_not_i_7 {
-                  let tobool_not_i_8 = (pattern.data[2] & 255u) == 0u;
+                  let tobool_not_i_8 = (pattern[2] & 255u) == 0u;
                   length_0_i_lcssa = 8u;
                   if !tobool_not_i_8 {
-                    let tobool_not_i_9 = ((pattern.data[2] >> 8u) & 255u) == 0u;
+                    let tobool_not_i_9 = ((pattern[2] >> 8u) & 255u) == 0u;
                     length_0_i_lcssa = 9u;
                     if !tobool_not_i_9 {
-                      let tobool_not_i_10 = ((pattern.data[2] >> 16u) & 255u) == 0u;
+                      let tobool_not_i_10 = ((pattern[2] >> 16u) & 255u) == 0u;
                       length_0_i_lcssa = 10u;
                       if !tobool_not_i_10 {
-                        let tobool_not_i_11 = ((pattern.data[2] >> 24u) & 255u) == 0u;
+                        let tobool_not_i_11 = ((pattern[2] >> 24u) & 255u) == 0u;
                         length_0_i_lcssa = 11u;
                         if !tobool_not_i_11 {
-                          let tobool_not_i_12 = (pattern.data[3] & 255u) == 0u;
+                          let tobool_not_i_12 = (pattern[3] & 255u) == 0u;
                           length_0_i_lcssa = 12u;
                           if !tobool_not_i_12 {
-                            let tobool_not_i_13 = ((pattern.data[3] >> 8u) & 255u) == 0u;
+                            let tobool_not_i_13 = ((pattern[3] >> 8u) & 255u) == 0u;
                             length_0_i_lcssa = 13u;
                             if !tobool_not_i_13 {
-                              let tobool_not_i_14 = ((pattern.data[3] >> 16u) & 255u) == 0u;
+                              let tobool_not_i_14 = ((pattern[3] >> 16u) & 255u) == 0u;
                               length_0_i_lcssa = 14u;
                               if !tobool_not_i_14 {
-                                let tobool_not_i_15 = ((pattern.data[3] >> 24u) & 255u) == 0u;
+                                let tobool_not_i_15 = ((pattern[3] >> 24u) & 255u) == 0u;
                                 let spec_select = select(16u, 15u, tobool_not_i_15);
                                 length_0_i_lcssa = spec_select;
                               }
@@ -155,7 +143,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
       }
     }
   }
-  let t8 = words.data[global_id.x * 4u] & 255u;
+  let t8 = words[global_id.x * 4u] & 255u;
   let tobool8_not_i11 = t8 == 0u;
   if !tobool8_not_i11 {
     let row_i_promoted = row_i[0] & 255u;
@@ -174,7 +162,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
         var diagonal_0_i8 = inc12_i1012;
         loop {
           let t10 = i13_0_i9 - 1u;
-          let t11 = (pattern.data[t10 >> 2u] >> ((t10 & 3u) * 8u)) & 255u;
+          let t11 = (pattern[t10 >> 2u] >> ((t10 & 3u) * 8u)) & 255u;
           let or_cond_i2 = ((t11 + 191u) & 255u) < 26u;
           let add_i3 = (t11 + 32u) & 255u;
           let cond_off0_i4 = select(t11, add_i3, or_cond_i2);
@@ -198,7 +186,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
         }
       }
       let t16 = c_0_i13 + 1u;
-      let t17 = (words.data[t16 >> 2u] >> ((t16 & 3u) * 8u)) & 255u;
+      let t17 = (words[t16 >> 2u] >> ((t16 & 3u) * 8u)) & 255u;
       let tobool8_not_i = t17 == 0u;
       t9 = t17;
       c_0_i13++;

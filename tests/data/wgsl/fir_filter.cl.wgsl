@@ -1,11 +1,3 @@
-struct signal_buffer {
-  data: array<f32>,
-}
-
-struct output_buffer {
-  data: array<u32>,
-}
-
 struct Arguments {
   taps_0: u32,
   taps_1: u32,
@@ -21,8 +13,8 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> signal: signal_buffer;
-@group(0) @binding(1) var<storage, read_write> output: output_buffer;
+@group(0) @binding(0) var<storage> signal: array<f32>;
+@group(0) @binding(1) var<storage, read_write> output: array<u32>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
 fn opaque(x: vec4f, zero: u32) -> vec4f {
@@ -57,36 +49,36 @@ fn fir_filter(
   let t7 = bitcast<f32>(taps_6);
   let t8 = bitcast<f32>(taps_7);
   let t9 = global_id.x * 8u;
-  let t10 = vec4f(t1 * signal.data[t9], t2 * signal.data[t9 + 1u], t3 * signal.data[t9 + 2u], t4 * signal.data[t9 + 3u]);
-  let t11 = vec4f(t5 * signal.data[t9 + 4u], t6 * signal.data[t9 + 5u], t7 * signal.data[t9 + 6u], t8 * signal.data[t9 + 7u]);
+  let t10 = vec4f(t1 * signal[t9], t2 * signal[t9 + 1u], t3 * signal[t9 + 2u], t4 * signal[t9 + 3u]);
+  let t11 = vec4f(t5 * signal[t9 + 4u], t6 * signal[t9 + 5u], t7 * signal[t9 + 6u], t8 * signal[t9 + 7u]);
   let add_i = t10 + t11;
   let t12 = global_id.x * 8u;
-  let t13 = vec4f(t1 * signal.data[t12 + 1u], t2 * signal.data[t12 + 2u], t3 * signal.data[t12 + 3u], t4 * signal.data[t12 + 4u]);
-  let t14 = vec4f(t5 * signal.data[t12 + 5u], t6 * signal.data[t12 + 6u], t7 * signal.data[t12 + 7u], t8 * signal.data[t12 + 8u]);
+  let t13 = vec4f(t1 * signal[t12 + 1u], t2 * signal[t12 + 2u], t3 * signal[t12 + 3u], t4 * signal[t12 + 4u]);
+  let t14 = vec4f(t5 * signal[t12 + 5u], t6 * signal[t12 + 6u], t7 * signal[t12 + 7u], t8 * signal[t12 + 8u]);
   let add_i_1 = t13 + t14;
   let t15 = global_id.x * 8u;
-  let t16 = vec4f(t1 * signal.data[t15 + 2u], t2 * signal.data[t15 + 3u], t3 * signal.data[t15 + 4u], t4 * signal.data[t15 + 5u]);
-  let t17 = vec4f(t5 * signal.data[t15 + 6u], t6 * signal.data[t15 + 7u], t7 * signal.data[t15 + 8u], t8 * signal.data[t15 + 9u]);
+  let t16 = vec4f(t1 * signal[t15 + 2u], t2 * signal[t15 + 3u], t3 * signal[t15 + 4u], t4 * signal[t15 + 5u]);
+  let t17 = vec4f(t5 * signal[t15 + 6u], t6 * signal[t15 + 7u], t7 * signal[t15 + 8u], t8 * signal[t15 + 9u]);
   let add_i_2 = t16 + t17;
   let t18 = global_id.x * 8u;
-  let t19 = vec4f(t1 * signal.data[t18 + 3u], t2 * signal.data[t18 + 4u], t3 * signal.data[t18 + 5u], t4 * signal.data[t18 + 6u]);
-  let t20 = vec4f(t5 * signal.data[t18 + 7u], t6 * signal.data[t18 + 8u], t7 * signal.data[t18 + 9u], t8 * signal.data[t18 + 10u]);
+  let t19 = vec4f(t1 * signal[t18 + 3u], t2 * signal[t18 + 4u], t3 * signal[t18 + 5u], t4 * signal[t18 + 6u]);
+  let t20 = vec4f(t5 * signal[t18 + 7u], t6 * signal[t18 + 8u], t7 * signal[t18 + 9u], t8 * signal[t18 + 10u]);
   let add_i_3 = t19 + t20;
   let t21 = global_id.x * 8u;
-  let t22 = vec4f(t1 * signal.data[t21 + 4u], t2 * signal.data[t21 + 5u], t3 * signal.data[t21 + 6u], t4 * signal.data[t21 + 7u]);
-  let t23 = vec4f(t5 * signal.data[t21 + 8u], t6 * signal.data[t21 + 9u], t7 * signal.data[t21 + 10u], t8 * signal.data[t21 + 11u]);
+  let t22 = vec4f(t1 * signal[t21 + 4u], t2 * signal[t21 + 5u], t3 * signal[t21 + 6u], t4 * signal[t21 + 7u]);
+  let t23 = vec4f(t5 * signal[t21 + 8u], t6 * signal[t21 + 9u], t7 * signal[t21 + 10u], t8 * signal[t21 + 11u]);
   let add_i_4 = t22 + t23;
   let t24 = global_id.x * 8u;
-  let t25 = vec4f(t1 * signal.data[t24 + 5u], t2 * signal.data[t24 + 6u], t3 * signal.data[t24 + 7u], t4 * signal.data[t24 + 8u]);
-  let t26 = vec4f(t5 * signal.data[t24 + 9u], t6 * signal.data[t24 + 10u], t7 * signal.data[t24 + 11u], t8 * signal.data[t24 + 12u]);
+  let t25 = vec4f(t1 * signal[t24 + 5u], t2 * signal[t24 + 6u], t3 * signal[t24 + 7u], t4 * signal[t24 + 8u]);
+  let t26 = vec4f(t5 * signal[t24 + 9u], t6 * signal[t24 + 10u], t7 * signal[t24 + 11u], t8 * signal[t24 + 12u]);
   let add_i_5 = t25 + t26;
   let t27 = global_id.x * 8u;
-  let t28 = vec4f(t1 * signal.data[t27 + 6u], t2 * signal.data[t27 + 7u], t3 * signal.data[t27 + 8u], t4 * signal.data[t27 + 9u]);
-  let t29 = vec4f(t5 * signal.data[t27 + 10u], t6 * signal.data[t27 + 11u], t7 * signal.data[t27 + 12u], t8 * signal.data[t27 + 13u]);
+  let t28 = vec4f(t1 * signal[t27 + 6u], t2 * signal[t27 + 7u], t3 * signal[t27 + 8u], t4 * signal[t27 + 9u]);
+  let t29 = vec4f(t5 * signal[t27 + 10u], t6 * signal[t27 + 11u], t7 * signal[t27 + 12u], t8 * signal[t27 + 13u]);
   let add_i_6 = t28 + t29;
   let t30 = global_id.x * 8u;
-  let t31 = vec4f(t1 * signal.data[t30 + 7u], t2 * signal.data[t30 + 8u], t3 * signal.data[t30 + 9u], t4 * signal.data[t30 + 10u]);
-  let t32 = vec4f(t5 * signal.data[t30 + 11u], t6 * signal.data[t30 + 12u], t7 * signal.data[t30 + 13u], t8 * signal.data[t30 + 14u]);
+  let t31 = vec4f(t1 * signal[t30 + 7u], t2 * signal[t30 + 8u], t3 * signal[t30 + 9u], t4 * signal[t30 + 10u]);
+  let t32 = vec4f(t5 * signal[t30 + 11u], t6 * signal[t30 + 12u], t7 * signal[t30 + 13u], t8 * signal[t30 + 14u]);
   let add_i_7 = t31 + t32;
   let t33 = opaque_1(dot(opaque(add_i, zero), opaque(vec4f(1.0), zero_1)), zero);
   let t34 = t33 * 700.25;
@@ -133,8 +125,8 @@ fn fir_filter(
   let t75 = select(t70, 0u, (bitcast<u32>(t62) & 0x7fffffffu) > 0x7f800000u) << 16u;
   let t76 = select(t72, 0u, (bitcast<u32>(t64) & 0x7fffffffu) > 0x7f800000u) << 16u;
   let t77 = global_id.x * 4u;
-  output.data[t77] = select(t65, 0u, (bitcast<u32>(t57) & 0x7fffffffu) > 0x7f800000u) | t73;
-  output.data[t77 + 1u] = select(t67, 0u, (bitcast<u32>(t59) & 0x7fffffffu) > 0x7f800000u) | t74;
-  output.data[t77 + 2u] = select(t69, 0u, (bitcast<u32>(t61) & 0x7fffffffu) > 0x7f800000u) | t75;
-  output.data[t77 + 3u] = select(t71, 0u, (bitcast<u32>(t63) & 0x7fffffffu) > 0x7f800000u) | t76;
+  output[t77] = select(t65, 0u, (bitcast<u32>(t57) & 0x7fffffffu) > 0x7f800000u) | t73;
+  output[t77 + 1u] = select(t67, 0u, (bitcast<u32>(t59) & 0x7fffffffu) > 0x7f800000u) | t74;
+  output[t77 + 2u] = select(t69, 0u, (bitcast<u32>(t61) & 0x7fffffffu) > 0x7f800000u) | t75;
+  output[t77 + 3u] = select(t71, 0u, (bitcast<u32>(t63) & 0x7fffffffu) > 0x7f800000u) | t76;
 }

@@ -1,13 +1,9 @@
-struct signals_buffer {
-  data: array<vec2f>,
-}
-
 struct Struct {
   member0: u32,
   member1: u32,
 }
 
-@group(0) @binding(0) var<storage, read_write> signals: signals_buffer;
+@group(0) @binding(0) var<storage, read_write> signals: array<vec2f>;
 var<workgroup> fourier_points: array<vec2f, 32>;
 
 fn mul_high_u32(x: u32, y: u32) -> u32 {
@@ -96,14 +92,14 @@ fn fourier(
   let t2 = ((trunc9_i << 4u) & 255u) | (trunc9_i >> 4u);
   let t3 = (((t2 & 51u) << 2u) & 255u) | ((t2 >> 2u) & 51u);
   let rev_i = (((((t3 & 85u) << 1u) & 255u) | ((t3 >> 1u) & 85u)) >> 3u) & 31u;
-  fourier_points[rev_i] = signals.data[t1];
+  fourier_points[rev_i] = signals[t1];
   let add_i = local_id.x + 16u;
   let t4 = group_id.x * 32u + add_i;
   let trunc9_i1 = add_i & 255u & 31u;
   let t5 = ((trunc9_i1 << 4u) & 255u) | (trunc9_i1 >> 4u);
   let t6 = (((t5 & 51u) << 2u) & 255u) | ((t5 >> 2u) & 51u);
   let rev_i2 = (((((t6 & 85u) << 1u) & 255u) | ((t6 >> 1u) & 85u)) >> 3u) & 31u;
-  fourier_points[rev_i2] = signals.data[t4];
+  fourier_points[rev_i2] = signals[t4];
   var span_0_i4 = 1u;
   loop {
     workgroupBarrier();
@@ -139,6 +135,6 @@ fn fourier(
     }
   }
   workgroupBarrier();
-  signals.data[t1] = fourier_points[local_id.x];
-  signals.data[t4] = fourier_points[add_i];
+  signals[t1] = fourier_points[local_id.x];
+  signals[t4] = fourier_points[add_i];
 }

@@ -1,17 +1,9 @@
-struct input_buffer {
-  data: array<u32>,
-}
-
-struct output_buffer {
-  data: array<u32>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> input: input_buffer;
-@group(0) @binding(1) var<storage, read_write> output: output_buffer;
+@group(0) @binding(0) var<storage> input: array<u32>;
+@group(0) @binding(1) var<storage, read_write> output: array<u32>;
 var<workgroup> generic_pointers_tile: array<u32, 16>;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -27,10 +19,10 @@ fn generic_pointers(
   own_i[1] = 0xfffffffeu;
   own_i[2] = 3u;
   own_i[3] = global_id.x;
-  let xor_i = input.data[global_id.x] ^ 5u;
+  let xor_i = input[global_id.x] ^ 5u;
   generic_pointers_tile[local_id.x] = xor_i;
   workgroupBarrier();
-  let t2 = input.data[global_id.x];
+  let t2 = input[global_id.x];
   let t3 = t2 - u32(i32(t2) / 3) * 3u;
   let cmp_i = t3 == 0u;
   if cmp_i {
@@ -56,7 +48,7 @@ fn generic_pointers(
       let t5 = chosen_0_i + i_06;
       switch chosen_0_i_root {
         case 2u {
-          t1 = input.data[t5];
+          t1 = input[t5];
         }
         case 4u {
           t1 = own_i[t5];
@@ -96,5 +88,5 @@ fn generic_pointers(
     }
   }
   let sub_i = sum_0_lcssa - sum_0_lcssa_1;
-  output.data[global_id.x] = sub_i;
+  output[global_id.x] = sub_i;
 }

@@ -1,11 +1,3 @@
-struct scores_buffer {
-  data: array<u32>,
-}
-
-struct weights_buffer {
-  data: array<atomic<u32>>,
-}
-
 struct Arguments {
   width: u32,
 }
@@ -14,8 +6,8 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> scores: scores_buffer;
-@group(0) @binding(1) var<storage, read_write> weights: weights_buffer;
+@group(0) @binding(0) var<storage> scores: array<u32>;
+@group(0) @binding(1) var<storage, read_write> weights: array<atomic<u32>>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
 fn from_bits_f32(bits: u32) -> f32 {
@@ -33,9 +25,9 @@ fn max_number_f32(x: f32, y: f32) -> f32 {
 }
 
 fn store_bits_to_weights(index: u32, mask: u32, bits: u32) {
-  var old = atomicLoad(&weights.data[index]);
+  var old = atomicLoad(&weights[index]);
   loop {
-    let t1 = &weights.data[index];
+    let t1 = &weights[index];
     let t2 = (old & ~mask) | bits;
     let t3 = old;
     var t4 = t3;
@@ -134,8 +126,8 @@ fn half_softmax(
       let t2 = (t1 + i_0_i2 * 4u) * 2u;
       let t3 = t2 >> 2u;
       let t4 = (t2 & 3u) * 8u;
-      let t5 = (scores.data[t3] >> t4) | ((scores.data[(t2 + 3u) >> 2u] << 1u) << (31u - t4));
-      let t6 = (scores.data[t3 + 1u] >> t4) | ((scores.data[(t2 + 7u) >> 2u] << 1u) << (31u - t4));
+      let t5 = (scores[t3] >> t4) | ((scores[(t2 + 3u) >> 2u] << 1u) << (31u - t4));
+      let t6 = (scores[t3 + 1u] >> t4) | ((scores[(t2 + 7u) >> 2u] << 1u) << (31u - t4));
       let t7 = vec4f(spirula_from_half(t5 & 0xffffu), spirula_from_half((t5 >> 16u) & 0xffffu), spirula_from_half(t6 & 0xffffu), spirula_from_half((t6 >> 16u) & 0xffffu));
       let t8 = max_number_vec4f(peaks_0_i3, t7);
       let inc_i = i_0_i2 + 1u;
@@ -157,7 +149,7 @@ fn half_softmax(
   if cmp10_i4 {
     loop {
       let t12 = (t1 + i8_0_i6) * 2u;
-      let t13 = spirula_from_half((scores.data[t12 >> 2u] >> ((t12 & 3u) * 8u)) & 0xffffu);
+      let t13 = spirula_from_half((scores[t12 >> 2u] >> ((t12 & 3u) * 8u)) & 0xffffu);
       let sub_i = opaque(t13, zero) - opaque(t11, zero);
       let add17_i_1 = opaque(total_0_i5, zero) + opaque(spirula_exp(opaque(sub_i, zero), num_groups), zero);
       add17_i = add17_i_1;
@@ -173,7 +165,7 @@ fn half_softmax(
     loop {
       let t14 = t1 + i21_0_i9;
       let t15 = t14 * 2u;
-      let t16 = spirula_from_half((scores.data[t15 >> 2u] >> ((t15 & 3u) * 8u)) & 0xffffu);
+      let t16 = spirula_from_half((scores[t15 >> 2u] >> ((t15 & 3u) * 8u)) & 0xffffu);
       let sub30_i = opaque(t16, zero) - opaque(t11, zero);
       let div32_i = opaque(spirula_exp(opaque(sub30_i, zero), num_groups), zero) / opaque(add17_i, zero_1);
       let t17 = t14 * 2u;

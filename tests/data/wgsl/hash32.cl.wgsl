@@ -1,15 +1,3 @@
-struct text_buffer {
-  data: array<u32>,
-}
-
-struct starts_buffer {
-  data: array<u32>,
-}
-
-struct hashes_buffer {
-  data: array<u32>,
-}
-
 struct Arguments {
   seed: u32,
 }
@@ -18,9 +6,9 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> text: text_buffer;
-@group(0) @binding(1) var<storage> starts: starts_buffer;
-@group(0) @binding(2) var<storage, read_write> hashes: hashes_buffer;
+@group(0) @binding(0) var<storage> text: array<u32>;
+@group(0) @binding(1) var<storage> starts: array<u32>;
+@group(0) @binding(2) var<storage, read_write> hashes: array<u32>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -31,8 +19,8 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
   var to_sw_bb9_i = false;
   var to_sw_bb14_i = false;
   let seed = arguments.seed;
-  let t1 = starts.data[global_id.x];
-  let sub_i = starts.data[global_id.x + 1u] - t1;
+  let t1 = starts[global_id.x];
+  let sub_i = starts[global_id.x + 1u] - t1;
   let div43_i = sub_i >> 2u;
   let tobool_not_i9 = div43_i == 0u;
   var at_0_i_lcssa = t1;
@@ -43,7 +31,7 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
   if !tobool_not_i9 {
     loop {
       let t2 = (at_0_i10 & 3u) * 8u;
-      let t3 = (text.data[at_0_i10 >> 2u] >> t2) | ((text.data[(at_0_i10 + 3u) >> 2u] << 1u) << (31u - t2));
+      let t3 = (text[at_0_i10 >> 2u] >> t2) | ((text[(at_0_i10 + 3u) >> 2u] << 1u) << (31u - t2));
       let t4 = (t3 & 255u) | (((t3 >> 8u) & 255u) << 8u) | (((t3 >> 16u) & 255u) << 16u);
       let t5 = t4 | (((t3 >> 24u) & 255u) << 24u);
       let mul_i1 = t5 * 0x9e3779b1u;
@@ -70,7 +58,7 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
   switch and_i {
     case 3u {
       let t6 = at_0_i_lcssa + 2u;
-      let shl_i = ((text.data[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u) << 16u;
+      let shl_i = ((text[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u) << 16u;
       tail_0_i = shl_i;
       to_sw_bb9_i = true;
     }
@@ -88,14 +76,13 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
   }
   if to_sw_bb9_i {
     let t7 = at_0_i_lcssa + 1u;
-    let shl12_i = ((text.data[t7 >> 2u] >> ((t7 & 3u) * 8u)) & 255u) << 8u;
+    let shl12_i = ((text[t7 >> 2u] >> ((t7 & 3u) * 8u)) & 255u) << 8u;
     let or13_i = shl12_i | tail_0_i;
     tail_1_i = or13_i;
     to_sw_bb14_i = true;
   }
   if to_sw_bb14_i {
-    let t8 = (text.data[at_0_i_lcssa >> 2u] >> ((at_0_i_lcssa & 3u) * 8u)) & 255u;
-    let or17_i = tail_1_i | t8;
+    let or17_i = tail_1_i | ((text[at_0_i_lcssa >> 2u] >> ((at_0_i_lcssa & 3u) * 8u)) & 255u);
     let mul_i4 = or17_i * 0x9e3779b1u;
     let shl_i5 = or17_i * 0xef362000u;
     let shr_i6 = mul_i4 >> 19u;
@@ -108,5 +95,5 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
   let shr_i = xor20_i >> 15u;
   let xor21_i = shr_i ^ xor20_i;
   let mul22_i = xor21_i * 0xc2b2ae3du;
-  hashes.data[global_id.x] = mul22_i;
+  hashes[global_id.x] = mul22_i;
 }

@@ -1,15 +1,3 @@
-struct keys_buffer {
-  data: array<u32>,
-}
-
-struct hashes_buffer {
-  data: array<u32>,
-}
-
-struct buckets_buffer {
-  data: array<u32>,
-}
-
 struct Arguments {
   seed_0: u32,
   seed_1: u32,
@@ -25,9 +13,9 @@ struct Struct {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> keys: keys_buffer;
-@group(0) @binding(1) var<storage, read_write> hashes: hashes_buffer;
-@group(0) @binding(2) var<storage, read_write> buckets: buckets_buffer;
+@group(0) @binding(0) var<storage> keys: array<u32>;
+@group(0) @binding(1) var<storage, read_write> hashes: array<u32>;
+@group(0) @binding(2) var<storage, read_write> buckets: array<u32>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
 
 fn mul_high_u32(x: u32, y: u32) -> u32 {
@@ -78,8 +66,8 @@ fn hash64(@builtin(global_invocation_id) global_id: vec3u) {
   let seed_1 = arguments.seed_1;
   let table_size = arguments.table_size;
   let t1 = global_id.x * 8u;
-  let t2 = keys.data[t1];
-  let t3 = keys.data[t1 + 1u];
+  let t2 = keys[t1];
+  let t3 = keys[t1 + 1u];
   let t4 = t2 ^ seed_0;
   let t5 = t3 ^ seed_1;
   let t6 = t5 * 0x7f4a7c15u;
@@ -112,8 +100,8 @@ fn hash64(@builtin(global_invocation_id) global_id: vec3u) {
   let t31 = select(0u, t26, t27) | select(t29, (t21 >> t28) | ((t23 << 1u) << (t28 ^ 31u)), t30);
   let t32 = select(t26, (t23 << t25) | ((t21 >> 1u) >> (t25 ^ 31u)), t27) | select(0u, t29, t30);
   let t33 = global_id.x * 8u;
-  let t34 = keys.data[t33 + 2u];
-  let t35 = keys.data[t33 + 3u];
+  let t34 = keys[t33 + 2u];
+  let t35 = keys[t33 + 3u];
   let t36 = t34 ^ (((t31 >> 29u) | (t32 << 3u)) ^ t31);
   let t37 = t35 ^ (u32(i32(t32) >> 29u) ^ t32);
   let t38 = t37 * 0x7f4a7c15u;
@@ -148,8 +136,8 @@ fn hash64(@builtin(global_invocation_id) global_id: vec3u) {
   let t65 = select(0u, t60, t61) | select(t63, (t54 >> t62) | ((t57 << 1u) << (t62 ^ 31u)), t64);
   let t66 = select(t60, (t57 << t59) | ((t54 >> 1u) >> (t59 ^ 31u)), t61) | select(0u, t63, t64);
   let t67 = global_id.x * 8u;
-  let t68 = keys.data[t67 + 4u];
-  let t69 = keys.data[t67 + 5u];
+  let t68 = keys[t67 + 4u];
+  let t69 = keys[t67 + 5u];
   let t70 = t68 ^ (((t65 >> 29u) | (t66 << 3u)) ^ t65);
   let t71 = t69 ^ (u32(i32(t66) >> 29u) ^ t66);
   let t72 = t71 * 0x7f4a7c15u;
@@ -184,8 +172,8 @@ fn hash64(@builtin(global_invocation_id) global_id: vec3u) {
   let t99 = select(0u, t94, t95) | select(t97, (t88 >> t96) | ((t91 << 1u) << (t96 ^ 31u)), t98);
   let t100 = select(t94, (t91 << t93) | ((t88 >> 1u) >> (t93 ^ 31u)), t95) | select(0u, t97, t98);
   let t101 = global_id.x * 8u;
-  let t102 = keys.data[t101 + 6u];
-  let t103 = keys.data[t101 + 7u];
+  let t102 = keys[t101 + 6u];
+  let t103 = keys[t101 + 7u];
   let t104 = t102 ^ (((t99 >> 29u) | (t100 << 3u)) ^ t99);
   let t105 = t103 ^ (u32(i32(t100) >> 29u) ^ t100);
   let t106 = t105 * 0x7f4a7c15u;
@@ -224,10 +212,10 @@ fn hash64(@builtin(global_invocation_id) global_id: vec3u) {
   let t137 = ((t134 >> 29u) | (t136 << 3u)) ^ t134;
   let t138 = u32(i32(t136) >> 29u) ^ t136;
   let t139 = global_id.x * 2u;
-  hashes.data[t139] = t137;
-  hashes.data[t139 + 1u] = t138;
+  hashes[t139] = t137;
+  hashes[t139 + 1u] = t138;
   let t140 = select(firstLeadingBit(t138) + 1u + 32u, firstLeadingBit(t137) + 1u, t138 == 0u);
   let t141 = ((64u - t140) << 24u) | ((countOneBits(t137) + countOneBits(t138)) << 16u);
   let t142 = t137 - spirula_divide_64(t137, t138, table_size, 0u).x * table_size;
-  buckets.data[global_id.x] = t141 + t142;
+  buckets[global_id.x] = t141 + t142;
 }

@@ -1,15 +1,3 @@
-struct keys_buffer {
-  data: array<u32>,
-}
-
-struct occupied_buffer {
-  data: array<atomic<u32>>,
-}
-
-struct distinct_buffer {
-  data: array<atomic<u32>>,
-}
-
 struct Arguments {
   mask: u32,
 }
@@ -18,9 +6,9 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> keys: keys_buffer;
-@group(0) @binding(1) var<storage, read_write> occupied: occupied_buffer;
-@group(0) @binding(2) var<storage, read_write> distinct: distinct_buffer;
+@group(0) @binding(0) var<storage> keys: array<u32>;
+@group(0) @binding(1) var<storage, read_write> occupied: array<atomic<u32>>;
+@group(0) @binding(2) var<storage, read_write> distinct: array<atomic<u32>>;
 var<workgroup> hash_set_slots: array<atomic<u32>, 128>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
 
@@ -46,7 +34,7 @@ fn hash_set(
     }
   }
   workgroupBarrier();
-  let or_i = keys.data[global_id.x] | 1u;
+  let or_i = keys[global_id.x] | 1u;
   let mul_i = or_i * 0x9e3779b1u;
   let shr_i = mul_i >> 20u;
   var shr_pn_i = shr_i;
@@ -76,10 +64,10 @@ fn hash_set(
     shr_pn_i = add20_i;
   }
   if to_if_then_i {
-    atomicAdd(&distinct.data[0], 1u);
+    atomicAdd(&distinct[0], 1u);
     let div33_i = slot_0_i >> 5u;
     let rem_i = slot_0_i & 31u;
     let shl_i = 1u << rem_i;
-    atomicOr(&occupied.data[div33_i], shl_i);
+    atomicOr(&occupied[div33_i], shl_i);
   }
 }

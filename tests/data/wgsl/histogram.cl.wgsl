@@ -1,19 +1,3 @@
-struct samples_buffer {
-  data: array<u32>,
-}
-
-struct bins_buffer {
-  data: array<atomic<u32>>,
-}
-
-struct extremes_buffer {
-  data: array<atomic<u32>>,
-}
-
-struct total_buffer {
-  data: array<atomic<u32>>,
-}
-
 struct Arguments {
   count: u32,
 }
@@ -27,10 +11,10 @@ struct Struct {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> samples: samples_buffer;
-@group(0) @binding(1) var<storage, read_write> bins: bins_buffer;
-@group(0) @binding(2) var<storage, read_write> extremes: extremes_buffer;
-@group(0) @binding(3) var<storage, read_write> total: total_buffer;
+@group(0) @binding(0) var<storage> samples: array<u32>;
+@group(0) @binding(1) var<storage, read_write> bins: array<atomic<u32>>;
+@group(0) @binding(2) var<storage, read_write> extremes: array<atomic<u32>>;
+@group(0) @binding(3) var<storage, read_write> total: array<atomic<u32>>;
 var<workgroup> histogram_near: array<atomic<u32>, 16>;
 @group(0) @binding(4) var<uniform> arguments: Arguments;
 
@@ -59,29 +43,29 @@ fn histogram(
   if cmp2_i3 {
     var i_0_i4 = global_id.x;
     loop {
-      let t1 = samples.data[i_0_i4];
+      let t1 = samples[i_0_i4];
       let div_i = u32(i32(t1) / 128);
       let add_i = div_i + 8u;
       atomicAdd(&histogram_near[u32(min(max(i32(add_i), 0), 15))], 1u);
       let t2 = i32(t1);
-      var t3 = atomicLoad(&extremes.data[0]);
+      var t3 = atomicLoad(&extremes[0]);
       loop {
-        let attempt = atomicCompareExchangeWeak(&extremes.data[0], t3, u32(min(i32(t3), t2)));
+        let attempt = atomicCompareExchangeWeak(&extremes[0], t3, u32(min(i32(t3), t2)));
         t3 = attempt.old_value;
         if attempt.exchanged {
           break;
         }
       }
       let t4 = i32(t1);
-      var t5 = atomicLoad(&extremes.data[1]);
+      var t5 = atomicLoad(&extremes[1]);
       loop {
-        let attempt_1 = atomicCompareExchangeWeak(&extremes.data[1], t5, u32(max(i32(t5), t4)));
+        let attempt_1 = atomicCompareExchangeWeak(&extremes[1], t5, u32(max(i32(t5), t4)));
         t5 = attempt_1.old_value;
         if attempt_1.exchanged {
           break;
         }
       }
-      atomicXor(&extremes.data[2], t1);
+      atomicXor(&extremes[2], t1);
       let t6 = num_groups.x * workgroup_size_x;
       let t7 = t6 + i_0_i4;
       let cmp2_i = t7 < count && t7 >= t6;
@@ -93,7 +77,7 @@ fn histogram(
   }
   workgroupBarrier();
   if cmp_i {
-    atomicAdd(&bins.data[local_id.x], atomicLoad(&histogram_near[local_id.x]));
+    atomicAdd(&bins[local_id.x], atomicLoad(&histogram_near[local_id.x]));
     let t8 = atomicLoad(&histogram_near[local_id.x]);
     let t9 = local_id.x * t8;
     let t10 = Struct(local_id.x * t8, mul_high_u32(local_id.x, t8)).member1;
@@ -103,7 +87,7 @@ fn histogram(
     let t14 = select(t10 >> t12, (t9 >> t12) | ((t10 << 1u) << (t12 ^ 31u)), (t11 & 32u) == 0u);
     let t15 = f32(t14 | min(select(0u, t9 << (t13 & 31u), (t13 & 32u) == 0u), 1u));
     let conv24_i = t15 * bitcast<f32>((t11 + 127u) << 23u);
-    var seen_0_i = atomicLoad(&total.data[0]);
+    var seen_0_i = atomicLoad(&total[0]);
     loop {
       let astype_i = bitcast<f32>(seen_0_i);
       let add_i1 = conv24_i + astype_i;
@@ -112,7 +96,7 @@ fn histogram(
       let t17 = seen_0_i;
       var t18 = t17;
       loop {
-        let attempt_2 = atomicCompareExchangeWeak(&total.data[0], t18, t16);
+        let attempt_2 = atomicCompareExchangeWeak(&total[0], t18, t16);
         t18 = attempt_2.old_value;
         if attempt_2.exchanged || t18 != t17 {
           break;

@@ -1,12 +1,8 @@
-struct keys_buffer {
-  data: array<u32>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage, read_write> keys: keys_buffer;
+@group(0) @binding(0) var<storage, read_write> keys: array<u32>;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
@@ -62,7 +58,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
   var t48: u32;
   head_i[0] = 0u;
   head_i[1] = 0u;
-  let pre_pre = keys.data[global_id.x * 8u];
+  let pre_pre = keys[global_id.x * 8u];
   var link_0_i_root = 3u;
   var link_0_i = 0u;
   loop {
@@ -102,7 +98,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
     head_i[t53] = 0u;
     head_i[t53 + 1u] = 2u;
   }
-  let pre_pre_1 = keys.data[global_id.x * 8u + 1u];
+  let pre_pre_1 = keys[global_id.x * 8u + 1u];
   var link_0_i_1_root = 3u;
   var link_0_i_1 = 0u;
   loop {
@@ -142,7 +138,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
     head_i[t58] = 16u;
     head_i[t58 + 1u] = 2u;
   }
-  let pre_pre_2 = keys.data[global_id.x * 8u + 2u];
+  let pre_pre_2 = keys[global_id.x * 8u + 2u];
   var link_0_i_2_root = 3u;
   var link_0_i_2 = 0u;
   loop {
@@ -182,7 +178,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
     head_i[t63] = 32u;
     head_i[t63 + 1u] = 2u;
   }
-  let pre_pre_3 = keys.data[global_id.x * 8u + 3u];
+  let pre_pre_3 = keys[global_id.x * 8u + 3u];
   var link_0_i_3_root = 3u;
   var link_0_i_3 = 0u;
   loop {
@@ -222,7 +218,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
     head_i[t68] = 48u;
     head_i[t68 + 1u] = 2u;
   }
-  let pre_pre_4 = keys.data[global_id.x * 8u + 4u];
+  let pre_pre_4 = keys[global_id.x * 8u + 4u];
   var link_0_i_4_root = 3u;
   var link_0_i_4 = 0u;
   loop {
@@ -262,7 +258,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
     head_i[t73] = 64u;
     head_i[t73 + 1u] = 2u;
   }
-  let pre_pre_5 = keys.data[global_id.x * 8u + 5u];
+  let pre_pre_5 = keys[global_id.x * 8u + 5u];
   var link_0_i_5_root = 3u;
   var link_0_i_5 = 0u;
   loop {
@@ -303,7 +299,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
     head_i[t79] = 80u;
     head_i[t79 + 1u] = 2u;
   }
-  let pre_pre_6 = keys.data[global_id.x * 8u + 6u];
+  let pre_pre_6 = keys[global_id.x * 8u + 6u];
   var link_0_i_6_root = 3u;
   var link_0_i_6 = 0u;
   loop {
@@ -344,7 +340,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
     head_i[t85] = 96u;
     head_i[t85 + 1u] = 2u;
   }
-  let pre_pre_7 = keys.data[global_id.x * 8u + 7u];
+  let pre_pre_7 = keys[global_id.x * 8u + 7u];
   var link_0_i_7_root = 3u;
   var link_0_i_7 = 0u;
   loop {
@@ -394,7 +390,7 @@ fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
       let mul17_i = pool_i[(node_0_i5 + 8u) >> 2u] << 3u;
       let t93 = (node_0_i5 >> 4u) | ((node_0_i5_root - (node_0_i5 >> 31u) - 2u) << 28u);
       let add_i = mul17_i + t93;
-      keys.data[row_0_i4] = add_i;
+      keys[row_0_i4] = add_i;
       let t94 = node_0_i5 >> 2u;
       let t95 = pool_i[t94];
       let t96 = pool_i[t94 + 1u] + (t95 >> 31u);

@@ -1,7 +1,3 @@
-struct times_buffer {
-  data: array<atomic<u32>>,
-}
-
 struct Arguments {
   corner: vec2f,
   pitch: f32,
@@ -12,13 +8,13 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage, read_write> times: times_buffer;
+@group(0) @binding(0) var<storage, read_write> times: array<atomic<u32>>;
 @group(0) @binding(1) var<uniform> arguments: Arguments;
 
 fn store_bits_to_times(index: u32, mask: u32, bits: u32) {
-  var old = atomicLoad(&times.data[index]);
+  var old = atomicLoad(&times[index]);
   loop {
-    let t1 = &times.data[index];
+    let t1 = &times[index];
     let t2 = (old & ~mask) | bits;
     let t3 = old;
     var t4 = t3;

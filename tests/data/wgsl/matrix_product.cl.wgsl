@@ -1,24 +1,12 @@
-struct a_buffer {
-  data: array<f32>,
-}
-
-struct b_buffer {
-  data: array<f32>,
-}
-
-struct c_buffer {
-  data: array<f32>,
-}
-
 struct Arguments {
   rows: u32,
   inner: u32,
   columns: u32,
 }
 
-@group(0) @binding(0) var<storage> a: a_buffer;
-@group(0) @binding(1) var<storage> b: b_buffer;
-@group(0) @binding(2) var<storage, read_write> c: c_buffer;
+@group(0) @binding(0) var<storage> a: array<f32>;
+@group(0) @binding(1) var<storage> b: array<f32>;
+@group(0) @binding(2) var<storage, read_write> c: array<f32>;
 var<workgroup> matrix_product_left: array<f32, 64>;
 var<workgroup> matrix_product_right: array<f32, 64>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
@@ -49,7 +37,7 @@ fn matrix_product(
       var cond_i = 0.0;
       if or_cond_i {
         let add13_i = add12_i + base_0_i5;
-        cond_i = a.data[add13_i];
+        cond_i = a[add13_i];
       }
       matrix_product_left[t1] = cond_i;
       let add18_i = base_0_i5 + local_id.y;
@@ -59,7 +47,7 @@ fn matrix_product(
       if or_cond93_i {
         let mul26_i = add18_i * columns;
         let add27_i = mul26_i + global_id.x;
-        cond32_i = b.data[add27_i];
+        cond32_i = b[add27_i];
       }
       matrix_product_right[t2] = cond32_i;
       workgroupBarrier();
@@ -88,6 +76,6 @@ fn matrix_product(
   if or_cond94_i {
     let mul59_i = columns * global_id.y;
     let add60_i = mul59_i + global_id.x;
-    c.data[add60_i] = sum_0_i_lcssa;
+    c[add60_i] = sum_0_i_lcssa;
   }
 }

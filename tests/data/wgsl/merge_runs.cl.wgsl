@@ -1,15 +1,3 @@
-struct left_buffer {
-  data: array<u32>,
-}
-
-struct right_buffer {
-  data: array<u32>,
-}
-
-struct merged_buffer {
-  data: array<u32>,
-}
-
 struct Arguments {
   run: u32,
 }
@@ -18,9 +6,9 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> left: left_buffer;
-@group(0) @binding(1) var<storage> right: right_buffer;
-@group(0) @binding(2) var<storage, read_write> merged: merged_buffer;
+@group(0) @binding(0) var<storage> left: array<u32>;
+@group(0) @binding(1) var<storage> right: array<u32>;
+@group(0) @binding(2) var<storage, read_write> merged: array<u32>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -47,14 +35,14 @@ fn merge_runs(@builtin(global_invocation_id) global_id: vec3u) {
   if !cmp12_i3_not {
     loop {
       if b_i_05_root == 1u {
-        t1 = left.data[b_i_05];
+        t1 = left[b_i_05];
       } else {
-        t1 = right.data[b_i_05];
+        t1 = right[b_i_05];
       }
       if a_i_04_root == 1u {
-        t3 = left.data[a_i_04];
+        t3 = left[a_i_04];
       } else {
-        t3 = right.data[a_i_04];
+        t3 = right[a_i_04];
       }
       let cmp14_i = i32(t1) < i32(t3);
       let t8 = select(a_i_04, b_i_05, cmp14_i);
@@ -63,7 +51,7 @@ fn merge_runs(@builtin(global_invocation_id) global_id: vec3u) {
       let t11 = select(t9, a_i_04_root, cmp14_i);
       let t12 = select(b_i_05, t8 + 1u, cmp14_i);
       let t13 = select(b_i_05_root, t9, cmp14_i);
-      merged.data[out_0_i6] = u32(min(i32(t1), i32(t3)));
+      merged[out_0_i6] = u32(min(i32(t1), i32(t3)));
       let t14 = out_0_i6 + 1u;
       out_0_i6++;
       b_i_05_root = t13;
@@ -90,11 +78,11 @@ fn merge_runs(@builtin(global_invocation_id) global_id: vec3u) {
   if !(t17 == t19 && t16 == t18) {
     loop {
       if t17 == 1u {
-        t2 = left.data[rest_0_i10];
+        t2 = left[rest_0_i10];
       } else {
-        t2 = right.data[rest_0_i10];
+        t2 = right[rest_0_i10];
       }
-      merged.data[out_1_i11] = t2;
+      merged[out_1_i11] = t2;
       out_1_i11++;
       let t20 = t17 == t19 && rest_0_i10 + 1u == t18;
       rest_0_i10++;

@@ -1,11 +1,3 @@
-struct bodies_buffer {
-  data: array<vec4f>,
-}
-
-struct pulls_buffer {
-  data: array<vec4f>,
-}
-
 struct Arguments {
   softening: f32,
 }
@@ -17,8 +9,8 @@ struct Arguments {
 override tile_padded: u32 = tile_bytes + 15u;
 override tile_length: u32 = tile_padded / 16u;
 
-@group(0) @binding(0) var<storage> bodies: bodies_buffer;
-@group(0) @binding(1) var<storage, read_write> pulls: pulls_buffer;
+@group(0) @binding(0) var<storage> bodies: array<vec4f>;
+@group(0) @binding(1) var<storage, read_write> pulls: array<vec4f>;
 var<workgroup> tile: array<vec4f, tile_length>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
@@ -49,7 +41,7 @@ fn n_body(
   let softening = arguments.softening;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  let t3 = bodies.data[global_id.x];
+  let t3 = bodies[global_id.x];
   var cmp5_i1_not = workgroup_size_x == 0u;
   var group_0_i = 0u;
   var pull_sroa_0_0_i = opaque_2(vec4f(0.0, 0.0, 0.0, 0.0), zero);
@@ -64,7 +56,7 @@ fn n_body(
     let t6 = t5 * workgroup_size_y * workgroup_size_z;
     var t7 = local_index;
     while t7 < workgroup_size_x {
-      tile[t7] = bodies.data[t4 + t7 * 1u];
+      tile[t7] = bodies[t4 + t7 * 1u];
       t7 += t6;
     }
     workgroupBarrier();
@@ -127,5 +119,5 @@ fn n_body(
   let t32 = opaque(sqrt(dot(opaque_1(t31, zero), opaque_1(t31, zero_1))), zero);
   var vecinit39_i = vecinit_i;
   vecinit39_i.w = t32 * bitcast<f32>(t30);
-  pulls.data[global_id.x] = vecinit39_i;
+  pulls[global_id.x] = vecinit39_i;
 }

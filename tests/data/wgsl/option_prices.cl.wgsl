@@ -1,11 +1,3 @@
-struct quotes_buffer {
-  data: array<u32>,
-}
-
-struct prices_buffer {
-  data: array<u32>,
-}
-
 struct Arguments {
   rate_0: u32,
   rate_1: u32,
@@ -20,8 +12,8 @@ struct Struct {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> quotes: quotes_buffer;
-@group(0) @binding(1) var<storage, read_write> prices: prices_buffer;
+@group(0) @binding(0) var<storage> quotes: array<u32>;
+@group(0) @binding(1) var<storage, read_write> prices: array<u32>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
 fn mul_high_u32(x: u32, y: u32) -> u32 {
@@ -965,9 +957,9 @@ fn option_prices(
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let t1 = vec2u(rate_0, rate_1);
   let t2 = global_id.x * 4u;
-  let mul_i = spirula_f64_mul(vec2u(quotes.data[t2], quotes.data[t2 + 1u]), vec2u(0u, 0x40590000u));
+  let mul_i = spirula_f64_mul(vec2u(quotes[t2], quotes[t2 + 1u]), vec2u(0u, 0x40590000u));
   let t3 = global_id.x * 4u;
-  let t4 = vec2u(quotes.data[t3 + 2u], quotes.data[t3 + 3u]);
+  let t4 = vec2u(quotes[t3 + 2u], quotes[t3 + 3u]);
   let mul2_i = spirula_f64_mul(spirula_f64_sqrt(t4, num_groups), vec2u(0x33333333u, 0x3fd33333u));
   let div_i = spirula_f64_div(opaque(mul_i, zero), opaque(vec2u(0u, 0x40568000u), zero));
   let t5 = opaque(spirula_f64_fma(t1, t4, spirula_log(div_i, num_groups)), zero);
@@ -1005,12 +997,12 @@ fn option_prices(
   let t25 = spirula_ldexp(vec2u(select(mul_i.x, select(0u, t20, t21), t23), t24), sub18_i);
   let t26 = spirula_pow(mul_i, t1, num_groups);
   let t27 = global_id.x * 8u;
-  prices.data[t27] = t8.x;
-  prices.data[t27 + 1u] = t8.y;
-  prices.data[t27 + 2u] = select(t11.x, 0u, t9);
-  prices.data[t27 + 3u] = (select(t11.y, 0u, t9) & 0x7fffffffu) | (t7.y & 0x80000000u);
-  prices.data[t27 + 4u] = t25.x;
-  prices.data[t27 + 5u] = t25.y;
-  prices.data[t27 + 6u] = t26.x;
-  prices.data[t27 + 7u] = t26.y;
+  prices[t27] = t8.x;
+  prices[t27 + 1u] = t8.y;
+  prices[t27 + 2u] = select(t11.x, 0u, t9);
+  prices[t27 + 3u] = (select(t11.y, 0u, t9) & 0x7fffffffu) | (t7.y & 0x80000000u);
+  prices[t27 + 4u] = t25.x;
+  prices[t27 + 5u] = t25.y;
+  prices[t27 + 6u] = t26.x;
+  prices[t27 + 7u] = t26.y;
 }

@@ -1,7 +1,3 @@
-struct all_buffer {
-  data: array<u32>,
-}
-
 struct Arguments {
   settings_0: u32,
   settings_1: u32,
@@ -13,7 +9,7 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage, read_write> all: all_buffer;
+@group(0) @binding(0) var<storage, read_write> all: array<u32>;
 @group(0) @binding(1) var<uniform> arguments: Arguments;
 
 fn opaque(x: vec3f, zero: u32) -> vec3f {
@@ -34,16 +30,16 @@ fn particles(
   let settings_2 = arguments.settings_2;
   let settings_3 = arguments.settings_3;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  let t1 = all.data[global_id.x * 12u];
-  let t2 = all.data[global_id.x * 12u + 1u];
-  let t3 = all.data[global_id.x * 12u + 2u];
-  let t4 = all.data[global_id.x * 12u + 4u];
-  let t5 = all.data[global_id.x * 12u + 5u];
-  let t6 = all.data[global_id.x * 12u + 6u];
-  let t7 = all.data[global_id.x * 12u + 8u];
-  let t8 = all.data[global_id.x * 12u + 9u];
-  let t9 = all.data[global_id.x * 12u + 10u];
-  let t10 = all.data[global_id.x * 12u + 11u];
+  let t1 = all[global_id.x * 12u];
+  let t2 = all[global_id.x * 12u + 1u];
+  let t3 = all[global_id.x * 12u + 2u];
+  let t4 = all[global_id.x * 12u + 4u];
+  let t5 = all[global_id.x * 12u + 5u];
+  let t6 = all[global_id.x * 12u + 6u];
+  let t7 = all[global_id.x * 12u + 8u];
+  let t8 = all[global_id.x * 12u + 9u];
+  let t9 = all[global_id.x * 12u + 10u];
+  let t10 = all[global_id.x * 12u + 11u];
   let cmp_i2 = i32(settings_2) > 0;
   var i_0_i3 = 0u;
   var p_i = t1;
@@ -56,11 +52,11 @@ fn particles(
   var p_i_7 = t1;
   var p_i_8 = t2;
   var p_i_9 = t3;
-  var p_i_10 = all.data[global_id.x * 12u + 3u];
+  var p_i_10 = all[global_id.x * 12u + 3u];
   var p_i_11 = t4;
   var p_i_12 = t5;
   var p_i_13 = t6;
-  var p_i_14 = all.data[global_id.x * 12u + 7u];
+  var p_i_14 = all[global_id.x * 12u + 7u];
   var p_i_15 = t8;
   if cmp_i2 {
     loop {
@@ -128,16 +124,16 @@ fn particles(
       }
     }
   }
-  all.data[global_id.x * 12u] = p_i_7;
-  all.data[global_id.x * 12u + 1u] = p_i_8;
-  all.data[global_id.x * 12u + 2u] = p_i_9;
-  all.data[global_id.x * 12u + 3u] = p_i_10;
-  all.data[global_id.x * 12u + 4u] = p_i_11;
-  all.data[global_id.x * 12u + 5u] = p_i_12;
-  all.data[global_id.x * 12u + 6u] = p_i_13;
-  all.data[global_id.x * 12u + 7u] = p_i_14;
-  all.data[global_id.x * 12u + 8u] = t7;
-  all.data[global_id.x * 12u + 9u] = p_i_15;
-  all.data[global_id.x * 12u + 10u] = t9;
-  all.data[global_id.x * 12u + 11u] = t10;
+  all[global_id.x * 12u] = p_i_7;
+  all[global_id.x * 12u + 1u] = p_i_8;
+  all[global_id.x * 12u + 2u] = p_i_9;
+  all[global_id.x * 12u + 3u] = p_i_10;
+  all[global_id.x * 12u + 4u] = p_i_11;
+  all[global_id.x * 12u + 5u] = p_i_12;
+  all[global_id.x * 12u + 6u] = p_i_13;
+  all[global_id.x * 12u + 7u] = p_i_14;
+  all[global_id.x * 12u + 8u] = t7;
+  all[global_id.x * 12u + 9u] = p_i_15;
+  all[global_id.x * 12u + 10u] = t9;
+  all[global_id.x * 12u + 11u] = t10;
 }

@@ -1,15 +1,3 @@
-struct front_buffer {
-  data: array<u32>,
-}
-
-struct back_buffer {
-  data: array<u32>,
-}
-
-struct changed_buffer {
-  data: array<u32>,
-}
-
 struct Arguments {
   gain: u32,
 }
@@ -18,9 +6,9 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> front: front_buffer;
-@group(0) @binding(1) var<storage, read_write> back: back_buffer;
-@group(0) @binding(2) var<storage, read_write> changed: changed_buffer;
+@group(0) @binding(0) var<storage> front: array<u32>;
+@group(0) @binding(1) var<storage, read_write> back: array<u32>;
+@group(0) @binding(2) var<storage, read_write> changed: array<u32>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -28,10 +16,10 @@ fn pixel_blend(@builtin(global_invocation_id) global_id: vec3u) {
   let gain = arguments.gain;
   let t1 = gain & 255u;
   let t2 = global_id.x * 4u;
-  let t3 = front.data[t2];
-  let t4 = front.data[t2 + 1u];
-  let t5 = front.data[t2 + 2u];
-  let t6 = front.data[t2 + 3u];
+  let t3 = front[t2];
+  let t4 = front[t2 + 1u];
+  let t5 = front[t2 + 2u];
+  let t6 = front[t2 + 3u];
   let t7 = t3 & 255u;
   let t8 = (t3 >> 8u) & 255u;
   let t9 = (t3 >> 16u) & 255u;
@@ -49,10 +37,10 @@ fn pixel_blend(@builtin(global_invocation_id) global_id: vec3u) {
   let t21 = (t6 >> 16u) & 255u;
   let t22 = (t6 >> 24u) & 255u;
   let t23 = global_id.x * 4u;
-  let t24 = back.data[t23];
-  let t25 = back.data[t23 + 1u];
-  let t26 = back.data[t23 + 2u];
-  let t27 = back.data[t23 + 3u];
+  let t24 = back[t23];
+  let t25 = back[t23 + 1u];
+  let t26 = back[t23 + 2u];
+  let t27 = back[t23 + 3u];
   let t28 = t24 & 255u;
   let t29 = (t24 >> 8u) & 255u;
   let t30 = (t24 >> 16u) & 255u;
@@ -118,10 +106,10 @@ fn pixel_blend(@builtin(global_invocation_id) global_id: vec3u) {
   let t90 = select((t73 + min(t1, ~t73 & 255u)) & 255u, t41, (i32(select(0u, 255u, t20 < 32u) << 24u) >> 24u) < 0);
   let t91 = select((t75 + min(t1, ~t75 & 255u)) & 255u, t43, (i32(select(0u, 255u, t22 < 32u) << 24u) >> 24u) < 0);
   let t92 = global_id.x * 4u;
-  back.data[t92] = t78 | (t77 << 8u) | (t76 << 16u) | (t79 << 24u);
-  back.data[t92 + 1u] = t82 | (t81 << 8u) | (t80 << 16u) | (t83 << 24u);
-  back.data[t92 + 2u] = t85 | (t88 << 8u) | (t84 << 16u) | (t89 << 24u);
-  back.data[t92 + 3u] = t87 | (t90 << 8u) | (t86 << 16u) | (t91 << 24u);
+  back[t92] = t78 | (t77 << 8u) | (t76 << 16u) | (t79 << 24u);
+  back[t92 + 1u] = t82 | (t81 << 8u) | (t80 << 16u) | (t83 << 24u);
+  back[t92 + 2u] = t85 | (t88 << 8u) | (t84 << 16u) | (t89 << 24u);
+  back[t92 + 3u] = t87 | (t90 << 8u) | (t86 << 16u) | (t91 << 24u);
   let t93 = select(0u, 255u, ((max(t76, t36) - min(t76, t36)) & 255u) > 200u);
   let t94 = select(0u, 255u, ((max(t77, t37) - min(t77, t37)) & 255u) > 200u);
   let t95 = select(0u, 255u, ((max(t78, t38) - min(t78, t38)) & 255u) > 200u);
@@ -141,5 +129,5 @@ fn pixel_blend(@builtin(global_invocation_id) global_id: vec3u) {
   let call17_i = u32(t107);
   let mul18_i = call17_i << 1u;
   let add19_i = mul18_i + call14_i;
-  changed.data[global_id.x] = add19_i;
+  changed[global_id.x] = add19_i;
 }

@@ -1,30 +1,26 @@
-struct rows_buffer {
-  data: array<u32>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage, read_write> rows: rows_buffer;
+@group(0) @binding(0) var<storage, read_write> rows: array<u32>;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn radix_sort(@builtin(global_invocation_id) global_id: vec3u) {
   var keys_i: array<u32, 12>;
   var starts_i: array<u32, 5>;
   var sorted_i: array<u32, 12>;
-  keys_i[0] = rows.data[global_id.x * 12u];
-  keys_i[1] = rows.data[global_id.x * 12u + 1u];
-  keys_i[2] = rows.data[global_id.x * 12u + 2u];
-  keys_i[3] = rows.data[global_id.x * 12u + 3u];
-  keys_i[4] = rows.data[global_id.x * 12u + 4u];
-  keys_i[5] = rows.data[global_id.x * 12u + 5u];
-  keys_i[6] = rows.data[global_id.x * 12u + 6u];
-  keys_i[7] = rows.data[global_id.x * 12u + 7u];
-  keys_i[8] = rows.data[global_id.x * 12u + 8u];
-  keys_i[9] = rows.data[global_id.x * 12u + 9u];
-  keys_i[10] = rows.data[global_id.x * 12u + 10u];
-  keys_i[11] = rows.data[global_id.x * 12u + 11u];
+  keys_i[0] = rows[global_id.x * 12u];
+  keys_i[1] = rows[global_id.x * 12u + 1u];
+  keys_i[2] = rows[global_id.x * 12u + 2u];
+  keys_i[3] = rows[global_id.x * 12u + 3u];
+  keys_i[4] = rows[global_id.x * 12u + 4u];
+  keys_i[5] = rows[global_id.x * 12u + 5u];
+  keys_i[6] = rows[global_id.x * 12u + 6u];
+  keys_i[7] = rows[global_id.x * 12u + 7u];
+  keys_i[8] = rows[global_id.x * 12u + 8u];
+  keys_i[9] = rows[global_id.x * 12u + 9u];
+  keys_i[10] = rows[global_id.x * 12u + 10u];
+  keys_i[11] = rows[global_id.x * 12u + 11u];
   var shift_0_i6 = 0u;
   loop {
     starts_i[0] = 0u;
@@ -119,16 +115,16 @@ fn radix_sort(@builtin(global_invocation_id) global_id: vec3u) {
       break;
     }
   }
-  rows.data[global_id.x * 12u] = sorted_i[0];
-  rows.data[global_id.x * 12u + 1u] = sorted_i[1];
-  rows.data[global_id.x * 12u + 2u] = sorted_i[2];
-  rows.data[global_id.x * 12u + 3u] = sorted_i[3];
-  rows.data[global_id.x * 12u + 4u] = sorted_i[4];
-  rows.data[global_id.x * 12u + 5u] = sorted_i[5];
-  rows.data[global_id.x * 12u + 6u] = sorted_i[6];
-  rows.data[global_id.x * 12u + 7u] = sorted_i[7];
-  rows.data[global_id.x * 12u + 8u] = sorted_i[8];
-  rows.data[global_id.x * 12u + 9u] = sorted_i[9];
-  rows.data[global_id.x * 12u + 10u] = sorted_i[10];
-  rows.data[global_id.x * 12u + 11u] = sorted_i[11];
+  rows[global_id.x * 12u] = sorted_i[0];
+  rows[global_id.x * 12u + 1u] = sorted_i[1];
+  rows[global_id.x * 12u + 2u] = sorted_i[2];
+  rows[global_id.x * 12u + 3u] = sorted_i[3];
+  rows[global_id.x * 12u + 4u] = sorted_i[4];
+  rows[global_id.x * 12u + 5u] = sorted_i[5];
+  rows[global_id.x * 12u + 6u] = sorted_i[6];
+  rows[global_id.x * 12u + 7u] = sorted_i[7];
+  rows[global_id.x * 12u + 8u] = sorted_i[8];
+  rows[global_id.x * 12u + 9u] = sorted_i[9];
+  rows[global_id.x * 12u + 10u] = sorted_i[10];
+  rows[global_id.x * 12u + 11u] = sorted_i[11];
 }

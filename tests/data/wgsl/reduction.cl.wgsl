@@ -1,11 +1,3 @@
-struct values_buffer {
-  data: array<f32>,
-}
-
-struct sums_buffer {
-  data: array<f32>,
-}
-
 struct Arguments {
   count: u32,
 }
@@ -17,8 +9,8 @@ struct Arguments {
 override partial_padded: u32 = partial_bytes + 3u;
 override partial_length: u32 = partial_padded / 4u;
 
-@group(0) @binding(0) var<storage> values: values_buffer;
-@group(0) @binding(1) var<storage, read_write> sums: sums_buffer;
+@group(0) @binding(0) var<storage> values: array<f32>;
+@group(0) @binding(1) var<storage, read_write> sums: array<f32>;
 var<workgroup> partial: array<f32, partial_length>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
@@ -36,7 +28,7 @@ fn reduction(
   var sum_0_i_lcssa = 0.0;
   if cmp_i1 {
     loop {
-      let add_i = sum_0_i2 + values.data[i_0_i3];
+      let add_i = sum_0_i2 + values[i_0_i3];
       let t1 = num_groups.x * workgroup_size_x;
       let t2 = t1 + i_0_i3;
       let cmp_i = t2 < count && t2 >= t1;
@@ -70,6 +62,6 @@ fn reduction(
   }
   let cmp21_i = local_id.x == 0u;
   if cmp21_i {
-    sums.data[group_id.x] = partial[0];
+    sums[group_id.x] = partial[0];
   }
 }

@@ -1,17 +1,9 @@
-struct values_buffer {
-  data: array<u32>,
-}
-
-struct totals_buffer {
-  data: array<u32>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage, read_write> values: values_buffer;
-@group(0) @binding(1) var<storage, read_write> totals: totals_buffer;
+@group(0) @binding(0) var<storage, read_write> values: array<u32>;
+@group(0) @binding(1) var<storage, read_write> totals: array<u32>;
 var<workgroup> scan_first: array<u32, 32>;
 var<workgroup> scan_second: array<u32, 32>;
 
@@ -24,7 +16,7 @@ fn scan(
   var t1: u32;
   var t2: u32;
   var t3: u32;
-  scan_first[local_id.x] = values.data[global_id.x];
+  scan_first[local_id.x] = values[global_id.x];
   workgroupBarrier();
   var to_0_i_root = 2u;
   var to_0_i = 0u;
@@ -72,9 +64,9 @@ fn scan(
     from_0_i_root = t5;
     from_0_i = t6;
   }
-  values.data[global_id.x] = t3;
+  values[global_id.x] = t3;
   let cmp18_i = local_id.x == 31u;
   if cmp18_i {
-    totals.data[group_id.x] = t3;
+    totals[group_id.x] = t3;
   }
 }

@@ -1,15 +1,3 @@
-struct limits_buffer {
-  data: array<u32>,
-}
-
-struct squares_buffer {
-  data: array<u32>,
-}
-
-struct triangles_buffer {
-  data: array<u32>,
-}
-
 struct Struct {
   member0: u32,
   member1: u32,
@@ -19,9 +7,9 @@ struct Struct {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> limits: limits_buffer;
-@group(0) @binding(1) var<storage, read_write> squares: squares_buffer;
-@group(0) @binding(2) var<storage, read_write> triangles: triangles_buffer;
+@group(0) @binding(0) var<storage> limits: array<u32>;
+@group(0) @binding(1) var<storage, read_write> squares: array<u32>;
+@group(0) @binding(2) var<storage, read_write> triangles: array<u32>;
 
 fn mul_high_u32(x: u32, y: u32) -> u32 {
   let half = 16u;
@@ -34,7 +22,7 @@ fn mul_high_u32(x: u32, y: u32) -> u32 {
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn series(@builtin(global_invocation_id) global_id: vec3u) {
-  let t1 = limits.data[global_id.x];
+  let t1 = limits[global_id.x];
   let cmp_i1_not = t1 == 0u;
   var square_sum_0_i_lcssa9 = 0u;
   var sum_0_i_lcssa = 0u;
@@ -64,8 +52,8 @@ fn series(@builtin(global_invocation_id) global_id: vec3u) {
     sum_0_i_lcssa = t21;
     sum_0_i_lcssa_1 = t19 + t20 + 0xfffffffeu + u32(t21 < t19);
   }
-  squares.data[global_id.x] = square_sum_0_i_lcssa9;
+  squares[global_id.x] = square_sum_0_i_lcssa9;
   let t22 = global_id.x * 2u;
-  triangles.data[t22] = sum_0_i_lcssa;
-  triangles.data[t22 + 1u] = sum_0_i_lcssa_1;
+  triangles[t22] = sum_0_i_lcssa;
+  triangles[t22 + 1u] = sum_0_i_lcssa_1;
 }

@@ -1,11 +1,3 @@
-struct before_buffer {
-  data: array<f32>,
-}
-
-struct after_buffer {
-  data: array<f32>,
-}
-
 struct Arguments {
   rate: f32,
 }
@@ -14,8 +6,8 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> before: before_buffer;
-@group(0) @binding(1) var<storage, read_write> after: after_buffer;
+@group(0) @binding(0) var<storage> before: array<f32>;
+@group(0) @binding(1) var<storage, read_write> after: array<f32>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
 fn opaque(x: f32, zero: u32) -> f32 {
@@ -42,30 +34,30 @@ fn stencil(
   vecinit12_i.z = num_groups.z * workgroup_size_z;
   let sub_i1 = vecinit12_i + 0xffffffffu;
   let t3 = vec3u(min(max(vec3i(vecinit_i), vec3i(0)), vec3i(sub_i1)));
-  let t4 = before.data[(t3.z * t2 + t3.y) * t1 + t3.x];
+  let t4 = before[(t3.z * t2 + t3.y) * t1 + t3.x];
   let add_i = vecinit_i + vec3u(1u, 0u, 0u);
   let t5 = vec3u(min(max(vec3i(add_i), vec3i(0)), vec3i(sub_i1)));
   let sub_i = vecinit_i + vec3u(0xffffffffu, 0u, 0u);
   let t6 = vec3u(min(max(vec3i(sub_i), vec3i(0)), vec3i(sub_i1)));
-  let add47_i = before.data[(t5.z * t2 + t5.y) * t1 + t5.x] + before.data[(t6.z * t2 + t6.y) * t1 + t6.x];
+  let add47_i = before[(t5.z * t2 + t5.y) * t1 + t5.x] + before[(t6.z * t2 + t6.y) * t1 + t6.x];
   let add48_i = opaque(fma(t4, opaque(-2.0, zero), opaque(add47_i, zero)), zero) + opaque(0.0, zero);
   let add_i_1 = vecinit_i + vec3u(0u, 1u, 0u);
   let t7 = vec3u(min(max(vec3i(add_i_1), vec3i(0)), vec3i(sub_i1)));
   let sub_i_1 = vecinit_i + vec3u(0u, 0xffffffffu, 0u);
   let t8 = vec3u(min(max(vec3i(sub_i_1), vec3i(0)), vec3i(sub_i1)));
-  let add47_i_1 = before.data[(t7.z * t2 + t7.y) * t1 + t7.x] + before.data[(t8.z * t2 + t8.y) * t1 + t8.x];
+  let add47_i_1 = before[(t7.z * t2 + t7.y) * t1 + t7.x] + before[(t8.z * t2 + t8.y) * t1 + t8.x];
   let t9 = opaque(fma(t4, opaque(-2.0, zero), opaque(add47_i_1, zero)), zero_1);
   let add48_i_1 = opaque(add48_i, zero) + t9;
   let add_i_2 = vecinit_i + vec3u(0u, 0u, 1u);
   let t10 = vec3u(min(max(vec3i(add_i_2), vec3i(0)), vec3i(sub_i1)));
   let sub_i_2 = vecinit_i + vec3u(0u, 0u, 0xffffffffu);
   let t11 = vec3u(min(max(vec3i(sub_i_2), vec3i(0)), vec3i(sub_i1)));
-  let add47_i_2 = before.data[(t10.z * t2 + t10.y) * t1 + t10.x] + before.data[(t11.z * t2 + t11.y) * t1 + t11.x];
+  let add47_i_2 = before[(t10.z * t2 + t10.y) * t1 + t10.x] + before[(t11.z * t2 + t11.y) * t1 + t11.x];
   let t12 = opaque(fma(t4, opaque(-2.0, zero), opaque(add47_i_2, zero)), zero_1);
   let add48_i_2 = opaque(add48_i_1, zero) + t12;
   let mul_i = t2 * global_id.z;
   let add50_i = mul_i + global_id.y;
   let mul51_i = add50_i * t1;
   let add52_i = mul51_i + global_id.x;
-  after.data[add52_i] = fma(rate, opaque(add48_i_2, zero), t4);
+  after[add52_i] = fma(rate, opaque(add48_i_2, zero), t4);
 }

@@ -1,22 +1,10 @@
-struct records_buffer {
-  data: array<u32>,
-}
-
-struct values_buffer {
-  data: array<f32>,
-}
-
-struct bits_buffer {
-  data: array<f32>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> records: records_buffer;
-@group(0) @binding(1) var<storage, read_write> values: values_buffer;
-@group(0) @binding(2) var<storage, read_write> bits: bits_buffer;
+@group(0) @binding(0) var<storage> records: array<u32>;
+@group(0) @binding(1) var<storage, read_write> values: array<f32>;
+@group(0) @binding(2) var<storage, read_write> bits: array<f32>;
 
 fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
@@ -32,10 +20,10 @@ fn tagged_unions(
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let t1 = global_id.x * 7u + 1u;
   let t2 = (t1 & 3u) * 8u;
-  let t3 = (records.data[t1 >> 2u] >> t2) | ((records.data[(t1 + 3u) >> 2u] << 1u) << (31u - t2));
+  let t3 = (records[t1 >> 2u] >> t2) | ((records[(t1 + 3u) >> 2u] << 1u) << (31u - t2));
   payload_i[0] = t3;
   let t4 = global_id.x * 7u;
-  switch (records.data[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 255u & 3u {
+  switch (records[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 255u & 3u {
     case 0u {
       let div_i = u32(i32(t3) / 65536);
       let conv3_i = f32(i32(div_i));
@@ -51,7 +39,7 @@ fn tagged_unions(
     case 2u {
       let t5 = global_id.x * 7u + 5u;
       let t6 = (t5 & 3u) * 8u;
-      let t7 = (records.data[t5 >> 2u] >> t6) | ((records.data[(t5 + 1u) >> 2u] << 1u) << (31u - t6));
+      let t7 = (records[t5 >> 2u] >> t6) | ((records[(t5 + 1u) >> 2u] << 1u) << (31u - t6));
       let t8 = t7 & 0xffffu & 3u;
       let conv14_i = f32((payload_i[t8 >> 2u] >> ((t8 & 3u) * 8u)) & 255u);
       value_0_i = conv14_i;
@@ -63,9 +51,9 @@ fn tagged_unions(
   }
   let t9 = global_id.x * 7u + 5u;
   let t10 = (t9 & 3u) * 8u;
-  let t11 = (records.data[t9 >> 2u] >> t10) | ((records.data[(t9 + 1u) >> 2u] << 1u) << (31u - t10));
+  let t11 = (records[t9 >> 2u] >> t10) | ((records[(t9 + 1u) >> 2u] << 1u) << (31u - t10));
   let conv19_i = f32(t11 & 0xffffu);
   let mul_i = opaque(value_0_i, zero) * conv19_i;
-  values.data[global_id.x] = mul_i;
-  bits.data[global_id.x] = value_0_i;
+  values[global_id.x] = mul_i;
+  bits[global_id.x] = value_0_i;
 }

@@ -1,11 +1,3 @@
-struct text_buffer {
-  data: array<u32>,
-}
-
-struct counts_buffer {
-  data: array<vec4u>,
-}
-
 struct Arguments {
   width: u32,
 }
@@ -14,8 +6,8 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> text: text_buffer;
-@group(0) @binding(1) var<storage, read_write> counts: counts_buffer;
+@group(0) @binding(0) var<storage> text: array<u32>;
+@group(0) @binding(1) var<storage, read_write> counts: array<vec4u>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -33,8 +25,7 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
   let width = arguments.width;
   let t4 = global_id.x * width;
   let t5 = t4 + width;
-  let t6 = (((text.data[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 255u) + 208u) & 255u;
-  let or_cond_i = t6 < 10u;
+  let or_cond_i = ((((text[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 255u) + 208u) & 255u) < 10u;
   var words_1_i = 0u;
   var numbers_1_i = 0u;
   var total_1_i = 0u;
@@ -63,15 +54,14 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
           if at_1_i + 1u == t5 {
             break;
           }
+          let t6 = at_1_i + 1u;
+          let or_cond60_i = ((((text[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u) + 198u) & 255u) < 246u;
           let t7 = at_1_i + 1u;
-          let t8 = (((text.data[t7 >> 2u] >> ((t7 & 3u) * 8u)) & 255u) + 198u) & 255u;
-          let or_cond60_i = t8 < 246u;
-          let t9 = at_1_i + 1u;
           at_1_i++;
           words_1_i = inc_i;
           numbers_1_i = numbers_0_i;
           total_1_i = total_0_i;
-          at_2_i = t9;
+          at_2_i = t7;
           if !or_cond60_i {
             entry = 1u;
             go_round = true;
@@ -86,24 +76,24 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
         loop {
           t1 = value_0_i;
           t3 = at_3_i;
-          let t10 = (text.data[at_3_i >> 2u] >> ((at_3_i & 3u) * 8u)) & 255u;
-          t2 = t10;
-          let or_cond61_i = ((t10 + 208u) & 255u) < 10u;
+          let t8 = (text[at_3_i >> 2u] >> ((at_3_i & 3u) * 8u)) & 255u;
+          t2 = t8;
+          let or_cond61_i = ((t8 + 208u) & 255u) < 10u;
           if !or_cond61_i {
             to_for_end_i = true;
             break;
           }
           let mul24_i = (value_0_i - u32(i32(value_0_i) / 1000) * 1000u) * 10u;
           let add_i = mul24_i + 0xffffffd0u;
-          let sub_i = add_i + t10;
+          let sub_i = add_i + t8;
           words_2_i = words_1_i;
           numbers_2_i = inc17_i;
           total_2_i = total_1_i;
           at_4_i = t5;
           value_0_i = sub_i;
-          let t11 = at_3_i + 1u == t5;
+          let t9 = at_3_i + 1u == t5;
           at_3_i++;
-          if t11 {
+          if t9 {
             break;
           }
         }
@@ -135,5 +125,5 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
   vecinit_i.y = numbers_2_i;
   vecinit_i.z = total_2_i;
   vecinit_i.w = t5 - at_4_i;
-  counts.data[global_id.x] = vecinit_i;
+  counts[global_id.x] = vecinit_i;
 }

@@ -1,15 +1,3 @@
-struct nodes_buffer {
-  data: array<u32>,
-}
-
-struct points_buffer {
-  data: array<f32>,
-}
-
-struct found_buffer {
-  data: array<vec2u>,
-}
-
 struct Arguments {
   limit: u32,
 }
@@ -18,9 +6,9 @@ struct Arguments {
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 
-@group(0) @binding(0) var<storage> nodes: nodes_buffer;
-@group(0) @binding(1) var<storage> points: points_buffer;
-@group(0) @binding(2) var<storage, read_write> found: found_buffer;
+@group(0) @binding(0) var<storage> nodes: array<u32>;
+@group(0) @binding(1) var<storage> points: array<f32>;
+@group(0) @binding(2) var<storage, read_write> found: array<vec2u>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -29,7 +17,7 @@ fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
   var hits_2_i: u32;
   var inc6_i: u32;
   let limit = arguments.limit;
-  let t1 = points.data[global_id.x];
+  let t1 = points[global_id.x];
   stack_i[0] = 0u;
   var depth_0_i8 = 1u;
   var hits_0_i7 = 0u;
@@ -39,15 +27,15 @@ fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
     let t2 = stack_i[dec_i];
     let inc6_i_1 = visited_0_i6 + 1u;
     inc6_i = inc6_i_1;
-    let cmp7_i = t1 < bitcast<f32>(nodes.data[t2 * 4u]);
+    let cmp7_i = t1 < bitcast<f32>(nodes[t2 * 4u]);
     var hits_1_i = hits_0_i7;
     var depth_2_i = dec_i;
     if !cmp7_i {
-      let cmp8_i = t1 > bitcast<f32>(nodes.data[t2 * 4u + 1u]);
+      let cmp8_i = t1 > bitcast<f32>(nodes[t2 * 4u + 1u]);
       hits_1_i = hits_0_i7;
       depth_2_i = dec_i;
       if !cmp8_i {
-        let cmp10_i = i32(nodes.data[t2 * 4u + 2u]) < 0;
+        let cmp10_i = i32(nodes[t2 * 4u + 2u]) < 0;
         if cmp10_i {
           let inc12_i = hits_0_i7 + 1u;
           let cmp13_i = inc12_i == limit;
@@ -59,8 +47,8 @@ fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
           }
         } else {
           let t3 = t2 * 4u;
-          stack_i[depth_0_i8 - 1u] = nodes.data[t3 + 2u];
-          stack_i[depth_0_i8] = nodes.data[t3 + 3u];
+          stack_i[depth_0_i8 - 1u] = nodes[t3 + 2u];
+          stack_i[depth_0_i8] = nodes[t3 + 3u];
           hits_1_i = hits_0_i7;
           depth_2_i = depth_0_i8 + 1u;
         }
@@ -78,5 +66,5 @@ fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
   var vecinit_i = vec2u();
   vecinit_i.x = hits_2_i;
   vecinit_i.y = inc6_i;
-  found.data[global_id.x] = vecinit_i;
+  found[global_id.x] = vecinit_i;
 }

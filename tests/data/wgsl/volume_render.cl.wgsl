@@ -1,13 +1,9 @@
-struct pixels_buffer {
-  data: array<vec4f>,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
 @id(3) override sampler_flags: u32;
 
-@group(0) @binding(3) var<storage, read_write> pixels: pixels_buffer;
+@group(0) @binding(3) var<storage, read_write> pixels: array<vec4f>;
 @group(0) @binding(0) var volume: texture_3d<f32>;
 @group(0) @binding(1) var sampler_1: sampler;
 @group(0) @binding(2) var palette: texture_2d<u32>;
@@ -144,5 +140,5 @@ fn volume_render(
     z_0_i = inc_i;
     colour_0_i = opaque_2(t4, zero);
   }
-  pixels.data[num_groups.x * workgroup_size_x * global_id.y + global_id.x] = t1;
+  pixels[num_groups.x * workgroup_size_x * global_id.y + global_id.x] = t1;
 }

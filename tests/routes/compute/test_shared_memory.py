@@ -31,7 +31,7 @@ def test_only_volatile_accesses_become_atomic(type, level):
     body = "plain[id] += 1; barrier(CLK_GLOBAL_MEM_FENCE); seen[id] = seen[plain[0]];"
     text = wgsl(compiled(f"volatile global {type} *seen, global uint *plain", body, level)).text
     assert re.search(r"atomicLoad\(&\(?\*?\w", text)
-    buffers = re.findall(r"data: (.*),", text)
+    buffers = re.findall(r"var<storage.*: (.*);", text)
     assert sorted("atomic" in each for each in buffers) == [False, True]
 
 

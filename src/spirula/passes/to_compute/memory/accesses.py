@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
-from spirula.grammar.enums import Decoration, MemoryAccess, StorageClass
+from spirula.grammar.enums import Decoration, MemoryAccess
 from spirula.ir.atomic import is_volatile
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
@@ -98,7 +98,7 @@ class _Place:
             inst.forward = self.build.constants.zero(type)
 
     def _path(self, index: Inst) -> list[Inst]:
-        is_block = self.storage.variable(self.region).type.space == StorageClass.StorageBuffer
+        is_block = self.storage.variable(self.region).type.element.op == op.TypeStruct
         return [self.build.u32(0), index] if is_block else [index]
 
     def _pointer(self, index: Inst) -> Inst:

@@ -186,12 +186,7 @@ class Storage:
         if root.space == StorageClass.Workgroup:
             variable = self._new_variable(root, StorageClass.Workgroup, types.array(element, 1))
         elif root.space in (StorageClass.CrossWorkgroup, StorageClass.UniformConstant):
-            block = types.struct([types.runtime_array(element, types.size(element))])
-            block.name = (root.origin.name or "argument") + "_buffer"
-            block.decorations = [Annotation(Decoration.Block)]
-            block.member_names[0] = "data"
-            block.member_decorations[0] = [Annotation(Decoration.Offset, (0,))]
-            variable = self._new_variable(root, StorageClass.StorageBuffer, block)
+            variable = self._new_variable(root, StorageClass.StorageBuffer, self._buffer(region))
             if not region.is_written:
                 variable.decorate(Decoration.NonWritable)
             elif region.is_read:
@@ -201,6 +196,18 @@ class Storage:
             raise self.module.unsupported(root.origin, message, "make it global, constant or local")
         self.module.globals.append(variable)
         self.arguments[root.origin] = region.variable = variable
+
+    def _buffer(self, region: Region) -> Type:
+        """WGSL binds an array as it is, and Vulkan only as a member of a block."""
+        element = self.element(region)
+        array = self.types.runtime_array(element, self.types.size(element))
+        if self.module.target.kind == "wgsl":
+            return array
+        block = self.types.struct([array], (region.root.origin.name or "argument") + "_buffer")
+        block.decorations = [Annotation(Decoration.Block)]
+        block.member_names[0] = "data"
+        block.member_decorations[0] = [Annotation(Decoration.Offset, (0,))]
+        return block
 
     def variable(self, region: Region) -> Inst:
         """Any root but an argument gets its variable only once it is needed."""
