@@ -24,6 +24,7 @@ ANALYSES = {
     "find_argument_types",
     "find_escapes",
     "find_lacking_types",
+    "find_native_functions",
     "find_resources",
 }
 # It takes a second module: see routes/wgsl/test_linking.py.

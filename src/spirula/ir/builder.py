@@ -72,7 +72,7 @@ class Builder:
                 folded = fold_arithmetic(opcode, first, second, width)
                 if folded is not None:
                     return self.like(left, folded)
-            if second == _right_identity(opcode, width):
+            if second == right_identity(opcode, width):
                 return left
         elif (
             opcode in (op.IAdd, op.BitwiseOr) and known_bits(left) == 0 and left.type is right.type
@@ -157,7 +157,7 @@ class Builder:
         block.targets = [if_true, if_false]
 
 
-def _right_identity(opcode: i64, width: int) -> int:
+def right_identity(opcode: i64, width: int) -> int:
     """The right operand that leaves the left one unchanged, or -1."""
     if opcode in (op.IMul, op.UDiv):
         return 1

@@ -167,11 +167,11 @@ def _fold_scalar(module: Module, opcode: int, type: Type, operands: list[Inst]) 
         return module.constants.number(type, _fold_float(opcode, source, type, bits[0], bits[-1]))
     if opcode == op.Select:
         return operands[1 if bits[0] else 2]
-    result = _fold_integers(opcode, bits, operands[0].type.width)
+    result = fold_integers(opcode, bits, operands[0].type.width)
     return None if result is None else module.constants.number(type, result)
 
 
-def _fold_integers(opcode: int, bits: list[int], width: int) -> int | None:
+def fold_integers(opcode: int, bits: list[int], width: int) -> int | None:
     """Division by zero and oversized shifts are undefined, so any result will do for them."""
     left, right = bits[0], bits[-1]
     if len(bits) == 1:

@@ -68,6 +68,7 @@ PASSES: Final = {
     "assign_linkage": _graphs(),
     "check_float_modes": _graphs(),
     "resolve_overrides": _graphs(),
+    "simplify": _graphs(),
     # cuda.py
     "keep_reachable": _graphs(sets=STALE_ADDRESSES, clears=UNREACHABLE_BLOCKS),
     "split_pointer_structs": _graphs(UNORDERED_BLOCKS | UNREACHABLE_BLOCKS),
@@ -96,6 +97,7 @@ PASSES: Final = {
     "lower_bfloats": _ODD_WIDTHS,
     "expand_integer_operations": _graphs(),
     "keep_needed_parts": _NUMBERS,
+    "find_native_functions": _graphs(),
     "find_lacking_types": _graphs(),
     "split_bitcasts": _NUMBERS,
     "split_long_vectors": _NUMBERS,

@@ -12,6 +12,7 @@ from spirula.passes.floats.kernels import forbid_reordering, guard_floats
 from spirula.passes.floats.modes import check_float_modes
 from spirula.passes.from_llvm.symbols import assign_linkage
 from spirula.passes.from_llvm.variables import hoist_variables
+from spirula.passes.simplify.sweep import simplify
 from spirula.passes.to_compute.builtins import calls_printf, expand_builtins
 from spirula.passes.to_compute.execution_model import become_shader
 from spirula.passes.to_compute.global_ids import narrow_global_ids
@@ -123,7 +124,11 @@ def to_compute_shader(pipeline: Pipeline, options: Options) -> Interface:
         pipeline.run(guard_floats, module)
         if module.target.kind == "vulkan":
             pipeline.run(forbid_reordering, module)
+    before = set(module.functions)
     pipeline.run(lower_images, interface)
+    helpers = [function for function in module.functions if function not in before]
+    if helpers:
+        pipeline.run(simplify, module, helpers)
     pipeline.run(lower_synchronization, interface)
     pipeline.run(bind_arguments, interface, variables)
     pipeline.run(become_shader, module)

@@ -90,13 +90,23 @@ def run_number_lowering(pipeline: Pipeline) -> None:
     from spirula.passes.numbers.long_vectors import split_long_vectors
     from spirula.passes.numbers.narrow_integers import widen_narrow_integers
     from spirula.passes.numbers.needed_parts import keep_needed_parts
-    from spirula.passes.numbers.support import find_lacking_types, has_long_vectors
+    from spirula.passes.numbers.support import (
+        find_lacking_types,
+        find_native_functions,
+        has_long_vectors,
+        lowered_functions,
+    )
+    from spirula.passes.simplify.sweep import simplify
 
     module = pipeline.module
-    pipeline.run(expand_integer_operations, module)
-    pipeline.run(order_blocks, module, module.functions)
-    pipeline.run(keep_needed_parts, module)
-    lacking = pipeline.run(find_lacking_types, module)
+    # Most 64-bit numbers are indices that were widened only to be cut again. This folds them
+    # away, and puts the blocks in order.
+    pipeline.run(simplify, module, module.functions)
+    native = pipeline.run(find_native_functions, module)
+    pipeline.run(expand_integer_operations, module, native)
+    pipeline.run(order_blocks, module, lowered_functions(module, native))
+    pipeline.run(keep_needed_parts, module, native)
+    lacking = pipeline.run(find_lacking_types, module, native)
     if not lacking:
         return
     has_doubles = any(map(is_double, lacking))
@@ -104,17 +114,17 @@ def run_number_lowering(pipeline: Pipeline) -> None:
         from spirula.passes.doubles.expansion import split_double_matrices
 
         pipeline.run(split_double_matrices, module)
-    pipeline.run(split_bitcasts, module)
+    pipeline.run(split_bitcasts, module, native)
     if has_long_vectors(module):
-        pipeline.run(split_long_vectors, module)
-        pipeline.run(keep_needed_parts, module)
+        pipeline.run(split_long_vectors, module, native)
+        pipeline.run(keep_needed_parts, module, native)
     if has_doubles:
         from spirula.passes.doubles.software import soften_doubles
 
         pipeline.run(soften_doubles, module)
     if module.types.floating(16) in lacking:
-        pipeline.run(widen_halves, module)
-    pipeline.run(widen_narrow_integers, module)
+        pipeline.run(widen_halves, module, native)
+    pipeline.run(widen_narrow_integers, module, native)
     if "int64" not in module.target.features:
-        pipeline.run(split_long_integers, module)
-    pipeline.run(keep_needed_parts, module)
+        pipeline.run(split_long_integers, module, native)
+    pipeline.run(keep_needed_parts, module, native)

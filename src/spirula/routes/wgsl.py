@@ -14,6 +14,7 @@ from spirula.passes.common.editing import variables_in
 from spirula.passes.common.overrides import resolve_overrides
 from spirula.passes.common.resources import Resource, find_resources
 from spirula.passes.numbers.support import declares_lacking_numbers
+from spirula.passes.simplify.sweep import find_untidy_functions, simplify
 from spirula.passes.to_wgsl.atomics import retype_atomics
 from spirula.passes.to_wgsl.stage_io import lower_stage_io
 from spirula.reflection.describe import Reflector
@@ -176,6 +177,8 @@ def _lower_numbers(pipeline: Pipeline) -> None:
 
         pipeline.run(widen_ports, module)
         run_number_lowering(pipeline)
+    else:
+        pipeline.run(simplify, module, find_untidy_functions(module))
 
 
 def _bind_resources(pipeline: Pipeline, resources: dict[Inst, Resource], usage: Usage) -> None:

@@ -67,23 +67,20 @@ fn vertexMain(
   @builtin(instance_index) instance_index: u32,
 ) -> VertexOutput {
   var t1: Billboard_std430_logical;
-  let t2 = i32(draw_parameters.base_instance);
-  let t3 = i32(instance_index);
-  let t4 = i32(vertex_index);
-  let t5 = u32(t3 - t2);
-  t1.centre = billboards._member0[t5].centre;
-  t1.size = billboards._member0[t5].size;
-  let t6 = billboards._member0[t5].spin;
-  t1.spin = t6;
-  t1.color = billboards._member0[t5].color;
-  let t7 = cos(t6);
-  let t8 = sin(t6);
-  let t9 = table[u32(t4 - draw_parameters.base_vertex)] * mat2x2f(vec2f(t7, -t8), vec2f(t8, t7));
-  let t10 = vec4f(t1.centre - 0.5 + t9 * (0.5 + t1.size), 0.2 + 0.5 * t6, 1.0);
-  let t11 = Varyings__init(t10, table[u32(t4 - draw_parameters.base_vertex)], u32(t3 - t2));
-  let entryPointParam_vertexMain_corner = t11.corner;
-  let entryPointParam_vertexMain_index = t11.index;
-  return VertexOutput(t11.position * vec4f(1.0, -1.0, 1.0, 1.0), entryPointParam_vertexMain_corner, entryPointParam_vertexMain_index);
+  let t2 = u32(i32(instance_index) - i32(draw_parameters.base_instance));
+  t1.centre = billboards._member0[t2].centre;
+  t1.size = billboards._member0[t2].size;
+  let t3 = billboards._member0[t2].spin;
+  t1.spin = t3;
+  t1.color = billboards._member0[t2].color;
+  let t4 = cos(t3);
+  let t5 = sin(t3);
+  let t6 = u32(i32(vertex_index) - draw_parameters.base_vertex);
+  let t7 = table[t6] * mat2x2f(vec2f(t4, -t5), vec2f(t5, t4)) * (0.5 + t1.size);
+  let t8 = Varyings__init(vec4f(t1.centre - 0.5 + t7, 0.2 + 0.5 * t3, 1.0), table[t6], t2);
+  let entryPointParam_vertexMain_corner = t8.corner;
+  let entryPointParam_vertexMain_index = t8.index;
+  return VertexOutput(t8.position * vec4f(1.0, -1.0, 1.0, 1.0), entryPointParam_vertexMain_corner, entryPointParam_vertexMain_index);
 }
 
 @fragment
@@ -92,17 +89,11 @@ fn fragmentMain(
   @location(0) input_corner: vec2f,
   @location(1) @interpolate(flat) input_index: u32,
 ) -> FragmentOutput {
-  var t1: Billboard_std430_logical;
   if length(input_corner) > 0.9 {
     discard;
     return FragmentOutput();
   }
   let sampled = textureSample(flipbook, flipbook_sampler, input_corner, i32(round(f32(input_index))));
-  t1.centre = billboards._member0[input_index].centre;
-  t1.size = billboards._member0[input_index].size;
-  t1.spin = billboards._member0[input_index].spin;
-  let t2 = billboards._member0[input_index].color;
-  t1.color = t2;
-  let entryPointParam_fragmentMain = mix(sampled * t2, fog._member0, position.z);
+  let entryPointParam_fragmentMain = mix(sampled * billboards._member0[input_index].color, fog._member0, position.z);
   return FragmentOutput(entryPointParam_fragmentMain);
 }

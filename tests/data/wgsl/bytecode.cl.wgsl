@@ -165,8 +165,6 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
     spent_0_i_lcssa = spent_0_i_lcssa_ph;
     top_0_i_lcssa = top_0_i_lcssa_ph & 3u;
   }
-  var vecinit_i = vec2u();
-  vecinit_i.x = stack_i[top_0_i_lcssa];
-  vecinit_i.y = spent_0_i_lcssa;
-  results[global_id.x] = vecinit_i;
+  let vecinit50_i = vec2u(stack_i[top_0_i_lcssa], spent_0_i_lcssa);
+  results[global_id.x] = vecinit50_i;
 }

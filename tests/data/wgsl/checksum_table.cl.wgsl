@@ -63,9 +63,9 @@ fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
       var niter = 0u;
       loop {
         let t2 = t1 + i_0_i2;
-        let t3 = (packets[t2 >> 2u] >> ((t2 & 3u) * 8u)) & 255u;
+        let t3 = packets[t2 >> 2u] >> ((t2 & 3u) * 8u);
         let shl_i = (sum_0_i3 << 4u) & 0xffffu;
-        let shr5_i = t3 >> 4u;
+        let shr5_i = (t3 & 255u) >> 4u;
         let xor_i = shr5_i ^ (sum_0_i3 >> 12u);
         let t4 = xor_i * 2u;
         let xor8_i = ((NIBBLES[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 0xffffu) ^ shl_i;
@@ -74,10 +74,10 @@ fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
         let xor15_i = and_i ^ (xor8_i >> 12u);
         let t5 = xor15_i * 2u;
         let xor19_i = shl11_i ^ ((NIBBLES[t5 >> 2u] >> ((t5 & 3u) * 8u)) & 0xffffu);
-        let t6 = t1 + i_0_i2 + 1u;
-        let t7 = (packets[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u;
+        let t6 = t2 + 1u;
+        let t7 = packets[t6 >> 2u] >> ((t6 & 3u) * 8u);
         let shl_i_1 = (xor19_i << 4u) & 0xffffu;
-        let shr5_i_1 = t7 >> 4u;
+        let shr5_i_1 = (t7 & 255u) >> 4u;
         let xor_i_1 = shr5_i_1 ^ (xor19_i >> 12u);
         let t8 = xor_i_1 * 2u;
         let xor8_i_1 = ((NIBBLES[t8 >> 2u] >> ((t8 & 3u) * 8u)) & 0xffffu) ^ shl_i_1;
@@ -108,9 +108,9 @@ fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
     }
     if to_for_body_i_epil_preheader {
       let t10 = t1 + i_0_i2_epil_init;
-      let t11 = (packets[t10 >> 2u] >> ((t10 & 3u) * 8u)) & 255u;
+      let t11 = packets[t10 >> 2u] >> ((t10 & 3u) * 8u);
       let shl_i_epil = (sum_0_i3_epil_init << 4u) & 0xffffu;
-      let shr5_i_epil = t11 >> 4u;
+      let shr5_i_epil = (t11 & 255u) >> 4u;
       let xor_i_epil = shr5_i_epil ^ (sum_0_i3_epil_init >> 12u);
       let t12 = xor_i_epil * 2u;
       let xor8_i_epil = ((NIBBLES[t12 >> 2u] >> ((t12 & 3u) * 8u)) & 0xffffu) ^ shl_i_epil;
@@ -125,25 +125,26 @@ fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
   let shr28_i = sum_0_i_lcssa >> 12u;
   let t14 = global_id.x * 5u;
   let t15 = (t14 & 3u) * 8u;
-  store_bits_to_hex(t14 >> 2u, 255u << t15, ((DIGITS[shr28_i >> 2u] >> ((shr28_i & 3u) * 8u)) & 255u) << t15);
+  let t16 = ((DIGITS[sum_0_i_lcssa >> 14u] >> ((shr28_i & 3u) * 8u)) & 255u) << t15;
+  store_bits_to_hex(t14 >> 2u, 255u << t15, t16);
   let shr28_i_1 = sum_0_i_lcssa >> 8u;
   let and29_i_1 = shr28_i_1 & 15u;
-  let t16 = global_id.x * 5u + 1u;
-  let t17 = (t16 & 3u) * 8u;
-  let t18 = ((DIGITS[and29_i_1 >> 2u] >> ((and29_i_1 & 3u) * 8u)) & 255u) << t17;
-  store_bits_to_hex(t16 >> 2u, 255u << t17, t18);
+  let t17 = t14 + 1u;
+  let t18 = (t17 & 3u) * 8u;
+  let t19 = ((DIGITS[and29_i_1 >> 2u] >> ((shr28_i_1 & 3u) * 8u)) & 255u) << t18;
+  store_bits_to_hex(t17 >> 2u, 255u << t18, t19);
   let shr28_i_2 = sum_0_i_lcssa >> 4u;
   let and29_i_2 = shr28_i_2 & 15u;
-  let t19 = global_id.x * 5u + 2u;
-  let t20 = (t19 & 3u) * 8u;
-  let t21 = ((DIGITS[and29_i_2 >> 2u] >> ((and29_i_2 & 3u) * 8u)) & 255u) << t20;
-  store_bits_to_hex(t19 >> 2u, 255u << t20, t21);
+  let t20 = t14 + 2u;
+  let t21 = (t20 & 3u) * 8u;
+  let t22 = ((DIGITS[and29_i_2 >> 2u] >> ((shr28_i_2 & 3u) * 8u)) & 255u) << t21;
+  store_bits_to_hex(t20 >> 2u, 255u << t21, t22);
   let and29_i_3 = sum_0_i_lcssa & 15u;
-  let t22 = global_id.x * 5u + 3u;
-  let t23 = (t22 & 3u) * 8u;
-  let t24 = ((DIGITS[and29_i_3 >> 2u] >> ((and29_i_3 & 3u) * 8u)) & 255u) << t23;
-  store_bits_to_hex(t22 >> 2u, 255u << t23, t24);
-  let t25 = global_id.x * 5u + 4u;
-  let t26 = (t25 & 3u) * 8u;
-  store_bits_to_hex(t25 >> 2u, 255u << t26, 10u << t26);
+  let t23 = t14 + 3u;
+  let t24 = (t23 & 3u) * 8u;
+  let t25 = ((DIGITS[and29_i_3 >> 2u] >> ((sum_0_i_lcssa & 3u) * 8u)) & 255u) << t24;
+  store_bits_to_hex(t23 >> 2u, 255u << t24, t25);
+  let t26 = t14 + 4u;
+  let t27 = (t26 & 3u) * 8u;
+  store_bits_to_hex(t26 >> 2u, 255u << t27, 10u << t27);
 }

@@ -106,9 +106,7 @@ fn compaction(
   }
   let cmp9_i = local_index == 0u;
   if cmp9_i {
-    var vecinit_i = vec2u();
-    vecinit_i.x = t4;
-    vecinit_i.y = t5;
-    summaries[group_id.x] = vecinit_i;
+    let vecinit12_i = vec2u(t4, t5);
+    summaries[group_id.x] = vecinit12_i;
   }
 }

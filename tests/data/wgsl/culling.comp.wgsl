@@ -53,12 +53,11 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   }
   if t3 {
     let level = min(u32(3.0 * length(bounds.spheres[id].xyz)), 3u);
-    let t4 = Command(960u >> level, 1u, 1000u * level, -i32(id), id);
-    commands.commands[id].indexCount = t4.indexCount;
-    commands.commands[id].instanceCount = t4.instanceCount;
-    commands.commands[id].firstIndex = t4.firstIndex;
-    commands.commands[id].vertexOffset = t4.vertexOffset;
-    commands.commands[id].firstInstance = t4.firstInstance;
+    commands.commands[id].indexCount = 960u >> level;
+    commands.commands[id].instanceCount = 1u;
+    commands.commands[id].firstIndex = level * 1000u;
+    commands.commands[id].vertexOffset = -i32(id);
+    commands.commands[id].firstInstance = id;
     atomicAdd(&totals.visible, 1u);
     atomicAdd(&totals.byLevel[level], 1u);
   } else {

@@ -12,11 +12,6 @@ struct ResType_1 {
   member1: vec4i,
 }
 
-const table = mat4x4f(
-  vec4f(9.0, 0.0, 0.0, 0.0), vec4f(0.0, 9.0, 0.0, 0.0), vec4f(0.0, 0.0, 9.0, 0.0),
-  vec4f(0.0, 0.0, 0.0, 9.0),
-);
-
 @group(0) @binding(0) var<storage, read_write> samples: Samples;
 
 fn mod_f32(x: f32, y: f32) -> f32 {
@@ -55,9 +50,8 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   samples.samples[id][4] = vec4f(round(f32(id) * 0.5), trunc(s.y), ceil(s.z), fract(s.w));
   let t5 = 0.8;
   samples.samples[id][5] = vec4f(mod_f32(s.x, -1.5), fma(s.x, s.y, s.z), degrees(log(t.z)), smoothstep(t5, 0.2, t.w));
-  let t6 = t.wzyx * t;
-  let t7 = mat4x4f(t, s.yzwx, t6, vec4f(1.0, 1.0, 1.0, 1.0));
-  let basis = mat4x4f(t7[0] + vec4f(9.0, 0.0, 0.0, 0.0), t7[1] + vec4f(0.0, 9.0, 0.0, 0.0), t7[2] + vec4f(0.0, 0.0, 9.0, 0.0), t7[3] + vec4f(0.0, 0.0, 0.0, 9.0));
-  let t8 = vec4f(determinant(basis) / 100.0, sign(s.x), reflect(vec2f(s.y, 0.0), vec2f(1.0, 0.0)).x, refract(vec2f(t.x, 0.0), vec2f(-1.0, 0.0), 0.5).x);
-  samples.samples[id][6] = t8 + t * inverse4_mat4x4f(basis);
+  let t6 = vec4f(1.0);
+  let basis = mat4x4f(t + vec4f(9.0, 0.0, 0.0, 0.0), s.yzwx + vec4f(0.0, 9.0, 0.0, 0.0), t.wzyx * t + vec4f(0.0, 0.0, 9.0, 0.0), t6 + vec4f(0.0, 0.0, 0.0, 9.0));
+  let t7 = vec4f(determinant(basis) / 100.0, sign(s.x), reflect(vec2f(s.y, 0.0), vec2f(1.0, 0.0)).x, refract(vec2f(t.x, 0.0), vec2f(-1.0, 0.0), 0.5).x);
+  samples.samples[id][6] = t7 + t * inverse4_mat4x4f(basis);
 }

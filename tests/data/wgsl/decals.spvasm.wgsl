@@ -43,10 +43,9 @@ fn main(
     t1 = t2;
   } else {
     let t3 = textureSampleCompareLevel(depths, global_1, in_var_TEXCOORD0, t2.w);
-    var t4 = (vec3f(Globals.tint_x, Globals.tint_y, Globals.tint_z) * t3).xyzx;
-    t4.w = max_number_f32(position.x, Globals.threshold);
+    let t4 = vec3f(Globals.tint_x, Globals.tint_y, Globals.tint_z) * t3;
     hits.member0[atomicAdd(&counter_var_hits.counter, 1)] = Globals.enabled;
-    t1 = t4;
+    t1 = vec4f(t4, max_number_f32(position.x, Globals.threshold));
   }
   let out_var_SV_Target = t1;
   return FragmentOutput(out_var_SV_Target);

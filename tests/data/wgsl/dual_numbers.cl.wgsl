@@ -20,8 +20,7 @@ fn dual_numbers(
   var sub_i: f32;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  var t1 = vec2f();
-  t1.x = targets[global_id.x];
+  let t1 = vec2f(targets[global_id.x], 0.0);
   var step_06_i = 0u;
   var guess_addr_05_i = opaque(1.0, zero);
   loop {
@@ -29,19 +28,13 @@ fn dual_numbers(
     let add_i_i_i = opaque(mul_i_i_i, zero) + opaque(1.0, zero_1);
     let mul7_i_1_i_i = opaque(guess_addr_05_i, zero) * opaque(opaque(mul_i_i_i, zero) + opaque(0.0, zero), zero);
     let mul_i_1_i_i = guess_addr_05_i * opaque(add_i_i_i, zero);
-    var t2 = vec2f();
-    t2.x = mul_i_1_i_i;
-    t2.y = mul7_i_1_i_i;
-    var t3 = vec2f(0.0, 0.0);
-    t3.y = add_i_i_i;
-    let t4 = opaque_1(t2, zero) + opaque_1(t3, zero_1);
-    var t5 = vec2f();
-    t5.x = guess_addr_05_i;
-    let t6 = opaque_1(opaque_1(t5.xx, zero) * opaque_1(t4, zero), zero) + opaque_1(vec2f(2.0, t4.x), zero_1);
-    let t7 = opaque_1(t5.xx, zero) * opaque_1(t6, zero);
-    let t8 = vec2f(t1.x, t6.x);
-    let shift = (opaque_1(t7, zero) + opaque_1(t8, zero_1)).yx;
-    let foldExtExtBinop = opaque_1(opaque_1(t7, zero) - opaque_1(t8, zero_1), zero) / opaque_1(shift, zero_1);
+    let t2 = opaque_1(vec2f(mul_i_1_i_i, mul7_i_1_i_i), zero) + opaque_1(vec2f(0.0, add_i_i_i), zero_1);
+    let t3 = vec2f(guess_addr_05_i);
+    let t4 = opaque_1(opaque_1(t3, zero) * opaque_1(t2, zero), zero) + opaque_1(vec2f(2.0, t2.x), zero_1);
+    let t5 = opaque_1(t3, zero) * opaque_1(t4, zero);
+    let t6 = vec2f(t1.x, t4.x);
+    let shift = (opaque_1(t5, zero) + opaque_1(t6, zero_1)).yx;
+    let foldExtExtBinop = opaque_1(opaque_1(t5, zero) - opaque_1(t6, zero_1), zero) / opaque_1(shift, zero_1);
     let div_i = foldExtExtBinop.x;
     let sub_i_1 = guess_addr_05_i - opaque(div_i, zero);
     sub_i = sub_i_1;

@@ -44,7 +44,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
       let tobool_not_i_2 = ((pattern[0] >> 16u) & 255u) == 0u;
       length_0_i_lcssa = 2u;
       if !tobool_not_i_2 {
-        let tobool_not_i_3 = ((pattern[0] >> 24u) & 255u) == 0u;
+        let tobool_not_i_3 = (pattern[0] >> 24u) == 0u;
         length_0_i_lcssa = 3u;
         if !tobool_not_i_3 {
           let tobool_not_i_4 = (pattern[1] & 255u) == 0u;
@@ -56,7 +56,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
               let tobool_not_i_6 = ((pattern[1] >> 16u) & 255u) == 0u;
               length_0_i_lcssa = 6u;
               if !tobool_not_i_6 {
-                let tobool_not_i_7 = ((pattern[1] >> 24u) & 255u) == 0u;
+                let tobool_not_i_7 = (pattern[1] >> 24u) == 0u;
                 length_0_i_lcssa = 7u;
                 if !tobool_not_i_7 {
                   let tobool_not_i_8 = (pattern[2] & 255u) == 0u;
@@ -68,7 +68,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
                       let tobool_not_i_10 = ((pattern[2] >> 16u) & 255u) == 0u;
                       length_0_i_lcssa = 10u;
                       if !tobool_not_i_10 {
-                        let tobool_not_i_11 = ((pattern[2] >> 24u) & 255u) == 0u;
+                        let tobool_not_i_11 = (pattern[2] >> 24u) == 0u;
                         length_0_i_lcssa = 11u;
                         if !tobool_not_i_11 {
                           let tobool_not_i_12 = (pattern[3] & 255u) == 0u;
@@ -80,7 +80,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
                               let tobool_not_i_14 = ((pattern[3] >> 16u) & 255u) == 0u;
                               length_0_i_lcssa = 14u;
                               if !tobool_not_i_14 {
-                                let tobool_not_i_15 = ((pattern[3] >> 24u) & 255u) == 0u;
+                                let tobool_not_i_15 = (pattern[3] >> 24u) == 0u;
                                 let spec_select = select(16u, 15u, tobool_not_i_15);
                                 length_0_i_lcssa = spec_select;
                               }
@@ -112,8 +112,9 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
       let t3 = index >> 2u;
       let t4 = (index & 3u) * 8u;
       row_i[t3] = (row_i[t3] & ~(0xffffffffu << t4)) | (t2 << t4);
-      let t5 = (index + 3u) >> 2u;
-      row_i[t5] = (row_i[t5] & ~(0x7fffffffu >> (31u - t4))) | ((t2 >> 1u) >> (31u - t4));
+      let t5 = 31u - t4;
+      let t6 = (index + 3u) >> 2u;
+      row_i[t6] = (row_i[t6] & ~(0x7fffffffu >> t5)) | ((t2 >> 1u) >> t5);
       let index_next = index + 4u;
       let vec_ind_next = (vec_ind + 4u) & vec4u(255u);
       index = index_next;
@@ -132,9 +133,9 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
     var i_0_i6 = i_0_i6_ph;
     loop {
       let conv3_i = i_0_i6 & 255u;
-      let t6 = i_0_i6 >> 2u;
-      let t7 = (i_0_i6 & 3u) * 8u;
-      row_i[t6] = (row_i[t6] & ~(255u << t7)) | (conv3_i << t7);
+      let t7 = i_0_i6 >> 2u;
+      let t8 = (i_0_i6 & 3u) * 8u;
+      row_i[t7] = (row_i[t7] & ~(255u << t8)) | (conv3_i << t8);
       let inc6_i = i_0_i6 + 1u;
       let cmp1_not_i_not = i_0_i6 < length_0_i_lcssa;
       i_0_i6 = inc6_i;
@@ -143,53 +144,53 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
       }
     }
   }
-  let t8 = words[global_id.x * 4u] & 255u;
-  let tobool8_not_i11 = t8 == 0u;
+  let t9 = words[global_id.x * 4u] & 255u;
+  let tobool8_not_i11 = t9 == 0u;
   if !tobool8_not_i11 {
     let row_i_promoted = row_i[0] & 255u;
-    var t9 = t8;
+    var t10 = t9;
     var c_0_i13 = global_id.x * 16u;
     var inc12_i1012 = row_i_promoted;
     loop {
       let inc12_i_1 = (inc12_i1012 + 1u) & 255u;
       inc12_i = inc12_i_1;
       if !tobool_not_i {
-        let or_cond_i = ((t9 + 191u) & 255u) < 26u;
-        let add_i1 = (t9 + 32u) & 255u;
-        let cond_off0_i = select(t9, add_i1, or_cond_i);
+        let or_cond_i = ((t10 + 191u) & 255u) < 26u;
+        let add_i1 = (t10 + 32u) & 255u;
+        let cond_off0_i = select(t10, add_i1, or_cond_i);
         var store_forwarded = inc12_i_1;
         var i13_0_i9 = 1u;
         var diagonal_0_i8 = inc12_i1012;
         loop {
-          let t10 = i13_0_i9 - 1u;
-          let t11 = (pattern[t10 >> 2u] >> ((t10 & 3u) * 8u)) & 255u;
-          let or_cond_i2 = ((t11 + 191u) & 255u) < 26u;
-          let add_i3 = (t11 + 32u) & 255u;
-          let cond_off0_i4 = select(t11, add_i3, or_cond_i2);
+          let t11 = i13_0_i9 - 1u;
+          let t12 = (pattern[t11 >> 2u] >> ((t11 & 3u) * 8u)) & 255u;
+          let or_cond_i2 = ((t12 + 191u) & 255u) < 26u;
+          let add_i3 = (t12 + 32u) & 255u;
+          let cond_off0_i4 = select(t12, add_i3, or_cond_i2);
           let cmp26_i = cond_off0_i != cond_off0_i4;
           let conv27_i = u32(cmp26_i);
           let add_i = (diagonal_0_i8 + conv27_i) & 255u;
-          let t12 = (row_i[i13_0_i9 >> 2u] >> ((i13_0_i9 & 3u) * 8u)) & 255u;
-          let add38_i = (min(t12, store_forwarded) + 1u) & 255u;
-          let t13 = min(add_i, add38_i);
-          let t14 = i13_0_i9 >> 2u;
-          let t15 = (i13_0_i9 & 3u) * 8u;
-          row_i[t14] = (row_i[t14] & ~(255u << t15)) | (t13 << t15);
+          let t13 = i13_0_i9 >> 2u;
+          let t14 = (i13_0_i9 & 3u) * 8u;
+          let t15 = (row_i[t13] >> t14) & 255u;
+          let add38_i = (min(t15, store_forwarded) + 1u) & 255u;
+          let t16 = min(add_i, add38_i);
+          row_i[t13] = (row_i[t13] & ~(255u << t14)) | (t16 << t14);
           let inc44_i = i13_0_i9 + 1u;
           let cmp15_not_i_not = i13_0_i9 < length_0_i_lcssa;
-          store_forwarded = t13;
+          store_forwarded = t16;
           i13_0_i9 = inc44_i;
-          diagonal_0_i8 = t12;
+          diagonal_0_i8 = t15;
           if !cmp15_not_i_not {
             break;
           }
         }
       }
-      let t16 = c_0_i13 + 1u;
-      let t17 = (words[t16 >> 2u] >> ((t16 & 3u) * 8u)) & 255u;
-      let tobool8_not_i = t17 == 0u;
-      t9 = t17;
-      c_0_i13++;
+      let t17 = c_0_i13 + 1u;
+      let t18 = (words[t17 >> 2u] >> ((t17 & 3u) * 8u)) & 255u;
+      let tobool8_not_i = t18 == 0u;
+      t10 = t18;
+      c_0_i13 = t17;
       inc12_i1012 = inc12_i_1;
       if tobool8_not_i {
         break;
@@ -197,7 +198,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
     }
     row_i[0] = (row_i[0] & 0xffffff00u) | inc12_i;
   }
-  let t18 = (global_id.x & 3u) * 8u;
-  let t19 = (row_i[length_0_i_lcssa >> 2u] >> ((length_0_i_lcssa & 3u) * 8u)) & 255u;
-  store_bits_to_distances(global_id.x >> 2u, 255u << t18, t19 << t18);
+  let t19 = (global_id.x & 3u) * 8u;
+  let t20 = (row_i[length_0_i_lcssa >> 2u] >> ((length_0_i_lcssa & 3u) * 8u)) & 255u;
+  store_bits_to_distances(global_id.x >> 2u, 255u << t19, t20 << t19);
 }

@@ -15,14 +15,15 @@ fn generic_pointers(
   var chosen_0_i_root: u32;
   var chosen_0_i: u32;
   var t1: u32;
+  let conv_i = global_id.x;
   own_i[0] = 1u;
   own_i[1] = 0xfffffffeu;
   own_i[2] = 3u;
-  own_i[3] = global_id.x;
-  let xor_i = input[global_id.x] ^ 5u;
+  own_i[3] = conv_i;
+  let xor_i = input[conv_i] ^ 5u;
   generic_pointers_tile[local_id.x] = xor_i;
   workgroupBarrier();
-  let t2 = input[global_id.x];
+  let t2 = input[conv_i];
   let t3 = t2 - u32(i32(t2) / 3) * 3u;
   let cmp_i = t3 == 0u;
   if cmp_i {
@@ -34,27 +35,25 @@ fn generic_pointers(
     chosen_0_i = 0u;
     if cmp9_i {
       chosen_0_i_root = 2u;
-      chosen_0_i = global_id.x >> 1u;
+      chosen_0_i = conv_i >> 1u;
     }
   }
-  var t4 = 4u;
-  let cmp4 = i32(t4) > 0;
   var i_06 = 0u;
   var sum_05 = 0u;
   var sum_0_lcssa = 0u;
-  if cmp4 {
+  if true {
     loop {
       let mul = sum_05 * 3u;
-      let t5 = chosen_0_i + i_06;
+      let t4 = chosen_0_i + i_06;
       switch chosen_0_i_root {
         case 2u {
-          t1 = input[t5];
+          t1 = input[t4];
         }
         case 4u {
-          t1 = own_i[t5];
+          t1 = own_i[t4];
         }
         default {
-          t1 = generic_pointers_tile[t5];
+          t1 = generic_pointers_tile[t4];
         }
       }
       let add = t1 + mul;
@@ -68,17 +67,17 @@ fn generic_pointers(
       }
     }
   }
-  let t6 = local_id.x % 5u;
-  let cmp4_1 = i32(t6) > 0;
+  let t5 = local_id.x % 5u;
+  let cmp4 = i32(t5) > 0;
   var i_06_1 = 0u;
   var sum_05_1 = 0u;
   var sum_0_lcssa_1 = 0u;
-  if cmp4_1 {
+  if cmp4 {
     loop {
       let mul_1 = sum_05_1 * 3u;
       let add_1 = generic_pointers_tile[i_06_1] + mul_1;
       let inc_1 = i_06_1 + 1u;
-      let cmp_1 = i32(inc_1) < i32(t6);
+      let cmp_1 = i32(inc_1) < i32(t5);
       i_06_1 = inc_1;
       sum_05_1 = add_1;
       sum_0_lcssa_1 = add_1;
@@ -88,5 +87,5 @@ fn generic_pointers(
     }
   }
   let sub_i = sum_0_lcssa - sum_0_lcssa_1;
-  output[global_id.x] = sub_i;
+  output[conv_i] = sub_i;
 }

@@ -55,10 +55,11 @@ fn spirula_from_half(arg0: u32) -> f32 {
 
 fn spirula_ldexp(arg0: f32, arg1: u32) -> f32 {
   let t1 = u32(min(max(i32(arg1), -4096), 4096));
-  let t2 = ((bitcast<u32>(arg0) & 0x7fffffffu) >> 23u) + t1;
-  let t3 = select(0u, 0x7f800000u, i32(t2) > 0) | (bitcast<u32>(arg0) & 0x80000000u);
-  let t4 = bitcast<f32>(select(t3, bitcast<u32>(arg0) + (t1 << 23u), t2 - 1u < 254u));
-  return select(arg0, t4, (bitcast<u32>(arg0) & 0x7fffffffu) - 0x800000u < 0x7f000000u);
+  let t2 = bitcast<u32>(arg0);
+  let t3 = t2 & 0x7fffffffu;
+  let t4 = (t3 >> 23u) + t1;
+  let t5 = select(select(0u, 0x7f800000u, i32(t4) > 0) | (t2 & 0x80000000u), t2 + (t1 << 23u), t4 - 1u < 254u);
+  return select(arg0, bitcast<f32>(t5), t3 - 0x800000u < 0x7f000000u);
 }
 
 fn opaque(x: f32, zero: u32) -> f32 {
@@ -126,31 +127,32 @@ fn half_softmax(
       let t2 = (t1 + i_0_i2 * 4u) * 2u;
       let t3 = t2 >> 2u;
       let t4 = (t2 & 3u) * 8u;
-      let t5 = (scores[t3] >> t4) | ((scores[(t2 + 3u) >> 2u] << 1u) << (31u - t4));
-      let t6 = (scores[t3 + 1u] >> t4) | ((scores[(t2 + 7u) >> 2u] << 1u) << (31u - t4));
-      let t7 = vec4f(spirula_from_half(t5 & 0xffffu), spirula_from_half((t5 >> 16u) & 0xffffu), spirula_from_half(t6 & 0xffffu), spirula_from_half((t6 >> 16u) & 0xffffu));
-      let t8 = max_number_vec4f(peaks_0_i3, t7);
+      let t5 = 31u - t4;
+      let t6 = (scores[t3] >> t4) | ((scores[(t2 + 3u) >> 2u] << 1u) << t5);
+      let t7 = (scores[t3 + 1u] >> t4) | ((scores[(t2 + 7u) >> 2u] << 1u) << t5);
+      let t8 = vec4f(spirula_from_half(t6 & 0xffffu), spirula_from_half(t6 >> 16u), spirula_from_half(t7 & 0xffffu), spirula_from_half(t7 >> 16u));
+      let t9 = max_number_vec4f(peaks_0_i3, t8);
       let inc_i = i_0_i2 + 1u;
       let cmp_i = i32(inc_i) < i32(div_i);
-      peaks_0_i3 = opaque_2(t8, zero_6);
+      peaks_0_i3 = opaque_2(t9, zero_6);
       i_0_i2 = inc_i;
-      peaks_0_i_lcssa = t8;
+      peaks_0_i_lcssa = t9;
       if !cmp_i {
         break;
       }
     }
   }
-  let t9 = max_number_f32(opaque(peaks_0_i_lcssa.z, zero), opaque(peaks_0_i_lcssa.w, zero_1));
-  let t10 = max_number_f32(opaque(peaks_0_i_lcssa.x, zero), opaque(peaks_0_i_lcssa.y, zero_1));
-  let t11 = max_number_f32(t10, opaque(t9, zero_1));
+  let t10 = max_number_f32(opaque(peaks_0_i_lcssa.z, zero), opaque(peaks_0_i_lcssa.w, zero_1));
+  let t11 = max_number_f32(opaque(peaks_0_i_lcssa.x, zero), opaque(peaks_0_i_lcssa.y, zero_1));
+  let t12 = max_number_f32(t11, opaque(t10, zero_1));
   let cmp10_i4 = i32(width) > 0;
   var i8_0_i6 = 0u;
   var total_0_i5 = 0.0;
   if cmp10_i4 {
     loop {
-      let t12 = (t1 + i8_0_i6) * 2u;
-      let t13 = spirula_from_half((scores[t12 >> 2u] >> ((t12 & 3u) * 8u)) & 0xffffu);
-      let sub_i = opaque(t13, zero) - opaque(t11, zero);
+      let t13 = (t1 + i8_0_i6) * 2u;
+      let t14 = spirula_from_half((scores[t13 >> 2u] >> ((t13 & 3u) * 8u)) & 0xffffu);
+      let sub_i = opaque(t14, zero) - opaque(t12, zero);
       let add17_i_1 = opaque(total_0_i5, zero) + opaque(spirula_exp(opaque(sub_i, zero), num_groups), zero);
       add17_i = add17_i_1;
       let inc19_i = i8_0_i6 + 1u;
@@ -163,14 +165,12 @@ fn half_softmax(
       }
     }
     loop {
-      let t14 = t1 + i21_0_i9;
-      let t15 = t14 * 2u;
-      let t16 = spirula_from_half((scores[t15 >> 2u] >> ((t15 & 3u) * 8u)) & 0xffffu);
-      let sub30_i = opaque(t16, zero) - opaque(t11, zero);
+      let t15 = (t1 + i21_0_i9) * 2u;
+      let t16 = t15 >> 2u;
+      let t17 = (t15 & 3u) * 8u;
+      let sub30_i = opaque(spirula_from_half((scores[t16] >> t17) & 0xffffu), zero) - opaque(t12, zero);
       let div32_i = opaque(spirula_exp(opaque(sub30_i, zero), num_groups), zero) / opaque(add17_i, zero_1);
-      let t17 = t14 * 2u;
-      let t18 = (t17 & 3u) * 8u;
-      store_bits_to_weights(t17 >> 2u, 0xffffu << t18, (spirula_to_half_rte(opaque(div32_i, zero)) & 0xffffu) << t18);
+      store_bits_to_weights(t16, 0xffffu << t17, (spirula_to_half_rte(opaque(div32_i, zero)) & 0xffffu) << t17);
       let inc36_i = i21_0_i9 + 1u;
       let cmp23_i = i32(inc36_i) < i32(width);
       i21_0_i9 = inc36_i;

@@ -33,7 +33,7 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
       let t2 = (at_0_i10 & 3u) * 8u;
       let t3 = (text[at_0_i10 >> 2u] >> t2) | ((text[(at_0_i10 + 3u) >> 2u] << 1u) << (31u - t2));
       let t4 = (t3 & 255u) | (((t3 >> 8u) & 255u) << 8u) | (((t3 >> 16u) & 255u) << 16u);
-      let t5 = t4 | (((t3 >> 24u) & 255u) << 24u);
+      let t5 = t4 | ((t3 >> 24u) << 24u);
       let mul_i1 = t5 * 0x9e3779b1u;
       let shl_i2 = t5 * 0xef362000u;
       let shr_i3 = mul_i1 >> 19u;
@@ -44,11 +44,12 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
       let add6_i = mul_i + 0x27d4eb2fu;
       let dec_i = words_0_i12 + 0xffffffffu;
       let tobool_not_i = dec_i == 0u;
-      at_0_i_lcssa = at_0_i10 + 4u;
+      let t6 = at_0_i10 + 4u;
+      at_0_i_lcssa = t6;
       hash_0_i_lcssa = add6_i;
       words_0_i12 = dec_i;
       hash_0_i11 = add6_i;
-      at_0_i10 += 4u;
+      at_0_i10 = t6;
       if tobool_not_i {
         break;
       }
@@ -57,8 +58,8 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
   let and_i = sub_i & 3u;
   switch and_i {
     case 3u {
-      let t6 = at_0_i_lcssa + 2u;
-      let shl_i = ((text[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u) << 16u;
+      let t7 = at_0_i_lcssa + 2u;
+      let shl_i = ((text[t7 >> 2u] >> ((t7 & 3u) * 8u)) & 255u) << 16u;
       tail_0_i = shl_i;
       to_sw_bb9_i = true;
     }
@@ -75,8 +76,8 @@ fn hash32(@builtin(global_invocation_id) global_id: vec3u) {
     }
   }
   if to_sw_bb9_i {
-    let t7 = at_0_i_lcssa + 1u;
-    let shl12_i = ((text[t7 >> 2u] >> ((t7 & 3u) * 8u)) & 255u) << 8u;
+    let t8 = at_0_i_lcssa + 1u;
+    let shl12_i = ((text[t8 >> 2u] >> ((t8 & 3u) * 8u)) & 255u) << 8u;
     let or13_i = shl12_i | tail_0_i;
     tail_1_i = or13_i;
     to_sw_bb14_i = true;

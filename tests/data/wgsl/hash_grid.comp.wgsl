@@ -54,38 +54,37 @@ fn addMass(slot: u32, mass: f32) {
 @compute @workgroup_size(16u)
 fn main(@builtin(local_invocation_id) gl_LocalInvocationID: vec3u) {
   let id = gl_LocalInvocationID.x;
-  let t1 = Slot_1(0u, 0u, 99, points.points[id].z);
-  atomicStore(&table.slots[id].key, t1.key);
-  atomicStore(&table.slots[id].mass, t1.mass);
-  atomicStore(&table.slots[id].lowest, t1.lowest);
-  atomicStore(&table.slots[id].spare, bitcast<u32>(t1.spare));
+  atomicStore(&table.slots[id].key, 0u);
+  atomicStore(&table.slots[id].mass, 0u);
+  atomicStore(&table.slots[id].lowest, 99);
+  atomicStore(&table.slots[id].spare, bitcast<u32>(points.points[id].z));
   workgroupBarrier();
   storageBarrier();
   let cell = vec2u(points.points[id].xy * 3.0);
-  let key = 1u + cell.x + 3u * cell.y;
+  let key = cell.x + 1u + cell.y * 3u;
   let slot = key * 7u % arrayLength(&table.slots);
-  let t2 = &table.slots[slot].key;
-  let t3 = key;
-  var t4 = 0u;
+  let t1 = &table.slots[slot].key;
+  let t2 = key;
+  var t3 = 0u;
   loop {
-    let attempt = atomicCompareExchangeWeak(t2, t4, t3);
-    t4 = attempt.old_value;
-    if attempt.exchanged || t4 != 0u {
+    let attempt = atomicCompareExchangeWeak(t1, t3, t2);
+    t3 = attempt.old_value;
+    if attempt.exchanged || t3 != 0u {
       break;
     }
   }
-  let owner = t4;
+  let owner = t3;
   if owner == 0u || owner == key {
     addMass(slot, floor(16.0 * points.points[id].w));
     atomicMin(&table.slots[slot].lowest, i32(id) - 8);
   }
   workgroupBarrier();
   storageBarrier();
-  var t5 = Slot_1();
-  let t6 = &table.slots[15u - id];
-  t5.key = atomicLoad(&(*t6).key);
-  t5.mass = atomicLoad(&(*t6).mass);
-  t5.lowest = atomicLoad(&(*t6).lowest);
-  t5.spare = bitcast<f32>(atomicLoad(&(*t6).spare));
-  copies.copies[id] = t5;
+  var t4 = Slot_1();
+  let t5 = &table.slots[15u - id];
+  t4.key = atomicLoad(&(*t5).key);
+  t4.mass = atomicLoad(&(*t5).mass);
+  t4.lowest = atomicLoad(&(*t5).lowest);
+  t4.spare = bitcast<f32>(atomicLoad(&(*t5).spare));
+  copies.copies[id] = t4;
 }

@@ -20,8 +20,9 @@ fn hash_set(
   var to_if_then_i = false;
   var slot_0_i: u32;
   let mask = arguments.mask;
-  let cmp_not_i2 = mask < local_id.x;
-  var i_0_i3 = local_id.x;
+  let conv_i = local_id.x;
+  let cmp_not_i2 = mask < conv_i;
+  var i_0_i3 = conv_i;
   if !cmp_not_i2 {
     loop {
       atomicStore(&hash_set_slots[i_0_i3], 0u);

@@ -81,30 +81,31 @@ fn histogram(
     let t8 = atomicLoad(&histogram_near[local_id.x]);
     let t9 = local_id.x * t8;
     let t10 = Struct(local_id.x * t8, mul_high_u32(local_id.x, t8)).member1;
-    let t11 = firstLeadingBit(t10) + 1u;
-    let t12 = t11 & 31u;
-    let t13 = 32u - t11;
-    let t14 = select(t10 >> t12, (t9 >> t12) | ((t10 << 1u) << (t12 ^ 31u)), (t11 & 32u) == 0u);
-    let t15 = f32(t14 | min(select(0u, t9 << (t13 & 31u), (t13 & 32u) == 0u), 1u));
-    let conv24_i = t15 * bitcast<f32>((t11 + 127u) << 23u);
+    let t11 = firstLeadingBit(t10);
+    let t12 = t11 + 1u;
+    let t13 = t12 & 31u;
+    let t14 = 32u - t12;
+    let t15 = select(t10 >> t13, (t9 >> t13) | ((t10 << 1u) << (t13 ^ 31u)), (t12 & 32u) == 0u);
+    let t16 = f32(t15 | min(select(0u, t9 << (t14 & 31u), (t14 & 32u) == 0u), 1u));
+    let conv24_i = t16 * bitcast<f32>((t11 + 128u) << 23u);
     var seen_0_i = atomicLoad(&total[0]);
     loop {
       let astype_i = bitcast<f32>(seen_0_i);
       let add_i1 = conv24_i + astype_i;
       let astype1_i = bitcast<u32>(add_i1);
-      let t16 = astype1_i;
-      let t17 = seen_0_i;
-      var t18 = t17;
+      let t17 = astype1_i;
+      let t18 = seen_0_i;
+      var t19 = t18;
       loop {
-        let attempt_2 = atomicCompareExchangeWeak(&total[0], t18, t16);
-        t18 = attempt_2.old_value;
-        if attempt_2.exchanged || t18 != t17 {
+        let attempt_2 = atomicCompareExchangeWeak(&total[0], t19, t17);
+        t19 = attempt_2.old_value;
+        if attempt_2.exchanged || t19 != t18 {
           break;
         }
       }
-      let t19 = t18;
-      let cmp_not_i = t19 == seen_0_i;
-      seen_0_i = t19;
+      let t20 = t19;
+      let cmp_not_i = t20 == seen_0_i;
+      seen_0_i = t20;
       if cmp_not_i {
         break;
       }

@@ -24,64 +24,56 @@ fn image_blur(
   _ = constant_sampler;
   var t1: vec4f;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  var vecinit_i = vec2u();
-  vecinit_i.x = global_id.x;
-  vecinit_i.y = global_id.y;
+  let conv_i = global_id.x;
+  let conv2_i = global_id.y;
+  let vecinit3_i = vec2u(conv_i, conv2_i);
   let call4_i = textureDimensions(target_1).x;
-  let cmp_not_i = i32(call4_i) > i32(global_id.x);
+  let cmp_not_i = i32(call4_i) > i32(conv_i);
   if cmp_not_i {
     let call6_i = textureDimensions(target_1).y;
-    let cmp7_not_i = i32(call6_i) > i32(global_id.y);
+    let cmp7_not_i = i32(call6_i) > i32(conv2_i);
     var y_0_i4 = 0xffffffffu;
     var sum_0_i3 = opaque(vec4f(), zero);
     if cmp7_not_i {
       loop {
-        var vecinit18_i = vec2u(0xffffffffu, 0u);
-        vecinit18_i.y = y_0_i4;
-        let add_i = vecinit18_i + vecinit_i;
+        let vecinit18_i = vec2u(0xffffffffu, y_0_i4);
+        let add_i = vecinit18_i + vecinit3_i;
         var t2 = 0xffffffffu;
-        let add22_i = u32(abs(i32(y_0_i4))) + u32(abs(i32(t2)));
+        let t3 = u32(abs(i32(y_0_i4)));
+        let add22_i = t3 + u32(abs(i32(t2)));
         let shr_mask_i = add22_i & 31u;
         let shr_i = 4u >> shr_mask_i;
         let conv23_i = f32(shr_i);
-        var splat_splatinsert_i = vec4f();
-        splat_splatinsert_i.x = conv23_i;
-        let splat_splat_i = splat_splatinsert_i.xxxx;
-        var vecinit18_i_1 = vec2u(0u, 0u);
-        vecinit18_i_1.y = y_0_i4;
-        let add_i_1 = vecinit18_i_1 + vecinit_i;
-        var t3 = 0u;
-        let add22_i_1 = u32(abs(i32(y_0_i4))) + u32(abs(i32(t3)));
+        let splat_splat_i = vec4f(conv23_i);
+        let vecinit18_i_1 = vec2u(0u, y_0_i4);
+        let add_i_1 = vecinit18_i_1 + vecinit3_i;
+        var t4 = 0u;
+        let add22_i_1 = t3 + u32(abs(i32(t4)));
         let shr_mask_i_1 = add22_i_1 & 31u;
         let shr_i_1 = 4u >> shr_mask_i_1;
         let conv23_i_1 = f32(shr_i_1);
-        var splat_splatinsert_i_1 = vec4f();
-        splat_splatinsert_i_1.x = conv23_i_1;
-        let splat_splat_i_1 = splat_splatinsert_i_1.xxxx;
-        var vecinit18_i_2 = vec2u(1u, 0u);
-        vecinit18_i_2.y = y_0_i4;
-        let add_i_2 = vecinit18_i_2 + vecinit_i;
-        var t4 = 1u;
-        let add22_i_2 = u32(abs(i32(y_0_i4))) + u32(abs(i32(t4)));
+        let splat_splat_i_1 = vec4f(conv23_i_1);
+        let vecinit18_i_2 = vec2u(1u, y_0_i4);
+        let add_i_2 = vecinit18_i_2 + vecinit3_i;
+        var t5 = 1u;
+        let add22_i_2 = t3 + u32(abs(i32(t5)));
         let shr_mask_i_2 = add22_i_2 & 31u;
         let shr_i_2 = 4u >> shr_mask_i_2;
         let conv23_i_2 = f32(shr_i_2);
-        var splat_splatinsert_i_2 = vec4f();
-        splat_splatinsert_i_2.x = conv23_i_2;
-        let splat_splat_i_2 = splat_splatinsert_i_2.xxxx;
-        let t5 = fma(read_source(add_i_1), opaque(splat_splat_i_1, zero), fma(read_source(add_i), opaque(splat_splat_i, zero), sum_0_i3));
-        let t6 = fma(read_source(add_i_2), opaque(splat_splat_i_2, zero), t5);
-        t1 = t6;
+        let splat_splat_i_2 = vec4f(conv23_i_2);
+        let t6 = fma(read_source(add_i_1), opaque(splat_splat_i_1, zero), fma(read_source(add_i), opaque(splat_splat_i, zero), sum_0_i3));
+        let t7 = fma(read_source(add_i_2), opaque(splat_splat_i_2, zero), t6);
+        t1 = t7;
         let inc25_i = y_0_i4 + 1u;
         let cmp9_i = i32(y_0_i4) < 1;
         y_0_i4 = inc25_i;
-        sum_0_i3 = t6;
+        sum_0_i3 = t7;
         if !cmp9_i {
           break;
         }
       }
       let div_i = opaque(t1, zero) * 0.0625;
-      textureStore(target_1, vecinit_i, div_i);
+      textureStore(target_1, vecinit3_i, div_i);
     }
   }
 }

@@ -54,9 +54,7 @@ fn mandelbrot(
   let pitch = arguments.pitch;
   let limit = arguments.limit;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  var splat_splatinsert_i = vec2f();
-  splat_splatinsert_i.x = pitch;
-  let splat_splat_i = splat_splatinsert_i.xx;
+  let splat_splat_i = vec2f(pitch);
   let mul_i = splat_splat_i * vec2f(f32(global_id.x), f32(global_id.y));
   let add_i = corner + mul_i;
   let cmp_i4 = i32(limit) > 0;
@@ -75,12 +73,10 @@ fn mandelbrot(
         break;
       }
       let sub_i = mul5_i.x - mul5_i.y;
-      var vecinit10_i = vec2f();
-      vecinit10_i.x = sub_i;
       let mul11_i = z_0_i6.x * 2.0;
       let mul12_i = z_0_i6.y * opaque(mul11_i, zero);
-      vecinit10_i.y = mul12_i;
-      let add14_i = add_i + vecinit10_i;
+      let vecinit13_i = vec2f(sub_i, mul12_i);
+      let add14_i = add_i + vecinit13_i;
       let inc_i = time_0_i5 + 1u;
       let cmp_i = i32(inc_i) < i32(limit);
       z_0_i6 = add14_i;

@@ -56,7 +56,7 @@ fn n_body(
     let t6 = t5 * workgroup_size_y * workgroup_size_z;
     var t7 = local_index;
     while t7 < workgroup_size_x {
-      tile[t7] = bodies[t4 + t7 * 1u];
+      tile[t7] = bodies[t4 + t7];
       t7 += t6;
     }
     workgroupBarrier();
@@ -74,9 +74,7 @@ fn n_body(
         let mul20_i = t8.w * opaque(t9, zero);
         let mul21_i = opaque(t9, zero) * opaque(mul20_i, zero_1);
         let mul22_i = opaque(t9, zero) * opaque(mul21_i, zero_1);
-        var splat_splatinsert_i = vec3f();
-        splat_splatinsert_i.x = mul22_i;
-        let splat_splat_i = splat_splatinsert_i.xxx;
+        let splat_splat_i = vec3f(mul22_i);
         let t10 = fma(sub_i, opaque_1(splat_splat_i, zero), pull_sroa_0_1_i3);
         t1 = t10;
         let t11 = i_0_i2 + 1u;
@@ -95,29 +93,25 @@ fn n_body(
     pull_sroa_0_0_i = pull_sroa_0_1_i_lcssa;
   }
   let extractVec31_i = t2.xyz;
-  let t12 = (bitcast<vec3u>(t3.xyz) & vec3u(0x7fffffffu)) == vec3u(0x7f800000u);
-  var t13 = vec3u(0x3f800000u);
-  let t14 = (t13 & vec3u(0x7fffffffu)) | (bitcast<vec3u>(t3.xyz) & vec3u(0x80000000u));
-  let t15 = select(t3.xyz, select(vec3f(0.0), bitcast<vec3f>(t14), t12), any(t12));
-  let t16 = (bitcast<vec3u>(t3.xyz) & vec3u(0x7fffffffu)) > vec3u(0x7f800000u);
-  let t17 = bitcast<vec3u>(t15) & vec3u(0x7fffffffu);
-  let t18 = min(max(max(max(t17.x, t17.y), t17.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t19 = opaque_1(t15, zero) * bitcast<f32>(0x7f000000u - t18);
-  let t20 = dot(opaque_1(t19, zero), opaque_1(t19, zero_1));
-  let t21 = opaque_1(vec3f(select(inverseSqrt(t20), 1.0, opaque(t20, zero) == 0.0)), zero);
-  let t22 = select(opaque_1(t19, zero) * t21, vec3f(from_bits_f32(0x7fc00000u)), any(t16));
-  let t23 = opaque(opaque(extractVec31_i.y, zero) * opaque(t22.z, zero), zero);
-  let t24 = opaque(opaque(extractVec31_i.z, zero) * opaque(t22.y, zero), zero_1);
-  let t25 = opaque(opaque(extractVec31_i.z, zero) * opaque(t22.x, zero), zero);
-  let t26 = opaque(opaque(extractVec31_i.x, zero) * opaque(t22.z, zero), zero_1);
-  let t27 = opaque(opaque(extractVec31_i.x, zero) * opaque(t22.y, zero), zero);
-  let t28 = opaque(opaque(extractVec31_i.y, zero) * opaque(t22.x, zero), zero_1);
-  let vecinit_i = vec3f(t23 - t24, t25 - t26, t27 - t28).xyzx;
-  let t29 = bitcast<vec3u>(extractVec31_i) & vec3u(0x7fffffffu);
-  let t30 = min(max(max(max(t29.x, t29.y), t29.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t31 = extractVec31_i * bitcast<f32>(0x7f000000u - t30);
-  let t32 = opaque(sqrt(dot(opaque_1(t31, zero), opaque_1(t31, zero_1))), zero);
-  var vecinit39_i = vecinit_i;
-  vecinit39_i.w = t32 * bitcast<f32>(t30);
+  let t12 = bitcast<vec3u>(t3.xyz);
+  let t13 = t12 & vec3u(0x7fffffffu);
+  let t14 = t13 == vec3u(0x7f800000u);
+  var t15 = vec3u(0x3f800000u);
+  let t16 = bitcast<vec3f>((t15 & vec3u(0x7fffffffu)) | (t12 & vec3u(0x80000000u)));
+  let t17 = select(t3.xyz, select(vec3f(0.0), t16, t14), any(t14));
+  let t18 = bitcast<vec3u>(t17) & vec3u(0x7fffffffu);
+  let t19 = min(max(max(max(t18.x, t18.y), t18.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t20 = opaque_1(t17, zero) * bitcast<f32>(0x7f000000u - t19);
+  let t21 = dot(opaque_1(t20, zero), opaque_1(t20, zero_1));
+  let t22 = opaque_1(vec3f(select(inverseSqrt(t21), 1.0, opaque(t21, zero) == 0.0)), zero);
+  let t23 = select(opaque_1(t20, zero) * t22, vec3f(from_bits_f32(0x7fc00000u)), any(t13 > vec3u(0x7f800000u)));
+  let t24 = bitcast<vec3u>(extractVec31_i) & vec3u(0x7fffffffu);
+  let t25 = min(max(max(max(t24.x, t24.y), t24.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t26 = extractVec31_i * bitcast<f32>(0x7f000000u - t25);
+  let t27 = opaque(sqrt(dot(opaque_1(t26, zero), opaque_1(t26, zero_1))), zero);
+  let t28 = opaque(opaque(t2.y, zero) * opaque(t23.z, zero), zero) - opaque(opaque(t2.z, zero) * opaque(t23.y, zero), zero_1);
+  let t29 = opaque(opaque(t2.z, zero) * opaque(t23.x, zero), zero) - opaque(opaque(t2.x, zero) * opaque(t23.z, zero), zero_1);
+  let t30 = opaque(opaque(t2.x, zero) * opaque(t23.y, zero), zero) - opaque(opaque(t2.y, zero) * opaque(t23.x, zero), zero_1);
+  let vecinit39_i = vec4f(t28, t29, t30, t27 * bitcast<f32>(t25));
   pulls[global_id.x] = vecinit39_i;
 }

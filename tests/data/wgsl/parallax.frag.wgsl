@@ -29,8 +29,7 @@ fn main(
   surface.uv = surface_uv;
   surface.toEye = surface_toEye;
   var uv = surface.uv;
-  let t1 = vec2f(64.0);
-  let stride = normalize(surface.toEye).xy / t1;
+  let stride = normalize(surface.toEye).xy / 64.0;
   let across = dpdxFine(uv);
   let down = dpdyCoarse(uv);
   var depth = 0.0;
@@ -38,15 +37,15 @@ fn main(
     uv -= stride;
     depth += 0.0625;
     continuing {
-      let t2 = depth < 1.0;
-      var t3 = t2;
-      if t2 {
-        t3 = depth < textureSample(heights, heights_sampler, uv).x;
+      let t1 = depth < 1.0;
+      var t2 = t1;
+      if t1 {
+        t2 = depth < textureSample(heights, heights_sampler, uv).x;
       }
-      break if !t3;
+      break if !t2;
     }
   }
-  let t4 = textureSampleGrad(albedoMap, albedoMap_sampler, uv, across * 3.0, down * 3.0);
-  let color = t4 * (1.0 - 0.5 * depth);
+  let t3 = textureSampleGrad(albedoMap, albedoMap_sampler, uv, across * 3.0, down * 3.0);
+  let color = t3 * (1.0 - 0.5 * depth);
   return FragmentOutput(color);
 }

@@ -93,13 +93,12 @@ fn main(
     let f = fresnel(dot(h, v), f0);
     let nl = abs(dot(n, l));
     let specular = f * distribution(max(dot(n, h), 0.0), material.roughness) * visibility(nv, nl, material.roughness);
-    let t2 = vec3f(3.1415927);
-    let t3 = ((1.0 - f) * albedo.xyz / t2 + specular) * light.color * falloff * nl;
-    sum += t3;
+    let t2 = ((1.0 - f) * albedo.xyz / 3.1415927 + specular) * light.color * falloff;
+    sum += t2 * nl;
   }
   let level = material.roughness * f32(i32(textureNumLevels(environment)) - 1);
-  let t4 = textureSampleLevel(environment, environment_sampler, reflect(-v, n), level);
-  let t5 = sum + fresnel(nv, f0) * t4.xyz;
-  let color = vec4f(t5, albedo.w);
+  let t3 = textureSampleLevel(environment, environment_sampler, reflect(-v, n), level);
+  let t4 = sum + fresnel(nv, f0) * t3.xyz;
+  let color = vec4f(t4, albedo.w);
   return FragmentOutput(color);
 }

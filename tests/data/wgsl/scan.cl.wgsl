@@ -16,7 +16,8 @@ fn scan(
   var t1: u32;
   var t2: u32;
   var t3: u32;
-  scan_first[local_id.x] = values[global_id.x];
+  let conv_i = local_id.x;
+  scan_first[conv_i] = values[global_id.x];
   workgroupBarrier();
   var to_0_i_root = 2u;
   var to_0_i = 0u;
@@ -25,47 +26,49 @@ fn scan(
   var from_0_i = 0u;
   loop {
     let cmp_i = reach_0_i < workgroup_size_x;
-    let t4 = from_0_i * 4u + local_id.x;
-    let t5 = to_0_i_root;
-    let t6 = to_0_i;
-    if from_0_i_root == 1u {
-      t1 = scan_first[t4];
+    let t4 = from_0_i * 4u;
+    let t5 = t4 + conv_i;
+    let t6 = from_0_i_root == 1u;
+    let t7 = to_0_i_root;
+    let t8 = to_0_i;
+    if t6 {
+      t1 = scan_first[t5];
     } else {
-      t1 = scan_second[t4];
+      t1 = scan_second[t5];
     }
     t3 = t1;
     if !cmp_i {
       break;
     }
-    let cmp8_not_i = reach_0_i > local_id.x;
+    let cmp8_not_i = reach_0_i > conv_i;
     var cond_i = 0u;
     if !cmp8_not_i {
-      let sub_i = local_id.x - reach_0_i;
-      let t7 = from_0_i * 4u + sub_i;
-      if from_0_i_root == 1u {
-        t2 = scan_first[t7];
+      let sub_i = conv_i - reach_0_i;
+      let t9 = t4 + sub_i;
+      if t6 {
+        t2 = scan_first[t9];
       } else {
-        t2 = scan_second[t7];
+        t2 = scan_second[t9];
       }
       cond_i = t2;
     }
     let add_i = cond_i + t1;
-    let t8 = t6 * 4u + local_id.x;
-    if t5 == 1u {
-      scan_first[t8] = add_i;
+    let t10 = t8 * 4u + conv_i;
+    if t7 == 1u {
+      scan_first[t10] = add_i;
     } else {
-      scan_second[t8] = add_i;
+      scan_second[t10] = add_i;
     }
     workgroupBarrier();
     let shl_i = reach_0_i << 1u;
     to_0_i_root = from_0_i_root;
     to_0_i = from_0_i;
     reach_0_i = shl_i;
-    from_0_i_root = t5;
-    from_0_i = t6;
+    from_0_i_root = t7;
+    from_0_i = t8;
   }
   values[global_id.x] = t3;
-  let cmp18_i = local_id.x == 31u;
+  let cmp18_i = conv_i == 31u;
   if cmp18_i {
     totals[group_id.x] = t3;
   }

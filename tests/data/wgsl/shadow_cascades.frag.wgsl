@@ -52,12 +52,11 @@ fn main(
     cascade++;
   }
   let place = sun.toLight[cascade] * vec4f(surface.world, 1.0);
-  let t3 = vec4f(place.xy, f32(cascade), place.z);
-  let lit = textureSampleCompare(cascades, cascades_sampler, t3.xy, i32(round(t3.z)), t3.w);
+  let lit = textureSampleCompare(cascades, cascades_sampler, place.xy, i32(round(f32(cascade))), place.z);
   let fromLamp = surface.world - sun.lamp;
-  let t4 = vec4f(fromLamp, 0.5 * length(fromLamp));
-  let t5 = textureSampleCompare(lampShadow, lampShadow_sampler, t4.xyz, t4.w);
-  var color = vec4f(lit, t5, 0.0, 1.0);
+  let t3 = 0.5 * length(fromLamp);
+  let t4 = textureSampleCompare(lampShadow, lampShadow_sampler, fromLamp, t3);
+  var color = vec4f(lit, t4, 0.0, 1.0);
   if SHOW_CASCADES {
     switch cascade {
       case 0u {
@@ -67,8 +66,8 @@ fn main(
         color.z = 0.5;
       }
       default {
-        let t6 = vec3i(vec3u(textureDimensions(cascades, 0), textureNumLayers(cascades)));
-        color.z = f32(t6.z);
+        let t5 = vec3i(vec3u(textureDimensions(cascades, 0), textureNumLayers(cascades)));
+        color.z = f32(t5.z);
       }
     }
   }

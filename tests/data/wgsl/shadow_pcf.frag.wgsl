@@ -41,18 +41,15 @@ fn main(
     for (var x = -1; x <= 1; x++) {
       let t1 = vec2f(f32(x), f32(y)) * texel * place.w;
       let t2 = place + vec4f(t1, 0.0, 0.0);
-      var t3 = t2;
-      t3.z = t2.w;
-      let t4 = textureSampleCompare(shadowMap, shadowMap_sampler, t3.xy / t3.z, t2.z / t3.z);
-      lit += t4;
+      let t3 = textureSampleCompare(shadowMap, shadowMap_sampler, t2.xy / t2.w, t2.z / t2.w);
+      lit += t3;
     }
   }
   let projected = place.xyz / place.w;
-  let t5 = textureGatherCompare(shadowMap, shadowMap_sampler, projected.xy, projected.z);
-  let edge = dot(t5, vec4f(0.1, 0.2, 0.3, 0.4));
+  let t4 = textureGatherCompare(shadowMap, shadowMap_sampler, projected.xy, projected.z);
+  let edge = dot(t4, vec4f(0.1, 0.2, 0.3, 0.4));
   let beside = textureSampleCompare(shadowMap, shadowMap_sampler, projected.xy, projected.z, vec2i(1, -2));
-  var t6 = place;
-  t6.z = place.w;
-  let color = spot.color * textureSample(cookie, cookie_sampler, t6.xy / t6.z) * vec4f(lit / 9.0, edge, beside, 1.0);
+  let t5 = spot.color * textureSample(cookie, cookie_sampler, place.xy / place.w);
+  let color = t5 * vec4f(lit / 9.0, edge, beside, 1.0);
   return FragmentOutput(color);
 }

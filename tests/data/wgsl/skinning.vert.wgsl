@@ -57,8 +57,8 @@ fn main(
   skin *= 1.0 / dot(weight, vec4f(1.0));
   surface.world = skin * vec4f(morphed, 1.0);
   surface.normal = mat3x3f(skin[0], skin[1], skin[2]) * normal;
-  let t2 = vec3f(palette.joints[joint.x][0].w, palette.joints[joint.x][1].w, palette.joints[joint.x][2].w);
-  surface.uv = uv + t2.xy;
+  let t2 = vec2f(palette.joints[joint.x][0].w, palette.joints[joint.x][1].w);
+  surface.uv = uv + t2;
   surface.toEye = camera.eye - surface.world;
   let gl_Position = camera.viewProjection * vec4f(surface.world, 1.0);
   return VertexOutput(gl_Position * vec4f(1.0, -1.0, 1.0, 1.0), surface.world, surface.normal, surface.uv, surface.toEye);

@@ -24,6 +24,5 @@ fn main(@builtin(vertex_index) gl_VertexIndex: u32) -> VertexOutput {
   particle.velocity = t1.velocity;
   let uv = particle.velocity;
   let gl_Position = vec4f(particle.position, 1.0);
-  let gl_PointSize = clamp(8.0 * particle.size / gl_Position.w, 1.0, 64.0);
   return VertexOutput(gl_Position * vec4f(1.0, -1.0, 1.0, 1.0), uv);
 }

@@ -18,30 +18,29 @@ fn tagged_unions(
   var payload_i: array<u32, 1>;
   var value_0_i: f32;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  let t1 = global_id.x * 7u + 1u;
-  let t2 = (t1 & 3u) * 8u;
-  let t3 = (records[t1 >> 2u] >> t2) | ((records[(t1 + 3u) >> 2u] << 1u) << (31u - t2));
-  payload_i[0] = t3;
-  let t4 = global_id.x * 7u;
-  switch (records[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 255u & 3u {
+  let t1 = global_id.x * 7u;
+  let t2 = t1 + 1u;
+  let t3 = (t2 & 3u) * 8u;
+  let t4 = (records[t2 >> 2u] >> t3) | ((records[(t1 + 4u) >> 2u] << 1u) << (31u - t3));
+  payload_i[0] = t4;
+  switch (records[t1 >> 2u] >> ((t1 & 3u) * 8u)) & 3u {
     case 0u {
-      let div_i = u32(i32(t3) / 65536);
+      let div_i = u32(i32(t4) / 65536);
       let conv3_i = f32(i32(div_i));
       value_0_i = conv3_i;
     }
     case 1u {
-      let conv6_i = u32(i32(t3 << 16u) >> 16u);
-      let conv8_i = u32(i32(t3) >> 16u);
+      let conv6_i = u32(i32(t4 << 16u) >> 16u);
+      let conv8_i = u32(i32(t4) >> 16u);
       let sub_i = conv6_i - conv8_i;
       let conv9_i = f32(i32(sub_i));
       value_0_i = conv9_i;
     }
     case 2u {
-      let t5 = global_id.x * 7u + 5u;
+      let t5 = t1 + 5u;
       let t6 = (t5 & 3u) * 8u;
-      let t7 = (records[t5 >> 2u] >> t6) | ((records[(t5 + 1u) >> 2u] << 1u) << (31u - t6));
-      let t8 = t7 & 0xffffu & 3u;
-      let conv14_i = f32((payload_i[t8 >> 2u] >> ((t8 & 3u) * 8u)) & 255u);
+      let t7 = (records[t5 >> 2u] >> t6) | ((records[(t1 + 6u) >> 2u] << 1u) << (31u - t6));
+      let conv14_i = f32((payload_i[0] >> ((t7 & 3u) * 8u)) & 255u);
       value_0_i = conv14_i;
     }
     default {
@@ -49,10 +48,10 @@ fn tagged_unions(
       value_0_i = bitcast<f32>(payload_i[0]);
     }
   }
-  let t9 = global_id.x * 7u + 5u;
-  let t10 = (t9 & 3u) * 8u;
-  let t11 = (records[t9 >> 2u] >> t10) | ((records[(t9 + 1u) >> 2u] << 1u) << (31u - t10));
-  let conv19_i = f32(t11 & 0xffffu);
+  let t8 = t1 + 5u;
+  let t9 = (t8 & 3u) * 8u;
+  let t10 = (records[t8 >> 2u] >> t9) | ((records[(t1 + 6u) >> 2u] << 1u) << (31u - t9));
+  let conv19_i = f32(t10 & 0xffffu);
   let mul_i = opaque(value_0_i, zero) * conv19_i;
   values[global_id.x] = mul_i;
   bits[global_id.x] = value_0_i;

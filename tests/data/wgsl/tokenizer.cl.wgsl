@@ -47,21 +47,20 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
         let inc_i = words_0_i + 1u;
         var at_1_i = at_0_i;
         loop {
+          let t6 = at_1_i + 1u;
           words_2_i = inc_i;
           numbers_2_i = numbers_0_i;
           total_2_i = total_0_i;
           at_4_i = t5;
-          if at_1_i + 1u == t5 {
+          if t6 == t5 {
             break;
           }
-          let t6 = at_1_i + 1u;
           let or_cond60_i = ((((text[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u) + 198u) & 255u) < 246u;
-          let t7 = at_1_i + 1u;
-          at_1_i++;
+          at_1_i = t6;
           words_1_i = inc_i;
           numbers_1_i = numbers_0_i;
           total_1_i = total_0_i;
-          at_2_i = t7;
+          at_2_i = t6;
           if !or_cond60_i {
             entry = 1u;
             go_round = true;
@@ -76,24 +75,24 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
         loop {
           t1 = value_0_i;
           t3 = at_3_i;
-          let t8 = (text[at_3_i >> 2u] >> ((at_3_i & 3u) * 8u)) & 255u;
-          t2 = t8;
-          let or_cond61_i = ((t8 + 208u) & 255u) < 10u;
+          let t7 = (text[at_3_i >> 2u] >> ((at_3_i & 3u) * 8u)) & 255u;
+          t2 = t7;
+          let or_cond61_i = ((t7 + 208u) & 255u) < 10u;
           if !or_cond61_i {
             to_for_end_i = true;
             break;
           }
           let mul24_i = (value_0_i - u32(i32(value_0_i) / 1000) * 1000u) * 10u;
           let add_i = mul24_i + 0xffffffd0u;
-          let sub_i = add_i + t8;
+          let sub_i = add_i + t7;
+          let t8 = at_3_i + 1u;
           words_2_i = words_1_i;
           numbers_2_i = inc17_i;
           total_2_i = total_1_i;
           at_4_i = t5;
           value_0_i = sub_i;
-          let t9 = at_3_i + 1u == t5;
-          at_3_i++;
-          if t9 {
+          at_3_i = t8;
+          if t8 == t5 {
             break;
           }
         }
@@ -120,10 +119,7 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
       break;
     }
   }
-  var vecinit_i = vec4u();
-  vecinit_i.x = words_2_i;
-  vecinit_i.y = numbers_2_i;
-  vecinit_i.z = total_2_i;
-  vecinit_i.w = t5 - at_4_i;
-  counts[global_id.x] = vecinit_i;
+  let conv39_i = t5 - at_4_i;
+  let vecinit40_i = vec4u(words_2_i, numbers_2_i, total_2_i, conv39_i);
+  counts[global_id.x] = vecinit40_i;
 }

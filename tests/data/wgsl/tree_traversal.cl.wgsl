@@ -24,18 +24,19 @@ fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
   var visited_0_i6 = 0u;
   loop {
     let dec_i = depth_0_i8 + 0xffffffffu;
-    let t2 = stack_i[dec_i];
     let inc6_i_1 = visited_0_i6 + 1u;
     inc6_i = inc6_i_1;
-    let cmp7_i = t1 < bitcast<f32>(nodes[t2 * 4u]);
+    let t2 = stack_i[dec_i] * 4u;
+    let cmp7_i = t1 < bitcast<f32>(nodes[t2]);
     var hits_1_i = hits_0_i7;
     var depth_2_i = dec_i;
     if !cmp7_i {
-      let cmp8_i = t1 > bitcast<f32>(nodes[t2 * 4u + 1u]);
+      let cmp8_i = t1 > bitcast<f32>(nodes[t2 + 1u]);
       hits_1_i = hits_0_i7;
       depth_2_i = dec_i;
       if !cmp8_i {
-        let cmp10_i = i32(nodes[t2 * 4u + 2u]) < 0;
+        let t3 = t2 + 2u;
+        let cmp10_i = i32(nodes[t3]) < 0;
         if cmp10_i {
           let inc12_i = hits_0_i7 + 1u;
           let cmp13_i = inc12_i == limit;
@@ -46,9 +47,8 @@ fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
             break;
           }
         } else {
-          let t3 = t2 * 4u;
-          stack_i[depth_0_i8 - 1u] = nodes[t3 + 2u];
-          stack_i[depth_0_i8] = nodes[t3 + 3u];
+          stack_i[depth_0_i8 - 1u] = nodes[t3];
+          stack_i[depth_0_i8] = nodes[t2 + 3u];
           hits_1_i = hits_0_i7;
           depth_2_i = depth_0_i8 + 1u;
         }
@@ -63,8 +63,6 @@ fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
       break;
     }
   }
-  var vecinit_i = vec2u();
-  vecinit_i.x = hits_2_i;
-  vecinit_i.y = inc6_i;
-  found[global_id.x] = vecinit_i;
+  let vecinit25_i = vec2u(hits_2_i, inc6_i);
+  found[global_id.x] = vecinit25_i;
 }

@@ -27,14 +27,13 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   let quad = quads.quads[id];
   let tenBits = vec3i(extractBits(quad.x, 0u, 10u), extractBits(quad.x, 10u, 10u), extractBits(quad.x, 20u, 10u));
   let t1 = vec3f(tenBits);
-  let t2 = vec4f(511.0);
-  let normal = vec4f(t1, f32(extractBits(words.words[4u * id], 30u, 2u))) / t2 + unpack4x8snorm(u32(quad.y));
-  let uv = unpack2x16float(words.words[4u * id + 2u] & 0xbbffbbffu);
+  let t2 = vec4f(t1, f32(extractBits(words.words[id * 4u], 30u, 2u))) / 511.0;
+  let normal = t2 + unpack4x8snorm(u32(quad.y));
+  let uv = unpack2x16float(words.words[id * 4u + 2u] & 0xbbffbbffu);
   let detail = unpack2x16snorm(u32(quad.w)) + unpack2x16unorm(u32(quad.z));
   let repacked = vec4u(pack4x8snorm(normal), pack4x8unorm(normal), pack2x16float(uv), pack2x16unorm(uv) ^ pack2x16snorm(uv));
-  let t3 = Vertex(normal, uv, detail, repacked & vec4u(0xffffu));
-  vertices.vertices[id].normal = t3.normal;
-  vertices.vertices[id].uv = t3.uv;
-  vertices.vertices[id].detail = t3.detail;
-  vertices.vertices[id].repacked = t3.repacked;
+  vertices.vertices[id].normal = normal;
+  vertices.vertices[id].uv = uv;
+  vertices.vertices[id].detail = detail;
+  vertices.vertices[id].repacked = repacked & vec4u(0xffffu);
 }

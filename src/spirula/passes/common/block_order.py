@@ -43,19 +43,22 @@ def check_uses(module: Module) -> None:
 
 
 def order_function(module: Module, function: Function) -> Dominators:
-    """Keep the order that the blocks have, but hold each back until its dominator is out.
-
-    The dominators that come back go by `Block.index`, which is still the old position.
-    """
+    """The dominators that come back go by `Block.index`, which is still the old position."""
     blocks = function.blocks
     flow = Flow(blocks)
     if flow.predecessors[0]:
         branch = blocks[flow.predecessors[0][0]].terminator
         raise module.invalid(branch, "this branches to the entry block", "add a new entry block")
     dominators = Dominators(flow.successors, flow.predecessors)
-    immediate = dominators.immediate
+    order_by(module, function, dominators)
+    return dominators
+
+
+def order_by(module: Module, function: Function, dominators: Dominators) -> None:
+    """Keep the order that the blocks have, but hold each back until its dominator is out."""
+    blocks, immediate = function.blocks, dominators.immediate
     if all(immediate[index] < index for index in range(len(blocks))):
-        return dominators
+        return
     ordered: list[Block] = []
     is_out = [False] * len(blocks)
     held: dict[int, list[Block]] = {}
@@ -72,7 +75,6 @@ def order_function(module: Module, function: Function) -> Dominators:
             is_out[ordered[-1].index] = True
             ready.extend(reversed(held.pop(ordered[-1].index, [])))
     function.blocks = ordered
-    return dominators
 
 
 def _explain_move(module: Module, block: Block, dominator: Block) -> None:

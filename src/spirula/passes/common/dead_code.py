@@ -1,37 +1,93 @@
-"""Dead-code elimination: of values that nothing needs, and of phis that choose nothing."""
+"""Dead-code elimination: of values and variables that nothing needs, and of trivial phis."""
 
 from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import MemoryAccess
 from spirula.ir import opcodes
-from spirula.ir.module import Function
+from spirula.ir.module import Function, follow_forwards
 from spirula.ir.values import Inst
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Final
+
+# The mark of what nothing has been found to need.
+_UNNEEDED: Final = -0xDEAD
 
 
 def remove_dead_code(function: Function) -> None:
-    _keep_needed(function, [inst for inst in function.instructions() if _has_effect(inst)])
+    needed: list[Inst] = []
+    count = 0
+    for block in function.blocks:
+        for phi in block.phis:
+            phi.mark = _UNNEEDED
+        for inst in block.body:
+            if _has_effect(inst):
+                inst.mark = 0
+                needed.append(inst)
+            else:
+                inst.mark = _UNNEEDED
+        needed.append(block.terminator)
+        count += len(block.phis) + len(block.body) + 1
+    _keep_needed(function, needed, count)
 
 
 def remove_unused(function: Function, is_candidate: Callable[[Inst], bool]) -> None:
     """Only of the candidates, which have no effect: a pass's own leavings, and not its input's."""
-    _keep_needed(function, [inst for inst in function.instructions() if not is_candidate(inst)])
+    needed: list[Inst] = []
+    insts = function.instructions()
+    for inst in insts:
+        if is_candidate(inst):
+            inst.mark = _UNNEEDED
+        else:
+            inst.mark = 0
+            needed.append(inst)
+    _keep_needed(function, needed, len(insts))
 
 
-def _keep_needed(function: Function, pending: list[Inst]) -> None:
-    live = set(pending)
-    while pending:
-        for arg in pending.pop().args:
-            if arg not in live:
-                live.add(arg)
-                pending.append(arg)
-    for block in function.blocks:
-        block.phis = [phi for phi in block.phis if phi in live]
-        block.body = [inst for inst in block.body if inst in live]
+def _keep_needed(function: Function, needed: list[Inst], count: int) -> None:
+    """`count` is the number of all the function's instructions."""
+    position = 0
+    while position < len(needed):
+        for arg in needed[position].args:
+            if arg.mark == _UNNEEDED:
+                arg.mark = 0
+                needed.append(arg)
+        position += 1
+    if len(needed) != count:
+        for block in function.blocks:
+            if block.phis:
+                block.phis = [phi for phi in block.phis if phi.mark != _UNNEEDED]
+            block.body = [inst for inst in block.body if inst.mark != _UNNEEDED]
+
+
+def remove_unread_variables(function: Function) -> bool:
+    """Drop the stores to variables that are only stored to, and return whether there were any."""
+    # The variable that each pointer leads into. Chains in unordered blocks just count as reads.
+    roots: dict[Inst, Inst] = {}
+    written: dict[Inst, Inst] = {}
+    insts = function.instructions()
+    for inst in insts:
+        if inst.op == op.Variable:
+            roots[inst] = inst
+        elif opcodes.is_typed_chain(inst.op) and inst.args[0] in roots:
+            roots[inst] = roots[inst.args[0]]
+    read: set[Inst] = set()
+    for inst in insts:
+        position = 0
+        for arg in inst.args:
+            if arg.type.is_pointer and arg in roots:
+                if position == 0 and inst.op == op.Store:
+                    written[inst] = roots[arg]
+                elif inst not in roots:
+                    read.add(roots[arg])
+            position += 1
+    dead = {store for store, variable in written.items() if variable not in read}
+    for block in function.blocks if dead else []:
+        block.body = [inst for inst in block.body if inst not in dead]
+    return bool(dead)
 
 
 def _has_effect(inst: Inst) -> bool:
@@ -41,8 +97,20 @@ def _has_effect(inst: Inst) -> bool:
     return not (opcodes.is_pure(opcode) or opcode == op.Phi or opcodes.is_variable(opcode))
 
 
-def remove_trivial_phis(function: Function) -> None:
-    """Also follows every forward in the function."""
+def remove_trivial_phis(function: Function, follows_all: bool = True) -> None:
+    """Also follows every forward in the function. Without `follows_all`, only phis have any."""
+    has_trivial = False
+    for block in function.blocks:
+        for phi in block.phis:
+            follow_forwards(phi)
+            has_trivial = has_trivial or phi.forward is not None or _only_value(phi) is not None
+    if has_trivial:
+        _forward_trivial_phis(function)
+    if has_trivial or follows_all:
+        function.follow_forwards()
+
+
+def _forward_trivial_phis(function: Function) -> None:
     pending: list[Inst] = [phi for block in reversed(function.blocks) for phi in block.phis]
     users: dict[Inst, list[Inst]] = {}
     for phi in pending:
@@ -61,7 +129,6 @@ def remove_trivial_phis(function: Function) -> None:
             users.setdefault(only, []).extend(affected)
     for block in function.blocks:
         block.phis = [phi for phi in block.phis if phi.forward is None]
-    function.follow_forwards()
 
 
 def _only_value(phi: Inst) -> Inst | None:

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
 from spirula.ir import opcodes
-from spirula.ir.module import Module, follow_forwards
+from spirula.ir.module import Function, Module, follow_forwards
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.formulas import Formulas, Number, vector_of
 from spirula.passes.math import integers
 from spirula.passes.math.subgroups import ON_VALUES, on_words
 from spirula.passes.math.vectors import dot
 from spirula.passes.numbers.rules import MIXED_DOTS
-from spirula.passes.numbers.support import Support
+from spirula.passes.numbers.support import Support, lowered_functions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,10 +78,10 @@ _EXPANDED: Final = frozenset([
 _MAX_EXPONENT: Final = 1 << 15
 
 
-def expand_integer_operations(module: Module) -> None:
+def expand_integer_operations(module: Module, native: set[Function]) -> None:
     build = Formulas(module)
     support = Support(module.target.features)
-    for function in list(module.functions):
+    for function in lowered_functions(module, native):
         is_changed = False
         for block in function.blocks:
             build.out = []

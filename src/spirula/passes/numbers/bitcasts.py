@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir.module import Module
+from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.formulas import Formulas, Number, vector_of
-from spirula.passes.numbers.support import Support
+from spirula.passes.numbers.support import Support, lowered_functions
 
 
-def split_bitcasts(module: Module) -> None:
+def split_bitcasts(module: Module, native: set[Function]) -> None:
     support = Support(module.target.features)
     build = Formulas(module)
-    for function in module.functions:
+    for function in lowered_functions(module, native):
         for block in function.blocks:
             build.out = []
             for inst in block.body:

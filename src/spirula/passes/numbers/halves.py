@@ -6,7 +6,7 @@ from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import FPRoundingMode
 from spirula.ir import opcodes
 from spirula.ir.constants import float_value
-from spirula.ir.module import Module
+from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.formulas import Formulas, Number
 from spirula.passes.numbers.half_bits import float_to_half, half_to_float
@@ -27,8 +27,8 @@ _EXACT: Final = frozenset([
 ])  # fmt: skip
 
 
-def widen_halves(module: Module) -> None:
-    Halves(module).run()
+def widen_halves(module: Module, native: set[Function]) -> None:
+    Halves(module).run(native)
 
 
 class Halves(Retyper):

@@ -13,8 +13,8 @@ from spirula.passes.numbers.ranges import Ranges
 from spirula.passes.numbers.split_integers import SplitIntegers
 
 
-def split_long_integers(module: Module) -> None:
-    LongIntegers(module).run()
+def split_long_integers(module: Module, native: set[Function]) -> None:
+    LongIntegers(module).run(native)
 
 
 class LongIntegers(SplitIntegers):

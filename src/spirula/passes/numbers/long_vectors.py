@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from spirula.ir.module import Module
+from spirula.ir.module import Function, Module
 from spirula.ir.values import Type
 from spirula.passes.numbers.odd_vectors import OddVectors
 from spirula.passes.numbers.support import Support
 
 
-def split_long_vectors(module: Module) -> None:
-    LongVectors(module).run()
+def split_long_vectors(module: Module, native: set[Function]) -> None:
+    LongVectors(module).run(native)
 
 
 class LongVectors(OddVectors):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir.module import Module
+from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.numbers.odd_integers import OddIntegers
 from spirula.passes.numbers.support import Support
 
 
-def widen_narrow_integers(module: Module) -> None:
-    NarrowIntegers(module).run()
+def widen_narrow_integers(module: Module, native: set[Function]) -> None:
+    NarrowIntegers(module).run(native)
 
 
 class NarrowIntegers(OddIntegers):

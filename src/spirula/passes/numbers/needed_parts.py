@@ -10,7 +10,8 @@ from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module, follow_forwards
 from spirula.ir.values import Inst, Type
-from spirula.passes.common.dead_code import remove_dead_code
+from spirula.passes.numbers.support import lowered_functions
+from spirula.passes.simplify.sweep import simplify_function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,14 +20,13 @@ if TYPE_CHECKING:
 _MOST_PARTS: Final = 16
 
 
-def keep_needed_parts(module: Module) -> None:
+def keep_needed_parts(module: Module, native: set[Function]) -> None:
     build = Builder(module)
-    for function in module.functions:
+    for function in lowered_functions(module, native):
         _split_phis(build, function)
         for block in function.blocks:
-            _fold_extracts(build, block)
-        function.follow_forwards()
-        remove_dead_code(function)
+            _split_inserts(build, block)
+        simplify_function(module, function)
 
 
 def _is_split(type: Type) -> bool:
@@ -63,28 +63,15 @@ def _split_phis(build: Builder, function: Function) -> None:
             part.args.append(build.extract(value.resolved(), index))
 
 
-def _fold_extracts(build: Builder, block: Block) -> None:
+def _split_inserts(build: Builder, block: Block) -> None:
     build.out = []
     for inst in block.body:
-        follow_forwards(inst)
-        if inst.op == op.CompositeExtract and len(inst.literals) == 1:
-            inst.forward = _known_part(build, inst.args[0], inst.literals[0])
-        elif inst.op == op.CompositeInsert and len(inst.literals) == 1:
-            _insert_by_construct(build, inst)
-        if inst.forward is None:
-            build.out.append(inst)
+        is_array = inst.op == op.CompositeInsert and inst.type.op == op.TypeArray
+        if is_array and len(inst.literals) == 1 and _is_split(inst.type):
+            follow_forwards(inst)
+            build.replacing(inst)
+            parts = [build.extract(inst.args[1], index) for index in range(inst.type.count)]
+            parts[inst.literals[0]] = inst.args[0]
+            inst.become(op.CompositeConstruct, parts)
+        build.out.append(inst)
     block.body = build.out
-
-
-def _known_part(build: Builder, whole: Inst, index: int) -> Inst | None:
-    if whole.op == op.CompositeConstruct and len(whole.args) == whole.type.part_count:
-        return whole.args[index]
-    return build.constants.part(whole, index)
-
-
-def _insert_by_construct(build: Builder, insert: Inst) -> None:
-    if insert.type.op == op.TypeArray and _is_split(insert.type):
-        build.replacing(insert)
-        parts = [build.extract(insert.args[1], index) for index in range(insert.type.count)]
-        parts[insert.literals[0]] = insert.args[0]
-        insert.become(op.CompositeConstruct, parts)

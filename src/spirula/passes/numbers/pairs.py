@@ -5,6 +5,11 @@ from __future__ import annotations
 from spirula.grammar import glsl_std, op
 from spirula.ir.values import Inst
 from spirula.passes.common.formulas import Number, vector_of
+from spirula.passes.simplify.bits import possible_bits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from spirula.passes.common.formulas import Formula
 
 
 class Pair:
@@ -94,13 +99,48 @@ def _upper_product(left: Number, right: Number) -> Number:
 
 
 def shift_left(value: Pair, amount: Number) -> Pair:
+    if _is_long_shift(value, amount):
+        return _shared_shift("shift_left_64", _shifted_left, value, amount)
+    return _shift_left(value, amount)
+
+
+def shift_right(value: Pair, amount: Number, signed: bool) -> Pair:
+    if not _is_long_shift(value, amount):
+        return _shift_right(value, amount, signed)
+    if signed:
+        return _shared_shift("shift_right_signed_64", _shifted_right_signed, value, amount)
+    return _shared_shift("shift_right_64", _shifted_right, value, amount)
+
+
+def _is_long_shift(value: Pair, amount: Number) -> bool:
+    """Whether it takes a dozen operations, and so reads better as a call."""
+    return possible_bits(amount.inst) >= 32 and amount.known is None and not value.is_short
+
+
+def _shared_shift(name: str, formula: Formula, value: Pair, amount: Number) -> Pair:
+    return taken_apart(amount.build.call(name, formula, [value.low, value.high, amount.bits()]))
+
+
+def _shifted_left(low: Number, high: Number, amount: Number) -> Number:
+    return _shift_left(Pair(low, high), amount).joined()
+
+
+def _shifted_right(low: Number, high: Number, amount: Number) -> Number:
+    return _shift_right(Pair(low, high), amount, False).joined()
+
+
+def _shifted_right_signed(low: Number, high: Number, amount: Number) -> Number:
+    return _shift_right(Pair(low, high), amount, True).joined()
+
+
+def _shift_left(value: Pair, amount: Number) -> Pair:
     bits = amount & 31
     low = value.low << bits
     high = value.high << bits | _spilled(value.low, bits, op.ShiftRightLogical)
     return pick((amount & 32).equals(0), Pair(low, high), Pair(low.like(0), low))
 
 
-def shift_right(value: Pair, amount: Number, signed: bool) -> Pair:
+def _shift_right(value: Pair, amount: Number, signed: bool) -> Pair:
     bits = amount & 31
     high = value.high.with_sign(signed) >> bits
     low = value.low >> bits | _spilled(value.high, bits, op.ShiftLeftLogical)
@@ -152,7 +192,7 @@ def _quotient(low: Number, high: Number, by_low: Number, by_high: Number) -> Num
     is_small = by_high.equals(0)
     word = by_low.max(1)
     zeros = is_small.pick(word, by_high).apply(glsl_std.FindUMsb) ^ 31
-    divisor = is_small.pick(word << zeros, shift_left(right, zeros).high)
+    divisor = is_small.pick(word << zeros, _shift_left(right, zeros).high)
     dividend = pick(
         is_small, shift_left(Pair(low, high % word), zeros), shift_right(left, low.like(1), False)
     )
@@ -181,8 +221,8 @@ def to_float(value: Pair, width: int) -> Number:
     if width == 64:
         return value.high.to_float(64) * 2.0**32 + value.low.to_float(64)
     excess = value.high.bit_length()
-    top = shift_right(value, excess, False).low
-    lost = shift_left(value, excess.like(32) - excess).low
+    top = _shift_right(value, excess, False).low
+    lost = _shift_left(value, excess.like(32) - excess).low
     scale = (excess + 127 << 23).as_float()
     return ((top | lost.min(1)).to_float() * scale).resize(width)
 

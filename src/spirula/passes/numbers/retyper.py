@@ -86,7 +86,8 @@ class Retyper:
     def begin(self, function: Function) -> None:
         """Look at a function before any of it is rewritten."""
 
-    def run(self) -> None:
+    def run(self, skipped: set[Function] | None = None) -> None:
+        """The functions that are `skipped` are known to have none of the types."""
         holders = initializer_parts(self.module)
         for constant in self.constants.all_interned():
             self._retype_constant(constant, holders.get(constant))
@@ -99,8 +100,9 @@ class Retyper:
                 inst.type = self.type(inst.type)
                 inst.args = self.values(inst.args)
         for function in self.module.functions:
-            self.begin(function)
-            self._retype_function(function)
+            if skipped is None or function not in skipped:
+                self.begin(function)
+                self._retype_function(function)
 
     def type(self, old: Type) -> Type:
         new = self._types.get(old)

@@ -1,11 +1,19 @@
-; Only the word that is used is loaded.
+; Only the word that is used goes round the loop.
 ; to: vulkan
+; occurrence: -1
 target triple = "spir64"
 
-define spir_kernel void @k(ptr addrspace(1) %p) !reqd_work_group_size !0 {
-  %v = load <2 x i32>, ptr addrspace(1) %p, align 4
-  %y = extractelement <2 x i32> %v, i32 1
-  store i32 %y, ptr addrspace(1) %p
+define spir_kernel void @k(ptr addrspace(1) %p, i32 %n) !reqd_work_group_size !0 {
+entry:
+  br label %loop
+loop:
+  %sum = phi i64 [ 1, %entry ], [ %next, %loop ]
+  %next = mul i64 %sum, 77
+  %low = trunc i64 %next to i32
+  store i32 %low, ptr addrspace(1) %p
+  %goes_on = icmp ult i32 %low, %n
+  br i1 %goes_on, label %loop, label %done
+done:
   ret void
 }
 
