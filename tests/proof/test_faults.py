@@ -11,7 +11,7 @@ from ir.modules import Named, read
 from referees import CHECKOUT, tools
 from snippets import shader
 from spirula.grammar import op
-from spirula.grammar.enums import Scope
+from spirula.grammar.enums import Scope, StorageClass
 from spirula.ir import opcodes, tree
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Merge
@@ -94,6 +94,22 @@ def copy_in_sequence(t):
     t.loop.body.insert(t.loop.body.index(store), store.args[1])
 
 
+def use_too_early(t):
+    t.loop.body.insert(0, Inst(op.LogicalNot, t.x.type, [t.sum]))
+
+
+def use_what_continue_skips(t):
+    late = Inst(op.LogicalNot, t.is_small.type, [t.is_small])
+    t.switch.cases[2].body.append(t.bare(opcodes.CONTINUE))
+    t.loop.body.insert(t.loop.body.index(t.switch) + 1, late)
+    t.loop.continuing.append(Inst(op.LogicalNot, late.type, [late]))
+
+
+def share_a_variable(t):
+    variable = t.stores("a")[0].args[0]
+    variable.type = t.module.types.pointer(StorageClass.Workgroup, variable.type.element)
+
+
 def put(sequence, position, value):
     sequence[position] = value
 
@@ -109,10 +125,23 @@ TREE_FAULTS = {
     "from %second to %done finds another operand": lambda t: t.remove(t.stores("sum")[0]),
     "from %head to %first finds other code": lambda t: t.remove(t.stores("cell")[2]),
     "which it does not decide": lambda t: put(t.switch.args, 0, t.x),
-    "%sum is out of sight": lambda t: put(t.stores("cell")[0].args, 1, t.sum),
+    "is used out of sight": lambda t: put(t.stores("cell")[0].args, 1, t.sum),
     "cannot leave from here": lambda t: t.switch.cases[2].body.append(t.bare(opcodes.EXIT_LOOP)),
     "nothing explains 'Store %cell": lambda t: t.loop.body.append(t.bare(op.Store, t.cell, t.x)),
     "leaves the function in another way": lambda t: put(t.main.tree, -1, t.bare(op.Kill)),
+    "IAdd .* is used out of sight": use_too_early,
+    "LogicalNot .* is used out of sight": use_what_continue_skips,
+    "Phi .* is used out of sight": lambda t: put(t.stores("cell")[2].args, 1, t.a),
+    "nothing explains '%a.* Variable": share_a_variable,
+    "nothing explains 'ControlBarrier": lambda t: t.loop.body.append(t.bare(op.ControlBarrier)),
+    "Load %cell' stands twice": lambda t: t.loop.body.append(t.x),
+    "is not the last": lambda t: t.loop.body.insert(0, t.bare(opcodes.CONTINUE)),
+    "does not end in a terminator": lambda t: t.main.tree.pop(),
+    "has a case twice": lambda t: t.switch.cases[0].values.append(2),
+    "needs exactly one default": lambda t: t.switch.cases.append(tree.Case([], True)),
+    "Return' cannot leave": lambda t: t.loop.continuing.append(t.bare(op.Return)),
+    "Branch' cannot leave": lambda t: t.loop.body.append(t.bare(op.Branch)),
+    "%is_small' cannot leave": lambda t: t.loop.body.append(t.bare(opcodes.BREAK_IF, t.is_small)),
 }
 
 
@@ -127,9 +156,8 @@ def test_the_sound_tree_passes_and_loses_its_markers():
 def test_a_fault_in_a_tree(message):
     structured = Structured()
     TREE_FAULTS[message](structured)
-    with pytest.raises(AssertionError, match="the pass broke the control flow of 'main'") as alarm:
+    with pytest.raises(AssertionError, match=f"broke the control flow of 'main'.*{message}"):
         prove(structured.before)
-    assert message in str(alarm.value)
 
 
 GRAPH_FAULTS = {
@@ -182,6 +210,22 @@ def test_a_fault_in_a_barrier_loop(message, fault):
     barrier_loop._Carrier(module, graph.main).run()
     fault(Named(module))
     with pytest.raises(AssertionError, match=message):
+        prove(before, may_be_unordered=True)
+
+
+def test_a_barrier_that_is_left_outside_the_meeting():
+    """It would count as the one wait on its edge, though not all come to it together."""
+    module = read(SHADER)
+    graph, make = Named(module), Builder(module)
+    make.out = graph.first.body
+    fence = [make.u32(Scope.Workgroup), make.u32(Scope.Workgroup), make.u32(0)]
+    stop = make.emit(op.ControlBarrier, make.types.void, fence)
+    before = Snapshot(module, graph.main, "the pass", {stop})
+    loop = barrier_loop.BarrierLoop(module, graph.main, [])
+    loop._numbers.clear()
+    loop._build()
+    barrier_loop._Carrier(module, graph.main).run()
+    with pytest.raises(AssertionError, match="nothing explains 'ControlBarrier"):
         prove(before, may_be_unordered=True)
 
 

@@ -55,7 +55,7 @@ class _Matcher:
                 raise self._fault(block, "has less code than the tree")
         if position < len(block.body):
             raise self._fault(block, "has more code than the tree")
-        self._end(block, op.Branch, [], [after])
+        self._goes_on(block, after)
         return first
 
     def _jump(
@@ -64,7 +64,7 @@ class _Matcher:
         if inst.op == opcodes.BREAK_IF:
             self._end(block, op.BranchConditional, inst.args, [exit, after])
         elif opcodes.is_construct_exit(inst.op):
-            self._end(block, op.Branch, [], [again if inst.op == opcodes.CONTINUE else exit])
+            self._goes_on(block, again if inst.op == opcodes.CONTINUE else exit)
         else:
             self._end(block, inst.op, inst.args, [])
 
@@ -74,7 +74,7 @@ class _Matcher:
         """Returns its merge block."""
         if isinstance(inst, Loop):
             before, header = header, self._next(None)
-            self._end(before, op.Branch, [], [header])
+            self._goes_on(before, header)
         merge = header.merge
         if merge is None or (merge.continue_target is not None) != isinstance(inst, Loop):
             raise self._fault(header, "does not declare its construct")
@@ -116,6 +116,13 @@ class _Matcher:
         if block.phis or (expected is not None and block is not expected):
             raise self._fault(block, "has a phi, or stands where a merge block belongs")
         return block
+
+    def _goes_on(self, block: Block, target: Block | None) -> None:
+        """Most blocks end so, and it takes no lists to see it."""
+        end = block.terminator
+        is_plain = end.op == op.Branch and not end.args and block.merge is None
+        if not (is_plain and len(block.targets) == 1 and block.targets[0] is target):
+            self._end(block, op.Branch, [], [target])
 
     def _end(
         self, block: Block, opcode: i64, args: list[Inst], targets: list[Block | None]

@@ -20,115 +20,168 @@ from spirula.ir.graph import Phi
 from spirula.ir.printer import describe
 from spirula.ir.values import Inst, Type
 from spirula.proof.layout import Layout, Run
+from spirula.proof.snapshot import replacement
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 
 class Glue:
+    """Its lists go by the numbers of the glue."""
+
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._before = layout.before
-        self._is_tree = layout.before.function.tree is not None
-        # For each load of a home, its value.
-        self._reloads: dict[Inst, Inst] = {}
         self.has_flags = False
+        count = len(layout.glue)
+        # For each load of a home, its value.
+        self._reloads: list[Inst | None] = [None] * count
+        # Whether it stands for an old phi.
+        self._is_phi = [False] * count
         # The glue that has been shown to be a copy, and of what.
         self._copies: dict[Inst, Inst] = {}
         self._operands: dict[Inst, list[Inst]] = {}
         self._dominators: Dominators | None = None
-        # What now stands for the old phis.
-        self._phis: set[Inst] = set()
         for marker in self._before.markers:
             if marker.phis is not None:
-                self._phis.update([replacement(phi) for phi in marker.phis])
-        steps: set[Inst] = set()
-        for variable, accesses in self._sort().items():
-            if _has_initializer(variable):
-                self._add_flag(variable, accesses)
-            elif not self._add_home(accesses):
-                steps.update(accesses)
-        for inst, run in layout.glue.items():
-            if inst in steps or inst.op == op.ControlBarrier:
-                self._add_step(inst, run)
+                for phi in marker.phis.phis:
+                    number = layout.glue_number(replacement(phi))
+                    if number >= 0:
+                        self._is_phi[number] = True
+        self._is_step = [False] * count
+        self._explain()
 
-    def _add_step(self, inst: Inst, run: Run) -> None:
+    def _explain(self) -> None:
+        layout, is_step = self._layout, self._is_step
+        number: i64 = 0
+        for accesses in self._sort():
+            if accesses is not None and _has_initializer(layout.glue[number]):
+                self._add_flag(layout.glue[number], accesses)
+            elif accesses is not None and not self._add_home(accesses):
+                for inst in accesses:
+                    is_step[layout.glue_number(inst)] = True
+            elif is_step[number]:  # Its variable came before it.
+                self._add_step(number)
+            number += 1
+
+    def _add_step(self, number: i64) -> None:
         """Steps come before a block's code. So that phis act at once, their loads come last."""
+        inst, run = self._layout.glue[number], self._layout.glue_runs[number]
         if run.steps is None:
             run.steps = []
         elif inst.op == op.Store and run.steps[-1].op == op.Load:
             raise self._unexplained(inst)
-        if inst in self._layout.amid_code:
+        if number >= run.amid_code:
             raise self._unexplained(inst)
         run.steps.append(inst)
 
     def _unexplained(self, inst: Inst) -> AssertionError:
         return self._before.fault(f"nothing explains '{describe(inst)}'")
 
-    def _sort(self) -> dict[Inst, list[Inst]]:
-        """The loads and stores of each new variable, in the order of the text."""
-        glue, old = self._layout.glue, self._before.variables
-        accesses: dict[Inst, list[Inst]] = {}
-        for inst, run in glue.items():
-            if opcodes.is_variable(inst.op):
-                if self._is_tree and (run.number > 0 or inst in self._layout.amid_code):
-                    raise self._unexplained(inst)
-                if inst not in old:
-                    accesses[inst] = []
-        for inst in glue:
-            if inst.op in (op.Load, op.Store) and inst.args[0] in accesses:
-                held = inst if inst.op == op.Load else inst.args[1]
-                if held.type is not _held_type(inst.args[0]):
-                    raise self._unexplained(inst)
-                accesses[inst.args[0]].append(inst)
-            elif not (opcodes.is_variable(inst.op) or _is_allowed(inst)):
-                raise self._unexplained(inst)
-        for variable in old:
-            if variable not in glue:
+    def _sort(self) -> list[list[Inst] | None]:
+        """For each new variable, its loads and stores in the order of the text."""
+        layout = self._layout
+        is_old = [False] * len(layout.glue)
+        for variable in self._before.variables:
+            old = layout.glue_number(variable)
+            if old < 0:
                 raise self._before.fault(f"'{describe(variable)}' is gone")
-        return accesses
+            is_old[old] = True
+        found: list[list[Inst] | None] = [None] * len(layout.glue)
+        # A barrier loop has one barrier that is not code. No other pass adds or moves any.
+        may_wait = self._before.stops is not None
+        number: i64 = 0
+        for inst in layout.glue:
+            if opcodes.is_variable(inst.op):
+                self._check_variable(inst, number, is_old[number])
+                if not is_old[number]:
+                    found[number] = []
+            elif inst.op == op.ControlBarrier and may_wait:
+                self._is_step[number], may_wait = True, False
+            elif not self._add_access(inst, found) and not self._is_allowed(inst):
+                raise self._unexplained(inst)
+            number += 1
+        return found
+
+    def _check_variable(self, variable: Inst, number: i64, is_old: bool) -> None:
+        """It stands before all else, but a pass that keeps the blocks may leave an old one."""
+        layout = self._layout
+        if is_old and not layout.is_tree and self._before.stops is None:
+            return
+        run = layout.glue_runs[number]
+        leads = number == 0 or opcodes.is_variable(layout.glue[number - 1].op)
+        is_own = is_old or variable.type.space == StorageClass.Function
+        if not (is_own and leads and run.number == 0 and number < run.amid_code):
+            raise self._unexplained(variable)
+
+    def _add_access(self, inst: Inst, found: list[list[Inst] | None]) -> bool:
+        if inst.op != op.Load and inst.op != op.Store:
+            return False
+        variable = inst.args[0]
+        number = self._layout.glue_number(variable)
+        accesses = None if number < 0 else found[number]
+        held = inst if inst.op == op.Load else inst.args[1]
+        if accesses is None or held.type is not _held_type(variable):
+            return False
+        accesses.append(inst)
+        return True
+
+    def _is_allowed(self, inst: Inst) -> bool:
+        return _is_repeatable(inst) or (inst.op == op.Phi and not self._layout.is_tree)
+
+    def _run_of(self, inst: Inst) -> Run:
+        return self._layout.glue_runs[self._layout.glue_number(inst)]
 
     def _add_flag(self, variable: Inst, accesses: list[Inst]) -> None:
         """In a loop it must be cleared as each iteration starts, so it never outlives its test."""
-        glue = self._layout.glue
         is_false = variable.args[-1].type.op == op.TypeBool and known_bits(variable.args[-1]) == 0
-        if not (self._is_tree and is_false and accesses and accesses[-1].op == op.Load):
+        if not (self._layout.is_tree and is_false and accesses and accesses[-1].op == op.Load):
             raise self._unexplained(variable)
-        guard = glue[accesses[-1]]
+        guard = self._run_of(accesses[-1])
         stores = accesses[:-1]
         if guard.loop is not None:
-            if not stores or glue[stores[0]] is not guard.loop or not _stores(stores[0], 0):
+            if not stores or self._run_of(stores[0]) is not guard.loop or not _stores(stores[0], 0):
                 raise self._before.fault(f"its loop does not clear the flag {variable.name}")
             stores = stores[1:]
         for store in stores:
-            run = glue[store]
+            run = self._run_of(store)
             if not _stores(store, 1):
                 raise self._unexplained(store)
             if run.sets is None:
                 run.sets = []
             run.sets.append(guard.number)
-        if guard.exit is None or len(guard.targets) != 2 or guard.cases is not None:
+        if guard.exit is None or guard.otherwise is None:
             raise self._unexplained(accesses[-1])
-        tested, is_negated = self.without_negation(guard.exit.args[0])
-        if tested is not accesses[-1]:
+        condition = guard.exit.args[0]
+        is_negated = self.is_negation(condition)
+        if (condition.args[0] if is_negated else condition) is not accesses[-1]:
             raise self._unexplained(accesses[-1])
-        guard.if_false = 0 if is_negated else 1
+        guard.if_false = guard.next if is_negated else guard.otherwise
         self.has_flags = True
 
-    def without_negation(self, condition: Inst) -> tuple[Inst, bool]:
-        """Also says whether the glue had negated it."""
-        if condition.op == op.LogicalNot and condition in self._layout.glue:
-            return condition.args[0], True
-        return condition, False
+    def is_negation(self, condition: Inst) -> bool:
+        """Whether it is one that the pass has added."""
+        return condition.op == op.LogicalNot and self._layout.glue_number(condition) >= 0
 
     def _add_home(self, accesses: list[Inst]) -> bool:
-        stores = [inst for inst in accesses if inst.op == op.Store]
-        if len(stores) != 1:
+        layout = self._layout
+        store: Inst | None = None
+        for inst in accesses:
+            if inst.op == op.Store:
+                if store is not None:
+                    return False
+                store = inst
+        if store is None:
             return False
-        value = stores[0].args[1]
-        is_original = value in self._phis or self._layout.marker_of(value) is not None
-        if not is_original or self._layout.definition(value) is not self._layout.glue[stores[0]]:
+        value = store.args[1]
+        number = layout.glue_number(value)
+        is_original = layout.is_code(value) if number < 0 else self._is_phi[number]
+        if not is_original or layout.definition(value) is not self._run_of(store):
             return False
         for inst in accesses:
-            if inst.op == op.Load:
-                self._reloads[inst] = value
+            if inst is not store:
+                self._reloads[layout.glue_number(inst)] = value
         return True
 
     def is_same(self, found: Inst, old: Inst) -> bool:
@@ -137,22 +190,30 @@ class Glue:
         A copy may be a load of the value's home, a phi of copies, or the same pure operation on
         copies. A cycle of phis may assume what is to be shown, as it makes no value of its own.
         """
-        if found is replacement(old):
+        value = replacement(old)
+        if found is value:
             return True
+        number = self._layout.glue_number(found)
+        if number >= 0 and self._reloads[number] is value:
+            return not self._may_be_stale(self._layout.glue_runs[number], value)
+        return number >= 0 and self._is_copy(found, value)
+
+    def _is_copy(self, found: Inst, original: Inst) -> bool:
         assumed: dict[Inst, Inst] = {}
-        pending = [(found, replacement(old))]
+        pending = [(found, original)]
         while pending:
             copy, value = pending.pop()
             if copy is value or self._copies.get(copy) is value or assumed.get(copy) is value:
                 continue
-            run = self._layout.glue.get(copy)
-            if run is None or copy in assumed or copy.type is not value.type:
+            number = self._layout.glue_number(copy)
+            if number < 0 or copy in assumed or copy.type is not value.type:
                 return False
-            if self._may_be_stale(run, value):
+            if self._may_be_stale(self._layout.glue_runs[number], value):
                 return False
             assumed[copy] = value
-            if copy in self._reloads:
-                pending.append((self._reloads[copy], value))
+            reloaded = self._reloads[number]
+            if reloaded is not None:
+                pending.append((reloaded, value))
             elif isinstance(copy, Phi):
                 pending.extend([(arg, value) for arg in self._arriving(copy)])
             elif _is_repeatable(copy) and (copy.op, copy.literals) == (value.op, value.literals):
@@ -174,7 +235,7 @@ class Glue:
         definition = self._layout.definition(value)
         if definition is None:
             return False
-        if self._is_tree:
+        if self._layout.is_tree:
             return definition.number >= copy.number
         return self._dominance().dominates(copy.number, definition.number)
 
@@ -189,24 +250,19 @@ class Glue:
         ]
 
     def _old_operands(self, value: Inst) -> list[Inst] | None:
-        marker = self._layout.marker_of(value)
-        if marker is not None and value not in self._operands:
-            start = 0
-            for inst in marker.code:
-                self._operands[inst] = marker.operands[start : start + len(inst.args)]
+        run = self._layout.definition(value) if self._layout.is_code(value) else None
+        if run is not None and run.marker is not None and value not in self._operands:
+            start = run.marker.code_operands
+            for inst in run.marker.code:
+                self._operands[inst] = self._before.operands[start : start + len(inst.args)]
                 start += len(inst.args)
         return self._operands.get(value)
 
     def _dominance(self) -> Dominators:
         if self._dominators is None:
-            successors = [[target.number for target in run.targets] for run in self._layout.runs]
+            successors = [[each.number for each in run.successors()] for run in self._layout.runs]
             self._dominators = Dominators(successors, reversed_edges(successors))
         return self._dominators
-
-
-def replacement(old: Inst) -> Inst:
-    """What is said to stand for an operand. This is the only hint taken, and `walk` checks it."""
-    return old.resolved() if old.forward is not None and old.op == op.Phi else old
 
 
 def _held_type(variable: Inst) -> Type:
@@ -219,11 +275,6 @@ def _has_initializer(variable: Inst) -> bool:
 
 def _stores(inst: Inst, bit: int) -> bool:
     return inst.op == op.Store and known_bits(inst.args[1]) == bit
-
-
-def _is_allowed(inst: Inst) -> bool:
-    """Whether it may stand in the glue. A barrier may, since `walk` counts those."""
-    return _is_repeatable(inst) or inst.op in (op.Phi, op.ControlBarrier)
 
 
 def _is_repeatable(inst: Inst) -> bool:

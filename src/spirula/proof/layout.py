@@ -1,17 +1,21 @@
-"""A function as it is after a pass, in either shape, as one graph of straight runs.
+"""A function as it is after a pass, as one graph of straight runs. `shapes` fills it in.
 
-A run ends at each marker, so it holds the code of at most one block. All else in it is *glue*,
-which the pass has added. Reading the function takes the markers out of it.
+A run has at most one marker, and nothing after that but its way out. So it holds the code of at
+most one block. All else is *glue*, which the pass has added.
+
+Reading a run is the proof's only sweep over the new instructions. It compares the code and its
+operands with the snapshot, checks that each operand is in sight, and marks where each value stands.
 """
 
 from __future__ import annotations
 
+from itertools import count
+
 from spirula.grammar import op
-from spirula.ir import opcodes
-from spirula.ir.graph import Block, Phi
-from spirula.ir.tree import If, Loop, Switch
+from spirula.ir.graph import Block
+from spirula.ir.printer import describe
 from spirula.ir.values import Inst
-from spirula.proof.snapshot import Marker, Snapshot, incoming_values
+from spirula.proof.snapshot import Marker, Phis, Snapshot, replacement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,186 +23,168 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-# The mark of a block's code is this less the number of its marker.
-_CODE: Final = -1
-# What `spirula.ir.tree` promises.
-_MAX_DEPTH: Final = 60
+# Each layout has a range of marks that no other has used, so none needs clearing, and none that a
+# pass has left can mislead it. They are negative, which no pass's own are.
+_LAYOUTS: Final = count()
+_RANGES: Final = 1 << 29
+_REACH: Final = 1 << 31
 
 
 class Run:
     def __init__(self) -> None:
         # Its position. In a tree, only the end of a loop leads to a run that is not later.
         self.number: i64 = -1
-        # The first run of the innermost loop of a tree that holds it.
+        # In a tree: the first run of the innermost loop that holds it, and whether the reading has
+        # left the scope of its values.
         self.loop: Run | None = None
-        self.phis: dict[Phi, dict[Block, Inst]] | None = None
-        self.code: list[Inst] = []
+        self.is_hidden = False
+        self.phis: Phis | None = None
         self.marker: Marker | None = None
-        # How it ends: the instruction, unless it just goes on; what phis call it; where it leads.
+        # Whether it has just the code of that block, and each operand that is new, then the old.
+        self.is_intact = True
+        self.changes: list[Inst] | None = None
+        # The glue from this number on stands after some of the code.
+        self.amid_code: i64 = _REACH
+        # How it ends: the instruction, unless it just goes on, and what phis call it.
         self.exit: Inst | None = None
         self.block: Block | None = None
-        self.targets: list[Run] = []
+        # Where it leads: plainly, if true or by default; if false; and in each case.
+        self.next: Run | None = None
+        self.otherwise: Run | None = None
         self.cases: dict[int, Run] | None = None
         # From `glue`: the loads, stores and barriers that a walk has to carry out, the flags that
-        # it sets and, if it branches on a flag, which target it takes when that is false.
+        # it sets and, if it branches on a flag, where it leads if that is false.
         self.steps: list[Inst] | None = None
         self.sets: list[int] | None = None
-        self.if_false: i64 = -1
+        self.if_false: Run | None = None
+        # From `walk`: whether an edge has come to its marker, and the block's own are to be taken.
+        self.is_reached = False
+        self.is_pending = False
+
+    def successors(self) -> list[Run]:
+        found = [run for run in (self.next, self.otherwise) if run is not None]
+        return found if self.cases is None else [*found, *self.cases.values()]
 
 
 class Layout:
-    """`stand_ins` are read in place of the blocks that they stand for."""
-
-    def __init__(self, before: Snapshot, stand_ins: dict[Block, Block]) -> None:
+    def __init__(self, before: Snapshot) -> None:
         self.before = before
+        self.is_tree = before.function.tree is not None
         self.runs: list[Run] = []
         # The run of each marker, by its number.
         self.run_of: list[Run | None] = [None] * len(before.markers)
         # The first run of each block of a graph.
         self.start_of: dict[Block, Run] = {}
-        # The run of each phi and of all glue, in the order of the text.
-        self.glue: dict[Inst, Run] = {}
-        # The glue that stands after some of its run's code.
-        self.amid_code: set[Inst] = set()
-        self._loop: Run | None = None
-        self._depth: i64 = 0
-        for marker in before.markers:
-            mark: i64 = _CODE - marker.number
-            for inst in marker.code:
-                inst.mark = mark
-        function = before.function
-        if function.tree is None:
-            self._graph(function.blocks, stand_ins)
-        else:
-            nowhere = Run()
-            self._sequence(function.tree, Run(), nowhere, nowhere, nowhere)
+        # All phis, variables and glue, in the order of the text, and the run of each.
+        self.glue: list[Inst] = []
+        self.glue_runs: list[Run] = []
+        # Glue is marked with this plus its number, and code with this less one and that of its run.
+        self._base: i64 = -(next(_LAYOUTS) % _RANGES + 1) * 2 * _REACH
+        # The operands that the sweep had not passed.
+        self._unseen: list[Inst] = []
 
-    def marker_of(self, value: Inst) -> Marker | None:
-        """The block whose code it was."""
-        number: i64 = _CODE - value.mark
-        return self.before.markers[number] if 0 <= number < len(self.run_of) else None
+    def glue_number(self, value: Inst) -> i64:
+        """-1 for what is no glue."""
+        number: i64 = value.mark - self._base
+        return number if 0 <= number < len(self.glue) else -1
 
     def definition(self, value: Inst) -> Run | None:
         """None for what the body does not define."""
-        marker = self.marker_of(value)
-        return self.glue.get(value) if marker is None else self.run_of[marker.number]
+        number: i64 = value.mark - self._base
+        if number < 0:
+            return self.runs[-1 - number] if -number <= len(self.runs) else None
+        return self.glue_runs[number] if number < len(self.glue_runs) else None
 
-    def _start(self, run: Run) -> Run:
+    def is_code(self, value: Inst) -> bool:
+        return 0 < self._base - value.mark <= len(self.runs)
+
+    def start(self, run: Run, loop: Run | None) -> Run:
         run.number = len(self.runs)
-        run.loop = self._loop
+        run.loop = loop
         self.runs.append(run)
         return run
 
-    def _add(self, inst: Inst, run: Run) -> None:
-        if inst.mark <= _CODE and not opcodes.is_variable(inst.op):
-            run.code.append(inst)
-            return
-        if inst in self.glue:
-            raise self.before.fault("an instruction stands twice")
-        self.glue[inst] = run
-        if run.code:
-            self.amid_code.add(inst)
-
-    def _cut(self, marker: Marker, run: Run) -> Run:
+    def read(self, insts: list[Inst], start: i64, marker: Marker | None, run: Run) -> Run:
+        """Add the instructions from `start` on, and the marker after them. Returns their run."""
+        if marker is None and start == len(insts):
+            return run
+        if run.marker is not None:
+            following = self.start(Run(), run.loop)
+            run.next = following
+            run = following
+        if marker is None:
+            while start < len(insts):
+                self.add_glue(insts[start], run)
+                start += 1
+            return run
         if self.run_of[marker.number] is not None:
             raise self.before.fault(f"{marker.label} stands twice")
         self.run_of[marker.number] = run
         run.marker = marker
-        run.targets.append(self._start(Run()))
-        return run.targets[0]
+        self._read_block(insts, start, marker, run)
+        return run
 
-    def _graph(self, blocks: list[Block], stand_ins: dict[Block, Block]) -> None:
-        starts = self.start_of = {block: Run() for block in blocks}
-        for block, start in starts.items():
-            read = stand_ins.get(block, block)
-            run = self._start(start)
-            if read.phis:
-                run.phis = {phi: incoming_values(phi) for phi in read.phis}
-                for phi in read.phis:
-                    self.glue[phi] = run
-            body: list[Inst] = []
-            for inst in read.body:
-                if isinstance(inst, Marker):
-                    run = self._cut(inst, run)
-                else:
-                    self._add(inst, run)
-                    body.append(inst)
-            read.body = body
-            run.exit = None if read.terminator.op == op.Branch else read.terminator
-            run.block = block
-            for target in read.targets:
-                run.targets.append(starts.get(target) or Run())
-            if read.terminator.op == op.Switch:
-                run.cases = dict(zip(read.terminator.literals, run.targets[1:], strict=False))
-
-    def _sequence(self, sequence: list[Inst], run: Run, after: Run, exit: Run, again: Run) -> None:
-        """It starts `run`. Its end, an exit and a `continue` lead to the other three.
-
-        That each exit is last, and may stand where it does, is for the rules of trees to say.
-        """
-        self._start(run)
-        insts = sequence.copy()
-        sequence.clear()
-        has_ended = False
-        for inst in insts:
-            if isinstance(inst, Marker):
-                run = self._cut(inst, run)
+    def _read_block(self, insts: list[Inst], position: i64, marker: Marker, run: Run) -> None:
+        code, operands = marker.code, self.before.operands
+        base: i64 = self._base
+        mark: i64 = base - 1 - run.number
+        matched: i64 = 0
+        operand: i64 = marker.code_operands
+        while position < len(insts):
+            inst = insts[position]
+            position += 1
+            if matched == len(code) or inst is not code[matched]:
+                self.add_glue(inst, run)
                 continue
-            sequence.append(inst)
-            if opcodes.is_construct(inst.op):
-                run = self._start(self._construct(inst, run, exit, again))
-            elif opcodes.is_construct_exit(inst.op) or opcodes.is_terminator(inst.op):
-                _jump(inst, run, after, exit, again)
-                has_ended = True
-            else:
-                self._add(inst, run)
-        if not has_ended:
-            run.targets.append(after)
+            if matched == 0:
+                run.amid_code = len(self.glue)
+            matched += 1
+            if -_REACH < inst.mark - base < _REACH:
+                raise self._twice(inst)
+            for arg in inst.args:
+                if arg.mark != mark:
+                    self.use(arg)
+                if operand < marker.exit_operands and arg is not operands[operand]:
+                    _note_change(run, arg, operands[operand])
+                operand += 1
+            inst.mark = mark
+        run.is_intact = matched == len(code) and operand == marker.exit_operands
 
-    def _construct(self, inst: Inst, header: Run, exit: Run, again: Run) -> Run:
-        """Returns the run that comes after it."""
-        self._depth += 1
-        if self._depth > _MAX_DEPTH:
-            raise self.before.fault(f"constructs are nested more than {_MAX_DEPTH} deep")
-        merge = Run()
-        if isinstance(inst, If):
-            header.exit = inst
-            header.targets.append(self._arm(inst.then, merge, exit, again))
-            header.targets.append(self._arm(inst.otherwise, merge, exit, again))
-        elif isinstance(inst, Switch):
-            header.exit = inst
-            header.targets.append(merge)
-            header.cases = {}
-            for case in inst.cases:
-                start = self._arm(case.body, merge, merge, again)
-                header.targets.append(start)
-                for value in case.values:
-                    header.cases[value] = start
-                if case.is_default:
-                    header.targets[0] = start
-        elif isinstance(inst, Loop):
-            outer, body, continuing = self._loop, Run(), Run()
-            self._loop = body
-            header.targets.append(body)
-            self._sequence(inst.body, body, continuing, merge, continuing)
-            self._sequence(inst.continuing, continuing, body, merge, continuing)
-            self._loop = outer
-        self._depth -= 1
-        return merge
+    def add_glue(self, inst: Inst, run: Run) -> None:
+        if self.definition(inst) is not None:
+            raise self._twice(inst)
+        for arg in inst.args:
+            self.use(arg)
+        inst.mark = self._base + len(self.glue)
+        self.glue.append(inst)
+        self.glue_runs.append(run)
 
-    def _arm(self, sequence: list[Inst], merge: Run, exit: Run, again: Run) -> Run:
-        if not sequence:
-            return merge
-        start = Run()
-        self._sequence(sequence, start, merge, exit, again)
-        return start
+    def use(self, value: Inst) -> None:
+        if value.op == op.Constant:
+            return
+        run = self.definition(value)
+        if run is None:
+            self._unseen.append(value)
+        elif run.is_hidden:
+            raise self._out_of_sight(value)
+
+    def finish(self) -> None:
+        """In a tree, what was used unseen must come from outside. No phi does."""
+        for value in self._unseen:
+            is_defined = self.definition(value) is not None
+            if (is_defined and self.is_tree) or (not is_defined and value.op == op.Phi):
+                raise self._out_of_sight(value)
+
+    def _twice(self, inst: Inst) -> AssertionError:
+        return self.before.fault(f"'{describe(inst)}' stands twice")
+
+    def _out_of_sight(self, value: Inst) -> AssertionError:
+        return self.before.fault(f"'{describe(value)}' is used out of sight")
 
 
-def _jump(inst: Inst, run: Run, after: Run, exit: Run, again: Run) -> None:
-    if inst.op == opcodes.BREAK_IF:
-        run.exit = inst
-        run.targets = [exit, after]
-    elif opcodes.is_construct_exit(inst.op):
-        run.targets.append(again if inst.op == opcodes.CONTINUE else exit)
-    else:
-        run.exit = inst
+def _note_change(run: Run, found: Inst, old: Inst) -> None:
+    if found is not replacement(old):
+        if run.changes is None:
+            run.changes = []
+        run.changes.append(found)
+        run.changes.append(old)

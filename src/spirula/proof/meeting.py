@@ -20,10 +20,10 @@ from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, MemorySemantics, Scope, StorageClass
 from spirula.ir import tree
 from spirula.ir.constants import known_bits
-from spirula.ir.graph import Block
+from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, decoration_value, is_variable
-from spirula.proof.snapshot import Snapshot, control_flow_fault, incoming_values
+from spirula.proof.snapshot import Snapshot, control_flow_fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,8 +67,8 @@ def _match(before: Snapshot) -> dict[Block, Block]:
 
     (round, resume), (stop,) = head.phis, meeting.phis
     _require(not head.body and _is(head.terminator, op.Switch, [resume]))
-    _require(0 not in head.terminator.literals and incoming_values(resume)[hear] is stop)
-    _require(known_bits(incoming_values(stop)[head]) == 0)
+    _require(0 not in head.terminator.literals and _incoming(resume, hear) is stop)
+    _require(known_bits(_incoming(stop, head)) == 0)
 
     (is_busy,), (reporting,) = meeting.body, report.body
     busy = reporting.args[0]
@@ -93,16 +93,16 @@ def _match(before: Snapshot) -> dict[Block, Block]:
     second_barrier, following, heard, goes_on = hear.body
     _require(_covers(second_barrier, Scope.Workgroup, _FENCE) and _is(heard, op.Load, [verdict]))
     _require(_branches_on(hear, goes_on) and _is(goes_on, op.IEqual, [heard, round]))
-    _require(incoming_values(round)[hear] is following)
+    _require(_incoming(round, hear) is following)
     _require(_with_constant(following, op.IAdd, round, 1) and len(round.args) == 2)
-    _require(known_bits(incoming_values(round)[before.function.blocks[0]]) is not None)
+    _require(known_bits(_incoming(round, before.function.blocks[0])) is not None)
 
     for marker in before.markers:  # Whoever waited at one of those would miss the meeting.
         _require(not any(is_workgroup_barrier(inst) for inst in marker.code))
     _require(busy is not verdict)
     for variable in (busy, verdict):
         _require(is_variable(variable) and variable.type.space == StorageClass.Workgroup)
-        _require(not any(variable in marker.operands for marker in before.markers))
+        _require(variable not in before.operands)
 
     void = barrier.type
     seen = {block: Block("", Inst(op.Unreachable, void, [])) for block in (report, wait, judge)}
@@ -117,6 +117,10 @@ def _match(before: Snapshot) -> dict[Block, Block]:
 def _require(condition: bool) -> None:
     if not condition:
         raise ValueError
+
+
+def _incoming(phi: Phi, source: Block) -> Inst:
+    return phi.args[phi.sources.index(source)]
 
 
 def _is(inst: Inst, opcode: int, args: list[Inst]) -> bool:

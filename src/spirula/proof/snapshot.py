@@ -15,26 +15,55 @@ from spirula.ir.values import Inst, Type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from mypy_extensions import i64
+
+# Shared, and never changed: an empty list for each block would cost as much as its marker.
+_NOTHING: Final[list[Inst]] = []
+
+
+class Phis:
+    """The phis of a block, and for each predecessor the values that they take from it, in order."""
+
+    def __init__(self, phis: list[Phi]) -> None:
+        self.phis = phis.copy()
+        self._rows: dict[Block, list[Inst]] = {}
+        count: i64 = 0
+        for phi in phis:
+            position: i64 = 0
+            for source in phi.sources:
+                row = self._rows.get(source)
+                if row is None:
+                    row = self._rows[source] = []
+                if len(row) == count:
+                    row.append(phi.args[position])
+                position += 1
+            count += 1
+
+    def values_from(self, source: Block | None) -> list[Inst] | None:
+        """None unless each phi has one."""
+        row = None if source is None else self._rows.get(source)
+        return row if row is not None and len(row) == len(self.phis) else None
 
 
 class Marker(Inst):
     """A block as it was. It stands after the block's code, as an `OpNop`, until the proof."""
 
-    def __init__(self, void: Type, number: i64, block: Block) -> None:
-        super().__init__(op.Nop, void, [])
+    def __init__(self, void: Type, number: i64, block: Block, targets: list[Marker]) -> None:
+        super().__init__(op.Nop, void, _NOTHING)
         self.number = number
         # What phis call it.
         self.block = block
-        self.phis: dict[Phi, dict[Block, Inst]] | None = None
-        self.code: list[Inst] = []
-        # The arguments of all its code, in a row.
-        self.operands: list[Inst] = []
-        # Its terminator. The marker's own `args` would be the pass's to change.
+        self.phis: Phis | None = None
+        self.code = _NOTHING
+        # Where in `Snapshot.operands` its code's start, and its terminator's start and end.
+        self.code_operands: i64 = 0
+        self.exit_operands: i64 = 0
+        self.end_of_operands: i64 = 0
         self.exit: i64 = op.Branch
-        self.exit_args: list[Inst] = []
         self.cases: tuple[int, ...] = ()
-        self.targets: list[Marker] = []
+        self.targets = targets
         # Whether the way out of it has to pass the barrier of a barrier loop.
         self.waits = False
 
@@ -61,60 +90,83 @@ class Snapshot:
         self.function = function
         self.step = step
         self.markers: list[Marker] = []
+        # The arguments of all code and all terminators, in a row.
+        self.operands: list[Inst] = []
         # Variables may move, so they are not code.
-        self.variables: set[Inst] = set()
+        self.variables: list[Inst] = []
         self.stops = stops
         self._void = module.types.void
-        self._graph(function.blocks)
+        self._nowhere: list[Marker] = []
+        for block in function.blocks:
+            block.index = self._new(block).number
+        for block in function.blocks:
+            self._record(block)
 
     def fault(self, message: str) -> AssertionError:
         return control_flow_fault(self.step, self.function, message)
 
     def _new(self, block: Block) -> Marker:
-        marker = Marker(self._void, len(self.markers), block)
+        marker = Marker(self._void, len(self.markers), block, self._nowhere)
         self.markers.append(marker)
         return marker
 
-    def _record(self, marker: Marker, inst: Inst) -> None:
-        if opcodes.is_variable(inst.op):
-            self.variables.add(inst)
+    def _record(self, block: Block) -> None:
+        marker = self.markers[block.index]
+        if block.phis:
+            marker.phis = Phis(block.phis)
+        if self.stops is None:
+            self._record_code(marker, block.body.copy())
         else:
-            marker.code.append(inst)
-            for arg in inst.args:  # Compiled, this is faster than `extend`.
-                marker.operands.append(arg)
+            marker = self._record_pieces(marker, block, self.stops)
+            marker.waits = not block.targets
+        marker.exit = block.terminator.op
+        marker.cases = block.terminator.literals
+        for arg in block.terminator.args:
+            self.operands.append(arg)
+        marker.end_of_operands = len(self.operands)
+        marker.targets = [self.markers[target.index] for target in block.targets]
+        if not marker.is_dead_end:
+            block.body.append(marker)
 
-    def _graph(self, blocks: list[Block]) -> None:
-        stops = self.stops
-        markers = {block: self._new(block) for block in blocks}
-        for block in blocks:
-            marker = markers[block]
-            if block.phis:
-                marker.phis = {phi: incoming_values(phi) for phi in block.phis}
-            body: list[Inst] = []
-            for inst in block.body:
-                if stops is not None and inst.op == op.ControlBarrier and inst in stops:
-                    body.append(marker)
-                    marker.waits = True
-                    marker.targets = [self._new(block)]
-                    marker = marker.targets[0]
-                else:
-                    self._record(marker, inst)
-                body.append(inst)
-            marker.exit = block.terminator.op
-            marker.exit_args.extend(block.terminator.args)
-            marker.cases = block.terminator.literals
-            for target in block.targets:
-                marker.targets.append(markers[target])
-            marker.waits = stops is not None and not block.targets
-            if not marker.is_dead_end:
+    def _record_code(self, marker: Marker, code: list[Inst]) -> None:
+        operands = self.operands
+        marker.code_operands = len(operands)
+        has_variables = False
+        for inst in code:
+            if inst.op == op.Variable or inst.op == op.UntypedVariableKHR:
+                self.variables.append(inst)
+                has_variables = True
+            else:
+                for arg in inst.args:  # Compiled, this is faster than `extend`.
+                    operands.append(arg)
+        marker.exit_operands = marker.end_of_operands = len(operands)
+        if has_variables:
+            code = [inst for inst in code if not opcodes.is_variable(inst.op)]
+        marker.code = code
+
+    def _record_pieces(self, marker: Marker, block: Block, stops: set[Inst]) -> Marker:
+        """What lies between its stops. Returns the marker of the last piece."""
+        body: list[Inst] = []
+        start = 0
+        for inst in block.body:
+            if inst in stops:
+                self._record_code(marker, body[start:])
                 body.append(marker)
-            block.body = body
+                start = len(body) + 1
+                marker.waits = True
+                marker.targets = [self._new(block)]
+                marker = marker.targets[0]
+            body.append(inst)
+        self._record_code(marker, body[start:])
+        block.body = body
+        return marker
+
+
+def replacement(old: Inst) -> Inst:
+    """What is said to stand for an operand. This is the only hint taken, and `walk` checks it."""
+    return old.resolved() if old.op == op.Phi and old.forward is not None else old
 
 
 def control_flow_fault(step: str, function: Function, message: str) -> AssertionError:
     name = function.name or f"%{function.id}"
     return AssertionError(f"{step} broke the control flow of '{name}': {message}")
-
-
-def incoming_values(phi: Phi) -> dict[Block, Inst]:
-    return {phi.sources[n]: phi.args[n] for n in range(len(phi.args))}

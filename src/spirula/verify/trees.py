@@ -27,7 +27,7 @@ _BITS: Final = {
     opcodes.CONTINUE: _CONTINUE,
     opcodes.BREAK_IF: _BREAK_IF,
 }
-# The mark of a value that is out of sight. The proof runs this on every tree, and a set is slow.
+# The mark of a value that is out of sight.
 _HIDDEN: Final = 0x41D << 32
 
 

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
-from spirula.ir import opcodes, tree
+from spirula.ir import opcodes
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.images import is_reference
 from spirula.ir.module import Function, Module
-from spirula.ir.tree import Loop
+from spirula.ir.tree import If, Loop, Switch
 from spirula.ir.values import Inst, Type, is_variable
 from spirula.passes.structurize.nodes import Edge, Graph, Node
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # The mark of an instruction of the body is this plus the number of its region. It is too large to
 # be what another pass left on a constant. Region 0 holds what the sweep has not yet come to.
 _LOCAL: Final = 0x5EC << 40
+# After the sweep, the mark of one that is to get others before or after it.
+_HAS_NEIGHBOURS: Final = _LOCAL - 1
 
 _REPEATABLE: Final = (
     op.AccessChain, op.InBoundsAccessChain, op.PtrAccessChain, op.InBoundsPtrAccessChain,
@@ -39,6 +41,8 @@ class _Region:
         self.mark = _LOCAL + number
         self.sequence = sequence
         self.is_open = True
+        # Whether anything is to be inserted in it.
+        self.grows = False
         # The next instruction to look at.
         self.position: i64 = 0
         # The loop whose body it is.
@@ -87,36 +91,45 @@ class Variables(Builder):
         """Each is stored on the edges and loaded where its block starts, so phis may swap."""
         for node in graph.nodes:
             block = node.block
-            if block is not None and block.phis:
-                edges = _edges_by_source(node)
-                self.out = []
-                for phi in block.phis:
-                    self._replace_phi(phi, edges)
-                block.body = self.out + block.body
+            if block is None or not block.phis:
+                continue
+            edges = _edges_by_source(node)
+            sources: list[Block] = []
+            ways: list[Edge | None] = []
+            self.out = []
+            for phi in block.phis:
+                if phi.sources != sources:
+                    sources = phi.sources
+                    ways = [edges.get(source) for source in sources]
+                phi.forward = _only_value(phi, ways) or self._carry(phi, ways)
+            block.body = self.out + block.body
 
-    def _replace_phi(self, phi: Phi, edges: dict[Block, Edge]) -> None:
-        ways = [n for n in range(len(phi.args)) if phi.sources[n] in edges]
-        values = [phi.args[n].resolved() for n in ways if phi.args[n].resolved() is not phi]
-        if values and all(value is values[0] for value in values):
-            phi.forward = values[0]
-            return
+    def _carry(self, phi: Phi, ways: list[Edge | None]) -> Inst:
+        """`ways` has the edge of each argument, unless it is never taken. Returns the load."""
         self.replacing(phi)
         variable = self.declare(phi.type, phi.name)
-        phi.forward = load = self.load(variable)
-        load.id, load.decorations, load.mark = phi.id, phi.decorations, _LOCAL
-        for n in ways:
-            if phi.args[n].op != op.Undef:
-                edge = edges[phi.sources[n]]
+        load = self.emit(op.Load, phi.type, [variable])
+        load.id = phi.id
+        load.decorations = phi.decorations
+        load.mark = _LOCAL
+        for n in range(len(ways)):
+            edge, value = ways[n], phi.args[n]
+            if edge is not None and value.op != op.Undef:
                 if edge.copies is None:
                     edge.copies = []
-                edge.copies.append(self.make(op.Store, self.types.void, [variable, phi.args[n]]))
+                edge.copies.append(self.make(op.Store, self.types.void, [variable, value]))
+        return load
 
     def finish(self, root: list[Inst]) -> list[Inst]:
         """The finished tree, in which every value is in sight of its uses."""
         self._sweep(root)
-        if self._before:
-            for sequence in tree.all_sequences(root):
-                self._insert(sequence)
+        for inst in self._before:
+            inst.mark = _HAS_NEIGHBOURS
+        for inst in self._after:
+            inst.mark = _HAS_NEIGHBOURS
+        for region in self._regions:
+            if region.grows:
+                self._insert(region.sequence)
         return self.declared + root
 
     def _open(self, sequence: list[Inst], loop: Loop | None) -> _Region:
@@ -145,10 +158,15 @@ class Variables(Builder):
                 stack.append(self._open(inst.body, inst))
             elif inst.op == opcodes.CONTINUE:
                 stack[bodies[-1]] = self._split(stack[bodies[-1]])
-            else:
-                for sequence in reversed(tree.children(inst)):
-                    if sequence:
-                        stack.append(self._open(sequence, None))
+            elif isinstance(inst, If):
+                if inst.otherwise:
+                    stack.append(self._open(inst.otherwise, None))
+                if inst.then:
+                    stack.append(self._open(inst.then, None))
+            elif isinstance(inst, Switch):
+                for case in reversed(inst.cases):
+                    if case.body:
+                        stack.append(self._open(case.body, None))
 
     def _advance(self, region: _Region) -> Inst | None:
         """Go on to the next construct or `continue`, or to the end."""
@@ -164,7 +182,7 @@ class Variables(Builder):
                     arg = args[n] = arg.resolved()
                 if arg.mark != mark and arg.mark >= _LOCAL:  # noqa: SIM102
                     if not regions[arg.mark - _LOCAL].is_open:
-                        args[n] = self._reveal(arg, inst, mark)
+                        args[n] = self._in_sight(arg) or self._reveal(arg, inst, region)
             inst.mark = mark
             if opcodes.is_construct(inst.op) or inst.op == opcodes.CONTINUE:
                 region.position = position
@@ -195,8 +213,10 @@ class Variables(Builder):
             return stand_in
         return None
 
-    def _reveal(self, hidden: Inst, user: Inst, mark: i64) -> Inst:
+    def _reveal(self, hidden: Inst, user: Inst, region: _Region) -> Inst:
         """A stand-in for a value that is out of sight, made just before `user` if need be."""
+        region.grows = True
+        self.out = self._before.setdefault(user, [])
         pending = [hidden]
         while pending:
             value = pending.pop()
@@ -204,7 +224,6 @@ class Variables(Builder):
                 continue
             if value.mark == _LOCAL:
                 raise self.module.invalid(user, "a value is used where it may not yet be defined")
-            self.out = self._before.setdefault(user, [])
             self.replacing(value)
             if is_repeatable(value):
                 missing = [arg for arg in value.args if self._in_sight(arg) is None]
@@ -216,7 +235,7 @@ class Variables(Builder):
                 stand_in.decorations = value.decorations
             else:
                 stand_in = self.load(self._home(value))
-            stand_in.mark = mark
+            stand_in.mark = region.mark
             self._stand_ins[value] = stand_in
         return self._stand_ins[hidden]
 
@@ -225,16 +244,22 @@ class Variables(Builder):
         if home is None:
             home = self._homes[value] = self.declare(value.type, value.name)
             self._after[value] = self.make(op.Store, self.types.void, [home, value])
+            self._regions[value.mark - _LOCAL].grows = True
         return home
 
     def _insert(self, sequence: list[Inst]) -> None:
         merged: list[Inst] = []
         for inst in sequence:
-            if inst in self._before:
-                merged.extend(self._before[inst])
+            if inst.mark != _HAS_NEIGHBOURS:
+                merged.append(inst)
+                continue
+            inst.mark = 0  # A loop's body may be two regions, and so come here twice.
+            before, after = self._before.get(inst), self._after.get(inst)
+            if before is not None:
+                merged.extend(before)
             merged.append(inst)
-            if inst in self._after:
-                merged.append(self._after[inst])
+            if after is not None:
+                merged.append(after)
         sequence[:] = merged
 
 
@@ -245,6 +270,18 @@ def is_repeatable(value: Inst) -> bool:
     if value.op == op.Load:
         return value.args[0].type.space == StorageClass.UniformConstant
     return value.op in _REPEATABLE
+
+
+def _only_value(phi: Phi, ways: list[Edge | None]) -> Inst | None:
+    """What it takes from every edge, itself apart, if that is one value."""
+    only: Inst | None = None
+    for n in range(len(ways)):
+        value = phi.args[n].resolved()
+        if ways[n] is not None and value is not phi:
+            if only is not None and value is not only:
+                return None
+            only = value
+    return only
 
 
 def _edges_by_source(node: Node) -> dict[Block, Edge]:
