@@ -62,11 +62,11 @@ fn spirula_ldexp(arg0: f32, arg1: u32) -> f32 {
   return select(arg0, bitcast<f32>(t5), t3 - 0x800000u < 0x7f000000u);
 }
 
-fn opaque(x: f32, zero: u32) -> f32 {
+fn opaque_1(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
-fn opaque_1(x: u32, zero: u32) -> u32 {
+fn opaque_2(x: u32, zero: u32) -> u32 {
   return x | zero;
 }
 
@@ -77,14 +77,15 @@ fn spirula_exp(arg0: f32, num_groups: vec3u) -> f32 {
   let zero_5 = zero << 5u;
   let t1 = min(max(arg0, -132.04454), 132.04454);
   let t2 = round(t1 * 1.442695);
-  let t3 = opaque(min(t1 - opaque(opaque(t2, zero) * 0.69311523, zero_1), 1.0), zero);
-  let t4 = t3 - opaque(opaque(t2, zero) * 3.1946183e-5, zero_1);
-  let t5 = opaque(fma(opaque(0.0001984127, zero), opaque(t4, zero), 0.0013888889), zero);
-  let t6 = fma(opaque(fma(t5, opaque(t4, zero), 0.008333334), zero), opaque(t4, zero), 0.041666668);
-  let t7 = opaque(fma(opaque(t6, zero), opaque(t4, zero), 0.16666667), zero);
-  let t8 = fma(opaque(fma(t7, opaque(t4, zero), 0.5), zero), opaque(t4, zero), opaque(1.0, zero_1));
-  let t9 = opaque(fma(opaque(t8, zero), opaque(t4, zero), opaque(1.0, zero_1)), zero_4);
-  return select(spirula_ldexp(t9, opaque_1(u32(i32(t2)), zero_5)), arg0, (bitcast<u32>(arg0) & 0x7fffffffu) > 0x7f800000u);
+  let t3 = opaque_1(t2, zero);
+  let t4 = opaque_1(min(t1 - opaque_1(t3 * 0.69311523, zero_1), 1.0), zero) - opaque_1(t3 * 3.1946183e-5, zero_1);
+  let t5 = opaque_1(t4, zero);
+  let t6 = opaque_1(fma(opaque_1(0.0001984127, zero), t5, 0.0013888889), zero);
+  let t7 = opaque_1(fma(opaque_1(fma(t6, t5, 0.008333334), zero), t5, 0.041666668), zero);
+  let t8 = opaque_1(1.0, zero_1);
+  let t9 = opaque_1(fma(opaque_1(fma(t7, t5, 0.16666667), zero), t5, 0.5), zero);
+  let t10 = spirula_ldexp(opaque_1(fma(opaque_1(fma(t9, t5, t8), zero), t5, t8), zero_4), opaque_2(u32(i32(t2)), zero_5));
+  return select(t10, arg0, (bitcast<u32>(arg0) & 0x7fffffffu) > 0x7f800000u);
 }
 
 fn spirula_to_half_rte(arg0: f32) -> u32 {
@@ -99,7 +100,7 @@ fn spirula_to_half_rte(arg0: f32) -> u32 {
   return t8 | ((t1 >> 16u) & 32768u);
 }
 
-fn opaque_2(x: vec4f, zero: u32) -> vec4f {
+fn opaque(x: vec4f, zero: u32) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
 }
 
@@ -113,8 +114,8 @@ fn half_softmax(
   var add17_i: f32;
   let width = arguments.width;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  let zero_1 = zero << 1u;
   let zero_6 = zero << 6u;
+  let zero_1 = zero << 1u;
   let zero_3 = zero << 3u;
   let t1 = global_id.x * width;
   let div_i = u32(i32(width) / 4);
@@ -134,7 +135,7 @@ fn half_softmax(
       let t9 = max_number_vec4f(peaks_0_i3, t8);
       let inc_i = i_0_i2 + 1u;
       let cmp_i = i32(inc_i) < i32(div_i);
-      peaks_0_i3 = opaque_2(t9, zero_6);
+      peaks_0_i3 = opaque(t9, zero_6);
       i_0_i2 = inc_i;
       peaks_0_i_lcssa = t9;
       if !cmp_i {
@@ -142,9 +143,9 @@ fn half_softmax(
       }
     }
   }
-  let t10 = max_number_f32(opaque(peaks_0_i_lcssa.z, zero), opaque(peaks_0_i_lcssa.w, zero_1));
-  let t11 = max_number_f32(opaque(peaks_0_i_lcssa.x, zero), opaque(peaks_0_i_lcssa.y, zero_1));
-  let t12 = max_number_f32(t11, opaque(t10, zero_1));
+  let t10 = max_number_f32(opaque_1(peaks_0_i_lcssa.z, zero), opaque_1(peaks_0_i_lcssa.w, zero_1));
+  let t11 = max_number_f32(opaque_1(peaks_0_i_lcssa.x, zero), opaque_1(peaks_0_i_lcssa.y, zero_1));
+  let t12 = max_number_f32(t11, opaque_1(t10, zero_1));
   let cmp10_i4 = i32(width) > 0;
   var i8_0_i6 = 0u;
   var total_0_i5 = 0.0;
@@ -152,13 +153,13 @@ fn half_softmax(
     loop {
       let t13 = (t1 + i8_0_i6) * 2u;
       let t14 = spirula_from_half((scores[t13 >> 2u] >> ((t13 & 3u) * 8u)) & 0xffffu);
-      let sub_i = opaque(t14, zero) - opaque(t12, zero);
-      let add17_i_1 = opaque(total_0_i5, zero) + opaque(spirula_exp(opaque(sub_i, zero), num_groups), zero);
+      let sub_i = opaque_1(t14, zero) - opaque_1(t12, zero);
+      let add17_i_1 = opaque_1(total_0_i5, zero) + opaque_1(spirula_exp(opaque_1(sub_i, zero), num_groups), zero);
       add17_i = add17_i_1;
       let inc19_i = i8_0_i6 + 1u;
       let cmp10_i = i32(inc19_i) < i32(width);
       i8_0_i6 = inc19_i;
-      total_0_i5 = opaque(add17_i_1, zero_3);
+      total_0_i5 = opaque_1(add17_i_1, zero_3);
       i21_0_i9 = 0u;
       if !cmp10_i {
         break;
@@ -168,9 +169,10 @@ fn half_softmax(
       let t15 = (t1 + i21_0_i9) * 2u;
       let t16 = t15 >> 2u;
       let t17 = (t15 & 3u) * 8u;
-      let sub30_i = opaque(spirula_from_half((scores[t16] >> t17) & 0xffffu), zero) - opaque(t12, zero);
-      let div32_i = opaque(spirula_exp(opaque(sub30_i, zero), num_groups), zero) / opaque(add17_i, zero_1);
-      store_bits_to_weights(t16, 0xffffu << t17, (spirula_to_half_rte(opaque(div32_i, zero)) & 0xffffu) << t17);
+      let t18 = opaque_1(spirula_from_half((scores[t16] >> t17) & 0xffffu), zero);
+      let sub30_i = t18 - opaque_1(t12, zero);
+      let div32_i = opaque_1(spirula_exp(opaque_1(sub30_i, zero), num_groups), zero) / opaque_1(add17_i, zero_1);
+      store_bits_to_weights(t16, 0xffffu << t17, (spirula_to_half_rte(opaque_1(div32_i, zero)) & 0xffffu) << t17);
       let inc36_i = i21_0_i9 + 1u;
       let cmp23_i = i32(inc36_i) < i32(width);
       i21_0_i9 = inc36_i;

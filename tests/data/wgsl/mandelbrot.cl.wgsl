@@ -34,12 +34,12 @@ fn store_bits_to_times(index: u32, mask: u32, bits: u32) {
   }
 }
 
-fn opaque(x: f32, zero: u32) -> f32 {
-  return bitcast<f32>(bitcast<u32>(x) | zero);
+fn opaque(x: vec2f, zero: u32) -> vec2f {
+  return bitcast<vec2f>(bitcast<vec2u>(x) | vec2u(zero, zero * 3u));
 }
 
-fn opaque_1(x: vec2f, zero: u32) -> vec2f {
-  return bitcast<vec2f>(bitcast<vec2u>(x) | vec2u(zero, zero * 3u));
+fn opaque_1(x: f32, zero: u32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -61,7 +61,7 @@ fn mandelbrot(
   var time_0_i_lcssa_off0 = 0u;
   if cmp_i4 {
     let t2 = limit & 0xffffu;
-    var z_0_i6 = opaque_1(vec2f(), zero);
+    var z_0_i6 = opaque(vec2f(), zero);
     var time_0_i5 = 0u;
     loop {
       t1 = time_0_i5;
@@ -74,7 +74,7 @@ fn mandelbrot(
       }
       let sub_i = mul5_i.x - mul5_i.y;
       let mul11_i = z_0_i6.x * 2.0;
-      let mul12_i = z_0_i6.y * opaque(mul11_i, zero);
+      let mul12_i = z_0_i6.y * opaque_1(mul11_i, zero);
       let vecinit13_i = vec2f(sub_i, mul12_i);
       let add14_i = add_i + vecinit13_i;
       let inc_i = time_0_i5 + 1u;

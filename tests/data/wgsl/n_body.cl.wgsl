@@ -18,16 +18,16 @@ fn from_bits_f32(bits: u32) -> f32 {
   return bitcast<f32>(bits);
 }
 
-fn opaque(x: f32, zero: u32) -> f32 {
+fn opaque(x: vec4f, zero: u32) -> vec4f {
+  return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
+}
+
+fn opaque_1(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
-fn opaque_1(x: vec3f, zero: u32) -> vec3f {
+fn opaque_2(x: vec3f, zero: u32) -> vec3f {
   return bitcast<vec3f>(bitcast<vec3u>(x) | vec3u(zero, zero * 3u, zero * 5u));
-}
-
-fn opaque_2(x: vec4f, zero: u32) -> vec4f {
-  return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -44,7 +44,7 @@ fn n_body(
   let t3 = bodies[global_id.x];
   var cmp5_i1_not = workgroup_size_x == 0u;
   var group_0_i = 0u;
-  var pull_sroa_0_0_i = opaque_2(vec4f(0.0, 0.0, 0.0, 0.0), zero);
+  var pull_sroa_0_0_i = opaque(vec4f(0.0, 0.0, 0.0, 0.0), zero);
   loop {
     t2 = pull_sroa_0_0_i;
     let cmp_i = group_0_i < num_groups.x;
@@ -70,12 +70,12 @@ fn n_body(
         let t8 = tile[i_0_i2];
         let sub_i = (t8 - t3).xyz;
         let add_i = softening + dot(sub_i, sub_i);
-        let t9 = inverseSqrt(add_i);
-        let mul20_i = t8.w * opaque(t9, zero);
-        let mul21_i = opaque(t9, zero) * opaque(mul20_i, zero_1);
-        let mul22_i = opaque(t9, zero) * opaque(mul21_i, zero_1);
+        let t9 = opaque_1(inverseSqrt(add_i), zero);
+        let mul20_i = t8.w * t9;
+        let mul21_i = t9 * opaque_1(mul20_i, zero_1);
+        let mul22_i = t9 * opaque_1(mul21_i, zero_1);
         let splat_splat_i = vec3f(mul22_i);
-        let t10 = fma(sub_i, opaque_1(splat_splat_i, zero), pull_sroa_0_1_i3);
+        let t10 = fma(sub_i, opaque_2(splat_splat_i, zero), pull_sroa_0_1_i3);
         t1 = t10;
         let t11 = i_0_i2 + 1u;
         let cmp5_i = t11 < workgroup_size_x;
@@ -101,17 +101,21 @@ fn n_body(
   let t17 = select(t3.xyz, select(vec3f(0.0), t16, t14), any(t14));
   let t18 = bitcast<vec3u>(t17) & vec3u(0x7fffffffu);
   let t19 = min(max(max(max(t18.x, t18.y), t18.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t20 = opaque_1(t17, zero) * bitcast<f32>(0x7f000000u - t19);
-  let t21 = dot(opaque_1(t20, zero), opaque_1(t20, zero_1));
-  let t22 = opaque_1(vec3f(select(inverseSqrt(t21), 1.0, opaque(t21, zero) == 0.0)), zero);
-  let t23 = select(opaque_1(t20, zero) * t22, vec3f(from_bits_f32(0x7fc00000u)), any(t13 > vec3u(0x7f800000u)));
-  let t24 = bitcast<vec3u>(extractVec31_i) & vec3u(0x7fffffffu);
-  let t25 = min(max(max(max(t24.x, t24.y), t24.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t26 = extractVec31_i * bitcast<f32>(0x7f000000u - t25);
-  let t27 = opaque(sqrt(dot(opaque_1(t26, zero), opaque_1(t26, zero_1))), zero);
-  let t28 = opaque(opaque(t2.y, zero) * opaque(t23.z, zero), zero) - opaque(opaque(t2.z, zero) * opaque(t23.y, zero), zero_1);
-  let t29 = opaque(opaque(t2.z, zero) * opaque(t23.x, zero), zero) - opaque(opaque(t2.x, zero) * opaque(t23.z, zero), zero_1);
-  let t30 = opaque(opaque(t2.x, zero) * opaque(t23.y, zero), zero) - opaque(opaque(t2.y, zero) * opaque(t23.x, zero), zero_1);
-  let vecinit39_i = vec4f(t28, t29, t30, t27 * bitcast<f32>(t25));
+  let t20 = opaque_2(t17, zero) * bitcast<f32>(0x7f000000u - t19);
+  let t21 = opaque_2(t20, zero);
+  let t22 = dot(t21, opaque_2(t20, zero_1));
+  let t23 = opaque_2(vec3f(select(inverseSqrt(t22), 1.0, opaque_1(t22, zero) == 0.0)), zero);
+  let t24 = select(t21 * t23, vec3f(from_bits_f32(0x7fc00000u)), any(t13 > vec3u(0x7f800000u)));
+  let t25 = opaque_1(t2.y, zero);
+  let t26 = opaque_1(t24.z, zero);
+  let t27 = opaque_1(t2.z, zero);
+  let t28 = opaque_1(t24.y, zero);
+  let t29 = opaque_1(t24.x, zero);
+  let t30 = opaque_1(t2.x, zero);
+  let t31 = bitcast<vec3u>(extractVec31_i) & vec3u(0x7fffffffu);
+  let t32 = min(max(max(max(t31.x, t31.y), t31.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t33 = extractVec31_i * bitcast<f32>(0x7f000000u - t32);
+  let t34 = opaque_1(sqrt(dot(opaque_2(t33, zero), opaque_2(t33, zero_1))), zero);
+  let vecinit39_i = vec4f(opaque_1(t25 * t26, zero) - opaque_1(t27 * t28, zero_1), opaque_1(t27 * t29, zero) - opaque_1(t30 * t26, zero_1), opaque_1(t30 * t28, zero) - opaque_1(t25 * t29, zero_1), t34 * bitcast<f32>(t32));
   pulls[global_id.x] = vecinit39_i;
 }

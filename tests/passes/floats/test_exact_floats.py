@@ -79,6 +79,11 @@ def test_fast_math_lifts_the_guards_and_contraction_does_not():
     assert not is_guarded(kernel(body), accept=["fast-math"])
 
 
+def test_a_value_is_guarded_once_for_all_its_uses():
+    source = kernel("float x = a[0] * a[1]; b[0] = x * a[2]; if (n) b[1] = x * a[3];")
+    assert spirula.translate(source, to="wgsl").text.count("opaque(") == 2  # With its definition.
+
+
 def test_contraction_fuses_and_does_not_reorder_on_vulkan():
     source = kernel("a[i] = a[i] * b[i] + b[0] + b[1];", ["-O2", "-ffp-contract=fast"])
     text = kernel_host.translate(source, "vulkan").text

@@ -6,9 +6,8 @@ one. A node knows the operand by which each of its inputs arrives, which is wher
 
 from __future__ import annotations
 
-from spirula.analysis.dominators import Dominators
-from spirula.analysis.loops import Loops
-from spirula.analysis.order import DepthFirst, Flow
+from spirula.analysis.order import DepthFirst
+from spirula.analysis.scopes import Scopes
 from spirula.analysis.usage import root_of
 from spirula.grammar import glsl_std, op
 from spirula.ir import opcodes
@@ -17,11 +16,19 @@ from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
 from spirula.passes.floats.fast_math import RELAXED, permits
-from spirula.passes.floats.integers import FOLDABLE, IF_ARGUMENTS_ARE, PRIVATE, UNKNOWN, Integers
+from spirula.passes.floats.integers import (
+    FOLDABLE,
+    IF_ARGUMENTS_ARE,
+    UNKNOWN,
+    Integers,
+    is_private,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
+
+    from mypy_extensions import i64
 
 # The kinds of node.
 LEAF: Final = 0  # Algebra says nothing of it.
@@ -59,23 +66,26 @@ _KINDS: Final = {
     ),
     **dict.fromkeys(range(op.FOrdEqual, op.FUnordGreaterThanEqual + 1), COMPARISON),
 }  # fmt: skip
+# The positions of the operands of those.
+_ONE: Final = [0]
+_TWO: Final = [0, 1]
 _EXPONENTS: Final = {16: 0x7C00, 32: 0x7F800000, 64: 0x7FF << 52}
 
 
 class Node:
-    def __init__(self, kind: int, inst: Inst, order: int) -> None:
+    def __init__(self, kind: i64, inst: Inst, order: i64, inputs: list[Edge]) -> None:
         self.kind = kind
         self.inst = inst
         # Its position in `Algebra.nodes`, and that of the first node of its block.
         self.order = order
-        self.block_start = 0
-        self.inputs: list[Edge] = []
-        self.carried: list[Edge] = []
+        self.block_start: i64 = 0
+        self.inputs = inputs
+        self.carried = _NO_EDGES
         self.is_relaxed = False
         # Whether two ways can lead from it to one node: it has two readers, or one in a loop.
         self.is_shared = False
         self.is_read = False
-        self.facts = 0
+        self.facts: i64 = 0
         # For `hazards`: its own bit, and the bits of the shared nodes that it is a sum of, that
         # those terms are products of, and that a later node would cancel.
         self.bit = 0
@@ -88,30 +98,37 @@ class Node:
 class Edge:
     """`position` is that of the reader's operand, or -1 within one instruction."""
 
-    def __init__(self, node: Node, position: int) -> None:
+    def __init__(self, node: Node, position: i64) -> None:
         self.node = node
         self.position = position
+
+
+# Most nodes share this list, which is never changed.
+_NO_EDGES: Final[list[Edge]] = []
 
 
 class Algebra:
     """`nodes` has each after its inputs. `results` are the ones that the function returns."""
 
     def __init__(self, function: Function, is_entry: bool, callees: dict[Inst, Algebra]) -> None:
+        self.function = function
+        self.scopes = Scopes(function.blocks)
         self.nodes: list[Node] = []
+        self.loop_nodes: list[Node] = []
         self.parameters: dict[Node, int] = {}
         self.results: list[Node] = []
         # The headers of the loops whose trip count a driver may know, and so unroll them.
         self.counted: set[Block] = set()
         self.headers: dict[Inst, Block] = {}
         self._lanes: dict[Inst, list[Node]] = {}
-        self._block_start = 0
+        self._block_start: i64 = 0
         self._is_in_loop = False
         self._callees = callees
         self._integers = Integers([] if is_entry else function.parameters)
         # What callers are to know: whether integer arguments become floats here, and the grade of
         # an integer result.
         self.converts_arguments = False
-        self.result_grade = UNKNOWN
+        self.result_grade: i64 = UNKNOWN
         # The last store to each place, and a node for each place that is loaded from.
         self._stored: dict[Inst, list[Node]] = {}
         self._loaded: dict[Inst, Node] = {}
@@ -124,17 +141,15 @@ class Algebra:
         self._build(function)
 
     def _build(self, function: Function) -> None:
-        seen: set[Block] = set()
+        is_seen = [False] * len(function.blocks)
         loops: list[tuple[Phi, list[int]]] = []
-        flow = Flow(function.blocks)
-        nest = Loops(flow.predecessors, Dominators(flow.successors, flow.predecessors))
-        for index in _in_order(flow, nest):
+        innermost = self.scopes.loops().innermost
+        for index in _in_order(self.scopes):
             block = function.blocks[index]
-            self._is_in_loop = nest.innermost[index] >= 0
+            self._is_in_loop = innermost[index] >= 0
             self._block_start = len(self.nodes)
             for phi in block.phis:
-                later = [at for at, source in enumerate(phi.sources) if source not in seen]
-                self._phi(phi, block, later)
+                later = self._phi(phi, block, is_seen)
                 if later and is_float(phi.type):
                     loops.append((phi, later))
             for inst in block.body:
@@ -144,27 +159,41 @@ class Algebra:
             elif block.terminator.op == op.ReturnValue:
                 grade = self._integers.grade(block.terminator.args[0])
                 self.result_grade = max(self.result_grade, grade)
-            seen.add(block)
+            is_seen[index] = True
         for phi, later in loops:
             for lane, node in enumerate(self._lanes[phi]):
                 node.carried = [self._edge(phi, at, lane) for at in later]
+                self.loop_nodes.append(node)
 
-    def _phi(self, phi: Phi, block: Block, later: list[int]) -> None:
-        skipped = set(later)
-        earlier = [at for at in range(len(phi.args)) if at not in skipped]
+    def release(self) -> None:
+        """Cut its cycles, since the collector is paused while a module is translated."""
+        for node in self.loop_nodes:
+            node.carried = _NO_EDGES
+
+    def _phi(self, phi: Phi, block: Block, is_seen: list[bool]) -> list[int]:
+        """Returns the positions of the operands that come by back edges."""
+        earlier: list[int] = []
+        later: list[int] = []
+        known = self._integers.of(phi)
+        for at, source in enumerate(phi.sources):
+            if is_seen[source.index]:
+                earlier.append(at)
+                known.grade = max(known.grade, self._integers.grade(phi.args[at]))
+            else:
+                later.append(at)
         if later:
             self.headers[phi] = block
-        self._integers.grades[phi] = max([self._integers.grade(phi.args[at]) for at in earlier])
         if is_float(phi.type) or self._holds_floats(phi, earlier):
             self._lanes[phi] = self._lanewise(LOOP if later else CHOICE, phi, earlier)
+        return later
 
     def _instruction(self, inst: Inst) -> None:
-        opcode: int = inst.op
-        args = inst.args
+        opcode, args = inst.op, inst.args
         self._integers.note(inst)
         lanes: list[Node] | None = None
-        if opcode in _KINDS:
-            lanes = self._lanewise(_KINDS[opcode], inst, list(range(len(args))))
+        kind = _KINDS.get(opcode)
+        if kind is not None:
+            lanes = self._lanewise(kind, inst, _ONE if len(args) == 1 else _TWO)
         elif opcode == glsl_std.Fma or opcode == op.Dot:
             lanes = self._sums_of_products(inst)
         elif opcode == op.FunctionCall:
@@ -203,23 +232,22 @@ class Algebra:
         """Whether integers that it chooses from are the bits of floats."""
         return inst.type.scalar.width > 1 and any(inst.args[at] in self._lanes for at in positions)
 
-    def _add(self, kind: int, inst: Inst, inputs: list[Edge]) -> Node:
-        node = Node(kind, inst, len(self.nodes))
+    def _add(self, kind: i64, inst: Inst, inputs: list[Edge]) -> Node:
+        node = Node(kind, inst, len(self.nodes), inputs)
         node.block_start = self._block_start
-        node.inputs = inputs
         node.is_relaxed = SUM <= kind <= COMPARISON and permits(inst, RELAXED)
         self.nodes.append(node)
         return node
 
-    def _read(self, node: Node, position: int) -> Edge:
+    def _read(self, node: Node, position: i64) -> Edge:
         node.is_shared = node.is_shared or node.is_read or node.order < self._block_start
         node.is_read = True
         return Edge(node, position)
 
-    def _edge(self, inst: Inst, position: int, lane: int) -> Edge:
+    def _edge(self, inst: Inst, position: i64, lane: i64) -> Edge:
         return self._read(self._of(inst.args[position])[lane], position)
 
-    def _lanewise(self, kind: int, inst: Inst, positions: list[int]) -> list[Node]:
+    def _lanewise(self, kind: i64, inst: Inst, positions: list[int]) -> list[Node]:
         return [
             self._add(kind, inst, [self._edge(inst, at, lane) for at in positions])
             for lane in range(inst.args[positions[0]].type.lanes)
@@ -227,19 +255,21 @@ class Algebra:
 
     def _of(self, value: Inst) -> list[Node]:
         """The node of each lane. A value that has none yet is a leaf."""
-        if value in self._lanes:
-            return self._lanes[value]
-        first = self._integers.first(value)
-        if first not in self._lanes:
-            self._lanes[first] = [self._leaf(first, lane) for lane in range(first.type.lanes)]
-        return self._lanes[first]
+        lanes = self._lanes.get(value)
+        if lanes is None:
+            if value.op == op.Undef:  # It need not be the same at each use.
+                return [self._add(LEAF, value, _NO_EDGES) for _ in range(value.type.lanes)]
+            first = self._integers.first(value)
+            lanes = self._lanes.get(first)
+            if lanes is None:
+                lanes = [self._leaf(first, lane) for lane in range(first.type.lanes)]
+                self._lanes[first] = lanes
+        return lanes
 
     def _leaf(self, value: Inst, lane: int) -> Node:
         if value.op == op.ConstantComposite and value.type.op == op.TypeVector:
             return self._of(value.args[lane])[0]
-        node = self._add(LEAF, value, [])
-        if value.op == op.Undef:
-            return node
+        node = self._add(LEAF, value, _NO_EDGES)
         if is_constant(value):
             node.facts = _constant_facts(value)
         elif not is_float(value.type):
@@ -249,7 +279,7 @@ class Algebra:
         return node
 
     def _sums_of_products(self, inst: Inst) -> list[Node]:
-        products = [Edge(node, -1) for node in self._lanewise(PRODUCT, inst, [0, 1])]
+        products = [Edge(node, -1) for node in self._lanewise(PRODUCT, inst, _TWO)]
         if inst.op == op.Dot:
             return [self._add(SUM, inst, products)]
         return [
@@ -259,9 +289,10 @@ class Algebra:
 
     def _call(self, inst: Inst) -> list[Node] | None:
         callee, integers = self._callees[inst.args[0]], self._integers
-        integers.grades[inst] = callee.result_grade
-        if callee.result_grade == IF_ARGUMENTS_ARE:
-            integers.grades[inst] = max([integers.grade(arg) for arg in inst.args])
+        grade = callee.result_grade
+        if grade == IF_ARGUMENTS_ARE:
+            grade = max([integers.grade(arg) for arg in inst.args])
+        integers.of(inst).grade = grade
         inputs = [
             self._edge(inst, at, lane)
             for at, arg in enumerate(inst.args)
@@ -279,7 +310,7 @@ class Algebra:
     def _place(self, pointer: Inst) -> Inst:
         """Any two elements of a private array may be one, once a driver has unrolled its loop."""
         root = root_of(pointer)
-        return root if root.type.space in PRIVATE else self._integers.first(pointer)
+        return root if is_private(root) else self._integers.first(pointer)
 
     def _store(self, inst: Inst) -> None:
         value = inst.args[1]
@@ -299,23 +330,22 @@ class Algebra:
 
     def _load(self, inst: Inst) -> list[Node] | None:
         place = self._place(inst.args[0])
-        is_table = place.op == op.Variable and bool(place.args)
-        if not (is_float(inst.type) or place in self._stored) or not inst.type.scalar.width:
+        stored = self._stored.get(place)
+        if not (is_float(inst.type) or stored is not None) or not inst.type.scalar.width:
             return None
-        if place not in self._loaded:
-            self._loaded[place] = self._add(LEAF, place, [])
-            self._loaded[place].is_shared = place.op == op.Variable
-            self._loaded[place].facts = _constant_facts(place.args[0]) if is_table else 0
+        is_variable = place.op == op.Variable
+        whole = self._loaded.get(place)
+        if whole is None:
+            whole = self._loaded[place] = self._add(LEAF, place, _NO_EDGES)
+            whole.is_shared = is_variable
+            whole.facts = _constant_facts(place.args[0]) if is_variable and place.args else 0
+        if stored is None and not is_variable:
+            return None
         for store in self._unread_shared.pop(place, []):
             store.is_relaxed = False
-        if place.op != op.Variable and place not in self._stored:
-            return None
-        stored = self._stored.get(place, [])
-        first = self._integers.first(inst)
-        before = self._of(first)
         lanes = []
-        for lane, node in enumerate(before):
-            sources = [self._loaded[place], node, *stored[lane : lane + 1]]
+        for lane, node in enumerate(self._of(self._integers.first(inst))):
+            sources = [whole, node, *(stored or [])[lane : lane + 1]]
             lanes.append(self._add(LOAD, inst, [self._read(source, -1) for source in sources]))
         return lanes
 
@@ -362,13 +392,18 @@ class Algebra:
         return [whole] * inst.type.lanes
 
 
-def _in_order(flow: Flow, loops: Loops) -> list[int]:
+def _in_order(scopes: Scopes) -> list[int]:
     """A reverse postorder that has the body of each loop before what follows the loop."""
+    loops = scopes.loops()
     successors = []
-    for index, targets in enumerate(flow.successors):
-        loop = loops.innermost[index]
-        inside = [target for target in targets if loop >= 0 and loops.contains(loop, target)]
-        successors.append([*sorted(set(targets) - set(inside)), *inside])
+    for index, targets in enumerate(scopes.flow.successors):
+        if len(targets) > 1:
+            loop = loops.innermost[index]
+            inside = [each for each in targets if loop >= 0 and loops.contains(loop, each)]
+            outside = [each for each in targets if loop < 0 or not loops.contains(loop, each)]
+            outside.sort()
+            targets = outside + inside
+        successors.append(targets)
     return DepthFirst(successors, 0).postorder[::-1]
 
 
@@ -376,9 +411,9 @@ def is_float(type: Type) -> bool:
     return type.scalar.op == op.TypeFloat
 
 
-def _constant_facts(constant: Inst) -> int:
+def _constant_facts(constant: Inst) -> i64:
     """Of any of its scalars. An integer may become a float by its bits or by its value."""
-    facts = 0
+    facts: i64 = 0
     pending = [constant]
     while pending:
         part = pending.pop()

@@ -17,6 +17,10 @@ RELAXED: Final = (
 )
 
 
+def is_precise(inst: Inst) -> bool:
+    return inst.decorations is not None and inst.decoration(Decoration.NoContraction) is not None
+
+
 def permits(inst: Inst, wanted: int) -> bool:
     mode = inst.flags | decoration_value(inst.decorations, Decoration.FPFastMathMode, 0)
     return mode & wanted == wanted or mode & FPFastMathMode.Fast != 0

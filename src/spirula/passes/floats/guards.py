@@ -6,18 +6,25 @@ ors, two of them in a row do not cancel. A *variant* shifts the zero, which make
 
 from __future__ import annotations
 
+from spirula.analysis.scopes import Scopes
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionModel, StorageClass
 from spirula.ir.builder import Builder
-from spirula.ir.graph import Block
+from spirula.ir.graph import Block, Phi
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Inst, Type, decoration_value, insert_after_variables
 from spirula.passes.common.editing import Helper, new_variable, variables_in
+from spirula.passes.floats.algebra import is_float
+from spirula.passes.floats.fast_math import is_precise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from mypy_extensions import i64
+
+_UNGUARDED: Final = -1
+_NO_VARIANTS: Final[list[int]] = []
 _COMPUTE: Final = (ExecutionModel.GLCompute, ExecutionModel.Kernel)
 # An input that each stage has: its name, its lanes, and whether it is a float.
 _INPUTS: Final = {
@@ -28,62 +35,106 @@ _INPUTS: Final = {
 
 
 class Guards(Builder):
-    """Collects the operands and the results to guard, and then inserts all the guards."""
+    """Collects the operands and the results to guard, and then inserts a function's guards."""
 
     def __init__(self, module: Module) -> None:
         super().__init__(module)
-        # The variant for each position among an instruction's operands.
-        self._operands: dict[Inst, dict[int, int]] = {}
-        self.results: set[Inst] = set()
+        # The variant for each of an instruction's operands, or `_UNGUARDED`.
+        self._operands: dict[Inst, list[int]] = {}
+        self._results: set[Inst] = set()
         self._helpers: dict[Type, Function] = {}
         self._variable: Inst | None = None
         # Of the function at hand: what computes its zeros, and each variant.
         self._prologue: list[Inst] = []
         self._zeros: dict[int, Inst] = {}
+        # For each variant, the latest guard of each value. Its mark is the index of its block.
+        self._latest: dict[int, dict[Inst, Inst]] = {}
 
-    def add(self, inst: Inst, position: int, variant: int) -> None:
-        variants = self._operands.setdefault(inst, {})
-        variants[position] = max(variant, variants.get(position, 0))
+    def add(self, inst: Inst, position: i64, variant: i64) -> None:
+        variants = self._operands.get(inst)
+        if variants is None:
+            variants = self._operands[inst] = [_UNGUARDED] * len(inst.args)
+        if variant > variants[position]:
+            variants[position] = variant
 
-    def has(self, inst: Inst, position: int) -> bool:
-        return inst in self._operands and position in self._operands[inst]
+    def has(self, inst: Inst, position: i64) -> bool:
+        variants = self._operands.get(inst)
+        return variants is not None and position >= 0 and variants[position] != _UNGUARDED
 
-    def insert(self) -> None:
-        if not self._operands and not self.results:
-            return
-        for function in list(self.module.functions):
-            self._prologue, self._zeros = [], {}
-            for block in function.blocks:
-                self._guard_body(block)
-            for block in function.blocks:
-                self._guard_phis(block)
-            insert_after_variables(function.blocks[0].body, self._prologue)
-        if self._variable is not None:
-            self._fill(self._variable)
+    def isolate_precise(self, function: Function) -> None:
+        """Leave a driver nothing to see of each precise operation but itself."""
+        for block in function.blocks:
+            for inst in block.body:
+                if is_precise(inst):
+                    self._isolate(inst)
 
-    def _guard_body(self, block: Block) -> None:
-        self.out = []
-        for inst in block.body:
+    def _isolate(self, inst: Inst) -> None:
+        for position, arg in enumerate(inst.args):
+            if is_float(arg.type) and (position or arg not in self._results):
+                self.add(inst, position, position)
+        if is_float(inst.type):
+            self._results.add(inst)
+
+    def insert(self, function: Function, scopes: Scopes) -> None:
+        """Equal guards are one, as they would be once a driver has inlined them."""
+        self._prologue, self._zeros, self._latest = [], {}, {}
+        leaving = self._phis_by_source(function)
+        for block in scopes.preorder():
+            self.out = []
+            for inst in block.body:
+                self._guard_instruction(inst, block, scopes)
+                self.out.append(inst)
+            for phi, position, variant in leaving.get(block) or []:
+                self.replacing(phi)
+                phi.args[position] = self._guarded(phi.args[position], variant, block, scopes)
+            block.body = self.out
+        insert_after_variables(function.blocks[0].body, self._prologue)
+
+    def finish(self) -> None:
+        """Have each entry point set the zero, if that is in a variable."""
+        variable = self._variable
+        for entry in self.module.entry_points:
+            if variable is not None and entry.model in _INPUTS:
+                self.out = []
+                self.replacing(entry.function)
+                self.store(variable, self._from_input(entry))
+                insert_after_variables(entry.function.blocks[0].body, self.out)
+
+    def _phis_by_source(self, function: Function) -> dict[Block, list[tuple[Phi, int, int]]]:
+        """The position and the variant of each guard that stands at the end of a block."""
+        leaving: dict[Block, list[tuple[Phi, int, int]]] = {}
+        for block in function.blocks:
+            for phi in block.phis:
+                for position, variant in enumerate(self._operands.pop(phi, _NO_VARIANTS)):
+                    if variant != _UNGUARDED:
+                        source = phi.sources[position]
+                        leaving.setdefault(source, []).append((phi, position, variant))
+        return leaving
+
+    def _guard_instruction(self, inst: Inst, block: Block, scopes: Scopes) -> None:
+        variants = self._operands.get(inst)
+        if variants is not None:
+            del self._operands[inst]
             self.replacing(inst)
-            for position, variant in self._operands.get(inst, {}).items():
-                inst.args[position] = self._guarded(inst.args[position], variant)
-            if inst in self.results:
-                plain = self.emit(inst.op, inst.type, inst.args, inst.literals)
-                plain.decorations, inst.decorations = inst.decorations, None
-                inst.become(op.FunctionCall, [self._helper(inst.type), plain, self._zero(0)])
-            self.out.append(inst)
-        block.body = self.out
+            for position, variant in enumerate(variants):
+                if variant != _UNGUARDED:
+                    inst.args[position] = self._guarded(inst.args[position], variant, block, scopes)
+        if inst.decorations is not None and inst in self._results:
+            self.replacing(inst)
+            plain = self.emit(inst.op, inst.type, inst.args, inst.literals)
+            plain.decorations, inst.decorations = inst.decorations, None
+            inst.become(op.FunctionCall, [self._helper(inst.type), plain, self._zero(0)])
 
-    def _guard_phis(self, block: Block) -> None:
-        for phi in block.phis:
-            self.replacing(phi)
-            for position, variant in self._operands.get(phi, {}).items():
-                self.out = phi.sources[position].body
-                phi.args[position] = self._guarded(phi.args[position], variant)
-
-    def _guarded(self, value: Inst, variant: int) -> Inst:
-        args = [self._helper(value.type), value, self._zero(variant)]
-        return self.emit(op.FunctionCall, value.type, args)
+    def _guarded(self, value: Inst, variant: int, block: Block, scopes: Scopes) -> Inst:
+        latest = self._latest.get(variant)
+        if latest is None:
+            latest = self._latest[variant] = {}
+        guard = latest.get(value)
+        if guard is None or not scopes.reaches(scopes.flow.blocks[guard.mark], block):
+            args = [self._helper(value.type), value, self._zero(variant)]
+            guard = latest[value] = self.emit(op.FunctionCall, value.type, args)
+            guard.mark = block.index
+        return guard
 
     def _helper(self, type: Type) -> Function:
         if type not in self._helpers:
@@ -116,14 +167,6 @@ class Guards(Builder):
             self._variable = new_variable(self.module, space, self.types.u32, "hidden_zero", origin)
             self.module.globals.append(self._variable)
         return self.load(self._variable)
-
-    def _fill(self, variable: Inst) -> None:
-        for entry in self.module.entry_points:
-            if entry.model in _INPUTS:
-                self.out = []
-                self.replacing(entry.function)
-                self.store(variable, self._from_input(entry))
-                insert_after_variables(entry.function.blocks[0].body, self.out)
 
     def _from_input(self, entry: EntryPoint) -> Inst:
         value = self.load(self._input(entry))

@@ -44,6 +44,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from mypy_extensions import i64
+
 _BITS: Final = 2048
 
 # More facts, beside those of `algebra`. The node is, or may be:
@@ -74,17 +76,22 @@ _HAZARDS: Final = {
 }
 
 
-def find_hazards(module: Module, guards: Guards) -> None:
+def guard_hazards(module: Module, guards: Guards) -> None:
+    """A function is done once its callers are, so a kernel's nodes can go as soon as it is seen."""
     entries = {entry.function for entry in module.entry_points}
     algebras: dict[Inst, Algebra] = {}
     analyses: dict[Inst, _Hazards] = {}
     functions = callees_first(module) if any(map(_has_floats, module.functions)) else []
     for function in functions:
-        algebras[function] = Algebra(function, function in entries, algebras)
-        analyses[function] = _Hazards(algebras[function], guards, analyses)
-        analyses[function].find()
-    for function in reversed(functions):
-        analyses[function].keep_order()
+        algebra = Algebra(function, function in entries, algebras)
+        hazards = _Hazards(algebra, guards, analyses)
+        hazards.find()
+        if function in entries:
+            hazards.finish()
+        else:
+            algebras[function], analyses[function] = algebra, hazards
+    for hazards in list(analyses.values())[::-1]:
+        hazards.finish()
 
 
 def _has_floats(function: Function) -> bool:
@@ -99,30 +106,37 @@ class _Hazards:
         self._algebra = algebra
         self._guards = guards
         self._callees = callees
-        self._dealt = 0
+        self._dealt: i64 = 0
         self._cancelled: set[int] = set()
-        # The bits that were dealt before each node.
-        self._earlier: list[int] = []
+        # For the first node of each block, the number of bits that were dealt before it.
+        self._earlier: dict[int, int] = {}
         # What callers are to know: facts of the result, and the parameters that it is made of.
-        self.result_facts = 0
+        self.result_facts: i64 = 0
         self.result_parameters: set[int] = set()
 
     def find(self) -> None:
         algebra = self._algebra
         for node in algebra.nodes:
-            self._earlier.append(self._dealt)
+            if node.order == node.block_start:
+                self._earlier[node.order] = self._dealt
             if (node.is_shared and node.facts != ZERO) or node.kind == LOOP:
-                node.bit = node.terms = 1 << self._dealt % _BITS
+                node.bit = node.terms = 1 << int(self._dealt % _BITS)
                 self._dealt += 1
             self._visit(node)
         self._guard_back_edges()
         reached = 0
         for node in algebra.results:
             self.result_facts |= node.facts & ~_SEED
-            reached |= node.terms | node.factors
+            reached |= _reached(node)
         self.result_parameters = {
             at for node, at in algebra.parameters.items() if node.bit & reached
         }
+
+    def finish(self) -> None:
+        self._keep_order()
+        self._guards.isolate_precise(self._algebra.function)
+        self._guards.insert(self._algebra.function, self._algebra.scopes)
+        self._algebra.release()
 
     def _visit(self, node: Node) -> None:
         kind = node.kind
@@ -158,25 +172,32 @@ class _Hazards:
         kind, inputs = node.kind, node.inputs
         if kind != CHOICE and not node.is_relaxed:
             self._guard_operands(node)
-        some, every = 0, True
+        some: i64 = 0
+        every = True
         for edge in inputs:
             source = edge.node
+            facts = source.facts
             # A hidden constant is still the same for all invocations, by which drivers sort terms.
-            facts = source.facts & (CONSTANT if self._guards.has(node.inst, edge.position) else -1)
-            some, every = some | facts, every and facts & ANY_CONSTANT != 0
+            if facts & ~CONSTANT and self._guards.has(node.inst, edge.position):
+                facts &= CONSTANT
+            some |= facts
+            every = every and facts & ANY_CONSTANT != 0
             if kind != PRODUCT and kind != QUOTIENT:
-                node.terms |= source.terms
-                node.factors |= source.factors
+                node.terms = _union(node.terms, source.terms)
+                node.factors = _union(node.factors, source.factors)
+            elif source.facts & (_MULTIPLIED | _DIVIDED):
+                node.factors = _union(node.factors, _reached(source))
             else:
-                is_product = source.facts & (_MULTIPLIED | _DIVIDED)
-                node.factors |= source.terms | (source.factors if is_product else 0)
+                node.factors = _union(node.factors, source.terms)
         node.facts |= _facts_of(kind, some, every)
 
     def _guard_operands(self, node: Node) -> None:
         inputs = node.inputs
-        always, beside_constant = _HAZARDS[node.kind]
+        row = _HAZARDS[node.kind]
+        always: i64 = row[0]
+        beside_constant: i64 = row[1]
         for edge in inputs:
-            others = 0
+            others: i64 = 0
             for other in inputs:
                 if other is not edge:
                     others |= other.node.facts
@@ -185,7 +206,7 @@ class _Hazards:
                 hazards |= _COMPUTED & ~_CONVERTED  # a - b >= 0 is not a >= b, for infinities.
             elif node.kind == QUOTIENT and edge.position == 1:
                 hazards |= CONSTANT  # x / c is not x * (1 / c).
-            elif node.kind == SUM and self._starts_plain_sum(node, edge.node):
+            elif edge.node.facts & _SEED and self._starts_plain_sum(node, edge.node):
                 hazards &= ~_SEED
             self._guard_if(node, edge, hazards)
         if node.kind == PRODUCT and not (inputs[0].node.facts | inputs[1].node.facts) & _DIVIDED:
@@ -205,9 +226,9 @@ class _Hazards:
 
     def _starts_plain_sum(self, node: Node, seed: Node) -> bool:
         """A driver folds the first addition out of a loop only if the other term is known there."""
-        return all(edge.node is seed or edge.node.order >= seed.order for edge in node.inputs)
+        return node.kind == SUM and all(edge.node.order >= seed.order for edge in node.inputs)
 
-    def _guard_if(self, node: Node, edge: Edge, facts: int) -> None:
+    def _guard_if(self, node: Node, edge: Edge, facts: i64) -> None:
         if node.kind >= LOOP and edge.node.is_relaxed:
             return
         if edge.node.facts & facts & ~_SEED:
@@ -215,7 +236,7 @@ class _Hazards:
         elif edge.node.facts & facts:
             edge.node.shows_seed = True
 
-    def _guard(self, node: Node, edge: Edge, variant: int) -> None:
+    def _guard(self, node: Node, edge: Edge, variant: i64) -> None:
         if edge.position >= 0:
             self._guards.add(node.inst, edge.position, variant)
         else:  # The product inside a multiply-add has nothing in sight once its factors are hidden.
@@ -226,7 +247,7 @@ class _Hazards:
         callee = self._callees[node.inst.args[0]]
         shared = _shared_by(node.inputs)
         for edge in node.inputs:
-            reached = edge.node.terms | edge.node.factors
+            reached = _reached(edge.node)
             if reached & shared:
                 edge.node.cancelled |= reached & shared
                 self._guard(node, edge, _own_variant(edge.position))
@@ -288,7 +309,7 @@ class _Hazards:
         else:
             self._guard_if(phi, edge, _TELLING & ~_SEED)
 
-    def keep_order(self) -> None:
+    def _keep_order(self) -> None:
         """Guard each step from a shared node to where it cancels, since its rounding will show.
 
         A seed that shows is hidden once, before its loop.
@@ -299,8 +320,9 @@ class _Hazards:
         for node in self._algebra.results:
             node.cancelled |= bits
         for node in reversed(self._algebra.nodes):
-            for edge in node.inputs if node.shows_seed else []:
-                self._guard_if(node, edge, _SPECIAL if node.kind == LOOP else _SEED)
+            if node.shows_seed:
+                for edge in node.inputs:
+                    self._guard_if(node, edge, _SPECIAL if node.kind == LOOP else _SEED)
             cancelled = node.cancelled
             if not cancelled or node.is_relaxed:
                 continue
@@ -308,12 +330,12 @@ class _Hazards:
                 self._callees[node.inst.args[0]].cancel_parameters(
                     {e.position - 1 for e in node.inputs if e.node.terms & cancelled}
                 )
-            for edge in node.inputs + node.carried:
+            for edge in node.inputs + node.carried if node.carried else node.inputs:
                 source = edge.node
                 if SUM <= node.kind <= QUOTIENT or node.kind == CALL or node.kind == LOOP:
                     self._guard_if(node, edge, _COMPUTED)
                 if not source.bit & cancelled:
-                    source.cancelled |= (source.terms | source.factors) & cancelled
+                    source.cancelled = _union(source.cancelled, _reached(source) & cancelled)
 
     def cancel_parameters(self, positions: set[int]) -> None:
         """Keep the order of all that lies between these parameters and the result."""
@@ -322,15 +344,25 @@ class _Hazards:
 
 def _shared_by(edges: list[Edge], by_lanes: bool = False) -> int:
     """The bits that more than one operand, or more than one lane, leads back to."""
-    operands: dict[int, int] = {}
-    for number, edge in enumerate(edges):
-        key = number if by_lanes else edge.position
-        operands[key] = operands.get(key, 0) | edge.node.terms | edge.node.factors
-    once = twice = 0
-    for reached in operands.values():
-        twice |= once & reached
-        once |= reached
-    return twice
+    before = here = shared = 0
+    position: i64 = -1
+    for edge in edges:  # The lanes of one operand are neighbours.
+        if by_lanes or edge.position != position:
+            before, here, position = _union(before, here), 0, edge.position
+        reached = _reached(edge.node)
+        here = _union(here, reached)
+        if before and reached:
+            shared = _union(shared, before & reached)
+    return shared
+
+
+def _reached(node: Node) -> int:
+    return _union(node.terms, node.factors)
+
+
+def _union(first: int, second: int) -> int:
+    """Most sets are empty, and `|` would copy the other."""
+    return first | second if first and second else first or second
 
 
 def _own_variant(number: int) -> int:
@@ -338,7 +370,7 @@ def _own_variant(number: int) -> int:
     return 3 + number % 29
 
 
-def _facts_of(kind: int, some: int, every: bool) -> int:
+def _facts_of(kind: i64, some: i64, every: bool) -> i64:
     """From the facts that some operand has, and whether every one may be a constant."""
     if kind in (CHOICE, NEGATION):
         return some

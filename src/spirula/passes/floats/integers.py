@@ -1,6 +1,9 @@
 """What a driver can work out about a function's integers: which are equal, and which constant.
 
 Floats inherit both, through the addresses that they are loaded from and through conversions.
+
+Values are compared by hashes. A sum of multiples of values is worked out with a random number for
+each value, so that equal sums have one result. What is equal by chance at most gets a guard.
 """
 
 from __future__ import annotations
@@ -15,102 +18,151 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
+    from mypy_extensions import i64
+
 # Whether a value may be a constant once loops are unrolled and calls inlined.
 UNKNOWN: Final = 0
 IF_ARGUMENTS_ARE: Final = 1
 FOLDABLE: Final = 2
 
-PRIVATE: Final = (StorageClass.Function, StorageClass.Private)
 # These are zero along an axis of one invocation, which the host may choose.
 _LOCAL_IDS: Final = (BuiltIn.LocalInvocationId, BuiltIn.LocalInvocationIndex)
-_ABSORBING: Final = (op.IMul, op.BitwiseAnd, glsl_std.UMin, op.UDiv, op.UMod, op.ULessThan)
-_CANCELLING: Final = (op.ISub, op.BitwiseXor, op.UDiv, op.SDiv, op.UMod)
-_MAX_TERMS: Final = 8
+# A product may wrap before it is masked, which leaves the same bits.
 _WORD: Final = 0xFFFFFFFF
+_HASH_MASK: Final = (1 << 61) - 1
+_HASH_FACTOR: Final = 0x0545F4914F6CDD1D
 
-# A sum of multiples of values; None stands for 1.
-Linear = dict[Inst | None, int]
+
+class Known:
+    """What is known of one value. As an integer, it is `terms` + `offset`."""
+
+    def __init__(self, inst: Inst, number: i64) -> None:
+        self.inst = inst
+        self.identity = _mixed(_HASH_FACTOR, number)
+        self.terms: i64 = 0
+        self.offset: i64 = 0
+        self.grade: i64 = UNKNOWN
+
+    def stand_alone(self) -> None:
+        """Make it a term of its own."""
+        self.terms = self.identity >> 16 & _WORD | 1
+
+    def scale(self, other: Known, factor: i64) -> None:
+        self.terms = other.terms * factor & _WORD
+        self.offset = other.offset * factor & _WORD
 
 
 class Integers:
     """Value numbering and constant propagation, fed each instruction after its operands."""
 
     def __init__(self, parameters: list[Inst]) -> None:
-        self._firsts: dict[Inst, Inst] = {}
-        self._operations: dict[tuple[object, ...], Inst] = {}
-        self._sums: dict[Inst, Linear] = {}
-        self.grades = dict.fromkeys(parameters, IF_ARGUMENTS_ARE)
+        # By `Inst.mark`.
+        self._known: list[Known] = []
+        self._firsts: dict[int, Inst] = {}
+        for parameter in parameters:
+            self.of(parameter).grade = IF_ARGUMENTS_ARE
+
+    def of(self, value: Inst) -> Known:
+        """A value that has not been noted is equal to no other."""
+        if 0 <= value.mark < len(self._known):
+            known = self._known[value.mark]
+            if known.inst is value:
+                return known
+        known = self._enter(value)
+        bits = known_bits(value)
+        if bits is None:
+            known.stand_alone()
+        else:
+            known.offset = bits & _WORD
+        known.grade = FOLDABLE if is_constant(value) else UNKNOWN
+        return known
 
     def first(self, value: Inst) -> Inst:
-        """The first instruction that may have the same value."""
-        return self._firsts.get(value, value)
+        """Of the values that may be equal to it, the first that this was asked of."""
+        return self._firsts.setdefault(self.of(value).identity, value)
 
-    def grade(self, value: Inst) -> int:
-        return FOLDABLE if is_constant(value) else self.grades.get(value, UNKNOWN)
+    def grade(self, value: Inst) -> i64:
+        return self.of(value).grade
 
     def note(self, inst: Inst) -> None:
-        if not inst.args:
+        type = inst.type
+        if not inst.args or type.op == op.TypeVoid:
             return
-        key: list[object] = [inst.op, inst.type, inst.literals]
-        if inst.type.op == op.TypeInt:
-            linear = self._linear(inst)
-            if linear is not None:
-                self._sums[inst] = linear
-        if inst.op == op.AccessChain:
-            key.append(inst.args[0])
-            key.extend([frozenset(self._sum(index).items()) for index in inst.args[1:]])
-        else:
-            key.extend([self.first(arg) for arg in inst.args])
-        self._firsts[inst] = self._operations.setdefault(tuple(key), inst)
-        if inst.type.scalar.op != op.TypeFloat and inst.op != op.FunctionCall:
-            self.grades[inst] = self._grade_of(inst)
+        scalar = type.scalar
+        shape: i64 = (type.count * 256 + scalar.width) * 2 + (1 if scalar.signed else 0)
+        identity = _mixed(inst.op << 16 | scalar.op, shape << 36)
+        least: i64 = FOLDABLE
+        is_index = False
+        for arg in inst.args:
+            operand = self.of(arg)
+            if is_index:
+                identity = _mixed(_mixed(identity, operand.terms), operand.offset)
+            else:
+                identity = _mixed(identity, operand.identity)
+            is_index = inst.op == op.AccessChain
+            least = operand.grade if operand.grade < least else least
+        for literal in inst.literals:
+            identity = _mixed(identity, literal & _WORD)
+        known = self._enter(inst)
+        known.identity = identity
+        if type.op != op.TypeInt or not self._add_up(inst, known):
+            known.stand_alone()
+        if scalar.op != op.TypeFloat and inst.op != op.FunctionCall:
+            known.grade = FOLDABLE if known.terms == 0 else self._grade_of(inst, least)
 
-    def _grade_of(self, inst: Inst) -> int:
-        args = inst.args
-        if inst.op == op.Load:
-            is_seen = root_of(args[0]).type.space in PRIVATE or _is_local_id(inst)
-            return FOLDABLE if is_seen else UNKNOWN
-        if inst.op == op.Select:
-            return max(self.grade(args[1]), self.grade(args[2]))
-        if inst.op in _ABSORBING and any(known_bits(arg) == 0 for arg in args):
-            return FOLDABLE
-        if inst.op in _CANCELLING and self._sum(args[0]) == self._sum(args[1]):
-            return FOLDABLE
-        if inst in self._sums and all(term is None for term in self._sums[inst]):
-            return FOLDABLE
-        return min([self.grade(arg) for arg in args])
+    def _enter(self, value: Inst) -> Known:
+        value.mark = len(self._known)
+        known = Known(value, value.mark)
+        self._known.append(known)
+        return known
 
-    def _sum(self, value: Inst) -> Linear:
-        bits = known_bits(value)
-        if bits is not None:
-            return {None: bits} if bits else {}
-        return self._sums.get(value, {self.first(value): 1})
-
-    def _linear(self, inst: Inst) -> Linear | None:
+    def _grade_of(self, inst: Inst, least: i64) -> i64:
+        """`least` is the lowest grade of its operands."""
         opcode, args = inst.op, inst.args
-        if _is_local_id(args[0] if opcode == op.CompositeExtract else inst):
-            return {}
+        if opcode == op.Load:
+            return FOLDABLE if is_private(root_of(args[0])) or _is_local_id(inst) else UNKNOWN
+        if opcode == op.Select:
+            return max(self.grade(args[1]), self.grade(args[2]))
+        absorbs = opcode in (op.IMul, op.BitwiseAnd, glsl_std.UMin, op.UDiv, op.UMod, op.ULessThan)
+        if absorbs and (known_bits(args[0]) == 0 or known_bits(args[1]) == 0):
+            return FOLDABLE
+        if opcode in (op.ISub, op.BitwiseXor, op.UDiv, op.SDiv, op.UMod):
+            left, right = self.of(args[0]), self.of(args[1])
+            if left.terms == right.terms and left.offset == right.offset:
+                return FOLDABLE
+        return least
+
+    def _add_up(self, inst: Inst, known: Known) -> bool:
+        """Whether it is a sum of multiples of other values, which `known` then holds."""
+        opcode, args = inst.op, inst.args
         if opcode == op.IAdd or opcode == op.ISub:
-            total = dict(self._sum(args[0]))
-            for term, factor in self._sum(args[1]).items():
-                total[term] = total.get(term, 0) + (factor if opcode == op.IAdd else -factor)
-            return _scaled(total, 1) if len(total) <= _MAX_TERMS else None
+            left, right = self.of(args[0]), self.of(args[1])
+            sign: i64 = 1 if opcode == op.IAdd else -1
+            known.terms = left.terms + sign * right.terms & _WORD
+            known.offset = left.offset + sign * right.offset & _WORD
+            return True
         if opcode == op.IMul or opcode == op.ShiftLeftLogical:
-            first, second = known_bits(args[0]), known_bits(args[1])
-            if second is not None:
-                return _scaled(
-                    self._sum(args[0]), second if opcode == op.IMul else 1 << second % 32
-                )
-            if first is not None and opcode == op.IMul:
-                return _scaled(self._sum(args[1]), first)
-        return None
+            left, right = self.of(args[0]), self.of(args[1])
+            if args[1].op == op.Constant:
+                known.scale(left, right.offset if opcode == op.IMul else 1 << (right.offset & 31))
+                return True
+            if args[0].op == op.Constant and opcode == op.IMul:
+                known.scale(right, left.offset)
+                return True
+        return _is_local_id(args[0] if opcode == op.CompositeExtract else inst)
 
 
-def _scaled(linear: Linear, by: int) -> Linear:
-    return {term: factor * by & _WORD for term, factor in linear.items() if factor * by & _WORD}
+def is_private(variable: Inst) -> bool:
+    space = variable.type.space
+    return space == StorageClass.Function or space == StorageClass.Private
+
+
+def _mixed(hash: i64, value: i64) -> i64:
+    product = (hash ^ value) * _HASH_FACTOR & _HASH_MASK
+    return product ^ product >> 29
 
 
 def _is_local_id(value: Inst) -> bool:
-    if value.op != op.Load:
+    if value.op != op.Load or value.args[0].decorations is None:
         return False
     return decoration_value(value.args[0].decorations, Decoration.BuiltIn) in _LOCAL_IDS

@@ -7,10 +7,9 @@ from spirula.grammar.enums import Decoration
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 from spirula.passes.common.dead_code import remove_dead_code
-from spirula.passes.floats.fast_math import CONTRACTING, may_reorder, permits
+from spirula.passes.floats.fast_math import CONTRACTING, is_precise, may_reorder, permits
 from spirula.passes.floats.guards import Guards
-from spirula.passes.floats.hazards import find_hazards
-from spirula.passes.floats.precise import is_precise, isolate
+from spirula.passes.floats.hazards import guard_hazards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,12 +23,8 @@ _ROUNDING: Final = (
 
 def guard_floats(module: Module) -> None:
     guards = Guards(module)
-    find_hazards(module, guards)
-    for function in module.functions:
-        for inst in function.instructions():
-            if is_precise(inst):
-                isolate(guards, inst)
-    guards.insert()
+    guard_hazards(module, guards)
+    guards.finish()
 
 
 def forbid_reordering(module: Module) -> None:

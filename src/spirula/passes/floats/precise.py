@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.analysis.scopes import Scopes
 from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import Decoration, ExecutionMode, FPFastMathMode
 from spirula.ir import opcodes
@@ -10,7 +11,7 @@ from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type, decoration_value
 from spirula.passes.common.formulas import Formulas, Number
 from spirula.passes.floats.algebra import is_float
-from spirula.passes.floats.fast_math import RELAXED, REORDERING, permits
+from spirula.passes.floats.fast_math import RELAXED, REORDERING, is_precise, permits
 from spirula.passes.floats.guards import Guards
 from spirula.passes.math.fused import fma
 from spirula.passes.numbers.half_bits import float_to_half, half_to_float
@@ -20,33 +21,38 @@ if TYPE_CHECKING:
     from typing import Final
 
 _ANY_REWRITE: Final = RELAXED | REORDERING
-
-
-def is_precise(inst: Inst) -> bool:
-    return inst.decorations is not None and inst.decoration(Decoration.NoContraction) is not None
-
-
-def isolate(guards: Guards, inst: Inst) -> None:
-    """Leave a driver nothing to see of an operation but itself."""
-    for position, arg in enumerate(inst.args):
-        if is_float(arg.type) and (position or arg not in guards.results):
-            guards.add(inst, position, position)
-    if is_float(inst.type):
-        guards.results.add(inst)
+_RESTRICTIONS: Final = (
+    Decoration.NoContraction,
+    Decoration.FPFastMathMode,
+    Decoration.FPRoundingMode,
+)
 
 
 def guard_precise(module: Module, is_relaxed: bool) -> None:
     """With `is_relaxed`, only the conversions with a rounding mode keep their meaning."""
     strict = _strict_types(module)
     build, guards = Formulas(module), Guards(module)
-    for function in list(module.functions):
+    plain = set() if strict else {each for each in module.functions if _is_plain(each)}
+    for function in [each for each in module.functions if each not in plain]:
         has_precise = _mark(function, strict) and not is_relaxed
         _expand(build, function, has_precise)
-    for function in [] if is_relaxed else module.functions:
-        for inst in function.instructions():
-            if is_precise(inst):
-                isolate(guards, inst)
-    guards.insert()
+    for function in [each for each in module.functions if each not in plain and not is_relaxed]:
+        guards.isolate_precise(function)
+        guards.insert(function, Scopes(function.blocks))
+    guards.finish()
+
+
+def _is_plain(function: Function) -> bool:
+    """Whether nothing in it says how to round."""
+    for block in function.blocks:
+        for inst in block.body:
+            if inst.op == op.FmaKHR or (inst.decorations is not None and _is_restricted(inst)):
+                return False
+    return True
+
+
+def _is_restricted(inst: Inst) -> bool:
+    return any(each.kind in _RESTRICTIONS for each in inst.decorations or [])
 
 
 def _strict_types(module: Module) -> set[Type]:
