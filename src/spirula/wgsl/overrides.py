@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.analysis.spec_values import is_required
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
+from spirula.ir.constants import known_bits
 from spirula.ir.fold import fold
 from spirula.ir.values import CHECKS_DIVISOR, Inst, Type
 from spirula.wgsl.body import Body
@@ -76,6 +77,8 @@ def _define(unit: Unit, inst: Inst) -> None:
         return
     operation = Inst(inst.literals[0], inst.type, inst.args, inst.literals[1:])
     operation.source_pos = inst.source_pos
+    if _is_conversion(operation):
+        operation.become(op.Bitcast, inst.args[:1])
     body = Body(unit, False)
     if operation.op == op.CompositeInsert:
         if _count_repeated_parts(inst.type, operation.literals) > _LONGEST_EXPRESSION:
@@ -92,10 +95,25 @@ def _define(unit: Unit, inst: Inst) -> None:
     if (term.level == SIMPLE or term.constant is not None) and term.stage != RUNTIME:
         unit.usage.value(inst).term = term
     elif inst.type.width and body.stage != RUNTIME:
-        _declare(unit, inst, "", unit.names.in_module(inst.name, "derived"), term)
+        _declare_derived(unit, inst, term)
     else:
         term.stage = min(body.stage, OVERRIDE)
         unit.usage.value(inst).term = term
+
+
+def _is_conversion(operation: Inst) -> bool:
+    """glslang changes the sign of a specialization constant by adding zero."""
+    return operation.op == op.IAdd and known_bits(operation.args[1]) == 0
+
+
+def _declare_derived(unit: Unit, inst: Inst, term: Term) -> None:
+    """Equal expressions share an override, unless the source has a name for each."""
+    key = f"{unit.types.name(inst.type)} = {term.text}"
+    if inst.name or key not in unit.derived:
+        name = unit.names.in_module(inst.name, "derived")
+        unit.derived.setdefault(key, _declare(unit, inst, "", name, term))
+    else:
+        unit.usage.value(inst).term = unit.derived[key]
 
 
 def _count_repeated_parts(type: Type, path: tuple[int, ...]) -> int:
@@ -144,10 +162,11 @@ def _lane(unit: Unit, value: Inst, index: int) -> Inst:
     )
 
 
-def _declare(unit: Unit, inst: Inst, attribute: str, name: str, value: Term) -> None:
+def _declare(unit: Unit, inst: Inst, attribute: str, name: str, value: Term) -> Term:
     unit.has_overrides = True
     type = unit.types.name(inst.type)
     initializer = "" if is_required(inst) else f" = {value.text}"
     unit.constant_lines.append(f"{attribute}override {name}: {type}{initializer};")
     term = unit.usage.value(inst).term = Term(name, SIMPLE, inst.type)
     term.stage = OVERRIDE
+    return term

@@ -38,6 +38,8 @@ class Unit(Context):
         self.usage = Usage()
         self.types = TypeNames(self, self.constant)
         self.has_overrides = False
+        # The override that has been declared for each expression over others.
+        self.derived: dict[str, Term] = {}
         self.silenced = needs.silenced
         self.constant_lines: list[str] = []
         self.variable_lines: list[str] = []

@@ -162,3 +162,19 @@ def test_other_constants_with_one_id_and_two_defaults_are_fixed():
     module = tools.spirv_as(tools.spirv_dis(module).replace("SpecId 1", "SpecId 0"))
     (result,) = assert_same([module], dispatch(words(0)))
     assert (len(result.warnings), result.reflection["overrides"]) == (1, [])
+
+
+@pytest.mark.executes
+def test_equal_expressions_are_one_override():
+    source = """
+        layout(constant_id = 0) const int A = 6;
+        shared uint cells[A / 2 + 1], more[A / 2 + 1];
+        layout(binding = 0) buffer R { uint r[3]; };
+        void main() {
+            cells[A / 2] = uint(A);
+            more[A / 2] = uint(A) * 2u;
+            r = uint[](cells[A / 2], more[A / 2], uint(A) * 2u);
+        }"""
+    (result,) = assert_same([build(source)], dispatch(words(0)), constants={0: np.int32(10)})
+    lines = [line for line in result.text.splitlines() if line.startswith("override")]
+    assert len(lines) == 4 and "+ 0u" not in result.text, lines
