@@ -41,10 +41,10 @@ def promote_variables(module: Module, functions: list[Function]) -> None:
 
 
 def _promote(module: Module, function: Function, growth: Growth) -> None:
-    remove_unreachable(function)
     if not any(opcodes.is_variable(inst.op) for each in function.blocks for inst in each.body):
-        remove_trivial_phis(function)
+        remove_trivial_phis(function, follows_all=False)
         return
+    remove_unreachable(function)
     promoter = _Promoter(module, function, growth)
     for _ in range(_MAX_ROUNDS):
         fields = find_fields(promoter.build, promoter.preorder)

@@ -235,25 +235,35 @@ def _fix_if_inexpressible(module: Module, constant: Inst) -> None:
 def _fix_where_constants_are_needed(module: Module) -> None:
     has_sized_arrays = any(is_sized(type) for type in module.types.all_interned())
     seen: set[Type] = set()
-    insts = list(module.globals)
+    for inst in module.globals if has_sized_arrays else []:
+        _fix_lengths_of(module, inst, seen)
     for function in module.functions:
-        insts.append(function)
-        insts.extend(function.instructions())
-    for inst in insts:
-        if opcodes.is_image_access(inst.op) and inst.op not in (op.ImageRead, op.ImageWrite):
-            for operand in _constant_image_operands(inst):
-                reason = "is a texel offset or a gathered component"
-                fix_at_default(module, operand, reason)
-        elif inst.op == op.GroupNonUniformQuadSwap or inst.op == op.GroupNonUniformQuadBroadcast:
-            fix_at_default(module, inst.args[-1], "chooses a lane of a quad")
-        if not has_sized_arrays:
-            continue
-        type = inst.type
-        if inst.op == op.Variable and type.space == StorageClass.Workgroup:
-            type = type.element.element if is_sized(type.element) else type.element
+        if has_sized_arrays:
+            _fix_lengths_of(module, function, seen)
+        for block in function.blocks:
+            for phi in block.phis if has_sized_arrays else []:
+                _fix_lengths_of(module, phi, seen)
+            for inst in block.body:
+                _fix_operands_of(module, inst)
+                if has_sized_arrays:
+                    _fix_lengths_of(module, inst, seen)
+
+
+def _fix_operands_of(module: Module, inst: Inst) -> None:
+    if opcodes.is_image_access(inst.op) and inst.op not in (op.ImageRead, op.ImageWrite):
+        for operand in _constant_image_operands(inst):
+            fix_at_default(module, operand, "is a texel offset or a gathered component")
+    elif inst.op == op.GroupNonUniformQuadSwap or inst.op == op.GroupNonUniformQuadBroadcast:
+        fix_at_default(module, inst.args[-1], "chooses a lane of a quad")
+
+
+def _fix_lengths_of(module: Module, inst: Inst, seen: set[Type]) -> None:
+    # What is stored may be a constant, which stands in no list.
+    type = inst.args[1].type if inst.op == op.Store else inst.type
+    if inst.op == op.Variable and type.space == StorageClass.Workgroup:
+        type = type.element.element if is_sized(type.element) else type.element
+    if type.members and type not in seen:
         fix_lengths(module, type, seen)
-        if inst.op == op.Store:  # Its value may be a constant, which stands in no list.
-            fix_lengths(module, inst.args[1].type, seen)
 
 
 def _constant_image_operands(inst: Inst) -> list[Inst]:
