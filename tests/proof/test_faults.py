@@ -8,7 +8,7 @@ import pytest
 
 import spirula
 from ir.modules import Named, read
-from referees import CHECKOUT, tools
+from referees import CHECKOUT, tools, webgpu
 from snippets import shader
 from spirula.grammar import op
 from spirula.grammar.enums import Scope, StorageClass
@@ -237,6 +237,42 @@ def test_a_meeting_that_some_pass_by():
     prove_all_meet(function)
     cases = next(inst for inst in function.instructions() if inst.op == opcodes.SWITCH).cases
     cases[0].body.append(Inst(opcodes.CONTINUE, module.types.void, []))
+    with pytest.raises(AssertionError, match="may miss the meeting"):
+        prove_all_meet(function)
+
+
+ENDLESS = """__attribute__((reqd_work_group_size(8, 1, 1)))
+kernel void spin(global volatile uint *d) {
+    local uint ring[8];
+    uint lane = get_local_id(0), own = d[lane];
+    for (uint met = 0; met < 4; own = own * 77 + 1) {
+        while (own == 12345) d[lane]++;
+        if (own % 3 == 0) {
+            ring[lane] = own;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            own += ring[7 - lane];
+            met++;
+        }
+    }
+    d[lane] = own;
+}"""
+
+
+@pytest.mark.executes
+def test_an_endless_loop_stays_in_the_barrier_loop():
+    """Outside it, the first invocation would decide for all whether they enter."""
+    text = spirula.translate(tools.clang(22, ENDLESS, ["-O2", "-cl-std=CL1.2"]), to="wgsl").text
+    assert "resume_at" in text
+    assert "agreed" not in text
+    webgpu.validate(text)
+
+
+def test_an_endless_loop_after_the_barrier_loop():
+    module = read(SHADER.replace("OpReturn", "OpBranch %done"))
+    (function,) = module.functions
+    barrier_loop.BarrierLoop(module, function, [])._build()
+    barrier_loop._Carrier(module, function).run()
+    structurizer.structurize(module)
     with pytest.raises(AssertionError, match="may miss the meeting"):
         prove_all_meet(function)
 

@@ -46,8 +46,6 @@ def prove_all_meet(function: Function) -> None:
     """
     root = function.tree or []
     behaviors = tree.behaviors(root)
-    if 0 in behaviors.values():  # Whoever enters an endless loop keeps the others waiting anyway.
-        return
     loops = [inst for inst in root if isinstance(inst, tree.Loop)]
     body = loops[0].body if len(loops) == 1 else []
     barriers = [at for at, inst in enumerate(body) if is_workgroup_barrier(inst)]

@@ -23,6 +23,8 @@ def run_structuring(pipeline: Pipeline, adaptations: Adaptations, was_kernel: bo
             break
         barriers = _run_barrier_loop(pipeline, barriers, was_kernel)
         adaptations.add("barrier-made-uniform", {})
+    if barriers.disputed:
+        raise AssertionError("invocations may still part before a barrier, after the barrier loop")
     if is_wgsl and barriers.doubtful:
         from spirula.passes.barriers.broadcast import make_barriers_uniform
 

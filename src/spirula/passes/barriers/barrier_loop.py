@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from spirula.analysis.calls import callees_first
 from spirula.analysis.dominators import Dominators
-from spirula.analysis.order import Flow
+from spirula.analysis.order import DepthFirst, Flow
 from spirula.analysis.subgroups import is_workgroup_barrier
 from spirula.grammar import op
 from spirula.grammar.enums import Scope, StorageClass
@@ -85,9 +85,33 @@ class BarrierLoop(Builder):
                 # WGSL would see a way on which some invocations miss the meeting.
                 block.terminator.become(op.Return, [])
         before = Snapshot(self.module, self._kernel, "the barrier loop", set(self._numbers))
+        self._open_endless_loops()
         self._build()
         _Carrier(self.module, self._kernel).run()
         prove(before, may_be_unordered=True)
+
+    def _open_endless_loops(self) -> None:
+        """Give each a way to the meeting, which is never taken.
+
+        It would otherwise stand after the barrier loop, and whoever enters it leave that alone.
+        """
+        blocks = self._kernel.blocks
+        flow, splits = Flow(blocks), Splits()
+        meeting = [
+            block.index
+            for block in blocks
+            if not block.targets or not self._numbers.keys().isdisjoint(block.body)
+        ]
+        can_meet = [False] * len(blocks)
+        _flood(flow, meeting, can_meet)
+        for latch in DepthFirst(flow.successors).postorder:
+            if not can_meet[latch]:
+                onward, end = splits.split(blocks[latch]), self.new_block("")
+                end.terminator.become(op.Return, [])
+                self.branch_if(blocks[latch], self.constants.zero(self.types.boolean), end, onward)
+                blocks += [onward, end]
+                _flood(flow, [latch], can_meet)
+        splits.redirect_phis(self._kernel)
 
     def _build(self) -> None:
         kernel, head, number, resume = self._kernel, self.head, self.iteration, self.resume_at
@@ -165,6 +189,15 @@ class BarrierLoop(Builder):
 
     def _shared(self, name: str) -> Inst:
         return variable_for(self.module, StorageClass.Workgroup, self.types.u32, name, self._kernel)
+
+
+def _flood(flow: Flow, pending: list[int], is_found: list[bool]) -> None:
+    """Find those blocks, and all that lead to them."""
+    while pending:
+        block = pending.pop()
+        if not is_found[block]:
+            is_found[block] = True
+            pending.extend(flow.predecessors[block])
 
 
 class _Carrier(Builder):
