@@ -1,6 +1,6 @@
 """Time translated kernels on lavapipe, beside GLSL that was written for the same work.
 
-python bench/run_kernels.py [--runs N] [--level=-O2] [--clang 22]
+python bench/run_kernels.py [--runs N] [--level=-O2] [--clang 22] [KERNEL ...]
 """
 
 import argparse
@@ -19,11 +19,15 @@ from referees import tools, vulkan
 from referees.pipelines import Buffer, Dispatch, Stage, compare
 
 SHADERS = Path(__file__).with_name("shaders")
-# The workgroup size, the number of groups, the floats in each buffer, and the argument `n`.
+# The workgroup size, the number of groups, the words in each buffer, the argument `n`, and the type
+# of a word.
 WORK = {
-    "matrix_product": ((16, 16), (24, 24, 1), [384 * 384] * 3, 384),
-    "reduction": ((128,), (1024, 1, 1), [1 << 23, 1024], 1 << 23),
-    "stencil": ((16, 16), (96, 96, 1), [1536 * 1536] * 2, 1536),
+    "matrix_product": ((16, 16), (24, 24, 1), [384 * 384] * 3, 384, "f4"),
+    "reduction": ((128,), (1024, 1, 1), [1 << 23, 1024], 1 << 23, "f4"),
+    "stencil": ((16, 16), (96, 96, 1), [1536 * 1536] * 2, 1536, "f4"),
+    "tint": ((128,), (1 << 15, 1, 1), [1 << 22] * 2, 1 << 22, "u4"),
+    "hash64": ((128,), (2048, 1, 1), [1 << 19] * 2, 64, "u4"),
+    "checksum": ((128,), (256, 1, 1), [1 << 20, 1 << 15], 32, "u4"),
 }
 
 
@@ -39,9 +43,10 @@ def modules(name, options):
 
 
 def dispatch(name):
-    _, groups, counts, n = WORK[name]
+    _, groups, counts, n, word = WORK[name]
     chance = np.random.RandomState(0)
-    buffers = [Buffer(chance.uniform(0, 1, count).astype("f4")) for count in counts]
+    end = 1 if word == "f4" else 1 << 32
+    buffers = [Buffer(chance.uniform(0, end, count).astype(word)) for count in counts]
     buffers.append(Buffer(np.array([n, 0, 0, 0], "u4"), "uniform"))
     return Dispatch({(0, binding): each for binding, each in enumerate(buffers)}, groups)
 
@@ -71,10 +76,11 @@ def main():
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--level", default="-O2")
     parser.add_argument("--clang", type=int, default=22, choices=tools.CLANGS)
+    parser.add_argument("kernels", nargs="*", default=list(WORK))
     options = parser.parse_args()
     os.environ.update(vulkan.environment("vulkan"))
     print("| Kernel | Translated, ms | GLSL, ms | Ratio |\n|---|---|---|---|")
-    for name in WORK:
+    for name in options.kernels:
         ours, theirs = least_times(modules(name, options), dispatch(name), options.runs)
         print(f"| `{name}` | {ours * 1000:.0f} | {theirs * 1000:.0f} | {ours / theirs:.2f} |")
 
