@@ -15,8 +15,8 @@ fn bitonic_sort(
 ) {
   var call1_sink_i: u32;
   var cond8_i: u32;
-  let conv_i = local_id.x;
-  tile[conv_i] = keys[global_id.x];
+  let idxprom_i = local_id.x;
+  tile[idxprom_i] = keys[global_id.x];
   workgroupBarrier();
   var cmp_not_i6 = workgroup_size_x < 2u;
   var run_0_i7 = 2u;
@@ -25,14 +25,14 @@ fn bitonic_sort(
       let cmp7_not_i4 = run_0_i7 == 0u;
       if !cmp7_not_i4 {
         let gap_0_i3 = run_0_i7 >> 1u;
-        let and_i = run_0_i7 & conv_i;
+        let and_i = run_0_i7 & idxprom_i;
         let cmp17_i = and_i == 0u;
         var gap_0_i5 = gap_0_i3;
         loop {
-          let xor_i = gap_0_i5 ^ conv_i;
-          let cmp11_i = xor_i > conv_i;
+          let xor_i = gap_0_i5 ^ idxprom_i;
+          let cmp11_i = xor_i > idxprom_i;
           if cmp11_i {
-            let t1 = tile[conv_i];
+            let t1 = tile[idxprom_i];
             let t2 = tile[xor_i];
             if cmp17_i {
               call1_sink_i = u32(min(i32(t1), i32(t2)));
@@ -41,7 +41,7 @@ fn bitonic_sort(
               call1_sink_i = u32(max(i32(t1), i32(t2)));
               cond8_i = u32(min(i32(t1), i32(t2)));
             }
-            tile[conv_i] = call1_sink_i;
+            tile[idxprom_i] = call1_sink_i;
             tile[xor_i] = cond8_i;
           }
           workgroupBarrier();
@@ -61,5 +61,5 @@ fn bitonic_sort(
       }
     }
   }
-  keys[global_id.x] = tile[conv_i];
+  keys[global_id.x] = tile[idxprom_i];
 }

@@ -24,7 +24,7 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
   var to_cost_exit = false;
   var to_for_inc_i = false;
   let length = arguments.length;
-  let t1 = global_id.x * length;
+  let mul_i = global_id.x * length;
   stack_i[0] = 1u;
   stack_i[1] = 2u;
   stack_i[2] = 3u;
@@ -39,25 +39,25 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
     loop {
       to_cost_exit = false;
       to_for_inc_i = false;
-      let t2 = t1 + at_0_i43;
-      let t3 = (programs[t2 >> 2u] >> ((t2 & 3u) * 8u)) & 255u;
-      let rem_i = t3 % 11u;
+      let t1 = mul_i + at_0_i43;
+      let t2 = (programs[t1 >> 2u] >> ((t1 & 3u) * 8u)) & 255u;
+      let rem_i = t2 % 11u;
       let and_i = top_0_i45 & 3u;
       let sub_i = top_0_i45 + 3u;
       let and6_i = sub_i & 3u;
-      let t4 = stack_i[and6_i];
+      let t3 = stack_i[and6_i];
       switch rem_i {
         case 0u {
           let inc_i = top_0_i45 + 1u;
           let and13_i = inc_i & 3u;
-          stack_i[and13_i] = t3;
+          stack_i[and13_i] = t2;
           top_1_i6 = inc_i;
           at_1_i4 = at_0_i43;
           retval_0_i = 2u;
           to_cost_exit = true;
         }
         case 1u {
-          let add_i = stack_i[and_i] + t4;
+          let add_i = stack_i[and_i] + t3;
           stack_i[and_i] = add_i;
           top_1_i6 = top_0_i45;
           at_1_i4 = at_0_i43;
@@ -65,7 +65,7 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
           to_cost_exit = true;
         }
         case 2u {
-          let mul18_i = stack_i[and_i] * t4;
+          let mul18_i = stack_i[and_i] * t3;
           let add19_i = mul18_i + 1u;
           stack_i[and_i] = add19_i;
           top_1_i6 = top_0_i45;
@@ -74,13 +74,13 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
           to_cost_exit = true;
         }
         case 3u {
-          let cmp21_i = t4 == 0u;
+          let cmp21_i = t3 == 0u;
           spent_0_i_lcssa_ph = spent_0_i44;
           top_0_i_lcssa_ph = top_0_i45;
           if cmp21_i {
             break;
           }
-          let div_i = stack_i[and_i] / t4;
+          let div_i = stack_i[and_i] / t3;
           stack_i[and_i] = div_i;
           top_1_i6 = top_0_i45;
           at_1_i4 = at_0_i43;
@@ -95,7 +95,7 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
           to_for_inc_i = true;
         }
         case 5u {
-          let and25_i = t4 & 31u;
+          let and25_i = t3 & 31u;
           let shr_i = u32(i32(stack_i[and_i]) >> and25_i);
           stack_i[and_i] = shr_i;
           top_1_i6 = top_0_i45;
@@ -112,7 +112,7 @@ fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
           to_cost_exit = true;
         }
         case 8u {
-          stack_i[and_i] = t4 - min(stack_i[and_i], t4);
+          stack_i[and_i] = t3 - min(stack_i[and_i], t3);
           top_1_i6 = top_0_i45;
           at_1_i4 = at_0_i43;
           retval_0_i = 1u;

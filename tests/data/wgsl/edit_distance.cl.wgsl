@@ -108,13 +108,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
     var index = 0u;
     var vec_ind = vec4u(0u, 1u, 2u, 3u);
     loop {
-      let t2 = vec_ind.x | (vec_ind.y << 8u) | (vec_ind.z << 16u) | (vec_ind.w << 24u);
-      let t3 = index >> 2u;
-      let t4 = (index & 3u) * 8u;
-      row_i[t3] = (row_i[t3] & ~(0xffffffffu << t4)) | (t2 << t4);
-      let t5 = 31u - t4;
-      let t6 = (index + 3u) >> 2u;
-      row_i[t6] = (row_i[t6] & ~(0x7fffffffu >> t5)) | ((t2 >> 1u) >> t5);
+      row_i[index >> 2u] = vec_ind.x | (vec_ind.y << 8u) | (vec_ind.z << 16u) | (vec_ind.w << 24u);
       let index_next = index + 4u;
       let vec_ind_next = (vec_ind + 4u) & vec4u(255u);
       index = index_next;
@@ -133,9 +127,9 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
     var i_0_i6 = i_0_i6_ph;
     loop {
       let conv3_i = i_0_i6 & 255u;
-      let t7 = i_0_i6 >> 2u;
-      let t8 = (i_0_i6 & 3u) * 8u;
-      row_i[t7] = (row_i[t7] & ~(255u << t8)) | (conv3_i << t8);
+      let t2 = (i_0_i6 & 3u) * 8u;
+      let t3 = i_0_i6 >> 2u;
+      row_i[t3] = (row_i[t3] & ~(255u << t2)) | (conv3_i << t2);
       let inc6_i = i_0_i6 + 1u;
       let cmp1_not_i_not = i_0_i6 < length_0_i_lcssa;
       i_0_i6 = inc6_i;
@@ -144,53 +138,53 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
       }
     }
   }
-  let t9 = words[global_id.x * 4u] & 255u;
-  let tobool8_not_i11 = t9 == 0u;
+  let t4 = words[global_id.x * 4u] & 255u;
+  let tobool8_not_i11 = t4 == 0u;
   if !tobool8_not_i11 {
     let row_i_promoted = row_i[0] & 255u;
-    var t10 = t9;
+    var t5 = t4;
     var c_0_i13 = global_id.x * 16u;
     var inc12_i1012 = row_i_promoted;
     loop {
       let inc12_i_1 = (inc12_i1012 + 1u) & 255u;
       inc12_i = inc12_i_1;
       if !tobool_not_i {
-        let or_cond_i = ((t10 + 191u) & 255u) < 26u;
-        let add_i1 = (t10 + 32u) & 255u;
-        let cond_off0_i = select(t10, add_i1, or_cond_i);
+        let or_cond_i = ((t5 + 191u) & 255u) < 26u;
+        let add_i1 = (t5 + 32u) & 255u;
+        let cond_off0_i = select(t5, add_i1, or_cond_i);
         var store_forwarded = inc12_i_1;
         var i13_0_i9 = 1u;
         var diagonal_0_i8 = inc12_i1012;
         loop {
-          let t11 = i13_0_i9 - 1u;
-          let t12 = (pattern[t11 >> 2u] >> ((t11 & 3u) * 8u)) & 255u;
-          let or_cond_i2 = ((t12 + 191u) & 255u) < 26u;
-          let add_i3 = (t12 + 32u) & 255u;
-          let cond_off0_i4 = select(t12, add_i3, or_cond_i2);
+          let t6 = i13_0_i9 - 1u;
+          let t7 = (pattern[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u;
+          let or_cond_i2 = ((t7 + 191u) & 255u) < 26u;
+          let add_i3 = (t7 + 32u) & 255u;
+          let cond_off0_i4 = select(t7, add_i3, or_cond_i2);
           let cmp26_i = cond_off0_i != cond_off0_i4;
           let conv27_i = u32(cmp26_i);
           let add_i = (diagonal_0_i8 + conv27_i) & 255u;
-          let t13 = i13_0_i9 >> 2u;
-          let t14 = (i13_0_i9 & 3u) * 8u;
-          let t15 = (row_i[t13] >> t14) & 255u;
-          let add38_i = (min(t15, store_forwarded) + 1u) & 255u;
-          let t16 = min(add_i, add38_i);
-          row_i[t13] = (row_i[t13] & ~(255u << t14)) | (t16 << t14);
+          let t8 = (i13_0_i9 & 3u) * 8u;
+          let t9 = i13_0_i9 >> 2u;
+          let t10 = (row_i[t9] >> t8) & 255u;
+          let add38_i = (min(t10, store_forwarded) + 1u) & 255u;
+          let t11 = min(add_i, add38_i);
+          row_i[t9] = (row_i[t9] & ~(255u << t8)) | (t11 << t8);
           let inc44_i = i13_0_i9 + 1u;
           let cmp15_not_i_not = i13_0_i9 < length_0_i_lcssa;
-          store_forwarded = t16;
+          store_forwarded = t11;
           i13_0_i9 = inc44_i;
-          diagonal_0_i8 = t15;
+          diagonal_0_i8 = t10;
           if !cmp15_not_i_not {
             break;
           }
         }
       }
-      let t17 = c_0_i13 + 1u;
-      let t18 = (words[t17 >> 2u] >> ((t17 & 3u) * 8u)) & 255u;
-      let tobool8_not_i = t18 == 0u;
-      t10 = t18;
-      c_0_i13 = t17;
+      let t12 = c_0_i13 + 1u;
+      let t13 = (words[t12 >> 2u] >> ((t12 & 3u) * 8u)) & 255u;
+      let tobool8_not_i = t13 == 0u;
+      t5 = t13;
+      c_0_i13 = t12;
       inc12_i1012 = inc12_i_1;
       if tobool8_not_i {
         break;
@@ -198,7 +192,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
     }
     row_i[0] = (row_i[0] & 0xffffff00u) | inc12_i;
   }
-  let t19 = (global_id.x & 3u) * 8u;
-  let t20 = (row_i[length_0_i_lcssa >> 2u] >> ((length_0_i_lcssa & 3u) * 8u)) & 255u;
-  store_bits_to_distances(global_id.x >> 2u, 255u << t19, t20 << t19);
+  let t14 = (global_id.x & 3u) * 8u;
+  let t15 = (row_i[length_0_i_lcssa >> 2u] >> ((length_0_i_lcssa & 3u) * 8u)) & 255u;
+  store_bits_to_distances(global_id.x >> 2u, 255u << t14, t15 << t14);
 }

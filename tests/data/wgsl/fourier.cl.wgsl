@@ -92,15 +92,15 @@ fn fourier(
 ) {
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  let conv_i = local_id.x;
+  let idxprom_i = local_id.x;
   let t1 = group_id.x * 32u;
-  let t2 = t1 + conv_i;
-  let trunc9_i = conv_i & 31u;
+  let t2 = t1 + idxprom_i;
+  let trunc9_i = idxprom_i & 31u;
   let t3 = ((trunc9_i << 4u) & 255u) | (trunc9_i >> 4u);
   let t4 = ((t3 & 51u) << 2u) | ((t3 >> 2u) & 51u);
   let rev_i = (((t4 & 85u) << 1u) | ((t4 >> 1u) & 85u)) >> 3u;
   fourier_points[rev_i] = signals[t2];
-  let add_i = conv_i + 16u;
+  let add_i = idxprom_i + 16u;
   let t5 = t1 + add_i;
   let trunc9_i1 = add_i & 31u;
   let t6 = ((trunc9_i1 << 4u) & 255u) | (trunc9_i1 >> 4u);
@@ -110,8 +110,8 @@ fn fourier(
   var span_0_i4 = 1u;
   loop {
     workgroupBarrier();
-    let rem_i = (span_0_i4 + 0xffffffffu) & conv_i;
-    let sub_i = conv_i - rem_i;
+    let rem_i = (span_0_i4 + 0xffffffffu) & idxprom_i;
+    let sub_i = idxprom_i - rem_i;
     let mul12_i = sub_i << 1u;
     let add13_i = mul12_i + rem_i;
     let conv14_i = f32(rem_i);
@@ -140,6 +140,6 @@ fn fourier(
     }
   }
   workgroupBarrier();
-  signals[t2] = fourier_points[conv_i];
+  signals[t2] = fourier_points[idxprom_i];
   signals[t5] = fourier_points[add_i];
 }

@@ -117,7 +117,7 @@ fn half_softmax(
   let zero_6 = zero << 6u;
   let zero_1 = zero << 1u;
   let zero_3 = zero << 3u;
-  let t1 = global_id.x * width;
+  let mul_i = global_id.x * width;
   let div_i = u32(i32(width) / 4);
   let cmp_i1 = i32(width) > 3;
   var peaks_0_i_lcssa = vec4f(from_bits_f32(0xff800000u));
@@ -125,35 +125,35 @@ fn half_softmax(
     var peaks_0_i3 = vec4f(from_bits_f32(0xff800000u));
     var i_0_i2 = 0u;
     loop {
-      let t2 = (t1 + i_0_i2 * 4u) * 2u;
-      let t3 = t2 >> 2u;
-      let t4 = (t2 & 3u) * 8u;
-      let t5 = 31u - t4;
-      let t6 = (scores[t3] >> t4) | ((scores[(t2 + 3u) >> 2u] << 1u) << t5);
-      let t7 = (scores[t3 + 1u] >> t4) | ((scores[(t2 + 7u) >> 2u] << 1u) << t5);
-      let t8 = vec4f(spirula_from_half(t6 & 0xffffu), spirula_from_half(t6 >> 16u), spirula_from_half(t7 & 0xffffu), spirula_from_half(t7 >> 16u));
-      let t9 = max_number_vec4f(peaks_0_i3, t8);
+      let t1 = mul_i + i_0_i2 * 4u;
+      let t2 = (t1 & 1u) * 16u;
+      let t3 = t1 >> 1u;
+      let t4 = 31u - t2;
+      let t5 = (scores[t3] >> t2) | ((scores[(t1 + 1u) >> 1u] << 1u) << t4);
+      let t6 = (scores[t3 + 1u] >> t2) | ((scores[(t1 + 3u) >> 1u] << 1u) << t4);
+      let t7 = vec4f(spirula_from_half(t5 & 0xffffu), spirula_from_half(t5 >> 16u), spirula_from_half(t6 & 0xffffu), spirula_from_half(t6 >> 16u));
+      let t8 = max_number_vec4f(peaks_0_i3, t7);
       let inc_i = i_0_i2 + 1u;
       let cmp_i = i32(inc_i) < i32(div_i);
-      peaks_0_i3 = opaque(t9, zero_6);
+      peaks_0_i3 = opaque(t8, zero_6);
       i_0_i2 = inc_i;
-      peaks_0_i_lcssa = t9;
+      peaks_0_i_lcssa = t8;
       if !cmp_i {
         break;
       }
     }
   }
-  let t10 = max_number_f32(opaque_1(peaks_0_i_lcssa.z, zero), opaque_1(peaks_0_i_lcssa.w, zero_1));
-  let t11 = max_number_f32(opaque_1(peaks_0_i_lcssa.x, zero), opaque_1(peaks_0_i_lcssa.y, zero_1));
-  let t12 = max_number_f32(t11, opaque_1(t10, zero_1));
+  let t9 = max_number_f32(opaque_1(peaks_0_i_lcssa.z, zero), opaque_1(peaks_0_i_lcssa.w, zero_1));
+  let t10 = max_number_f32(opaque_1(peaks_0_i_lcssa.x, zero), opaque_1(peaks_0_i_lcssa.y, zero_1));
+  let t11 = max_number_f32(t10, opaque_1(t9, zero_1));
   let cmp10_i4 = i32(width) > 0;
   var i8_0_i6 = 0u;
   var total_0_i5 = 0.0;
   if cmp10_i4 {
     loop {
-      let t13 = (t1 + i8_0_i6) * 2u;
-      let t14 = spirula_from_half((scores[t13 >> 2u] >> ((t13 & 3u) * 8u)) & 0xffffu);
-      let sub_i = opaque_1(t14, zero) - opaque_1(t12, zero);
+      let add_i = mul_i + i8_0_i6;
+      let t12 = spirula_from_half((scores[add_i >> 1u] >> ((add_i & 1u) * 16u)) & 0xffffu);
+      let sub_i = opaque_1(t12, zero) - opaque_1(t11, zero);
       let add17_i_1 = opaque_1(total_0_i5, zero) + opaque_1(spirula_exp(opaque_1(sub_i, zero), num_groups), zero);
       add17_i = add17_i_1;
       let inc19_i = i8_0_i6 + 1u;
@@ -166,13 +166,13 @@ fn half_softmax(
       }
     }
     loop {
-      let t15 = (t1 + i21_0_i9) * 2u;
-      let t16 = t15 >> 2u;
-      let t17 = (t15 & 3u) * 8u;
-      let t18 = opaque_1(spirula_from_half((scores[t16] >> t17) & 0xffffu), zero);
-      let sub30_i = t18 - opaque_1(t12, zero);
+      let add28_i = mul_i + i21_0_i9;
+      let t13 = spirula_from_half((scores[add28_i >> 1u] >> ((add28_i & 1u) * 16u)) & 0xffffu);
+      let sub30_i = opaque_1(t13, zero) - opaque_1(t11, zero);
       let div32_i = opaque_1(spirula_exp(opaque_1(sub30_i, zero), num_groups), zero) / opaque_1(add17_i, zero_1);
-      store_bits_to_weights(t16, 0xffffu << t17, (spirula_to_half_rte(opaque_1(div32_i, zero)) & 0xffffu) << t17);
+      let t14 = add28_i * 2u;
+      let t15 = (t14 & 3u) * 8u;
+      store_bits_to_weights(t14 >> 2u, 0xffffu << t15, (spirula_to_half_rte(opaque_1(div32_i, zero)) & 0xffffu) << t15);
       let inc36_i = i21_0_i9 + 1u;
       let cmp23_i = i32(inc36_i) < i32(width);
       i21_0_i9 = inc36_i;

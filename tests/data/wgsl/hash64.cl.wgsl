@@ -191,8 +191,11 @@ fn hash64(@builtin(global_invocation_id) global_id: vec3u) {
   let t104 = global_id.x * 2u;
   hashes[t104] = t102;
   hashes[t104 + 1u] = t103;
+  let shl12_i = (countOneBits(t102) + countOneBits(t103)) << 16u;
   let t105 = select(firstLeadingBit(t103) + 33u, firstLeadingBit(t102) + 1u, t103 == 0u);
-  let t106 = ((64u - t105) << 24u) | ((countOneBits(t102) + countOneBits(t103)) << 16u);
-  let t107 = t102 - spirula_divide_64(t102, t103, table_size, 0u).x * table_size;
-  buckets[global_id.x] = t106 + t107;
+  let shl14_i = (64u - t105) << 24u;
+  let or15_i = shl14_i | shl12_i;
+  let t106 = t102 - spirula_divide_64(t102, t103, table_size, 0u).x * table_size;
+  let add18_i = or15_i + t106;
+  buckets[global_id.x] = add18_i;
 }

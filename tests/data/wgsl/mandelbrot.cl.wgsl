@@ -91,7 +91,8 @@ fn mandelbrot(
       time_0_i_lcssa_off0 = extract_t_le;
     }
   }
-  let t3 = (num_groups.x * workgroup_size_x * global_id.y + global_id.x) * 2u;
+  let mul18_i = num_groups.x * workgroup_size_x * global_id.y;
+  let t3 = (mul18_i + global_id.x) * 2u;
   let t4 = (t3 & 3u) * 8u;
   store_bits_to_times(t3 >> 2u, 0xffffu << t4, time_0_i_lcssa_off0 << t4);
 }

@@ -51,13 +51,13 @@ fn n_body(
     if !cmp_i {
       break;
     }
-    let t4 = group_0_i * workgroup_size_x;
-    var t5 = workgroup_size_x;
-    let t6 = t5 * workgroup_size_y * workgroup_size_z;
-    var t7 = local_index;
-    while t7 < workgroup_size_x {
-      tile[t7] = bodies[t4 + t7];
-      t7 += t6;
+    let mul_i = group_0_i * workgroup_size_x;
+    var t4 = workgroup_size_x;
+    let t5 = t4 * workgroup_size_y * workgroup_size_z;
+    var t6 = local_index;
+    while t6 < workgroup_size_x {
+      tile[t6] = bodies[mul_i + t6];
+      t6 += t5;
     }
     workgroupBarrier();
     storageBarrier();
@@ -67,20 +67,20 @@ fn n_body(
       var pull_sroa_0_1_i3 = pull_sroa_0_0_i.xyz;
       var i_0_i2 = 0u;
       loop {
-        let t8 = tile[i_0_i2];
-        let sub_i = (t8 - t3).xyz;
+        let t7 = tile[i_0_i2];
+        let sub_i = (t7 - t3).xyz;
         let add_i = softening + dot(sub_i, sub_i);
-        let t9 = opaque_1(inverseSqrt(add_i), zero);
-        let mul20_i = t8.w * t9;
-        let mul21_i = t9 * opaque_1(mul20_i, zero_1);
-        let mul22_i = t9 * opaque_1(mul21_i, zero_1);
+        let t8 = opaque_1(inverseSqrt(add_i), zero);
+        let mul20_i = t7.w * t8;
+        let mul21_i = t8 * opaque_1(mul20_i, zero_1);
+        let mul22_i = t8 * opaque_1(mul21_i, zero_1);
         let splat_splat_i = vec3f(mul22_i);
-        let t10 = fma(sub_i, opaque_2(splat_splat_i, zero), pull_sroa_0_1_i3);
-        t1 = t10;
-        let t11 = i_0_i2 + 1u;
-        let cmp5_i = t11 < workgroup_size_x;
-        pull_sroa_0_1_i3 = t10;
-        i_0_i2 = t11;
+        let t9 = fma(sub_i, opaque_2(splat_splat_i, zero), pull_sroa_0_1_i3);
+        t1 = t9;
+        let t10 = i_0_i2 + 1u;
+        let cmp5_i = t10 < workgroup_size_x;
+        pull_sroa_0_1_i3 = t9;
+        i_0_i2 = t10;
         if !cmp5_i {
           break;
         }
@@ -93,29 +93,29 @@ fn n_body(
     pull_sroa_0_0_i = pull_sroa_0_1_i_lcssa;
   }
   let extractVec31_i = t2.xyz;
-  let t12 = bitcast<vec3u>(t3.xyz);
-  let t13 = t12 & vec3u(0x7fffffffu);
-  let t14 = t13 == vec3u(0x7f800000u);
-  var t15 = vec3u(0x3f800000u);
-  let t16 = bitcast<vec3f>((t15 & vec3u(0x7fffffffu)) | (t12 & vec3u(0x80000000u)));
-  let t17 = select(t3.xyz, select(vec3f(0.0), t16, t14), any(t14));
-  let t18 = bitcast<vec3u>(t17) & vec3u(0x7fffffffu);
-  let t19 = min(max(max(max(t18.x, t18.y), t18.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t20 = opaque_2(t17, zero) * bitcast<f32>(0x7f000000u - t19);
-  let t21 = opaque_2(t20, zero);
-  let t22 = dot(t21, opaque_2(t20, zero_1));
-  let t23 = opaque_2(vec3f(select(inverseSqrt(t22), 1.0, opaque_1(t22, zero) == 0.0)), zero);
-  let t24 = select(t21 * t23, vec3f(from_bits_f32(0x7fc00000u)), any(t13 > vec3u(0x7f800000u)));
-  let t25 = opaque_1(t2.y, zero);
-  let t26 = opaque_1(t24.z, zero);
-  let t27 = opaque_1(t2.z, zero);
-  let t28 = opaque_1(t24.y, zero);
-  let t29 = opaque_1(t24.x, zero);
-  let t30 = opaque_1(t2.x, zero);
-  let t31 = bitcast<vec3u>(extractVec31_i) & vec3u(0x7fffffffu);
-  let t32 = min(max(max(max(t31.x, t31.y), t31.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t33 = extractVec31_i * bitcast<f32>(0x7f000000u - t32);
-  let t34 = opaque_1(sqrt(dot(opaque_2(t33, zero), opaque_2(t33, zero_1))), zero);
-  let vecinit39_i = vec4f(opaque_1(t25 * t26, zero) - opaque_1(t27 * t28, zero_1), opaque_1(t27 * t29, zero) - opaque_1(t30 * t26, zero_1), opaque_1(t30 * t28, zero) - opaque_1(t25 * t29, zero_1), t34 * bitcast<f32>(t32));
+  let t11 = bitcast<vec3u>(t3.xyz);
+  let t12 = t11 & vec3u(0x7fffffffu);
+  let t13 = t12 == vec3u(0x7f800000u);
+  var t14 = vec3u(0x3f800000u);
+  let t15 = bitcast<vec3f>((t14 & vec3u(0x7fffffffu)) | (t11 & vec3u(0x80000000u)));
+  let t16 = select(t3.xyz, select(vec3f(0.0), t15, t13), any(t13));
+  let t17 = bitcast<vec3u>(t16) & vec3u(0x7fffffffu);
+  let t18 = min(max(max(max(t17.x, t17.y), t17.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t19 = opaque_2(t16, zero) * bitcast<f32>(0x7f000000u - t18);
+  let t20 = opaque_2(t19, zero);
+  let t21 = dot(t20, opaque_2(t19, zero_1));
+  let t22 = opaque_2(vec3f(select(inverseSqrt(t21), 1.0, opaque_1(t21, zero) == 0.0)), zero);
+  let t23 = select(t20 * t22, vec3f(from_bits_f32(0x7fc00000u)), any(t12 > vec3u(0x7f800000u)));
+  let t24 = opaque_1(t2.y, zero);
+  let t25 = opaque_1(t23.z, zero);
+  let t26 = opaque_1(t2.z, zero);
+  let t27 = opaque_1(t23.y, zero);
+  let t28 = opaque_1(t23.x, zero);
+  let t29 = opaque_1(t2.x, zero);
+  let t30 = bitcast<vec3u>(extractVec31_i) & vec3u(0x7fffffffu);
+  let t31 = min(max(max(max(t30.x, t30.y), t30.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t32 = extractVec31_i * bitcast<f32>(0x7f000000u - t31);
+  let t33 = opaque_1(sqrt(dot(opaque_2(t32, zero), opaque_2(t32, zero_1))), zero);
+  let vecinit39_i = vec4f(opaque_1(t24 * t25, zero) - opaque_1(t26 * t27, zero_1), opaque_1(t26 * t28, zero) - opaque_1(t29 * t25, zero_1), opaque_1(t29 * t27, zero) - opaque_1(t24 * t28, zero_1), t33 * bitcast<f32>(t31));
   pulls[global_id.x] = vecinit39_i;
 }

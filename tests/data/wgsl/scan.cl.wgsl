@@ -16,8 +16,8 @@ fn scan(
   var t1: u32;
   var t2: u32;
   var t3: u32;
-  let conv_i = local_id.x;
-  scan_first[conv_i] = values[global_id.x];
+  let idxprom_i = local_id.x;
+  scan_first[idxprom_i] = values[global_id.x];
   workgroupBarrier();
   var to_0_i_root = 2u;
   var to_0_i = 0u;
@@ -27,7 +27,7 @@ fn scan(
   loop {
     let cmp_i = reach_0_i < workgroup_size_x;
     let t4 = from_0_i * 4u;
-    let t5 = t4 + conv_i;
+    let t5 = t4 + idxprom_i;
     let t6 = from_0_i_root == 1u;
     let t7 = to_0_i_root;
     let t8 = to_0_i;
@@ -40,10 +40,10 @@ fn scan(
     if !cmp_i {
       break;
     }
-    let cmp8_not_i = reach_0_i > conv_i;
+    let cmp8_not_i = reach_0_i > idxprom_i;
     var cond_i = 0u;
     if !cmp8_not_i {
-      let sub_i = conv_i - reach_0_i;
+      let sub_i = idxprom_i - reach_0_i;
       let t9 = t4 + sub_i;
       if t6 {
         t2 = scan_first[t9];
@@ -53,7 +53,7 @@ fn scan(
       cond_i = t2;
     }
     let add_i = cond_i + t1;
-    let t10 = t8 * 4u + conv_i;
+    let t10 = t8 * 4u + idxprom_i;
     if t7 == 1u {
       scan_first[t10] = add_i;
     } else {
@@ -68,7 +68,7 @@ fn scan(
     from_0_i = t8;
   }
   values[global_id.x] = t3;
-  let cmp18_i = conv_i == 31u;
+  let cmp18_i = idxprom_i == 31u;
   if cmp18_i {
     totals[group_id.x] = t3;
   }

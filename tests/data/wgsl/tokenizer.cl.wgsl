@@ -23,17 +23,18 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
   var t2: u32;
   var t3: u32;
   let width = arguments.width;
-  let t4 = global_id.x * width;
-  let t5 = t4 + width;
-  let or_cond_i = ((((text[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 255u) + 208u) & 255u) < 10u;
+  let mul_i = global_id.x * width;
+  let t4 = mul_i + width;
+  let t5 = (((text[mul_i >> 2u] >> ((mul_i & 3u) * 8u)) & 255u) + 208u) & 255u;
+  let or_cond_i = t5 < 10u;
   var words_1_i = 0u;
   var numbers_1_i = 0u;
   var total_1_i = 0u;
-  var at_2_i = t4;
+  var at_2_i = mul_i;
   var words_0_i = 0u;
   var numbers_0_i = 0u;
   var total_0_i = 0u;
-  var at_0_i = t4;
+  var at_0_i = mul_i;
   if or_cond_i {
     entry = 1u;
   } else {
@@ -51,8 +52,8 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
           words_2_i = inc_i;
           numbers_2_i = numbers_0_i;
           total_2_i = total_0_i;
-          at_4_i = t5;
-          if t6 == t5 {
+          at_4_i = t4;
+          if t6 == t4 {
             break;
           }
           let or_cond60_i = ((((text[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u) + 198u) & 255u) < 246u;
@@ -89,10 +90,10 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
           words_2_i = words_1_i;
           numbers_2_i = inc17_i;
           total_2_i = total_1_i;
-          at_4_i = t5;
+          at_4_i = t4;
           value_0_i = sub_i;
           at_3_i = t8;
-          if t8 == t5 {
+          if t8 == t4 {
             break;
           }
         }
@@ -119,7 +120,6 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
       break;
     }
   }
-  let conv39_i = t5 - at_4_i;
-  let vecinit40_i = vec4u(words_2_i, numbers_2_i, total_2_i, conv39_i);
+  let vecinit40_i = vec4u(words_2_i, numbers_2_i, total_2_i, t4 - at_4_i);
   counts[global_id.x] = vecinit40_i;
 }

@@ -86,10 +86,8 @@ fn volume_render(
   var t1: vec4f;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  let conv_i = global_id.x;
-  let conv2_i = global_id.y;
-  let conv8_i = f32(i32(conv2_i));
-  let and_i = conv2_i & 1u;
+  let conv8_i = f32(i32(global_id.y));
+  let and_i = global_id.y & 1u;
   var z_0_i = 0u;
   var colour_0_i = vec4f();
   loop {
@@ -101,7 +99,7 @@ fn volume_render(
     if !select(false, cmp5_i, cmp_i) {
       break;
     }
-    let add_i = z_0_i + conv_i;
+    let add_i = z_0_i + global_id.x;
     let conv7_i = f32(i32(add_i));
     let conv10_i = f32(z_0_i);
     let vecinit11_i = vec3f(conv7_i, conv8_i, conv10_i);
@@ -120,5 +118,6 @@ fn volume_render(
     z_0_i = inc_i;
     colour_0_i = opaque_2(t4, zero);
   }
-  pixels[num_groups.x * workgroup_size_x * conv2_i + conv_i] = t1;
+  let mul28_i = num_groups.x * workgroup_size_x * global_id.y;
+  pixels[mul28_i + global_id.x] = t1;
 }

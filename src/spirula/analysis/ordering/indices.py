@@ -218,6 +218,8 @@ class Indices:
         if opcode == op.ISub:
             return self._sum(left, (right[0], -right[1], -right[2]))
         if opcode == op.ShiftRightLogical and right == (0, 0, 2) and self._axes[left[0]]:
+            if left[1] % 4 == 0 and not self._has_wide_tickets:
+                return (left[0], left[1] // 4, left[2] >> 2)
             term = self._term(f"bytes {left[0]}", self._axes[left[0]])[0]
             self._byte_offsets.add(term)
             return (term, left[1], left[2])

@@ -73,6 +73,8 @@ def _cover(types: Types, type: Type, at: int, masks: dict[int, int]) -> None:
     if is_composite(type):
         for index, offset in enumerate(part_offsets(types, type)):
             _cover(types, type.member(index), at + offset, masks)
+    elif type.width == 32 and at % 4 == 0:
+        masks[at >> 2] = WHOLE_WORD
     else:
         for byte in range(at, at + types.size(type)):
             masks[byte >> 2] = masks.get(byte >> 2, 0) | 0xFF << 8 * (byte & 3)

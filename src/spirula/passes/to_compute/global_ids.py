@@ -8,6 +8,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration
 from spirula.ir.builder import Builder
+from spirula.ir.graph import Block
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 
@@ -27,18 +28,30 @@ _RESULTS: Final = {
 def narrow_global_ids(module: Module) -> None:
     build = Builder(module)
     quantities: dict[Inst, tuple[int, int]] = {}
+    u64 = module.types.u64
     for function in module.functions:
         for block in function.blocks:
-            build.out = []
+            found: list[Inst] = []
             for inst in block.body:
-                if inst.type is module.types.u64:
-                    _visit(build, inst, quantities)
-                build.out.append(inst)
-            block.body = build.out
+                if inst.type is u64 and _computes_quantity(inst, quantities):
+                    found.append(inst)
+            if found:
+                _narrow(build, block, set(found))
 
 
-def _visit(build: Builder, inst: Inst, quantities: dict[Inst, tuple[int, int]]) -> None:
-    """`quantities` has the builtin, and the dimension, that each value is."""
+def _narrow(build: Builder, block: Block, found: set[Inst]) -> None:
+    build.out = []
+    for inst in block.body:
+        if inst in found:
+            build.replacing(inst)
+            words = [build.resize(arg, build.types.u32) for arg in inst.args]
+            inst.become(op.UConvert, [build.binary(inst.op, words[0], words[1])])
+        build.out.append(inst)
+    block.body = build.out
+
+
+def _computes_quantity(inst: Inst, quantities: dict[Inst, tuple[int, int]]) -> bool:
+    """Adds to `quantities`, which has the builtin, and the dimension, that each value is."""
     args = inst.args
     if inst.op == op.CompositeExtract and args[0].op == op.Load:
         built_in = args[0].args[0].decoration(Decoration.BuiltIn)
@@ -49,6 +62,5 @@ def _visit(build: Builder, inst: Inst, quantities: dict[Inst, tuple[int, int]]) 
         result = _RESULTS.get((inst.op, first[0], second[0]))
         if result is not None and first[1] == second[1]:
             quantities[inst] = (result, first[1])
-            build.replacing(inst)
-            words = [build.resize(arg, build.types.u32) for arg in args]
-            inst.become(op.UConvert, [build.binary(inst.op, words[0], words[1])])
+            return True
+    return False

@@ -6,6 +6,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import ExecutionMode, StorageClass
 from spirula.ir import opcodes
 from spirula.ir.builder import Builder
+from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.values import (
     Inst,
@@ -16,9 +17,7 @@ from spirula.passes.common.chains import is_address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
-
-_MARKERS: Final = (op.LifetimeStart, op.LifetimeStop, op.Nop, op.AssumeTrueKHR)
+    from mypy_extensions import i64
 
 
 def check_kernels(module: Module) -> None:
@@ -61,41 +60,69 @@ def subtract_pointers(build: Builder, inst: Inst) -> None:
 def simplify_pointer_operations(module: Module, function: Function) -> None:
     """Leave one way to compare pointers, to turn them into integers, and to fill a variable."""
     build = Builder(module)
+    is_changed = False
     for block in function.blocks:
-        build.out = []
         for inst in block.body:
-            opcode = inst.op
-            build.replacing(inst)
-            if opcode in _MARKERS:
-                continue
-            if opcode == op.Bitcast and not _simplify_cast(build, inst):
-                continue
-            if opcode == op.PtrEqual or opcode == op.PtrNotEqual:
-                comparison = op.IEqual if opcode == op.PtrEqual else op.INotEqual
-                inst.become(comparison, _as_integers(build, inst))
-            elif opcode == op.PtrDiff:
-                subtract_pointers(build, inst)
-            build.out.append(inst)
-            is_initialized = opcode == op.UntypedVariableKHR and len(inst.args) > 1
-            if is_initialized and inst.type.space == StorageClass.Function:
-                build.store(inst, inst.args.pop())
-        block.body = build.out
-    function.follow_forwards()
+            if _is_unsimplified(inst):
+                _simplify_block(build, block)
+                is_changed = True
+                break
+    if is_changed:
+        function.follow_forwards()
+
+
+def _is_unsimplified(inst: Inst) -> bool:
+    opcode = inst.op
+    if opcode == op.Bitcast:
+        return inst.type.is_pointer != inst.args[0].resolved().type.is_pointer
+    if opcode == op.UntypedVariableKHR:
+        return len(inst.args) > 1
+    is_comparison = opcode == op.PtrEqual or opcode == op.PtrNotEqual or opcode == op.PtrDiff
+    return is_comparison or _is_marker(opcode)
+
+
+def _is_marker(opcode: i64) -> bool:
+    is_lifetime = opcode == op.LifetimeStart or opcode == op.LifetimeStop
+    return is_lifetime or opcode == op.Nop or opcode == op.AssumeTrueKHR
+
+
+def _simplify_block(build: Builder, block: Block) -> None:
+    build.out = []
+    for inst in block.body:
+        opcode = inst.op
+        build.replacing(inst)
+        if _is_marker(opcode) or (opcode == op.Bitcast and not _simplify_cast(build, inst)):
+            continue
+        if opcode == op.PtrEqual or opcode == op.PtrNotEqual:
+            comparison = op.IEqual if opcode == op.PtrEqual else op.INotEqual
+            inst.become(comparison, _as_integers(build, inst))
+        elif opcode == op.PtrDiff:
+            subtract_pointers(build, inst)
+        build.out.append(inst)
+        is_initialized = opcode == op.UntypedVariableKHR and len(inst.args) > 1
+        if is_initialized and inst.type.space == StorageClass.Function:
+            build.store(inst, inst.args.pop())
+    block.body = build.out
 
 
 def drop_pointer_casts(module: Module, function: Function) -> None:
     """They said what a builtin's operand points at, which no longer matters."""
+    has_forwards = False
     for block in function.blocks:
+        has_casts = False
         for inst in block.body:
             if inst.op == op.Bitcast and inst.type.is_pointer:
                 if inst.type.members and inst.type.element.op == op.TypeCooperativeMatrixKHR:
                     message = "a cooperative matrix is not in core Vulkan or in WGSL"
                     raise module.unsupported(inst, message, "do without it, or translate to opencl")
                 inst.forward = inst.args[0]
+                has_forwards = has_casts = True
             elif opcodes.is_generic_cast(inst.op):
                 inst.type = module.types.untyped_pointer(inst.type.space)
-        block.body = [inst for inst in block.body if inst.forward is None]
-    function.follow_forwards()
+        if has_casts:
+            block.body = [inst for inst in block.body if inst.forward is None]
+    if has_forwards:
+        function.follow_forwards()
 
 
 def _simplify_cast(build: Builder, cast: Inst) -> bool:

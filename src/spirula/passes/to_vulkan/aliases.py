@@ -8,17 +8,12 @@ from __future__ import annotations
 
 from spirula.analysis.usage import Usage
 from spirula.grammar import op
-from spirula.grammar.enums import (
-    Decoration,
-    FunctionParameterAttribute,
-    MemorySemantics,
-    StorageClass,
-)
+from spirula.grammar.enums import Decoration, MemorySemantics, StorageClass
 from spirula.ir import opcodes
 from spirula.ir.atomic import is_volatile
 from spirula.ir.constants import known_bits
 from spirula.ir.module import Function
-from spirula.ir.values import Inst
+from spirula.passes.common.chains import may_alias
 from spirula.passes.to_compute.interface.kernels import BUFFER, Interface
 
 
@@ -33,7 +28,7 @@ def declare_aliases(interface: Interface) -> None:
             if argument.kind == BUFFER
             and argument.variable is not None
             and argument.variable in used
-            and _may_alias(argument.parameter)
+            and may_alias(argument.parameter)
         ]
         buffers = list(dict.fromkeys(buffers))  # Joined arguments have one variable.
         if len(buffers) < 2 or all(each.decoration(Decoration.NonWritable) for each in buffers):
@@ -44,17 +39,6 @@ def declare_aliases(interface: Interface) -> None:
             variable.undecorate(Decoration.NonWritable)
             if is_ordered and variable.decoration(Decoration.Coherent) is None:
                 variable.decorate(Decoration.Coherent)
-
-
-def _may_alias(parameter: Inst) -> bool:
-    """What is `constant` must not change while the kernel runs."""
-    for each in parameter.decorations or []:
-        if each.kind == Decoration.Restrict or (
-            each.kind == Decoration.FuncParamAttr
-            and each.literals[0] == FunctionParameterAttribute.NoAlias
-        ):
-            return False
-    return parameter.type.space != StorageClass.UniformConstant
 
 
 def _orders_buffers(function: Function) -> bool:

@@ -8,7 +8,11 @@ entry:
   br label %loop
 loop:
   %sum = phi i64 [ 1, %entry ], [ %next, %loop ]
-  %next = mul i64 %sum, 77
+  %pair = bitcast i64 %sum to <2 x i32>
+  %word = extractelement <2 x i32> %pair, i32 0
+  %wide = zext i32 %word to i64
+  %product = mul i64 %sum, 77
+  %next = add i64 %product, %wide
   %low = trunc i64 %next to i32
   store i32 %low, ptr addrspace(1) %p
   %goes_on = icmp ult i32 %low, %n

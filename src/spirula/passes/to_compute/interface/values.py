@@ -129,7 +129,7 @@ class _Placer(Builder):
 
 
 def gather_values(module: Module, kernel: Kernel) -> Inst:
-    """Make the uniform buffer, and read the parameters from it."""
+    """Make the uniform buffer, and turn the parameters into loads from it."""
     types, function = module.types, kernel.entry.function
     members = list(kernel.members.values())
     block = types.struct([each.type for each in members] or [types.u32], "Arguments")
@@ -141,8 +141,9 @@ def gather_values(module: Module, kernel: Kernel) -> Inst:
     builder.replacing(function)
     for index, member in enumerate(members):
         block.member_names[index] = member.name
-        member.forward = builder.load(chain(builder, buffer, [builder.u32(index)], member.type))
-        member.forward.name = member.name
+        member.become(op.Load, [chain(builder, buffer, [builder.u32(index)], member.type)])
+        member.source_pos, member.location = builder.source_pos, builder.location
+        member.decorations = None
+        builder.out.append(member)
     insert_after_variables(function.blocks[0].body, builder.out)
-    function.follow_forwards()
     return buffer

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import Decoration, MemoryAccess
+from spirula.ir import opcodes
 from spirula.ir.atomic import is_volatile
 from spirula.ir.builder import Builder
-from spirula.ir.constants import known_bits
+from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.form import RETYPED_VARIABLES
 from spirula.ir.module import Function, follow_forwards
 from spirula.ir.printer import opcode_name, type_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.chains import accessed_type, is_plain_data
-from spirula.passes.common.partial_stores import PartialStores, element_pointer, on_part
+from spirula.passes.common.partial_stores import PartialStores, on_part
 from spirula.passes.common.words import WHOLE_WORD, covered_bits, from_words, to_words
 from spirula.passes.to_compute.memory.addresses import Access
-from spirula.passes.to_compute.memory.offsets import Offset, plus
+from spirula.passes.to_compute.memory.offsets import Arithmetic, Offset
+from spirula.passes.to_compute.memory.roots import Root
 from spirula.passes.to_compute.memory.storage import Region, Storage, alignment, atomic_type
 
 TYPE_CHECKING = False
@@ -35,43 +37,55 @@ def lower_accesses(
     storage: Storage, partial: PartialStores, function: Function, accesses: dict[Inst, Access]
 ) -> None:
     build = Builder(storage.module)
+    compute = Arithmetic(build)
+    places: dict[Root, _Place] = {}
     for block in function.blocks:
+        compute.enter_block()
         build.out = []
         for inst in block.body:
-            access = accesses.get(inst)
+            access = None if opcodes.is_computation(inst.op) else accesses.get(inst)
             if access is None:
                 build.out.append(inst)
-            else:
-                build.replacing(inst)
-                follow_forwards(inst)
-                _Place(storage, partial, build, storage.regions[access.root]).lower(inst, access)
+                continue
+            place = places.get(access.root)
+            if place is None:
+                region = storage.regions[access.root]
+                place = places[access.root] = _Place(storage, partial, compute, region)
+            build.replacing(inst)
+            follow_forwards(inst)
+            place.lower(inst, access)
         block.body = build.out
     function.blocks[0].body[:0] = storage.locals.get(function, [])
 
 
 class _Place:
-    """One access to a region."""
+    """A region, as one function accesses it."""
 
     def __init__(
-        self, storage: Storage, partial: PartialStores, build: Builder, region: Region
+        self, storage: Storage, partial: PartialStores, compute: Arithmetic, region: Region
     ) -> None:
         self.partial = partial
         self.storage = storage
-        self.build = build
-        self.types = build.types
+        self.compute = compute
+        self.build = compute.build
+        self.types = storage.types
         self.region = region
         self.element = storage.element(region)
+        self.element_size = self.types.size(self.element)
+        self.is_volatile = region.root.origin.decoration(Decoration.Volatile) is not None
+        self.pointer_type: Type | None = None
+        # The memory operands of the access in hand.
         self.operands: tuple[int, ...] = ()
 
     def lower(self, inst: Inst, access: Access) -> None:
         build, offset = self.build, access.offset
-        if offset.index is not None:
-            offset = Offset(offset.index.resolved(), offset.scale, offset.constant)
+        if offset.index is not None and offset.index.forward is not None:
+            offset = Offset(offset.index.resolved(), offset.scale, offset.constant, offset.divisor)
+        self.operands = ()
         if inst.op != op.Load and inst.op != op.Store:
             self._atomic(inst, offset)
             return
-        is_declared = self.region.root.origin.decoration(Decoration.Volatile) is not None
-        if (is_declared or is_volatile(inst)) and self.region.is_shared:
+        if (self.is_volatile or is_volatile(inst)) and self.region.is_shared:
             self.operands = (MemoryAccess.Volatile,)
         type = accessed_type(inst)
         if inst.op == op.Store and not (self.region.is_read or self.region.root.is_argument):
@@ -80,14 +94,21 @@ class _Place:
             self._handle(inst)
         elif self.element.scalar.width != 32:
             self._by_elements(inst, offset)
-        elif self.element.op != op.TypeVector:
-            self._by_words(inst, offset, alignment(self.types, inst, access))
+        elif not self._is_element(inst, access):
+            self._by_words(inst, offset, access)
         elif inst.op == op.Load:
-            inst.forward = self._read(offset.counted_in(build, self.types.size(type)))
+            element = self._read(offset.counted_in(self.compute, self.element_size))
+            inst.forward = build.bitcast(element, type)
         else:
-            self._write(offset.counted_in(build, self.types.size(type)), inst.args[1])
-        if inst.forward is not None and inst.forward in build.out[-1:]:
+            self._write(offset.counted_in(self.compute, self.element_size), inst.args[1])
+        if inst.forward is not None and build.out and inst.forward is build.out[-1]:
             inst.forward.name = inst.name
+
+    def _is_element(self, inst: Inst, access: Access) -> bool:
+        if self.element.op == op.TypeVector:
+            return True
+        is_word = accessed_type(inst).width == 32 and access.mask == WHOLE_WORD
+        return is_word and alignment(self.types, inst, access) >= 4
 
     def _handle(self, inst: Inst) -> None:
         type = accessed_type(inst)
@@ -102,7 +123,12 @@ class _Place:
         return [self.build.u32(0), index] if is_block else [index]
 
     def _pointer(self, index: Inst) -> Inst:
-        return element_pointer(self.build, self.storage.variable(self.region), self._path(index))
+        variable = self.storage.variable(self.region)
+        if self.pointer_type is None:
+            self.pointer_type = self.types.pointer(variable.type.space, self.element)
+        args = self._path(index)
+        args.insert(0, variable)
+        return self.build.emit(op.AccessChain, self.pointer_type, args)
 
     def _read(self, index: Inst) -> Inst:
         known = known_bits(index)
@@ -117,12 +143,13 @@ class _Place:
     def _by_elements(self, inst: Inst, offset: Offset) -> None:
         """Each lane is one element, or the bits of several."""
         build, type = self.build, accessed_type(inst)
-        first = offset.counted_in(build, self.types.size(self.element))
+        size = self.element_size
         count = type.scalar.width // self.element.width
         run = self.element if count == 1 else self.types.vector(self.element, count)
         lanes: list[Inst] = []
         for lane in range(type.lanes):
-            indices = [plus(build, first, lane * count + at) for at in range(count)]
+            starts = range(lane * count * size, (lane + 1) * count * size, size)
+            indices = [offset.counted_in(self.compute, size, start) for start in starts]
             if inst.op == op.Load:
                 parts = [self._read(index) for index in indices]
                 bits = parts[0] if count == 1 else build.construct(run, parts)
@@ -135,21 +162,26 @@ class _Place:
         if lanes:
             inst.forward = lanes[0] if type.lanes == 1 else build.construct(type, lanes)
 
-    def _by_words(self, inst: Inst, offset: Offset, aligned: int) -> None:
-        build = self.build
-        type = accessed_type(inst)
-        masks = covered_bits(self.types, type)
+    def _by_words(self, inst: Inst, offset: Offset, access: Access) -> None:
+        build, types = self.build, self.types
+        type = held = accessed_type(inst)
+        if type.scalar is types.f32 and type.lanes <= 4 and not _stores_parts(inst):
+            held = types.shaped_like(type, self.element)  # One cast serves all lanes.
+        if offset.index is not None and offset.scale % 4 == 2 and self._has_atomic_parts():
+            # `analysis.ordering` knows a word's index by the division of a count of bytes.
+            count = self.compute.times(offset.index, offset.scale)
+            offset = Offset(count, 1, offset.constant, offset.divisor)
         words: dict[int, Inst] = {}
         if inst.op == op.Store:
-            to_words(build, inst.args[1], 0, words)
-        cursor = _Cursor(build, offset, aligned)
-        for word, mask in masks.items():
+            to_words(build, build.bitcast(inst.args[1], held), 0, words)
+        cursor = _Cursor(self.compute, offset, alignment(types, inst, access))
+        for word, mask in covered_bits(types, type).items():
             if inst.op == op.Load:
-                words[word] = self._load_word(cursor, word, mask)
+                words[word] = self._load_word(cursor, word, mask & access.mask)
             else:
-                self._store_word(cursor, word, mask, words[word])
+                self._store_word(cursor, word, mask & access.mask, words[word])
         if inst.op == op.Load:
-            inst.forward = from_words(build, type, 0, words)
+            inst.forward = build.bitcast(from_words(build, held, 0, words), type)
 
     def _load_word(self, cursor: _Cursor, word: int, mask: int) -> Inst:
         """Bits outside the mask are arbitrary."""
@@ -162,9 +194,12 @@ class _Place:
             bits = build.binary(op.BitwiseOr, bits, cursor.rest(op.ShiftLeftLogical, rest))
         return bits
 
+    def _has_atomic_parts(self) -> bool:
+        return self.region.is_shared and self.region.has_narrow_stores
+
     def _read_part(self, index: Inst) -> Inst:
         """The rest of the word may be changing, so a plain load would be a data race."""
-        if self.region.is_shared and self.region.has_narrow_stores:
+        if self._has_atomic_parts():
             return on_part(self.build, op.AtomicLoad, self._pointer(index), [], bool(self.operands))
         return self._read(index)
 
@@ -196,7 +231,7 @@ class _Place:
         build = self.build
         whole = self.types.u64 if atomic_type(inst).width == 64 else self.types.u32
         opcode, controls, values = self._as_integer_operation(inst, whole)
-        index = offset.counted_in(build, self.types.size(self.element))
+        index = offset.counted_in(self.compute, self.element_size)
         if self.region.is_shared:
             pointer = self._pointer(index)
             if whole is not self.element:
@@ -205,7 +240,7 @@ class _Place:
             type = self.types.void if opcode == op.AtomicStore else whole
             old = build.emit(opcode, type, [pointer, *controls, *values])
         else:
-            indices = [plus(build, index, word) for word in range(whole.width // 32)]
+            indices = [self.compute.plus(index, word) for word in range(whole.width // 32)]
             old = from_words(build, whole, 0, dict(enumerate(map(self._read, indices))))
             words: dict[int, Inst] = {}
             if opcode != op.AtomicLoad:
@@ -239,6 +274,13 @@ class _Place:
         return opcode, inst.args[1:first], values
 
 
+def _stores_parts(inst: Inst) -> bool:
+    """Whether it stores a value whose lanes are at hand."""
+    if inst.op != op.Store:
+        return False
+    return inst.args[1].op == op.CompositeConstruct or is_constant(inst.args[1])
+
+
 def _updated(build: Builder, opcode: int, old: Inst, values: list[Inst]) -> Inst:
     """What an atomic operation leaves in memory that no other invocation writes."""
     if opcode in _UPDATES:
@@ -252,43 +294,39 @@ def _updated(build: Builder, opcode: int, old: Inst, values: list[Inst]) -> Inst
 class _Cursor:
     """The start of an access, as a word of the array and the `shift` in bits within that word."""
 
-    def __init__(self, build: Builder, offset: Offset, aligned: int) -> None:
-        self.build = build
+    def __init__(self, compute: Arithmetic, offset: Offset, aligned: int) -> None:
+        self.compute = compute
         self.aligned = aligned
         self.is_aligned = aligned >= 4
-        self.bytes: Inst | None = None
-        self.shift = build.u32(0)
-        self.first = 0
-        if offset.scale % 4 == 0:
-            self.base = Offset(offset.index, offset.scale, 0).counted_in(build, 4)
-            self.first = offset.constant >> 2
-            self.shift = build.u32(8 * (offset.constant & 3))
-            return
-        start = offset.counted_in(build, 1)
-        self.base = build.binary_by(op.ShiftRightLogical, start, 2)
-        if not self.is_aligned:
-            self.bytes = start
-            self.shift = build.binary_by(op.IMul, build.binary_by(op.BitwiseAnd, start, 3), 8)
+        self.is_shift_known = self.is_aligned or offset.byte_in_word >= 0
+        byte = 0 if self.is_aligned else max(offset.byte_in_word, 0)
+        self.offset = offset.plus(-byte)
+        self.shift = compute.build.u32(8 * byte)
+        if not self.is_shift_known:
+            unit = offset.unit
+            part = compute.binary_by(op.BitwiseAnd, offset.counted_in(compute, unit), 4 // unit - 1)
+            self.shift = compute.times(part, 8 * unit)
 
     def index(self, word: int) -> Inst:
-        return plus(self.build, self.base, self.first + word)
+        if self.offset.scale % 4 == 0:
+            return self.offset.counted_in(self.compute, 4, 4 * word)
+        return self.compute.plus(self.offset.counted_in(self.compute, 4), word)
 
     def may_straddle(self, mask: int) -> bool:
         """Whether the bytes of `mask` may run over into the next word."""
-        shift = 32 - 8 * self.aligned if self.bytes is not None else self.shift.literals[0]
+        shift = self.shift.literals[0] if self.is_shift_known else 32 - 8 * self.aligned
         return mask << shift > WHOLE_WORD
 
     def last_index(self, word: int, mask: int) -> Inst:
         """The word that holds the last byte: never the next one unless that is really reached."""
-        if self.bytes is None:
+        if self.is_shift_known:
             return self.index(word + 1)
-        last = plus(self.build, self.bytes, 4 * word + (mask.bit_length() - 1) // 8)
-        return self.build.binary_by(op.ShiftRightLogical, last, 2)
+        return self.offset.counted_in(self.compute, 4, 4 * word + (mask.bit_length() - 1) // 8)
 
     def rest(self, opcode: int, bits: Inst) -> Inst:
         """Shifted by 32 less `shift`, which takes two steps if that may be all 32."""
-        build = self.build
-        if self.bytes is None:
+        build = self.compute.build
+        if self.is_shift_known:
             return build.binary_by(opcode, bits, 32 - self.shift.literals[0])
-        by = build.binary(op.ISub, build.u32(31), self.shift)
+        by = self.compute.binary(op.ISub, build.u32(31), self.shift)
         return build.binary(opcode, build.binary_by(opcode, bits, 1), by)

@@ -6,6 +6,7 @@ tag, shifted into the high bits, plus its offset taken as signed.
 
 from __future__ import annotations
 
+from spirula.analysis.trailing_zeros import TrailingZeros
 from spirula.grammar import op
 from spirula.grammar.enums import MemorySemantics, StorageClass
 from spirula.ir import opcodes
@@ -18,7 +19,8 @@ from spirula.ir.printer import opcode_name
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.blocks import Splits
 from spirula.passes.common.chains import CASTS, Step, is_address
-from spirula.passes.to_compute.memory.offsets import MAX_UNIT, Alignments, Offset
+from spirula.passes.common.words import WHOLE_WORD
+from spirula.passes.to_compute.memory.offsets import MAX_UNIT, START, Alignments, Arithmetic, Offset
 from spirula.passes.to_compute.memory.roots import DOUBTFUL, FOREIGN, Origins, Root
 
 TYPE_CHECKING = False
@@ -40,23 +42,26 @@ _FLAG_OPERATIONS: Final = (op.AtomicFlagTestAndSet, op.AtomicFlagClear)
 class Access:
     """Where a load, a store or an atomic operation takes place."""
 
-    def __init__(self, root: Root, offset: Offset, believed: int) -> None:
+    def __init__(self, root: Root, offset: Offset, believed: int, mask: int = WHOLE_WORD) -> None:
         self.root = root
         self.offset = offset
         # How far its stated alignment is believed.
         self.believed = believed
+        # Of a word that narrow accesses were merged into, the bits that they had.
+        self.mask = mask
 
 
 class _Address:
-    def __init__(self, tag: Inst, offset: Offset) -> None:
+    def __init__(self, tag: Inst, offset: Offset, believed: int = MAX_UNIT) -> None:
         self.tag = tag
         self.offset = offset
+        self.believed = believed
 
 
 def resolve_addresses(
     module: Module, function: Function, origins: Origins, accesses: dict[Inst, Access]
 ) -> None:
-    """Adds to `accesses`, whose first operands mean nothing afterwards."""
+    """Adds to `accesses`, whose first operands mean nothing afterwards. Leaves forwards."""
     _Resolver(module, function, origins, accesses).run()
 
 
@@ -67,12 +72,16 @@ class _Resolver:
         self.module = module
         self.types = module.types
         self.build = Builder(module)
+        self.compute = Arithmetic(self.build)
         self.function = function
         self.origins = origins
         self.accesses = accesses
-        alignments = Alignments(module.types, function)
-        self.units = alignments.units
-        self.believed = alignments.believed
+        self.zeros = TrailingZeros()
+        pointers = origins.roots.pointers
+        chooses = any(
+            inst.op not in CHAINS and inst.op != op.UntypedVariableKHR for inst in pointers
+        )
+        self.alignments = Alignments(self.types, pointers if chooses else [], self.zeros)
         self.addresses: dict[Inst, _Address] = {}
         # The address that each integer was converted from.
         self.converted: dict[Inst, _Address] = {}
@@ -85,21 +94,25 @@ class _Resolver:
         choices: list[tuple[Phi, Phi, Phi]] = []
         for block in blocks:
             function.blocks.append(block)
+            self.compute.enter_block()
             self._split_phis(block, choices)
             body = block.body
             build.out = block.body = []
             for inst in body:
-                build.replacing(inst)
-                self._rewrite(inst, block)
+                if _involves_address(inst):
+                    build.replacing(inst)
+                    self._rewrite(inst, block)
+                elif not (self.converted and self._relate(inst)):
+                    build.out.append(inst)
         for phi, tag, index in choices:
             build.replacing(phi)
             for pointer, source in zip(phi.args, phi.sources, strict=True):
                 build.out = self.splits.last(source).body
+                self.compute.enter_block()
                 address = self._address(pointer)
                 tag.args.append(address.tag)
-                index.args.append(address.offset.counted_in(build, self.units[phi]))
+                index.args.append(self._count(address, self.alignments.units[phi]))
         self.splits.redirect_phis(function)
-        function.follow_forwards()
 
     def _split_phis(self, block: Block, choices: list[tuple[Phi, Phi, Phi]]) -> None:
         phis = block.phis
@@ -114,11 +127,17 @@ class _Resolver:
             tag.source_pos = index.source_pos = phi.source_pos
             block.phis += [tag, index]
             choices.append((phi, tag, index))
-            self._define(phi, tag, Offset(index, self.units[phi], 0))
+            self._define(phi, tag, index)
 
-    def _define(self, pointer: Inst, tag: Inst, offset: Offset) -> None:
-        root = self.origins.only_root(pointer)
-        self.addresses[pointer] = _Address(self.build.u32(root.tag) if root else tag, offset)
+    def _define(self, pointer: Inst, tag: Inst, index: Inst) -> None:
+        """A pointer that is chosen at run time, whose `index` counts its units."""
+        root, known = self.origins.only_root(pointer), self.alignments
+        offset = Offset(index, known.units[pointer], 0, known.divisors[pointer])
+        tag = self.build.u32(root.tag) if root else tag
+        self.addresses[pointer] = _Address(tag, offset, known.believed.get(pointer, MAX_UNIT))
+
+    def _count(self, address: _Address, unit: int) -> Inst:
+        return address.offset.counted_in(self.compute, unit)
 
     def _address(self, pointer: Inst) -> _Address:
         found = self.addresses.get(pointer)
@@ -128,16 +147,14 @@ class _Resolver:
         if root is None and pointer.op not in (op.ConstantNull, op.Undef):
             message = f"a pointer comes from {opcode_name(pointer.op)}, which shaders lack"
             raise self.module.unsupported(pointer, message, "use an index into a buffer")
-        return _Address(self.build.u32(root.tag if root else 0), Offset(None, 0, 0))
+        found = self.addresses[pointer] = _Address(self.build.u32(root.tag if root else 0), START)
+        return found
 
     def _rewrite(self, inst: Inst, block: Block) -> None:
         opcode = inst.op
         if is_address(inst.type):
             if opcode != op.UntypedVariableKHR:
                 self._derive(inst)
-        elif not any(is_address(arg.type) for arg in inst.args):
-            if not (self.converted and self._relate(inst)):
-                self.build.out.append(inst)
         elif opcode == op.ConvertPtrToU:
             address = self._address(inst.args[0])
             inst.forward = self._to_integer(inst, address)
@@ -160,7 +177,10 @@ class _Resolver:
         build = self.build
         if inst.op in CHAINS:
             base = self._address(inst.args[1])
-            self._define(inst, base.tag, base.offset.moved(build, Step(self.types, inst)))
+            step = Step(self.types, inst, self.zeros)
+            believed = step.record_alignment if step.record_alignment < 4 else MAX_UNIT
+            offset = base.offset.moved(self.compute, step)
+            self.addresses[inst] = _Address(base.tag, offset, min(base.believed, believed))
         elif inst.op in CASTS:
             self.addresses[inst] = self._address(inst.args[0])
         elif inst.op == op.Select:
@@ -175,12 +195,10 @@ class _Resolver:
 
     def _choose(self, inst: Inst, condition: Inst, if_true: Inst, if_false: Inst) -> None:
         build = self.build
-        unit = self.units[inst]
+        unit = self.alignments.units[inst]
         first, second = self._address(if_true), self._address(if_false)
-        index = build.select(
-            condition, first.offset.counted_in(build, unit), second.offset.counted_in(build, unit)
-        )
-        self._define(inst, build.select(condition, first.tag, second.tag), Offset(index, unit, 0))
+        index = build.select(condition, self._count(first, unit), self._count(second, unit))
+        self._define(inst, build.select(condition, first.tag, second.tag), index)
 
     def _is_in(self, pointer: Inst, space: int) -> Inst:
         tag = self._address(pointer).tag
@@ -208,8 +226,9 @@ class _Resolver:
         if left is None or right is None or (inst.op == op.ISub and left.tag is not right.tag):
             return False
         build = self.build
+        build.replacing(inst)
         unit = 1 if inst.op == op.ISub else min(left.offset.unit, right.offset.unit)
-        first, second = left.offset.counted_in(build, unit), right.offset.counted_in(build, unit)
+        first, second = self._count(left, unit), self._count(right, unit)
         if inst.op == op.ISub:
             inst.forward = build.resize(build.binary(op.ISub, first, second), inst.type, True)
             return True
@@ -229,12 +248,12 @@ class _Resolver:
 
     def _as_address(self, integer: Inst) -> _Address | None:
         if integer.op == op.Constant and known_bits(integer) == 0:
-            return _Address(self.build.u32(0), Offset(None, 0, 0))
+            return _Address(self.build.u32(0), START)
         return self.converted.get(integer)
 
     def _to_integer(self, inst: Inst, address: _Address) -> Inst:
         build = self.build
-        low = address.offset.counted_in(build, 1)
+        low = self._count(address, 1)
         if self.types.pointer_width == 32:
             if any(root.tag >> 32 - SHORT_TAG_SHIFT for root in self.origins.targets(inst.args[0])):
                 raise self._too_short(inst)
@@ -257,7 +276,7 @@ class _Resolver:
             tag = self._short_tag(inst, number)
             base = build.binary_by(op.ShiftLeftLogical, tag, SHORT_TAG_SHIFT)
             low = build.binary(op.ISub, number, base)
-        self._define(inst, tag, Offset(low, 1, 0))
+        self._define(inst, tag, low)
 
     def _short_tag(self, inst: Inst, number: Inst) -> Inst:
         """In 32 bits, the offset into a large root runs over into the tag."""
@@ -281,6 +300,11 @@ class _Resolver:
 
     def _access(self, inst: Inst, block: Block) -> None:
         pointer = inst.args[0]
+        only = self.origins.only_root(pointer)
+        if only is not None and not only.is_constant:
+            self.accesses[inst] = _new_access(only, self._address(pointer))
+            self.build.out.append(inst)
+            return
         if self.origins.mask(pointer) & FOREIGN:
             message = (
                 "this follows a pointer that comes from a buffer, an argument or a plain number, "
@@ -307,13 +331,10 @@ class _Resolver:
         if len(roots) > 1:
             self._switch(inst, block, address, roots)
         elif roots:
-            self.accesses[inst] = self._new_access(inst, roots[0], address)
+            self.accesses[inst] = _new_access(roots[0], address)
             self.build.out.append(inst)
         elif inst.type.op != op.TypeVoid:  # The pointer is null, so this must never run.
             inst.forward = self.build.constants.zero(inst.type)
-
-    def _new_access(self, inst: Inst, root: Root, address: _Address) -> Access:
-        return Access(root, address.offset, self.believed.get(inst.args[0], MAX_UNIT))
 
     def _switch(self, inst: Inst, block: Block, address: _Address, roots: list[Root]) -> None:
         build = self.build
@@ -325,7 +346,7 @@ class _Resolver:
         for root in roots:
             case = build.new_block(root.origin.name)
             case.body.append(build.make(inst.op, inst.type, list(inst.args), inst.literals))
-            self.accesses[case.body[0]] = self._new_access(inst, root, address)
+            self.accesses[case.body[0]] = _new_access(root, address)
             build.branch(case, after)
             result.args.append(case.body[0])
             result.sources.append(case)
@@ -342,3 +363,14 @@ class _Resolver:
             inst.forward = result
         self.function.blocks += [*cases, after]
         build.out = after.body
+
+
+def _involves_address(inst: Inst) -> bool:
+    for arg in inst.args:
+        if is_address(arg.type):
+            return True
+    return is_address(inst.type)
+
+
+def _new_access(root: Root, address: _Address) -> Access:
+    return Access(root, address.offset, address.believed)

@@ -33,8 +33,10 @@ def expand_copies(module: Module) -> None:
         if function.blocks and function not in kernels:
             _copy_parameters(module, function)
         for block in function.blocks:
-            if any(inst.op == op.CopyMemorySized for inst in block.body):
-                copier.expand_in(block)
+            for inst in block.body:
+                if inst.op == op.CopyMemorySized:
+                    copier.expand_in(block)
+                    break
     module.functions.extend(copier.loops.values())
 
 

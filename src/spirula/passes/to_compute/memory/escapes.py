@@ -69,13 +69,23 @@ def has_several_linkers(module: Module) -> bool:
     """It can also be asked of LLVM IR as it was read."""
     if len(module.entry_points) < 2:
         return False
-    storing = [each for each in module.functions if any(map(_stores_link, each.instructions()))]
+    storing = [each for each in module.functions if _stores_links(each)]
     reaching = Usage(module).with_callers(storing) if storing else set()
     return len([entry for entry in module.entry_points if entry.function in reaching]) > 1
 
 
+def _stores_links(function: Function) -> bool:
+    for block in function.blocks:
+        for inst in block.body:
+            if not opcodes.is_pure(inst.op) and _stores_link(inst):
+                return True
+    return False
+
+
 def _stores_link(inst: Inst) -> bool:
     """Whether it may write a pointer to global memory."""
+    if inst.op == op.Load or (inst.op == op.Store and not _is_pointer_value(inst.args[1])):
+        return False
     args, callee = inst.args, ""
     if inst.op == op.FunctionCall and len(args) > 2:
         args, callee = args[1:], args[0].name

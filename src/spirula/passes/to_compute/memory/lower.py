@@ -10,12 +10,14 @@ from __future__ import annotations
 from spirula.ir.module import Module
 from spirula.ir.values import Inst
 from spirula.options import Options
+from spirula.passes.common.chains import accessed_type
 from spirula.passes.common.dead_code import remove_dead_code, remove_trivial_phis
 from spirula.passes.common.partial_stores import PartialStores
 from spirula.passes.common.resources import Resource
 from spirula.passes.to_compute.memory.accesses import lower_accesses
 from spirula.passes.to_compute.memory.addresses import Access, resolve_addresses
 from spirula.passes.to_compute.memory.escapes import Escapes
+from spirula.passes.to_compute.memory.indices import narrow_indices
 from spirula.passes.to_compute.memory.packing import pack_pointers
 from spirula.passes.to_compute.memory.roots import Origins, Roots
 from spirula.passes.to_compute.memory.storage import Storage
@@ -36,6 +38,10 @@ def lower_memory(
         remove_dead_code(function)
         roots.enter(function)
         resolve_addresses(module, function, Origins(roots, function), accesses)
+    if any(0 < accessed_type(inst).scalar.width < 32 for inst in accesses):
+        from spirula.passes.to_compute.memory.merging import merge_narrow_accesses
+
+        merge_narrow_accesses(module, accesses)
     buffers = place_variables_in_buffers(roots, accesses, options.table_buffer)
     storage = Storage(module, roots, accesses)
     for origin, resource in buffers.items():
@@ -43,6 +49,7 @@ def lower_memory(
     partial = PartialStores(module)
     for function in module.functions:
         lower_accesses(storage, partial, function, accesses)
+        narrow_indices(module, function)
         remove_trivial_phis(function)
         remove_dead_code(function)
     module.functions[:0] = partial.functions.values()

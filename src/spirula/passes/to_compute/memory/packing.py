@@ -14,7 +14,22 @@ from spirula.passes.common.chains import is_address
 
 
 def pack_pointers(module: Module, function: Function) -> None:
-    _Packer(module).run(function)
+    for inst in function.instructions():
+        if _may_hold_pointer(inst):
+            _Packer(module).run(function)
+            return
+
+
+def _may_hold_pointer(inst: Inst) -> bool:
+    if inst.op == op.Store:
+        return not inst.args[1].type.scalar.width
+    if inst.op == op.Load:
+        return not inst.type.scalar.width
+    if inst.op == op.CompositeExtract:
+        return not inst.type.scalar.width or _is_aggregate(inst.args[0].type)
+    if inst.op == op.CompositeConstruct or inst.op == op.CompositeInsert:
+        return not inst.type.scalar.width
+    return _is_aggregate(inst.type)
 
 
 class _Packer:

@@ -94,6 +94,8 @@ class Roots:
         # The bytes of first contents that have been spelled out.
         self.spelled_bytes = 0
         self.of: dict[Inst, Root] = {}
+        # The instructions that give a pointer, in the function that was entered last.
+        self.pointers: list[Inst] = []
         self._by_tag: list[Root] = []
         # Each set of tags that a mask stands for, sorted, and the number of each.
         self._sets: list[tuple[int, ...]] = [()]
@@ -106,14 +108,14 @@ class Roots:
         self._global_count = len(self._by_tag)
 
     def enter(self, function: Function) -> None:
+        self.pointers = [inst for inst in function.instructions() if is_address(inst.type)]
         del self._by_tag[self._global_count :]
         for parameter in function.parameters:
             if is_address(parameter.type):
                 self.add(parameter, function)
-        for block in function.blocks:
-            for inst in block.body:
-                if inst.op == op.UntypedVariableKHR:
-                    self.add(inst, function)
+        for inst in self.pointers:
+            if inst.op == op.UntypedVariableKHR:
+                self.add(inst, function)
 
     def add(self, origin: Inst, function: Function | None) -> Root:
         tag, is_written = len(self._by_tag) + 1, origin in self.escapes.written
@@ -179,9 +181,15 @@ class Origins:
         self._changed: dict[Root, None] = {}
         self._pending: dict[Inst, None] = {}
         self._linked: set[Root] = set()
-        followed = function.instructions()
-        if not any(inst.op == op.ConvertUToPtr for inst in followed):
-            followed = [inst for inst in followed if is_address(inst.type)]
+        self._read_links: list[Root] = []
+        followed = pointers = roots.pointers
+        if any(inst.op == op.ConvertUToPtr for inst in pointers):
+            followed = function.instructions()
+        elif not any(inst.op == op.Phi for inst in pointers):
+            for inst in pointers:  # Each comes after those that it is made from.
+                if inst.op != op.UntypedVariableKHR:
+                    self._masks[inst] = self._evaluate(inst)
+            return
         for inst in followed:
             for arg in inst.args:
                 self._users.setdefault(arg, []).append(inst)

@@ -33,10 +33,11 @@ _LARGE_TABLE_BYTES: Final = 4096
 def alignment(types: Types, inst: Inst, access: Access) -> int:
     """What the offset is known, or else promised, to be a multiple of."""
     offset = access.offset
-    promised = min(stated_alignment(inst, types.alignment(accessed_type(inst))), access.believed)
-    if offset.scale % 4 == 0 and offset.constant % 4:
-        return offset.unit
-    return offset.unit if offset.index is None else max(offset.unit, promised)
+    known = offset.alignment
+    if offset.index is None or offset.byte_in_word > 0:
+        return known
+    promised = stated_alignment(inst, 0) or types.alignment(accessed_type(inst))
+    return max(known, min(promised, access.believed))
 
 
 def atomic_type(inst: Inst) -> Type:
@@ -110,12 +111,12 @@ class Storage:
             self._parts.take_apart(type, inst)
             aligned = alignment(types, inst, access)
             wanted = self._element_for(type, aligned)
-            if type.scalar.width >= 8 and not is_volatile(inst):
+            is_partial = access.mask != WHOLE_WORD
+            if type.scalar.width >= 8 and not is_volatile(inst) and not is_partial:
                 region.scalars.add(types.floating(16) if inst.flags & HALF_BITS else type.scalar)
                 unit = min(aligned, type.scalar.width // 8)
             if inst.op == op.Store:
-                masks = covered_bits(types, type).values()
-                if aligned < 4 or any(mask != WHOLE_WORD for mask in masks):
+                if aligned < 4 or is_partial or not self._fills_words(type):
                     region.has_narrow_stores = True
                 elif inst.args[1] is self.module.constants.zero(types.u32):
                     # Zero is as good a float as an integer, and it is what memset stores.
@@ -128,6 +129,11 @@ class Storage:
         region.is_all_long = region.is_all_long and is_long
         region.element = self._common(region.element or wanted, wanted)
         region.unit = min(region.unit, unit)
+
+    def _fills_words(self, type: Type) -> bool:
+        if type.scalar.width >= 32:
+            return True
+        return all(mask == WHOLE_WORD for mask in covered_bits(self.types, type).values())
 
     def _narrow_element(self, region: Region) -> Type | None:
         """A type of the target's own in which each access is one or more whole elements."""
@@ -161,8 +167,8 @@ class Storage:
         return self.types.f32 if self._is_all_floats(type) else self.types.u32
 
     def _is_all_floats(self, type: Type) -> bool:
-        if not is_composite(type):
-            return type is self.types.f32
+        if type.scalar.width or not is_composite(type):
+            return type.scalar is self.types.f32
         is_packed = type.decoration(Decoration.CPacked) is not None
         return not is_packed and all(self._is_all_floats(member) for member in type.members)
 

@@ -14,7 +14,7 @@ from spirula.ir.values import SET_BY_HOST, Inst, decoration_value
 from spirula.passes.common.resources import GLOBALS, TABLES, VARIABLE, Resource
 from spirula.passes.to_compute.memory.addresses import Access
 from spirula.passes.to_compute.memory.initializers import Contents, not_defined
-from spirula.passes.to_compute.memory.offsets import MAX_UNIT, Offset
+from spirula.passes.to_compute.memory.offsets import MAX_UNIT
 from spirula.passes.to_compute.memory.roots import Root, Roots
 from spirula.passes.to_compute.memory.storage import MAX_VARIABLE_BYTES
 
@@ -104,10 +104,10 @@ class _Buffer:
     def take_over(self, accesses: dict[Inst, Access], resources: dict[Inst, Resource]) -> None:
         whole = self._new_root()
         for access in accesses.values():
-            start, offset = self._starts.get(access.root), access.offset
+            start = self._starts.get(access.root)
             if start is not None:
                 access.root = whole
-                access.offset = Offset(offset.index, offset.scale, offset.constant + start)
+                access.offset = access.offset.plus(start)
         resources[whole.origin] = self._describe()
 
     def _new_root(self) -> Root:
