@@ -103,7 +103,7 @@ def test_a_retyper_follows_variables_and_chains():
 OpStore %y %last"""
     module = module_of(body, declarations, "OpCapability Int8")
     module.target = Target("wgsl")
-    widen_narrow_integers(module)
+    widen_narrow_integers(module, set())
     assert main_of(module) == [
         "%2: ptr<Function, array<u32, 2>> = Variable Function",
         "%3: ptr<Function, u32> = AccessChain %2, 1",
