@@ -21,23 +21,25 @@ class Dominators:
         search = DepthFirst(successors, root)
         count = len(successors)
         preorder = search.preorder
-        by_number = _immediate_dominators(search, predecessors)
-        immediate = [-1] * count
+        immediate = _immediate_dominators(search, predecessors)
         size = [0] * count
-        for number in range(len(preorder) - 1, 0, -1):
-            node = preorder[number]
-            immediate[node] = preorder[by_number[number]]
-            size[node] += 1
-            size[immediate[node]] += size[node]
-        size[root] += 1
-        # Number the tree so that each subtree is one interval.
+        # Each subtree is one interval. Its start is first counted back from its parent's end.
         first = [-1] * count
-        unused = [1] * count
+        number: i64 = len(preorder) - 1
+        while number > 0:
+            node: i64 = preorder[number]
+            above: i64 = immediate[node]
+            own: i64 = size[node] + 1
+            size[node] = own
+            size[above] = size[above] + own
+            first[node] = size[above]
+            number -= 1
+        size[root] = len(preorder)
         first[root] = 0
-        for node in preorder[1:]:
-            first[node] = unused[immediate[node]]
-            unused[immediate[node]] += size[node]
-            unused[node] = first[node] + 1
+        for position in range(1, len(preorder)):
+            node = preorder[position]
+            above = immediate[node]
+            first[node] = first[above] + size[above] - first[node]
         self.search = search
         # Each node's immediate dominator; -1 for the root and for unreachable nodes.
         self.immediate = immediate
@@ -55,8 +57,9 @@ class Dominators:
 
 
 def _immediate_dominators(search: DepthFirst, predecessors: list[list[int]]) -> list[int]:
-    """Works, and answers, in depth-first numbers."""
-    count: i64 = len(search.preorder)
+    """Works in depth-first numbers, and answers by node."""
+    preorder, numbers = search.preorder, search.number
+    count: i64 = len(preorder)
     forest = _Forest(count)
     semi = forest.semi
     dominator = [0] * count
@@ -65,25 +68,34 @@ def _immediate_dominators(search: DepthFirst, predecessors: list[list[int]]) -> 
     next_waiting = [0] * count
     node: i64 = count - 1
     while node > 0:
-        for predecessor in predecessors[search.preorder[node]]:
-            source: i64 = search.number[predecessor]
-            if source >= 0:
-                semi[node] = min(semi[node], semi[forest.lowest(source)])
-        next_waiting[node] = waiting[semi[node]]
-        waiting[semi[node]] = node
-        parent: i64 = search.number[search.parent[search.preorder[node]]]
-        forest.ancestor[node] = parent
+        parent: i64 = numbers[search.parent[preorder[node]]]
+        least = parent
+        for predecessor in predecessors[preorder[node]]:
+            source: i64 = numbers[predecessor]
+            if source > node:
+                source = semi[forest.lowest(source)]
+            if 0 <= source < least:
+                least = source
+        forest.link(node, parent, least)
+        if least == parent:  # As for most nodes, which then need not wait.
+            dominator[node] = parent
+        else:
+            next_waiting[node] = waiting[least]
+            waiting[least] = node
         other: i64 = waiting[parent]
+        if other:
+            waiting[parent] = 0
         while other:
             lowest = forest.lowest(other)
             dominator[other] = lowest if semi[lowest] < semi[other] else parent
             other = next_waiting[other]
-        waiting[parent] = 0
         node -= 1
-    for number in range(1, count):
+    immediate = [-1] * len(numbers)
+    for number in range(1, len(preorder)):
         if dominator[number] != semi[number]:
             dominator[number] = dominator[dominator[number]]
-    return dominator
+        immediate[preorder[number]] = preorder[dominator[number]]
+    return immediate
 
 
 class _Forest:
@@ -91,9 +103,14 @@ class _Forest:
 
     def __init__(self, count: int) -> None:
         self.ancestor = [-1] * count
-        self.semi = list(range(count))
-        self.best = list(range(count))
+        self.semi = [0] * count
+        self.best = [0] * count
         self.path: list[int] = []
+
+    def link(self, node: i64, parent: i64, semi: i64) -> None:
+        self.ancestor[node] = parent
+        self.semi[node] = semi
+        self.best[node] = node
 
     def lowest(self, start: i64) -> i64:
         """The node with the lowest semidominator between `start` and its root."""
