@@ -104,16 +104,16 @@ class Layout:
         self.runs.append(run)
         return run
 
-    def read(self, insts: list[Inst], start: i64, marker: Marker | None, run: Run) -> Run:
-        """Add the instructions from `start` on, and the marker after them. Returns their run."""
-        if marker is None and start == len(insts):
+    def read(self, insts: list[Inst], start: i64, end: i64, marker: Marker | None, run: Run) -> Run:
+        """Add that range of the instructions, and the marker after it. Returns their run."""
+        if marker is None and start == end:
             return run
         if run.marker is not None:
             following = self.start(Run(), run.loop)
             run.next = following
             run = following
         if marker is None:
-            while start < len(insts):
+            while start < end:
                 self.add_glue(insts[start], run)
                 start += 1
             return run
@@ -121,16 +121,18 @@ class Layout:
             raise self.before.fault(f"{marker.label} stands twice")
         self.run_of[marker.number] = run
         run.marker = marker
-        self._read_block(insts, start, marker, run)
+        self._read_block(insts, start, end, marker, run)
         return run
 
-    def _read_block(self, insts: list[Inst], position: i64, marker: Marker, run: Run) -> None:
+    def _read_block(
+        self, insts: list[Inst], position: i64, end: i64, marker: Marker, run: Run
+    ) -> None:
         code, operands = marker.code, self.before.operands
         base: i64 = self._base
         mark: i64 = base - 1 - run.number
         matched: i64 = 0
         operand: i64 = marker.code_operands
-        while position < len(insts):
+        while position < end:
             inst = insts[position]
             position += 1
             if matched == len(code) or inst is not code[matched]:
@@ -174,6 +176,14 @@ class Layout:
             is_defined = self.definition(value) is not None
             if (is_defined and self.is_tree) or (not is_defined and value.op == op.Phi):
                 raise self._out_of_sight(value)
+
+    def release(self) -> None:
+        """Break the cycles. The collector is off, and the next function can use the memory."""
+        for run in self.runs:
+            run.next = run.otherwise = run.if_false = run.loop = None
+            run.cases = None
+        for marker in self.before.markers:
+            marker.targets.clear()
 
     def _twice(self, inst: Inst) -> AssertionError:
         return self.before.fault(f"'{describe(inst)}' stands twice")

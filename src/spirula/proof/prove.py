@@ -45,6 +45,7 @@ def prove(before: Snapshot, may_be_unordered: bool = False) -> None:
     else:
         read_tree(layout, root)
     Walker(layout).run()
+    layout.release()
 
 
 def _stand_ins(before: Snapshot) -> dict[Block, Block]:

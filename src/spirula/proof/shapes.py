@@ -40,11 +40,11 @@ def read_graph(layout: Layout, blocks: list[Block], stand_ins: dict[Block, Block
         start: i64 = 0
         for inst in read.body:
             if isinstance(inst, Marker):
-                run = layout.read(body, start, inst, run)
+                run = layout.read(body, start, len(body), inst, run)
                 start = len(body)
             else:
                 body.append(inst)
-        run = layout.read(body, start, None, run)
+        run = layout.read(body, start, len(body), None, run)
         read.body = body
         run.block = block
         for arg in read.terminator.args:
@@ -105,34 +105,42 @@ class _TreeReader:
         """It starts `run`, and its end leads to `after`. Its values stay in sight."""
         layout = self._layout
         self._open.append(layout.start(run, self._loop))
-        insts = sequence.copy()
-        sequence.clear()
+        # What is kept closes up over the markers. That from `start` on is yet to be read.
         start: i64 = 0
-        remaining: i64 = len(insts)
-        for inst in insts:
+        kept: i64 = 0
+        remaining: i64 = len(sequence)
+        has_jumped = False
+        for inst in sequence:
             remaining -= 1
             if inst.op == op.Nop and isinstance(inst, Marker):
-                run = self._read(sequence, start, inst, run)
-                start = len(sequence)
-            elif not opcodes.is_control(inst.op):
-                sequence.append(inst)
-            else:
-                run = self._read(sequence, start, None, run)
-                for arg in inst.args:
-                    layout.use(arg)
-                sequence.append(inst)
-                start = len(sequence)
-                if not opcodes.is_construct(inst.op):
-                    if remaining:
-                        raise self._fault(inst, "is not the last of its sequence")
-                    self._jump(inst, run, after, jumps)
-                    return
+                run = self._read(sequence, start, kept, inst, run)
+                start = kept
+                continue
+            sequence[kept] = inst
+            kept += 1
+            if not opcodes.is_control(inst.op):
+                continue
+            run = self._read(sequence, start, kept - 1, None, run)
+            start = kept
+            for arg in inst.args:
+                layout.use(arg)
+            if opcodes.is_construct(inst.op):
                 run = layout.start(self._construct(inst, run, jumps), self._loop)
                 self._open.append(run)
-        self._read(sequence, start, None, run).next = after
+            elif remaining:
+                raise self._fault(inst, "is not the last of its sequence")
+            else:
+                self._jump(inst, run, after, jumps)
+                has_jumped = True
+        if not has_jumped:
+            self._read(sequence, start, kept, None, run).next = after
+        while len(sequence) > kept:
+            sequence.pop()
 
-    def _read(self, insts: list[Inst], start: i64, marker: Marker | None, run: Run) -> Run:
-        last = self._layout.read(insts, start, marker, run)
+    def _read(
+        self, insts: list[Inst], start: i64, end: i64, marker: Marker | None, run: Run
+    ) -> Run:
+        last = self._layout.read(insts, start, end, marker, run)
         if last is not run:
             self._open.append(last)
         return last

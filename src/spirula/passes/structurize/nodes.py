@@ -156,6 +156,22 @@ class Graph:
         """The instruction to blame for a node."""
         return self.function if node.block is None else node.block.terminator
 
+    def release(self) -> None:
+        """Break the cycles. The collector is off, and the next function can use the memory."""
+        for node in self.nodes:
+            node.edges.clear()
+            node.incoming.clear()
+            node.followers.clear()
+            node.hints = None
+            node.inner = None
+            node.continue_edge = node.lifted = None
+            block = node.block
+            if block is not None:
+                block.targets.clear()
+                block.merge = None
+                block.phis.clear()
+                block.body.clear()
+
     def _node(self, block: Block) -> Node:
         node = self.node_of[block.index]
         if node is None:

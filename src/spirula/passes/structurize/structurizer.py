@@ -52,3 +52,4 @@ def _structurize(module: Module, function: Function, meeting_points: list[Block]
     assign_flags(graph)
     function.tree = variables.finish(emit(graph, variables))
     function.blocks = []
+    graph.release()

@@ -130,7 +130,8 @@ class Variables(Builder):
         for region in self._regions:
             if region.grows:
                 self._insert(region.sequence)
-        return self.declared + root
+        root[:0] = self.declared
+        return root
 
     def _open(self, sequence: list[Inst], loop: Loop | None) -> _Region:
         region = _Region(len(self._regions), sequence, loop)
