@@ -94,7 +94,7 @@ def translate(
         from spirula.reflection.kernels import reflect_kernels
 
         reflector = reflect_kernels(kernels)
-    text = pipeline.write(write_wgsl, module, reflector.needs)
+    text = pipeline.write(write_wgsl, module, reflector.needs, kernels is not None)
     return text, reflector.for_webgpu()
 
 

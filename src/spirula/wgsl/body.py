@@ -1,4 +1,4 @@
-"""The lines of one function, and the folding of values into the expressions that use them.
+"""The statements of one function, and the folding of values into the expressions that use them.
 
 A value with one use, in its own sequence, stays *inline*: its text waits to be taken by that use.
 An inline value that touches memory is *pending*, and is bound to a `let` as soon as something that
@@ -13,6 +13,8 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
+from spirula.wgsl.names import is_incidental, source_name
+from spirula.wgsl.syntax import DECLARATION, OTHER, Compound, Statement
 from spirula.wgsl.terms import (
     CONSTANT,
     PRIMARY,
@@ -24,7 +26,7 @@ from spirula.wgsl.terms import (
     call,
 )
 from spirula.wgsl.unit import Unit
-from spirula.wgsl.usage import Value
+from spirula.wgsl.values import UNKNOWN, Contents, Value, Variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,11 +39,13 @@ if TYPE_CHECKING:
 ORDER: Final = 1
 # What other invocations see: writable buffers and textures, which may overlap, and the workgroup.
 SHARED: Final = 2
-FIRST_PRIVATE: Final = 4
+# Not memory either. A call reads it if it runs a loop, which may be long or endless.
+LOOPS: Final = 4
+FIRST_PRIVATE: Final = 8
 OUTSIDE: Final = (1 << 30) - 1
 FIRST_LOCAL: Final = 1 << 30
 EVERYTHING: Final = (1 << 60) - 1
-REGIONS_OF_A_KIND: Final = 28
+REGIONS_OF_A_KIND: Final = 27
 
 # Bits of `Body.collective`. The last two ask the entry point to hand on a builtin value.
 DERIVATIVES: Final = 1
@@ -54,6 +58,11 @@ _LONGEST_OPERAND: Final = 64
 _MOST_PENDING: Final = 32
 
 
+def is_inert(reads: i64, writes: i64) -> bool:
+    """Whether it does no harm to evaluate such an expression needlessly."""
+    return writes == 0 and reads & (ORDER | LOOPS) == 0
+
+
 class Body:
     """With `in_function` false there is nowhere to put a `let`, and only expressions are made."""
 
@@ -62,8 +71,11 @@ class Body:
         self.usage = unit.usage
         self.types = unit.module.types
         self.in_function = in_function
-        self.lines: list[str] = []
-        self.indent = "  "
+        # Those of the innermost braces.
+        self.statements: list[Statement] = []
+        self.contents = Contents()
+        self.declared: list[Inst] = []
+        self._regions: i64 = 0
         self._pending: list[Value] = []
         # What the operands taken for the current instruction touch, and when they are evaluated.
         self.reads: i64 = 0
@@ -79,7 +91,21 @@ class Body:
         self.is_conditional = False
 
     def line(self, text: str) -> None:
-        self.lines.append(self.indent + text)
+        self.statements.append(Statement(text, OTHER, ""))
+
+    def open(self) -> list[Statement]:
+        """Begin new braces. The result is for `close`."""
+        outer = self.statements
+        self.statements = []
+        return outer
+
+    def close(self, head: str, outer: list[Statement]) -> None:
+        outer.append(Compound(head, self.statements))
+        self.statements = outer
+
+    def new_region(self) -> i64:
+        self._regions += 1
+        return FIRST_LOCAL << (self._regions % REGIONS_OF_A_KIND)
 
     def begin(self, inst: Inst) -> None:
         self.unit.at = inst
@@ -120,9 +146,25 @@ class Body:
             self.writes |= value.writes
             value.uses -= 1
             value.is_inline = value.uses > 0
-        elif value.is_stable:
-            self.reads |= value.reads
-        return value.term or self.unit.constant(value.inst)
+        elif value.home is not None:
+            if value.home.content == value.identity:
+                self.reads |= value.home.region
+            else:
+                self._copy_out(value)
+        term = value.term
+        if term is not None:
+            return term
+        if isinstance(value, Variable):
+            return self.declare(value, None)
+        return self.unit.constant(value.inst)
+
+    def _copy_out(self, value: Value) -> None:
+        """Its variable has changed since, so it gets a `let` at the place that was kept."""
+        copy, term = value.copy, value.term
+        if copy is not None and term is not None:
+            copy.name = self.unit.names.temporary()
+            copy.text, copy.kind = f"let {copy.name} = {term.text};", DECLARATION
+            value.term, value.home = Term(copy.name, SIMPLE, term.type), None
 
     def define(self, value: Value, term: Term) -> None:
         """Record `term`, made of the operands taken since `begin`, as the value."""
@@ -131,13 +173,13 @@ class Body:
         value.term = term
         touches = self.reads | self.writes
         is_free = term.level == SIMPLE or term.constant is not None
-        if value.inst.name:
+        if self.demands_name(value):
             self._bind(value, term)
         elif value.uses == 0:
             if not is_free:
                 self.line(f"_ = {term.text};")
-        elif is_free and (touches == 0 or (value.is_stable and term.level == SIMPLE)):
-            value.reads = touches
+        elif is_free and touches == 0:
+            return
         elif value.is_local and (value.uses == 1 or (is_free and touches & SHARED == 0)):
             value.is_inline = True
             value.reads = self.reads
@@ -151,24 +193,69 @@ class Body:
         else:
             self._bind(value, term)
 
+    def demands_name(self, value: Value) -> bool:
+        """Whether it gets a `let` for the sake of its name, as the source had it."""
+        if not value.inst.name or not self.name_of(value):
+            return False
+        return value.uses > 1 or not (self.usage.was_kernel or is_incidental(value.inst.name))
+
+    def name_of(self, value: Value) -> str:
+        return source_name(value.inst, self.usage.was_kernel)
+
     def _bind(self, value: Value, term: Term) -> None:
-        value.term = self.let(term, value.inst.name)
+        value.term = self.let(term, self.name_of(value))
+        if not is_inert(value.reads, value.writes):
+            self.statements[-1].kind = OTHER
         value.is_inline = False
 
     def let(self, term: Term, name: str = "") -> Term:
         name = self.unit.names.in_function(name)
         # When naga fills in overrides, it evaluates all that it can, and sees through a `let`.
         keyword = "var" if term.stage != RUNTIME and self.unit.has_overrides else "let"
-        self.lines.append(f"{self.indent}{keyword} {name} = {term.text};")
+        self._declaration(f"{keyword} {name} = {term.text};", name)
         named = Term(name, SIMPLE, term.type)
         named.constant = term.constant
         return named
 
     def var(self, term: Term, name: str = "") -> Term:
         name = self.unit.names.in_function(name)
-        self.lines.append(f"{self.indent}var {name} = {term.text};")
+        self._declaration(f"var {name} = {term.text};", name)
         self.stage = RUNTIME
         return Term(name, SIMPLE, term.type)
+
+    def _declaration(self, text: str, name: str) -> None:
+        kind = DECLARATION if is_inert(self.reads, self.writes) else OTHER
+        self.statements.append(Statement(text, kind, name))
+
+    def declare(self, variable: Variable, first: Term | None) -> Term:
+        """At its first use: with the value that this stores, or else in a scope around all uses."""
+        inst = variable.inst
+        self.declared.append(inst)
+        variable.region = self.new_region()
+        if first is not None:
+            term = variable.term = self.var(first, variable.name)
+            self.statements[-1].last_use = variable.last_use
+            return term
+        name = self.unit.names.in_function(variable.name)
+        if len(inst.args) > 0:
+            text = f"var {name} = {self.unit.constant(inst.args[0]).text};"
+        else:
+            text = f"var {name}: {self.unit.types.name(inst.type.element)};"
+        variable.lasting_scope().statements.append(Statement(text, DECLARATION, name))
+        term = variable.term = Term(name, SIMPLE, inst.type.element)
+        return term
+
+    def note_change(self, pointer: Value) -> None:
+        """What it points at has been written in part, or by a callee."""
+        if isinstance(pointer, Variable):
+            self.contents.set(pointer, UNKNOWN)
+
+    def awaits(self, region: i64) -> bool:
+        """Whether a pending value reads the region."""
+        for value in self._pending:
+            if value.is_inline and value.reads & region != 0:
+                return True
+        return False
 
     def share(self, term: Term) -> Term:
         """`term` in a form that may be repeated."""

@@ -6,6 +6,7 @@ from spirula.grammar import op
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import Body
 from spirula.wgsl.literals import is_between, lane_values
+from spirula.wgsl.needs import ELEMENTS
 from spirula.wgsl.terms import (
     CONSTANT,
     LANES,
@@ -43,6 +44,8 @@ def spell_composite(body: Body, inst: Inst) -> Term:
         parts = [body.take(arg) for arg in args]
         if inst.type.op == op.TypeVector:
             return _vector(body, inst.type, parts)
+        if inst.type.op == op.TypeArray:
+            body.unit.needs.note(inst, ELEMENTS, len(parts))
         return body.construct(inst.type, parts)
     if opcode == op.VectorShuffle:
         return _shuffle(body, inst)
@@ -62,7 +65,7 @@ def write_insert(body: Body, inst: Inst) -> None:
     is_insert = base.op == op.CompositeInsert or base.op == op.VectorInsertDynamic
     copy = body.take_whole(base)
     if not (is_insert and before.uses == 1 and before.is_local):
-        copy = body.var(copy, inst.name)
+        copy = body.var(copy, body.name_of(body.usage.value(inst)))
     target = copy
     if is_dynamic:
         target = subscript(body, copy, body.take(inst.args[2]))

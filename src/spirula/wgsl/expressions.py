@@ -10,9 +10,9 @@ from spirula.ir.opcodes import is_subgroup_operation
 from spirula.ir.values import Inst
 from spirula.wgsl.body import Body
 from spirula.wgsl.builtins import spell_builtin
-from spirula.wgsl.composites import copy_logical, spell_composite, write_insert
+from spirula.wgsl.composites import copy_logical, extract, spell_composite, write_insert
 from spirula.wgsl.memory import assign, spell_array_length, spell_load, spell_uniform_load
-from spirula.wgsl.operators import spell_operator
+from spirula.wgsl.operators import spell_extended_part, spell_operator
 from spirula.wgsl.refusals import instruction_refusal, type_refusal
 from spirula.wgsl.subgroups import spell_subgroup
 from spirula.wgsl.synchronization import spell_atomic, write_barrier
@@ -32,6 +32,9 @@ def spell(body: Body, inst: Inst) -> Term | None:
     if opcode == op.CompositeInsert or opcode == op.VectorInsertDynamic:
         write_insert(body, inst)
         return None
+    if opcode == op.CompositeExtract and opcodes.is_extended_arithmetic(inst.args[0].op):
+        part = spell_extended_part(body, inst.args[0], inst.literals[0])
+        return part if len(inst.literals) == 1 else extract(body, part, inst.literals[1])
     if opcodes.is_composite_operation(opcode):
         return spell_composite(body, inst)
     if (

@@ -27,7 +27,8 @@ from spirula.wgsl.terms import (
     call,
     element,
 )
-from spirula.wgsl.usage import Value, is_transparent
+from spirula.wgsl.usage import is_transparent
+from spirula.wgsl.values import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,45 +77,33 @@ def spell_load(body: Body, pointer: Inst, type: Type) -> Term:
     return copy
 
 
-def write_store(body: Body, inst: Inst) -> None:
-    pointer = inst.args[0]
-    term = body.take_whole(inst.args[1])
-    if pointer.op == op.Variable:
-        variable = body.usage.value(pointer)
-        if variable.declarer is inst:
-            if variable.writers == 1:
-                variable.uses -= 1
-                body.define(variable, term)
-            else:
-                variable.term = body.var(term, pointer.name)
-            return
-    assign(body, pointer, term)
-
-
 def assign(body: Body, pointer: Inst, term: Term) -> None:
     target = reference(body, pointer)
-    region = root(body, pointer).region
+    variable = root(body, pointer)
+    region = variable.region
     body.touch(0, region)
+    body.note_change(variable)
     if region != SHARED or target.type is term.type or not _is_retyped(target.type):
-        body.line(_assignment(target, term))
+        body.line(assignment(target, term))
     elif is_atomic(target.type):
         _store_scalar(body, target, term)
     else:
         _copy_parts(body, pinned(body, target), body.let(term), False)
 
 
-def _assignment(target: Term, term: Term) -> str:
-    if (
-        isinstance(term, Binary)
-        and term.level <= BITWISE
-        and term.level != COMPARISON
-        and term.left.text == target.text
-    ):
-        step = term.right.text
+def assignment(target: Term, term: Term) -> str:
+    if isinstance(term, Binary) and term.level <= BITWISE and term.level != COMPARISON:
+        operator = term.operator
+        step = ""
+        if term.left.text == target.text:
+            step = term.right.text
+        elif term.right.text == target.text and term.commutes():
+            step = term.left.text
         is_counter = target.level <= PRIMARY and target.type.op == op.TypeInt
         if term.level == SUM and (step == "1" or step == "1u") and is_counter:
-            return f"{target.text}{term.operator}{term.operator};"
-        return f"{target.text} {term.operator}= {step};"
+            return f"{target.text}{operator}{operator};"
+        if step:
+            return f"{target.text} {operator}= {step};"
     return f"{target.text} = {term.text};"
 
 
@@ -192,9 +181,7 @@ def _copy_parts(body: Body, target: Term, plain: Term, is_load: bool) -> None:
     else:
         counter = body.unit.names.in_function("i")
         count: i64 = type.count
-        body.line(f"for (var {counter} = 0; {counter} < {count}; {counter}++) {{")
-        body.indent += "  "
+        outer = body.open()
         inner = element(target, counter, False, target.type.element)
         _copy_parts(body, inner, element(plain, counter, False, type.element), is_load)
-        body.indent = body.indent[2:]
-        body.line("}")
+        body.close(f"for (var {counter} = 0; {counter} < {count}; {counter}++)", outer)

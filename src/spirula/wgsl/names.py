@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from spirula.builtins.webgpu import FORMATS
+from spirula.grammar import op
+from spirula.ir.values import Inst
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,6 +64,46 @@ _BUILTIN_FUNCTIONS: Final = """
 KEYWORDS: Final = set(_KEYWORDS.split())
 BUILTIN_FUNCTIONS: Final = set(_BUILTIN_FUNCTIONS.split())
 _RESERVED: Final = KEYWORDS | set(_PREDECLARED.split()) | {row[0] for row in FORMATS.values()}
+# What clang and LLVM call the values for which the source has no name.
+_MADE_UP: Final = """
+    add agg and arraydecay arrayidx arrayinit astype bf call cast cmp coerce compoundliteral cond
+    conv dec div extract extractVec foldExtExtBinop frombool idx idxprom inc incdec indvar indvars
+    isnull land lcssa lftr lnot loadVec loadedv lor lsr mul narrow neg niter not or phi pre reass
+    ref rem scevgep sext sh shl shr shuffle spec splat storedv storemerge sub switch sw tmp tobool
+    trunc umax umin smax smin unroll vecext vecinit vecins vext wide xor xtraiter zext
+"""
+_LLVM_TEMPORARIES: Final = set(_MADE_UP.split())
+# The same of glslang, DXC and Slang.
+_SHADER_TEMPORARIES: Final = (
+    "@entryPointOutput", "entryPointParam_", "param.var.", "temp.var.", "out.var.",
+)  # fmt: skip
+_KERNEL_BODY: Final = "__clang_ocl_kern_imp_"
+
+
+def source_name(inst: Inst, was_kernel: bool) -> str:
+    """What the source calls a value or a variable, as far as its name in the input tells."""
+    name = inst.name
+    if not name:
+        return ""
+    if not was_kernel:
+        is_numbered = name.startswith("_S") and name[2:].isdigit()
+        is_made_up = name == "indexable" or name == "flattenTemp" or is_numbered
+        return "" if is_made_up or name.startswith(_SHADER_TEMPORARIES) else name
+    # Each of LLVM's passes appends a word or a number: `sum.0.i.lcssa` is a version of `sum`.
+    stem, _, rest = name.partition(".")
+    if name.startswith("to_") and rest:  # A flag, named after its block.
+        return f"{stem.replace(_KERNEL_BODY, '')}_{rest.partition('.')[0].rstrip('0123456789')}"
+    is_version = inst.op == op.Variable and (rest[:1].isdigit() or rest.startswith("addr"))
+    if not is_version and stem.rstrip("0123456789") in _LLVM_TEMPORARIES:
+        return ""
+    if stem == "retval":
+        return "result"
+    return stem + "_root" if stem and rest.endswith("root") else stem
+
+
+def is_incidental(name: str) -> bool:
+    """Whether a shader's name is only worth keeping if the value needs one anyway."""
+    return name == "param" or name.startswith("gl_")
 
 
 def identifier(name: str, fallback: str) -> str:
@@ -147,6 +189,17 @@ def member_names(names: list[str]) -> list[str]:
         taken.add(name)
         chosen.append(name)
     return chosen
+
+
+def mentions(text: str, name: str) -> bool:
+    at = text.find(name)
+    while at >= 0:
+        end = at + len(name)
+        is_start = at == 0 or not ("_" + text[at - 1]).isidentifier()
+        if is_start and (end == len(text) or not ("_" + text[end]).isidentifier()):
+            return True
+        at = text.find(name, at + 1)
+    return False
 
 
 def is_called(name: str, text: str) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir import opcodes
+from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import ORDER, Body
 from spirula.wgsl.composites import extract
@@ -63,6 +64,9 @@ _UNORDERED: Final = {
     op.FUnordNotEqual: "==", op.FUnordLessThan: ">=", op.FUnordLessThanEqual: ">",
     op.FUnordGreaterThan: "<=", op.FUnordGreaterThanEqual: "<",
 }  # fmt: skip
+# A constant is written on the right of a comparison.
+_MIRRORED: Final = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
+_LEAST_NEGATIVE: Final = 0xFFFF0000
 
 
 def spell_operator(body: Body, inst: Inst) -> Term | None:
@@ -110,6 +114,12 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
             right = body.with_sign(right, wanted == SIGNED)
         right = _divisor(body, left, right)
     type = inst.type
+    if right.constant is not None and left.stage == RUNTIME and wanted == ALIKE:
+        plainer = _with_negative(body, left, inst.op, known_bits(right.constant) or 0)
+        if plainer is not None:
+            return body.reinterpret(plainer, type)
+    elif left.constant is not None and right.constant is None and operator in _MIRRORED:
+        left, operator, right = right, _MIRRORED[operator], left
     if type.op == op.TypeVector and op.IAdd <= inst.op <= op.FRem and left.type is right.type:
         return body.reinterpret(_on_vectors(body, left, operator, right, wanted), type)
     if wanted == AS_GIVEN or (wanted == ALIKE and left.type is type and right.type is type):
@@ -126,6 +136,13 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
     if is_comparison:
         return Binary(left, operator, right, type)
     return body.reinterpret(Binary(left, operator, right, left.type), type)
+
+
+def _with_negative(body: Body, left: Term, opcode: i64, bits: int) -> Term | None:
+    """LLVM subtracts a constant by adding its negative, and inverts by `xor` with all ones."""
+    if opcode == op.IAdd and bits > _LEAST_NEGATIVE and left.type.scalar.width == 32:
+        return Binary(left, "-", body.unit.number(left.type.scalar, (1 << 32) - bits), left.type)
+    return unary("~", left) if opcode == op.BitwiseXor and bits == 0xFFFFFFFF else None
 
 
 def _on_vectors(body: Body, left: Term, operator: str, right: Term, wanted: i64) -> Term:
@@ -226,14 +243,18 @@ def _shift(body: Body, inst: Inst) -> Term:
 
 
 def _logical(body: Body, inst: Inst) -> Term:
-    first = body.take(inst.args[0])
     if inst.op == op.LogicalNot:
-        return negated(first)
+        is_seen = body.hides_next  # Only `take` hides.
+        return negated(body.take(inst.args[0]) if is_seen else body.take_whole(inst.args[0]))
+    first = body.take(inst.args[0])
     second = body.take(inst.args[1])
     if inst.op == op.Select:
         return _select(body, inst, first, second, body.take(inst.args[2]))
-    operator = "&" if inst.op == op.LogicalAnd else "|"
-    type = inst.type
+    return _connective(body, first, "&" if inst.op == op.LogicalAnd else "|", second)
+
+
+def _connective(body: Body, first: Term, operator: str, second: Term) -> Term:
+    type = first.type
     # The short-circuit form would skip a call or a derivative in its right operand.
     if type.op == op.TypeBool and (body.reads & ORDER) | body.writes == 0:
         return Binary(first, operator + operator, second, type)
@@ -243,6 +264,12 @@ def _logical(body: Body, inst: Inst) -> Term:
 def _select(body: Body, inst: Inst, condition: Term, if_true: Term, if_false: Term) -> Term:
     if inst.type.scalar.width == 0:
         return body.call_helper("choose", [if_false, if_true, condition], inst.type)
+    if condition.type is inst.type:
+        for fixed, other in ((if_false, if_true), (if_true, if_false)):
+            bits = None if fixed.constant is None else known_bits(fixed.constant)
+            if bits is not None:
+                first = negated(condition) if (bits == 1) == (fixed is if_false) else condition
+                return _connective(body, first, "|" if bits == 1 else "&", other)
     if (
         condition.type.lanes == inst.type.lanes
         and is_between(if_true.constant, 1.0, 1.0)
@@ -265,28 +292,40 @@ def _float_comparison(body: Body, inst: Inst) -> Term:
 def _extended(body: Body, inst: Inst) -> Term:
     left = body.share(body.take_as(inst.args[0], False))
     right = body.share(body.take_as(inst.args[1], False))
+    parts = [_extended_part(body, inst, left, right, index) for index in range(2)]
+    return body.construct(inst.type, parts)
+
+
+def spell_extended_part(body: Body, inst: Inst, index: int) -> Term:
+    """One member of the result of an operation such as `IAddCarry`, without the other."""
+    left = body.take_as(inst.args[0], False)
+    right = body.take_as(inst.args[1], False)
+    if right.stage != RUNTIME:
+        left = body.hide(left)
+    if index == 1 and (inst.op == op.IAddCarry or inst.op == op.SMulExtended):
+        left = body.share(left)
+        right = body.share(right) if inst.op == op.SMulExtended else right
+    return _extended_part(body, inst, left, right, index)
+
+
+def _extended_part(body: Body, inst: Inst, left: Term, right: Term, index: int) -> Term:
     type = left.type
     test = body.types.shaped_like(type, body.types.boolean)
-    low: Term
-    if inst.op == op.IAddCarry:
-        low = body.let(Binary(left, "+", right, type))
-        high = body.construct(type, [Binary(low, "<", left, test)])
-    elif inst.op == op.ISubBorrow:
-        low = Binary(left, "-", right, type)
-        high = body.construct(type, [Binary(left, "<", right, test)])
-    else:
-        low = Binary(left, "*", right, type)
-        high = body.call_helper("mul_high", [left, right], type)
-    if inst.op == op.SMulExtended:
+    operator = "+" if inst.op == op.IAddCarry else "-" if inst.op == op.ISubBorrow else "*"
+    part: Term = Binary(left, operator, right, type)
+    if index == 1 and inst.op == op.IAddCarry:
+        part = body.construct(type, [Binary(part, "<", left, test)])
+    elif index == 1 and inst.op == op.ISubBorrow:
+        part = body.construct(type, [Binary(left, "<", right, test)])
+    elif index == 1:
+        part = body.call_helper("mul_high", [left, right], type)
+    if index == 1 and inst.op == op.SMulExtended:
         # A negative factor was read as 2**32 too large, which added the other to the high word.
         for factor, other in ((left, right), (right, left)):
             sign = Binary(factor, ">>", body.unit.number(type, 31), type)
-            high = Binary(high, "-", Binary(sign, "*", other, type), type)
+            part = Binary(part, "-", Binary(sign, "*", other, type), type)
     body.stage = RUNTIME
-    wanted = inst.type.members[0]
-    return body.construct(
-        inst.type, [body.reinterpret(low, wanted), body.reinterpret(high, wanted)]
-    )
+    return body.reinterpret(part, inst.type.members[0])
 
 
 def _bit_field(body: Body, inst: Inst) -> Term:

@@ -6,10 +6,10 @@ from spirula.grammar import op
 from spirula.grammar.enums import ExecutionModel, MemorySemantics, Scope
 from spirula.ir.atomic import is_atomic
 from spirula.ir.constants import known_bits
-from spirula.ir.values import Inst
+from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import ORDER, SHARED, Body
 from spirula.wgsl.memory import assign, atomic_call, pinned, reference, spell_load
-from spirula.wgsl.terms import SIMPLE, UNARY, Binary, Term, call, member
+from spirula.wgsl.terms import RUNTIME, SIMPLE, UNARY, Binary, Term, call, member
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,18 +59,28 @@ def spell_atomic(body: Body, inst: Inst) -> Term | None:
     return body.reinterpret(result, inst.type)
 
 
-def _compare_exchange(body: Body, inst: Inst, target: Term) -> Term:
+def _compare_exchange(body: Body, inst: Inst, target: Term) -> Term | None:
     """WGSL's exchange may fail for no reason and SPIR-V's may not, so that is tried again."""
     type = body.types.integer(32, target.type.signed)
-    new = body.reinterpret(body.take(inst.args[4]), type)
-    expected = body.reinterpret(body.take(inst.args[5]), type)
-    body.touch(SHARED, SHARED | ORDER)
     target = pinned(body, target)
-    new = body.share(new)
-    expected = body.share(expected)
+    new = _evaluated_once(body, inst.args[4], type)
+    expected = _evaluated_once(body, inst.args[5], type)
+    body.touch(SHARED, SHARED | ORDER)
     old = body.var(expected)
     _retry(body, target, old, new, f" || {old.text} != {expected.within(UNARY)}")
-    return body.reinterpret(old, inst.type)
+    return _result(body, inst, old)
+
+
+def _evaluated_once(body: Body, operand: Inst, type: Type) -> Term:
+    body.reads = 0
+    return body.share(body.reinterpret(body.take(operand), type))
+
+
+def _result(body: Body, inst: Inst, old: Term) -> Term | None:
+    """The variable no longer changes, so it can stand for the result."""
+    body.begin(inst)
+    body.stage = RUNTIME
+    return body.reinterpret(old, inst.type) if body.usage.value(inst).uses > 0 else None
 
 
 def _update_in_loop(body: Body, inst: Inst, target: Term, operand: Term) -> Term | None:
@@ -85,7 +95,7 @@ def _update_in_loop(body: Body, inst: Inst, target: Term, operand: Term) -> Term
         is_minimum = inst.op in (op.AtomicSMin, op.AtomicUMin, op.AtomicFMinEXT)
         new = call("min" if is_minimum else "max", [current, operand], operand.type)
     _retry(body, target, old, new, "")
-    return body.reinterpret(old, inst.type) if body.usage.value(inst).uses else None
+    return _result(body, inst, old)
 
 
 def _retry(body: Body, target: Term, old: Term, new: Term, or_else: str) -> None:
@@ -94,8 +104,7 @@ def _retry(body: Body, target: Term, old: Term, new: Term, or_else: str) -> None
     if any(each.model == ExecutionModel.Fragment for each in body.unit.module.entry_points):
         failures = body.var(Term("0u", SIMPLE, body.types.u32), "spurious")
         or_else += f" || {failures.text} == {_MOST_SPURIOUS_FAILURES}u"
-    body.line("loop {")
-    body.indent += "  "
+    outer = body.open()
     attempt = body.let(
         atomic_call(body, "atomicCompareExchangeWeak", target, [old, new]), "attempt"
     )
@@ -103,11 +112,10 @@ def _retry(body: Body, target: Term, old: Term, new: Term, or_else: str) -> None
     if failures is not None:
         body.line(f"{failures.text} += u32({found.text} == {old.text});")
     body.line(f"{old.text} = {found.text};")
-    body.line(f"if {attempt.text}.exchanged{or_else} {{")
-    body.line("  break;")
-    body.line("}")
-    body.indent = body.indent[2:]
-    body.line("}")
+    inner = body.open()
+    body.line("break;")
+    body.close(f"if {attempt.text}.exchanged{or_else}", inner)
+    body.close("loop", outer)
 
 
 def write_barrier(body: Body, inst: Inst) -> None:
@@ -117,8 +125,19 @@ def write_barrier(body: Body, inst: Inst) -> None:
         body.unit.refuse(inst, "a barrier for anything but a workgroup", help)
         return
     semantics = known_bits(inst.args[2])
-    memory = (-1 if semantics is None else semantics) | body.usage.fenced
+    memory = (-1 if semantics is None else semantics) | body.unit.fenced
     body.touch(SHARED, SHARED | ORDER)
     statements = [statement for mask, statement in _BARRIERS if memory & mask]
     for statement in statements or ["workgroupBarrier();"]:
-        body.line(statement)
+        if not _was_just_written(body, statement):
+            body.line(statement)
+
+
+def _was_just_written(body: Body, barrier: str) -> bool:
+    """Whether only other barriers have come since the same one."""
+    for statement in reversed(body.statements):
+        if statement.text == barrier:
+            return True
+        if all(statement.text != other for _, other in _BARRIERS):
+            break
+    return False

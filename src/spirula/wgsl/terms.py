@@ -35,7 +35,9 @@ _LEVELS: Final = {
     "==": COMPARISON, "!=": COMPARISON, "<": COMPARISON, ">": COMPARISON, "<=": COMPARISON,
     ">=": COMPARISON, "&": BITWISE, "|": BITWISE, "^": BITWISE, "&&": LOGICAL, "||": LOGICAL,
 }  # fmt: skip
-_OPPOSITES: Final = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_OPPOSITES: Final = {
+    "==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "&&": "||", "||": "&&",
+}  # fmt: skip
 
 
 class Term:
@@ -69,6 +71,11 @@ class Binary(Term):
         self.left = left
         self.operator: str = operator
         self.right = right
+
+    def commutes(self) -> bool:
+        if self.operator == "*":
+            return self.left.type.op != op.TypeMatrix and self.right.type.op != op.TypeMatrix
+        return self.operator == "+" or self.level == BITWISE
 
 
 class Negation(Term):
@@ -133,14 +140,21 @@ def unary(operator: str, operand: Term) -> Term:
 def negated(condition: Term) -> Term:
     if isinstance(condition, Negation):
         return condition.operand
-    if (
-        isinstance(condition, Binary)
-        and condition.level == COMPARISON
-        and condition.left.type.scalar.op != op.TypeFloat
-    ):
-        opposite = _OPPOSITES[condition.operator]
-        return Binary(condition.left, opposite, condition.right, condition.type)
-    return Negation(condition)
+    if not isinstance(condition, Binary) or not _has_opposite(condition):
+        return Negation(condition)
+    left, right = condition.left, condition.right
+    if condition.level == LOGICAL:
+        left, right = negated(left), negated(right)
+    return Binary(left, _OPPOSITES[condition.operator], right, condition.type)
+
+
+def _has_opposite(condition: Term) -> bool:
+    """Whether it can be negated without a `!`. A comparison of floats cannot, because of NaN."""
+    if not isinstance(condition, Binary):
+        return isinstance(condition, Negation)
+    if condition.level == LOGICAL:
+        return _has_opposite(condition.left) and _has_opposite(condition.right)
+    return condition.level == COMPARISON and condition.left.type.scalar.op != op.TypeFloat
 
 
 def member(base: Term, name: str, type: Type) -> Term:

@@ -31,11 +31,18 @@ class Unit(Context):
     """`derive` spells an expression over overrides, which takes all the rest of the writer."""
 
     def __init__(
-        self, module: Module, avoided: set[str], needs: Needs, derive: Callable[[Unit, Inst], Term]
+        self,
+        module: Module,
+        avoided: set[str],
+        needs: Needs,
+        was_kernel: bool,
+        derive: Callable[[Unit, Inst], Term],
     ) -> None:
         super().__init__(module, avoided, needs)
         self._derive = derive
-        self.usage = Usage()
+        self.usage = Usage(was_kernel)
+        # The memory semantics of all fences together.
+        self.fenced: int = 0
         self.types = TypeNames(self, self.constant)
         self.has_overrides = False
         # The override that has been declared for each expression over others.

@@ -1,4 +1,4 @@
-"""One backward sweep over each function, which finds how often and where every value is used.
+"""One backward sweep over a function, which lists what is to be written and how it is used.
 
 Access chains and the instructions that pass a texture along are *transparent*: they are spelled
 anew at each use, so a use of one counts as a use of its root and indices.
@@ -9,11 +9,14 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes, tree
-from spirula.ir.constants import known_bits
+from spirula.ir.constants import is_constant
 from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function
+from spirula.ir.tree import If, Loop
 from spirula.ir.values import Inst, is_non_semantic
-from spirula.wgsl.terms import Term
+from spirula.wgsl.choices import ShortCircuit, as_choice
+from spirula.wgsl.names import source_name
+from spirula.wgsl.values import Construct, Scope, Store, Value, Variable, common_scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,64 +24,28 @@ if TYPE_CHECKING:
 
     from mypy_extensions import i64
 
-_MANY_SEQUENCES: Final = -1
-
-
-class _Span:
-    """A loop. Its `start` is 0 until the sweep has passed all of it."""
-
-    def __init__(self, outer: _Span | None) -> None:
-        self.outer = outer
-        self.start: i64 = 0
-
-
-class Value:
-    """What the writer knows of one instruction's result.
-
-    Positions count backwards from the end of the function, and a sequence is known by the position
-    of its end.
-    """
-
-    def __init__(self, inst: Inst) -> None:
-        self.inst = inst
-        self.uses: i64 = 0
-        self.last_use: i64 = 0
-        self.sequence: i64 = 0
-        # Whether all its uses are in the sequence that defines it.
-        self.is_local = False
-        self.term: Term | None = None
-        # Whether `term` is an expression that awaits its uses, and what evaluating it touches.
-        self.is_inline = False
-        self.reads: i64 = 0
-        self.writes: i64 = 0
-        # Of a variable: its region (see `body`), how many instructions may write it, and the store
-        # that can declare it because it comes before every other use, and in a scope around them.
-        self.region: i64 = 0
-        self.writers: i64 = 0
-        self.declarer: Inst | None = None
-        # Of a variable, while sweeping: the next write in the text, and the loop around that.
-        self.next_write: i64 = 0
-        self.writing_loop: _Span | None = None
-        # Of a load: whether its variable keeps that value until its last use, and can stand for it.
-        self.is_stable = False
-
-    @property
-    def is_immutable(self) -> bool:
-        """Whether it is a variable that merely names the value stored in it."""
-        return self.writers == 1 and self.declarer is not None
+_MANY_SCOPES: Final = -1
 
 
 class Usage:
-    def __init__(self) -> None:
+    """Holds one function at a time, so that the next one's values take the same memory."""
+
+    def __init__(self, was_kernel: bool) -> None:
+        self.was_kernel = was_kernel
+        # Those of the module come first, and stay.
         self._values: list[Value] = []
+        self._staying: i64 = 0
         self._position: i64 = 0
-        self._sequence: i64 = 0
-        self._loop: _Span | None = None
-        self.callees: dict[Function, list[Function]] = {}
-        # The memory semantics of all fences together.
-        self.fenced: int = 0
-        # The loops whose `continuing` uses a value of their body.
-        self.carrying: set[Inst] = set()
+        self._start: i64 = 0
+        self._scope = Scope(None, False)
+        self._next_jump: i64 = 0
+        self.variables: list[Variable] = []
+        # The module's variables that the function names.
+        self.globals: list[Inst] = []
+        # The variable of each instruction that may write one, from last to first.
+        self.written: list[Variable] = []
+        # In pairs: a variable, and another from which it gets a value or which gets the same.
+        self.copies: list[Variable] = []
 
     def value(self, inst: Inst) -> Value:
         index = inst.mark
@@ -86,127 +53,237 @@ class Usage:
             found = self._values[index]
             if found.inst is inst:
                 return found
-        found = Value(inst)
-        inst.mark = len(self._values)
-        self._values.append(found)
-        return found
+        index = len(self._values)
+        if inst.op == op.Variable and inst.type.space == StorageClass.Function:
+            variable = Variable(inst, index, source_name(inst, self.was_kernel))
+            self.variables.append(variable)
+            return self._add(variable)
+        return self._add(Value(inst, index))
 
-    def count(self, function: Function) -> None:
-        """A construct's own `Value` has the position just after it as its `last_use`."""
-        callees = self.callees[function] = []
-        stack = [_Cursor(function.tree or [], function)]
-        while stack:
-            cursor = stack[-1]
-            if cursor.sequence == 0:
-                self._position += 1
-                cursor.sequence = self._position
-            self._sequence = cursor.sequence
-            if cursor.remaining == 0:
-                stack.pop()
-                continue
-            inst = cursor.instructions[cursor.remaining - 1]
+    def with_identity(self, identity: i64) -> Value:
+        return self._values[identity]
+
+    def _add(self, value: Value) -> Value:
+        value.inst.mark = len(self._values)
+        self._values.append(value)
+        return value
+
+    def sweep(self, function: Function) -> Scope:
+        self._forget_function()
+        self._start = self._position
+        root = self._scope = Scope(None, False)
+        self._fill(root, function.tree or [], None)
+        return root
+
+    def _forget_function(self) -> None:
+        values = self._values
+        kept = self._staying
+        for index in range(kept, len(values)):
+            value = values[index]
+            if value.position == 0 and _is_of_module(value.inst):
+                value.inst.mark = value.identity = kept
+                values[kept] = value
+                kept += 1
+        del values[kept:]
+        self._staying = kept
+        self.variables, self.globals, self.written, self.copies = [], [], [], []
+
+    def _fill(self, scope: Scope, sequence: list[Inst], result: Inst | None) -> Scope:
+        outer = self._scope
+        self._scope = scope
+        self._position += 1
+        scope.end = self._position
+        scope.first_write = len(self.written)
+        if result is not None:
+            self._use(result)
+        self._sequence(sequence)
+        scope.last_write = len(self.written)
+        scope.steps.reverse()
+        self._scope = outer
+        return scope
+
+    def _sequence(self, sequence: list[Inst]) -> None:
+        index: i64 = len(sequence)
+        while index > 0:
+            index -= 1
+            inst = sequence[index]
             self._position += 1
-            if opcodes.is_construct(inst.op) and not cursor.is_inside:
-                cursor.is_inside = True
-                self.value(inst).last_use = self._position
-                if inst.op == opcodes.LOOP:
-                    self._loop = _Span(self._loop)
-                stack.extend([_Cursor(child, inst) for child in tree.children(inst)])
-                continue
-            if inst.op == opcodes.LOOP and self._loop is not None:
-                self._loop.start = self._position
-                self._loop = self._loop.outer
-            cursor.is_inside = False
-            cursor.remaining -= 1
-            self._visit(inst, cursor.owner, callees)
+            if isinstance(inst, If):
+                # A kernel's floats were guarded with its branches in view.
+                previous = sequence[index - 1] if index > 0 else None
+                choice = as_choice(inst, previous, not self.was_kernel)
+                if choice is None:
+                    self._construct(inst, [inst.then, inst.otherwise])
+                else:
+                    self._sequence(choice.instructions)
+                    index -= 1 if choice.takes_previous else 0
+            elif inst.op == op.Store:
+                self._store(inst)
+            elif isinstance(inst, Loop):
+                after = self._next_jump
+                self._construct(inst, _parts_of_loop(inst))
+                self._next_jump = after
+            elif inst.op == opcodes.SWITCH:
+                self._construct(inst, tree.children(inst))
+            elif isinstance(inst, ShortCircuit):
+                self._short_circuit(inst)
+            elif not is_transparent(inst) and not _is_ignored(inst):
+                self._operation(inst)
 
-    def _visit(self, inst: Inst, owner: Inst, callees: list[Function]) -> None:
+    def _construct(self, inst: Inst, sequences: list[list[Inst]]) -> None:
+        construct = Construct(inst, 0)
+        construct.last_use = self._position
+        is_loop = inst.op == opcodes.LOOP
+        for sequence in reversed(sequences):
+            construct.arms.append(self._fill(Scope(self._scope, is_loop), sequence, None))
+        construct.arms.reverse()
+        self._position += 1
+        self._step(construct)
+        for arg in inst.args:
+            self._use(arg)
+
+    def _short_circuit(self, inst: ShortCircuit) -> None:
+        plain = self.value(inst)
+        construct = self._values[inst.mark] = Construct(inst, inst.mark)
+        construct.uses, construct.is_local = plain.uses, True
+        construct.arms.append(self._fill(Scope(self._scope, False), inst.right, inst.args[1]))
+        self._position += 1
+        self._step(construct)
+        self._use(inst.args[0])
+
+    def _step(self, value: Value) -> None:
+        value.position = self._position
+        self._scope.steps.append(value)
+
+    def _store(self, inst: Inst) -> None:
+        self._step(Value(inst, 0))
+        pointer, source = inst.args[0], inst.args[1]
+        stored = self._use(source)
+        variable = self._use_target(pointer, pointer.op == op.Variable)
+        if variable is None or variable.inst is not pointer:
+            return
+        variable.starts_with_store = variable.scope is self._scope
+        variable.is_local = variable.used_in == self._scope.end
+        if is_constant(source):
+            return
+        origin = self._loaded_variable(source)
+        if origin is None and stored.store is not None:
+            origin = stored.store.variable
+        if origin is not None and origin is not variable:
+            self.copies.append(variable)
+            self.copies.append(origin)
+        stored.store = Store(variable, self._position, self._scope.end)
+
+    def _operation(self, inst: Inst) -> None:
         opcode = inst.op
         args = inst.args
-        if opcode == op.Store:
-            self._use_target(args[0], inst)
-            self._use(args[1])
-            return
-        if is_transparent(inst) or is_ignored(inst):
-            return
         value = self.value(inst)
-        if value.uses > 0 and opcode != op.Variable:
-            value.is_local = value.sequence == self._sequence
-            if opcode == op.Load and args[0].op == op.Variable and self._is_stable(value, args[0]):
-                value.is_stable = True
-                variable = self._use(args[0])
-                variable.last_use = min(variable.last_use, value.last_use)
-                return
-            if value.last_use < self._sequence:
-                self.carrying.add(owner)
-        elif is_only_data_movement(opcode):
+        if value.uses > 0:
+            value.is_local = value.used_in == self._scope.end
+            if value.store is not None and not self._can_hoist(value.store):
+                value.store = None
+        elif _is_left_out(opcode):
             return
-        if opcode == op.VectorShuffle or opcode == op.CompositeConstruct:
-            if is_splat(inst):
-                self._use(args[0])
-                return
-        elif opcode == op.MemoryBarrier:
-            self.fenced |= known_bits(args[1]) or 0
-        may_write = opcode != op.Load
-        for arg in args:
-            if may_write and arg.type.space >= 0:
-                self._use_target(arg, inst)
-            elif not isinstance(arg, Function):
-                self._use(arg)
-            elif opcode == op.FunctionCall:
-                callees.append(arg)
+        elif opcodes.is_construct_exit(opcode):
+            self._next_jump = self._position
+        self._step(value)
+        makes_vector = opcode == op.VectorShuffle or opcode == op.CompositeConstruct
+        if opcode == op.Load or (makes_vector and is_splat(inst)):
+            self._use(args[0])
+        elif opcode == op.CompositeExtract and opcodes.is_extended_arithmetic(args[0].op):
+            self._use(args[0].args[0])
+            self._use(args[0].args[1])
+        else:
+            for arg in args:
+                if arg.type.space >= 0:
+                    self._use_target(arg, False)
+                elif arg.op != op.Function:
+                    self._use(arg)
 
-    def _is_stable(self, load: Value, pointer: Inst) -> bool:
-        if pointer.type.space != StorageClass.Function or load.inst.name:
-            return False
-        variable = self.value(pointer)
-        write = variable.next_write
-        # A write in a later loop comes before all uses in that loop, the second time round.
-        loop = variable.writing_loop
-        while loop is not None and loop.start != 0:
-            write = loop.start
-            loop = loop.outer
-        return write <= load.last_use
+    def _can_hoist(self, store: Store) -> bool:
+        """Whether the store could stand here, since nothing up to it needs what it overwrites."""
+        return (
+            store.scope == self._scope.end
+            and store.position > self._next_jump
+            and store.position >= store.variable.next_need
+        )
+
+    def _loaded_variable(self, inst: Inst) -> Variable | None:
+        if inst.op != op.Load or inst.args[0].op != op.Variable:
+            return None
+        variable = self.value(inst.args[0])
+        return variable if isinstance(variable, Variable) else None
 
     def _use(self, inst: Inst) -> Value:
         """Count a use, and return the value at the root of it."""
+        is_whole = True
         while is_transparent(inst):
             for position in range(1, len(inst.args)):
                 self._use(inst.args[position])
             inst = inst.args[0]
+            is_whole = False
         value = self.value(inst)
-        if value.uses == 0:
+        if value.last_use <= self._start:
             value.last_use = self._position
-            value.sequence = self._sequence
-        elif value.sequence != self._sequence:
-            value.sequence = _MANY_SEQUENCES
+            value.used_in = self._scope.end
+            if inst.op == op.Variable and inst.type.space != StorageClass.Function:
+                self.globals.append(inst)
+        elif value.used_in != self._scope.end:
+            value.used_in = _MANY_SCOPES
         value.uses += 1
-        value.declarer = None
+        if isinstance(value, Variable):
+            value.scope = common_scope(value.scope or self._scope, self._scope)
+            value.first_use = value.next_need = self._position
+            value.starts_with_store = False
+            value.is_plain = value.is_plain and is_whole
+        elif inst.op == op.Load:
+            origin = self._loaded_variable(inst)
+            if origin is not None:
+                origin.next_need = self._position
         return value
 
-    def _use_target(self, pointer: Inst, user: Inst) -> None:
+    def _use_target(self, pointer: Inst, is_whole_store: bool) -> Variable | None:
         variable = self._use(pointer)
+        if not isinstance(variable, Variable):
+            return None
         variable.writers += 1
-        variable.next_write = self._position
-        variable.writing_loop = self._loop
-        if (
-            user.op == op.Store
-            and pointer.op == op.Variable
-            and pointer.type.space == StorageClass.Function
-            and not pointer.args
-            and variable.last_use > self._sequence
-        ):
-            variable.declarer = user
-            variable.is_local = variable.sequence == self._sequence
+        variable.is_plain = variable.is_plain and is_whole_store
+        self.written.append(variable)
+        return variable
 
 
-class _Cursor:
-    def __init__(self, instructions: list[Inst], owner: Inst) -> None:
-        self.instructions = instructions
-        self.owner = owner
-        self.remaining: i64 = len(instructions)
-        self.sequence: i64 = 0
-        self.is_inside = False
+def _parts_of_loop(loop: Loop) -> list[list[Inst]]:
+    """Its body and `continuing`. If no `continue` goes from one to the other, they are one."""
+    body, continuing = loop.body, loop.continuing
+    if len(body) > 0 and body[-1].op == opcodes.CONTINUE:
+        body = body[:-1]
+    if len(continuing) == 0:
+        return [body]
+    if _has_continue(body) or (len(body) > 0 and tree.is_exit(body[-1])):
+        return [body, continuing]
+    whole = body + continuing
+    last = whole[-1]
+    if last.op == opcodes.BREAK_IF:
+        test = whole[-1] = If(last.type, last.args[0])
+        test.then.append(Inst(opcodes.EXIT_LOOP, last.type, []))
+    return [whole]
+
+
+def _has_continue(sequence: list[Inst]) -> bool:
+    for inst in sequence:
+        if inst.op == opcodes.CONTINUE:
+            return True
+        if inst.op == opcodes.IF or inst.op == opcodes.SWITCH:
+            for arm in tree.children(inst):
+                if _has_continue(arm):
+                    return True
+    return False
+
+
+def _is_of_module(inst: Inst) -> bool:
+    if inst.op == op.Variable:
+        return inst.type.space != StorageClass.Function
+    return is_constant(inst)
 
 
 def is_transparent(inst: Inst) -> bool:
@@ -223,22 +300,27 @@ def is_transparent(inst: Inst) -> bool:
     )
 
 
-def is_ignored(inst: Inst) -> bool:
+def _is_ignored(inst: Inst) -> bool:
+    """A variable is declared by its first use, and the barriers do a fence's work."""
     opcode = inst.op
     if opcode == op.ExtInst or opcode == op.ExtInstWithForwardRefsKHR:
         return is_non_semantic(inst)
-    return opcode <= op.Line or opcode == op.NoLine or opcode == op.AssumeTrueKHR
+    return (
+        opcode <= op.Line
+        or opcode == op.Variable
+        or opcode == op.MemoryBarrier
+        or opcode == op.NoLine
+        or opcode == op.AssumeTrueKHR
+    )
 
 
-def is_only_data_movement(opcode: i64) -> bool:
-    """Whether an unused instruction is left out. Others stay, as the source had them."""
-    return opcode in (
-        op.Load,
-        op.VectorShuffle,
-        op.CompositeConstruct,
-        op.CompositeExtract,
-        op.CompositeInsert,
-        op.CopyObject,
+def _is_left_out(opcode: i64) -> bool:
+    """Whether it is, if nothing uses it. Others stay, as the source had them."""
+    return (
+        opcode == op.Load
+        or opcode == op.LogicalNot
+        or op.VectorShuffle <= opcode <= op.CopyObject
+        or opcodes.is_extended_arithmetic(opcode)
     )
 
 

@@ -28,6 +28,7 @@ from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass
 from spirula.ir import opcodes, tree
+from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Function, Module
 from spirula.ir.values import Annotation, Inst, decoration_value, find_annotation
 from spirula.wgsl.body import (
@@ -39,9 +40,11 @@ from spirula.wgsl.body import (
     SUBGROUP_SIZE,
     Body,
 )
+from spirula.wgsl.coalescing import coalesce
 from spirula.wgsl.names import is_called
-from spirula.wgsl.needs import CASES, ELEMENTS, FUNCTION_BYTES, Needs, size_of
+from spirula.wgsl.needs import FUNCTION_BYTES, Needs, size_of
 from spirula.wgsl.overrides import declare_override, derive
+from spirula.wgsl.shapes import lay_out
 from spirula.wgsl.statements import Callee, Statements
 from spirula.wgsl.terms import CONSTANT, RUNTIME, SIMPLE, UNARY, Term
 from spirula.wgsl.types import ADDRESS_SPACES
@@ -61,12 +64,12 @@ _LINE_WIDTH: Final = 100
 _MAX_PARAMETERS: Final = 255
 
 
-def write_wgsl(module: Module, needs: Needs | None = None) -> str:
+def write_wgsl(module: Module, needs: Needs | None = None, was_kernel: bool = False) -> str:
     """The text, or else one `Unsupported` that names every use of what WGSL lacks."""
     needs = needs or Needs()
     avoided: set[str] = set()
     while True:
-        writer = _Writer(module, avoided, needs)
+        writer = _Writer(module, avoided, needs, was_kernel)
         text = writer.write()
         if writer.unit.refusals:
             raise Unsupported(*writer.unit.refusals)
@@ -78,9 +81,9 @@ def write_wgsl(module: Module, needs: Needs | None = None) -> str:
 
 
 class _Writer:
-    def __init__(self, module: Module, avoided: set[str], needs: Needs) -> None:
+    def __init__(self, module: Module, avoided: set[str], needs: Needs, was_kernel: bool) -> None:
         self.module = module
-        self.unit = Unit(module, avoided, needs, derive)
+        self.unit = Unit(module, avoided, needs, was_kernel, derive)
         self._entries: dict[Inst, EntryPoint] = {e.function: e for e in module.entry_points}
         self._callees: dict[Inst, Callee] = {}
         self._global_names: dict[Inst, str] = {}
@@ -92,7 +95,7 @@ class _Writer:
         module, unit = self.module, self.unit
         self._choose_names()
         for function in module.functions:
-            unit.usage.count(function)
+            self._survey(function)
         for inst, name in self._global_names.items():
             if inst.op != op.Variable:
                 unit.at = inst
@@ -102,7 +105,6 @@ class _Writer:
             for inst, name in self._global_names.items()
             if inst.op == op.Variable
         ]
-        self._find_kill_reporters()
         functions = [self._function(function) for function in self._callees_first()]
         directives = [f"enable {extension};" for extension in sorted(unit.needs.extensions)]
         directives += [f"diagnostic(off, {rule});" for rule in sorted(unit.silenced)]
@@ -186,7 +188,6 @@ class _Writer:
         return f"@group({group}) @binding({binding}) var{kind} {declaration};"
 
     def _callees_first(self) -> list[Function]:
-        callees = self.unit.usage.callees
         order: list[Function] = []
         is_done: dict[Function, bool] = {}
         functions = self.module.functions
@@ -200,18 +201,34 @@ class _Writer:
                 elif function not in is_done:
                     is_done[function] = False
                     stack.append((function, True))
-                    stack.extend([(callee, False) for callee in callees[function]])
+                    stack.extend(
+                        [(callee, False) for callee in reversed(self._callees[function].callees)]
+                    )
                 elif not is_done[function]:
                     self.unit.refuse(function, "recursion", "use a loop and a stack of your own")
         return order
 
-    def _find_kill_reporters(self) -> None:
-        """After a discard, only an entry point without loops can safely run on to its end."""
-        for function, callees in self.unit.usage.callees.items():
-            is_plain = function in self._entries and len(callees) == 1
-            if not is_plain or any(inst.op == opcodes.LOOP for inst in function.instructions()):
-                for callee in callees:
-                    self._callees[callee].reports_kill = True
+    def _survey(self, function: Function) -> None:
+        """Find what other functions need to know of it before it is written."""
+        callees = []
+        has_loop = False
+        sequences = [function.tree or []]
+        for sequence in sequences:
+            for inst in sequence:
+                if inst.op == op.FunctionCall:
+                    callee = inst.args[0]
+                    if isinstance(callee, Function):
+                        callees.append(callee)
+                elif inst.op == op.MemoryBarrier:
+                    self.unit.fenced |= known_bits(inst.args[1]) or 0
+                elif opcodes.is_construct(inst.op):
+                    has_loop = has_loop or inst.op == opcodes.LOOP
+                    sequences.extend(tree.children(inst))
+        distinct = self._callees[function].callees = list(dict.fromkeys(callees))
+        # After a discard, only an entry point without loops can safely run on to its end.
+        if has_loop or len(callees) > 1 or function not in self._entries:
+            for each in distinct:
+                self._callees[each].reports_kill = True
 
     def _function(self, function: Function) -> str:
         unit = self.unit
@@ -220,39 +237,31 @@ class _Writer:
         if function.tree is None:
             unit.refuse(function, "a function with no body", "link the module first")
             return ""
-        entry = self._entries.get(function)
+        root = unit.usage.sweep(function)
+        coalesce(unit.usage, root)
         statements = Statements(unit, function, self._callees)
-        own = self._callees[function]
-        parameters = self._parameters(function, statements)
-        statements.write()
-        self._note_sizes(function)
         body = statements.body
-        if entry is not None:
-            prologue = self._prologue + self._hand_on_builtins(function, body, parameters)
-            prologue += self._mention_unused(entry)
-            body.lines[:0] = ["  " + line for line in prologue]
-        head = self._signature(function, own.name, parameters)
-        if entry is not None:
-            head = f"{self._stage(entry)}\n{head}"
+        parameters = self._parameters(function, body)
+        lines = [""]
+        lay_out(statements.write(root), lines)
+        if function.result_type.op != op.TypeVoid and _needs_return(lines, statements.is_reached):
+            lines.append("  " + statements.any_return())
+        lines.append("}\n")
+        unit.needs.note(function, FUNCTION_BYTES, size_of(body.declared))
+        own = self._callees[function]
         own.reads = body.all_reads & OUTSIDE
         own.writes = body.all_writes & OUTSIDE
         own.collective = body.collective
-        return "\n".join([head, *[line for line in body.lines if line], "}\n"])
+        own.globals = unit.usage.globals
+        entry = self._entries.get(function)
+        if entry is not None:
+            prologue = self._prologue + self._hand_on_builtins(function, body, parameters)
+            lines[1:1] = ["  " + line for line in prologue + self._mention_unused(entry)]
+        head = self._signature(function, own.name, parameters)
+        lines[0] = head if entry is None else f"{self._stage(entry)}\n{head}"
+        return "\n".join(lines)
 
-    def _note_sizes(self, function: Function) -> None:
-        needs = self.unit.needs
-        declared = []
-        for inst in function.instructions():
-            if inst.op == op.Variable:
-                if not self.unit.usage.value(inst).is_immutable:
-                    declared.append(inst)
-            elif inst.op == op.CompositeConstruct and inst.type.op == op.TypeArray:
-                needs.note(inst, ELEMENTS, len(inst.args))
-            elif isinstance(inst, tree.Switch):
-                needs.note(inst, CASES, 1 + sum([len(case.values) for case in inst.cases]))
-        needs.note(function, FUNCTION_BYTES, size_of(declared))
-
-    def _parameters(self, function: Function, statements: Statements) -> list[str]:
+    def _parameters(self, function: Function, body: Body) -> list[str]:
         unit = self.unit
         parameters = []
         for index, parameter in enumerate(function.parameters):
@@ -264,7 +273,7 @@ class _Writer:
             value = unit.usage.value(parameter)
             if type.op == op.TypePointer:
                 value.term = Term("*" + local, UNARY, type.element)
-                value.region = statements.new_region()
+                value.region = body.new_region()
             else:
                 value.term = Term(local, SIMPLE, type)
             attributes = unit.types.attributes(parameter.decorations)
@@ -289,7 +298,13 @@ class _Writer:
         """The statements that keep a kernel's unused resources in WebGPU's automatic layout."""
         if not entry.bound:
             return []
-        used = {arg for inst in entry.function.instructions() for arg in inst.args}
+        used: set[Inst] = {entry.function}
+        functions = [entry.function]
+        for function in functions:
+            own = self._callees[function]
+            used.update(own.globals)
+            functions.extend([callee for callee in own.callees if callee not in used])
+            used.update(own.callees)
         return [
             f"_ = {'' if each.type.space == StorageClass.UniformConstant else '&'}"
             f"{self._global_names[each]};"
@@ -325,6 +340,13 @@ class _Writer:
         while len(sizes) > 1 and sizes[-1] in ("1", "1u"):
             sizes.pop()
         return f"@compute @workgroup_size({', '.join(sizes)})"
+
+
+def _needs_return(lines: list[str], is_reached: bool) -> bool:
+    """naga wants a return after a loop, even after one that is never left."""
+    if lines[-1].startswith("  return"):
+        return False
+    return is_reached or any(line.endswith("loop {") for line in lines)
 
 
 def _builtin_value(unit: Unit, function: Function, builtin: int) -> str:

@@ -66,21 +66,19 @@ fn vertexMain(
   @builtin(vertex_index) vertex_index: u32,
   @builtin(instance_index) instance_index: u32,
 ) -> VertexOutput {
-  var t1: Billboard_std430_logical;
-  let t2 = u32(i32(instance_index) - i32(draw_parameters.base_instance));
-  t1.centre = billboards._member0[t2].centre;
-  t1.size = billboards._member0[t2].size;
-  let t3 = billboards._member0[t2].spin;
-  t1.spin = t3;
-  t1.color = billboards._member0[t2].color;
+  let t1 = u32(i32(instance_index) - i32(draw_parameters.base_instance));
+  var t2: Billboard_std430_logical;
+  t2.centre = billboards._member0[t1].centre;
+  t2.size = billboards._member0[t1].size;
+  let t3 = billboards._member0[t1].spin;
+  t2.spin = t3;
+  t2.color = billboards._member0[t1].color;
   let t4 = cos(t3);
   let t5 = sin(t3);
   let t6 = u32(i32(vertex_index) - draw_parameters.base_vertex);
-  let t7 = table[t6] * mat2x2f(vec2f(t4, -t5), vec2f(t5, t4)) * (0.5 + t1.size);
-  let t8 = Varyings__init(vec4f(t1.centre - 0.5 + t7, 0.2 + 0.5 * t3, 1.0), table[t6], t2);
-  let entryPointParam_vertexMain_corner = t8.corner;
-  let entryPointParam_vertexMain_index = t8.index;
-  return VertexOutput(t8.position * vec4f(1.0, -1.0, 1.0, 1.0), entryPointParam_vertexMain_corner, entryPointParam_vertexMain_index);
+  let t7 = table[t6] * mat2x2f(vec2f(t4, -t5), vec2f(t5, t4)) * (0.5 + t2.size);
+  let t8 = Varyings__init(vec4f(t2.centre - 0.5 + t7, 0.2 + 0.5 * t3, 1.0), table[t6], t1);
+  return VertexOutput(t8.position * vec4f(1.0, -1.0, 1.0, 1.0), t8.corner, t8.index);
 }
 
 @fragment
@@ -94,6 +92,6 @@ fn fragmentMain(
     return FragmentOutput();
   }
   let sampled = textureSample(flipbook, flipbook_sampler, input_corner, i32(round(f32(input_index))));
-  let entryPointParam_fragmentMain = mix(sampled * billboards._member0[input_index].color, fog._member0, position.z);
-  return FragmentOutput(entryPointParam_fragmentMain);
+  let t1 = mix(sampled * billboards._member0[input_index].color, fog._member0, position.z);
+  return FragmentOutput(t1);
 }

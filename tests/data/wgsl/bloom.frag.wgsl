@@ -10,8 +10,8 @@ override derived: i32 = 1 - VERTICAL;
 
 @fragment
 fn main(@location(0) uv: vec2f) -> FragmentOutput {
-  var weights: array<f32, 4>;
   var total = 0.0;
+  var weights: array<f32, 4>;
   for (var i = 0; i <= 3; i++) {
     var t1 = 3;
     weights[i] = exp2(-f32(i * i) / f32(t1));

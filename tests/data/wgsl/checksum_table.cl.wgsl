@@ -22,19 +22,17 @@ fn store_bits_to_hex(index: u32, mask: u32, bits: u32) {
   loop {
     let t1 = &hex[index];
     let t2 = (old & ~mask) | bits;
-    let t3 = old;
-    var t4 = t3;
+    var t3 = old;
     loop {
-      let attempt = atomicCompareExchangeWeak(t1, t4, t2);
-      t4 = attempt.old_value;
-      if attempt.exchanged || t4 != t3 {
+      let attempt = atomicCompareExchangeWeak(t1, t3, t2);
+      t3 = attempt.old_value;
+      if attempt.exchanged || t3 != old {
         break;
       }
     }
-    let t5 = t4;
-    let t6 = t5 == old;
-    old = t5;
-    if t6 {
+    let t4 = t3 == old;
+    old = t3;
+    if t4 {
       break;
     }
   }
@@ -42,105 +40,66 @@ fn store_bits_to_hex(index: u32, mask: u32, bits: u32) {
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
-  _ = &hex;
-  var to_for_body_i_epil_preheader = false;
-  var xor19_i_1: u32;
-  var inc_i_1: u32;
   let length = arguments.length;
-  let cmp_i1 = i32(length) > 0;
-  var sum_0_i_lcssa = 0xffffu;
-  if cmp_i1 {
-    let mul_i = global_id.x * length;
-    let xtraiter = length & 1u;
-    var sum_0_i3_epil_init = 0xffffu;
-    var i_0_i2_epil_init = 0u;
+  var sum = 0xffffu;
+  if i32(length) > 0 {
+    let t1 = global_id.x * length;
+    let t2 = length & 1u;
+    var i = 0u;
+    var to_for_body = false;
     if length == 1u {
-      to_for_body_i_epil_preheader = true;
+      to_for_body = true;
     } else {
       let unroll_iter = length & 0x7ffffffeu;
-      var sum_0_i3 = 0xffffu;
-      var i_0_i2 = 0u;
-      var niter = 0u;
+      var t3 = 0u;
       loop {
-        let t1 = mul_i + i_0_i2;
-        let t2 = packets[t1 >> 2u] >> ((t1 & 3u) * 8u);
-        let shl_i = (sum_0_i3 << 4u) & 0xffffu;
-        let shr5_i = (t2 & 255u) >> 4u;
-        let xor_i = shr5_i ^ (sum_0_i3 >> 12u);
-        let xor8_i = ((NIBBLES[xor_i >> 1u] >> ((xor_i & 1u) * 16u)) & 0xffffu) ^ shl_i;
-        let shl11_i = (xor8_i << 4u) & 0xffffu;
-        let and_i = t2 & 15u;
-        let xor15_i = and_i ^ (xor8_i >> 12u);
-        let xor19_i = shl11_i ^ ((NIBBLES[xor15_i >> 1u] >> ((xor15_i & 1u) * 16u)) & 0xffffu);
-        let t3 = t1 + 1u;
-        let t4 = packets[t3 >> 2u] >> ((t3 & 3u) * 8u);
-        let shl_i_1 = (xor19_i << 4u) & 0xffffu;
-        let shr5_i_1 = (t4 & 255u) >> 4u;
-        let xor_i_1 = shr5_i_1 ^ (xor19_i >> 12u);
-        let xor8_i_1 = ((NIBBLES[xor_i_1 >> 1u] >> ((xor_i_1 & 1u) * 16u)) & 0xffffu) ^ shl_i_1;
-        let shl11_i_1 = (xor8_i_1 << 4u) & 0xffffu;
-        let and_i_1 = t4 & 15u;
-        let xor15_i_1 = and_i_1 ^ (xor8_i_1 >> 12u);
-        let xor19_i_1_1 = shl11_i_1 ^ ((NIBBLES[xor15_i_1 >> 1u] >> ((xor15_i_1 & 1u) * 16u)) & 0xffffu);
-        xor19_i_1 = xor19_i_1_1;
-        let inc_i_1_1 = i_0_i2 + 2u;
-        inc_i_1 = inc_i_1_1;
-        let niter_next_1 = niter + 2u;
-        let niter_ncmp_1_not = niter_next_1 == unroll_iter;
-        sum_0_i3 = xor19_i_1_1;
-        i_0_i2 = inc_i_1_1;
-        niter = niter_next_1;
-        if niter_ncmp_1_not {
+        let t4 = t1 + i;
+        let t5 = packets[t4 >> 2u] >> ((t4 & 3u) * 8u);
+        let t6 = ((t5 & 255u) >> 4u) ^ (sum >> 12u);
+        let t7 = ((NIBBLES[t6 >> 1u] >> ((t6 & 1u) * 16u)) & 0xffffu) ^ ((sum << 4u) & 0xffffu);
+        let t8 = (t5 & 15u) ^ (t7 >> 12u);
+        let t9 = ((t7 << 4u) & 0xffffu) ^ ((NIBBLES[t8 >> 1u] >> ((t8 & 1u) * 16u)) & 0xffffu);
+        let t10 = t4 + 1u;
+        let t11 = packets[t10 >> 2u] >> ((t10 & 3u) * 8u);
+        let t12 = ((t11 & 255u) >> 4u) ^ (t9 >> 12u);
+        let t13 = ((NIBBLES[t12 >> 1u] >> ((t12 & 1u) * 16u)) & 0xffffu) ^ ((t9 << 4u) & 0xffffu);
+        let t14 = (t11 & 15u) ^ (t13 >> 12u);
+        sum = ((t13 << 4u) & 0xffffu) ^ ((NIBBLES[t14 >> 1u] >> ((t14 & 1u) * 16u)) & 0xffffu);
+        i += 2u;
+        t3 += 2u;
+        if t3 == unroll_iter {
           break;
         }
       }
-      let lcmp_mod_not = xtraiter == 0u;
-      sum_0_i_lcssa = xor19_i_1;
-      sum_0_i3_epil_init = xor19_i_1;
-      i_0_i2_epil_init = inc_i_1;
-      if !lcmp_mod_not {
-        to_for_body_i_epil_preheader = true;
+      if t2 != 0u {
+        to_for_body = true;
       }
     }
-    if to_for_body_i_epil_preheader {
-      let t5 = mul_i + i_0_i2_epil_init;
-      let t6 = packets[t5 >> 2u] >> ((t5 & 3u) * 8u);
-      let shl_i_epil = (sum_0_i3_epil_init << 4u) & 0xffffu;
-      let shr5_i_epil = (t6 & 255u) >> 4u;
-      let xor_i_epil = shr5_i_epil ^ (sum_0_i3_epil_init >> 12u);
-      let t7 = (NIBBLES[xor_i_epil >> 1u] >> ((xor_i_epil & 1u) * 16u)) & 0xffffu;
-      let xor8_i_epil = t7 ^ shl_i_epil;
-      let shl11_i_epil = (xor8_i_epil << 4u) & 0xffffu;
-      let and_i_epil = t6 & 15u;
-      let xor15_i_epil = and_i_epil ^ (xor8_i_epil >> 12u);
-      let t8 = (NIBBLES[xor15_i_epil >> 1u] >> ((xor15_i_epil & 1u) * 16u)) & 0xffffu;
-      let xor19_i_epil = shl11_i_epil ^ t8;
-      sum_0_i_lcssa = xor19_i_epil;
+    if to_for_body {
+      let t15 = t1 + i;
+      let t16 = packets[t15 >> 2u] >> ((t15 & 3u) * 8u);
+      let t17 = ((t16 & 255u) >> 4u) ^ (sum >> 12u);
+      let t18 = ((NIBBLES[t17 >> 1u] >> ((t17 & 1u) * 16u)) & 0xffffu) ^ ((sum << 4u) & 0xffffu);
+      let t19 = (t16 & 15u) ^ (t18 >> 12u);
+      sum = ((t18 << 4u) & 0xffffu) ^ ((NIBBLES[t19 >> 1u] >> ((t19 & 1u) * 16u)) & 0xffffu);
     }
   }
-  let shr28_i = sum_0_i_lcssa >> 12u;
-  let t9 = global_id.x * 5u;
-  let t10 = (t9 & 3u) * 8u;
-  let t11 = ((DIGITS[sum_0_i_lcssa >> 14u] >> ((shr28_i & 3u) * 8u)) & 255u) << t10;
-  store_bits_to_hex(t9 >> 2u, 255u << t10, t11);
-  let shr28_i_1 = sum_0_i_lcssa >> 8u;
-  let and29_i_1 = shr28_i_1 & 15u;
-  let t12 = t9 + 1u;
-  let t13 = (t12 & 3u) * 8u;
-  let t14 = ((DIGITS[and29_i_1 >> 2u] >> ((shr28_i_1 & 3u) * 8u)) & 255u) << t13;
-  store_bits_to_hex(t12 >> 2u, 255u << t13, t14);
-  let shr28_i_2 = sum_0_i_lcssa >> 4u;
-  let and29_i_2 = shr28_i_2 & 15u;
-  let t15 = t9 + 2u;
-  let t16 = (t15 & 3u) * 8u;
-  let t17 = ((DIGITS[and29_i_2 >> 2u] >> ((shr28_i_2 & 3u) * 8u)) & 255u) << t16;
-  store_bits_to_hex(t15 >> 2u, 255u << t16, t17);
-  let and29_i_3 = sum_0_i_lcssa & 15u;
-  let t18 = t9 + 3u;
-  let t19 = (t18 & 3u) * 8u;
-  let t20 = ((DIGITS[and29_i_3 >> 2u] >> ((sum_0_i_lcssa & 3u) * 8u)) & 255u) << t19;
-  store_bits_to_hex(t18 >> 2u, 255u << t19, t20);
-  let t21 = t9 + 4u;
-  let t22 = (t21 & 3u) * 8u;
-  store_bits_to_hex(t21 >> 2u, 255u << t22, 10u << t22);
+  let t20 = global_id.x * 5u;
+  let t21 = (t20 & 3u) * 8u;
+  let t22 = ((DIGITS[sum >> 14u] >> (((sum >> 12u) & 3u) * 8u)) & 255u) << t21;
+  store_bits_to_hex(t20 >> 2u, 255u << t21, t22);
+  let t23 = sum >> 8u;
+  let t24 = t20 + 1u;
+  let t25 = (t24 & 3u) * 8u;
+  store_bits_to_hex(t24 >> 2u, 255u << t25, ((DIGITS[(t23 & 15u) >> 2u] >> ((t23 & 3u) * 8u)) & 255u) << t25);
+  let t26 = sum >> 4u;
+  let t27 = t20 + 2u;
+  let t28 = (t27 & 3u) * 8u;
+  store_bits_to_hex(t27 >> 2u, 255u << t28, ((DIGITS[(t26 & 15u) >> 2u] >> ((t26 & 3u) * 8u)) & 255u) << t28);
+  let t29 = t20 + 3u;
+  let t30 = (t29 & 3u) * 8u;
+  store_bits_to_hex(t29 >> 2u, 255u << t30, ((DIGITS[(sum & 15u) >> 2u] >> ((sum & 3u) * 8u)) & 255u) << t30);
+  let t31 = t20 + 4u;
+  let t32 = (t31 & 3u) * 8u;
+  store_bits_to_hex(t31 >> 2u, 255u << t32, 10u << t32);
 }

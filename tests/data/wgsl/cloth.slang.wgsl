@@ -43,69 +43,45 @@ struct Knot {
 
 @compute @workgroup_size(4, 4)
 fn computeMain(@builtin(global_invocation_id) global_invocation_id: vec3u) {
-  var force: vec3f;
+  let t1 = vec3i(global_invocation_id);
+  let t2 = t1.y * WIDTH + t1.x;
+  var knot = Knot(before._member0[t2].position, before._member0[t2].pinned, before._member0[t2].velocity, before._member0[t2].strain);
+  var force = vec3f(settings.wind.data[t1.x & 1].value, -1.0) * settings.frame;
   var force_1: vec3f;
-  var t1: i32;
-  var force_2: vec3f;
-  var t2: bool;
-  var t3: bool;
-  let t4 = vec3i(global_invocation_id);
-  let t5 = t4.y * WIDTH + t4.x;
-  var knot = Knot(before._member0[t5].position, before._member0[t5].pinned, before._member0[t5].velocity, before._member0[t5].strain);
-  var y = -1;
-  var force_3 = vec3f(settings.wind.data[t4.x & 1].value, -1.0) * settings.frame;
-  loop {
-    if y > 1 {
-      force_1 = force_3;
-      break;
-    }
+  for (var y = -1; y <= 1; y++) {
     var x = -1;
-    force_1 = force_3;
+    var t3: i32;
     loop {
       if x > 1 {
-        t1 = 1;
-        force_2 = force;
+        t3 = 1;
         break;
       }
-      let t6 = t4.xy + vec2i(x, y);
-      if all(t6 == t4.xy) {
-        t2 = true;
-      } else {
-        t2 = any(t6 < vec2i(0));
-      }
-      if t2 {
-        t3 = true;
-      } else {
-        t3 = any(t6 >= vec2i(WIDTH));
-      }
-      if !t3 {
-        let t7 = before._member0[t6.y * WIDTH + t6.x].position - knot.position;
-        let t8 = length(t7) - settings.rest;
-        knot.strain = t8;
-        if t8 > 0.3 {
-          t1 = 0;
-          force_2 = force_1;
+      let t4 = t1.xy + vec2i(x, y);
+      let t5 = all(t4 == t1.xy) || any(t4 < vec2i(0)) || any(t4 >= vec2i(WIDTH));
+      if !t5 {
+        let t6 = before._member0[t4.y * WIDTH + t4.x].position - knot.position;
+        let t7 = length(t6) - settings.rest;
+        knot.strain = t7;
+        if t7 > 0.3 {
+          t3 = 0;
+          force_1 = force;
           break;
         }
-        let force_4 = force_1 + normalize(t7) * knot.strain * settings.stiffness;
-        force_1 = force_4;
+        force += normalize(t6) * knot.strain * settings.stiffness;
       }
       x++;
     }
-    if t1 != 1 {
-      force_1 = force_2;
+    if t3 != 1 {
+      force = force_1;
       break;
     }
-    y++;
-    force_3 = force_1;
-    force = force_2;
   }
   if knot.pinned < 0.8 {
-    knot.velocity += force_1 * 0.1;
+    knot.velocity += force * 0.1;
   }
   knot.position += knot.velocity * 0.1;
-  after._member0[t5].position = knot.position;
-  after._member0[t5].pinned = knot.pinned;
-  after._member0[t5].velocity = knot.velocity;
-  after._member0[t5].strain = knot.strain;
+  after._member0[t2].position = knot.position;
+  after._member0[t2].pinned = knot.pinned;
+  after._member0[t2].velocity = knot.velocity;
+  after._member0[t2].strain = knot.strain;
 }

@@ -24,16 +24,15 @@ fn work_groupiadd(arg0: u32) -> u32 {
     workgroupBarrier();
     collective[t1] = select(t6, t7 + t6, t5);
     workgroupBarrier();
-    let t8 = t4 + t4;
-    t4 = t8;
-    if t8 >= t3 {
+    t4 += t4;
+    if t4 >= t3 {
       break;
     }
   }
-  let t9 = t1 == 0u;
-  let t10 = select(collective[select(t1 - 1u, t1, t9)], 0u, t9);
+  let t8 = t1 == 0u;
+  let t9 = select(collective[select(t1 - 1u, t1, t8)], 0u, t8);
   workgroupBarrier();
-  return t10;
+  return t9;
 }
 
 fn work_groupiadd_1(arg0: u32) -> u32 {
@@ -50,15 +49,14 @@ fn work_groupiadd_1(arg0: u32) -> u32 {
     workgroupBarrier();
     collective[t1] = select(t6, t7 + t6, t5);
     workgroupBarrier();
-    let t8 = t4 + t4;
-    t4 = t8;
-    if t8 >= t3 {
+    t4 += t4;
+    if t4 >= t3 {
       break;
     }
   }
-  let t9 = collective[t3 - 1u];
+  let t8 = collective[t3 - 1u];
   workgroupBarrier();
-  return t9;
+  return t8;
 }
 
 fn work_groupsmin(arg0: u32) -> u32 {
@@ -75,15 +73,14 @@ fn work_groupsmin(arg0: u32) -> u32 {
     workgroupBarrier();
     collective[t1] = select(t6, u32(min(i32(t7), i32(t6))), t5);
     workgroupBarrier();
-    let t8 = t4 + t4;
-    t4 = t8;
-    if t8 >= t3 {
+    t4 += t4;
+    if t4 >= t3 {
       break;
     }
   }
-  let t9 = collective[t3 - 1u];
+  let t8 = collective[t3 - 1u];
   workgroupBarrier();
-  return t9;
+  return t8;
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -96,17 +93,15 @@ fn compaction(
   local_index = local_index_in;
   let t1 = (global_id.z * (num_groups.y * workgroup_size_y) + global_id.y) * (num_groups.x * workgroup_size_x);
   let t2 = values[t1 + global_id.x];
-  let cmp_i = i32(t2) > 0;
-  let conv_i = u32(cmp_i);
-  let t3 = work_groupiadd(conv_i);
-  let t4 = work_groupiadd_1(conv_i);
-  let t5 = work_groupsmin(t2);
-  if cmp_i {
-    packed[workgroup_size_x * group_id.x + t3] = t2;
+  let t3 = i32(t2) > 0;
+  let t4 = u32(t3);
+  let t5 = work_groupiadd(t4);
+  let t6 = work_groupiadd_1(t4);
+  let t7 = work_groupsmin(t2);
+  if t3 {
+    packed[workgroup_size_x * group_id.x + t5] = t2;
   }
-  let cmp9_i = local_index == 0u;
-  if cmp9_i {
-    let vecinit12_i = vec2u(t4, t5);
-    summaries[group_id.x] = vecinit12_i;
+  if local_index == 0u {
+    summaries[group_id.x] = vec2u(t6, t7);
   }
 }

@@ -42,16 +42,11 @@ fn inside(sphere: vec4f) -> bool {
 @compute @workgroup_size(16u)
 fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   let id = gl_GlobalInvocationID.x;
-  let t1 = id < arrayLength(&bounds.spheres);
-  var t2 = t1;
+  var t1 = id < arrayLength(&bounds.spheres);
   if t1 {
-    t2 = inside(bounds.spheres[id]);
+    t1 = inside(bounds.spheres[id]);
   }
-  var t3 = t2;
-  if t2 {
-    t3 = bounds.spheres[id].w > totals.cutoff;
-  }
-  if t3 {
+  if t1 && bounds.spheres[id].w > totals.cutoff {
     let level = min(u32(3.0 * length(bounds.spheres[id].xyz)), 3u);
     commands.commands[id].indexCount = 960u >> level;
     commands.commands[id].instanceCount = 1u;

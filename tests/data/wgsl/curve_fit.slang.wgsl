@@ -47,56 +47,52 @@ fn s_apply_sin(x: f32) -> Tuple {
 }
 
 fn s_apply_loss(arg0: vec4f) -> Tuple_1 {
-  var t1: i32;
-  var total: f32;
-  var _runFlag: bool;
-  var t2: i32;
-  var t3: Tuple_1;
-  var t4 = table;
-  var _runFlag_1 = true;
+  var t1 = table;
+  var _runFlag = true;
   var i = 0;
-  var total_1 = 0.0;
+  var total = 0.0;
   var _pc = 0;
+  var total_1: f32;
   loop {
-    t4.value0[_pc] = total_1;
-    if !_runFlag_1 {
+    t1.value0[_pc] = total;
+    if !_runFlag {
       break;
     }
-    let t5 = i < 4;
-    if t5 {
-      let t6 = f32(i);
-      let t7 = arg0.x * s_apply_sin(arg0.y * t6 + arg0.z).value0 + arg0.w - 0.2 * t6;
-      if t7 > 0.9 {
-        _runFlag = false;
-        t1 = 1;
+    let t2 = i < 4;
+    var t5: i32;
+    if t2 {
+      let t3 = f32(i);
+      let t4 = arg0.x * s_apply_sin(arg0.y * t3 + arg0.z).value0 + arg0.w - 0.2 * t3;
+      var _runFlag_1: bool;
+      if t4 > 0.9 {
+        _runFlag_1 = false;
+        t5 = 1;
       } else {
-        _runFlag = t5;
-        t1 = 0;
+        _runFlag_1 = t2;
+        t5 = 0;
       }
-      if _runFlag {
-        let total_2 = total_1 + t7 * t7 * (1.0 + total_1);
-        t2 = 1;
-        total = total_2;
+      if _runFlag_1 {
+        total_1 = total + t4 * t4 * (1.0 + total);
+        t5 = 1;
       } else {
-        t2 = t1;
-        total = total_1;
+        total_1 = total;
       }
-      t1 = t2;
     } else {
-      t1 = 0;
+      t5 = 0;
     }
-    if t1 != 1 {
-      _runFlag_1 = false;
+    if t5 != 1 {
+      _runFlag = false;
     }
-    if _runFlag_1 {
+    if _runFlag {
       i++;
-      total_1 = total;
+      total = total_1;
     }
     _pc++;
   }
-  t3.value0 = total_1;
-  t3.value1 = t4;
-  return t3;
+  var t6: Tuple_1;
+  t6.value0 = total;
+  t6.value1 = t1;
+  return t6;
 }
 
 fn _d_sin(dpx: ptr<function, DiffPair_float>, dOut: f32) {
@@ -115,108 +111,88 @@ fn s_bwdProp_loss(
   arg1: ptr<function, vec4f>,
   arg2: f32,
 ) {
-  var t1: i32;
-  var t2: f32;
-  var t3: f32;
-  var t4: f32;
-  var t5: f32;
-  var t6: f32;
-  var _runFlag: bool;
-  var t7: bool;
-  var t8: s_bwdCallableCtx_sin;
-  var t9: s_bwdCallableCtx_sin;
-  var t10: i32;
-  var t11: f32;
-  var t12: f32;
-  var t13: f32;
-  var t14: f32;
-  var t15: f32;
-  var t16: f32;
-  let t17 = (*arg0).value0.value0;
-  var _dc = 4;
-  var t18 = arg2;
-  var t19 = 0.0;
-  var t20 = 0.0;
-  var t21 = 0.0;
-  var t22 = 0.0;
-  while _dc >= 0 {
-    let t23 = _dc < 4;
-    if t23 {
-      let t24 = f32(_dc);
-      let t25 = t17.y * t24 + t17.z;
-      let t26 = s_apply_sin(t25).value0;
-      t9._member0 = t25;
-      let t27 = t17.x * t26 + t17.w - 0.2 * t24;
-      let t28 = t27 > 0.9;
-      if t28 {
+  let t1 = (*arg0).value0.value0;
+  var t2 = arg2;
+  var t3 = 0.0;
+  var t4 = 0.0;
+  var t5 = 0.0;
+  var t6 = 0.0;
+  var t11: s_bwdCallableCtx_sin;
+  for (var _dc = 4; _dc >= 0; _dc--) {
+    let t7 = _dc < 4;
+    var t8: f32;
+    var t10: f32;
+    var t12: f32;
+    var t13: bool;
+    var _runFlag: bool;
+    var t14: i32;
+    var t15: f32;
+    var t16: f32;
+    var t17: s_bwdCallableCtx_sin;
+    if t7 {
+      t8 = f32(_dc);
+      let t9 = t1.y * t8 + t1.z;
+      t10 = s_apply_sin(t9).value0;
+      t11._member0 = t9;
+      t12 = t1.x * t10 + t1.w - 0.2 * t8;
+      t13 = t12 > 0.9;
+      if t13 {
         _runFlag = false;
-        t1 = 1;
+        t14 = 1;
       } else {
-        _runFlag = t23;
-        t1 = 0;
+        _runFlag = t7;
+        t14 = 0;
       }
       if _runFlag {
-        t10 = 1;
-        t2 = t27 * t27;
-        t3 = 1.0 + (*arg0).value1.value0[_dc];
+        t15 = t12 * t12;
+        t16 = 1.0 + (*arg0).value1.value0[_dc];
+        t14 = 1;
       } else {
-        t10 = t1;
-        t2 = 0.0;
-        t3 = 0.0;
-      }
-      t1 = t10;
-      t4 = t27;
-      t7 = t28;
-      t5 = t26;
-      t8 = t9;
-      t6 = t24;
-    } else {
-      t1 = 0;
-      _runFlag = false;
-      t2 = 0.0;
-      t3 = 0.0;
-      t4 = 0.0;
-      t7 = false;
-      t5 = 0.0;
-      t8 = s_bwdCallableCtx_sin(0.0);
-      t6 = 0.0;
-    }
-    if t1 == 1 {
-      t11 = t18;
-      t12 = 0.0;
-    } else {
-      t11 = 0.0;
-      t12 = t18;
-    }
-    if t23 {
-      if _runFlag {
-        let t29 = t4 * (t3 * t11);
-        t13 = 0.0;
-        t14 = t11 + t2 * t11 + t12;
-        t15 = t29 + t29;
-      } else {
-        t13 = t11;
-        t14 = t12;
         t15 = 0.0;
+        t16 = 0.0;
       }
-      if t7 {
-        t16 = t13 + t14;
-      } else {
-        t16 = t14;
-      }
-      var t30 = 0.0;
-      s_bwdProp_sin(t8, &t30, t17.x * t15);
-      t18 = t16;
-      t19 = t15 + t19;
-      t20 = t5 * t15 + t20;
-      t21 = t30 + t21;
-      t22 = t6 * t30 + t22;
+      t17 = t11;
     } else {
-      t18 = t12;
+      t14 = 0;
+      _runFlag = false;
+      t15 = 0.0;
+      t16 = 0.0;
+      t12 = 0.0;
+      t13 = false;
+      t10 = 0.0;
+      t17 = s_bwdCallableCtx_sin(0.0);
+      t8 = 0.0;
     }
-    _dc--;
+    var t18: f32;
+    if t14 == 1 {
+      t18 = 0.0;
+    } else {
+      let t19 = t2;
+      t2 = 0.0;
+      t18 = t19;
+    }
+    if t7 {
+      var t21: f32;
+      if _runFlag {
+        let t20 = t12 * (t16 * t2);
+        t18 += t2 + t15 * t2;
+        t21 = t20 + t20;
+        t2 = 0.0;
+      } else {
+        t21 = 0.0;
+      }
+      var t22 = 0.0;
+      s_bwdProp_sin(t17, &t22, t1.x * t21);
+      t3 += t21;
+      t4 += t10 * t21;
+      t5 += t22;
+      t6 += t8 * t22;
+      t2 = select(t18, t2 + t18, t13);
+    } else {
+      t2 = t18;
+    }
   }
-  *arg1 = vec4f(t20, t22, t21, t19);
+  *arg1 = vec4f(t4, t6, t5, t3);
 }
 
 fn function_1(arg0: ptr<function, DiffPair_vector_float_4>, arg1: f32) {

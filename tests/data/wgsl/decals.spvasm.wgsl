@@ -37,16 +37,15 @@ fn main(
   @builtin(position) position: vec4f,
   @location(0) in_var_TEXCOORD0: vec2f,
 ) -> FragmentOutput {
-  var t1: vec4f;
-  let t2 = textureSample(decal, global, transpose(Globals.toDecal) * vec3f(in_var_TEXCOORD0, 1.0));
-  if t2.w < Globals.threshold {
-    t1 = t2;
+  let t1 = textureSample(decal, global, transpose(Globals.toDecal) * vec3f(in_var_TEXCOORD0, 1.0));
+  var t2: vec4f;
+  if t1.w < Globals.threshold {
+    t2 = t1;
   } else {
-    let t3 = textureSampleCompareLevel(depths, global_1, in_var_TEXCOORD0, t2.w);
+    let t3 = textureSampleCompareLevel(depths, global_1, in_var_TEXCOORD0, t1.w);
     let t4 = vec3f(Globals.tint_x, Globals.tint_y, Globals.tint_z) * t3;
+    t2 = vec4f(t4, max_number_f32(position.x, Globals.threshold));
     hits.member0[atomicAdd(&counter_var_hits.counter, 1)] = Globals.enabled;
-    t1 = vec4f(t4, max_number_f32(position.x, Globals.threshold));
   }
-  let out_var_SV_Target = t1;
-  return FragmentOutput(out_var_SV_Target);
+  return FragmentOutput(t2);
 }

@@ -33,38 +33,27 @@ struct FragmentOutput {
 
 @fragment
 fn fragmentMain(@builtin(position) position: vec4f, @location(0) uv: vec2f) -> FragmentOutput {
-  var t1: vec2f;
-  var t2: vec4f;
-  let t3 = textureDimensions(scene, 0u);
-  let t4 = textureNumLevels(scene);
-  let t5 = vec2i(position.xy * 0.5);
-  let t6 = abs(textureLoad(depths, t5, 0).x - lens.focus) * lens.aperture / f32(t3.x);
-  var t7 = vec4f(0.0);
-  var t8 = 1;
-  loop {
-    t2 = t7;
-    if t8 > RINGS {
-      break;
-    }
-    t1.y = sin(f32(t8));
-    t1.x = cos(f32(t8));
-    let t9 = textureSampleLevel(scene, bilinear, uv + t1 * t6 * f32(t8), f32(t4) * t6);
-    t1.y = sin(1.57 + f32(t8));
-    t1.x = cos(1.57 + f32(t8));
-    let t10 = textureSampleLevel(scene, bilinear, uv + t1 * t6 * f32(t8), f32(t4) * t6);
-    t1.y = sin(3.14 + f32(t8));
-    t1.x = cos(3.14 + f32(t8));
-    let t11 = textureSampleLevel(scene, bilinear, uv + t1 * t6 * f32(t8), f32(t4) * t6);
-    t1.y = sin(4.71 + f32(t8));
-    t1.x = cos(4.71 + f32(t8));
-    let t12 = textureSampleLevel(scene, bilinear, uv + t1 * t6 * f32(t8), f32(t4) * t6);
-    let t13 = t7 + t9 + t10 + t11 + t12;
-    continuing {
-      t7 = t13;
-      t8++;
-    }
+  let t1 = textureDimensions(scene, 0u);
+  let t2 = textureNumLevels(scene);
+  let t3 = vec2i(position.xy * 0.5);
+  let t4 = abs(textureLoad(depths, t3, 0).x - lens.focus) * lens.aperture / f32(t1.x);
+  var t5 = vec4f(0.0);
+  var t7: vec2f;
+  for (var t6 = 1; t6 <= RINGS; t6++) {
+    t7.y = sin(f32(t6));
+    t7.x = cos(f32(t6));
+    let t8 = textureSampleLevel(scene, bilinear, uv + t7 * t4 * f32(t6), f32(t2) * t4);
+    t7.y = sin(1.57 + f32(t6));
+    t7.x = cos(1.57 + f32(t6));
+    let t9 = textureSampleLevel(scene, bilinear, uv + t7 * t4 * f32(t6), f32(t2) * t4);
+    t7.y = sin(3.14 + f32(t6));
+    t7.x = cos(3.14 + f32(t6));
+    let t10 = textureSampleLevel(scene, bilinear, uv + t7 * t4 * f32(t6), f32(t2) * t4);
+    t7.y = sin(4.71 + f32(t6));
+    t7.x = cos(4.71 + f32(t6));
+    let t11 = textureSampleLevel(scene, bilinear, uv + t7 * t4 * f32(t6), f32(t2) * t4);
+    t5 = t5 + t8 + t9 + t10 + t11;
   }
-  let entryPointOutput_color = t2;
-  let entryPointOutput_confusion = textureGather(1, scene, bilinear, uv + 0.01) * (1.0 / f32(t3.y)) + textureSampleBias(scene, bilinear, uv, 2.0);
-  return FragmentOutput(entryPointOutput_color, entryPointOutput_confusion);
+  let t12 = textureGather(1, scene, bilinear, uv + 0.01) * (1.0 / f32(t1.y)) + textureSampleBias(scene, bilinear, uv, 2.0);
+  return FragmentOutput(t5, t12);
 }

@@ -4,11 +4,11 @@
 
 @compute @workgroup_size(2, 2)
 fn computeMain(@builtin(global_invocation_id) id: vec3u) {
-  var t1: vec2u;
-  let t2 = textureDimensions(farthest);
-  t1.x = t2.x;
-  t1.y = t2.y;
-  if !any(id.xy >= t1) {
+  let t1 = textureDimensions(farthest);
+  var t2: vec2u;
+  t2.x = t1.x;
+  t2.y = t1.y;
+  if !any(id.xy >= t2) {
     let t3 = vec2i(2u * id.xy);
     let t4 = vec4f(textureLoad(source, 2u * id.xy, 0).x, textureLoad(source, 2u * id.xy + vec2u(1u, 0u), 0).x, textureLoad(source, t3 + vec2i(0, 1), 0).x, textureLoad(source, 2u * id.xy + 1u, 0).x);
     let t5 = max(textureLoad(farthest, id.xy).x, max(max(t4.x, t4.y), max(t4.z, t4.w)));

@@ -11,19 +11,17 @@ fn store_bits_to_distances(index: u32, mask: u32, bits: u32) {
   loop {
     let t1 = &distances[index];
     let t2 = (old & ~mask) | bits;
-    let t3 = old;
-    var t4 = t3;
+    var t3 = old;
     loop {
-      let attempt = atomicCompareExchangeWeak(t1, t4, t2);
-      t4 = attempt.old_value;
-      if attempt.exchanged || t4 != t3 {
+      let attempt = atomicCompareExchangeWeak(t1, t3, t2);
+      t3 = attempt.old_value;
+      if attempt.exchanged || t3 != old {
         break;
       }
     }
-    let t5 = t4;
-    let t6 = t5 == old;
-    old = t5;
-    if t6 {
+    let t4 = t3 == old;
+    old = t3;
+    if t4 {
       break;
     }
   }
@@ -31,58 +29,38 @@ fn store_bits_to_distances(index: u32, mask: u32, bits: u32) {
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
-  _ = &distances;
-  var row_i: array<u32, 5>;
-  var to_for_body_i_preheader = false;
-  var inc12_i: u32;
-  let tobool_not_i = (pattern[0] & 255u) == 0u;
-  var length_0_i_lcssa = 0u;
-  if !tobool_not_i {
-    let tobool_not_i_1 = ((pattern[0] >> 8u) & 255u) == 0u;
-    length_0_i_lcssa = 1u;
-    if !tobool_not_i_1 {
-      let tobool_not_i_2 = ((pattern[0] >> 16u) & 255u) == 0u;
-      length_0_i_lcssa = 2u;
-      if !tobool_not_i_2 {
-        let tobool_not_i_3 = (pattern[0] >> 24u) == 0u;
-        length_0_i_lcssa = 3u;
-        if !tobool_not_i_3 {
-          let tobool_not_i_4 = (pattern[1] & 255u) == 0u;
-          length_0_i_lcssa = 4u;
-          if !tobool_not_i_4 {
-            let tobool_not_i_5 = ((pattern[1] >> 8u) & 255u) == 0u;
-            length_0_i_lcssa = 5u;
-            if !tobool_not_i_5 {
-              let tobool_not_i_6 = ((pattern[1] >> 16u) & 255u) == 0u;
-              length_0_i_lcssa = 6u;
-              if !tobool_not_i_6 {
-                let tobool_not_i_7 = (pattern[1] >> 24u) == 0u;
-                length_0_i_lcssa = 7u;
-                if !tobool_not_i_7 {
-                  let tobool_not_i_8 = (pattern[2] & 255u) == 0u;
-                  length_0_i_lcssa = 8u;
-                  if !tobool_not_i_8 {
-                    let tobool_not_i_9 = ((pattern[2] >> 8u) & 255u) == 0u;
-                    length_0_i_lcssa = 9u;
-                    if !tobool_not_i_9 {
-                      let tobool_not_i_10 = ((pattern[2] >> 16u) & 255u) == 0u;
-                      length_0_i_lcssa = 10u;
-                      if !tobool_not_i_10 {
-                        let tobool_not_i_11 = (pattern[2] >> 24u) == 0u;
-                        length_0_i_lcssa = 11u;
-                        if !tobool_not_i_11 {
-                          let tobool_not_i_12 = (pattern[3] & 255u) == 0u;
-                          length_0_i_lcssa = 12u;
-                          if !tobool_not_i_12 {
-                            let tobool_not_i_13 = ((pattern[3] >> 8u) & 255u) == 0u;
-                            length_0_i_lcssa = 13u;
-                            if !tobool_not_i_13 {
-                              let tobool_not_i_14 = ((pattern[3] >> 16u) & 255u) == 0u;
-                              length_0_i_lcssa = 14u;
-                              if !tobool_not_i_14 {
-                                let tobool_not_i_15 = (pattern[3] >> 24u) == 0u;
-                                let spec_select = select(16u, 15u, tobool_not_i_15);
-                                length_0_i_lcssa = spec_select;
+  let t1 = (pattern[0] & 255u) == 0u;
+  var length = 0u;
+  if !t1 {
+    length = 1u;
+    if ((pattern[0] >> 8u) & 255u) != 0u {
+      length = 2u;
+      if ((pattern[0] >> 16u) & 255u) != 0u {
+        length = 3u;
+        if (pattern[0] >> 24u) != 0u {
+          length = 4u;
+          if (pattern[1] & 255u) != 0u {
+            length = 5u;
+            if ((pattern[1] >> 8u) & 255u) != 0u {
+              length = 6u;
+              if ((pattern[1] >> 16u) & 255u) != 0u {
+                length = 7u;
+                if (pattern[1] >> 24u) != 0u {
+                  length = 8u;
+                  if (pattern[2] & 255u) != 0u {
+                    length = 9u;
+                    if ((pattern[2] >> 8u) & 255u) != 0u {
+                      length = 10u;
+                      if ((pattern[2] >> 16u) & 255u) != 0u {
+                        length = 11u;
+                        if (pattern[2] >> 24u) != 0u {
+                          length = 12u;
+                          if (pattern[3] & 255u) != 0u {
+                            length = 13u;
+                            if ((pattern[3] >> 8u) & 255u) != 0u {
+                              length = 14u;
+                              if ((pattern[3] >> 16u) & 255u) != 0u {
+                                length = select(16u, 15u, (pattern[3] >> 24u) == 0u);
                               }
                             }
                           }
@@ -98,101 +76,75 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
       }
     }
   }
-  let t1 = length_0_i_lcssa + 1u;
-  let min_iters_check = length_0_i_lcssa < 3u;
-  var i_0_i6_ph = 0u;
-  if min_iters_check {
-    to_for_body_i_preheader = true;
+  let t2 = length + 1u;
+  var i = 0u;
+  var to_for_body = false;
+  var row: array<u32, 5>;
+  if length < 3u {
+    to_for_body = true;
   } else {
-    let n_vec = t1 & 60u;
+    i = t2 & 60u;
     var index = 0u;
-    var vec_ind = vec4u(0u, 1u, 2u, 3u);
+    var vec = vec4u(0u, 1u, 2u, 3u);
     loop {
-      row_i[index >> 2u] = vec_ind.x | (vec_ind.y << 8u) | (vec_ind.z << 16u) | (vec_ind.w << 24u);
-      let index_next = index + 4u;
-      let vec_ind_next = (vec_ind + 4u) & vec4u(255u);
-      index = index_next;
-      vec_ind = vec_ind_next;
-      if index_next == n_vec {
+      row[index >> 2u] = vec.x | (vec.y << 8u) | (vec.z << 16u) | (vec.w << 24u);
+      index += 4u;
+      vec = (vec + 4u) & vec4u(255u);
+      if index == i {
         break;
       }
     }
-    let cmp_n = t1 == n_vec;
-    i_0_i6_ph = n_vec;
-    if !cmp_n {
-      to_for_body_i_preheader = true;
+    if t2 != i {
+      to_for_body = true;
     }
   }
-  if to_for_body_i_preheader {
-    var i_0_i6 = i_0_i6_ph;
+  if to_for_body {
     loop {
-      let conv3_i = i_0_i6 & 255u;
-      let t2 = (i_0_i6 & 3u) * 8u;
-      let t3 = i_0_i6 >> 2u;
-      row_i[t3] = (row_i[t3] & ~(255u << t2)) | (conv3_i << t2);
-      let inc6_i = i_0_i6 + 1u;
-      let cmp1_not_i_not = i_0_i6 < length_0_i_lcssa;
-      i_0_i6 = inc6_i;
-      if !cmp1_not_i_not {
+      let t3 = (i & 3u) * 8u;
+      let t4 = i >> 2u;
+      row[t4] = (row[t4] & ~(255u << t3)) | ((i & 255u) << t3);
+      let t5 = i < length;
+      i++;
+      if !t5 {
         break;
       }
     }
   }
-  let t4 = words[global_id.x * 4u] & 255u;
-  let tobool8_not_i11 = t4 == 0u;
-  if !tobool8_not_i11 {
-    let row_i_promoted = row_i[0] & 255u;
-    var t5 = t4;
-    var c_0_i13 = global_id.x * 16u;
-    var inc12_i1012 = row_i_promoted;
-    loop {
-      let inc12_i_1 = (inc12_i1012 + 1u) & 255u;
-      inc12_i = inc12_i_1;
-      if !tobool_not_i {
-        let or_cond_i = ((t5 + 191u) & 255u) < 26u;
-        let add_i1 = (t5 + 32u) & 255u;
-        let cond_off0_i = select(t5, add_i1, or_cond_i);
-        var store_forwarded = inc12_i_1;
-        var i13_0_i9 = 1u;
-        var diagonal_0_i8 = inc12_i1012;
+  let t6 = words[global_id.x * 4u] & 255u;
+  if t6 != 0u {
+    var store_forwarded = row[0] & 255u;
+    var c = global_id.x * 16u;
+    var t8: u32;
+    for (var t7 = t6; t7 != 0u; t7 = (words[c >> 2u] >> ((c & 3u) * 8u)) & 255u) {
+      let t10 = store_forwarded;
+      t8 = (store_forwarded + 1u) & 255u;
+      if !t1 {
+        let t9 = select(t7, (t7 + 32u) & 255u, ((t7 + 191u) & 255u) < 26u);
+        store_forwarded = t8;
+        var i13 = 1u;
+        var diagonal = t10;
         loop {
-          let t6 = i13_0_i9 - 1u;
-          let t7 = (pattern[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u;
-          let or_cond_i2 = ((t7 + 191u) & 255u) < 26u;
-          let add_i3 = (t7 + 32u) & 255u;
-          let cond_off0_i4 = select(t7, add_i3, or_cond_i2);
-          let cmp26_i = cond_off0_i != cond_off0_i4;
-          let conv27_i = u32(cmp26_i);
-          let add_i = (diagonal_0_i8 + conv27_i) & 255u;
-          let t8 = (i13_0_i9 & 3u) * 8u;
-          let t9 = i13_0_i9 >> 2u;
-          let t10 = (row_i[t9] >> t8) & 255u;
-          let add38_i = (min(t10, store_forwarded) + 1u) & 255u;
-          let t11 = min(add_i, add38_i);
-          row_i[t9] = (row_i[t9] & ~(255u << t8)) | (t11 << t8);
-          let inc44_i = i13_0_i9 + 1u;
-          let cmp15_not_i_not = i13_0_i9 < length_0_i_lcssa;
-          store_forwarded = t11;
-          i13_0_i9 = inc44_i;
-          diagonal_0_i8 = t10;
-          if !cmp15_not_i_not {
+          let t11 = i13 - 1u;
+          let t12 = (pattern[t11 >> 2u] >> ((t11 & 3u) * 8u)) & 255u;
+          let t13 = t9 != select(t12, (t12 + 32u) & 255u, ((t12 + 191u) & 255u) < 26u);
+          let t14 = (i13 & 3u) * 8u;
+          let t15 = i13 >> 2u;
+          let t16 = (diagonal + u32(t13)) & 255u;
+          diagonal = (row[t15] >> t14) & 255u;
+          store_forwarded = min(t16, (min(diagonal, store_forwarded) + 1u) & 255u);
+          row[t15] = (row[t15] & ~(255u << t14)) | (store_forwarded << t14);
+          let t17 = i13 < length;
+          i13++;
+          if !t17 {
             break;
           }
         }
       }
-      let t12 = c_0_i13 + 1u;
-      let t13 = (words[t12 >> 2u] >> ((t12 & 3u) * 8u)) & 255u;
-      let tobool8_not_i = t13 == 0u;
-      t5 = t13;
-      c_0_i13 = t12;
-      inc12_i1012 = inc12_i_1;
-      if tobool8_not_i {
-        break;
-      }
+      c++;
+      store_forwarded = t8;
     }
-    row_i[0] = (row_i[0] & 0xffffff00u) | inc12_i;
+    row[0] = (row[0] & 0xffffff00u) | t8;
   }
-  let t14 = (global_id.x & 3u) * 8u;
-  let t15 = (row_i[length_0_i_lcssa >> 2u] >> ((length_0_i_lcssa & 3u) * 8u)) & 255u;
-  store_bits_to_distances(global_id.x >> 2u, 255u << t14, t15 << t14);
+  let t18 = (global_id.x & 3u) * 8u;
+  store_bits_to_distances(global_id.x >> 2u, 255u << t18, ((row[length >> 2u] >> ((length & 3u) * 8u)) & 255u) << t18);
 }

@@ -1,8 +1,3 @@
-struct Struct {
-  member0: u32,
-  member1: u32,
-}
-
 @group(0) @binding(0) var<storage, read_write> signals: array<vec2f>;
 var<workgroup> fourier_points: array<vec2f, 32>;
 
@@ -29,7 +24,6 @@ fn opaque_1(x: vec2f, zero: u32) -> vec2f {
 
 fn spirula_circle(arg0: f32, num_groups: vec3u) -> vec2f {
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  let zero_1 = zero << 1u;
   let t1 = bitcast<u32>(arg0);
   let t2 = (t1 & 0x7fffffu) | 0x800000u;
   let t3 = t1 & 0x7fffffffu;
@@ -49,10 +43,10 @@ fn spirula_circle(arg0: f32, num_groups: vec3u) -> vec2f {
   let t17 = t16 ^ 31u;
   let t18 = (t12 << t16) | ((t14 >> 1u) >> t17);
   let t19 = t2 * t18;
-  let t20 = (t14 << t16) | ((select(t15, 0xfe5163abu, t9) >> 1u) >> t17);
-  let t21 = t19 + Struct(t2 * t20, mul_high_u32(t2, t20)).member1;
+  let t20 = mul_high_u32(t2, (t14 << t16) | ((select(t15, 0xfe5163abu, t9) >> 1u) >> t17));
+  let t21 = t19 + t20;
   let t22 = t2 * ((select(t10, 0xf534ddc0u, t9) << t16) | ((t12 >> 1u) >> t17));
-  let t23 = t22 + Struct(t2 * t18, mul_high_u32(t2, t18)).member1 + u32(t21 < t19);
+  let t23 = t22 + mul_high_u32(t2, t18) + u32(t21 < t19);
   let t24 = (t23 << 2u) | (t21 >> 30u);
   let t25 = u32(i32(t24) >> 31u);
   let t26 = f32(i32(t24 ^ t25)) + f32((t21 << 2u) ^ t25) * 2.3283064e-10;
@@ -67,7 +61,7 @@ fn spirula_circle(arg0: f32, num_groups: vec3u) -> vec2f {
   let t35 = opaque(opaque(-t32, zero) * t34, zero);
   let t36 = fma(opaque(fma(opaque(2.7557319e-6, zero), t35, 0.0001984127), zero), t35, 0.008333334);
   let t37 = opaque(t34 * t35, zero) * opaque(fma(opaque(t36, zero), t35, 0.16666667), zero);
-  let t38 = t34 + opaque(t37, zero_1);
+  let t38 = t34 + opaque(t37, zero << 1u);
   let t39 = fma(opaque(fma(opaque(2.755732e-7, zero), t35, 2.4801588e-5), zero), t35, 0.0013888889);
   let t40 = fma(opaque(fma(opaque(t39, zero), t35, 0.041666668), zero), t35, 0.5);
   let t41 = fma(opaque(t40, zero), t35, 1.0);
@@ -92,54 +86,40 @@ fn fourier(
 ) {
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  let idxprom_i = local_id.x;
   let t1 = group_id.x * 32u;
-  let t2 = t1 + idxprom_i;
-  let trunc9_i = idxprom_i & 31u;
-  let t3 = ((trunc9_i << 4u) & 255u) | (trunc9_i >> 4u);
-  let t4 = ((t3 & 51u) << 2u) | ((t3 >> 2u) & 51u);
-  let rev_i = (((t4 & 85u) << 1u) | ((t4 >> 1u) & 85u)) >> 3u;
-  fourier_points[rev_i] = signals[t2];
-  let add_i = idxprom_i + 16u;
-  let t5 = t1 + add_i;
-  let trunc9_i1 = add_i & 31u;
-  let t6 = ((trunc9_i1 << 4u) & 255u) | (trunc9_i1 >> 4u);
-  let t7 = ((t6 & 51u) << 2u) | ((t6 >> 2u) & 51u);
-  let rev_i2 = (((t7 & 85u) << 1u) | ((t7 >> 1u) & 85u)) >> 3u;
-  fourier_points[rev_i2] = signals[t5];
-  var span_0_i4 = 1u;
+  let t2 = t1 + local_id.x;
+  let t3 = local_id.x & 31u;
+  let t4 = ((t3 << 4u) & 255u) | (t3 >> 4u);
+  let t5 = ((t4 & 51u) << 2u) | ((t4 >> 2u) & 51u);
+  fourier_points[(((t5 & 85u) << 1u) | ((t5 >> 1u) & 85u)) >> 3u] = signals[t2];
+  let t6 = local_id.x + 16u;
+  let t7 = t1 + t6;
+  let t8 = t6 & 31u;
+  let t9 = ((t8 << 4u) & 255u) | (t8 >> 4u);
+  let t10 = ((t9 & 51u) << 2u) | ((t9 >> 2u) & 51u);
+  fourier_points[(((t10 & 85u) << 1u) | ((t10 >> 1u) & 85u)) >> 3u] = signals[t7];
+  var span = 1u;
   loop {
     workgroupBarrier();
-    let rem_i = (span_0_i4 + 0xffffffffu) & idxprom_i;
-    let sub_i = idxprom_i - rem_i;
-    let mul12_i = sub_i << 1u;
-    let add13_i = mul12_i + rem_i;
-    let conv14_i = f32(rem_i);
-    let mul15_i = opaque(conv14_i, zero) * -3.1415927;
-    let conv16_i = f32(span_0_i4);
-    let div_i = opaque(mul15_i, zero) / opaque(conv16_i, zero);
-    let t8 = opaque(div_i, zero);
-    let t9 = fourier_points[add13_i];
-    let add20_i = add13_i + span_0_i4;
-    let t10 = fourier_points[add20_i];
-    let splat_splat_i = vec2f(spirula_cos(t8, num_groups));
-    let vecinit24_i = vec2f((-t10).y, t10.x);
-    let splat_splat26_i = vec2f(spirula_sincos(t8, num_groups));
-    let mul27_i = opaque_1(splat_splat26_i, zero) * vecinit24_i;
-    let t11 = fma(t10, opaque_1(splat_splat_i, zero), opaque_1(mul27_i, zero_1));
-    let t12 = opaque_1(t11, zero);
-    let add28_i = t9 + t12;
-    fourier_points[add13_i] = add28_i;
-    let sub31_i = t9 - t12;
-    fourier_points[add20_i] = sub31_i;
-    let mul35_i = span_0_i4 << 1u;
-    let cmp_i = span_0_i4 < 16u;
-    span_0_i4 = mul35_i;
-    if !cmp_i {
+    let t11 = (span - 1u) & local_id.x;
+    let t12 = ((local_id.x - t11) << 1u) + t11;
+    let t13 = opaque(opaque(f32(t11), zero) * -3.1415927, zero) / opaque(f32(span), zero);
+    let t14 = opaque(t13, zero);
+    let t15 = fourier_points[t12];
+    let t16 = t12 + span;
+    let t17 = fourier_points[t16];
+    let t18 = opaque_1(vec2f(spirula_sincos(t14, num_groups)), zero) * vec2f((-t17).y, t17.x);
+    let t19 = fma(t17, opaque_1(vec2f(spirula_cos(t14, num_groups)), zero), opaque_1(t18, zero_1));
+    let t20 = opaque_1(t19, zero);
+    fourier_points[t12] = t15 + t20;
+    fourier_points[t16] = t15 - t20;
+    let t21 = span < 16u;
+    span <<= 1u;
+    if !t21 {
       break;
     }
   }
   workgroupBarrier();
-  signals[t2] = fourier_points[idxprom_i];
-  signals[t5] = fourier_points[add_i];
+  signals[t2] = fourier_points[local_id.x];
+  signals[t7] = fourier_points[t6];
 }

@@ -16,8 +16,8 @@ struct FragmentOutput {
 var<private> discarded: bool;
 
 fn octahedral(n: ptr<function, vec3f>) -> vec2f {
-  var t1: vec2f;
   *n /= abs((*n).x) + abs((*n).y) + abs((*n).z);
+  var t1: vec2f;
   if (*n).z >= 0.0 {
     t1 = (*n).xy;
   } else {
@@ -43,9 +43,7 @@ fn main(
   @location(2) surface_uv: vec2f,
   @location(3) surface_toEye: vec3f,
 ) -> FragmentOutput {
-  var targets: array<vec4f, 2>;
   var surface: Surface;
-  var t1: vec3f;
   surface.world = surface_world;
   surface.normal = surface_normal;
   surface.uv = surface_uv;
@@ -55,16 +53,12 @@ fn main(
   if discarded {
     return FragmentOutput();
   }
+  var targets: array<vec4f, 2>;
   targets[0] = albedo;
-  if gl_FrontFacing {
-    t1 = surface.normal;
-  } else {
-    t1 = -surface.normal;
-  }
-  var param = normalize(t1);
-  let t2 = octahedral(&param);
-  targets[1].x = t2.x;
-  targets[1].y = t2.y;
+  var param = normalize(select(-surface.normal, surface.normal, gl_FrontFacing));
+  let t1 = octahedral(&param);
+  targets[1].x = t1.x;
+  targets[1].y = t1.y;
   targets[1].z = gl_FragCoord.z;
   targets[1].w = gl_FragCoord.w;
   let position = vec4f(surface.world, length(surface.toEye));

@@ -11,81 +11,54 @@ fn generic_pointers(
   @builtin(local_invocation_id) local_id: vec3u,
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
-  var own_i: array<u32, 4>;
-  var chosen_0_i_root: u32;
-  var chosen_0_i: u32;
-  var t1: u32;
-  let conv_i = global_id.x;
-  own_i[0] = 1u;
-  own_i[1] = 0xfffffffeu;
-  own_i[2] = 3u;
-  own_i[3] = conv_i;
-  let xor_i = input[conv_i] ^ 5u;
-  generic_pointers_tile[local_id.x] = xor_i;
+  var own: array<u32, 4>;
+  own[0] = 1u;
+  own[1] = 0xfffffffeu;
+  own[2] = 3u;
+  own[3] = global_id.x;
+  generic_pointers_tile[local_id.x] = input[global_id.x] ^ 5u;
   workgroupBarrier();
-  let t2 = input[conv_i];
-  let t3 = t2 - u32(i32(t2) / 3) * 3u;
-  let cmp_i = t3 == 0u;
-  if cmp_i {
-    chosen_0_i_root = 1u;
-    chosen_0_i = local_id.x >> 1u;
+  let t1 = input[global_id.x];
+  let t2 = t1 - u32(i32(t1) / 3) * 3u;
+  var chosen: u32;
+  var chosen_root: u32;
+  if t2 == 0u {
+    chosen = local_id.x >> 1u;
+    chosen_root = 1u;
   } else {
-    let cmp9_i = t3 == 1u;
-    chosen_0_i_root = 4u;
-    chosen_0_i = 0u;
-    if cmp9_i {
-      chosen_0_i_root = 2u;
-      chosen_0_i = conv_i >> 1u;
+    chosen_root = 4u;
+    chosen = 0u;
+    if t2 == 1u {
+      chosen = global_id.x >> 1u;
+      chosen_root = 2u;
     }
   }
-  var i_06 = 0u;
-  var sum_05 = 0u;
-  var sum_0_lcssa = 0u;
+  var i = 0u;
+  var sum = 0u;
   if true {
-    loop {
-      let mul = sum_05 * 3u;
-      let t4 = chosen_0_i + i_06;
-      switch chosen_0_i_root {
+    while i32(i) < 4 {
+      let t3 = chosen + i;
+      let t4 = sum * 3u;
+      var t5: u32;
+      switch chosen_root {
         case 2u {
-          t1 = input[t4];
+          t5 = input[t3];
         }
         case 4u {
-          t1 = own_i[t4];
+          t5 = own[t3];
         }
         default {
-          t1 = generic_pointers_tile[t4];
+          t5 = generic_pointers_tile[t3];
         }
       }
-      let add = t1 + mul;
-      let inc = i_06 + 1u;
-      let cmp = i32(inc) < 4;
-      i_06 = inc;
-      sum_05 = add;
-      sum_0_lcssa = add;
-      if !cmp {
-        break;
-      }
+      sum = t5 + t4;
+      i++;
     }
   }
-  let t5 = local_id.x % 5u;
-  let cmp4 = i32(t5) > 0;
-  var i_06_1 = 0u;
-  var sum_05_1 = 0u;
-  var sum_0_lcssa_1 = 0u;
-  if cmp4 {
-    loop {
-      let mul_1 = sum_05_1 * 3u;
-      let add_1 = generic_pointers_tile[i_06_1] + mul_1;
-      let inc_1 = i_06_1 + 1u;
-      let cmp_1 = i32(inc_1) < i32(t5);
-      i_06_1 = inc_1;
-      sum_05_1 = add_1;
-      sum_0_lcssa_1 = add_1;
-      if !cmp_1 {
-        break;
-      }
-    }
+  let t6 = local_id.x % 5u;
+  var sum_1 = 0u;
+  for (var i_1 = 0u; i32(i_1) < i32(t6); i_1++) {
+    sum_1 = generic_pointers_tile[i_1] + sum_1 * 3u;
   }
-  let sub_i = sum_0_lcssa - sum_0_lcssa_1;
-  output[conv_i] = sub_i;
+  output[global_id.x] = sum - sum_1;
 }

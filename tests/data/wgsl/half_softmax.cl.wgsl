@@ -29,19 +29,17 @@ fn store_bits_to_weights(index: u32, mask: u32, bits: u32) {
   loop {
     let t1 = &weights[index];
     let t2 = (old & ~mask) | bits;
-    let t3 = old;
-    var t4 = t3;
+    var t3 = old;
     loop {
-      let attempt = atomicCompareExchangeWeak(t1, t4, t2);
-      t4 = attempt.old_value;
-      if attempt.exchanged || t4 != t3 {
+      let attempt = atomicCompareExchangeWeak(t1, t3, t2);
+      t3 = attempt.old_value;
+      if attempt.exchanged || t3 != old {
         break;
       }
     }
-    let t5 = t4;
-    let t6 = t5 == old;
-    old = t5;
-    if t6 {
+    let t4 = t3 == old;
+    old = t3;
+    if t4 {
       break;
     }
   }
@@ -73,8 +71,6 @@ fn opaque_2(x: u32, zero: u32) -> u32 {
 fn spirula_exp(arg0: f32, num_groups: vec3u) -> f32 {
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  let zero_4 = zero << 4u;
-  let zero_5 = zero << 5u;
   let t1 = min(max(arg0, -132.04454), 132.04454);
   let t2 = round(t1 * 1.442695);
   let t3 = opaque_1(t2, zero);
@@ -84,8 +80,8 @@ fn spirula_exp(arg0: f32, num_groups: vec3u) -> f32 {
   let t7 = opaque_1(fma(opaque_1(fma(t6, t5, 0.008333334), zero), t5, 0.041666668), zero);
   let t8 = opaque_1(1.0, zero_1);
   let t9 = opaque_1(fma(opaque_1(fma(t7, t5, 0.16666667), zero), t5, 0.5), zero);
-  let t10 = spirula_ldexp(opaque_1(fma(opaque_1(fma(t9, t5, t8), zero), t5, t8), zero_4), opaque_2(u32(i32(t2)), zero_5));
-  return select(t10, arg0, (bitcast<u32>(arg0) & 0x7fffffffu) > 0x7f800000u);
+  let t10 = opaque_1(fma(opaque_1(fma(t9, t5, t8), zero), t5, t8), zero << 4u);
+  return select(spirula_ldexp(t10, opaque_2(u32(i32(t2)), zero << 5u)), arg0, (bitcast<u32>(arg0) & 0x7fffffffu) > 0x7f800000u);
 }
 
 fn spirula_to_half_rte(arg0: f32) -> u32 {
@@ -109,74 +105,60 @@ fn half_softmax(
   @builtin(num_workgroups) num_groups: vec3u,
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
-  _ = &weights;
-  var i21_0_i9: u32;
-  var add17_i: f32;
   let width = arguments.width;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_6 = zero << 6u;
   let zero_1 = zero << 1u;
   let zero_3 = zero << 3u;
-  let mul_i = global_id.x * width;
-  let div_i = u32(i32(width) / 4);
-  let cmp_i1 = i32(width) > 3;
-  var peaks_0_i_lcssa = vec4f(from_bits_f32(0xff800000u));
-  if cmp_i1 {
-    var peaks_0_i3 = vec4f(from_bits_f32(0xff800000u));
-    var i_0_i2 = 0u;
+  let t1 = global_id.x * width;
+  let t2 = u32(i32(width) / 4);
+  var peaks = vec4f(from_bits_f32(0xff800000u));
+  if i32(width) > 3 {
+    var peaks_1 = vec4f(from_bits_f32(0xff800000u));
+    var i = 0u;
     loop {
-      let t1 = mul_i + i_0_i2 * 4u;
-      let t2 = (t1 & 1u) * 16u;
-      let t3 = t1 >> 1u;
-      let t4 = 31u - t2;
-      let t5 = (scores[t3] >> t2) | ((scores[(t1 + 1u) >> 1u] << 1u) << t4);
-      let t6 = (scores[t3 + 1u] >> t2) | ((scores[(t1 + 3u) >> 1u] << 1u) << t4);
-      let t7 = vec4f(spirula_from_half(t5 & 0xffffu), spirula_from_half(t5 >> 16u), spirula_from_half(t6 & 0xffffu), spirula_from_half(t6 >> 16u));
-      let t8 = max_number_vec4f(peaks_0_i3, t7);
-      let inc_i = i_0_i2 + 1u;
-      let cmp_i = i32(inc_i) < i32(div_i);
-      peaks_0_i3 = opaque(t8, zero_6);
-      i_0_i2 = inc_i;
-      peaks_0_i_lcssa = t8;
-      if !cmp_i {
+      let t3 = t1 + i * 4u;
+      let t4 = (t3 & 1u) * 16u;
+      let t5 = t3 >> 1u;
+      let t6 = 31u - t4;
+      let t7 = (scores[t5] >> t4) | ((scores[(t3 + 1u) >> 1u] << 1u) << t6);
+      let t8 = (scores[t5 + 1u] >> t4) | ((scores[(t3 + 3u) >> 1u] << 1u) << t6);
+      let t9 = vec4f(spirula_from_half(t7 & 0xffffu), spirula_from_half(t7 >> 16u), spirula_from_half(t8 & 0xffffu), spirula_from_half(t8 >> 16u));
+      peaks = max_number_vec4f(peaks_1, t9);
+      i++;
+      peaks_1 = opaque(peaks, zero_6);
+      if i32(i) >= i32(t2) {
         break;
       }
     }
   }
-  let t9 = max_number_f32(opaque_1(peaks_0_i_lcssa.z, zero), opaque_1(peaks_0_i_lcssa.w, zero_1));
-  let t10 = max_number_f32(opaque_1(peaks_0_i_lcssa.x, zero), opaque_1(peaks_0_i_lcssa.y, zero_1));
-  let t11 = max_number_f32(t10, opaque_1(t9, zero_1));
-  let cmp10_i4 = i32(width) > 0;
-  var i8_0_i6 = 0u;
-  var total_0_i5 = 0.0;
-  if cmp10_i4 {
-    loop {
-      let add_i = mul_i + i8_0_i6;
-      let t12 = spirula_from_half((scores[add_i >> 1u] >> ((add_i & 1u) * 16u)) & 0xffffu);
-      let sub_i = opaque_1(t12, zero) - opaque_1(t11, zero);
-      let add17_i_1 = opaque_1(total_0_i5, zero) + opaque_1(spirula_exp(opaque_1(sub_i, zero), num_groups), zero);
-      add17_i = add17_i_1;
-      let inc19_i = i8_0_i6 + 1u;
-      let cmp10_i = i32(inc19_i) < i32(width);
-      i8_0_i6 = inc19_i;
-      total_0_i5 = opaque_1(add17_i_1, zero_3);
-      i21_0_i9 = 0u;
-      if !cmp10_i {
-        break;
-      }
+  let t10 = max_number_f32(opaque_1(peaks.z, zero), opaque_1(peaks.w, zero_1));
+  let t11 = max_number_f32(opaque_1(peaks.x, zero), opaque_1(peaks.y, zero_1));
+  let t12 = max_number_f32(t11, opaque_1(t10, zero_1));
+  var i8 = 0u;
+  var total = 0.0;
+  if i32(width) > 0 {
+    var t16: f32;
+    var i21: u32;
+    while i32(i8) < i32(width) {
+      let t13 = t1 + i8;
+      let t14 = spirula_from_half((scores[t13 >> 1u] >> ((t13 & 1u) * 16u)) & 0xffffu);
+      let t15 = spirula_exp(opaque_1(opaque_1(t14, zero) - opaque_1(t12, zero), zero), num_groups);
+      t16 = opaque_1(total, zero) + opaque_1(t15, zero);
+      i8++;
+      total = opaque_1(t16, zero_3);
+      i21 = 0u;
     }
     loop {
-      let add28_i = mul_i + i21_0_i9;
-      let t13 = spirula_from_half((scores[add28_i >> 1u] >> ((add28_i & 1u) * 16u)) & 0xffffu);
-      let sub30_i = opaque_1(t13, zero) - opaque_1(t11, zero);
-      let div32_i = opaque_1(spirula_exp(opaque_1(sub30_i, zero), num_groups), zero) / opaque_1(add17_i, zero_1);
-      let t14 = add28_i * 2u;
-      let t15 = (t14 & 3u) * 8u;
-      store_bits_to_weights(t14 >> 2u, 0xffffu << t15, (spirula_to_half_rte(opaque_1(div32_i, zero)) & 0xffffu) << t15);
-      let inc36_i = i21_0_i9 + 1u;
-      let cmp23_i = i32(inc36_i) < i32(width);
-      i21_0_i9 = inc36_i;
-      if !cmp23_i {
+      let t17 = t1 + i21;
+      let t18 = spirula_from_half((scores[t17 >> 1u] >> ((t17 & 1u) * 16u)) & 0xffffu);
+      let t19 = spirula_exp(opaque_1(opaque_1(t18, zero) - opaque_1(t12, zero), zero), num_groups);
+      let t20 = spirula_to_half_rte(opaque_1(opaque_1(t19, zero) / opaque_1(t16, zero_1), zero));
+      let t21 = t17 * 2u;
+      let t22 = (t21 & 3u) * 8u;
+      store_bits_to_weights(t21 >> 2u, 0xffffu << t22, (t20 & 0xffffu) << t22);
+      i21++;
+      if i32(i21) >= i32(width) {
         break;
       }
     }

@@ -29,24 +29,22 @@ struct Copies {
 @group(0) @binding(2) var<storage, read_write> copies: Copies;
 
 fn addMass(slot: u32, mass: f32) {
-  var expected: u32;
   var found = atomicLoad(&table.slots[slot].mass);
   loop {
-    expected = found;
+    let expected = found;
     let t1 = &table.slots[slot].mass;
     let t2 = bitcast<u32>(bitcast<f32>(expected) + mass);
-    let t3 = expected;
-    var t4 = t3;
+    var t3 = expected;
     loop {
-      let attempt = atomicCompareExchangeWeak(t1, t4, t2);
-      t4 = attempt.old_value;
-      if attempt.exchanged || t4 != t3 {
+      let attempt = atomicCompareExchangeWeak(t1, t3, t2);
+      t3 = attempt.old_value;
+      if attempt.exchanged || t3 != expected {
         break;
       }
     }
-    found = t4;
-    continuing {
-      break if found == expected;
+    found = t3;
+    if found == expected {
+      break;
     }
   }
 }
@@ -64,27 +62,26 @@ fn main(@builtin(local_invocation_id) gl_LocalInvocationID: vec3u) {
   let key = cell.x + 1u + cell.y * 3u;
   let slot = key * 7u % arrayLength(&table.slots);
   let t1 = &table.slots[slot].key;
-  let t2 = key;
-  var t3 = 0u;
+  var t2 = 0u;
   loop {
-    let attempt = atomicCompareExchangeWeak(t1, t3, t2);
-    t3 = attempt.old_value;
-    if attempt.exchanged || t3 != 0u {
+    let attempt = atomicCompareExchangeWeak(t1, t2, key);
+    t2 = attempt.old_value;
+    if attempt.exchanged || t2 != 0u {
       break;
     }
   }
-  let owner = t3;
+  let owner = t2;
   if owner == 0u || owner == key {
     addMass(slot, floor(16.0 * points.points[id].w));
     atomicMin(&table.slots[slot].lowest, i32(id) - 8);
   }
   workgroupBarrier();
   storageBarrier();
-  var t4 = Slot_1();
-  let t5 = &table.slots[15u - id];
-  t4.key = atomicLoad(&(*t5).key);
-  t4.mass = atomicLoad(&(*t5).mass);
-  t4.lowest = atomicLoad(&(*t5).lowest);
-  t4.spare = bitcast<f32>(atomicLoad(&(*t5).spare));
-  copies.copies[id] = t4;
+  var t3 = Slot_1();
+  let t4 = &table.slots[15u - id];
+  t3.key = atomicLoad(&(*t4).key);
+  t3.mass = atomicLoad(&(*t4).mass);
+  t3.lowest = atomicLoad(&(*t4).lowest);
+  t3.spare = bitcast<f32>(atomicLoad(&(*t4).spare));
+  copies.copies[id] = t3;
 }

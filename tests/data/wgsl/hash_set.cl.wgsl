@@ -17,58 +17,37 @@ fn hash_set(
   @builtin(local_invocation_id) local_id: vec3u,
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
-  var to_if_then_i = false;
-  var slot_0_i: u32;
   let mask = arguments.mask;
-  let conv_i = local_id.x;
-  let cmp_not_i2 = mask < conv_i;
-  var i_0_i3 = conv_i;
-  if !cmp_not_i2 {
-    loop {
-      atomicStore(&hash_set_slots[i_0_i3], 0u);
-      let conv4_i = i_0_i3 + workgroup_size_x;
-      let cmp_not_i = conv4_i > mask;
-      i_0_i3 = conv4_i;
-      if cmp_not_i {
-        break;
-      }
-    }
+  for (var i = local_id.x; i <= mask; i += workgroup_size_x) {
+    atomicStore(&hash_set_slots[i], 0u);
   }
   workgroupBarrier();
-  let or_i = keys[global_id.x] | 1u;
-  let mul_i = or_i * 0x9e3779b1u;
-  let shr_i = mul_i >> 20u;
-  var shr_pn_i = shr_i;
+  let t1 = keys[global_id.x] | 1u;
+  var t2 = (t1 * 0x9e3779b1u) >> 20u;
+  var slot: u32;
+  var to_if_then = false;
   loop {
-    let slot_0_i_1 = shr_pn_i & mask;
-    slot_0_i = slot_0_i_1;
-    let t1 = &hash_set_slots[slot_0_i_1];
-    let t2 = or_i;
-    var t3 = 0u;
+    slot = t2 & mask;
+    let t3 = &hash_set_slots[slot];
+    var t4 = 0u;
     loop {
-      let attempt = atomicCompareExchangeWeak(t1, t3, t2);
-      t3 = attempt.old_value;
-      if attempt.exchanged || t3 != 0u {
+      let attempt = atomicCompareExchangeWeak(t3, t4, t1);
+      t4 = attempt.old_value;
+      if attempt.exchanged || t4 != 0u {
         break;
       }
     }
-    let t4 = t3;
     if t4 == 0u {
-      to_if_then_i = true;
+      to_if_then = true;
       break;
     }
-    let cmp15_i_not = t4 == or_i;
-    if cmp15_i_not {
+    if t4 == t1 {
       break;
     }
-    let add20_i = slot_0_i_1 + 1u;
-    shr_pn_i = add20_i;
+    t2 = slot + 1u;
   }
-  if to_if_then_i {
+  if to_if_then {
     atomicAdd(&distinct[0], 1u);
-    let div33_i = slot_0_i >> 5u;
-    let rem_i = slot_0_i & 31u;
-    let shl_i = 1u << rem_i;
-    atomicOr(&occupied[div33_i], shl_i);
+    atomicOr(&occupied[slot >> 5u], 1u << (slot & 31u));
   }
 }

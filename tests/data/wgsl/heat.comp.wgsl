@@ -9,9 +9,9 @@ fn at(place: vec3i) -> f32 {
 
 @compute @workgroup_size(2u, 2u, 2u)
 fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
-  var slope: vec3f;
   let place = vec3i(gl_GlobalInvocationID);
   var flow = -6.0 * at(place);
+  var slope: vec3f;
   for (var axis = 0; axis < 3; axis++) {
     var offset = vec3i(0);
     offset[axis] = 1;

@@ -20,60 +20,27 @@ fn image_blur(
   @builtin(num_workgroups) num_groups: vec3u,
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
-  _ = source;
   _ = constant_sampler;
-  var t1: vec4f;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  let conv_i = global_id.x;
-  let conv2_i = global_id.y;
-  let vecinit3_i = vec2u(conv_i, conv2_i);
-  let call4_i = textureDimensions(target_1).x;
-  let cmp_not_i = i32(call4_i) > i32(conv_i);
-  if cmp_not_i {
-    let call6_i = textureDimensions(target_1).y;
-    let cmp7_not_i = i32(call6_i) > i32(conv2_i);
-    var y_0_i4 = 0xffffffffu;
-    var sum_0_i3 = opaque(vec4f(), zero);
-    if cmp7_not_i {
+  if i32(textureDimensions(target_1).x) > i32(global_id.x) {
+    var sum = opaque(vec4f(), zero);
+    var y = 0xffffffffu;
+    if i32(textureDimensions(target_1).y) > i32(global_id.y) {
       loop {
-        let vecinit18_i = vec2u(0xffffffffu, y_0_i4);
-        let add_i = vecinit18_i + vecinit3_i;
-        var t2 = 0xffffffffu;
-        let t3 = u32(abs(i32(y_0_i4)));
-        let add22_i = t3 + u32(abs(i32(t2)));
-        let shr_mask_i = add22_i & 31u;
-        let shr_i = 4u >> shr_mask_i;
-        let conv23_i = f32(shr_i);
-        let splat_splat_i = vec4f(conv23_i);
-        let vecinit18_i_1 = vec2u(0u, y_0_i4);
-        let add_i_1 = vecinit18_i_1 + vecinit3_i;
-        var t4 = 0u;
-        let add22_i_1 = t3 + u32(abs(i32(t4)));
-        let shr_mask_i_1 = add22_i_1 & 31u;
-        let shr_i_1 = 4u >> shr_mask_i_1;
-        let conv23_i_1 = f32(shr_i_1);
-        let splat_splat_i_1 = vec4f(conv23_i_1);
-        let vecinit18_i_2 = vec2u(1u, y_0_i4);
-        let add_i_2 = vecinit18_i_2 + vecinit3_i;
+        var t1 = 0xffffffffu;
+        let t2 = u32(abs(i32(y)));
+        var t3 = 0u;
+        let t4 = fma(read_source(vec2u(0xffffffffu, y) + global_id.xy), opaque(vec4f(f32(4u >> ((t2 + u32(abs(i32(t1)))) & 31u))), zero), sum);
         var t5 = 1u;
-        let add22_i_2 = t3 + u32(abs(i32(t5)));
-        let shr_mask_i_2 = add22_i_2 & 31u;
-        let shr_i_2 = 4u >> shr_mask_i_2;
-        let conv23_i_2 = f32(shr_i_2);
-        let splat_splat_i_2 = vec4f(conv23_i_2);
-        let t6 = fma(read_source(add_i_1), opaque(splat_splat_i_1, zero), fma(read_source(add_i), opaque(splat_splat_i, zero), sum_0_i3));
-        let t7 = fma(read_source(add_i_2), opaque(splat_splat_i_2, zero), t6);
-        t1 = t7;
-        let inc25_i = y_0_i4 + 1u;
-        let cmp9_i = i32(y_0_i4) < 1;
-        y_0_i4 = inc25_i;
-        sum_0_i3 = t7;
-        if !cmp9_i {
+        let t6 = fma(read_source(vec2u(0u, y) + global_id.xy), opaque(vec4f(f32(4u >> ((t2 + u32(abs(i32(t3)))) & 31u))), zero), t4);
+        sum = fma(read_source(vec2u(1u, y) + global_id.xy), opaque(vec4f(f32(4u >> ((t2 + u32(abs(i32(t5)))) & 31u))), zero), t6);
+        let t7 = i32(y) < 1;
+        y++;
+        if !t7 {
           break;
         }
       }
-      let div_i = opaque(t1, zero) * 0.0625;
-      textureStore(target_1, vecinit3_i, div_i);
+      textureStore(target_1, global_id.xy, opaque(sum, zero) * 0.0625);
     }
   }
 }

@@ -35,9 +35,9 @@ fn main(
   @location(2) placement_1: vec2f,
   @location(3) placement_2: vec2f,
 ) -> VertexOutput {
-  var placement: mat3x2f;
   let t1 = i32(gl_InstanceIndex);
   let t2 = i32(draw_parameters.base_instance);
+  var placement: mat3x2f;
   placement[0] = placement_0;
   placement[1] = placement_1;
   placement[2] = placement_2;
@@ -46,6 +46,5 @@ fn main(
   let tint = draws.tints[i32(draw_parameters.draw_index) + t2 + instance] * position.x;
   let frame = mat2x2f(view.rotation[0].xy, view.rotation[0].zw) * mat2x2f(placement[0], placement[1]);
   let place = mat2x2f(view.rotation[0].xy, view.rotation[0].zw) * position.xy + placement * vec3f(view.pan, f32(instance)) * 0.2;
-  let gl_Position = vec4f(place, 0.5, 1.0 + position.z);
-  return VertexOutput(gl_Position * vec4f(1.0, -1.0, 1.0, 1.0), identity, tint, frame[0], frame[1]);
+  return VertexOutput(vec4f(place, 0.5, 1.0 + position.z) * vec4f(1.0, -1.0, 1.0, 1.0), identity, tint, frame[0], frame[1]);
 }

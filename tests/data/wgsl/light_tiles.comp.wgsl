@@ -26,7 +26,8 @@ fn main(
   workgroupBarrier();
   var sum = vec4f(0.0);
   if workgroupUniformLoad(&mask) != 0u {
-    for (var left = workgroupUniformLoad(&mask); left != 0u; left &= left - 1u) {
+    var left = workgroupUniformLoad(&mask);
+    while left != 0u {
       if id == firstTrailingBit(left) {
         current = lights.lights[id];
       }
@@ -34,6 +35,7 @@ fn main(
       let t1 = 1.0 + distance(current.xy * 8.0, vec2f(gl_GlobalInvocationID.xy));
       sum += current / t1;
       workgroupBarrier();
+      left &= left - 1u;
     }
   }
   textureStore(picture, vec2i(gl_GlobalInvocationID.xy), sum);

@@ -6,14 +6,11 @@ var<private> registers: array<i32, 2>;
 @group(0) @binding(0) var<storage, read_write> programs: Programs;
 
 fn run(code: ptr<function, u32>) -> i32 {
-  var to_block_36 = false;
-  var to_block_38 = false;
-  var to_block_39 = false;
   var steps = 0;
   loop {
-    to_block_36 = false;
-    to_block_38 = false;
-    to_block_39 = false;
+    var to_block_36 = false;
+    var to_block_38 = false;
+    var to_block_39 = false;
     if steps >= 10 {
       break;
     }

@@ -87,10 +87,7 @@ fn vertexMain(
   let t1 = vec4f(position, 1.0) * camera.model;
   let t2 = mat3x3f(camera.model[0].xyz, camera.model[1].xyz, camera.model[2].xyz);
   let t3 = Varyings__init(t1 * camera.viewProjection, Surface__init(normal * t2, camera.eye - t1.xyz, uv));
-  let entryPointParam_vertexMain_surface_normal = t3.surface.normal;
-  let entryPointParam_vertexMain_surface_toEye = t3.surface.toEye;
-  let entryPointParam_vertexMain_surface_uv = t3.surface.uv;
-  return VertexOutput(t3.position * vec4f(1.0, -1.0, 1.0, 1.0), entryPointParam_vertexMain_surface_normal, entryPointParam_vertexMain_surface_toEye, entryPointParam_vertexMain_surface_uv);
+  return VertexOutput(t3.position * vec4f(1.0, -1.0, 1.0, 1.0), t3.surface.normal, t3.surface.toEye, t3.surface.uv);
 }
 
 @fragment
@@ -99,12 +96,10 @@ fn fragmentMain(
   @location(1) input_surface_toEye: vec3f,
   @location(2) input_surface_uv: vec2f,
 ) -> FragmentOutput {
-  let surface = Surface__init(normalize(input_surface_normal), normalize(input_surface_toEye), input_surface_uv);
-  let sampled = textureSample(maps_albedo, maps_sampler, surface.uv);
-  let sampled_1 = textureSample(maps_coat, maps_coat_sampler, surface.uv);
-  let t1 = vec3f(1.0, 2.0, 3.0);
-  var t2 = surface;
-  let t3 = Coated_shade(Coated__init(Matte__init(sampled.xyz), sampled_1.x), &t2, normalize(t1));
-  let entryPointParam_fragmentMain = vec4f(t3, 1.0);
-  return FragmentOutput(entryPointParam_fragmentMain);
+  var t1 = Surface__init(normalize(input_surface_normal), normalize(input_surface_toEye), input_surface_uv);
+  let sampled = textureSample(maps_albedo, maps_sampler, t1.uv);
+  let sampled_1 = textureSample(maps_coat, maps_coat_sampler, t1.uv);
+  let t2 = vec3f(1.0, 2.0, 3.0);
+  let t3 = Coated_shade(Coated__init(Matte__init(sampled.xyz), sampled_1.x), &t1, normalize(t2));
+  return FragmentOutput(vec4f(t3, 1.0));
 }

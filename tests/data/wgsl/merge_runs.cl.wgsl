@@ -13,78 +13,56 @@ struct Arguments {
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn merge_runs(@builtin(global_invocation_id) global_id: vec3u) {
-  var t1: u32;
-  var t2: u32;
-  var t3: u32;
   let run = arguments.run;
-  let mul_i = global_id.x * run;
-  let t4 = mul_i + run;
-  let mul7_i = run << 1u;
-  let mul9_i = mul7_i * global_id.x;
-  let cmp12_i3_not = run == 0u;
-  var a_i_0_lcssa_root = 1u;
-  var a_i_0_lcssa = mul_i;
-  var b_i_0_lcssa_root = 2u;
-  var b_i_0_lcssa = mul_i;
-  var out_0_i_lcssa = mul9_i;
-  var out_0_i6 = mul9_i;
-  var b_i_05_root = 2u;
-  var b_i_05 = mul_i;
-  var a_i_04_root = 1u;
-  var a_i_04 = mul_i;
-  if !cmp12_i3_not {
+  var a = global_id.x * run;
+  let t1 = a + run;
+  var out = (run << 1u) * global_id.x;
+  var a_root = 1u;
+  var b_root = 2u;
+  var b = a;
+  if run != 0u {
     loop {
-      if b_i_05_root == 1u {
-        t1 = left[b_i_05];
+      var t2: u32;
+      if b_root == 1u {
+        t2 = left[b];
       } else {
-        t1 = right[b_i_05];
+        t2 = right[b];
       }
-      if a_i_04_root == 1u {
-        t3 = left[a_i_04];
+      var t3: u32;
+      if a_root == 1u {
+        t3 = left[a];
       } else {
-        t3 = right[a_i_04];
+        t3 = right[a];
       }
-      let cmp14_i = i32(t1) < i32(t3);
-      let t5 = select(a_i_04, b_i_05, cmp14_i) + 1u;
-      let t6 = select(t5, a_i_04, cmp14_i);
-      let t7 = select(a_i_04_root, a_i_04_root, cmp14_i);
-      let t8 = select(b_i_05, t5, cmp14_i);
-      let t9 = select(b_i_05_root, b_i_05_root, cmp14_i);
-      merged[out_0_i6] = u32(min(i32(t1), i32(t3)));
-      let t10 = out_0_i6 + 1u;
-      out_0_i6 = t10;
-      b_i_05_root = t9;
-      b_i_05 = t8;
-      a_i_04_root = t7;
-      a_i_04 = t6;
-      a_i_0_lcssa_root = t7;
-      a_i_0_lcssa = t6;
-      b_i_0_lcssa_root = t9;
-      b_i_0_lcssa = t8;
-      out_0_i_lcssa = t10;
-      if !select(false, t9 != 2u || t8 != t4, t7 != 1u || t6 != t4) {
+      let t4 = i32(t2) < i32(t3);
+      let t5 = select(a, b, t4) + 1u;
+      a = select(t5, a, t4);
+      a_root = select(a_root, a_root, t4);
+      b = select(b, t5, t4);
+      b_root = select(b_root, b_root, t4);
+      merged[out] = u32(min(i32(t2), i32(t3)));
+      out++;
+      if (a_root == 1u && a == t1) || (b_root == 2u && b == t1) {
         break;
       }
     }
   }
-  let t11 = select(a_i_0_lcssa_root == 0u, (i32(a_i_0_lcssa) < i32(t4)), a_i_0_lcssa_root == 1u);
-  let t12 = select(b_i_0_lcssa, a_i_0_lcssa, t11);
-  let t13 = select(b_i_0_lcssa_root, a_i_0_lcssa_root, t11);
-  let t14 = t13 == select(2u, 1u, t11);
-  var out_1_i11 = out_0_i_lcssa;
-  var rest_0_i10 = t12;
-  if !(t14 && t12 == t4) {
+  let t6 = select(a_root == 0u, (i32(a) < i32(t1)), a_root == 1u);
+  var rest = select(b, a, t6);
+  let t7 = select(b_root, a_root, t6);
+  let t8 = t7 == select(2u, 1u, t6);
+  if !(t8 && rest == t1) {
     loop {
-      if t13 == 1u {
-        t2 = left[rest_0_i10];
+      var t9: u32;
+      if t7 == 1u {
+        t9 = left[rest];
       } else {
-        t2 = right[rest_0_i10];
+        t9 = right[rest];
       }
-      merged[out_1_i11] = t2;
-      let t15 = rest_0_i10 + 1u;
-      out_1_i11++;
-      rest_0_i10 = t15;
-      if t14 && t15 == t4 {
+      merged[out] = t9;
+      rest++;
+      out++;
+      if t8 && rest == t1 {
         break;
       }
     }

@@ -32,13 +32,12 @@ fn main(
   @location(1) normal: vec3f,
   @location(2) uv: vec2f,
 ) -> VertexOutput {
-  var surface: Surface;
   let world = camera.model * vec4f(position, 1.0);
+  var surface: Surface;
   surface.world = world.xyz;
   let t1 = mat3x3f(camera.model[0].xyz, camera.model[1].xyz, camera.model[2].xyz);
   surface.normal = transpose(inverse3_mat3x3f(t1)) * normal;
   surface.uv = uv;
   surface.toEye = camera.eye - world.xyz;
-  let gl_Position = camera.viewProjection * world;
-  return VertexOutput(gl_Position * vec4f(1.0, -1.0, 1.0, 1.0), surface.world, surface.normal, surface.uv, surface.toEye);
+  return VertexOutput(camera.viewProjection * world * vec4f(1.0, -1.0, 1.0, 1.0), surface.world, surface.normal, surface.uv, surface.toEye);
 }

@@ -36,69 +36,39 @@ fn n_body(
   @builtin(global_invocation_id) global_id: vec3u,
   @builtin(local_invocation_index) local_index: u32,
 ) {
-  var t1: vec3f;
-  var t2: vec4f;
-  let softening = arguments.softening;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  let t3 = bodies[global_id.x];
-  var cmp5_i1_not = workgroup_size_x == 0u;
-  var group_0_i = 0u;
-  var pull_sroa_0_0_i = opaque(vec4f(0.0, 0.0, 0.0, 0.0), zero);
-  loop {
-    t2 = pull_sroa_0_0_i;
-    let cmp_i = group_0_i < num_groups.x;
-    if !cmp_i {
-      break;
-    }
-    let mul_i = group_0_i * workgroup_size_x;
+  let t1 = bodies[global_id.x];
+  var t2 = workgroup_size_x == 0u;
+  var pull = opaque(vec4f(0.0, 0.0, 0.0, 0.0), zero);
+  for (var group = 0u; group < num_groups.x; group++) {
+    let t3 = group * workgroup_size_x;
     var t4 = workgroup_size_x;
     let t5 = t4 * workgroup_size_y * workgroup_size_z;
-    var t6 = local_index;
-    while t6 < workgroup_size_x {
-      tile[t6] = bodies[mul_i + t6];
-      t6 += t5;
+    for (var t6 = local_index; t6 < workgroup_size_x; t6 += t5) {
+      tile[t6] = bodies[t3 + t6];
     }
     workgroupBarrier();
     storageBarrier();
-    workgroupBarrier();
-    var pull_sroa_0_1_i_lcssa = pull_sroa_0_0_i;
-    if !cmp5_i1_not {
-      var pull_sroa_0_1_i3 = pull_sroa_0_0_i.xyz;
-      var i_0_i2 = 0u;
-      loop {
-        let t7 = tile[i_0_i2];
-        let sub_i = (t7 - t3).xyz;
-        let add_i = softening + dot(sub_i, sub_i);
-        let t8 = opaque_1(inverseSqrt(add_i), zero);
-        let mul20_i = t7.w * t8;
-        let mul21_i = t8 * opaque_1(mul20_i, zero_1);
-        let mul22_i = t8 * opaque_1(mul21_i, zero_1);
-        let splat_splat_i = vec3f(mul22_i);
-        let t9 = fma(sub_i, opaque_2(splat_splat_i, zero), pull_sroa_0_1_i3);
-        t1 = t9;
-        let t10 = i_0_i2 + 1u;
-        let cmp5_i = t10 < workgroup_size_x;
-        pull_sroa_0_1_i3 = t9;
-        i_0_i2 = t10;
-        if !cmp5_i {
-          break;
-        }
+    if !t2 {
+      var pull_1 = pull.xyz;
+      for (var i = 0u; i < workgroup_size_x; i++) {
+        let t7 = tile[i];
+        let t8 = (t7 - t1).xyz;
+        let t9 = opaque_1(inverseSqrt(arguments.softening + dot(t8, t8)), zero);
+        let t10 = opaque_2(vec3f(t9 * opaque_1(t9 * opaque_1(t7.w * t9, zero_1), zero_1)), zero);
+        pull_1 = fma(t8, t10, pull_1);
       }
-      let extractVec26_i = vec4f(t1, 0.0);
-      pull_sroa_0_1_i_lcssa = extractVec26_i;
+      pull = vec4f(pull_1, 0.0);
     }
     workgroupBarrier();
-    group_0_i++;
-    pull_sroa_0_0_i = pull_sroa_0_1_i_lcssa;
   }
-  let extractVec31_i = t2.xyz;
-  let t11 = bitcast<vec3u>(t3.xyz);
+  let t11 = bitcast<vec3u>(t1.xyz);
   let t12 = t11 & vec3u(0x7fffffffu);
   let t13 = t12 == vec3u(0x7f800000u);
   var t14 = vec3u(0x3f800000u);
   let t15 = bitcast<vec3f>((t14 & vec3u(0x7fffffffu)) | (t11 & vec3u(0x80000000u)));
-  let t16 = select(t3.xyz, select(vec3f(0.0), t15, t13), any(t13));
+  let t16 = select(t1.xyz, select(vec3f(0.0), t15, t13), any(t13));
   let t17 = bitcast<vec3u>(t16) & vec3u(0x7fffffffu);
   let t18 = min(max(max(max(t17.x, t17.y), t17.z) & 0xff800000u, 0x800000u), 0x7e800000u);
   let t19 = opaque_2(t16, zero) * bitcast<f32>(0x7f000000u - t18);
@@ -106,16 +76,15 @@ fn n_body(
   let t21 = dot(t20, opaque_2(t19, zero_1));
   let t22 = opaque_2(vec3f(select(inverseSqrt(t21), 1.0, opaque_1(t21, zero) == 0.0)), zero);
   let t23 = select(t20 * t22, vec3f(from_bits_f32(0x7fc00000u)), any(t12 > vec3u(0x7f800000u)));
-  let t24 = opaque_1(t2.y, zero);
+  let t24 = opaque_1(pull.y, zero);
   let t25 = opaque_1(t23.z, zero);
-  let t26 = opaque_1(t2.z, zero);
+  let t26 = opaque_1(pull.z, zero);
   let t27 = opaque_1(t23.y, zero);
   let t28 = opaque_1(t23.x, zero);
-  let t29 = opaque_1(t2.x, zero);
-  let t30 = bitcast<vec3u>(extractVec31_i) & vec3u(0x7fffffffu);
+  let t29 = opaque_1(pull.x, zero);
+  let t30 = bitcast<vec3u>(pull.xyz) & vec3u(0x7fffffffu);
   let t31 = min(max(max(max(t30.x, t30.y), t30.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t32 = extractVec31_i * bitcast<f32>(0x7f000000u - t31);
+  let t32 = pull.xyz * bitcast<f32>(0x7f000000u - t31);
   let t33 = opaque_1(sqrt(dot(opaque_2(t32, zero), opaque_2(t32, zero_1))), zero);
-  let vecinit39_i = vec4f(opaque_1(t24 * t25, zero) - opaque_1(t26 * t27, zero_1), opaque_1(t26 * t28, zero) - opaque_1(t29 * t25, zero_1), opaque_1(t29 * t27, zero) - opaque_1(t24 * t28, zero_1), t33 * bitcast<f32>(t31));
-  pulls[global_id.x] = vecinit39_i;
+  pulls[global_id.x] = vec4f(opaque_1(t24 * t25, zero) - opaque_1(t26 * t27, zero_1), opaque_1(t26 * t28, zero) - opaque_1(t29 * t25, zero_1), opaque_1(t29 * t27, zero) - opaque_1(t24 * t28, zero_1), t33 * bitcast<f32>(t31));
 }

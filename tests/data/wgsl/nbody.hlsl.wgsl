@@ -29,44 +29,34 @@ fn computeMain(
   @builtin(global_invocation_id) id: vec3u,
   @builtin(local_invocation_index) local: u32,
 ) {
-  var t1: vec3f;
-  let t2 = before.data[id.x].position;
-  var t3 = vec3f(0.0);
-  var t4 = 0u;
-  loop {
-    t1 = t3;
-    if t4 >= step.tiles {
-      break;
-    }
-    let t5 = before.data[8u * t4 + local].position;
-    tile[local] = vec4f(t5, before.data[8u * t4 + local].mass);
+  let t1 = before.data[id.x].position;
+  var t2 = vec3f(0.0);
+  for (var t3 = 0u; t3 < step.tiles; t3++) {
+    let t4 = before.data[8u * t3 + local].position;
+    tile[local] = vec4f(t4, before.data[8u * t3 + local].mass);
     workgroupBarrier();
-    let t6 = tile[0].xyz - t2;
-    let t7 = t6 * tile[0].w * pow(inverseSqrt(dot(t6, t6) + step.softening), 3.0);
-    let t8 = tile[1].xyz - t2;
-    let t9 = t8 * tile[1].w * pow(inverseSqrt(dot(t8, t8) + step.softening), 3.0);
-    let t10 = tile[2].xyz - t2;
-    let t11 = t10 * tile[2].w * pow(inverseSqrt(dot(t10, t10) + step.softening), 3.0);
-    let t12 = tile[3].xyz - t2;
-    let t13 = t12 * tile[3].w * pow(inverseSqrt(dot(t12, t12) + step.softening), 3.0);
-    let t14 = tile[4].xyz - t2;
-    let t15 = t14 * tile[4].w * pow(inverseSqrt(dot(t14, t14) + step.softening), 3.0);
-    let t16 = tile[5].xyz - t2;
-    let t17 = t16 * tile[5].w * pow(inverseSqrt(dot(t16, t16) + step.softening), 3.0);
-    let t18 = tile[6].xyz - t2;
-    let t19 = t18 * tile[6].w * pow(inverseSqrt(dot(t18, t18) + step.softening), 3.0);
-    let t20 = tile[7].xyz - t2;
-    let t21 = t20 * tile[7].w * pow(inverseSqrt(dot(t20, t20) + step.softening), 3.0);
-    let t22 = t3 + t7 + t9 + t11 + t13 + t15 + t17 + t19 + t21;
+    let t5 = tile[0].xyz - t1;
+    let t6 = t5 * tile[0].w * pow(inverseSqrt(dot(t5, t5) + step.softening), 3.0);
+    let t7 = tile[1].xyz - t1;
+    let t8 = t7 * tile[1].w * pow(inverseSqrt(dot(t7, t7) + step.softening), 3.0);
+    let t9 = tile[2].xyz - t1;
+    let t10 = t9 * tile[2].w * pow(inverseSqrt(dot(t9, t9) + step.softening), 3.0);
+    let t11 = tile[3].xyz - t1;
+    let t12 = t11 * tile[3].w * pow(inverseSqrt(dot(t11, t11) + step.softening), 3.0);
+    let t13 = tile[4].xyz - t1;
+    let t14 = t13 * tile[4].w * pow(inverseSqrt(dot(t13, t13) + step.softening), 3.0);
+    let t15 = tile[5].xyz - t1;
+    let t16 = t15 * tile[5].w * pow(inverseSqrt(dot(t15, t15) + step.softening), 3.0);
+    let t17 = tile[6].xyz - t1;
+    let t18 = t17 * tile[6].w * pow(inverseSqrt(dot(t17, t17) + step.softening), 3.0);
+    let t19 = tile[7].xyz - t1;
+    let t20 = t19 * tile[7].w * pow(inverseSqrt(dot(t19, t19) + step.softening), 3.0);
+    t2 = t2 + t6 + t8 + t10 + t12 + t14 + t16 + t18 + t20;
     workgroupBarrier();
-    continuing {
-      t3 = t22;
-      t4++;
-    }
   }
-  let t23 = fma(t1, vec3f(step.delta), before.data[id.x].velocity);
-  after.data[id.x].position = t2 + t23 * step.delta;
+  let t21 = fma(t2, vec3f(step.delta), before.data[id.x].velocity);
+  after.data[id.x].position = t1 + t21 * step.delta;
   after.data[id.x].mass = before.data[id.x].mass;
-  after.data[id.x].velocity = t23;
+  after.data[id.x].velocity = t21;
   after.data[id.x].age = before.data[id.x].age;
 }

@@ -3,11 +3,6 @@ struct Arguments {
   rate_1: u32,
 }
 
-struct Struct {
-  member0: u32,
-  member1: u32,
-}
-
 @id(0) override workgroup_size_x: u32;
 @id(1) override workgroup_size_y: u32 = 1u;
 @id(2) override workgroup_size_z: u32 = 1u;
@@ -66,127 +61,123 @@ fn spirula_f64_fma(arg0: vec2u, arg1: vec2u, arg2: vec2u) -> vec2u {
   let t20 = spirula_shift_left_64(arg2.x, t18, 63u - t19);
   let t21 = t12.x * t16.x;
   let t22 = t12.y * t16.x;
-  let t23 = t22 + Struct(t12.x * t16.x, mul_high_u32(t12.x, t16.x)).member1;
+  let t23 = t22 + mul_high_u32(t12.x, t16.x);
   let t24 = t12.x * t16.y;
   let t25 = t24 + t23;
   let t26 = t12.y * t16.y;
-  let t27 = Struct(t12.y * t16.x, mul_high_u32(t12.y, t16.x)).member1 + u32(t23 < t22);
-  let t28 = t26 + t27;
-  let t29 = Struct(t12.x * t16.y, mul_high_u32(t12.x, t16.y)).member1 + u32(t25 < t24);
-  let t30 = t28 + t29;
-  let t31 = Struct(t12.y * t16.y, mul_high_u32(t12.y, t16.y)).member1 + u32(t28 < t26);
-  let t32 = t31 + u32(t30 < t28);
-  let t33 = u32(max(i32(t9), 1)) + t11 - 1076u + (u32(max(i32(t13), 1)) + t15 - 1076u);
-  let t34 = t20.y >> 2u;
-  let t35 = (t20.x >> 2u) | (t20.y << 30u);
-  let t36 = select(u32(max(i32(t17), 1)) + t19 - 1076u, 0xffff0000u, t20.x == 0u && t20.y == 0u);
-  let t37 = u32(max(i32(t33), i32(t36)));
-  let t38 = u32(min(i32(t37 - t33), 127));
-  let t39 = t38 & 63u;
-  let t40 = t39 ^ 63u;
-  let t41 = spirula_shift_left_64(t30 << 1u, (t32 << 1u) | (t30 >> 31u), t40);
-  let t42 = spirula_shift_left_64(t21 << 1u, (t25 << 1u) | (t21 >> 31u), t40);
-  let t43 = spirula_shift_right_64(t30, t32, t39);
-  let t44 = spirula_shift_right_64(t21, t25, t39);
-  let t45 = t41.x | t21;
-  let t46 = i32(t38) >= 64;
-  let t47 = select(t43.x, 0u, t46);
-  let t48 = select(t44.x | t41.x | select(1u, t42.x, t42.x == 0u && t42.y == 0u), t43.x | select(1u, t45, t45 == 0u && (t41.y | t25) == 0u), t46);
-  let t49 = select(t44.y | t41.y, t43.y, t46);
-  let t50 = u32(min(i32(t37 - t36), 127));
-  let t51 = t50 & 63u;
-  let t52 = spirula_shift_left_64(t35 << 1u, (t34 << 1u) | (t35 >> 31u), t51 ^ 63u);
-  let t53 = spirula_shift_right_64(t35, t34, t51);
-  let t54 = i32(t50) >= 64;
-  let t55 = select(t53.x, 0u, t54);
-  let t56 = select(t53.y, 0u, t54);
-  let t57 = select(t52.x, t53.x | select(1u, t52.x, t52.x == 0u && t52.y == 0u), t54);
-  let t58 = select(t52.y, t53.y, t54);
-  let t59 = (i32(arg0.y) < 0) != (i32(arg1.y) < 0);
-  let t60 = t59 != (i32(arg2.y) < 0);
-  let t61 = ~t55;
-  let t62 = t61 + u32(t57 == 0u && t58 == 0u);
-  let t63 = t48 + select(t57, 0u - t57, t60);
-  let t64 = t63 < t48;
-  let t65 = t49 + select(t58, 0u - t58 - u32(t57 > 0u), t60) + u32(t64);
-  let t66 = t47 + select(t55, t62, t60);
-  let t67 = t66 + u32(t65 < t49 || (t64 && t65 == t49));
-  let t68 = select(t43.y, 0u, t46) + select(t56, ~t56 + u32(t62 < t61), t60) + u32(t66 < t47);
-  let t69 = t68 + u32(t67 < t66);
-  let t70 = i32(t69) < 0;
-  let t71 = ~t67;
-  let t72 = t71 + u32(t63 == 0u && t65 == 0u);
-  let t73 = select(t67, t72, t70);
-  let t74 = select(t69, ~t69 + u32(t72 < t71), t70);
-  let t75 = select(t63, 0u - t63, t70);
-  let t76 = select(t65, 0u - t65 - u32(t63 > 0u), t70);
-  let t77 = t74 == 0u;
-  let t78 = select(firstLeadingBit(t74) + 33u, firstLeadingBit(t73) + 1u, t77);
-  let t79 = select(firstLeadingBit(t76) + 33u, firstLeadingBit(t75) + 1u, t76 == 0u);
-  let t80 = select(t78 + 64u, t79, t73 == 0u && t77);
-  let t81 = 128u - t80;
-  let t82 = t81 & 63u;
-  let t83 = spirula_shift_right_64((t75 >> 1u) | (t76 << 31u), t76 >> 1u, t82 ^ 63u);
-  let t84 = spirula_shift_left_64(t73, t74, t82);
-  let t85 = spirula_shift_left_64(t75, t76, t82);
-  let t86 = i32(t81) >= 64;
-  let t87 = select(t84.y | t83.y, t85.y, t86);
-  let t88 = select(t85.x, 0u, t86);
-  let t89 = select(t84.x | t83.x, t85.x, t86) | select(1u, t88, t88 == 0u && select(t85.y, 0u, t86) == 0u);
-  let t90 = t37 + t80 + 898u;
-  let t91 = min(u32(max(i32(2u - t90), 1)), 63u);
-  let t92 = spirula_shift_right_64(t89, t87, t91);
-  let t93 = spirula_shift_left_64(t92.x, t92.y, t91);
-  let t94 = t92.x | select(1u, 0u, t93.x == t89 && t93.y == t87);
-  let t95 = t94 + ((((t94 >> 10u) | (t92.y << 22u)) & 1u) + 511u);
-  let t96 = t92.y + u32(t95 < t94);
-  let t97 = i32(t90) > 2046;
-  let t98 = select(((u32(max(i32(t90), 1)) - 1u) << 20u) + (t96 >> 10u), 0x7ff00000u, t97);
-  let t99 = t80 == 0u;
-  let t100 = t6 < 0x7ff00000u;
-  let t101 = select(select(select((t95 >> 10u) | (t96 << 22u), 0u, t97), 0u, t99), select(arg2.x, 0u, t8), t3);
-  let t102 = select(select(select(t98, t98 | 0x80000000u, t59 != t70), 0u, t99), select(arg2.y, arg2.y & t5, t8), t3);
-  let t103 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t2 > 0x7ff00000u || (arg1.x > 0u && t2 == 0x7ff00000u));
-  let t104 = t6 > 0x7ff00000u || (arg2.x > 0u && t6 == 0x7ff00000u);
-  let t105 = t103 || t104 || (!t4 && (t3 || (t7 && arg2.y == (t5 ^ 0xfff00000u))));
-  let t106 = t103 || !t104;
-  let t107 = t2 < t1 || (arg1.x < arg0.x && t2 == t1);
-  let t108 = select(arg2.y | 0x7ff80000u, select(t2, t1, t107) | 0x7ff80000u, t106);
-  let t109 = select(select(0u, select(arg2.x, t101, t100), t4), select(arg2.x, select(arg1.x, arg0.x, t107), t106), t105);
-  let t110 = select(select(t5 | 0x7ff00000u, select(arg2.y, t102, t100), t4), t108, t105);
-  return vec2u(t109, t110);
+  let t27 = t26 + (mul_high_u32(t12.y, t16.x) + u32(t23 < t22));
+  let t28 = t27 + (mul_high_u32(t12.x, t16.y) + u32(t25 < t24));
+  let t29 = mul_high_u32(t12.y, t16.y) + u32(t27 < t26) + u32(t28 < t27);
+  let t30 = u32(max(i32(t9), 1)) + t11 - 1076u + (u32(max(i32(t13), 1)) + t15 - 1076u);
+  let t31 = t20.y >> 2u;
+  let t32 = (t20.x >> 2u) | (t20.y << 30u);
+  let t33 = select(u32(max(i32(t17), 1)) + t19 - 1076u, 0xffff0000u, t20.x == 0u && t20.y == 0u);
+  let t34 = u32(max(i32(t30), i32(t33)));
+  let t35 = u32(min(i32(t34 - t30), 127));
+  let t36 = t35 & 63u;
+  let t37 = t36 ^ 63u;
+  let t38 = spirula_shift_left_64(t28 << 1u, (t29 << 1u) | (t28 >> 31u), t37);
+  let t39 = spirula_shift_left_64(t21 << 1u, (t25 << 1u) | (t21 >> 31u), t37);
+  let t40 = spirula_shift_right_64(t28, t29, t36);
+  let t41 = spirula_shift_right_64(t21, t25, t36);
+  let t42 = t38.x | t21;
+  let t43 = i32(t35) >= 64;
+  let t44 = select(t40.x, 0u, t43);
+  let t45 = select(t41.x | t38.x | select(1u, t39.x, t39.x == 0u && t39.y == 0u), t40.x | select(1u, t42, t42 == 0u && (t38.y | t25) == 0u), t43);
+  let t46 = select(t41.y | t38.y, t40.y, t43);
+  let t47 = u32(min(i32(t34 - t33), 127));
+  let t48 = t47 & 63u;
+  let t49 = spirula_shift_left_64(t32 << 1u, (t31 << 1u) | (t32 >> 31u), t48 ^ 63u);
+  let t50 = spirula_shift_right_64(t32, t31, t48);
+  let t51 = i32(t47) >= 64;
+  let t52 = select(t50.x, 0u, t51);
+  let t53 = select(t50.y, 0u, t51);
+  let t54 = select(t49.x, t50.x | select(1u, t49.x, t49.x == 0u && t49.y == 0u), t51);
+  let t55 = select(t49.y, t50.y, t51);
+  let t56 = (i32(arg0.y) < 0) != (i32(arg1.y) < 0);
+  let t57 = t56 != (i32(arg2.y) < 0);
+  let t58 = ~t52;
+  let t59 = t58 + u32(t54 == 0u && t55 == 0u);
+  let t60 = t45 + select(t54, 0u - t54, t57);
+  let t61 = t60 < t45;
+  let t62 = t46 + select(t55, 0u - t55 - u32(t54 > 0u), t57) + u32(t61);
+  let t63 = t44 + select(t52, t59, t57);
+  let t64 = t63 + u32(t62 < t46 || (t61 && t62 == t46));
+  let t65 = select(t40.y, 0u, t43) + select(t53, ~t53 + u32(t59 < t58), t57) + u32(t63 < t44);
+  let t66 = t65 + u32(t64 < t63);
+  let t67 = i32(t66) < 0;
+  let t68 = ~t64;
+  let t69 = t68 + u32(t60 == 0u && t62 == 0u);
+  let t70 = select(t64, t69, t67);
+  let t71 = select(t66, ~t66 + u32(t69 < t68), t67);
+  let t72 = select(t60, 0u - t60, t67);
+  let t73 = select(t62, 0u - t62 - u32(t60 > 0u), t67);
+  let t74 = t71 == 0u;
+  let t75 = select(firstLeadingBit(t71) + 33u, firstLeadingBit(t70) + 1u, t74);
+  let t76 = select(firstLeadingBit(t73) + 33u, firstLeadingBit(t72) + 1u, t73 == 0u);
+  let t77 = select(t75 + 64u, t76, t70 == 0u && t74);
+  let t78 = 128u - t77;
+  let t79 = t78 & 63u;
+  let t80 = spirula_shift_right_64((t72 >> 1u) | (t73 << 31u), t73 >> 1u, t79 ^ 63u);
+  let t81 = spirula_shift_left_64(t70, t71, t79);
+  let t82 = spirula_shift_left_64(t72, t73, t79);
+  let t83 = i32(t78) >= 64;
+  let t84 = select(t81.y | t80.y, t82.y, t83);
+  let t85 = select(t82.x, 0u, t83);
+  let t86 = select(t81.x | t80.x, t82.x, t83) | select(1u, t85, t85 == 0u && select(t82.y, 0u, t83) == 0u);
+  let t87 = t34 + t77 + 898u;
+  let t88 = min(u32(max(i32(2u - t87), 1)), 63u);
+  let t89 = spirula_shift_right_64(t86, t84, t88);
+  let t90 = spirula_shift_left_64(t89.x, t89.y, t88);
+  let t91 = t89.x | select(1u, 0u, t90.x == t86 && t90.y == t84);
+  let t92 = t91 + ((((t91 >> 10u) | (t89.y << 22u)) & 1u) + 511u);
+  let t93 = t89.y + u32(t92 < t91);
+  let t94 = i32(t87) > 2046;
+  let t95 = select(((u32(max(i32(t87), 1)) - 1u) << 20u) + (t93 >> 10u), 0x7ff00000u, t94);
+  let t96 = t77 == 0u;
+  let t97 = t6 < 0x7ff00000u;
+  let t98 = select(select(select((t92 >> 10u) | (t93 << 22u), 0u, t94), 0u, t96), select(arg2.x, 0u, t8), t3);
+  let t99 = select(select(select(t95, t95 | 0x80000000u, t56 != t67), 0u, t96), select(arg2.y, arg2.y & t5, t8), t3);
+  let t100 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t2 > 0x7ff00000u || (arg1.x > 0u && t2 == 0x7ff00000u));
+  let t101 = t6 > 0x7ff00000u || (arg2.x > 0u && t6 == 0x7ff00000u);
+  let t102 = t100 || t101 || (!t4 && (t3 || (t7 && arg2.y == (t5 ^ 0xfff00000u))));
+  let t103 = t100 || !t101;
+  let t104 = t2 < t1 || (arg1.x < arg0.x && t2 == t1);
+  let t105 = select(arg2.y | 0x7ff80000u, select(t2, t1, t104) | 0x7ff80000u, t103);
+  let t106 = select(select(0u, select(arg2.x, t98, t97), t4), select(arg2.x, select(arg1.x, arg0.x, t104), t103), t102);
+  let t107 = select(select(t5 | 0x7ff00000u, select(arg2.y, t99, t97), t4), t105, t102);
+  return vec2u(t106, t107);
 }
 
 fn spirula_polynomial(arg0: vec2u) -> vec2u {
-  var t1: vec2u;
-  var t2 = 9u;
-  var t3 = 0x18618618u;
-  var t4 = 0x3fb86186u;
+  var t1 = 9u;
+  var t2 = 0x18618618u;
+  var t3 = 0x3fb86186u;
+  var t4: vec2u;
   loop {
-    let t5 = vec2u(t3, t4);
-    t1 = t5;
-    if t2 <= 0u {
+    t4 = vec2u(t2, t3);
+    if t1 <= 0u {
       break;
     }
-    let t6 = t2 > 1u;
-    let t7 = t2 > 2u;
-    let t8 = t2 > 3u;
-    let t9 = t2 > 4u;
-    let t10 = select(select(select(0x55555555u, 0x9999999au, t6), 0x92492492u, t7), 0x1c71c71cu, t8);
-    let t11 = select(select(select(0x3fe55555u, 0x3fd99999u, t6), 0x3fd24924u, t7), 0x3fcc71c7u, t8);
-    let t12 = t2 > 5u;
-    let t13 = t2 > 6u;
-    let t14 = t2 > 7u;
-    let t15 = select(select(select(t10, 0x745d1746u, t9), 330382100u, t12), 0x11111111u, t13);
-    let t16 = select(select(select(t11, 0x3fc745d1u, t9), 0x3fc3b13bu, t12), 0x3fc11111u, t13);
-    let t17 = t2 > 8u;
-    let t18 = vec2u(select(select(t15, 0x1e1e1e1eu, t14), 0xbca1af28u, t17), select(select(t16, 0x3fbe1e1eu, t14), 0x3fbaf286u, t17));
-    let t19 = spirula_f64_fma(t5, arg0, t18);
-    t2--;
-    t3 = t19.x;
-    t4 = t19.y;
+    let t5 = t1 > 1u;
+    let t6 = t1 > 2u;
+    let t7 = t1 > 3u;
+    let t8 = t1 > 4u;
+    let t9 = select(select(select(0x55555555u, 0x9999999au, t5), 0x92492492u, t6), 0x1c71c71cu, t7);
+    let t10 = select(select(select(0x3fe55555u, 0x3fd99999u, t5), 0x3fd24924u, t6), 0x3fcc71c7u, t7);
+    let t11 = t1 > 5u;
+    let t12 = t1 > 6u;
+    let t13 = t1 > 7u;
+    let t14 = select(select(select(t9, 0x745d1746u, t8), 330382100u, t11), 0x11111111u, t12);
+    let t15 = select(select(select(t10, 0x3fc745d1u, t8), 0x3fc3b13bu, t11), 0x3fc11111u, t12);
+    let t16 = t1 > 8u;
+    t1--;
+    let t17 = vec2u(select(select(t14, 0x1e1e1e1eu, t13), 0xbca1af28u, t16), select(select(t15, 0x3fbe1e1eu, t13), 0x3fbaf286u, t16));
+    let t18 = spirula_f64_fma(t4, arg0, t17);
+    t2 = t18.x;
+    t3 = t18.y;
   }
-  return t1;
+  return t4;
 }
 
 fn spirula_f64_add(arg0: vec2u, arg1: vec2u) -> vec2u {
@@ -255,48 +246,45 @@ fn spirula_f64_div(arg0: vec2u, arg1: vec2u) -> vec2u {
   let t15 = (t10.x >> 21u) | (t11 << 11u);
   let t16 = u32(9.223363e18 / f32(t15));
   let t17 = t16 * t15;
-  let t18 = 0x80000000u - Struct(t16 * t15, mul_high_u32(t16, t15)).member1 - u32(t17 > 0u);
-  let t19 = ((0u - t17) >> 31u) | (t18 << 1u);
-  let t20 = t16 + Struct(t16 * t19, mul_high_u32(t16, t19)).member1 - 2u;
-  let t21 = (t13 >> 22u) | (t14 << 10u);
-  let t22 = Struct(t21 * t20, mul_high_u32(t21, t20)).member1;
-  let t23 = t22 >> 3u;
-  let t24 = t13 << 27u;
-  let t25 = t23 * t10.x;
-  let t26 = t24 - t25;
-  let t27 = Struct(t23 * t10.x, mul_high_u32(t23, t10.x)).member1 + t23 * t11;
-  let t28 = ((t14 << 27u) | (t13 >> 5u)) - t27 - u32(t24 < t25);
-  let t29 = (t26 >> 22u) | (t28 << 10u);
-  let t30 = Struct(t29 * t20, mul_high_u32(t29, t20)).member1 >> 3u;
-  let t31 = t23 << 27u;
-  let t32 = t31 + t30;
-  let t33 = t26 << 27u;
-  let t34 = t30 * t10.x;
-  let t35 = t33 - t34;
-  let t36 = Struct(t30 * t10.x, mul_high_u32(t30, t10.x)).member1 + t30 * t11;
-  let t37 = ((t28 << 27u) | (t26 >> 5u)) - t36 - u32(t33 < t34);
-  let t38 = u32(max(i32(t2), 1)) + t4 - 1076u - (u32(max(i32(t7), 1)) + t9 - 1076u);
-  let t39 = t37 == t11;
-  let t40 = t32 + select(1u, 0u, t37 < t11 || (t35 < t10.x && t39));
-  let t41 = (((t22 >> 8u) + u32(t32 < t31) + u32(t40 < t32)) << 9u) | (t40 >> 23u);
-  let t42 = (t40 << 9u) | u32(!(t35 == 0u && t37 == 0u) && !(t35 == t10.x && t39));
-  let t43 = t38 - u32(t12) + 1023u;
-  let t44 = min(u32(max(i32(2u - t43), 1)), 63u);
-  let t45 = spirula_shift_right_64(t42, t41, t44);
-  let t46 = spirula_shift_left_64(t45.x, t45.y, t44);
-  let t47 = t45.x | select(1u, 0u, t46.x == t42 && t46.y == t41);
-  let t48 = t47 + ((((t47 >> 10u) | (t45.y << 22u)) & 1u) + 511u);
-  let t49 = t45.y + u32(t48 < t47);
-  let t50 = i32(t43) > 2046;
-  let t51 = t1 >= 0x7ff00000u || (arg1.x == 0u && t6 == 0u);
-  let t52 = (arg0.x == 0u && t1 == 0u) || t6 >= 0x7ff00000u;
-  let t53 = select(((u32(max(i32(t43), 1)) - 1u) << 20u) + (t49 >> 10u), 0x7ff00000u, t50);
-  let t54 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t6 > 0x7ff00000u || (arg1.x > 0u && t6 == 0x7ff00000u));
-  let t55 = t54 || (t51 && t52);
-  let t56 = t6 < t1 || (arg1.x < arg0.x && t6 == t1);
-  let t57 = select(select(select((t48 >> 10u) | (t49 << 22u), 0u, t50), 0u, t52), 0u, t51);
-  let t58 = select(select(t53, 0u, t52), 0x7ff00000u, t51) | ((arg0.y ^ arg1.y) & 0x80000000u);
-  return vec2u(select(t57, select(arg1.x, arg0.x, t56), t55), select(t58, select(t6, t1, t56) | 0x7ff80000u, t55));
+  let t18 = ((0u - t17) >> 31u) | ((0x80000000u - mul_high_u32(t16, t15) - u32(t17 > 0u)) << 1u);
+  let t19 = t16 + mul_high_u32(t16, t18) - 2u;
+  let t20 = mul_high_u32((t13 >> 22u) | (t14 << 10u), t19);
+  let t21 = t20 >> 3u;
+  let t22 = t13 << 27u;
+  let t23 = t21 * t10.x;
+  let t24 = t22 - t23;
+  let t25 = ((t14 << 27u) | (t13 >> 5u)) - (mul_high_u32(t21, t10.x) + t21 * t11);
+  let t26 = t25 - u32(t22 < t23);
+  let t27 = mul_high_u32((t24 >> 22u) | (t26 << 10u), t19) >> 3u;
+  let t28 = t21 << 27u;
+  let t29 = t28 + t27;
+  let t30 = t24 << 27u;
+  let t31 = t27 * t10.x;
+  let t32 = t30 - t31;
+  let t33 = ((t26 << 27u) | (t24 >> 5u)) - (mul_high_u32(t27, t10.x) + t27 * t11);
+  let t34 = t33 - u32(t30 < t31);
+  let t35 = u32(max(i32(t2), 1)) + t4 - 1076u - (u32(max(i32(t7), 1)) + t9 - 1076u);
+  let t36 = t34 == t11;
+  let t37 = t29 + select(1u, 0u, t34 < t11 || (t32 < t10.x && t36));
+  let t38 = (((t20 >> 8u) + u32(t29 < t28) + u32(t37 < t29)) << 9u) | (t37 >> 23u);
+  let t39 = (t37 << 9u) | u32((t32 != 0u || t34 != 0u) && !(t32 == t10.x && t36));
+  let t40 = t35 - u32(t12) + 1023u;
+  let t41 = min(u32(max(i32(2u - t40), 1)), 63u);
+  let t42 = spirula_shift_right_64(t39, t38, t41);
+  let t43 = spirula_shift_left_64(t42.x, t42.y, t41);
+  let t44 = t42.x | select(1u, 0u, t43.x == t39 && t43.y == t38);
+  let t45 = t44 + ((((t44 >> 10u) | (t42.y << 22u)) & 1u) + 511u);
+  let t46 = t42.y + u32(t45 < t44);
+  let t47 = i32(t40) > 2046;
+  let t48 = t1 >= 0x7ff00000u || (arg1.x == 0u && t6 == 0u);
+  let t49 = (arg0.x == 0u && t1 == 0u) || t6 >= 0x7ff00000u;
+  let t50 = select(((u32(max(i32(t40), 1)) - 1u) << 20u) + (t46 >> 10u), 0x7ff00000u, t47);
+  let t51 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t6 > 0x7ff00000u || (arg1.x > 0u && t6 == 0x7ff00000u));
+  let t52 = t51 || (t48 && t49);
+  let t53 = t6 < t1 || (arg1.x < arg0.x && t6 == t1);
+  let t54 = select(select(select((t45 >> 10u) | (t46 << 22u), 0u, t47), 0u, t49), 0u, t48);
+  let t55 = select(select(t50, 0u, t49), 0x7ff00000u, t48) | ((arg0.y ^ arg1.y) & 0x80000000u);
+  return vec2u(select(t54, select(arg1.x, arg0.x, t53), t52), select(t55, select(t6, t1, t53) | 0x7ff80000u, t52));
 }
 
 fn spirula_f64_mul(arg0: vec2u, arg1: vec2u) -> vec2u {
@@ -311,37 +299,34 @@ fn spirula_f64_mul(arg0: vec2u, arg1: vec2u) -> vec2u {
   let t9 = select(firstLeadingBit(t8) + 33u, firstLeadingBit(arg1.x) + 1u, t8 == 0u);
   let t10 = spirula_shift_left_64(arg1.x, t8, 64u - t9);
   let t11 = t5.y * t10.x;
-  let t12 = t11 + Struct(t5.x * t10.x, mul_high_u32(t5.x, t10.x)).member1;
+  let t12 = t11 + mul_high_u32(t5.x, t10.x);
   let t13 = t5.x * t10.y;
   let t14 = t13 + t12;
   let t15 = t5.y * t10.y;
-  let t16 = Struct(t5.y * t10.x, mul_high_u32(t5.y, t10.x)).member1 + u32(t12 < t11);
-  let t17 = t15 + t16;
-  let t18 = Struct(t5.x * t10.y, mul_high_u32(t5.x, t10.y)).member1 + u32(t14 < t13);
-  let t19 = t17 + t18;
-  let t20 = Struct(t5.y * t10.y, mul_high_u32(t5.y, t10.y)).member1 + u32(t17 < t15);
-  let t21 = t20 + u32(t19 < t17);
-  let t22 = t19 | select(1u, 0u, t5.x * t10.x == 0u && t14 == 0u);
-  let t23 = u32(max(i32(t2), 1)) + t4 - 1076u + (u32(max(i32(t7), 1)) + t9 - 1076u);
-  let t24 = select(firstLeadingBit(t21) + 33u, firstLeadingBit(t22) + 1u, t21 == 0u);
-  let t25 = spirula_shift_left_64(t22, t21, 64u - t24);
-  let t26 = t23 - 62u + t24 + 1022u;
-  let t27 = min(u32(max(i32(2u - t26), 1)), 63u);
-  let t28 = spirula_shift_right_64(t25.x, t25.y, t27);
-  let t29 = spirula_shift_left_64(t28.x, t28.y, t27);
-  let t30 = t28.x | select(1u, 0u, t29.x == t25.x && t29.y == t25.y);
-  let t31 = t30 + ((((t30 >> 10u) | (t28.y << 22u)) & 1u) + 511u);
-  let t32 = t28.y + u32(t31 < t30);
-  let t33 = i32(t26) > 2046;
-  let t34 = (arg0.x == 0u && t1 == 0u) || (arg1.x == 0u && t6 == 0u);
-  let t35 = t1 < 0x7ff00000u && t6 < 0x7ff00000u;
-  let t36 = select(((u32(max(i32(t26), 1)) - 1u) << 20u) + (t32 >> 10u), 0x7ff00000u, t33);
-  let t37 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t6 > 0x7ff00000u || (arg1.x > 0u && t6 == 0x7ff00000u));
-  let t38 = t37 || (t34 && !t35);
-  let t39 = t6 < t1 || (arg1.x < arg0.x && t6 == t1);
-  let t40 = select(0u, select(select((t31 >> 10u) | (t32 << 22u), 0u, t33), 0u, t34), t35);
-  let t41 = select(0x7ff00000u, select(t36, 0u, t34), t35) | ((arg0.y ^ arg1.y) & 0x80000000u);
-  return vec2u(select(t40, select(arg1.x, arg0.x, t39), t38), select(t41, select(t6, t1, t39) | 0x7ff80000u, t38));
+  let t16 = t15 + (mul_high_u32(t5.y, t10.x) + u32(t12 < t11));
+  let t17 = t16 + (mul_high_u32(t5.x, t10.y) + u32(t14 < t13));
+  let t18 = mul_high_u32(t5.y, t10.y) + u32(t16 < t15) + u32(t17 < t16);
+  let t19 = t17 | select(1u, 0u, t5.x * t10.x == 0u && t14 == 0u);
+  let t20 = u32(max(i32(t2), 1)) + t4 - 1076u + (u32(max(i32(t7), 1)) + t9 - 1076u);
+  let t21 = select(firstLeadingBit(t18) + 33u, firstLeadingBit(t19) + 1u, t18 == 0u);
+  let t22 = spirula_shift_left_64(t19, t18, 64u - t21);
+  let t23 = t20 - 62u + t21 + 1022u;
+  let t24 = min(u32(max(i32(2u - t23), 1)), 63u);
+  let t25 = spirula_shift_right_64(t22.x, t22.y, t24);
+  let t26 = spirula_shift_left_64(t25.x, t25.y, t24);
+  let t27 = t25.x | select(1u, 0u, t26.x == t22.x && t26.y == t22.y);
+  let t28 = t27 + ((((t27 >> 10u) | (t25.y << 22u)) & 1u) + 511u);
+  let t29 = t25.y + u32(t28 < t27);
+  let t30 = i32(t23) > 2046;
+  let t31 = (arg0.x == 0u && t1 == 0u) || (arg1.x == 0u && t6 == 0u);
+  let t32 = t1 < 0x7ff00000u && t6 < 0x7ff00000u;
+  let t33 = select(((u32(max(i32(t23), 1)) - 1u) << 20u) + (t29 >> 10u), 0x7ff00000u, t30);
+  let t34 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t6 > 0x7ff00000u || (arg1.x > 0u && t6 == 0x7ff00000u));
+  let t35 = t34 || (t31 && !t32);
+  let t36 = t6 < t1 || (arg1.x < arg0.x && t6 == t1);
+  let t37 = select(0u, select(select((t28 >> 10u) | (t29 << 22u), 0u, t30), 0u, t31), t32);
+  let t38 = select(0x7ff00000u, select(t33, 0u, t31), t32) | ((arg0.y ^ arg1.y) & 0x80000000u);
+  return vec2u(select(t37, select(arg1.x, arg0.x, t36), t35), select(t38, select(t6, t1, t36) | 0x7ff80000u, t35));
 }
 
 fn spirula_f64_from_signed(arg0: u32) -> vec2u {
@@ -397,41 +382,40 @@ fn spirula_f64_from_float(arg0: f32) -> vec2u {
 }
 
 fn spirula_polynomial_1(arg0: vec2u, num_groups: vec3u) -> vec2u {
-  var t1: vec2u;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  var t2 = 13u;
-  var t3 = 0x13a86d09u;
-  var t4 = 0x3de61246u;
+  var t1 = 13u;
+  var t2 = 0x13a86d09u;
+  var t3 = 0x3de61246u;
+  var t4: vec2u;
   loop {
-    let t5 = vec2u(t3, t4);
-    t1 = t5;
-    if t2 <= 0u {
+    t4 = vec2u(t2, t3);
+    if t1 <= 0u {
       break;
     }
-    let t6 = spirula_f64_from_float(opaque_1(select(1.0, 0.5, t2 > 2u), zero));
-    let t7 = t2 > 3u;
-    let t8 = t2 > 4u;
-    let t9 = t2 > 5u;
-    let t10 = t2 > 6u;
-    let t11 = select(select(select(t6.x, 0x55555555u, t7), 0x55555555u, t8), 0x11111111u, t9);
-    let t12 = select(select(select(t6.y, 0x3fc55555u, t7), 0x3fa55555u, t8), 0x3f811111u, t9);
-    let t13 = t2 > 7u;
-    let t14 = t2 > 8u;
-    let t15 = t2 > 9u;
-    let t16 = select(select(select(t11, 0x16c16c17u, t10), 0x1a01a01au, t13), 0x1a01a01au, t14);
-    let t17 = select(select(select(t12, 0x3f56c16cu, t10), 0x3f2a01a0u, t13), 0x3efa01a0u, t14);
-    let t18 = t2 > 10u;
-    let t19 = t2 > 11u;
-    let t20 = t2 > 12u;
-    let t21 = select(select(select(t16, 0xa556c734u, t15), 0xb7789f5cu, t18), 0x67f544e4u, t19);
-    let t22 = select(select(select(t17, 0x3ec71de3u, t15), 0x3e927e4fu, t18), 0x3e5ae645u, t19);
-    let t23 = vec2u(select(t21, 4026063000u, t20), select(t22, 0x3e21eed8u, t20));
-    let t24 = spirula_f64_fma(t5, arg0, t23);
-    t2--;
-    t3 = t24.x;
-    t4 = t24.y;
+    let t5 = spirula_f64_from_float(opaque_1(select(1.0, 0.5, t1 > 2u), zero));
+    let t6 = t1 > 3u;
+    let t7 = t1 > 4u;
+    let t8 = t1 > 5u;
+    let t9 = t1 > 6u;
+    let t10 = select(select(select(t5.x, 0x55555555u, t6), 0x55555555u, t7), 0x11111111u, t8);
+    let t11 = select(select(select(t5.y, 0x3fc55555u, t6), 0x3fa55555u, t7), 0x3f811111u, t8);
+    let t12 = t1 > 7u;
+    let t13 = t1 > 8u;
+    let t14 = t1 > 9u;
+    let t15 = select(select(select(t10, 0x16c16c17u, t9), 0x1a01a01au, t12), 0x1a01a01au, t13);
+    let t16 = select(select(select(t11, 0x3f56c16cu, t9), 0x3f2a01a0u, t12), 0x3efa01a0u, t13);
+    let t17 = t1 > 10u;
+    let t18 = t1 > 11u;
+    let t19 = t1 > 12u;
+    let t20 = select(select(select(t15, 0xa556c734u, t14), 0xb7789f5cu, t17), 0x67f544e4u, t18);
+    let t21 = select(select(select(t16, 0x3ec71de3u, t14), 0x3e927e4fu, t17), 0x3e5ae645u, t18);
+    t1--;
+    let t22 = vec2u(select(t20, 4026063000u, t19), select(t21, 0x3e21eed8u, t19));
+    let t23 = spirula_f64_fma(t4, arg0, t22);
+    t2 = t23.x;
+    t3 = t23.y;
   }
-  return t1;
+  return t4;
 }
 
 fn spirula_ldexp(arg0: vec2u, arg1: u32) -> vec2u {
@@ -450,121 +434,118 @@ fn spirula_ldexp(arg0: vec2u, arg1: u32) -> vec2u {
   let t13 = t9.y + u32(t12 < t11);
   let t14 = i32(t7) > 2046;
   let t15 = select(((u32(max(i32(t7), 1)) - 1u) << 20u) + (t13 >> 10u), 0x7ff00000u, t14);
-  let t16 = t1 < 0x7ff00000u && !(arg0.x == 0u && t1 == 0u);
+  let t16 = t1 < 0x7ff00000u && (arg0.x != 0u || t1 != 0u);
   let t17 = select(arg0.x, select((t12 >> 10u) | (t13 << 22u), 0u, t14), t16);
   return vec2u(t17, select(arg0.y, t15 | (arg0.y & 0x80000000u), t16));
 }
 
 fn spirula_polynomial_2(arg0: vec2u, num_groups: vec3u) -> vec2u {
-  var t1: vec2u;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  var t2 = 4u;
-  var t3 = 0x55555555u;
-  var t4 = 0x3fa55555u;
+  var t1 = 4u;
+  var t2 = 0x55555555u;
+  var t3 = 0x3fa55555u;
+  var t4: vec2u;
   loop {
-    let t5 = vec2u(t3, t4);
-    t1 = t5;
-    if t2 <= 0u {
+    t4 = vec2u(t2, t3);
+    if t1 <= 0u {
       break;
     }
-    let t6 = spirula_f64_from_float(opaque_1(select(1.0, 0.5, t2 > 2u), zero));
-    let t7 = t2 > 3u;
-    let t8 = vec2u(select(t6.x, 0x55555555u, t7), select(t6.y, 0x3fc55555u, t7));
-    let t9 = spirula_f64_fma(t5, arg0, t8);
-    t2--;
-    t3 = t9.x;
-    t4 = t9.y;
+    let t5 = spirula_f64_from_float(opaque_1(select(1.0, 0.5, t1 > 2u), zero));
+    let t6 = t1 > 3u;
+    t1--;
+    let t7 = vec2u(select(t5.x, 0x55555555u, t6), select(t5.y, 0x3fc55555u, t6));
+    let t8 = spirula_f64_fma(t4, arg0, t7);
+    t2 = t8.x;
+    t3 = t8.y;
   }
-  return t1;
+  return t4;
 }
 
 fn spirula_polynomial_3(arg0: vec2u) -> vec2u {
-  var t1: vec2u;
-  var t2 = 21u;
-  var t3 = 0x76a5ee8cu;
-  var t4 = 0xbe534ecbu;
+  var t1 = 21u;
+  var t2 = 0x76a5ee8cu;
+  var t3 = 0xbe534ecbu;
+  var t4: vec2u;
   loop {
-    let t5 = vec2u(t3, t4);
-    t1 = t5;
-    if t2 <= 0u {
+    t4 = vec2u(t2, t3);
+    if t1 <= 0u {
       break;
     }
-    let t6 = t2 > 1u;
-    let t7 = t2 > 2u;
-    let t8 = t2 > 3u;
-    let t9 = t2 > 4u;
-    let t10 = select(select(select(0x1b52c776u, 0x6754eff0u, t6), 0xea6b10aau, t7), 0x61082840u, t8);
-    let t11 = select(select(select(0x3ff05867u, 0xbfe5fd38u, t6), 0x3fd1e2deu, t7), 0xbfa2a88eu, t8);
-    let t12 = t2 > 5u;
-    let t13 = t2 > 6u;
-    let t14 = t2 > 7u;
-    let t15 = select(select(select(t10, 0x154ecaf0u, t9), 0xfffac3a0u, t12), 0xb3499c26u, t13);
-    let t16 = select(select(select(t11, 0xbf9606e4u, t9), 0x3f7a89eau, t12), 0x3f69517bu, t13);
-    let t17 = t2 > 8u;
-    let t18 = t2 > 9u;
-    let t19 = t2 > 10u;
-    let t20 = select(select(select(t15, 0xe209a3fbu, t14), 0x8bc70038u, t17), 0xf4147a29u, t18);
-    let t21 = select(select(select(t16, 0xbf4b6fbfu, t14), 0xbf45ba42u, t17), 0x3f020570u, t18);
-    let t22 = t2 > 11u;
-    let t23 = t2 > 12u;
-    let t24 = t2 > 13u;
-    let t25 = select(select(select(t20, 0x1f740b64u, t19), 0x1e80a6e1u, t22), 0x61d5c93bu, t23);
-    let t26 = select(select(select(t21, 0x3f22ef7cu, t19), 0x3f01e648u, t22), 0xbef6b8a4u, t23);
-    let t27 = t2 > 14u;
-    let t28 = t2 > 15u;
-    let t29 = t2 > 16u;
-    let t30 = select(select(select(t25, 0x431390d4u, t24), 0x4c90c5ebu, t27), 0x52936a89u, t28);
-    let t31 = select(select(select(t26, 0xbef0e01au, t24), 0xbeb4b2bfu, t27), 0x3ece3980u, t28);
-    let t32 = t2 > 17u;
-    let t33 = t2 > 18u;
-    let t34 = t2 > 19u;
-    let t35 = select(select(select(t30, 0xf9799234u, t29), 0x997eba62u, t32), 0x4cea9196u, t33);
-    let t36 = select(select(select(t31, 0x3ec2ff4fu, t29), 0xbe4c4daau, t32), 0xbeaf81a9u, t33);
-    let t37 = t2 > 20u;
-    let t38 = vec2u(select(select(t35, 0xa5831d6bu, t34), 0x39e072ecu, t37), select(select(t36, 0xbe89f341u, t34), 0x3e909fd2u, t37));
-    let t39 = spirula_f64_fma(t5, arg0, t38);
-    t2--;
-    t3 = t39.x;
-    t4 = t39.y;
+    let t5 = t1 > 1u;
+    let t6 = t1 > 2u;
+    let t7 = t1 > 3u;
+    let t8 = t1 > 4u;
+    let t9 = select(select(select(0x1b52c776u, 0x6754eff0u, t5), 0xea6b10aau, t6), 0x61082840u, t7);
+    let t10 = select(select(select(0x3ff05867u, 0xbfe5fd38u, t5), 0x3fd1e2deu, t6), 0xbfa2a88eu, t7);
+    let t11 = t1 > 5u;
+    let t12 = t1 > 6u;
+    let t13 = t1 > 7u;
+    let t14 = select(select(select(t9, 0x154ecaf0u, t8), 0xfffac3a0u, t11), 0xb3499c26u, t12);
+    let t15 = select(select(select(t10, 0xbf9606e4u, t8), 0x3f7a89eau, t11), 0x3f69517bu, t12);
+    let t16 = t1 > 8u;
+    let t17 = t1 > 9u;
+    let t18 = t1 > 10u;
+    let t19 = select(select(select(t14, 0xe209a3fbu, t13), 0x8bc70038u, t16), 0xf4147a29u, t17);
+    let t20 = select(select(select(t15, 0xbf4b6fbfu, t13), 0xbf45ba42u, t16), 0x3f020570u, t17);
+    let t21 = t1 > 11u;
+    let t22 = t1 > 12u;
+    let t23 = t1 > 13u;
+    let t24 = select(select(select(t19, 0x1f740b64u, t18), 0x1e80a6e1u, t21), 0x61d5c93bu, t22);
+    let t25 = select(select(select(t20, 0x3f22ef7cu, t18), 0x3f01e648u, t21), 0xbef6b8a4u, t22);
+    let t26 = t1 > 14u;
+    let t27 = t1 > 15u;
+    let t28 = t1 > 16u;
+    let t29 = select(select(select(t24, 0x431390d4u, t23), 0x4c90c5ebu, t26), 0x52936a89u, t27);
+    let t30 = select(select(select(t25, 0xbef0e01au, t23), 0xbeb4b2bfu, t26), 0x3ece3980u, t27);
+    let t31 = t1 > 17u;
+    let t32 = t1 > 18u;
+    let t33 = t1 > 19u;
+    let t34 = select(select(select(t29, 0xf9799234u, t28), 0x997eba62u, t31), 0x4cea9196u, t32);
+    let t35 = select(select(select(t30, 0x3ec2ff4fu, t28), 0xbe4c4daau, t31), 0xbeaf81a9u, t32);
+    let t36 = t1 > 20u;
+    t1--;
+    let t37 = vec2u(select(select(t34, 0xa5831d6bu, t33), 0x39e072ecu, t36), select(select(t35, 0xbe89f341u, t33), 0x3e909fd2u, t36));
+    let t38 = spirula_f64_fma(t4, arg0, t37);
+    t2 = t38.x;
+    t3 = t38.y;
   }
-  return t1;
+  return t4;
 }
 
 fn spirula_polynomial_4(arg0: vec2u) -> vec2u {
-  var t1: vec2u;
-  var t2 = 12u;
-  var t3 = 0x5e55a731u;
-  var t4 = 0x3dd9e6adu;
+  var t1 = 12u;
+  var t2 = 0x5e55a731u;
+  var t3 = 0x3dd9e6adu;
+  var t4: vec2u;
   loop {
-    let t5 = vec2u(t3, t4);
-    t1 = t5;
-    if t2 <= 0u {
+    t4 = vec2u(t2, t3);
+    if t1 <= 0u {
       break;
     }
-    let t6 = t2 > 1u;
-    let t7 = t2 > 2u;
-    let t8 = t2 > 3u;
-    let t9 = t2 > 4u;
-    let t10 = select(select(select(0x50429b6du, 0x6b0379e7u, t6), 0x1a042be2u, t7), 0x31288b50u, t8);
-    let t11 = select(select(select(0x3ff20dd7u, 0xbfd81274u, t6), 0x3fbce2f2u, t7), 0xbf9b82ceu, t8);
-    let t12 = t2 > 5u;
-    let t13 = t2 > 6u;
-    let t14 = t2 > 7u;
-    let t15 = select(select(select(t10, 0xd0e6a53eu, t9), 0x40040b86u, t12), 0x6f9b89b7u, t13);
-    let t16 = select(select(select(t11, 0x3f7565bcu, t9), 0xbf4c02dbu, t12), 0x3f1f9a32u, t13);
-    let t17 = t2 > 8u;
-    let t18 = t2 > 9u;
-    let t19 = t2 > 10u;
-    let t20 = select(select(select(t15, 0xc3e0c2ecu, t14), 0x9dc651a3u, t17), 0xec43e71au, t18);
-    let t21 = select(select(select(t16, 0xbeef4d25u, t14), 0x3ebb9e6cu, t17), 0xbe85f742u, t18);
-    let t22 = t2 > 11u;
-    let t23 = vec2u(select(select(t20, 0x20624c1bu, t19), 0x81c5d36du, t22), select(select(t21, 0x3e4fcc57u, t19), 0xbe151d71u, t22));
-    let t24 = spirula_f64_fma(t5, arg0, t23);
-    t2--;
-    t3 = t24.x;
-    t4 = t24.y;
+    let t5 = t1 > 1u;
+    let t6 = t1 > 2u;
+    let t7 = t1 > 3u;
+    let t8 = t1 > 4u;
+    let t9 = select(select(select(0x50429b6du, 0x6b0379e7u, t5), 0x1a042be2u, t6), 0x31288b50u, t7);
+    let t10 = select(select(select(0x3ff20dd7u, 0xbfd81274u, t5), 0x3fbce2f2u, t6), 0xbf9b82ceu, t7);
+    let t11 = t1 > 5u;
+    let t12 = t1 > 6u;
+    let t13 = t1 > 7u;
+    let t14 = select(select(select(t9, 0xd0e6a53eu, t8), 0x40040b86u, t11), 0x6f9b89b7u, t12);
+    let t15 = select(select(select(t10, 0x3f7565bcu, t8), 0xbf4c02dbu, t11), 0x3f1f9a32u, t12);
+    let t16 = t1 > 8u;
+    let t17 = t1 > 9u;
+    let t18 = t1 > 10u;
+    let t19 = select(select(select(t14, 0xc3e0c2ecu, t13), 0x9dc651a3u, t16), 0xec43e71au, t17);
+    let t20 = select(select(select(t15, 0xbeef4d25u, t13), 0x3ebb9e6cu, t16), 0xbe85f742u, t17);
+    let t21 = t1 > 11u;
+    t1--;
+    let t22 = vec2u(select(select(t19, 0x20624c1bu, t18), 0x81c5d36du, t21), select(select(t20, 0x3e4fcc57u, t18), 0xbe151d71u, t21));
+    let t23 = spirula_f64_fma(t4, arg0, t22);
+    t2 = t23.x;
+    t3 = t23.y;
   }
-  return t1;
+  return t4;
 }
 
 fn spirula_f64_min(arg0: vec2u, arg1: vec2u) -> vec2u {
@@ -636,8 +617,8 @@ fn spirula_f64_lt(arg0: vec2u, arg1: vec2u) -> bool {
   let t7 = arg1.x > 0u;
   let t8 = select(arg1.y, 0u - t6 - u32(t7), t5);
   let t9 = select(arg0.x, 0u - arg0.x, t1) < select(arg1.x, 0u - arg1.x, t5);
-  let t10 = t2 > 0x7ff00000u || (t3 && t2 == 0x7ff00000u) || (t6 > 0x7ff00000u || (t7 && t6 == 0x7ff00000u));
-  return (i32(t4) < i32(t8) || (t9 && t4 == t8)) && !t10;
+  let t10 = !(t2 > 0x7ff00000u || (t3 && t2 == 0x7ff00000u) || (t6 > 0x7ff00000u || (t7 && t6 == 0x7ff00000u)));
+  return (i32(t4) < i32(t8) || (t9 && t4 == t8)) && t10;
 }
 
 fn spirula_erfc(arg0: vec2u, num_groups: vec3u) -> vec2u {
@@ -699,7 +680,7 @@ fn spirula_f64_trunc(arg0: vec2u) -> vec2u {
 
 fn spirula_f64_eq(arg0: vec2u, arg1: vec2u) -> bool {
   let t1 = arg0.y & 0x7fffffffu;
-  let t2 = arg0.x == arg1.x && arg0.y == arg1.y && !(t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u));
+  let t2 = arg0.x == arg1.x && arg0.y == arg1.y && (t1 <= 0x7ff00000u && (arg0.x <= 0u || t1 != 0x7ff00000u));
   let t3 = (arg0.x | arg1.x) == 0u && ((arg0.y | arg1.y) & 0x7fffffffu) == 0u;
   return t2 || t3;
 }
@@ -749,7 +730,6 @@ fn spirula_pow(arg0: vec2u, arg1: vec2u, num_groups: vec3u) -> vec2u {
 
 fn spirula_f64_sqrt(arg0: vec2u, num_groups: vec3u) -> vec2u {
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  let zero_1 = zero << 1u;
   let t1 = arg0.y & 0x7fffffffu;
   let t2 = t1 >> 20u;
   let t3 = (arg0.y & 0xfffffu) | (min(t2, 1u) << 20u);
@@ -761,51 +741,50 @@ fn spirula_f64_sqrt(arg0: vec2u, num_groups: vec3u) -> vec2u {
   let t9 = ((t6.y | 0x100000u) << t7) | ((t6.x >> 1u) >> (t7 ^ 31u));
   let t10 = opaque_1(f32((t8 >> 22u) | (t9 << 10u)), zero);
   let t11 = inverseSqrt(t10);
-  let t12 = u32(opaque_1(t10 * opaque_1(t11, zero_1), zero) * 8.0);
+  let t12 = u32(opaque_1(t10 * opaque_1(t11, zero << 1u), zero) * 8.0);
   let t13 = t12 << 18u;
   let t14 = t12 >> 14u;
   let t15 = t8 << 20u;
   let t16 = (t9 << 20u) | (t8 >> 12u);
   let t17 = t13 * t13;
-  let t18 = Struct(t13 * t13, mul_high_u32(t13, t13)).member1 + (t13 * t14 + t14 * t13);
+  let t18 = t16 - (mul_high_u32(t13, t13) + (t13 * t14 + t14 * t13)) - u32(t15 < t17);
   let t19 = opaque_1(t11, zero);
-  let t20 = f32(i32(((t15 - t17) >> 26u) | ((t16 - t18 - u32(t15 < t17)) << 6u)));
-  let t21 = u32(i32(opaque_1(t20 * t19, zero) * 16.0));
+  let t20 = opaque_1(f32(i32(((t15 - t17) >> 26u) | (t18 << 6u))) * t19, zero);
+  let t21 = u32(i32(t20 * 16.0));
   let t22 = t13 + t21;
   let t23 = t14 + u32(i32(t21) >> 31u) + u32(t22 < t13);
   let t24 = t22 * t22;
-  let t25 = Struct(t22 * t22, mul_high_u32(t22, t22)).member1 + (t22 * t23 + t23 * t22);
-  let t26 = f32(i32(((t15 - t24) >> 9u) | ((t16 - t25 - u32(t15 < t24)) << 23u)));
+  let t25 = t16 - (mul_high_u32(t22, t22) + (t22 * t23 + t23 * t22)) - u32(t15 < t24);
+  let t26 = opaque_1(f32(i32(((t15 - t24) >> 9u) | (t25 << 23u))) * t19, zero);
   let t27 = t22 << 18u;
-  let t28 = u32(i32(floor(opaque_1(t26 * t19, zero) * 32.0 - 0.5)));
+  let t28 = u32(i32(floor(t26 * 32.0 - 0.5)));
   let t29 = t27 + t28;
   let t30 = ((t23 << 18u) | (t22 >> 14u)) + u32(i32(t28) >> 31u) + u32(t29 < t27);
   let t31 = t29 * t29;
   let t32 = 0u - t31;
-  let t33 = Struct(t29 * t29, mul_high_u32(t29, t29)).member1 + (t29 * t30 + t30 * t29);
-  let t34 = (t8 << 24u) - t33 - u32(t31 > 0u);
-  let t35 = (t30 << 1u) | (t29 >> 31u);
-  let t36 = (t29 << 1u) | 1u;
-  let t37 = t34 == t35;
-  let t38 = t29 + select(1u, 0u, t34 < t35 || (t32 < t36 && t37));
-  let t39 = ((t30 + u32(t38 < t29)) << 9u) | (t38 >> 23u);
-  let t40 = (t38 << 9u) | u32(!(t32 == 0u && t34 == 0u) && !(t32 == t36 && t37));
-  let t41 = u32(i32(t5) >> 1u) + 1023u;
-  let t42 = min(u32(max(i32(2u - t41), 1)), 63u);
-  let t43 = spirula_shift_right_64(t40, t39, t42);
-  let t44 = spirula_shift_left_64(t43.x, t43.y, t42);
-  let t45 = t43.x | select(1u, 0u, t44.x == t40 && t44.y == t39);
-  let t46 = t45 + ((((t45 >> 10u) | (t43.y << 22u)) & 1u) + 511u);
-  let t47 = t43.y + u32(t46 < t45);
-  let t48 = i32(t41) > 2046;
-  let t49 = arg0.x == 0u;
-  let t50 = (t49 && t1 == 0u) || (t49 && arg0.y == 0x7ff00000u);
-  let t51 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u);
-  let t52 = arg0.y < 0x7ff00000u;
-  let t53 = select(((u32(max(i32(t41), 1)) - 1u) << 20u) + (t47 >> 10u), 0x7ff00000u, t48);
-  let t54 = select(select(0u, arg0.x, t51), select((t46 >> 10u) | (t47 << 22u), 0u, t48), t52);
-  let t55 = select(select(select(0x7ff80000u, arg0.y | 0x7ff80000u, t51), t53, t52), arg0.y, t50);
-  return vec2u(select(t54, arg0.x, t50), t55);
+  let t33 = (t8 << 24u) - (mul_high_u32(t29, t29) + (t29 * t30 + t30 * t29)) - u32(t31 > 0u);
+  let t34 = (t30 << 1u) | (t29 >> 31u);
+  let t35 = (t29 << 1u) | 1u;
+  let t36 = t33 == t34;
+  let t37 = t29 + select(1u, 0u, t33 < t34 || (t32 < t35 && t36));
+  let t38 = ((t30 + u32(t37 < t29)) << 9u) | (t37 >> 23u);
+  let t39 = (t37 << 9u) | u32((t32 != 0u || t33 != 0u) && !(t32 == t35 && t36));
+  let t40 = u32(i32(t5) >> 1u) + 1023u;
+  let t41 = min(u32(max(i32(2u - t40), 1)), 63u);
+  let t42 = spirula_shift_right_64(t39, t38, t41);
+  let t43 = spirula_shift_left_64(t42.x, t42.y, t41);
+  let t44 = t42.x | select(1u, 0u, t43.x == t39 && t43.y == t38);
+  let t45 = t44 + ((((t44 >> 10u) | (t42.y << 22u)) & 1u) + 511u);
+  let t46 = t42.y + u32(t45 < t44);
+  let t47 = i32(t40) > 2046;
+  let t48 = arg0.x == 0u;
+  let t49 = (t48 && t1 == 0u) || (t48 && arg0.y == 0x7ff00000u);
+  let t50 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u);
+  let t51 = arg0.y < 0x7ff00000u;
+  let t52 = select(((u32(max(i32(t40), 1)) - 1u) << 20u) + (t46 >> 10u), 0x7ff00000u, t47);
+  let t53 = select(select(0u, arg0.x, t50), select((t45 >> 10u) | (t46 << 22u), 0u, t47), t51);
+  let t54 = select(select(select(0x7ff80000u, arg0.y | 0x7ff80000u, t50), t52, t51), arg0.y, t49);
+  return vec2u(select(t53, arg0.x, t49), t54);
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -818,44 +797,37 @@ fn option_prices(
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let t1 = vec2u(rate_0, rate_1);
   let t2 = global_id.x * 4u;
-  let mul_i = spirula_f64_mul(vec2u(quotes[t2], quotes[t2 + 1u]), vec2u(0u, 0x40590000u));
-  let t3 = vec2u(quotes[t2 + 2u], quotes[t2 + 3u]);
-  let mul2_i = spirula_f64_mul(spirula_f64_sqrt(t3, num_groups), vec2u(0x33333333u, 0x3fd33333u));
-  let div_i = spirula_f64_div(opaque(mul_i, zero), opaque(vec2u(0u, 0x40568000u), zero));
-  let t4 = opaque(spirula_f64_fma(t1, t3, spirula_log(div_i, num_groups)), zero);
-  let div5_i = spirula_f64_div(t4, opaque(mul2_i, zero));
-  let div6_i = spirula_f64_mul(mul2_i, vec2u(0u, 0x3fe00000u));
-  let add_i = spirula_f64_add(div6_i, div5_i);
-  let mul_i1 = spirula_f64_mul(add_i, vec2u(0x667f3bcdu, 0xbfe6a09eu));
-  let div_i3 = spirula_f64_mul(spirula_erfc(mul_i1, num_groups), vec2u(0u, 0x3fe00000u));
-  let fneg_i = vec2u(rate_0, rate_1 ^ 0x80000000u);
-  let mul10_i = spirula_f64_mul(t3, fneg_i);
-  let mul12_i = spirula_f64_mul(spirula_exp(mul10_i, num_groups), vec2u(0u, 0x40568000u));
-  let sub_i = spirula_f64_add(add_i, vec2u(mul2_i.x, mul2_i.y ^ 0x80000000u));
-  let mul_i4 = spirula_f64_mul(sub_i, vec2u(0x667f3bcdu, 0xbfe6a09eu));
-  let t5 = spirula_f64_mul(spirula_erfc(mul_i4, num_groups), vec2u(0u, 0xbfe00000u));
-  let neg_i = spirula_f64_mul(mul12_i, t5);
-  let t6 = spirula_f64_fma(mul_i, div_i3, neg_i);
-  let t7 = spirula_f64_trunc(t6);
-  let t8 = t6.x == 0u && (t6.y & 0x7fffffffu) == 0x7ff00000u;
-  let t9 = spirula_f64_add(t6, vec2u(t7.x, t7.y ^ 0x80000000u));
-  let t10 = mul_i.y & 0x7fffffffu;
-  let t11 = t10 < 0x7ff00000u && !(mul_i.x == 0u && t10 == 0u);
-  let t12 = t10 >> 20u;
-  let t13 = (mul_i.y & 0xfffffu) | (min(t12, 1u) << 20u);
-  let t14 = select(firstLeadingBit(t13) + 33u, firstLeadingBit(mul_i.x) + 1u, t13 == 0u);
-  let t15 = spirula_shift_left_64(mul_i.x, t13, 53u - t14);
-  let t16 = select(mul_i.y, (t15.y + 0x3fd00000u) | (mul_i.y & 0x80000000u), t11);
-  let sub18_i = select(0u, u32(max(i32(t12), 1)) + t14 - 1075u, t11) + 0xffffffffu;
-  let t17 = spirula_ldexp(vec2u(select(mul_i.x, t15.x, t11), t16), sub18_i);
-  let t18 = spirula_pow(mul_i, t1, num_groups);
-  let t19 = global_id.x * 8u;
-  prices[t19] = t7.x;
-  prices[t19 + 1u] = t7.y;
-  prices[t19 + 2u] = select(t9.x, 0u, t8);
-  prices[t19 + 3u] = (select(t9.y, 0u, t8) & 0x7fffffffu) | (t6.y & 0x80000000u);
-  prices[t19 + 4u] = t17.x;
-  prices[t19 + 5u] = t17.y;
-  prices[t19 + 6u] = t18.x;
-  prices[t19 + 7u] = t18.y;
+  let t3 = spirula_f64_mul(vec2u(quotes[t2], quotes[t2 + 1u]), vec2u(0u, 0x40590000u));
+  let t4 = vec2u(quotes[t2 + 2u], quotes[t2 + 3u]);
+  let t5 = spirula_f64_mul(spirula_f64_sqrt(t4, num_groups), vec2u(0x33333333u, 0x3fd33333u));
+  let t6 = spirula_f64_div(opaque(t3, zero), opaque(vec2u(0u, 0x40568000u), zero));
+  let t7 = opaque(spirula_f64_fma(t1, t4, spirula_log(t6, num_groups)), zero);
+  let t8 = spirula_f64_add(spirula_f64_mul(t5, vec2u(0u, 0x3fe00000u)), spirula_f64_div(t7, opaque(t5, zero)));
+  let t9 = spirula_erfc(spirula_f64_mul(t8, vec2u(0x667f3bcdu, 0xbfe6a09eu)), num_groups);
+  let t10 = spirula_exp(spirula_f64_mul(t4, vec2u(rate_0, rate_1 ^ 0x80000000u)), num_groups);
+  let t11 = spirula_f64_mul(spirula_f64_add(t8, vec2u(t5.x, t5.y ^ 0x80000000u)), vec2u(0x667f3bcdu, 0xbfe6a09eu));
+  let t12 = spirula_f64_mul(spirula_erfc(t11, num_groups), vec2u(0u, 0xbfe00000u));
+  let t13 = spirula_f64_mul(spirula_f64_mul(t10, vec2u(0u, 0x40568000u)), t12);
+  let t14 = spirula_f64_fma(t3, spirula_f64_mul(t9, vec2u(0u, 0x3fe00000u)), t13);
+  let t15 = spirula_f64_trunc(t14);
+  let t16 = t14.x == 0u && (t14.y & 0x7fffffffu) == 0x7ff00000u;
+  let t17 = spirula_f64_add(t14, vec2u(t15.x, t15.y ^ 0x80000000u));
+  let t18 = t3.y & 0x7fffffffu;
+  let t19 = t18 < 0x7ff00000u && (t3.x != 0u || t18 != 0u);
+  let t20 = t18 >> 20u;
+  let t21 = (t3.y & 0xfffffu) | (min(t20, 1u) << 20u);
+  let t22 = select(firstLeadingBit(t21) + 33u, firstLeadingBit(t3.x) + 1u, t21 == 0u);
+  let t23 = spirula_shift_left_64(t3.x, t21, 53u - t22);
+  let t24 = vec2u(select(t3.x, t23.x, t19), select(t3.y, (t23.y + 0x3fd00000u) | (t3.y & 0x80000000u), t19));
+  let t25 = spirula_ldexp(t24, select(0u, u32(max(i32(t20), 1)) + t22 - 1075u, t19) - 1u);
+  let t26 = spirula_pow(t3, t1, num_groups);
+  let t27 = global_id.x * 8u;
+  prices[t27] = t15.x;
+  prices[t27 + 1u] = t15.y;
+  prices[t27 + 2u] = select(t17.x, 0u, t16);
+  prices[t27 + 3u] = (select(t17.y, 0u, t16) & 0x7fffffffu) | (t14.y & 0x80000000u);
+  prices[t27 + 4u] = t25.x;
+  prices[t27 + 5u] = t25.y;
+  prices[t27 + 6u] = t26.x;
+  prices[t27 + 7u] = t26.y;
 }

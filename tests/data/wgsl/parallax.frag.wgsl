@@ -36,16 +36,12 @@ fn main(
   loop {
     uv -= stride;
     depth += 0.0625;
-    continuing {
-      let t1 = depth < 1.0;
-      var t2 = t1;
-      if t1 {
-        t2 = depth < textureSample(heights, heights_sampler, uv).x;
-      }
-      break if !t2;
+    let t1 = depth < 1.0 && depth < textureSample(heights, heights_sampler, uv).x;
+    if !t1 {
+      break;
     }
   }
-  let t3 = textureSampleGrad(albedoMap, albedoMap_sampler, uv, across * 3.0, down * 3.0);
-  let color = t3 * (1.0 - 0.5 * depth);
+  let t2 = textureSampleGrad(albedoMap, albedoMap_sampler, uv, across * 3.0, down * 3.0);
+  let color = t2 * (1.0 - 0.5 * depth);
   return FragmentOutput(color);
 }

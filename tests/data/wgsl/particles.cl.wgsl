@@ -25,106 +25,55 @@ fn particles(
   @builtin(num_workgroups) num_groups: vec3u,
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
-  let settings_0 = arguments.settings_0;
-  let settings_1 = arguments.settings_1;
   let settings_2 = arguments.settings_2;
-  let settings_3 = arguments.settings_3;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let t1 = global_id.x * 12u;
-  let t2 = all[t1];
-  let t3 = all[t1 + 1u];
-  let t4 = all[t1 + 2u];
-  let t5 = all[t1 + 4u];
-  let t6 = all[t1 + 5u];
-  let t7 = all[t1 + 6u];
-  let t8 = all[t1 + 8u];
-  let t9 = all[t1 + 9u];
-  let cmp_i2 = i32(settings_2) > 0;
-  var i_0_i3 = 0u;
-  var p_i = t2;
-  var p_i_1 = t3;
-  var p_i_2 = t4;
-  var p_i_3 = t5;
-  var p_i_4 = t6;
-  var p_i_5 = t7;
-  var p_i_6 = t9;
-  var p_i_7 = t2;
-  var p_i_8 = t3;
-  var p_i_9 = t4;
-  var p_i_10 = all[t1 + 3u];
-  var p_i_11 = t5;
-  var p_i_12 = t6;
-  var p_i_13 = t7;
-  var p_i_14 = all[t1 + 7u];
-  var p_i_15 = t9;
-  let t10 = all[t1 + 10u];
-  let t11 = all[t1 + 11u];
-  if cmp_i2 {
-    loop {
-      let t12 = vec3f(bitcast<f32>(p_i_3), bitcast<f32>(p_i_4), bitcast<f32>(p_i_5));
-      let splat_splat = vec3f(bitcast<f32>(settings_1));
-      let mul = t12 * splat_splat;
-      let splat_splat4 = vec3f(bitcast<f32>(t8));
-      let div = opaque(mul, zero) / splat_splat4;
-      let sub = opaque(vec3f(0.0, -9.81, 0.0), zero) - div;
-      let t13 = bitcast<f32>(settings_3);
-      let splat_splat6 = vec3f(bitcast<f32>(settings_0));
-      let t14 = fma(sub, splat_splat6, t12);
-      let t15 = bitcast<u32>(t14.x);
-      let t16 = bitcast<u32>(t14.z);
-      let t17 = vec3f(bitcast<f32>(p_i), bitcast<f32>(p_i_1), bitcast<f32>(p_i_2));
-      let t18 = fma(t14, splat_splat6, t17);
-      let t19 = bitcast<u32>(t18.x);
-      let t20 = bitcast<u32>(t18.z);
-      let cmp = t18.y < t13;
-      var p = bitcast<u32>(t18.y);
-      var p_1 = bitcast<u32>(t14.y);
-      var p_2 = p_i_6;
-      if cmp {
-        let neg = -opaque_1(t18.y, zero);
-        let mul28 = t14.y * -0.5;
-        let inc = ((p_i_6 & 255u) + 1u) & 255u;
-        p = bitcast<u32>(fma(t13, 2.0, neg));
-        p_1 = bitcast<u32>(mul28);
-        p_2 = (p_i_6 & 0xffffff00u) | inc;
-      }
-      let dec = ((p_i_6 >> 16u) + 0xffffu) & 0xffffu;
-      let t21 = (p_2 & 0xffffu) | (dec << 16u);
-      let inc_i = i_0_i3 + 1u;
-      let cmp_i = i32(inc_i) < i32(settings_2);
-      i_0_i3 = inc_i;
-      p_i = t19;
-      p_i_1 = p;
-      p_i_2 = t20;
-      p_i_3 = t15;
-      p_i_4 = p_1;
-      p_i_5 = t16;
-      p_i_6 = t21;
-      p_i_7 = t19;
-      p_i_8 = p;
-      p_i_9 = t20;
-      p_i_10 = 0u;
-      p_i_11 = t15;
-      p_i_12 = p_1;
-      p_i_13 = t16;
-      p_i_14 = 0u;
-      p_i_15 = t21;
-      if !cmp_i {
-        break;
-      }
+  var p = all[t1];
+  var p_1 = all[t1 + 1u];
+  var p_2 = all[t1 + 2u];
+  var p_3 = all[t1 + 3u];
+  var p_4 = all[t1 + 4u];
+  var p_5 = all[t1 + 5u];
+  var p_6 = all[t1 + 6u];
+  var p_7 = all[t1 + 7u];
+  let t2 = all[t1 + 8u];
+  var p_8 = all[t1 + 9u];
+  let t3 = all[t1 + 10u];
+  let t4 = all[t1 + 11u];
+  for (var i = 0u; i32(i) < i32(settings_2); i++) {
+    let t11 = p_8;
+    let t5 = vec3f(bitcast<f32>(p_4), bitcast<f32>(p_5), bitcast<f32>(p_6));
+    let t6 = opaque(t5 * bitcast<f32>(arguments.settings_1), zero) / bitcast<f32>(t2);
+    let t7 = bitcast<f32>(arguments.settings_3);
+    let t8 = vec3f(bitcast<f32>(arguments.settings_0));
+    let t9 = fma(opaque(vec3f(0.0, -9.81, 0.0), zero) - t6, t8, t5);
+    p_4 = bitcast<u32>(t9.x);
+    p_5 = bitcast<u32>(t9.y);
+    p_6 = bitcast<u32>(t9.z);
+    let t10 = fma(t9, t8, vec3f(bitcast<f32>(p), bitcast<f32>(p_1), bitcast<f32>(p_2)));
+    p = bitcast<u32>(t10.x);
+    p_1 = bitcast<u32>(t10.y);
+    p_2 = bitcast<u32>(t10.z);
+    if t10.y < t7 {
+      p_1 = bitcast<u32>(fma(t7, 2.0, -opaque_1(t10.y, zero)));
+      p_5 = bitcast<u32>(t9.y * -0.5);
+      p_8 = (p_8 & 0xffffff00u) | (((p_8 & 255u) + 1u) & 255u);
     }
+    p_8 = (p_8 & 0xffffu) | ((((t11 >> 16u) + 0xffffu) & 0xffffu) << 16u);
+    p_3 = 0u;
+    p_7 = 0u;
   }
-  let t22 = global_id.x * 12u;
-  all[t22] = p_i_7;
-  all[t22 + 1u] = p_i_8;
-  all[t22 + 2u] = p_i_9;
-  all[t22 + 3u] = p_i_10;
-  all[t22 + 4u] = p_i_11;
-  all[t22 + 5u] = p_i_12;
-  all[t22 + 6u] = p_i_13;
-  all[t22 + 7u] = p_i_14;
-  all[t22 + 8u] = t8;
-  all[t22 + 9u] = p_i_15;
-  all[t22 + 10u] = t10;
-  all[t22 + 11u] = t11;
+  let t12 = global_id.x * 12u;
+  all[t12] = p;
+  all[t12 + 1u] = p_1;
+  all[t12 + 2u] = p_2;
+  all[t12 + 3u] = p_3;
+  all[t12 + 4u] = p_4;
+  all[t12 + 5u] = p_5;
+  all[t12 + 6u] = p_6;
+  all[t12 + 7u] = p_7;
+  all[t12 + 8u] = t2;
+  all[t12 + 9u] = p_8;
+  all[t12 + 10u] = t3;
+  all[t12 + 11u] = t4;
 }

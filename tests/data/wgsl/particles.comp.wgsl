@@ -46,12 +46,12 @@ fn bounce(position: ptr<function, f32>, velocity: ptr<function, f32>, bounces: p
 
 @compute @workgroup_size(workgroup_size_x)
 fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
-  var particle: Particle;
   let id = gl_GlobalInvocationID.x;
   if id >= frame.count {
     return;
   }
   let t1 = particles.particles[id];
+  var particle: Particle;
   particle.position = t1.position;
   particle.life = t1.life;
   particle.velocity = t1.velocity;

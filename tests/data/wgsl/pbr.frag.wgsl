@@ -67,7 +67,6 @@ fn main(
   @location(2) surface_uv: vec2f,
   @location(3) surface_toEye: vec3f,
 ) -> FragmentOutput {
-  var light: Light;
   surface.world = surface_world;
   surface.normal = surface_normal;
   surface.uv = surface_uv;
@@ -78,6 +77,7 @@ fn main(
   let f0 = mix(vec3f(0.04), albedo.xyz, material.metallic);
   var sum = vec3f(0.0);
   let nv = max(dot(n, v), 0.01);
+  var light: Light;
   for (var i = 0; i < lights.count; i++) {
     let t1 = lights.lights[i];
     light.position = t1.position;

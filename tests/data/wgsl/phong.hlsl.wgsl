@@ -23,12 +23,7 @@ fn vertexMain(
 ) -> VertexOutput {
   let t1 = vec4f(position, 1.0) * transpose(object.world);
   let t2 = transpose(object.world);
-  let entryPointOutput_position = object.viewProjection * t1;
-  let entryPointOutput_place = t1.xyz;
-  let entryPointOutput_normal = normal * mat3x3f(t2[0].xyz, t2[1].xyz, t2[2].xyz);
-  let entryPointOutput_uv = uv;
-  let entryPointOutput_corner = id;
-  return VertexOutput(entryPointOutput_position * vec4f(1.0, -1.0, 1.0, 1.0), entryPointOutput_place, entryPointOutput_normal, entryPointOutput_uv, entryPointOutput_corner);
+  return VertexOutput(object.viewProjection * t1 * vec4f(1.0, -1.0, 1.0, 1.0), t1.xyz, normal * mat3x3f(t2[0].xyz, t2[1].xyz, t2[2].xyz), uv, id);
 }
 
 // The next stage
@@ -73,6 +68,5 @@ fn fragmentMain(
   let t6 = dot(t1, normalize(normalize(object.eye - input_place) + sun.direction));
   let t7 = vec3f(textureSampleCompareLevel(shadowMap, shadowSampler, t2, t3) + t4);
   let t8 = mix(t5 * 0.1, t5 * dot(t1, sun.direction) + pow(abs(t6), 16.0 * sun.shininess), t7);
-  let entryPointOutput = vec4f(t8, f32(input_corner + 1u));
-  return FragmentOutput(entryPointOutput);
+  return FragmentOutput(vec4f(t8, f32(input_corner + 1u)));
 }

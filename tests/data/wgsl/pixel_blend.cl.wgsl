@@ -13,8 +13,7 @@ struct Arguments {
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn pixel_blend(@builtin(global_invocation_id) global_id: vec3u) {
-  let gain = arguments.gain;
-  let t1 = gain & 255u;
+  let t1 = arguments.gain & 255u;
   let t2 = global_id.x * 4u;
   let t3 = front[t2];
   let t4 = t2 + 1u;
@@ -103,9 +102,6 @@ fn pixel_blend(@builtin(global_invocation_id) global_id: vec3u) {
   let t83 = t82 || ((max(t68, t40) - min(t68, t40)) & 255u) > 200u || ((max(t69, t41) - min(t69, t41)) & 255u) > 200u;
   let t84 = t83 || ((max(t70, t42) - min(t70, t42)) & 255u) > 200u || ((max(t71, t43) - min(t71, t43)) & 255u) > 200u;
   let t85 = t84 || ((max(t72, t44) - min(t72, t44)) & 255u) > 200u || ((max(t73, t45) - min(t73, t45)) & 255u) > 200u;
-  let call14_i = u32(t85);
   let t86 = t66 != t31 && t68 != t33 && t70 != t35 && t72 != t37 && t74 != t39;
-  let mul18_i = select(0u, 2u, t86 && t75 != t41 && t76 != t43 && t77 != t45);
-  let add19_i = mul18_i + call14_i;
-  changed[global_id.x] = add19_i;
+  changed[global_id.x] = select(0u, 2u, t86 && t75 != t41 && t76 != t43 && t77 != t45) + u32(t85);
 }

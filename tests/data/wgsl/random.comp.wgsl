@@ -2,16 +2,6 @@ struct State {
   state: array<array<vec4u, 5>>,
 }
 
-struct ResType {
-  member0: u32,
-  member1: u32,
-}
-
-struct ResType_1 {
-  member0: vec2i,
-  member1: vec2i,
-}
-
 @group(0) @binding(0) var<storage, read_write> state: State;
 
 fn mul_high_u32(x: u32, y: u32) -> u32 {
@@ -39,19 +29,13 @@ fn modulo_i32(x: i32, y: i32) -> i32 {
 
 fn philox(counter: ptr<function, vec2u>, key: ptr<function, u32>) -> vec2u {
   var round_ = 0;
-  loop {
-    if round_ >= 4 {
-      break;
-    }
+  while round_ < 4 {
     let t1 = (*counter).x;
-    let t2 = ResType(t1 * 0xd256d193u, mul_high_u32(t1, 0xd256d193u));
-    let low = t2.member0;
-    let high = t2.member1;
+    let low = t1 * 0xd256d193u;
+    let high = mul_high_u32(t1, 0xd256d193u);
     *counter = vec2u(high ^ *key ^ (*counter).y, low);
-    continuing {
-      round_++;
-      *key += 0x9e3779b9u;
-    }
+    round_++;
+    *key += 0x9e3779b9u;
   }
   return *counter;
 }
@@ -64,22 +48,19 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   let bits = philox(&param, &param_1);
   let value = vec2i(bits);
   let divisor = i32(id) - 20;
-  let t1 = vec2u(value);
-  let t2 = vec2u(value.yx >> (vec2u(vec2i(3)) & vec2u(31u)));
-  let t3 = ResType_1(vec2i(t1 * t2), vec2i(mul_high_vec2u(t1, t2) - (t1 >> vec2u(31u)) * t2 - (t2 >> vec2u(31u)) * t1));
-  let low = t3.member0;
-  let high = t3.member1;
-  let t4 = bits.x + bits.y;
-  let t5 = ResType(t4, u32(t4 < bits.x));
-  let carry = t5.member1;
-  let sum = t5.member0;
-  let t6 = ResType(bits.x - bits.y, u32(bits.x < bits.y));
-  let borrow = t6.member1;
-  let difference = t6.member0;
+  let t1 = value.yx >> (vec2u(vec2i(3)) & vec2u(31u));
+  let low = vec2i(vec2u(value) * vec2u(t1));
+  let t2 = vec2u(value);
+  let t3 = vec2u(t1);
+  let high = vec2i(mul_high_vec2u(t2, t3) - (t2 >> vec2u(31u)) * t3 - (t3 >> vec2u(31u)) * t2);
+  let carry = u32(bits.x + bits.y < bits.x);
+  let sum = bits.x + bits.y;
+  let borrow = u32(bits.x < bits.y);
+  let difference = bits.x - bits.y;
   state.state[id][0] = vec4u(sum, carry, difference, borrow);
-  let t7 = vec2u(high);
-  let t8 = vec2u(low);
-  state.state[id][1] = vec4u(t7, t8);
+  let t4 = vec2u(high);
+  let t5 = vec2u(low);
+  state.state[id][1] = vec4u(t4, t5);
   state.state[id][2] = vec4u(u32(value.x / divisor), u32(modulo_i32(abs(value.y), -divisor)), u32(value.x >> id), bits.x >> id);
   state.state[id][3] = vec4u(u32(firstLeadingBit(value.x >> id)), firstLeadingBit(bits.y >> (2u * id)), countOneBits(bits.x), reverseBits(bits.y));
   state.state[id][4] = vec4u(insertBits(bits.x, bits.y, id, 9u), u32(sign(value.x)), u32(clamp(value.y, -5, 1073741824)), min(bits.x, bits.y));

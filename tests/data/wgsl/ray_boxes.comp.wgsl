@@ -40,26 +40,24 @@ fn entry(box: Box, reciprocal: vec3f) -> f32 {
 
 @compute @workgroup_size(16u)
 fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
-  var stack: array<i32, 8>;
-  var t1: Box;
-  var t2: f32;
   let ray = rays.rays[gl_GlobalInvocationID.x];
   var top = 0;
   var hit = -1;
   var nearest = from_bits_f32(0x7f800000u);
-  let t3 = top;
+  let t1 = top;
   top++;
-  stack[t3] = 0;
+  var stack: array<i32, 8>;
+  stack[t1] = 0;
+  var t3: Box;
   while top > 0 {
-    let t4 = top - 1;
-    top = t4;
-    let index = stack[t4];
-    let t5 = boxes.boxes[index];
-    t1.low = t5.low;
-    t1.left = t5.left;
-    t1.high = t5.high;
-    t1.right = t5.right;
-    let distance = entry(t1, 1.0 / ray.xyz);
+    top--;
+    let index = stack[top];
+    let t2 = boxes.boxes[index];
+    t3.low = t2.low;
+    t3.left = t2.left;
+    t3.high = t2.high;
+    t3.right = t2.right;
+    let distance = entry(t3, 1.0 / ray.xyz);
     if !(distance < nearest) {
       continue;
     }
@@ -67,19 +65,14 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
       nearest = distance;
       hit = index;
     } else {
-      let t6 = top;
+      let t4 = top;
       top++;
-      stack[t6] = boxes.boxes[index].left;
-      let t7 = top;
+      stack[t4] = boxes.boxes[index].left;
+      let t5 = top;
       top++;
-      stack[t7] = boxes.boxes[index].right;
+      stack[t5] = boxes.boxes[index].right;
     }
   }
-  if ray.w < 0.3 {
-    t2 = from_bits_f32(0x7fc00000u);
-  } else {
-    t2 = ray.w;
-  }
-  let weight = t2;
+  let weight = select(ray.w, from_bits_f32(0x7fc00000u), ray.w < 0.3);
   rays.rays[gl_GlobalInvocationID.x] = vec4f(nearest, f32(hit), f32(is_inf_f32(nearest)), f32(is_nan_f32(weight)));
 }

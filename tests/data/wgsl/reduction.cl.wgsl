@@ -22,46 +22,26 @@ fn reduction(
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
   let count = arguments.count;
-  let cmp_i1 = global_id.x < count;
-  var i_0_i3 = global_id.x;
-  var sum_0_i2 = 0.0;
-  var sum_0_i_lcssa = 0.0;
-  if cmp_i1 {
+  var i = global_id.x;
+  var sum = 0.0;
+  if global_id.x < count {
     loop {
-      let add_i = sum_0_i2 + values[i_0_i3];
+      sum += values[i];
       let t1 = num_groups.x * workgroup_size_x;
-      let t2 = t1 + i_0_i3;
-      let cmp_i = t2 < count && t2 >= t1;
-      i_0_i3 = t2;
-      sum_0_i2 = add_i;
-      sum_0_i_lcssa = add_i;
-      if !cmp_i {
+      i += t1;
+      if i >= count || i < t1 {
         break;
       }
     }
   }
-  partial[local_id.x] = sum_0_i_lcssa;
-  var t3 = workgroup_size_x >> 1u;
-  let cmp8_not_i5 = t3 == 0u;
-  var width_0_i6 = t3;
-  if !cmp8_not_i5 {
-    loop {
-      workgroupBarrier();
-      let cmp12_i = local_id.x < width_0_i6;
-      if cmp12_i {
-        let add17_i = partial[local_id.x + width_0_i6] + partial[local_id.x];
-        partial[local_id.x] = add17_i;
-      }
-      let t4 = width_0_i6 >> 1u;
-      let cmp8_not_i = t4 == 0u;
-      width_0_i6 = t4;
-      if cmp8_not_i {
-        break;
-      }
+  partial[local_id.x] = sum;
+  for (var width = workgroup_size_x >> 1u; width != 0u; width >>= 1u) {
+    workgroupBarrier();
+    if local_id.x < width {
+      partial[local_id.x] += partial[local_id.x + width];
     }
   }
-  let cmp21_i = local_id.x == 0u;
-  if cmp21_i {
+  if local_id.x == 0u {
     sums[group_id.x] = partial[0];
   }
 }

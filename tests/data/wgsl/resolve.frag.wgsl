@@ -12,7 +12,6 @@ fn main(
   @location(0) @interpolate(perspective, sample) uv: vec2f,
 ) -> FragmentOutput {
   var gl_SampleMaskIn: array<i32, 1>;
-  var gl_SampleMask: array<i32, 1>;
   gl_SampleMaskIn[0] = i32(gl_SampleMaskIn_in);
   let pixel = vec2i(uv * vec2f(vec2i(textureDimensions(scene))));
   var color = textureLoad(scene, pixel, i32(gl_SampleID));
@@ -21,6 +20,7 @@ fn main(
     color += vec4f(light, 1.0) / (1.0 + max(light.x, max(light.y, light.z)));
   }
   color /= color.w;
+  var gl_SampleMask: array<i32, 1>;
   gl_SampleMask[0] = gl_SampleMaskIn[0] & 15;
   return FragmentOutput(u32(gl_SampleMask[0]), color);
 }

@@ -13,63 +13,54 @@ fn scan(
   @builtin(local_invocation_id) local_id: vec3u,
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
-  var t1: u32;
-  var t2: u32;
-  var t3: u32;
-  let idxprom_i = local_id.x;
-  scan_first[idxprom_i] = values[global_id.x];
+  scan_first[local_id.x] = values[global_id.x];
   workgroupBarrier();
-  var to_0_i_root = 2u;
-  var to_0_i = 0u;
-  var reach_0_i = 1u;
-  var from_0_i_root = 1u;
-  var from_0_i = 0u;
+  var to_root = 2u;
+  var to = 0u;
+  var reach = 1u;
+  var from_root = 1u;
+  var from_1 = 0u;
+  var t5: u32;
   loop {
-    let cmp_i = reach_0_i < workgroup_size_x;
-    let t4 = from_0_i * 4u;
-    let t5 = t4 + idxprom_i;
-    let t6 = from_0_i_root == 1u;
-    let t7 = to_0_i_root;
-    let t8 = to_0_i;
-    if t6 {
-      t1 = scan_first[t5];
+    let t10 = to_root;
+    let t11 = to;
+    let t1 = from_1 * 4u;
+    let t2 = t1 + local_id.x;
+    let t3 = from_root == 1u;
+    let t4 = reach < workgroup_size_x;
+    if t3 {
+      t5 = scan_first[t2];
     } else {
-      t1 = scan_second[t5];
+      t5 = scan_second[t2];
     }
-    t3 = t1;
-    if !cmp_i {
+    if !t4 {
       break;
     }
-    let cmp8_not_i = reach_0_i > idxprom_i;
-    var cond_i = 0u;
-    if !cmp8_not_i {
-      let sub_i = idxprom_i - reach_0_i;
-      let t9 = t4 + sub_i;
-      if t6 {
-        t2 = scan_first[t9];
+    var t6 = 0u;
+    if reach <= local_id.x {
+      let t7 = t1 + (local_id.x - reach);
+      if t3 {
+        t6 = scan_first[t7];
       } else {
-        t2 = scan_second[t9];
+        t6 = scan_second[t7];
       }
-      cond_i = t2;
     }
-    let add_i = cond_i + t1;
-    let t10 = t8 * 4u + idxprom_i;
-    if t7 == 1u {
-      scan_first[t10] = add_i;
+    let t8 = t6 + t5;
+    let t9 = to * 4u + local_id.x;
+    if to_root == 1u {
+      scan_first[t9] = t8;
     } else {
-      scan_second[t10] = add_i;
+      scan_second[t9] = t8;
     }
     workgroupBarrier();
-    let shl_i = reach_0_i << 1u;
-    to_0_i_root = from_0_i_root;
-    to_0_i = from_0_i;
-    reach_0_i = shl_i;
-    from_0_i_root = t7;
-    from_0_i = t8;
+    reach <<= 1u;
+    to_root = from_root;
+    to = from_1;
+    from_root = t10;
+    from_1 = t11;
   }
-  values[global_id.x] = t3;
-  let cmp18_i = idxprom_i == 31u;
-  if cmp18_i {
-    totals[group_id.x] = t3;
+  values[global_id.x] = t5;
+  if local_id.x == 31u {
+    totals[group_id.x] = t5;
   }
 }

@@ -40,23 +40,15 @@ fn main(
   surface.uv = surface_uv;
   surface.toEye = surface_toEye;
   var cascade = 0u;
-  loop {
-    let t1 = cascade < 2u;
-    var t2 = t1;
-    if t1 {
-      t2 = surface.uv.x > sun.split[cascade].value;
-    }
-    if !t2 {
-      break;
-    }
+  while cascade < 2u && surface.uv.x > sun.split[cascade].value {
     cascade++;
   }
   let place = sun.toLight[cascade] * vec4f(surface.world, 1.0);
   let lit = textureSampleCompare(cascades, cascades_sampler, place.xy, i32(round(f32(cascade))), place.z);
   let fromLamp = surface.world - sun.lamp;
-  let t3 = 0.5 * length(fromLamp);
-  let t4 = textureSampleCompare(lampShadow, lampShadow_sampler, fromLamp, t3);
-  var color = vec4f(lit, t4, 0.0, 1.0);
+  let t1 = 0.5 * length(fromLamp);
+  let t2 = textureSampleCompare(lampShadow, lampShadow_sampler, fromLamp, t1);
+  var color = vec4f(lit, t2, 0.0, 1.0);
   if SHOW_CASCADES {
     switch cascade {
       case 0u {
@@ -66,8 +58,8 @@ fn main(
         color.z = 0.5;
       }
       default {
-        let t5 = vec3i(vec3u(textureDimensions(cascades, 0), textureNumLayers(cascades)));
-        color.z = f32(t5.z);
+        let t3 = vec3i(vec3u(textureDimensions(cascades, 0), textureNumLayers(cascades)));
+        color.z = f32(t3.z);
       }
     }
   }

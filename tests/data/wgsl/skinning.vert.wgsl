@@ -44,7 +44,6 @@ fn main(
   @location(3) joint: vec4u,
   @location(4) weight: vec4f,
 ) -> VertexOutput {
-  var surface: Surface;
   var morphed = position;
   for (var i = 0; i < 3; i++) {
     morphed += morph.offset[i] * (0.1 * morph.weight[i].value);
@@ -55,11 +54,12 @@ fn main(
     skin = mat4x3f(skin[0] + t1[0], skin[1] + t1[1], skin[2] + t1[2], skin[3] + t1[3]);
   }
   skin *= 1.0 / dot(weight, vec4f(1.0));
+  var surface: Surface;
   surface.world = skin * vec4f(morphed, 1.0);
   surface.normal = mat3x3f(skin[0], skin[1], skin[2]) * normal;
   let t2 = vec2f(palette.joints[joint.x][0].w, palette.joints[joint.x][1].w);
   surface.uv = uv + t2;
   surface.toEye = camera.eye - surface.world;
-  let gl_Position = camera.viewProjection * vec4f(surface.world, 1.0);
-  return VertexOutput(gl_Position * vec4f(1.0, -1.0, 1.0, 1.0), surface.world, surface.normal, surface.uv, surface.toEye);
+  let t3 = camera.viewProjection * vec4f(surface.world, 1.0) * vec4f(1.0, -1.0, 1.0, 1.0);
+  return VertexOutput(t3, surface.world, surface.normal, surface.uv, surface.toEye);
 }

@@ -18,10 +18,7 @@ fn vertexMain(
   @location(2) corner_uv: vec2f,
 ) -> VertexOutput {
   let t1 = corner_position.xy * (screen.scale + 0.5) + screen.offset * 0.1;
-  let entryPointOutput_position = vec4f(t1, 0.0, 1.0);
-  let entryPointOutput_color = corner_color;
-  let entryPointOutput_uv = corner_uv;
-  return VertexOutput(entryPointOutput_position * vec4f(1.0, -1.0, 1.0, 1.0), entryPointOutput_color, entryPointOutput_uv);
+  return VertexOutput(vec4f(t1, 0.0, 1.0) * vec4f(1.0, -1.0, 1.0, 1.0), corner_color, corner_uv);
 }
 
 // The next stage
@@ -49,6 +46,5 @@ fn fragmentMain(
     return FragmentOutput();
   }
   let t2 = clamp(input_color, vec3f(0.0), vec3f(1.0)) * t1.xyz;
-  let entryPointOutput = vec4f(t2, mod_f32(input_position.x - 8.0, 3.0));
-  return FragmentOutput(entryPointOutput);
+  return FragmentOutput(vec4f(t2, mod_f32(input_position.x - 8.0, 3.0)));
 }

@@ -17,12 +17,11 @@ struct VertexOutput {
 
 @vertex
 fn main(@builtin(vertex_index) gl_VertexIndex: u32) -> VertexOutput {
-  var particle: Particle;
   let t1 = particles.particles[i32(gl_VertexIndex)];
+  var particle: Particle;
   particle.position = t1.position;
   particle.size = t1.size;
   particle.velocity = t1.velocity;
   let uv = particle.velocity;
-  let gl_Position = vec4f(particle.position, 1.0);
-  return VertexOutput(gl_Position * vec4f(1.0, -1.0, 1.0, 1.0), uv);
+  return VertexOutput(vec4f(particle.position, 1.0) * vec4f(1.0, -1.0, 1.0, 1.0), uv);
 }

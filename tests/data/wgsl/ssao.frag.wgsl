@@ -24,9 +24,9 @@ fn modulo_i32(x: i32, y: i32) -> i32 {
 }
 
 fn accumulate(difference: f32, occlusion: ptr<function, f32>, near: ptr<function, bool>) {
-  var t1: f32;
   *near = abs(difference) < kernel.radius;
   if *near {
+    var t1: f32;
     if kernel.fade != 0u {
       t1 = smoothstep(0.0, kernel.radius, difference);
     } else {
@@ -38,18 +38,14 @@ fn accumulate(difference: f32, occlusion: ptr<function, f32>, near: ptr<function
 
 fn load_from_kernel() -> array<vec2f, 8> {
   var elements: array<vec2f, 8>;
-  var i = 0u;
-  while i < 8u {
+  for (var i = 0u; i < 8u; i++) {
     elements[i] = kernel.taps[i].value;
-    i++;
   }
   return elements;
 }
 
 @fragment
 fn main(@builtin(position) gl_FragCoord: vec4f, @location(0) uv: vec2f) -> FragmentOutput {
-  var taps: array<vec2f, 8>;
-  var param: bool;
   let pixel = vec2i(gl_FragCoord.xy);
   let t1 = vec2i(2);
   let centre = textureLoad(depths, pixel / t1, 0).x;
@@ -59,6 +55,7 @@ fn main(@builtin(position) gl_FragCoord: vec4f, @location(0) uv: vec2f) -> Fragm
   let t3 = mat2x2f(vec2f(cos(angle), sin(angle)), vec2f(-sin(angle), cos(angle)));
   let turn = mat2x2f(kernel.skew[0].value, kernel.skew[1].value) * t3;
   let t4 = load_from_kernel();
+  var taps: array<vec2f, 8>;
   taps[0] = t4[0];
   taps[1] = t4[1];
   taps[2] = t4[2];
@@ -68,12 +65,13 @@ fn main(@builtin(position) gl_FragCoord: vec4f, @location(0) uv: vec2f) -> Fragm
   taps[6] = t4[6];
   taps[7] = t4[7];
   var used = 0;
+  var param_1: bool;
   for (var i = 0; i < 8; i++) {
     let t5 = textureSampleLevel(depths, depths_sampler, uv + turn * taps[i], 0.0);
-    var param_1 = occlusion;
-    accumulate(centre - t5.x, &param_1, &param);
-    occlusion = param_1;
-    let near = param;
+    var param = occlusion;
+    accumulate(centre - t5.x, &param, &param_1);
+    occlusion = param;
+    let near = param_1;
     used += i32(near);
   }
   let color = vec4f(1.0 - occlusion / 8.0, f32(used), angle, 1.0);

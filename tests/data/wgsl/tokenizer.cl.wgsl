@@ -12,57 +12,44 @@ struct Arguments {
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
-  var words_2_i: u32;
-  var numbers_2_i: u32;
-  var total_2_i: u32;
-  var at_4_i: u32;
-  var entry: u32;
-  var to_for_end_i = false;
-  var go_round = false;
-  var t1: u32;
-  var t2: u32;
-  var t3: u32;
   let width = arguments.width;
-  let mul_i = global_id.x * width;
-  let t4 = mul_i + width;
-  let t5 = (((text[mul_i >> 2u] >> ((mul_i & 3u) * 8u)) & 255u) + 208u) & 255u;
-  let or_cond_i = t5 < 10u;
-  var words_1_i = 0u;
-  var numbers_1_i = 0u;
-  var total_1_i = 0u;
-  var at_2_i = mul_i;
-  var words_0_i = 0u;
-  var numbers_0_i = 0u;
-  var total_0_i = 0u;
-  var at_0_i = mul_i;
-  if or_cond_i {
-    entry = 1u;
-  } else {
-    entry = 0u;
-  }
+  var at = global_id.x * width;
+  let t1 = at + width;
+  var words = 0u;
+  var numbers = 0u;
+  var total = 0u;
+  var words_1 = 0u;
+  var numbers_1 = 0u;
+  var total_1 = 0u;
+  var at_1 = at;
+  let t2 = ((((text[at >> 2u] >> ((at & 3u) * 8u)) & 255u) + 208u) & 255u) < 10u;
+  var entry = u32(t2);
+  var words_2: u32;
+  var numbers_2: u32;
+  var total_2: u32;
+  var at_3: u32;
   loop {
-    to_for_end_i = false;
-    go_round = false;
+    var to_for_end = false;
+    var go_round = false;
     switch entry {
       case 0u, default {
-        let inc_i = words_0_i + 1u;
-        var at_1_i = at_0_i;
+        let t3 = words_1 + 1u;
+        var at_2 = at_1;
         loop {
-          let t6 = at_1_i + 1u;
-          words_2_i = inc_i;
-          numbers_2_i = numbers_0_i;
-          total_2_i = total_0_i;
-          at_4_i = t4;
-          if t6 == t4 {
+          let t4 = at_2 + 1u;
+          words_2 = t3;
+          numbers_2 = numbers_1;
+          total_2 = total_1;
+          at_3 = t1;
+          if t4 == t1 {
             break;
           }
-          let or_cond60_i = ((((text[t6 >> 2u] >> ((t6 & 3u) * 8u)) & 255u) + 198u) & 255u) < 246u;
-          at_1_i = t6;
-          words_1_i = inc_i;
-          numbers_1_i = numbers_0_i;
-          total_1_i = total_0_i;
-          at_2_i = t6;
-          if !or_cond60_i {
+          at_2 = t4;
+          words = t3;
+          numbers = numbers_1;
+          total = total_1;
+          at = t4;
+          if ((((text[t4 >> 2u] >> ((t4 & 3u) * 8u)) & 255u) + 198u) & 255u) >= 246u {
             entry = 1u;
             go_round = true;
             break;
@@ -70,45 +57,40 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
         }
       }
       case 1u {
-        let inc17_i = numbers_1_i + 1u;
-        var value_0_i = 0u;
-        var at_3_i = at_2_i;
+        let t5 = numbers + 1u;
+        var value = 0u;
+        var at_4 = at;
+        var t6: u32;
+        var t7: u32;
+        var t8: u32;
         loop {
-          t1 = value_0_i;
-          t3 = at_3_i;
-          let t7 = (text[at_3_i >> 2u] >> ((at_3_i & 3u) * 8u)) & 255u;
-          t2 = t7;
-          let or_cond61_i = ((t7 + 208u) & 255u) < 10u;
-          if !or_cond61_i {
-            to_for_end_i = true;
+          t6 = value;
+          t7 = at_4;
+          t8 = (text[at_4 >> 2u] >> ((at_4 & 3u) * 8u)) & 255u;
+          if ((t8 + 208u) & 255u) >= 10u {
+            to_for_end = true;
             break;
           }
-          let mul24_i = (value_0_i - u32(i32(value_0_i) / 1000) * 1000u) * 10u;
-          let add_i = mul24_i + 0xffffffd0u;
-          let sub_i = add_i + t7;
-          let t8 = at_3_i + 1u;
-          words_2_i = words_1_i;
-          numbers_2_i = inc17_i;
-          total_2_i = total_1_i;
-          at_4_i = t4;
-          value_0_i = sub_i;
-          at_3_i = t8;
-          if t8 == t4 {
+          value = (value - u32(i32(value) / 1000) * 1000u) * 10u - 48u + t8;
+          at_4++;
+          words_2 = words;
+          numbers_2 = t5;
+          total_2 = total;
+          at_3 = t1;
+          if at_4 == t1 {
             break;
           }
         }
-        if to_for_end_i {
-          let add31_i = t1 + total_1_i;
-          let cmp33_not_i = t2 == 59u;
-          words_2_i = words_1_i;
-          numbers_2_i = inc17_i;
-          total_2_i = add31_i;
-          at_4_i = t3;
-          words_0_i = words_1_i;
-          numbers_0_i = inc17_i;
-          total_0_i = add31_i;
-          at_0_i = t3;
-          if cmp33_not_i {
+        if to_for_end {
+          total_2 = t6 + total;
+          words_2 = words;
+          numbers_2 = t5;
+          at_3 = t7;
+          words_1 = words;
+          numbers_1 = t5;
+          total_1 = total_2;
+          at_1 = t7;
+          if t8 == 59u {
             break;
           }
           entry = 0u;
@@ -120,6 +102,5 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
       break;
     }
   }
-  let vecinit40_i = vec4u(words_2_i, numbers_2_i, total_2_i, t4 - at_4_i);
-  counts[global_id.x] = vecinit40_i;
+  counts[global_id.x] = vec4u(words_2, numbers_2, total_2, t1 - at_3);
 }

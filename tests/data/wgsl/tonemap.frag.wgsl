@@ -26,11 +26,7 @@ override STEPS: u32 = derived_4 - 1u;
 @fragment
 fn main(@location(0) uv: vec2f) -> FragmentOutput {
   var light = textureSample(scene, scene_sampler, uv).xyz * 4.0;
-  var t1 = derived;
-  if derived {
-    t1 = derived_3;
-  }
-  if t1 {
+  if derived && derived_3 {
     light = table * light;
     light = light * (light + 0.0246) / (light * (light * 0.984 + 0.433) + 0.238);
   } else {
@@ -39,9 +35,9 @@ fn main(@location(0) uv: vec2f) -> FragmentOutput {
   if GRADE {
     light = textureSample(grading, grading_sampler, light).xyz;
   }
-  var t2 = 1.0;
-  var t3 = GAMMA;
-  let t4 = pow(light, vec3f(t2 / t3));
-  let color = vec4f(t4, floor(uv.x * f32(STEPS)));
+  var t1 = 1.0;
+  var t2 = GAMMA;
+  let t3 = pow(light, vec3f(t1 / t2));
+  let color = vec4f(t3, floor(uv.x * f32(STEPS)));
   return FragmentOutput(color);
 }

@@ -13,56 +13,41 @@ struct Arguments {
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
-  var stack_i: array<u32, 16>;
-  var hits_2_i: u32;
-  var inc6_i: u32;
   let limit = arguments.limit;
   let t1 = points[global_id.x];
-  stack_i[0] = 0u;
-  var depth_0_i8 = 1u;
-  var hits_0_i7 = 0u;
-  var visited_0_i6 = 0u;
+  var stack: array<u32, 16>;
+  stack[0] = 0u;
+  var depth = 1u;
+  var hits = 0u;
+  var visited = 0u;
+  var t2: u32;
+  var hits_1: u32;
   loop {
-    let dec_i = depth_0_i8 + 0xffffffffu;
-    let inc6_i_1 = visited_0_i6 + 1u;
-    inc6_i = inc6_i_1;
-    let t2 = stack_i[dec_i] * 4u;
-    let cmp7_i = t1 < bitcast<f32>(nodes[t2]);
-    var hits_1_i = hits_0_i7;
-    var depth_2_i = dec_i;
-    if !cmp7_i {
-      let cmp8_i = t1 > bitcast<f32>(nodes[t2 + 1u]);
-      hits_1_i = hits_0_i7;
-      depth_2_i = dec_i;
-      if !cmp8_i {
-        let t3 = t2 + 2u;
-        let cmp10_i = i32(nodes[t3]) < 0;
-        if cmp10_i {
-          let inc12_i = hits_0_i7 + 1u;
-          let cmp13_i = inc12_i == limit;
-          hits_2_i = limit;
-          hits_1_i = inc12_i;
-          depth_2_i = dec_i;
-          if cmp13_i {
+    let t5 = depth;
+    depth--;
+    t2 = visited + 1u;
+    let t3 = stack[depth] * 4u;
+    if !(t1 < bitcast<f32>(nodes[t3])) {
+      if !(t1 > bitcast<f32>(nodes[t3 + 1u])) {
+        let t4 = t3 + 2u;
+        if i32(nodes[t4]) < 0 {
+          hits++;
+          hits_1 = limit;
+          if hits == limit {
             break;
           }
         } else {
-          stack_i[depth_0_i8 - 1u] = nodes[t3];
-          stack_i[depth_0_i8] = nodes[t2 + 3u];
-          hits_1_i = hits_0_i7;
-          depth_2_i = depth_0_i8 + 1u;
+          stack[t5 - 1u] = nodes[t4];
+          stack[t5] = nodes[t3 + 3u];
+          depth = t5 + 1u;
         }
       }
     }
-    let cmp_i = i32(depth_2_i) > 0;
-    depth_0_i8 = depth_2_i;
-    hits_0_i7 = hits_1_i;
-    visited_0_i6 = inc6_i_1;
-    hits_2_i = hits_1_i;
-    if !cmp_i {
+    visited = t2;
+    hits_1 = hits;
+    if i32(depth) <= 0 {
       break;
     }
   }
-  let vecinit25_i = vec2u(hits_2_i, inc6_i);
-  found[global_id.x] = vecinit25_i;
+  found[global_id.x] = vec2u(hits_1, t2);
 }

@@ -39,6 +39,5 @@ fn main(@location(0) uv: vec2f) -> FragmentOutput {
   }
   atomicAdd(&statistics.steps, u32(taken));
   atomicMax(&statistics.deepest, taken - 20);
-  let gl_FragDepth = 0.9 * place.z;
-  return FragmentOutput(gl_FragDepth, color);
+  return FragmentOutput(0.9 * place.z, color);
 }

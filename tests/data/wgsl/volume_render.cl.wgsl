@@ -83,41 +83,25 @@ fn volume_render(
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
   _ = sampler_1;
-  var t1: vec4f;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  let conv8_i = f32(i32(global_id.y));
-  let and_i = global_id.y & 1u;
-  var z_0_i = 0u;
-  var colour_0_i = vec4f();
+  let t1 = f32(i32(global_id.y));
+  let t2 = global_id.y & 1u;
+  var z = 0u;
+  var colour = vec4f();
   loop {
-    t1 = colour_0_i;
-    let call3_i = textureDimensions(volume, 0u).z;
-    let cmp_i = i32(z_0_i) < i32(call3_i);
-    let cmp5_i = colour_0_i.w < 0.95;
-    let t2 = colour_0_i.w;
-    if !select(false, cmp5_i, cmp_i) {
+    let t3 = colour.w;
+    if !(i32(z) < i32(textureDimensions(volume, 0u).z) && colour.w < 0.95) {
       break;
     }
-    let add_i = z_0_i + global_id.x;
-    let conv7_i = f32(i32(add_i));
-    let conv10_i = f32(z_0_i);
-    let vecinit11_i = vec3f(conv7_i, conv8_i, conv10_i);
-    let add13_i = opaque(vecinit11_i, zero) + 0.5;
-    let vecinit2_i = vec4f(add13_i, 0.0);
-    let sub_i = 1.0 - opaque_1(t2, zero);
-    let mul_i = opaque_1(sub_i, zero) * read_volume(vecinit2_i).x;
-    let t3 = textureDimensions(palette, 0u).x;
-    let vecinit19_i = vec2u(z_0_i - u32(i32(z_0_i) / i32(t3)) * t3, and_i);
-    let call22_i = vec3f(textureLoad(palette, vecinit19_i, 0u).xyz);
-    let div_i = call22_i / opaque(vec3f(255.0), zero);
-    let vecinit24_i = vec4f(div_i, 1.0);
-    let splat_splat_i = vec4f(mul_i);
-    let inc_i = z_0_i + 1u;
-    let t4 = fma(opaque_2(vecinit24_i, zero), opaque_2(splat_splat_i, zero), opaque_2(colour_0_i, zero_1));
-    z_0_i = inc_i;
-    colour_0_i = opaque_2(t4, zero);
+    let t4 = opaque(vec3f(f32(i32(z + global_id.x)), t1, f32(z)), zero) + 0.5;
+    let t5 = textureDimensions(palette, 0u).x;
+    let t6 = textureLoad(palette, vec2u(z - u32(i32(z) / i32(t5)) * t5, t2), 0u);
+    let t7 = vec3f(t6.xyz) / opaque(vec3f(255.0), zero);
+    let t8 = opaque_1(1.0 - opaque_1(t3, zero), zero) * read_volume(vec4f(t4, 0.0)).x;
+    z++;
+    let t9 = fma(opaque_2(vec4f(t7, 1.0), zero), opaque_2(vec4f(t8), zero), opaque_2(colour, zero_1));
+    colour = opaque_2(t9, zero);
   }
-  let mul28_i = num_groups.x * workgroup_size_x * global_id.y;
-  pixels[mul28_i + global_id.x] = t1;
+  pixels[num_groups.x * workgroup_size_x * global_id.y + global_id.x] = colour;
 }

@@ -22,7 +22,6 @@ struct VertexOutput {
 
 @vertex
 fn main(@location(0) position: vec3f) -> VertexOutput {
-  var gl_ClipDistance: array<f32, 2>;
   var moved = position;
   for (var i = 0; i < 3; i++) {
     let t1 = 6.2831855 / sea.waves[i].wavelength * dot(sea.waves[i].direction, position.xy);
@@ -32,6 +31,7 @@ fn main(@location(0) position: vec3f) -> VertexOutput {
   }
   let uv = moved.xy;
   let gl_Position = vec4f(moved, 1.0);
+  var gl_ClipDistance: array<f32, 2>;
   for (var i_1 = 0; i_1 < 2; i_1++) {
     gl_ClipDistance[i_1] = dot(sea.planes[i_1], gl_Position);
   }
