@@ -340,23 +340,53 @@ def test_an_open_loop():
         prove_loop_closed(Snapshot(graph.module, graph.main, "the pass"))
 
 
-def test_a_failure_is_exit_70_and_writes_nothing(tmp_path):
-    """With a structurizer that sets no flag. Only the interpreted source can be changed so."""
-    program = (
-        "from spirula.passes.structurize import structurizer as s;"
-        "s.assign_flags = lambda graph: None; import spirula.__main__"
-    )
+HINTED = """target triple = "spir64-unknown-unknown"
+define spir_kernel void @main(i1 %again) {
+entry:
+  br label %head
+head:
+  br i1 %again, label %head, label %done, !llvm.loop !0
+done:
+  ret void
+}
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.unroll.disable"}"""
+NO_FLAGS = (
+    "from spirula.passes.structurize import structurizer as s; s.assign_flags = lambda graph: None;"
+    "import spirula.__main__"
+)
+OWN_MERGES = (
+    "from spirula.passes.common import loop_merges as m;"
+    "m.free_merges = lambda shape, headers: dict(zip(headers, headers));"
+    "from spirula.cli.llvm_spirv.main import run; run()"
+)
+
+
+@pytest.mark.parametrize(
+    ("program", "words", "said"),
+    [
+        (NO_FLAGS, "translate in.spvasm -o out.wgsl", "'main': the edge from %"),
+        (NO_FLAGS, "translate in.spvasm --to tree -o out.txt", "'main': the edge from %"),
+        (NO_FLAGS, "translate in.spvasm --to wgsl --out-dir . -j1", "'main': the edge from %"),
+        (NO_FLAGS, "repair in.spvasm -o out.spv", "'main': the edge from %"),
+        (OWN_MERGES, "in.ll -o out.spv", "'main': the loop %head"),
+    ],
+    ids=["wgsl", "tree", "batch", "repair", "llvm-spirv"],
+)
+def test_a_failure_is_exit_70_and_writes_nothing(program, words, said, tmp_path):
+    """With a pass that is broken on purpose. Only the interpreted source can be changed so."""
     (tmp_path / "in.spvasm").write_text(SHADER)
+    (tmp_path / "in.ll").write_text(HINTED)
     done = subprocess.run(
-        [sys.executable, "-c", program, "translate", "in.spvasm", "-o", "out.wgsl"],
+        [sys.executable, "-c", program, *words.split()],
         cwd=tmp_path,
         env={**os.environ, "PYTHONPATH": str(CHECKOUT / "src")},
         capture_output=True,
         text=True,
     )
-    assert done.returncode == 70
-    assert "structurize broke the control flow of 'main': the edge from %" in done.stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["in.spvasm"]
+    assert done.returncode == 70, done.stderr
+    assert f"broke the control flow of {said}" in done.stderr
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {"in.spvasm", "in.ll"}
 
 
 def test_a_shader_with_a_terminator_of_ray_tracing_is_structured_anew():

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 DONE = 0
 REFUSED = 1
 USAGE = 2
-OUR_FAULT = 70
 
 # Each is a module of this package, which has a `COMMAND` and is imported only to be run.
 COMMANDS = ("translate", "check", "repair", "view")
@@ -57,7 +56,7 @@ def status_of(action: Callable[[list[str]], int], words: list[str]) -> int:
     except UsageError:
         raise
     except Exception as error:
-        from spirula.cli.messages import diagnose
+        from spirula.cli.messages import OUR_FAULT, diagnose
 
         for diagnostic in diagnose(error, ""):
             print(diagnostic, file=sys.stderr)

@@ -8,6 +8,8 @@ from spirula import __version__, options
 from spirula.cli.arguments import Command
 from spirula.errors import Diagnostic, Error
 
+# The exit status that goes with an internal error.
+OUR_FAULT = 70
 _JSON_FIELDS = (
     "rule", "message", "help", "function", "blocks", "line", "column", "instruction",
 )  # fmt: skip

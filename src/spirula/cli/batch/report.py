@@ -18,6 +18,7 @@ class Report:
 
     def __init__(self, jobs: list[Job], as_json: bool) -> None:
         self.counts = dict.fromkeys([TRANSLATED, SKIPPED, FAILED], 0)
+        self.has_own_fault = False
         self._jobs = jobs
         self._as_json = as_json
         self._early: dict[int, Outcome] = {}
@@ -32,8 +33,9 @@ class Report:
         return len(self._jobs) - sum(self.counts.values())
 
     def add(self, outcomes: dict[int, Outcome]) -> None:
-        for status, _ in outcomes.values():
+        for status, diagnostics in outcomes.values():
             self.counts[status] += 1
+            self.has_own_fault |= any(each.severity == "internal error" for each in diagnostics)
         self._early.update(outcomes)
         while self._shown in self._early:
             self._show(self._shown)

@@ -11,7 +11,7 @@ from spirula.cli.batch.record import Record
 from spirula.cli.batch.report import Report
 from spirula.cli.batch.workers import FAILED, Pool, Task
 from spirula.cli.files import STOP_SIGNALS
-from spirula.cli.messages import version
+from spirula.cli.messages import OUR_FAULT, version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def run_batch(arguments: Arguments, target: str, settings: dict[str, Any]) -> in
     task = Task(target, settings, record, arguments.has("--explain"), arguments.has("--update"))
     report = Report(jobs, as_json)
     _work(Pool(jobs, fingerprints, task, size), report)
-    return int(report.counts[FAILED] > 0)
+    return OUR_FAULT if report.has_own_fault else int(report.counts[FAILED] > 0)
 
 
 def _recipe(target: str, settings: dict[str, Any]) -> str:
