@@ -38,6 +38,19 @@ fn spirula_shift_right_64(arg0: u32, arg1: u32, arg2: u32) -> vec2u {
   return vec2u(select(t2, (arg0 >> t1) | ((arg1 << 1u) << (t1 ^ 31u)), t3), select(0u, t2, t3));
 }
 
+fn spirula_f64_round_1(arg0: vec2u, arg1: u32) -> vec2u {
+  let t1 = arg1 + 1023u;
+  let t2 = min(u32(max(i32(2u - t1), 1)), 63u);
+  let t3 = spirula_shift_right_64(arg0.x, arg0.y, t2);
+  let t4 = spirula_shift_left_64(t3.x, t3.y, t2);
+  let t5 = t3.x | select(1u, 0u, t4.x == arg0.x && t4.y == arg0.y);
+  let t6 = t5 + ((((t5 >> 10u) | (t3.y << 22u)) & 1u) + 511u);
+  let t7 = t3.y + u32(t6 < t5);
+  let t8 = i32(t1) > 2046;
+  let t9 = select(((u32(max(i32(t1), 1)) - 1u) << 20u) + (t7 >> 10u), 0x7ff00000u, t8);
+  return vec2u(select((t6 >> 10u) | (t7 << 22u), 0u, t8), t9);
+}
+
 fn spirula_f64_fma(arg0: vec2u, arg1: vec2u, arg2: vec2u) -> vec2u {
   let t1 = arg0.y & 0x7fffffffu;
   let t2 = arg1.y & 0x7fffffffu;
@@ -122,31 +135,22 @@ fn spirula_f64_fma(arg0: vec2u, arg1: vec2u, arg2: vec2u) -> vec2u {
   let t81 = spirula_shift_left_64(t70, t71, t79);
   let t82 = spirula_shift_left_64(t72, t73, t79);
   let t83 = i32(t78) >= 64;
-  let t84 = select(t81.y | t80.y, t82.y, t83);
-  let t85 = select(t82.x, 0u, t83);
-  let t86 = select(t81.x | t80.x, t82.x, t83) | select(1u, t85, t85 == 0u && select(t82.y, 0u, t83) == 0u);
-  let t87 = t34 + t77 + 898u;
-  let t88 = min(u32(max(i32(2u - t87), 1)), 63u);
-  let t89 = spirula_shift_right_64(t86, t84, t88);
-  let t90 = spirula_shift_left_64(t89.x, t89.y, t88);
-  let t91 = t89.x | select(1u, 0u, t90.x == t86 && t90.y == t84);
-  let t92 = t91 + ((((t91 >> 10u) | (t89.y << 22u)) & 1u) + 511u);
-  let t93 = t89.y + u32(t92 < t91);
-  let t94 = i32(t87) > 2046;
-  let t95 = select(((u32(max(i32(t87), 1)) - 1u) << 20u) + (t93 >> 10u), 0x7ff00000u, t94);
-  let t96 = t77 == 0u;
-  let t97 = t6 < 0x7ff00000u;
-  let t98 = select(select(select((t92 >> 10u) | (t93 << 22u), 0u, t94), 0u, t96), select(arg2.x, 0u, t8), t3);
-  let t99 = select(select(select(t95, t95 | 0x80000000u, t56 != t67), 0u, t96), select(arg2.y, arg2.y & t5, t8), t3);
-  let t100 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t2 > 0x7ff00000u || (arg1.x > 0u && t2 == 0x7ff00000u));
-  let t101 = t6 > 0x7ff00000u || (arg2.x > 0u && t6 == 0x7ff00000u);
-  let t102 = t100 || t101 || (!t4 && (t3 || (t7 && arg2.y == (t5 ^ 0xfff00000u))));
-  let t103 = t100 || !t101;
-  let t104 = t2 < t1 || (arg1.x < arg0.x && t2 == t1);
-  let t105 = select(arg2.y | 0x7ff80000u, select(t2, t1, t104) | 0x7ff80000u, t103);
-  let t106 = select(select(0u, select(arg2.x, t98, t97), t4), select(arg2.x, select(arg1.x, arg0.x, t104), t103), t102);
-  let t107 = select(select(t5 | 0x7ff00000u, select(arg2.y, t99, t97), t4), t105, t102);
-  return vec2u(t106, t107);
+  let t84 = select(t82.x, 0u, t83);
+  let t85 = select(t81.x | t80.x, t82.x, t83) | select(1u, t84, t84 == 0u && select(t82.y, 0u, t83) == 0u);
+  let t86 = spirula_f64_round_1(vec2u(t85, select(t81.y | t80.y, t82.y, t83)), t34 + t77 - 125u);
+  let t87 = t77 == 0u;
+  let t88 = t6 < 0x7ff00000u;
+  let t89 = select(select(select(t86.y, t86.y | 0x80000000u, t56 != t67), 0u, t87), select(arg2.y, arg2.y & t5, t8), t3);
+  let t90 = select(arg2.x, select(select(t86.x, 0u, t87), select(arg2.x, 0u, t8), t3), t88);
+  let t91 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t2 > 0x7ff00000u || (arg1.x > 0u && t2 == 0x7ff00000u));
+  let t92 = t6 > 0x7ff00000u || (arg2.x > 0u && t6 == 0x7ff00000u);
+  let t93 = t91 || t92 || (!t4 && (t3 || (t7 && arg2.y == (t5 ^ 0xfff00000u))));
+  let t94 = t91 || !t92;
+  let t95 = t2 < t1 || (arg1.x < arg0.x && t2 == t1);
+  let t96 = select(arg2.y | 0x7ff80000u, select(t2, t1, t95) | 0x7ff80000u, t94);
+  let t97 = select(select(0u, t90, t4), select(arg2.x, select(arg1.x, arg0.x, t95), t94), t93);
+  let t98 = select(select(t5 | 0x7ff00000u, select(arg2.y, t89, t88), t4), t96, t93);
+  return vec2u(t97, t98);
 }
 
 fn spirula_polynomial(arg0: vec2u) -> vec2u {
@@ -207,21 +211,11 @@ fn spirula_f64_add(arg0: vec2u, arg1: vec2u) -> vec2u {
   let t24 = t23 == 0u;
   let t25 = t21 == 0u && t24;
   let t26 = select(firstLeadingBit(t23) + 33u, firstLeadingBit(t21) + 1u, t24);
-  let t27 = spirula_shift_left_64(t21, t23, 64u - t26);
-  let t28 = t10 - 1085u + t26 + 1022u;
-  let t29 = min(u32(max(i32(2u - t28), 1)), 63u);
-  let t30 = spirula_shift_right_64(t27.x, t27.y, t29);
-  let t31 = spirula_shift_left_64(t30.x, t30.y, t29);
-  let t32 = t30.x | select(1u, 0u, t31.x == t27.x && t31.y == t27.y);
-  let t33 = t32 + ((((t32 >> 10u) | (t30.y << 22u)) & 1u) + 511u);
-  let t34 = t30.y + u32(t33 < t32);
-  let t35 = i32(t28) > 2046;
-  let t36 = select(((u32(max(i32(t28), 1)) - 1u) << 20u) + (t34 >> 10u), 0x7ff00000u, t35);
-  let t37 = t8 < 0x7ff00000u;
-  let t38 = t8 > 0x7ff00000u || (t4 > 0u && t8 == 0x7ff00000u) || (t20 && t12 >= 0x7ff00000u);
-  let t39 = select(t36 | (t5 & 0x80000000u), arg0.y & arg1.y & 0x80000000u, t25);
-  let t40 = select(t4, select(select((t33 >> 10u) | (t34 << 22u), 0u, t35), 0u, t25), t37);
-  return vec2u(t40, select(select(t5, t5 | 0x7ff80000u, t38), t39, t37));
+  let t27 = spirula_f64_round_1(spirula_shift_left_64(t21, t23, 64u - t26), t10 - 1085u + t26 - 1u);
+  let t28 = t8 < 0x7ff00000u;
+  let t29 = t8 > 0x7ff00000u || (t4 > 0u && t8 == 0x7ff00000u) || (t20 && t12 >= 0x7ff00000u);
+  let t30 = select(t27.y | (t5 & 0x80000000u), arg0.y & arg1.y & 0x80000000u, t25);
+  return vec2u(select(t4, select(t27.x, 0u, t25), t28), select(select(t5, t5 | 0x7ff80000u, t29), t30, t28));
 }
 
 fn opaque(x: vec2u, zero: u32) -> vec2u {
@@ -266,25 +260,17 @@ fn spirula_f64_div(arg0: vec2u, arg1: vec2u) -> vec2u {
   let t35 = u32(max(i32(t2), 1)) + t4 - 1076u - (u32(max(i32(t7), 1)) + t9 - 1076u);
   let t36 = t34 == t11;
   let t37 = t29 + select(1u, 0u, t34 < t11 || (t32 < t10.x && t36));
-  let t38 = (((t20 >> 8u) + u32(t29 < t28) + u32(t37 < t29)) << 9u) | (t37 >> 23u);
-  let t39 = (t37 << 9u) | u32((t32 != 0u || t34 != 0u) && !(t32 == t10.x && t36));
-  let t40 = t35 - u32(t12) + 1023u;
-  let t41 = min(u32(max(i32(2u - t40), 1)), 63u);
-  let t42 = spirula_shift_right_64(t39, t38, t41);
-  let t43 = spirula_shift_left_64(t42.x, t42.y, t41);
-  let t44 = t42.x | select(1u, 0u, t43.x == t39 && t43.y == t38);
-  let t45 = t44 + ((((t44 >> 10u) | (t42.y << 22u)) & 1u) + 511u);
-  let t46 = t42.y + u32(t45 < t44);
-  let t47 = i32(t40) > 2046;
-  let t48 = t1 >= 0x7ff00000u || (arg1.x == 0u && t6 == 0u);
-  let t49 = (arg0.x == 0u && t1 == 0u) || t6 >= 0x7ff00000u;
-  let t50 = select(((u32(max(i32(t40), 1)) - 1u) << 20u) + (t46 >> 10u), 0x7ff00000u, t47);
-  let t51 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t6 > 0x7ff00000u || (arg1.x > 0u && t6 == 0x7ff00000u));
-  let t52 = t51 || (t48 && t49);
-  let t53 = t6 < t1 || (arg1.x < arg0.x && t6 == t1);
-  let t54 = select(select(select((t45 >> 10u) | (t46 << 22u), 0u, t47), 0u, t49), 0u, t48);
-  let t55 = select(select(t50, 0u, t49), 0x7ff00000u, t48) | ((arg0.y ^ arg1.y) & 0x80000000u);
-  return vec2u(select(t54, select(arg1.x, arg0.x, t53), t52), select(t55, select(t6, t1, t53) | 0x7ff80000u, t52));
+  let t38 = (t37 << 9u) | u32((t32 != 0u || t34 != 0u) && !(t32 == t10.x && t36));
+  let t39 = (((t20 >> 8u) + u32(t29 < t28) + u32(t37 < t29)) << 9u) | (t37 >> 23u);
+  let t40 = spirula_f64_round_1(vec2u(t38, t39), t35 - u32(t12));
+  let t41 = t1 >= 0x7ff00000u || (arg1.x == 0u && t6 == 0u);
+  let t42 = (arg0.x == 0u && t1 == 0u) || t6 >= 0x7ff00000u;
+  let t43 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t6 > 0x7ff00000u || (arg1.x > 0u && t6 == 0x7ff00000u));
+  let t44 = t43 || (t41 && t42);
+  let t45 = t6 < t1 || (arg1.x < arg0.x && t6 == t1);
+  let t46 = select(select(t40.y, 0u, t42), 0x7ff00000u, t41) | ((arg0.y ^ arg1.y) & 0x80000000u);
+  let t47 = select(select(select(t40.x, 0u, t42), 0u, t41), select(arg1.x, arg0.x, t45), t44);
+  return vec2u(t47, select(t46, select(t6, t1, t45) | 0x7ff80000u, t44));
 }
 
 fn spirula_f64_mul(arg0: vec2u, arg1: vec2u) -> vec2u {
@@ -309,24 +295,15 @@ fn spirula_f64_mul(arg0: vec2u, arg1: vec2u) -> vec2u {
   let t19 = t17 | select(1u, 0u, t5.x * t10.x == 0u && t14 == 0u);
   let t20 = u32(max(i32(t2), 1)) + t4 - 1076u + (u32(max(i32(t7), 1)) + t9 - 1076u);
   let t21 = select(firstLeadingBit(t18) + 33u, firstLeadingBit(t19) + 1u, t18 == 0u);
-  let t22 = spirula_shift_left_64(t19, t18, 64u - t21);
-  let t23 = t20 - 62u + t21 + 1022u;
-  let t24 = min(u32(max(i32(2u - t23), 1)), 63u);
-  let t25 = spirula_shift_right_64(t22.x, t22.y, t24);
-  let t26 = spirula_shift_left_64(t25.x, t25.y, t24);
-  let t27 = t25.x | select(1u, 0u, t26.x == t22.x && t26.y == t22.y);
-  let t28 = t27 + ((((t27 >> 10u) | (t25.y << 22u)) & 1u) + 511u);
-  let t29 = t25.y + u32(t28 < t27);
-  let t30 = i32(t23) > 2046;
-  let t31 = (arg0.x == 0u && t1 == 0u) || (arg1.x == 0u && t6 == 0u);
-  let t32 = t1 < 0x7ff00000u && t6 < 0x7ff00000u;
-  let t33 = select(((u32(max(i32(t23), 1)) - 1u) << 20u) + (t29 >> 10u), 0x7ff00000u, t30);
-  let t34 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t6 > 0x7ff00000u || (arg1.x > 0u && t6 == 0x7ff00000u));
-  let t35 = t34 || (t31 && !t32);
-  let t36 = t6 < t1 || (arg1.x < arg0.x && t6 == t1);
-  let t37 = select(0u, select(select((t28 >> 10u) | (t29 << 22u), 0u, t30), 0u, t31), t32);
-  let t38 = select(0x7ff00000u, select(t33, 0u, t31), t32) | ((arg0.y ^ arg1.y) & 0x80000000u);
-  return vec2u(select(t37, select(arg1.x, arg0.x, t36), t35), select(t38, select(t6, t1, t36) | 0x7ff80000u, t35));
+  let t22 = spirula_f64_round_1(spirula_shift_left_64(t19, t18, 64u - t21), t20 - 62u + t21 - 1u);
+  let t23 = (arg0.x == 0u && t1 == 0u) || (arg1.x == 0u && t6 == 0u);
+  let t24 = t1 < 0x7ff00000u && t6 < 0x7ff00000u;
+  let t25 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t6 > 0x7ff00000u || (arg1.x > 0u && t6 == 0x7ff00000u));
+  let t26 = t25 || (t23 && !t24);
+  let t27 = t6 < t1 || (arg1.x < arg0.x && t6 == t1);
+  let t28 = select(0x7ff00000u, select(t22.y, 0u, t23), t24) | ((arg0.y ^ arg1.y) & 0x80000000u);
+  let t29 = select(select(0u, select(t22.x, 0u, t23), t24), select(arg1.x, arg0.x, t27), t26);
+  return vec2u(t29, select(t28, select(t6, t1, t27) | 0x7ff80000u, t26));
 }
 
 fn spirula_f64_from_signed(arg0: u32) -> vec2u {
@@ -418,25 +395,28 @@ fn spirula_polynomial_1(arg0: vec2u, num_groups: vec3u) -> vec2u {
   return t4;
 }
 
+fn spirula_f64_round(arg0: vec2u, arg1: u32) -> vec2u {
+  let t1 = arg1 + 1023u;
+  let t2 = min(u32(max(i32(2u - t1), 1)), 63u);
+  let t3 = spirula_shift_right_64(arg0.x, arg0.y, t2);
+  let t4 = spirula_shift_left_64(t3.x, t3.y, t2);
+  let t5 = t3.x | select(1u, 0u, t4.x == arg0.x && t4.y == arg0.y);
+  let t6 = t5 + ((((t5 >> 10u) | (t3.y << 22u)) & 1u) + 511u);
+  let t7 = t3.y + u32(t6 < t5);
+  let t8 = i32(t1) > 2046;
+  let t9 = select(((u32(max(i32(t1), 1)) - 1u) << 20u) + (t7 >> 10u), 0x7ff00000u, t8);
+  return vec2u(select((t6 >> 10u) | (t7 << 22u), 0u, t8), t9);
+}
+
 fn spirula_ldexp(arg0: vec2u, arg1: u32) -> vec2u {
   let t1 = arg0.y & 0x7fffffffu;
   let t2 = t1 >> 20u;
   let t3 = (arg0.y & 0xfffffu) | (min(t2, 1u) << 20u);
   let t4 = select(firstLeadingBit(t3) + 33u, firstLeadingBit(arg0.x) + 1u, t3 == 0u);
-  let t5 = spirula_shift_left_64(arg0.x, t3, 64u - t4);
-  let t6 = u32(max(i32(t2), 1)) + t4 - 1076u + u32(min(max(i32(arg1), -4096), 4096));
-  let t7 = t6 + 1023u;
-  let t8 = min(u32(max(i32(2u - t7), 1)), 63u);
-  let t9 = spirula_shift_right_64(t5.x, t5.y, t8);
-  let t10 = spirula_shift_left_64(t9.x, t9.y, t8);
-  let t11 = t9.x | select(1u, 0u, t10.x == t5.x && t10.y == t5.y);
-  let t12 = t11 + ((((t11 >> 10u) | (t9.y << 22u)) & 1u) + 511u);
-  let t13 = t9.y + u32(t12 < t11);
-  let t14 = i32(t7) > 2046;
-  let t15 = select(((u32(max(i32(t7), 1)) - 1u) << 20u) + (t13 >> 10u), 0x7ff00000u, t14);
-  let t16 = t1 < 0x7ff00000u && (arg0.x != 0u || t1 != 0u);
-  let t17 = select(arg0.x, select((t12 >> 10u) | (t13 << 22u), 0u, t14), t16);
-  return vec2u(t17, select(arg0.y, t15 | (arg0.y & 0x80000000u), t16));
+  let t5 = u32(max(i32(t2), 1)) + t4 - 1076u + u32(min(max(i32(arg1), -4096), 4096));
+  let t6 = spirula_f64_round(spirula_shift_left_64(arg0.x, t3, 64u - t4), t5);
+  let t7 = t1 < 0x7ff00000u && (arg0.x != 0u || t1 != 0u);
+  return vec2u(select(arg0.x, t6.x, t7), select(arg0.y, t6.y | (arg0.y & 0x80000000u), t7));
 }
 
 fn spirula_polynomial_2(arg0: vec2u, num_groups: vec3u) -> vec2u {
@@ -767,24 +747,14 @@ fn spirula_f64_sqrt(arg0: vec2u, num_groups: vec3u) -> vec2u {
   let t35 = (t29 << 1u) | 1u;
   let t36 = t33 == t34;
   let t37 = t29 + select(1u, 0u, t33 < t34 || (t32 < t35 && t36));
-  let t38 = ((t30 + u32(t37 < t29)) << 9u) | (t37 >> 23u);
-  let t39 = (t37 << 9u) | u32((t32 != 0u || t33 != 0u) && !(t32 == t35 && t36));
-  let t40 = u32(i32(t5) >> 1u) + 1023u;
-  let t41 = min(u32(max(i32(2u - t40), 1)), 63u);
-  let t42 = spirula_shift_right_64(t39, t38, t41);
-  let t43 = spirula_shift_left_64(t42.x, t42.y, t41);
-  let t44 = t42.x | select(1u, 0u, t43.x == t39 && t43.y == t38);
-  let t45 = t44 + ((((t44 >> 10u) | (t42.y << 22u)) & 1u) + 511u);
-  let t46 = t42.y + u32(t45 < t44);
-  let t47 = i32(t40) > 2046;
-  let t48 = arg0.x == 0u;
-  let t49 = (t48 && t1 == 0u) || (t48 && arg0.y == 0x7ff00000u);
-  let t50 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u);
-  let t51 = arg0.y < 0x7ff00000u;
-  let t52 = select(((u32(max(i32(t40), 1)) - 1u) << 20u) + (t46 >> 10u), 0x7ff00000u, t47);
-  let t53 = select(select(0u, arg0.x, t50), select((t45 >> 10u) | (t46 << 22u), 0u, t47), t51);
-  let t54 = select(select(select(0x7ff80000u, arg0.y | 0x7ff80000u, t50), t52, t51), arg0.y, t49);
-  return vec2u(select(t53, arg0.x, t49), t54);
+  let t38 = (t37 << 9u) | u32((t32 != 0u || t33 != 0u) && !(t32 == t35 && t36));
+  let t39 = spirula_f64_round_1(vec2u(t38, ((t30 + u32(t37 < t29)) << 9u) | (t37 >> 23u)), u32(i32(t5) >> 1u));
+  let t40 = arg0.x == 0u;
+  let t41 = (t40 && t1 == 0u) || (t40 && arg0.y == 0x7ff00000u);
+  let t42 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u);
+  let t43 = arg0.y < 0x7ff00000u;
+  let t44 = select(select(0x7ff80000u, arg0.y | 0x7ff80000u, t42), t39.y, t43);
+  return vec2u(select(select(select(0u, arg0.x, t42), t39.x, t43), arg0.x, t41), select(t44, arg0.y, t41));
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)

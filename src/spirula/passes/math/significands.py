@@ -60,6 +60,13 @@ def one_if(condition: Number, like: Number) -> Number:
 
 def rounded(value: Number, exponent: Number) -> Number:
     """The magnitude bits of the nearest float of its width. Its top bit is set, at `exponent`."""
+    if value.width == 64:  # Each operation on doubles ends so, and in words it is long.
+        operands = [value.with_sign(False), exponent.with_sign()]
+        return value.build.call("f64_round", _rounded, operands)
+    return _rounded(value, exponent)
+
+
+def _rounded(value: Number, exponent: Number) -> Number:
     fraction_bits, field = FRACTION_BITS[value.width], exponent + bias(value)
     # One step to the right leaves room for the carry.
     value = shifted_right(value, (field.like(2) - field).max(1))
