@@ -8,7 +8,7 @@ fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
-fn opaque_1(x: vec2f, zero: u32) -> vec2f {
+fn opaque_vec2(x: vec2f, zero: u32) -> vec2f {
   return bitcast<vec2f>(bitcast<vec2u>(x) | vec2u(zero, zero * 3u));
 }
 
@@ -28,14 +28,14 @@ fn dual_numbers(
     let t3 = opaque(0.0, zero);
     let t4 = opaque(t2 * t3, zero);
     let t5 = t4 + opaque(1.0, zero_1);
-    let t6 = opaque_1(vec2f(guess * opaque(t5, zero), t2 * opaque(t4 + t3, zero)), zero);
-    let t7 = t6 + opaque_1(vec2f(0.0, t5), zero_1);
-    let t8 = opaque_1(vec2f(guess), zero);
-    let t9 = opaque_1(t8 * opaque_1(t7, zero), zero) + opaque_1(vec2f(2.0, t7.x), zero_1);
-    let t10 = opaque_1(t8 * opaque_1(t9, zero), zero);
-    let t11 = opaque_1(vec2f(t1.x, t9.x), zero_1);
-    let t12 = opaque((opaque_1(t10 - t11, zero) / opaque_1((t10 + t11).yx, zero_1)).x, zero);
-    t13 = guess - t12;
+    let t6 = opaque_vec2(vec2f(guess * opaque(t5, zero), t2 * opaque(t4 + t3, zero)), zero);
+    let t7 = t6 + opaque_vec2(vec2f(0.0, t5), zero_1);
+    let t8 = opaque_vec2(vec2f(guess), zero);
+    let t9 = opaque_vec2(t8 * opaque_vec2(t7, zero), zero) + opaque_vec2(vec2f(2.0, t7.x), zero_1);
+    let t10 = opaque_vec2(t8 * opaque_vec2(t9, zero), zero);
+    let t11 = opaque_vec2(vec2f(t1.x, t9.x), zero_1);
+    let t12 = opaque_vec2(t10 - t11, zero) / opaque_vec2((t10 + t11).yx, zero_1);
+    t13 = guess - opaque(t12.x, zero);
     guess = opaque(t13, zero);
     let t14 = step < 11u;
     step++;

@@ -17,11 +17,11 @@ struct Arguments {
 @group(0) @binding(1) var<storage, read_write> output: array<u32>;
 @group(0) @binding(2) var<uniform> arguments: Arguments;
 
-fn opaque(x: vec4f, zero: u32) -> vec4f {
+fn opaque_vec4(x: vec4f, zero: u32) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
 }
 
-fn opaque_1(x: f32, zero: u32) -> f32 {
+fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
@@ -49,7 +49,7 @@ fn fir_filter(
   let t16 = t9 + 7u;
   let t17 = vec4f(t1 * signal[t9], t2 * signal[t10], t3 * signal[t11], t4 * signal[t12]);
   let t18 = vec4f(t5 * signal[t13], t6 * signal[t14], t7 * signal[t15], t8 * signal[t16]);
-  let t19 = opaque(vec4f(1.0), zero << 1u);
+  let t19 = opaque_vec4(vec4f(1.0), zero << 1u);
   let t20 = t9 + 8u;
   let t21 = vec4f(t1 * signal[t10], t2 * signal[t11], t3 * signal[t12], t4 * signal[t13]);
   let t22 = vec4f(t5 * signal[t14], t6 * signal[t15], t7 * signal[t16], t8 * signal[t20]);
@@ -70,30 +70,30 @@ fn fir_filter(
   let t37 = vec4f(t5 * signal[t26], t6 * signal[t29], t7 * signal[t32], t8 * signal[t35]);
   let t38 = vec4f(t1 * signal[t16], t2 * signal[t20], t3 * signal[t23], t4 * signal[t26]);
   let t39 = vec4f(t5 * signal[t29], t6 * signal[t32], t7 * signal[t35], t8 * signal[t9 + 14u]);
-  let t40 = opaque_1(dot(opaque(t17 + t18, zero), t19), zero) * 700.25;
-  let t41 = opaque_1(dot(opaque(t21 + t22, zero), t19), zero) * 700.25;
-  let t42 = opaque_1(dot(opaque(t24 + t25, zero), t19), zero) * 700.25;
-  let t43 = opaque_1(dot(opaque(t27 + t28, zero), t19), zero) * 700.25;
-  let t44 = opaque_1(dot(opaque(t30 + t31, zero), t19), zero) * 700.25;
-  let t45 = opaque_1(dot(opaque(t33 + t34, zero), t19), zero) * 700.25;
-  let t46 = opaque_1(dot(opaque(t36 + t37, zero), t19), zero) * 700.25;
-  let t47 = opaque_1(dot(opaque(t38 + t39, zero), t19), zero) * 700.25;
-  let t48 = round(select(t40, 0.0, opaque_1(abs(t40), zero) < 3000.0));
-  let t49 = round(select(t41, 0.0, opaque_1(abs(t41), zero) < 3000.0));
-  let t50 = round(select(t42, 0.0, opaque_1(abs(t42), zero) < 3000.0));
-  let t51 = round(select(t43, 0.0, opaque_1(abs(t43), zero) < 3000.0));
-  let t52 = round(select(t44, 0.0, opaque_1(abs(t44), zero) < 3000.0));
-  let t53 = round(select(t45, 0.0, opaque_1(abs(t45), zero) < 3000.0));
-  let t54 = round(select(t46, 0.0, opaque_1(abs(t46), zero) < 3000.0));
-  let t55 = round(select(t47, 0.0, opaque_1(abs(t47), zero) < 3000.0));
-  let t56 = opaque_1(t48, zero);
-  let t57 = opaque_1(t49, zero);
-  let t58 = opaque_1(t50, zero);
-  let t59 = opaque_1(t51, zero);
-  let t60 = opaque_1(t52, zero);
-  let t61 = opaque_1(t53, zero);
-  let t62 = opaque_1(t54, zero);
-  let t63 = opaque_1(t55, zero);
+  let t40 = opaque(dot(opaque_vec4(t17 + t18, zero), t19), zero) * 700.25;
+  let t41 = opaque(dot(opaque_vec4(t21 + t22, zero), t19), zero) * 700.25;
+  let t42 = opaque(dot(opaque_vec4(t24 + t25, zero), t19), zero) * 700.25;
+  let t43 = opaque(dot(opaque_vec4(t27 + t28, zero), t19), zero) * 700.25;
+  let t44 = opaque(dot(opaque_vec4(t30 + t31, zero), t19), zero) * 700.25;
+  let t45 = opaque(dot(opaque_vec4(t33 + t34, zero), t19), zero) * 700.25;
+  let t46 = opaque(dot(opaque_vec4(t36 + t37, zero), t19), zero) * 700.25;
+  let t47 = opaque(dot(opaque_vec4(t38 + t39, zero), t19), zero) * 700.25;
+  let t48 = round(select(t40, 0.0, opaque(abs(t40), zero) < 3000.0));
+  let t49 = round(select(t41, 0.0, opaque(abs(t41), zero) < 3000.0));
+  let t50 = round(select(t42, 0.0, opaque(abs(t42), zero) < 3000.0));
+  let t51 = round(select(t43, 0.0, opaque(abs(t43), zero) < 3000.0));
+  let t52 = round(select(t44, 0.0, opaque(abs(t44), zero) < 3000.0));
+  let t53 = round(select(t45, 0.0, opaque(abs(t45), zero) < 3000.0));
+  let t54 = round(select(t46, 0.0, opaque(abs(t46), zero) < 3000.0));
+  let t55 = round(select(t47, 0.0, opaque(abs(t47), zero) < 3000.0));
+  let t56 = opaque(t48, zero);
+  let t57 = opaque(t49, zero);
+  let t58 = opaque(t50, zero);
+  let t59 = opaque(t51, zero);
+  let t60 = opaque(t52, zero);
+  let t61 = opaque(t53, zero);
+  let t62 = opaque(t54, zero);
+  let t63 = opaque(t55, zero);
   let t64 = select(u32(i32(max(t56, -32768.0))) & 0xffffu, 32767u, t56 >= 32768.0);
   let t65 = select(u32(i32(max(t57, -32768.0))) & 0xffffu, 32767u, t57 >= 32768.0);
   let t66 = select(u32(i32(max(t58, -32768.0))) & 0xffffu, 32767u, t58 >= 32768.0);

@@ -18,7 +18,7 @@ fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
-fn opaque_1(x: vec2f, zero: u32) -> vec2f {
+fn opaque_vec2(x: vec2f, zero: u32) -> vec2f {
   return bitcast<vec2f>(bitcast<vec2u>(x) | vec2u(zero, zero * 3u));
 }
 
@@ -67,7 +67,7 @@ fn spirula_circle(arg0: f32, num_groups: vec3u) -> vec2f {
   let t41 = fma(opaque(t40, zero), t35, 1.0);
   let t42 = (t33 & 1u) == 1u;
   let t43 = vec2f(select(t38, t41, t42), select(t41, -opaque(t38, zero), t42));
-  return select(-opaque_1(t43, zero), t43, (t33 & 2u) == 0u);
+  return select(-opaque_vec2(t43, zero), t43, (t33 & 2u) == 0u);
 }
 
 fn spirula_cos(arg0: f32, num_groups: vec3u) -> f32 {
@@ -108,9 +108,9 @@ fn fourier(
     let t15 = fourier_points[t12];
     let t16 = t12 + span;
     let t17 = fourier_points[t16];
-    let t18 = opaque_1(vec2f(spirula_sincos(t14, num_groups)), zero) * vec2f((-t17).y, t17.x);
-    let t19 = fma(t17, opaque_1(vec2f(spirula_cos(t14, num_groups)), zero), opaque_1(t18, zero_1));
-    let t20 = opaque_1(t19, zero);
+    let t18 = opaque_vec2(vec2f(spirula_sincos(t14, num_groups)), zero) * vec2f((-t17).y, t17.x);
+    let t19 = fma(t17, opaque_vec2(vec2f(spirula_cos(t14, num_groups)), zero), opaque_vec2(t18, zero_1));
+    let t20 = opaque_vec2(t19, zero);
     fourier_points[t12] = t15 + t20;
     fourier_points[t16] = t15 - t20;
     let t21 = span < 16u;

@@ -60,11 +60,11 @@ fn spirula_ldexp(arg0: f32, arg1: u32) -> f32 {
   return select(arg0, bitcast<f32>(t5), t3 - 0x800000u < 0x7f000000u);
 }
 
-fn opaque_1(x: f32, zero: u32) -> f32 {
+fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
-fn opaque_2(x: u32, zero: u32) -> u32 {
+fn opaque_bits(x: u32, zero: u32) -> u32 {
   return x | zero;
 }
 
@@ -73,15 +73,15 @@ fn spirula_exp(arg0: f32, num_groups: vec3u) -> f32 {
   let zero_1 = zero << 1u;
   let t1 = min(max(arg0, -132.04454), 132.04454);
   let t2 = round(t1 * 1.442695);
-  let t3 = opaque_1(t2, zero);
-  let t4 = opaque_1(min(t1 - opaque_1(t3 * 0.69311523, zero_1), 1.0), zero) - opaque_1(t3 * 3.1946183e-5, zero_1);
-  let t5 = opaque_1(t4, zero);
-  let t6 = opaque_1(fma(opaque_1(0.0001984127, zero), t5, 0.0013888889), zero);
-  let t7 = opaque_1(fma(opaque_1(fma(t6, t5, 0.008333334), zero), t5, 0.041666668), zero);
-  let t8 = opaque_1(1.0, zero_1);
-  let t9 = opaque_1(fma(opaque_1(fma(t7, t5, 0.16666667), zero), t5, 0.5), zero);
-  let t10 = opaque_1(fma(opaque_1(fma(t9, t5, t8), zero), t5, t8), zero << 4u);
-  return select(spirula_ldexp(t10, opaque_2(u32(i32(t2)), zero << 5u)), arg0, (bitcast<u32>(arg0) & 0x7fffffffu) > 0x7f800000u);
+  let t3 = opaque(t2, zero);
+  let t4 = opaque(min(t1 - opaque(t3 * 0.69311523, zero_1), 1.0), zero) - opaque(t3 * 3.1946183e-5, zero_1);
+  let t5 = opaque(t4, zero);
+  let t6 = fma(opaque(fma(opaque(0.0001984127, zero), t5, 0.0013888889), zero), t5, 0.008333334);
+  let t7 = fma(opaque(fma(opaque(t6, zero), t5, 0.041666668), zero), t5, 0.16666667);
+  let t8 = opaque(1.0, zero_1);
+  let t9 = opaque(fma(opaque(fma(opaque(t7, zero), t5, 0.5), zero), t5, t8), zero);
+  let t10 = spirula_ldexp(opaque(fma(t9, t5, t8), zero << 4u), opaque_bits(u32(i32(t2)), zero << 5u));
+  return select(t10, arg0, (bitcast<u32>(arg0) & 0x7fffffffu) > 0x7f800000u);
 }
 
 fn spirula_to_half_rte(arg0: f32) -> u32 {
@@ -96,7 +96,7 @@ fn spirula_to_half_rte(arg0: f32) -> u32 {
   return t8 | ((t1 >> 16u) & 32768u);
 }
 
-fn opaque(x: vec4f, zero: u32) -> vec4f {
+fn opaque_vec4(x: vec4f, zero: u32) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
 }
 
@@ -126,37 +126,36 @@ fn half_softmax(
       let t9 = vec4f(spirula_from_half(t7 & 0xffffu), spirula_from_half(t7 >> 16u), spirula_from_half(t8 & 0xffffu), spirula_from_half(t8 >> 16u));
       peaks = max_number_vec4f(peaks_1, t9);
       i++;
-      peaks_1 = opaque(peaks, zero_6);
+      peaks_1 = opaque_vec4(peaks, zero_6);
       if i32(i) >= i32(t2) {
         break;
       }
     }
   }
-  let t10 = max_number_f32(opaque_1(peaks.z, zero), opaque_1(peaks.w, zero_1));
-  let t11 = max_number_f32(opaque_1(peaks.x, zero), opaque_1(peaks.y, zero_1));
-  let t12 = max_number_f32(t11, opaque_1(t10, zero_1));
+  let t10 = opaque(max_number_f32(opaque(peaks.z, zero), opaque(peaks.w, zero_1)), zero_1);
+  let t11 = max_number_f32(max_number_f32(opaque(peaks.x, zero), opaque(peaks.y, zero_1)), t10);
   var i8 = 0u;
   var total = 0.0;
   if i32(width) > 0 {
-    var t16: f32;
+    var t15: f32;
     var i21: u32;
     while i32(i8) < i32(width) {
-      let t13 = t1 + i8;
-      let t14 = spirula_from_half((scores[t13 >> 1u] >> ((t13 & 1u) * 16u)) & 0xffffu);
-      let t15 = spirula_exp(opaque_1(opaque_1(t14, zero) - opaque_1(t12, zero), zero), num_groups);
-      t16 = opaque_1(total, zero) + opaque_1(t15, zero);
+      let t12 = t1 + i8;
+      let t13 = spirula_from_half((scores[t12 >> 1u] >> ((t12 & 1u) * 16u)) & 0xffffu);
+      let t14 = spirula_exp(opaque(opaque(t13, zero) - opaque(t11, zero), zero), num_groups);
+      t15 = opaque(total, zero) + opaque(t14, zero);
       i8++;
-      total = opaque_1(t16, zero_3);
+      total = opaque(t15, zero_3);
       i21 = 0u;
     }
     loop {
-      let t17 = t1 + i21;
-      let t18 = spirula_from_half((scores[t17 >> 1u] >> ((t17 & 1u) * 16u)) & 0xffffu);
-      let t19 = spirula_exp(opaque_1(opaque_1(t18, zero) - opaque_1(t12, zero), zero), num_groups);
-      let t20 = spirula_to_half_rte(opaque_1(opaque_1(t19, zero) / opaque_1(t16, zero_1), zero));
-      let t21 = t17 * 2u;
-      let t22 = (t21 & 3u) * 8u;
-      store_bits_to_weights(t21 >> 2u, 0xffffu << t22, (t20 & 0xffffu) << t22);
+      let t16 = t1 + i21;
+      let t17 = spirula_from_half((scores[t16 >> 1u] >> ((t16 & 1u) * 16u)) & 0xffffu);
+      let t18 = spirula_exp(opaque(opaque(t17, zero) - opaque(t11, zero), zero), num_groups);
+      let t19 = spirula_to_half_rte(opaque(opaque(t18, zero) / opaque(t15, zero_1), zero));
+      let t20 = t16 * 2u;
+      let t21 = (t20 & 3u) * 8u;
+      store_bits_to_weights(t20 >> 2u, 0xffffu << t21, (t19 & 0xffffu) << t21);
       i21++;
       if i32(i21) >= i32(width) {
         break;

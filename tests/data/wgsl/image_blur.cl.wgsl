@@ -6,7 +6,7 @@
 @group(0) @binding(1) var target_1: texture_storage_2d<rgba32float, write>;
 @group(0) @binding(2) var constant_sampler: sampler;
 
-fn opaque(x: vec4f, zero: u32) -> vec4f {
+fn opaque_vec4(x: vec4f, zero: u32) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
 }
 
@@ -23,24 +23,26 @@ fn image_blur(
   _ = constant_sampler;
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   if i32(textureDimensions(target_1).x) > i32(global_id.x) {
-    var sum = opaque(vec4f(), zero);
+    var sum = opaque_vec4(vec4f(), zero);
     var y = 0xffffffffu;
     if i32(textureDimensions(target_1).y) > i32(global_id.y) {
       loop {
         var t1 = 0xffffffffu;
         let t2 = u32(abs(i32(y)));
-        var t3 = 0u;
-        let t4 = fma(read_source(vec2u(0xffffffffu, y) + global_id.xy), opaque(vec4f(f32(4u >> ((t2 + u32(abs(i32(t1)))) & 31u))), zero), sum);
-        var t5 = 1u;
-        let t6 = fma(read_source(vec2u(0u, y) + global_id.xy), opaque(vec4f(f32(4u >> ((t2 + u32(abs(i32(t3)))) & 31u))), zero), t4);
-        sum = fma(read_source(vec2u(1u, y) + global_id.xy), opaque(vec4f(f32(4u >> ((t2 + u32(abs(i32(t5)))) & 31u))), zero), t6);
-        let t7 = i32(y) < 1;
+        let t3 = opaque_vec4(vec4f(f32(4u >> ((t2 + u32(abs(i32(t1)))) & 31u))), zero);
+        var t4 = 0u;
+        let t5 = opaque_vec4(vec4f(f32(4u >> ((t2 + u32(abs(i32(t4)))) & 31u))), zero);
+        var t6 = 1u;
+        let t7 = opaque_vec4(vec4f(f32(4u >> ((t2 + u32(abs(i32(t6)))) & 31u))), zero);
+        let t8 = fma(read_source(vec2u(0u, y) + global_id.xy), t5, fma(read_source(vec2u(0xffffffffu, y) + global_id.xy), t3, sum));
+        sum = fma(read_source(vec2u(1u, y) + global_id.xy), t7, t8);
+        let t9 = i32(y) < 1;
         y++;
-        if !t7 {
+        if !t9 {
           break;
         }
       }
-      textureStore(target_1, global_id.xy, opaque(sum, zero) * 0.0625);
+      textureStore(target_1, global_id.xy, opaque_vec4(sum, zero) * 0.0625);
     }
   }
 }

@@ -32,11 +32,11 @@ fn store_bits_to_times(index: u32, mask: u32, bits: u32) {
   }
 }
 
-fn opaque(x: vec2f, zero: u32) -> vec2f {
+fn opaque_vec2(x: vec2f, zero: u32) -> vec2f {
   return bitcast<vec2f>(bitcast<vec2u>(x) | vec2u(zero, zero * 3u));
 }
 
-fn opaque_1(x: f32, zero: u32) -> f32 {
+fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
@@ -51,7 +51,7 @@ fn mandelbrot(
   var time = 0u;
   if i32(limit) > 0 {
     let t2 = limit & 0xffffu;
-    var z = opaque(vec2f(), zero);
+    var z = opaque_vec2(vec2f(), zero);
     var t3: u32;
     var to_mandelbrot_exit = false;
     for (var time_1 = 0u; i32(time_1) < i32(limit); time_1++) {
@@ -61,7 +61,7 @@ fn mandelbrot(
         to_mandelbrot_exit = true;
         break;
       }
-      z = t1 + vec2f(t4.x - t4.y, z.y * opaque_1(z.x * 2.0, zero));
+      z = t1 + vec2f(t4.x - t4.y, z.y * opaque(z.x * 2.0, zero));
       time = t2;
     }
     if to_mandelbrot_exit {

@@ -18,15 +18,15 @@ fn from_bits_f32(bits: u32) -> f32 {
   return bitcast<f32>(bits);
 }
 
-fn opaque(x: vec4f, zero: u32) -> vec4f {
+fn opaque_vec4(x: vec4f, zero: u32) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
 }
 
-fn opaque_1(x: f32, zero: u32) -> f32 {
+fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
-fn opaque_2(x: vec3f, zero: u32) -> vec3f {
+fn opaque_vec3(x: vec3f, zero: u32) -> vec3f {
   return bitcast<vec3f>(bitcast<vec3u>(x) | vec3u(zero, zero * 3u, zero * 5u));
 }
 
@@ -40,7 +40,7 @@ fn n_body(
   let zero_1 = zero << 1u;
   let t1 = bodies[global_id.x];
   var t2 = workgroup_size_x == 0u;
-  var pull = opaque(vec4f(0.0, 0.0, 0.0, 0.0), zero);
+  var pull = opaque_vec4(vec4f(0.0, 0.0, 0.0, 0.0), zero);
   for (var group = 0u; group < num_groups.x; group++) {
     let t3 = group * workgroup_size_x;
     var t4 = workgroup_size_x;
@@ -55,8 +55,8 @@ fn n_body(
       for (var i = 0u; i < workgroup_size_x; i++) {
         let t7 = tile[i];
         let t8 = (t7 - t1).xyz;
-        let t9 = opaque_1(inverseSqrt(arguments.softening + dot(t8, t8)), zero);
-        let t10 = opaque_2(vec3f(t9 * opaque_1(t9 * opaque_1(t7.w * t9, zero_1), zero_1)), zero);
+        let t9 = opaque(inverseSqrt(arguments.softening + dot(t8, t8)), zero);
+        let t10 = opaque_vec3(vec3f(t9 * opaque(t9 * opaque(t7.w * t9, zero_1), zero_1)), zero);
         pull_1 = fma(t8, t10, pull_1);
       }
       pull = vec4f(pull_1, 0.0);
@@ -71,20 +71,20 @@ fn n_body(
   let t16 = select(t1.xyz, select(vec3f(0.0), t15, t13), any(t13));
   let t17 = bitcast<vec3u>(t16) & vec3u(0x7fffffffu);
   let t18 = min(max(max(max(t17.x, t17.y), t17.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t19 = opaque_2(t16, zero) * bitcast<f32>(0x7f000000u - t18);
-  let t20 = opaque_2(t19, zero);
-  let t21 = dot(t20, opaque_2(t19, zero_1));
-  let t22 = opaque_2(vec3f(select(inverseSqrt(t21), 1.0, opaque_1(t21, zero) == 0.0)), zero);
+  let t19 = opaque_vec3(t16, zero) * bitcast<f32>(0x7f000000u - t18);
+  let t20 = opaque_vec3(t19, zero);
+  let t21 = dot(t20, opaque_vec3(t19, zero_1));
+  let t22 = opaque_vec3(vec3f(select(inverseSqrt(t21), 1.0, opaque(t21, zero) == 0.0)), zero);
   let t23 = select(t20 * t22, vec3f(from_bits_f32(0x7fc00000u)), any(t12 > vec3u(0x7f800000u)));
-  let t24 = opaque_1(pull.y, zero);
-  let t25 = opaque_1(t23.z, zero);
-  let t26 = opaque_1(pull.z, zero);
-  let t27 = opaque_1(t23.y, zero);
-  let t28 = opaque_1(t23.x, zero);
-  let t29 = opaque_1(pull.x, zero);
+  let t24 = opaque(pull.y, zero);
+  let t25 = opaque(t23.z, zero);
+  let t26 = opaque(pull.z, zero);
+  let t27 = opaque(t23.y, zero);
+  let t28 = opaque(t23.x, zero);
+  let t29 = opaque(pull.x, zero);
   let t30 = bitcast<vec3u>(pull.xyz) & vec3u(0x7fffffffu);
   let t31 = min(max(max(max(t30.x, t30.y), t30.z) & 0xff800000u, 0x800000u), 0x7e800000u);
   let t32 = pull.xyz * bitcast<f32>(0x7f000000u - t31);
-  let t33 = opaque_1(sqrt(dot(opaque_2(t32, zero), opaque_2(t32, zero_1))), zero);
-  pulls[global_id.x] = vec4f(opaque_1(t24 * t25, zero) - opaque_1(t26 * t27, zero_1), opaque_1(t26 * t28, zero) - opaque_1(t29 * t25, zero_1), opaque_1(t29 * t27, zero) - opaque_1(t24 * t28, zero_1), t33 * bitcast<f32>(t31));
+  let t33 = opaque(sqrt(dot(opaque_vec3(t32, zero), opaque_vec3(t32, zero_1))), zero);
+  pulls[global_id.x] = vec4f(opaque(t24 * t25, zero) - opaque(t26 * t27, zero_1), opaque(t26 * t28, zero) - opaque(t29 * t25, zero_1), opaque(t29 * t27, zero) - opaque(t24 * t28, zero_1), t33 * bitcast<f32>(t31));
 }

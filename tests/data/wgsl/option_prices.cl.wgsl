@@ -218,7 +218,7 @@ fn spirula_f64_add(arg0: vec2u, arg1: vec2u) -> vec2u {
   return vec2u(select(t4, select(t27.x, 0u, t25), t28), select(select(t5, t5 | 0x7ff80000u, t29), t30, t28));
 }
 
-fn opaque(x: vec2u, zero: u32) -> vec2u {
+fn opaque_vec2_bits(x: vec2u, zero: u32) -> vec2u {
   return x | vec2u(zero, zero * 3u);
 }
 
@@ -328,20 +328,21 @@ fn spirula_log(arg0: vec2u, num_groups: vec3u) -> vec2u {
   let t6 = t5.y < 0x16a09eu || (t5.x < 0x667f3bcdu && t5.y == 0x16a09eu);
   let t7 = vec2u(t5.x, t5.y - 0x100000u + select(0x3fe00000u, 0x3ff00000u, t6));
   let t8 = spirula_f64_add(t7, vec2u(0u, 0xbff00000u));
-  let t9 = spirula_f64_div(opaque(t8, zero), opaque(spirula_f64_add(t8, vec2u(0u, 0x40000000u)), zero));
-  let t10 = spirula_f64_mul(t9, t9);
-  let t11 = spirula_f64_mul(t10, spirula_polynomial(t10));
-  let t12 = spirula_f64_mul(t9, spirula_f64_add(t8, vec2u(t11.x, t11.y ^ 0x80000000u)));
-  let t13 = spirula_f64_from_signed(u32(max(i32(t2), 1)) + t4 - 1076u + select(1u, 0u, t6));
-  let t14 = spirula_f64_add(spirula_f64_mul(t13, vec2u(0xfefa39efu, 0x3fe62e42u)), spirula_f64_add(t8, vec2u(t12.x, t12.y ^ 0x80000000u)));
-  let t15 = arg0.x == 0u && t1 == 0u;
-  let t16 = i32(arg0.y) < 0;
-  let t17 = t1 < 0x7ff00000u;
-  let t18 = select(select(select(arg0.y, t14.y, t17), 0x7ff80000u, t16), 0xfff00000u, t15);
-  return vec2u(select(select(select(arg0.x, t14.x, t17), 0u, t16), 0u, t15), t18);
+  let t9 = opaque_vec2_bits(spirula_f64_add(t8, vec2u(0u, 0x40000000u)), zero);
+  let t10 = spirula_f64_div(opaque_vec2_bits(t8, zero), t9);
+  let t11 = spirula_f64_mul(t10, t10);
+  let t12 = spirula_f64_mul(t11, spirula_polynomial(t11));
+  let t13 = spirula_f64_mul(t10, spirula_f64_add(t8, vec2u(t12.x, t12.y ^ 0x80000000u)));
+  let t14 = spirula_f64_from_signed(u32(max(i32(t2), 1)) + t4 - 1076u + select(1u, 0u, t6));
+  let t15 = spirula_f64_add(spirula_f64_mul(t14, vec2u(0xfefa39efu, 0x3fe62e42u)), spirula_f64_add(t8, vec2u(t13.x, t13.y ^ 0x80000000u)));
+  let t16 = arg0.x == 0u && t1 == 0u;
+  let t17 = i32(arg0.y) < 0;
+  let t18 = t1 < 0x7ff00000u;
+  let t19 = select(select(select(arg0.y, t15.y, t18), 0x7ff80000u, t17), 0xfff00000u, t16);
+  return vec2u(select(select(select(arg0.x, t15.x, t18), 0u, t17), 0u, t16), t19);
 }
 
-fn opaque_1(x: f32, zero: u32) -> f32 {
+fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
@@ -369,7 +370,7 @@ fn spirula_polynomial_1(arg0: vec2u, num_groups: vec3u) -> vec2u {
     if t1 <= 0u {
       break;
     }
-    let t5 = spirula_f64_from_float(opaque_1(select(1.0, 0.5, t1 > 2u), zero));
+    let t5 = spirula_f64_from_float(opaque(select(1.0, 0.5, t1 > 2u), zero));
     let t6 = t1 > 3u;
     let t7 = t1 > 4u;
     let t8 = t1 > 5u;
@@ -430,7 +431,7 @@ fn spirula_polynomial_2(arg0: vec2u, num_groups: vec3u) -> vec2u {
     if t1 <= 0u {
       break;
     }
-    let t5 = spirula_f64_from_float(opaque_1(select(1.0, 0.5, t1 > 2u), zero));
+    let t5 = spirula_f64_from_float(opaque(select(1.0, 0.5, t1 > 2u), zero));
     let t6 = t1 > 3u;
     t1--;
     let t7 = vec2u(select(t5.x, 0x55555555u, t6), select(t5.y, 0x3fc55555u, t6));
@@ -620,19 +621,20 @@ fn spirula_erfc(arg0: vec2u, num_groups: vec3u) -> vec2u {
   let t15 = spirula_polynomial_1(spirula_f64_add(t12, vec2u(t11.x, t11.y ^ 0x80000000u)), num_groups);
   let t16 = spirula_ldexp(t15, spirula_f64_to_integer(t9).x);
   let t17 = spirula_f64_mul(spirula_f64_add(t5, vec2u(t3.x, t6)), spirula_f64_add(t5, t3));
-  let t18 = spirula_f64_div(opaque(vec2u(0u, 0x3ff00000u), zero), opaque(spirula_f64_add(t3, vec2u(0u, 0x40000000u)), zero));
-  let t19 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u);
-  let t20 = spirula_f64_mul(vec2u(select(t16.x, t7.x, t14), select(t16.y, t7.y, t14)), spirula_polynomial_2(t17, num_groups));
-  let t21 = spirula_f64_mul(spirula_f64_add(t3, vec2u(0u, 0xc0000000u)), t18);
-  let t22 = spirula_f64_mul(spirula_f64_mul(t20, t18), spirula_polynomial_3(t21));
-  let t23 = select(t22.x, arg0.x, t19);
-  let t24 = select(t22.y, arg0.y, t19);
-  let t25 = spirula_f64_lt(t2, vec2u(0u, 0x3fe00000u));
-  let t26 = spirula_f64_mul(arg0, spirula_polynomial_4(spirula_f64_mul(arg0, arg0)));
-  let t27 = spirula_f64_add(vec2u(t26.x, t26.y ^ 0x80000000u), vec2u(0u, 0x3ff00000u));
-  let t28 = i32(arg0.y) < 0;
-  let t29 = spirula_f64_add(vec2u(t23, t24 ^ 0x80000000u), vec2u(0u, 0x40000000u));
-  return vec2u(select(select(t23, t29.x, t28), t27.x, t25), select(select(t24, t29.y, t28), t27.y, t25));
+  let t18 = opaque_vec2_bits(spirula_f64_add(t3, vec2u(0u, 0x40000000u)), zero);
+  let t19 = spirula_f64_div(opaque_vec2_bits(vec2u(0u, 0x3ff00000u), zero), t18);
+  let t20 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u);
+  let t21 = spirula_f64_mul(vec2u(select(t16.x, t7.x, t14), select(t16.y, t7.y, t14)), spirula_polynomial_2(t17, num_groups));
+  let t22 = spirula_f64_mul(spirula_f64_add(t3, vec2u(0u, 0xc0000000u)), t19);
+  let t23 = spirula_f64_mul(spirula_f64_mul(t21, t19), spirula_polynomial_3(t22));
+  let t24 = select(t23.x, arg0.x, t20);
+  let t25 = select(t23.y, arg0.y, t20);
+  let t26 = spirula_f64_lt(t2, vec2u(0u, 0x3fe00000u));
+  let t27 = spirula_f64_mul(arg0, spirula_polynomial_4(spirula_f64_mul(arg0, arg0)));
+  let t28 = spirula_f64_add(vec2u(t27.x, t27.y ^ 0x80000000u), vec2u(0u, 0x3ff00000u));
+  let t29 = i32(arg0.y) < 0;
+  let t30 = spirula_f64_add(vec2u(t24, t25 ^ 0x80000000u), vec2u(0u, 0x40000000u));
+  return vec2u(select(select(t24, t30.x, t29), t28.x, t26), select(select(t25, t30.y, t29), t28.y, t26));
 }
 
 fn spirula_exp(arg0: vec2u, num_groups: vec3u) -> vec2u {
@@ -675,37 +677,38 @@ fn spirula_pow(arg0: vec2u, arg1: vec2u, num_groups: vec3u) -> vec2u {
   let t6 = t5.y < 0x16a09eu || (t5.x < 0x667f3bcdu && t5.y == 0x16a09eu);
   let t7 = vec2u(t5.x, t5.y - 0x100000u + select(0x3fe00000u, 0x3ff00000u, t6));
   let t8 = spirula_f64_add(t7, vec2u(0u, 0xbff00000u));
-  let t9 = spirula_f64_div(opaque(t8, zero), opaque(spirula_f64_add(t8, vec2u(0u, 0x40000000u)), zero));
-  let t10 = spirula_f64_mul(t9, t9);
-  let t11 = spirula_f64_mul(t10, spirula_polynomial(t10));
-  let t12 = spirula_f64_mul(t9, spirula_f64_add(t8, vec2u(t11.x, t11.y ^ 0x80000000u)));
-  let t13 = spirula_f64_min(spirula_f64_max(arg1, vec2u(0u, 0xc4500000u)), vec2u(0u, 0x44500000u));
-  let t14 = t13.x & 4294963200u;
-  let t15 = spirula_f64_from_signed(u32(max(i32(t2), 1)) + t4 - 1076u + select(1u, 0u, t6));
-  let t16 = spirula_f64_mul(vec2u(t14, t13.y), t15);
-  let t17 = spirula_f64_mul(spirula_f64_add(t8, vec2u(t12.x, t12.y ^ 0x80000000u)), vec2u(0x652b82feu, 0x3ff71547u));
-  let t18 = spirula_f64_mul(spirula_f64_add(t13, vec2u(t14, t13.y ^ 0x80000000u)), t15);
-  let t19 = spirula_f64_add(t18, spirula_f64_mul(t13, t17));
-  let t20 = spirula_f64_max(spirula_f64_add(t16, t19), vec2u(0u, 0xc092c000u));
-  let t21 = spirula_f64_rint(spirula_f64_min(t20, vec2u(0u, 0x4092c000u)));
-  let t22 = spirula_f64_min(spirula_f64_add(t16, vec2u(t21.x, t21.y ^ 0x80000000u)), vec2u(0u, 0x40b00000u));
-  let t23 = spirula_f64_max(spirula_f64_add(t22, t19), vec2u(0u, 0xbff00000u));
-  let t24 = spirula_f64_mul(spirula_f64_min(t23, vec2u(0u, 0x3ff00000u)), vec2u(0xfefa39efu, 0x3fe62e42u));
-  let t25 = spirula_ldexp(spirula_polynomial_1(t24, num_groups), spirula_f64_to_integer(t21).x);
-  let t26 = arg0.x == 0u && t1 == 0u;
-  let t27 = select(0.0, from_bits_f32(0x7f800000u), t26 == (i32(arg1.y) < 0));
-  let t28 = spirula_f64_from_float(opaque_1(t27, zero));
-  let t29 = arg1.y & 0x7fffffffu;
-  let t30 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t29 > 0x7ff00000u || (arg1.x > 0u && t29 == 0x7ff00000u));
-  let t31 = t1 < 0x7ff00000u && !t26;
-  let t32 = select(select(t28.y, t25.y, t31), 0x7ff80000u, t30);
-  let t33 = spirula_f64_eq(spirula_f64_trunc(arg1), arg1);
-  let t34 = spirula_f64_mul(arg1, vec2u(0u, 0x3fe00000u));
-  let t35 = i32(arg0.y) < 0 && t31 && !t33;
-  let t36 = select(t32, (t32 & 0x7fffffffu) | (arg0.y & 0x80000000u), t33 && !spirula_f64_eq(spirula_f64_trunc(t34), t34));
-  let t37 = (arg1.x == 0u && t29 == 0u) || spirula_f64_eq(arg0, vec2u(0u, 0x3ff00000u));
-  let t38 = select(select(select(select(t28.x, t25.x, t31), 0u, t30), 0u, t35), 0u, t37);
-  return vec2u(t38, select(select(t36, 0x7ff80000u, t35), 0x3ff00000u, t37));
+  let t9 = opaque_vec2_bits(spirula_f64_add(t8, vec2u(0u, 0x40000000u)), zero);
+  let t10 = spirula_f64_div(opaque_vec2_bits(t8, zero), t9);
+  let t11 = spirula_f64_mul(t10, t10);
+  let t12 = spirula_f64_mul(t11, spirula_polynomial(t11));
+  let t13 = spirula_f64_mul(t10, spirula_f64_add(t8, vec2u(t12.x, t12.y ^ 0x80000000u)));
+  let t14 = spirula_f64_min(spirula_f64_max(arg1, vec2u(0u, 0xc4500000u)), vec2u(0u, 0x44500000u));
+  let t15 = t14.x & 4294963200u;
+  let t16 = spirula_f64_from_signed(u32(max(i32(t2), 1)) + t4 - 1076u + select(1u, 0u, t6));
+  let t17 = spirula_f64_mul(vec2u(t15, t14.y), t16);
+  let t18 = spirula_f64_mul(spirula_f64_add(t8, vec2u(t13.x, t13.y ^ 0x80000000u)), vec2u(0x652b82feu, 0x3ff71547u));
+  let t19 = spirula_f64_mul(spirula_f64_add(t14, vec2u(t15, t14.y ^ 0x80000000u)), t16);
+  let t20 = spirula_f64_add(t19, spirula_f64_mul(t14, t18));
+  let t21 = spirula_f64_max(spirula_f64_add(t17, t20), vec2u(0u, 0xc092c000u));
+  let t22 = spirula_f64_rint(spirula_f64_min(t21, vec2u(0u, 0x4092c000u)));
+  let t23 = spirula_f64_min(spirula_f64_add(t17, vec2u(t22.x, t22.y ^ 0x80000000u)), vec2u(0u, 0x40b00000u));
+  let t24 = spirula_f64_max(spirula_f64_add(t23, t20), vec2u(0u, 0xbff00000u));
+  let t25 = spirula_f64_mul(spirula_f64_min(t24, vec2u(0u, 0x3ff00000u)), vec2u(0xfefa39efu, 0x3fe62e42u));
+  let t26 = spirula_ldexp(spirula_polynomial_1(t25, num_groups), spirula_f64_to_integer(t22).x);
+  let t27 = arg0.x == 0u && t1 == 0u;
+  let t28 = select(0.0, from_bits_f32(0x7f800000u), t27 == (i32(arg1.y) < 0));
+  let t29 = spirula_f64_from_float(opaque(t28, zero));
+  let t30 = arg1.y & 0x7fffffffu;
+  let t31 = t1 > 0x7ff00000u || (arg0.x > 0u && t1 == 0x7ff00000u) || (t30 > 0x7ff00000u || (arg1.x > 0u && t30 == 0x7ff00000u));
+  let t32 = t1 < 0x7ff00000u && !t27;
+  let t33 = select(select(t29.y, t26.y, t32), 0x7ff80000u, t31);
+  let t34 = spirula_f64_eq(spirula_f64_trunc(arg1), arg1);
+  let t35 = spirula_f64_mul(arg1, vec2u(0u, 0x3fe00000u));
+  let t36 = i32(arg0.y) < 0 && t32 && !t34;
+  let t37 = select(t33, (t33 & 0x7fffffffu) | (arg0.y & 0x80000000u), t34 && !spirula_f64_eq(spirula_f64_trunc(t35), t35));
+  let t38 = (arg1.x == 0u && t30 == 0u) || spirula_f64_eq(arg0, vec2u(0u, 0x3ff00000u));
+  let t39 = select(select(select(select(t29.x, t26.x, t32), 0u, t31), 0u, t36), 0u, t38);
+  return vec2u(t39, select(select(t37, 0x7ff80000u, t36), 0x3ff00000u, t38));
 }
 
 fn spirula_f64_sqrt(arg0: vec2u, num_groups: vec3u) -> vec2u {
@@ -719,25 +722,25 @@ fn spirula_f64_sqrt(arg0: vec2u, num_groups: vec3u) -> vec2u {
   let t7 = t5 & 1u;
   let t8 = t6.x << t7;
   let t9 = ((t6.y | 0x100000u) << t7) | ((t6.x >> 1u) >> (t7 ^ 31u));
-  let t10 = opaque_1(f32((t8 >> 22u) | (t9 << 10u)), zero);
+  let t10 = opaque(f32((t8 >> 22u) | (t9 << 10u)), zero);
   let t11 = inverseSqrt(t10);
-  let t12 = u32(opaque_1(t10 * opaque_1(t11, zero << 1u), zero) * 8.0);
+  let t12 = u32(opaque(t10 * opaque(t11, zero << 1u), zero) * 8.0);
   let t13 = t12 << 18u;
   let t14 = t12 >> 14u;
   let t15 = t8 << 20u;
   let t16 = (t9 << 20u) | (t8 >> 12u);
   let t17 = t13 * t13;
   let t18 = t16 - (mul_high_u32(t13, t13) + (t13 * t14 + t14 * t13)) - u32(t15 < t17);
-  let t19 = opaque_1(t11, zero);
-  let t20 = opaque_1(f32(i32(((t15 - t17) >> 26u) | (t18 << 6u))) * t19, zero);
-  let t21 = u32(i32(t20 * 16.0));
+  let t19 = opaque(t11, zero);
+  let t20 = opaque(f32(i32(((t15 - t17) >> 26u) | (t18 << 6u))) * t19, zero) * 16.0;
+  let t21 = u32(i32(t20));
   let t22 = t13 + t21;
   let t23 = t14 + u32(i32(t21) >> 31u) + u32(t22 < t13);
   let t24 = t22 * t22;
   let t25 = t16 - (mul_high_u32(t22, t22) + (t22 * t23 + t23 * t22)) - u32(t15 < t24);
-  let t26 = opaque_1(f32(i32(((t15 - t24) >> 9u) | (t25 << 23u))) * t19, zero);
+  let t26 = opaque(f32(i32(((t15 - t24) >> 9u) | (t25 << 23u))) * t19, zero) * 32.0;
   let t27 = t22 << 18u;
-  let t28 = u32(i32(floor(t26 * 32.0 - 0.5)));
+  let t28 = u32(i32(floor(t26 - 0.5)));
   let t29 = t27 + t28;
   let t30 = ((t23 << 18u) | (t22 >> 14u)) + u32(i32(t28) >> 31u) + u32(t29 < t27);
   let t31 = t29 * t29;
@@ -770,9 +773,9 @@ fn option_prices(
   let t3 = spirula_f64_mul(vec2u(quotes[t2], quotes[t2 + 1u]), vec2u(0u, 0x40590000u));
   let t4 = vec2u(quotes[t2 + 2u], quotes[t2 + 3u]);
   let t5 = spirula_f64_mul(spirula_f64_sqrt(t4, num_groups), vec2u(0x33333333u, 0x3fd33333u));
-  let t6 = spirula_f64_div(opaque(t3, zero), opaque(vec2u(0u, 0x40568000u), zero));
-  let t7 = opaque(spirula_f64_fma(t1, t4, spirula_log(t6, num_groups)), zero);
-  let t8 = spirula_f64_add(spirula_f64_mul(t5, vec2u(0u, 0x3fe00000u)), spirula_f64_div(t7, opaque(t5, zero)));
+  let t6 = spirula_f64_div(opaque_vec2_bits(t3, zero), opaque_vec2_bits(vec2u(0u, 0x40568000u), zero));
+  let t7 = opaque_vec2_bits(spirula_f64_fma(t1, t4, spirula_log(t6, num_groups)), zero);
+  let t8 = spirula_f64_add(spirula_f64_mul(t5, vec2u(0u, 0x3fe00000u)), spirula_f64_div(t7, opaque_vec2_bits(t5, zero)));
   let t9 = spirula_erfc(spirula_f64_mul(t8, vec2u(0x667f3bcdu, 0xbfe6a09eu)), num_groups);
   let t10 = spirula_exp(spirula_f64_mul(t4, vec2u(rate_0, rate_1 ^ 0x80000000u)), num_groups);
   let t11 = spirula_f64_mul(spirula_f64_add(t8, vec2u(t5.x, t5.y ^ 0x80000000u)), vec2u(0x667f3bcdu, 0xbfe6a09eu));

@@ -12,11 +12,11 @@ struct Arguments {
 @group(0) @binding(0) var<storage, read_write> all: array<u32>;
 @group(0) @binding(1) var<uniform> arguments: Arguments;
 
-fn opaque(x: vec3f, zero: u32) -> vec3f {
+fn opaque_vec3(x: vec3f, zero: u32) -> vec3f {
   return bitcast<vec3f>(bitcast<vec3u>(x) | vec3u(zero, zero * 3u, zero * 5u));
 }
 
-fn opaque_1(x: f32, zero: u32) -> f32 {
+fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
@@ -43,10 +43,10 @@ fn particles(
   for (var i = 0u; i32(i) < i32(settings_2); i++) {
     let t11 = p_8;
     let t5 = vec3f(bitcast<f32>(p_4), bitcast<f32>(p_5), bitcast<f32>(p_6));
-    let t6 = opaque(t5 * bitcast<f32>(arguments.settings_1), zero) / bitcast<f32>(t2);
+    let t6 = opaque_vec3(t5 * bitcast<f32>(arguments.settings_1), zero) / bitcast<f32>(t2);
     let t7 = bitcast<f32>(arguments.settings_3);
     let t8 = vec3f(bitcast<f32>(arguments.settings_0));
-    let t9 = fma(opaque(vec3f(0.0, -9.81, 0.0), zero) - t6, t8, t5);
+    let t9 = fma(opaque_vec3(vec3f(0.0, -9.81, 0.0), zero) - t6, t8, t5);
     p_4 = bitcast<u32>(t9.x);
     p_5 = bitcast<u32>(t9.y);
     p_6 = bitcast<u32>(t9.z);
@@ -55,7 +55,7 @@ fn particles(
     p_1 = bitcast<u32>(t10.y);
     p_2 = bitcast<u32>(t10.z);
     if t10.y < t7 {
-      p_1 = bitcast<u32>(fma(t7, 2.0, -opaque_1(t10.y, zero)));
+      p_1 = bitcast<u32>(fma(t7, 2.0, -opaque(t10.y, zero)));
       p_5 = bitcast<u32>(t9.y * -0.5);
       p_8 = (p_8 & 0xffffff00u) | (((p_8 & 255u) + 1u) & 255u);
     }

@@ -8,15 +8,15 @@
 @group(0) @binding(1) var sampler_1: sampler;
 @group(0) @binding(2) var palette: texture_2d<u32>;
 
-fn opaque(x: vec3f, zero: u32) -> vec3f {
+fn opaque_vec3(x: vec3f, zero: u32) -> vec3f {
   return bitcast<vec3f>(bitcast<vec3u>(x) | vec3u(zero, zero * 3u, zero * 5u));
 }
 
-fn opaque_1(x: f32, zero: u32) -> f32 {
+fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
-fn opaque_2(x: vec4f, zero: u32) -> vec4f {
+fn opaque_vec4(x: vec4f, zero: u32) -> vec4f {
   return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
 }
 
@@ -94,14 +94,14 @@ fn volume_render(
     if !(i32(z) < i32(textureDimensions(volume, 0u).z) && colour.w < 0.95) {
       break;
     }
-    let t4 = opaque(vec3f(f32(i32(z + global_id.x)), t1, f32(z)), zero) + 0.5;
+    let t4 = opaque_vec3(vec3f(f32(i32(z + global_id.x)), t1, f32(z)), zero) + 0.5;
     let t5 = textureDimensions(palette, 0u).x;
     let t6 = textureLoad(palette, vec2u(z - u32(i32(z) / i32(t5)) * t5, t2), 0u);
-    let t7 = vec3f(t6.xyz) / opaque(vec3f(255.0), zero);
-    let t8 = opaque_1(1.0 - opaque_1(t3, zero), zero) * read_volume(vec4f(t4, 0.0)).x;
+    let t7 = vec3f(t6.xyz) / opaque_vec3(vec3f(255.0), zero);
+    let t8 = opaque(1.0 - opaque(t3, zero), zero) * read_volume(vec4f(t4, 0.0)).x;
     z++;
-    let t9 = fma(opaque_2(vec4f(t7, 1.0), zero), opaque_2(vec4f(t8), zero), opaque_2(colour, zero_1));
-    colour = opaque_2(t9, zero);
+    let t9 = fma(opaque_vec4(vec4f(t7, 1.0), zero), opaque_vec4(vec4f(t8), zero), opaque_vec4(colour, zero_1));
+    colour = opaque_vec4(t9, zero);
   }
   pixels[num_groups.x * workgroup_size_x * global_id.y + global_id.x] = colour;
 }

@@ -138,7 +138,7 @@ class Guards(Builder):
 
     def _helper(self, type: Type) -> Function:
         if type not in self._helpers:
-            helper = Helper(self, "opaque", type)
+            helper = Helper(self, _helper_name(type), type)
             block = helper.begin()
             value = helper.take(self.make(op.FunctionParameter, type, []), "x")
             zero = helper.take(self.make(op.FunctionParameter, self.types.u32, []), "zero")
@@ -192,6 +192,13 @@ class Guards(Builder):
         variable.decorate(Decoration.BuiltIn, (builtin,))
         module.globals.append(variable)
         return variable
+
+
+def _helper_name(type: Type) -> str:
+    name = "opaque" if type.lanes == 1 else f"opaque_vec{type.lanes}"
+    if not is_float(type):
+        return f"{name}_bits"
+    return name if type.scalar.width == 32 else f"{name}_f{type.scalar.width}"
 
 
 def _hidden(build: Builder, value: Inst, zero: Inst) -> Inst:
