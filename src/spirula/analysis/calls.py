@@ -13,13 +13,18 @@ if TYPE_CHECKING:
 
 
 def callees_first(module: Module) -> list[Function]:
-    numbers: dict[Inst, int] = {function: n for n, function in enumerate(module.functions)}
+    return in_order_of_calls(module.functions)
+
+
+def in_order_of_calls(functions: list[Function]) -> list[Function]:
+    """Callees first, of functions that call only one another."""
+    numbers: dict[Inst, int] = {function: n for n, function in enumerate(functions)}
     calls = [
         [numbers[inst.args[0]] for inst in function.instructions() if inst.op == op.FunctionCall]
-        for function in module.functions
+        for function in functions
     ]
     search = DepthFirst([*calls, list(range(len(calls)))], len(calls))
-    return [module.functions[number] for number in search.postorder[:-1]]
+    return [functions[number] for number in search.postorder[:-1]]
 
 
 def reach_functions(

@@ -44,6 +44,8 @@ class Guards(Builder):
         self._results: set[Inst] = set()
         self._helpers: dict[Type, Function] = {}
         self._variable: Inst | None = None
+        self._inputs: dict[int, Inst] = {}
+        self._is_compute = all(entry.model in _COMPUTE for entry in module.entry_points)
         # Of the function at hand: what computes its zeros, and each variant.
         self._prologue: list[Inst] = []
         self._zeros: dict[int, Inst] = {}
@@ -160,7 +162,7 @@ class Guards(Builder):
     def _first_zero(self) -> Inst:
         """In a compute shader it stays out of memory, so that WGSL sees that it is uniform."""
         entries = self.module.entry_points
-        if all(entry.model in _COMPUTE for entry in entries):
+        if self._is_compute:
             return self._from_input(entries[0])
         if self._variable is None:
             space, origin = StorageClass.Private, entries[0].function
@@ -169,7 +171,9 @@ class Guards(Builder):
         return self.load(self._variable)
 
     def _from_input(self, entry: EntryPoint) -> Inst:
-        value = self.load(self._input(entry))
+        if entry.model not in self._inputs:
+            self._inputs[entry.model] = self._input(entry)
+        value = self.load(self._inputs[entry.model])
         word = self.bitcast(self.extract(value, 0) if value.type.members else value, self.types.u32)
         if entry.model in _COMPUTE:
             never = self.compare(op.IEqual, word, self.u32(0))

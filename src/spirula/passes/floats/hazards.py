@@ -10,7 +10,7 @@ two nodes with one bit only get a guard that they did not need.
 
 from __future__ import annotations
 
-from spirula.analysis.calls import callees_first
+from spirula.analysis.calls import in_order_of_calls
 from spirula.grammar import op
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
@@ -77,21 +77,24 @@ _HAZARDS: Final = {
 
 
 def guard_hazards(module: Module, guards: Guards) -> None:
-    """A function is done once its callers are, so a kernel's nodes can go as soon as it is seen."""
+    """A function is guarded after its callers. Nothing calls a kernel, so its nodes go at once."""
+    if not any(map(_has_floats, module.functions)):
+        return
     entries = {entry.function for entry in module.entry_points}
+    kernels = [function for function in module.functions if function in entries]
+    called = in_order_of_calls([each for each in module.functions if each not in entries])
     algebras: dict[Inst, Algebra] = {}
     analyses: dict[Inst, _Hazards] = {}
-    functions = callees_first(module) if any(map(_has_floats, module.functions)) else []
-    for function in functions:
-        algebra = Algebra(function, function in entries, algebras)
-        hazards = _Hazards(algebra, guards, analyses)
+    for function in called:
+        algebras[function] = Algebra(function, False, algebras)
+        analyses[function] = _Hazards(algebras[function], guards, analyses)
+        analyses[function].find()
+    for function in kernels:
+        hazards = _Hazards(Algebra(function, True, algebras), guards, analyses)
         hazards.find()
-        if function in entries:
-            hazards.finish()
-        else:
-            algebras[function], analyses[function] = algebra, hazards
-    for hazards in list(analyses.values())[::-1]:
         hazards.finish()
+    for function in reversed(called):
+        analyses[function].finish()
 
 
 def _has_floats(function: Function) -> bool:
