@@ -112,6 +112,21 @@ def test_the_model_agrees_with_pocl():
 
 
 @pytest.mark.executes
+def test_no_load_rises_above_a_store_that_has_sunk():
+    body = """
+        %second = getelementptr i8, ptr addrspace(1) %data, i32 1
+        %third = getelementptr i8, ptr addrspace(1) %data, i32 2
+        %next = getelementptr i32, ptr addrspace(1) %data, i32 1
+        store i8 7, ptr addrspace(1) %data
+        %old = load i8, ptr addrspace(1) %second
+        store i8 %old, ptr addrspace(1) %third
+        %new = load i8, ptr addrspace(1) %data
+        store i8 %new, ptr addrspace(1) %next"""
+    words = kernel_host.run_words(kernel(body), [0x44332211, 0], "vulkan", group=1)
+    assert words == [0x44222207, 7]
+
+
+@pytest.mark.executes
 def test_a_shift_drops_the_high_bits_of_an_index():
     body = """
         %tagged = load i32, ptr addrspace(1) %data
@@ -119,5 +134,7 @@ def test_a_shift_drops_the_high_bits_of_an_index():
         %wide = zext i32 %offset to i64
         %at = getelementptr i8, ptr addrspace(1) %data, i64 %wide
         store i32 7, ptr addrspace(1) %at"""
+    # These drivers multiply an index in 32 bits, so they would forgive one that kept the bits.
+    assert not re.search(r"\[\w+\] = 7u", spirula.translate(kernel(body), to="wgsl").text)
     words = kernel_host.run_words(kernel(body), [0x40000001, 0, 0], "dawn", group=1)
     assert words == [0x40000001, 7, 0]
