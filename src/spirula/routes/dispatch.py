@@ -11,7 +11,7 @@ from spirula.ir.module import Module
 from spirula.options import Options
 from spirula.routes.option_table import KERNEL, LLVM, SHADER, report_idle_options
 from spirula.routes.pipeline import Pipeline
-from spirula.routes.reading import read_for_llvm, read_module
+from spirula.routes.reading import read_for_llvm, read_for_shader, read_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ def run_route(
             module = _as_kernel_spirv(Pipeline(module, watch), options)
     elif target == "llvm" and not is_llvm:
         module = read_for_llvm(source, format)
+    elif is_llvm and target in ("vulkan", "wgsl"):
+        module = read_for_shader(source, format)
     else:
         # The other targets have no use for debug information or for what extensions carry.
         module = read_module(source, format, options if target in ("", "opencl") else None, True)

@@ -28,6 +28,16 @@ def read_module(
     return _in_form(read_assembly(source) if is_text else read_binary(source), form.SPIRV)
 
 
+def read_for_shader(source: Source, format: int) -> Module:
+    """LLVM IR, of whose debug information only the names of variables are kept."""
+    module = read_module(source, format, Options(), True)
+    if module.debug is not None or module.diagnostics:
+        from spirula.llvm.read.debug.names import keep_only_names
+
+        keep_only_names(module)
+    return module
+
+
 def read_for_llvm(source: Source, format: int) -> Module:
     """llvm-spirv misplaces merge instructions, and reads them back. LLVM IR has no such rule."""
     from spirula.spirv.read.reader import Reader

@@ -20,6 +20,8 @@ from spirula.wgsl.terms import (
     PRIMARY,
     RUNTIME,
     SIMPLE,
+    SUM,
+    Binary,
     Construction,
     Reinterpretation,
     Term,
@@ -173,6 +175,8 @@ class Body:
         value.term = term
         touches = self.reads | self.writes
         is_free = term.level == SIMPLE or term.constant is not None
+        if term.level == SUM and value.subscripts == value.uses > 1 and isinstance(term, Binary):
+            is_free = term.left.level == SIMPLE and term.right.constant is not None  # `a[i + 1]`
         if self.demands_name(value):
             self._bind(value, term)
         elif value.uses == 0:

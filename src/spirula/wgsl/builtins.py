@@ -170,6 +170,8 @@ def _split(body: Body, inst: Inst) -> Term:
         second = member(both, "exp", body.types.shaped_like(type, body.types.i32))
     fraction = body.as_float(member(both, "fract", operand.type), type.scalar.width)
     if len(inst.args) == 1:
+        names = {0: "fraction", 1: "whole" if inst.op == glsl_std.ModfStruct else "exponent"}
+        inst.type.member_names = inst.type.member_names or names
         return body.construct(inst.type, [fraction, body.reinterpret(second, inst.type.members[1])])
     assign(body, inst.args[1], body.reinterpret(second, inst.args[1].type.element))
     body.begin(inst)

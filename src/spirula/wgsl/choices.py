@@ -1,4 +1,4 @@
-"""The `if`s that only choose a value, and are written as `select`, `&&` or `||`.
+"""The `if`s that are not written as such: as `select`, `&&` or `||`, or as their one live arm.
 
 The tree stays as it is. The writer goes through other instructions in the place of such an `if`.
 """
@@ -9,7 +9,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes
 from spirula.ir.constants import is_constant, known_bits
-from spirula.ir.tree import If
+from spirula.ir.tree import If, all_sequences, is_exit
 from spirula.ir.values import Inst
 
 TYPE_CHECKING = False
@@ -38,8 +38,13 @@ class Choice:
         self.takes_previous = takes_previous
 
 
-def as_choice(branch: If, previous: Inst | None, selects_floats: bool) -> Choice | None:
+def as_choice(branch: If, previous: Inst | None, was_kernel: bool) -> Choice | None:
     then, otherwise = branch.then, branch.otherwise
+    # A kernel's bindings stay in its pipeline even if only the arm that is left out uses them.
+    if was_kernel and branch.args[0].op == op.ConstantTrue:
+        return _live_arm(then, otherwise)
+    if was_kernel and branch.args[0].op == op.ConstantFalse:
+        return _live_arm(otherwise, then)
     arm = then if len(then) > 0 else otherwise
     if len(arm) == 0 or arm[-1].op != op.Store or arm[-1].args[0].op != op.Variable:
         return None
@@ -60,9 +65,15 @@ def as_choice(branch: If, previous: Inst | None, selects_floats: bool) -> Choice
             logical = _logical(branch, otherwise, then[0].args[1])
         if logical is not None:
             return Choice(logical, False)
-    if (selects_floats or type.scalar.op != op.TypeFloat) and _is_cheap(then):
-        return Choice(_selection(branch), False) if _is_cheap(otherwise) else None
-    return None
+    if was_kernel and type.scalar.op == op.TypeFloat:
+        return None  # Its floats were guarded with its branches in view.
+    return Choice(_selection(branch), False) if _is_cheap(then) and _is_cheap(otherwise) else None
+
+
+def _live_arm(live: list[Inst], dead: list[Inst]) -> Choice | None:
+    """A call stays, since the variables that a function uses are counted for all its callers."""
+    calls = any(inst.op == op.FunctionCall for each in all_sequences(dead) for inst in each)
+    return None if calls or (len(live) > 0 and is_exit(live[-1])) else Choice(live, False)
 
 
 def _selection(branch: If) -> list[Inst]:

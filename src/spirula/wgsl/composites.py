@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.ir.values import Inst, Type
-from spirula.wgsl.body import Body
+from spirula.wgsl.body import SHARED, Body
 from spirula.wgsl.literals import is_between, lane_values
 from spirula.wgsl.needs import ELEMENTS
 from spirula.wgsl.terms import (
@@ -13,12 +13,14 @@ from spirula.wgsl.terms import (
     OVERRIDE,
     RUNTIME,
     SIMPLE,
+    Column,
     Construction,
     Swizzle,
     Term,
     call,
     element,
     member,
+    transposed,
 )
 from spirula.wgsl.unit import Unit
 from spirula.wgsl.usage import is_splat
@@ -43,7 +45,7 @@ def spell_composite(body: Body, inst: Inst) -> Term:
             return body.construct(inst.type, [body.take(args[0])])
         parts = [body.take(arg) for arg in args]
         if inst.type.op == op.TypeVector:
-            return _vector(body, inst.type, parts)
+            return _row(body, inst.type, parts) or _vector(body, inst.type, parts)
         if inst.type.op == op.TypeArray:
             body.unit.needs.note(inst, ELEMENTS, len(parts))
         return body.construct(inst.type, parts)
@@ -54,7 +56,7 @@ def spell_composite(body: Body, inst: Inst) -> Term:
         return subscript(body, vector, body.take(args[1]))
     if opcode == op.CopyObject:
         return body.take_whole(args[0])
-    return call("transpose", [body.hide(body.take(args[0]))], inst.type)
+    return transposed(body.hide(body.take(args[0])), inst.type)
 
 
 def write_insert(body: Body, inst: Inst) -> None:
@@ -82,6 +84,8 @@ def part(unit: Unit, whole: Term, index: int) -> Term:
         return member(whole, unit.types.members(type)[index], type.members[index])
     if type.op == op.TypeVector:
         return Swizzle(whole, LANES[index], type.element)
+    if type.op == op.TypeMatrix:
+        return Column(whole, index)
     return element(whole, str(index), True, type.element)
 
 
@@ -109,6 +113,23 @@ def subscript(body: Body, whole: Term, index: Term) -> Term:
         index = body.with_sign(body.hide(index), False)
         index = call("min", [index, body.unit.number(index.type, last)], index.type)
     return element(whole, index.text, False, type.element)
+
+
+def _row(body: Body, type: Type, parts: list[Term]) -> Term | None:
+    """One lane of each column of a matrix, unless others may be writing the rest of that."""
+    first = parts[0]
+    if not isinstance(first, Swizzle) or not isinstance(first.vector, Column):
+        return None
+    matrix = first.vector.matrix
+    if len(parts) != matrix.type.count or len(parts) != type.count or matrix.stage != RUNTIME:
+        return None
+    if body.reads & SHARED != 0 or body.writes != 0:
+        return None
+    for index, each in enumerate(parts):
+        if each.text != f"{Column(matrix, index).text}.{first.lanes}":
+            return None
+    rows = transposed(matrix, body.types.matrix(type, matrix.type.element.count))
+    return Column(rows, LANES.index(first.lanes))
 
 
 def _vector(body: Body, type: Type, parts: list[Term]) -> Term:

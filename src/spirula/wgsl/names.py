@@ -101,6 +101,15 @@ def source_name(inst: Inst, was_kernel: bool) -> str:
     return stem + "_root" if stem and rest.endswith("root") else stem
 
 
+def port_name(name: str) -> str:
+    """A stage's input or output, without what its compiler has put before the source's name."""
+    if name.startswith(("in.var.", "out.var.")):
+        return name.partition(".var.")[2]
+    if name.startswith(("@entryPointOutput", "entryPointParam_")):
+        return name.partition(".")[2] or "result"
+    return name
+
+
 def is_incidental(name: str) -> bool:
     """Whether a shader's name is only worth keeping if the value needs one anyway."""
     return name == "param" or name.startswith("gl_")
@@ -139,6 +148,9 @@ class Names:
         self._local_suffixes = {}
         self._temporaries = 0
 
+    def is_taken(self, name: str) -> bool:
+        return name in self._global
+
     def in_module(self, name: str, fallback: str) -> str:
         chosen = self._unused(identifier(name, fallback), self._global_suffixes)
         self._global.add(chosen)
@@ -152,7 +164,8 @@ class Names:
     def in_function(self, name: str) -> str:
         if not name:
             return self.temporary()
-        chosen = self._unused(identifier(name, "value"), self._local_suffixes)
+        name = identifier(name, "value")
+        chosen = self._unused(name + "_" if name in _RESERVED else name, self._local_suffixes)
         self._local.add(chosen)
         return chosen
 

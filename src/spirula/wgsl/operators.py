@@ -18,7 +18,9 @@ from spirula.wgsl.terms import (
     RUNTIME,
     Binary,
     Negation,
+    Reinterpretation,
     Term,
+    Transposition,
     call,
     member,
     negated,
@@ -120,8 +122,14 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
             return body.reinterpret(plainer, type)
     elif left.constant is not None and right.constant is None and operator in _MIRRORED:
         left, operator, right = right, _MIRRORED[operator], left
+    if op.VectorTimesMatrix <= inst.op <= op.MatrixTimesMatrix:
+        return _product(body, left, right, type)
     if type.op == op.TypeVector and op.IAdd <= inst.op <= op.FRem and left.type is right.type:
         return body.reinterpret(_on_vectors(body, left, operator, right, wanted), type)
+    if isinstance(left, Reinterpretation) and _is_signless(body, inst, left, right):
+        inner = left.operand  # A cast back, which often follows, then cancels this one.
+        result = Binary(inner, operator, body.reinterpret(right, inner.type), inner.type)
+        return body.reinterpret(result, type)
     if wanted == AS_GIVEN or (wanted == ALIKE and left.type is type and right.type is type):
         return Binary(left, operator, right, type)
     is_comparison = type.scalar.op == op.TypeBool
@@ -136,6 +144,27 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
     if is_comparison:
         return Binary(left, operator, right, type)
     return body.reinterpret(Binary(left, operator, right, left.type), type)
+
+
+def _is_signless(body: Body, inst: Inst, left: Term, right: Term) -> bool:
+    """Whether it is a kernel's sum or product with a small number, whose type LLVM has lost."""
+    if not body.usage.was_kernel or not op.IAdd <= inst.op <= op.IMul or left.stage != RUNTIME:
+        return False
+    return right.stage == CONSTANT and is_between(right.constant, 0.0, 65536.0)
+
+
+def _product(body: Body, left: Term, right: Term, type: Type) -> Term:
+    """A row-major matrix is held as its transpose, which can be multiplied from the other side."""
+    first = left.operand if isinstance(left, Transposition) else left
+    second = right.operand if isinstance(right, Transposition) else right
+    if (first is left and left.type.op == op.TypeMatrix) or (
+        second is right and right.type.op == op.TypeMatrix
+    ):
+        return Binary(left, "*", right, type)
+    if type.op == op.TypeVector:
+        return Binary(second, "*", first, type)
+    flipped = body.types.matrix(second.type.element, first.type.count)
+    return Transposition(Binary(second, "*", first, flipped), type)
 
 
 def _with_negative(body: Body, left: Term, opcode: i64, bits: int) -> Term | None:
@@ -292,6 +321,7 @@ def _float_comparison(body: Body, inst: Inst) -> Term:
 def _extended(body: Body, inst: Inst) -> Term:
     left = body.share(body.take_as(inst.args[0], False))
     right = body.share(body.take_as(inst.args[1], False))
+    inst.type.member_names = inst.type.member_names or {0: "low", 1: "high"}
     parts = [_extended_part(body, inst, left, right, index) for index in range(2)]
     return body.construct(inst.type, parts)
 

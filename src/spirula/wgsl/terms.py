@@ -93,6 +93,12 @@ class Reinterpretation(Term):
         self.stage = operand.stage
 
 
+class Transposition(Term):
+    def __init__(self, operand: Term, type: Type) -> None:
+        super().__init__(f"transpose({operand.text})", PRIMARY, type)
+        self.operand = operand
+
+
 class Swizzle(Term):
     def __init__(self, vector: Term, lanes: str, type: Type) -> None:
         if isinstance(vector, Swizzle):
@@ -102,6 +108,13 @@ class Swizzle(Term):
         self.vector: Term = vector
         self.lanes: str = lanes
         self.stage = vector.stage
+
+
+class Column(Term):
+    def __init__(self, matrix: Term, index: int) -> None:
+        text = f"{matrix.within(PRIMARY)}[{index}]"
+        super().__init__(text, min(matrix.level, PRIMARY), matrix.type.element)
+        self.matrix = matrix
 
 
 class Construction(Term):
@@ -131,6 +144,10 @@ def unsplatted(term: Term) -> Term:
     if isinstance(term, Construction) and len(term.parts) == 1 and term.type.op == op.TypeVector:
         return term.parts[0] if term.parts[0].type is term.type.element else term
     return term
+
+
+def transposed(matrix: Term, type: Type) -> Term:
+    return matrix.operand if isinstance(matrix, Transposition) else Transposition(matrix, type)
 
 
 def unary(operator: str, operand: Term) -> Term:

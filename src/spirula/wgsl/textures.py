@@ -25,7 +25,7 @@ from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import DERIVATIVES, SHARED, Body
 from spirula.wgsl.composites import extract, is_separable, swizzle
 from spirula.wgsl.literals import is_between, lane_values
-from spirula.wgsl.terms import CONSTANT, LANES, RUNTIME, Binary, Term, call, member
+from spirula.wgsl.terms import CONSTANT, LANES, RUNTIME, Binary, Construction, Term, call, member
 from spirula.wgsl.usage import is_transparent
 
 
@@ -278,6 +278,8 @@ class _Access:
         known = lane_values(term.constant)
         if known:
             return self.body.unit.number(self.types.i32, round(min(max(known[0], 0.0), 65535.0)))
+        if isinstance(term, Construction) and term.parts[0].type.op == op.TypeInt:
+            return self.body.hide(term.parts[0])  # It was an integer before.
         rounded = call("round", [self.body.hide(term)], term.type)
         return self.body.construct(self.types.i32, [rounded])
 

@@ -10,7 +10,7 @@ from spirula.ir.atomic import is_atomic
 from spirula.ir.images import ACCESS, AS_STORAGE, DIM
 from spirula.ir.values import Annotation, Inst, Type, find_annotation
 from spirula.wgsl.context import Context
-from spirula.wgsl.names import member_names
+from spirula.wgsl.names import member_names, port_name
 from spirula.wgsl.needs import MEMBERS, NESTING
 from spirula.wgsl.refusals import type_refusal
 from spirula.wgsl.terms import Term
@@ -63,7 +63,7 @@ class TypeNames:
     def members(self, struct: Type) -> list[str]:
         found = self._members.get(struct)
         if found is None:
-            given = [struct.member_names.get(index, "") for index in range(len(struct.members))]
+            given = [_member_name(struct, index) for index in range(len(struct.members))]
             found = self._members[struct] = member_names(given)
         return found
 
@@ -176,10 +176,19 @@ class TypeNames:
         name = self._structs_by_text.get((struct.name, text))
         if name is None:
             wanted = struct.name + "_" if struct.name in _HELPER_LOCALS else struct.name
+            if self._context.names.is_taken(wanted):  # HLSL names a buffer's struct after it.
+                wanted = wanted[:1].upper() + wanted[1:]
             name = self._context.names.callable(wanted, "Struct")
             self._structs_by_text[struct.name, text] = name
             self.declarations.append(f"struct {name} {{\n{text}}}\n")
         return name
+
+
+def _member_name(struct: Type, index: int) -> str:
+    name = struct.member_names.get(index, "")
+    if len(struct.members) == 1 and name in ("", "__member0"):
+        return "data"
+    return port_name(name)
 
 
 def _depth(type: Type, known: dict[Type, int]) -> int:

@@ -121,6 +121,8 @@ class Unit(Context):
         type = inst.type
         is_splat = type.op == op.TypeVector and known_bits(inst) is not None
         parts = [self.constant(part) for part in (inst.args[:1] if is_splat else inst.args)]
+        if type.op != op.TypeVector and all(_is_zero(part) for part in parts):
+            return _fixed(name + "()", SIMPLE, type)
         term = Construction(name, parts, type)
         if type.op == op.TypeArray:
             self.needs.note(self.at, ELEMENTS, len(parts))
@@ -146,6 +148,11 @@ def _fixed(text: str, level: i64, type: Type) -> Term:
     term = Term(text, level, type)
     term.stage = CONSTANT
     return term
+
+
+def _is_zero(term: Term) -> bool:
+    constant = term.constant
+    return constant is not None and (known_bits(constant) == 0 or term.text.endswith("()"))
 
 
 def _rows(parts: list[Term]) -> str:

@@ -17,6 +17,7 @@ from spirula.ir.values import Inst, is_non_semantic
 from spirula.wgsl.choices import ShortCircuit, as_choice
 from spirula.wgsl.names import source_name
 from spirula.wgsl.values import Construct, Scope, Store, Value, Variable, common_scope
+from spirula.wgsl.wholes import as_whole_store, join_columns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,16 +110,21 @@ class Usage:
             inst = sequence[index]
             self._position += 1
             if isinstance(inst, If):
-                # A kernel's floats were guarded with its branches in view.
-                previous = sequence[index - 1] if index > 0 else None
-                choice = as_choice(inst, previous, not self.was_kernel)
+                choice = as_choice(
+                    inst, sequence[index - 1] if index > 0 else None, self.was_kernel
+                )
                 if choice is None:
                     self._construct(inst, [inst.then, inst.otherwise])
                 else:
                     self._sequence(choice.instructions)
                     index -= 1 if choice.takes_previous else 0
             elif inst.op == op.Store:
-                self._store(inst)
+                whole = as_whole_store(sequence, index)
+                if whole is None:
+                    self._store(inst)
+                else:
+                    self._sequence(whole)
+                    index -= len(whole) - 3
             elif isinstance(inst, Loop):
                 after = self._next_jump
                 self._construct(inst, _parts_of_loop(inst))
@@ -175,6 +181,8 @@ class Usage:
         stored.store = Store(variable, self._position, self._scope.end)
 
     def _operation(self, inst: Inst) -> None:
+        if inst.op == op.CompositeConstruct and inst.type.op == op.TypeMatrix:
+            join_columns(inst)
         opcode = inst.op
         args = inst.args
         value = self.value(inst)
@@ -182,7 +190,7 @@ class Usage:
             value.is_local = value.used_in == self._scope.end
             if value.store is not None and not self._can_hoist(value.store):
                 value.store = None
-        elif _is_left_out(opcode):
+        elif _is_left_out(inst):
             return
         elif opcodes.is_construct_exit(opcode):
             self._next_jump = self._position
@@ -219,7 +227,7 @@ class Usage:
         is_whole = True
         while is_transparent(inst):
             for position in range(1, len(inst.args)):
-                self._use(inst.args[position])
+                self._use(inst.args[position]).subscripts += 1
             inst = inst.args[0]
             is_whole = False
         value = self.value(inst)
@@ -314,8 +322,11 @@ def _is_ignored(inst: Inst) -> bool:
     )
 
 
-def _is_left_out(opcode: i64) -> bool:
+def _is_left_out(inst: Inst) -> bool:
     """Whether it is, if nothing uses it. Others stay, as the source had them."""
+    opcode = inst.op
+    if opcode == op.FAdd or opcode == op.FSub:
+        return inst.args[0].op == op.CompositeExtract and inst.type.op == op.TypeVector  # A column.
     return (
         opcode == op.Load
         or opcode == op.LogicalNot

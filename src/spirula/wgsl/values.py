@@ -51,6 +51,7 @@ class Value:
         self.identity = identity
         self.position: i64 = 0
         self.uses: i64 = 0
+        self.subscripts: i64 = 0
         self.last_use: i64 = 0
         # The scope of all its uses, if there is one, and whether that also defines it.
         self.used_in: i64 = 0

@@ -30,7 +30,7 @@ from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionM
 from spirula.ir import opcodes, tree
 from spirula.ir.constants import known_bits
 from spirula.ir.module import EntryPoint, Function, Module
-from spirula.ir.values import Annotation, Inst, decoration_value, find_annotation
+from spirula.ir.values import Annotation, Inst, Type, decoration_value, find_annotation
 from spirula.wgsl.body import (
     FIRST_PRIVATE,
     OUTSIDE,
@@ -41,7 +41,7 @@ from spirula.wgsl.body import (
     Body,
 )
 from spirula.wgsl.coalescing import coalesce
-from spirula.wgsl.names import is_called
+from spirula.wgsl.names import identifier, is_called, port_name
 from spirula.wgsl.needs import FUNCTION_BYTES, Needs, size_of
 from spirula.wgsl.overrides import declare_override, derive
 from spirula.wgsl.shapes import lay_out
@@ -143,10 +143,19 @@ class _Writer:
             if inst.op == op.Variable:
                 block = inst.type.element.name
                 wanted = inst.name or block[:1].lower() + block[1:]
+                if inst.type.space == StorageClass.Workgroup and self.unit.usage.was_kernel:
+                    wanted = wanted.partition(".")[2] or wanted  # clang puts the kernel's first.
                 self._global_names[inst] = names.in_module(wanted, "global")
+        # The type of the first parameter of the first function of each name.
+        takes: dict[str, Type] = {}
         for function in self.module.functions:
             if function not in self._callees:
-                self._callees[function] = Callee(names.callable(function.name, "function"))
+                wanted = identifier(function.name, "function")
+                type = function.type.members[min(1, len(function.parameters))]
+                is_overload = takes.setdefault(wanted, type) is not type
+                if is_overload and type.scalar.width == 32 and type.lanes <= 4:
+                    wanted += "_" + self.unit.types.name(type)
+                self._callees[function] = Callee(names.callable(wanted, "function"))
 
     def _variable(self, inst: Inst, name: str) -> str:
         unit = self.unit
@@ -269,7 +278,7 @@ class _Writer:
             if type.space == StorageClass.UniformConstant:
                 type = type.element
             type_name = unit.types.name(type)
-            local = unit.names.in_function(parameter.name or f"arg{index}")
+            local = unit.names.in_function(port_name(parameter.name) or f"arg{index}")
             value = unit.usage.value(parameter)
             if type.op == op.TypePointer:
                 value.term = Term("*" + local, UNARY, type.element)

@@ -8,11 +8,11 @@ struct Billboard_std430 {
 }
 
 struct StructuredBuffer {
-  _member0: array<Billboard_std430>,
+  data: array<Billboard_std430>,
 }
 
 struct cbuffer_vector_float_4__t {
-  _member0: vec4f,
+  data: vec4f,
 }
 
 struct DrawParameters {
@@ -37,12 +37,12 @@ struct Billboard_std430_logical {
 
 struct VertexOutput {
   @builtin(position) position: vec4f,
-  @location(0) entryPointParam_vertexMain_corner: vec2f,
-  @location(1) @interpolate(flat) entryPointParam_vertexMain_index: u32,
+  @location(0) corner: vec2f,
+  @location(1) @interpolate(flat) index: u32,
 }
 
 struct FragmentOutput {
-  @location(0) entryPointParam_fragmentMain: vec4f,
+  @location(0) result: vec4f,
 }
 
 const table = array<vec2f, 3>(vec2f(-1.0), vec2f(1.0, -1.0), vec2f(0.0, 1.0));
@@ -54,11 +54,7 @@ const table = array<vec2f, 3>(vec2f(-1.0), vec2f(1.0, -1.0), vec2f(0.0, 1.0));
 @group(0) @binding(998) var<uniform> draw_parameters: DrawParameters;
 
 fn Varyings__init(position: vec4f, corner: vec2f, index: u32) -> Varyings {
-  var t1: Varyings;
-  t1.position = position;
-  t1.corner = corner;
-  t1.index = index;
-  return t1;
+  return Varyings(position, corner, index);
 }
 
 @vertex
@@ -67,17 +63,13 @@ fn vertexMain(
   @builtin(instance_index) instance_index: u32,
 ) -> VertexOutput {
   let t1 = u32(i32(instance_index) - i32(draw_parameters.base_instance));
-  var t2: Billboard_std430_logical;
-  t2.centre = billboards._member0[t1].centre;
-  t2.size = billboards._member0[t1].size;
-  let t3 = billboards._member0[t1].spin;
-  t2.spin = t3;
-  t2.color = billboards._member0[t1].color;
-  let t4 = cos(t3);
-  let t5 = sin(t3);
+  let t2 = billboards.data[t1].spin;
+  let t3 = Billboard_std430_logical(billboards.data[t1].centre, billboards.data[t1].size, t2, billboards.data[t1].color);
+  let t4 = cos(t2);
+  let t5 = sin(t2);
   let t6 = u32(i32(vertex_index) - draw_parameters.base_vertex);
-  let t7 = table[t6] * mat2x2f(vec2f(t4, -t5), vec2f(t5, t4)) * (0.5 + t2.size);
-  let t8 = Varyings__init(vec4f(t2.centre - 0.5 + t7, 0.2 + 0.5 * t3, 1.0), table[t6], t1);
+  let t7 = table[t6] * mat2x2f(vec2f(t4, -t5), vec2f(t5, t4)) * (0.5 + t3.size);
+  let t8 = Varyings__init(vec4f(t3.centre - 0.5 + t7, 0.2 + 0.5 * t2, 1.0), table[t6], t1);
   return VertexOutput(t8.position * vec4f(1.0, -1.0, 1.0, 1.0), t8.corner, t8.index);
 }
 
@@ -91,7 +83,7 @@ fn fragmentMain(
     discard;
     return FragmentOutput();
   }
-  let sampled = textureSample(flipbook, flipbook_sampler, input_corner, i32(round(f32(input_index))));
-  let t1 = mix(sampled * billboards._member0[input_index].color, fog._member0, position.z);
+  let sampled = textureSample(flipbook, flipbook_sampler, input_corner, input_index);
+  let t1 = mix(sampled * billboards.data[input_index].color, fog.data, position.z);
   return FragmentOutput(t1);
 }

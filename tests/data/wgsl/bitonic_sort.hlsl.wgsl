@@ -1,15 +1,15 @@
-struct keys_1 {
+struct Keys {
   data: array<u32>,
 }
 
-struct keys_2 {
+struct Keys_1 {
   data: array<atomic<u32>>,
 }
 
 var<workgroup> sorted: array<i32, 16>;
-@group(0) @binding(0) var<storage, read_write> keys: keys_1;
+@group(0) @binding(0) var<storage, read_write> keys: Keys;
 var<workgroup> swaps: atomic<u32>;
-@group(0) @binding(1) var<storage, read_write> totals: keys_2;
+@group(0) @binding(1) var<storage, read_write> totals: Keys_1;
 
 @compute @workgroup_size(16)
 fn computeMain(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {

@@ -14,11 +14,7 @@ struct Arguments {
 fn bytecode(@builtin(global_invocation_id) global_id: vec3u) {
   let length = arguments.length;
   let t1 = global_id.x * length;
-  var stack: array<u32, 4>;
-  stack[0] = 1u;
-  stack[1] = 2u;
-  stack[2] = 3u;
-  stack[3] = 4u;
+  var stack = array<u32, 4>(1u, 2u, 3u, 4u);
   var top = 0u;
   var spent = 0u;
   var at = 0u;

@@ -6,7 +6,7 @@ struct Knot_std430 {
 }
 
 struct StructuredBuffer {
-  _member0: array<Knot_std430>,
+  data: array<Knot_std430>,
 }
 
 struct Stride16 {
@@ -25,7 +25,7 @@ struct Settings_std140 {
 }
 
 struct RWStructuredBuffer {
-  _member0: array<Knot_std430>,
+  data: array<Knot_std430>,
 }
 
 struct Knot {
@@ -45,7 +45,7 @@ struct Knot {
 fn computeMain(@builtin(global_invocation_id) global_invocation_id: vec3u) {
   let t1 = vec3i(global_invocation_id);
   let t2 = t1.y * WIDTH + t1.x;
-  var knot = Knot(before._member0[t2].position, before._member0[t2].pinned, before._member0[t2].velocity, before._member0[t2].strain);
+  var knot = Knot(before.data[t2].position, before.data[t2].pinned, before.data[t2].velocity, before.data[t2].strain);
   var force = vec3f(settings.wind.data[t1.x & 1].value, -1.0) * settings.frame;
   var force_1: vec3f;
   for (var y = -1; y <= 1; y++) {
@@ -59,7 +59,7 @@ fn computeMain(@builtin(global_invocation_id) global_invocation_id: vec3u) {
       let t4 = t1.xy + vec2i(x, y);
       let t5 = all(t4 == t1.xy) || any(t4 < vec2i(0)) || any(t4 >= vec2i(WIDTH));
       if !t5 {
-        let t6 = before._member0[t4.y * WIDTH + t4.x].position - knot.position;
+        let t6 = before.data[t4.y * WIDTH + t4.x].position - knot.position;
         let t7 = length(t6) - settings.rest;
         knot.strain = t7;
         if t7 > 0.3 {
@@ -80,8 +80,8 @@ fn computeMain(@builtin(global_invocation_id) global_invocation_id: vec3u) {
     knot.velocity += force * 0.1;
   }
   knot.position += knot.velocity * 0.1;
-  after._member0[t2].position = knot.position;
-  after._member0[t2].pinned = knot.pinned;
-  after._member0[t2].velocity = knot.velocity;
-  after._member0[t2].strain = knot.strain;
+  after.data[t2].position = knot.position;
+  after.data[t2].pinned = knot.pinned;
+  after.data[t2].velocity = knot.velocity;
+  after.data[t2].strain = knot.strain;
 }

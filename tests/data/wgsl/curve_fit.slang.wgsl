@@ -1,5 +1,5 @@
 struct RWStructuredBuffer {
-  _member0: array<vec4f>,
+  data: array<vec4f>,
 }
 
 struct Tuple {
@@ -21,7 +21,7 @@ struct DiffPair_float {
 }
 
 struct s_bwdCallableCtx_sin {
-  _member0: f32,
+  data: f32,
 }
 
 struct s_paramCtx_s_bwdCallableCtx_loss {
@@ -38,8 +38,6 @@ struct DiffPair_vector_float_4 {
   differential: vec4f,
 }
 
-const table = s_minCtx_s_bwdCallableCtx_loss(array<f32, 6>(0.0, 0.0, 0.0, 0.0, 0.0, 0.0));
-
 @group(0) @binding(0) var<storage, read_write> parameters: RWStructuredBuffer;
 
 fn s_apply_sin(x: f32) -> Tuple {
@@ -47,7 +45,7 @@ fn s_apply_sin(x: f32) -> Tuple {
 }
 
 fn s_apply_loss(arg0: vec4f) -> Tuple_1 {
-  var t1 = table;
+  var t1 = s_minCtx_s_bwdCallableCtx_loss();
   var _runFlag = true;
   var i = 0;
   var total = 0.0;
@@ -89,10 +87,7 @@ fn s_apply_loss(arg0: vec4f) -> Tuple_1 {
     }
     _pc++;
   }
-  var t6: Tuple_1;
-  t6.value0 = total;
-  t6.value1 = t1;
-  return t6;
+  return Tuple_1(total, t1);
 }
 
 fn _d_sin(dpx: ptr<function, DiffPair_float>, dOut: f32) {
@@ -101,7 +96,7 @@ fn _d_sin(dpx: ptr<function, DiffPair_float>, dOut: f32) {
 
 fn s_bwdProp_sin(ctx: s_bwdCallableCtx_sin, d_x: ptr<function, f32>, d_out: f32) {
   var t1: DiffPair_float;
-  t1.primal = ctx._member0;
+  t1.primal = ctx.data;
   _d_sin(&t1, d_out);
   *d_x = t1.differential;
 }
@@ -117,23 +112,22 @@ fn s_bwdProp_loss(
   var t4 = 0.0;
   var t5 = 0.0;
   var t6 = 0.0;
-  var t11: s_bwdCallableCtx_sin;
   for (var _dc = 4; _dc >= 0; _dc--) {
     let t7 = _dc < 4;
     var t8: f32;
     var t10: f32;
+    var t11: s_bwdCallableCtx_sin;
     var t12: f32;
     var t13: bool;
     var _runFlag: bool;
     var t14: i32;
     var t15: f32;
     var t16: f32;
-    var t17: s_bwdCallableCtx_sin;
     if t7 {
       t8 = f32(_dc);
       let t9 = t1.y * t8 + t1.z;
       t10 = s_apply_sin(t9).value0;
-      t11._member0 = t9;
+      t11 = s_bwdCallableCtx_sin(t9);
       t12 = t1.x * t10 + t1.w - 0.2 * t8;
       t13 = t12 > 0.9;
       if t13 {
@@ -151,7 +145,6 @@ fn s_bwdProp_loss(
         t15 = 0.0;
         t16 = 0.0;
       }
-      t17 = t11;
     } else {
       t14 = 0;
       _runFlag = false;
@@ -160,53 +153,51 @@ fn s_bwdProp_loss(
       t12 = 0.0;
       t13 = false;
       t10 = 0.0;
-      t17 = s_bwdCallableCtx_sin(0.0);
+      t11 = s_bwdCallableCtx_sin();
       t8 = 0.0;
     }
-    var t18: f32;
+    var t17: f32;
     if t14 == 1 {
-      t18 = 0.0;
+      t17 = 0.0;
     } else {
-      let t19 = t2;
+      let t18 = t2;
       t2 = 0.0;
-      t18 = t19;
+      t17 = t18;
     }
     if t7 {
-      var t21: f32;
+      var t20: f32;
       if _runFlag {
-        let t20 = t12 * (t16 * t2);
-        t18 += t2 + t15 * t2;
-        t21 = t20 + t20;
+        let t19 = t12 * (t16 * t2);
+        t17 += t2 + t15 * t2;
+        t20 = t19 + t19;
         t2 = 0.0;
       } else {
-        t21 = 0.0;
+        t20 = 0.0;
       }
-      var t22 = 0.0;
-      s_bwdProp_sin(t17, &t22, t1.x * t21);
-      t3 += t21;
-      t4 += t10 * t21;
-      t5 += t22;
-      t6 += t8 * t22;
-      t2 = select(t18, t2 + t18, t13);
+      var t21 = 0.0;
+      s_bwdProp_sin(t11, &t21, t1.x * t20);
+      t3 += t20;
+      t4 += t10 * t20;
+      t5 += t21;
+      t6 += t8 * t21;
+      t2 = select(t17, t2 + t17, t13);
     } else {
-      t2 = t18;
+      t2 = t17;
     }
   }
   *arg1 = vec4f(t4, t6, t5, t3);
 }
 
 fn function_1(arg0: ptr<function, DiffPair_vector_float_4>, arg1: f32) {
-  var t1: s_paramCtx_s_bwdCallableCtx_loss;
-  t1.value0 = (*arg0).primal;
-  var t2 = s_bwdCallableCtx_loss(t1, s_apply_loss((*arg0).primal).value1);
-  var t3 = (*arg0).differential;
-  s_bwdProp_loss(&t2, &t3, arg1);
-  (*arg0).differential = t3;
+  var t1 = s_bwdCallableCtx_loss(s_paramCtx_s_bwdCallableCtx_loss((*arg0).primal), s_apply_loss((*arg0).primal).value1);
+  var t2 = (*arg0).differential;
+  s_bwdProp_loss(&t1, &t2, arg1);
+  (*arg0).differential = t2;
 }
 
 @compute @workgroup_size(8)
 fn computeMain(@builtin(global_invocation_id) global_invocation_id: vec3u) {
-  var pair = DiffPair_vector_float_4(parameters._member0[global_invocation_id.x], vec4f(0.0));
+  var pair = DiffPair_vector_float_4(parameters.data[global_invocation_id.x], vec4f(0.0));
   function_1(&pair, 1.0);
-  parameters._member0[global_invocation_id.x] -= pair.differential * 0.1;
+  parameters.data[global_invocation_id.x] -= pair.differential * 0.1;
 }

@@ -3,13 +3,13 @@ struct Samples {
 }
 
 struct ResType {
-  member0: vec4f,
-  member1: vec4f,
+  fraction: vec4f,
+  whole: vec4f,
 }
 
 struct ResType_1 {
-  member0: vec4f,
-  member1: vec4i,
+  fraction: vec4f,
+  exponent: vec4i,
 }
 
 @group(0) @binding(0) var<storage, read_write> samples: Samples;
@@ -41,12 +41,12 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   samples.samples[id][1] = vec4f(asinh(s.x), acosh(1.0 + t.y), atanh(t.z), asin(t.w) + atan(s.w));
   let t1 = modf(s);
   let t2 = ResType(t1.fract, t1.whole);
-  let whole = t2.member1;
-  samples.samples[id][2] = t2.member0 + whole * 10.0;
+  let whole = t2.whole;
+  samples.samples[id][2] = t2.fraction + whole * 10.0;
   let t3 = frexp(s);
   let t4 = ResType_1(t3.fract, t3.exp);
-  let exponent = t4.member1;
-  samples.samples[id][3] = t4.member0 + ldexp(t, exponent + 1);
+  let exponent = t4.exponent;
+  samples.samples[id][3] = t4.fraction + ldexp(t, exponent + 1);
   samples.samples[id][4] = vec4f(round(f32(id) * 0.5), trunc(s.y), ceil(s.z), fract(s.w));
   let t5 = 0.8;
   samples.samples[id][5] = vec4f(mod_f32(s.x, -1.5), fma(s.x, s.y, s.z), degrees(log(t.z)), smoothstep(t5, 0.2, t.w));

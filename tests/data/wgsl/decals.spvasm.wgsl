@@ -12,11 +12,11 @@ struct type_ACSBuffer_counter {
 }
 
 struct type_AppendStructuredBuffer_uint {
-  member0: array<u32>,
+  data: array<u32>,
 }
 
 struct FragmentOutput {
-  @location(0) out_var_SV_Target: vec4f,
+  @location(0) SV_Target: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> Globals: type__Globals;
@@ -33,19 +33,15 @@ fn max_number_f32(x: f32, y: f32) -> f32 {
 }
 
 @fragment
-fn main(
-  @builtin(position) position: vec4f,
-  @location(0) in_var_TEXCOORD0: vec2f,
-) -> FragmentOutput {
-  let t1 = textureSample(decal, global, transpose(Globals.toDecal) * vec3f(in_var_TEXCOORD0, 1.0));
+fn main(@builtin(position) position: vec4f, @location(0) TEXCOORD0: vec2f) -> FragmentOutput {
+  let t1 = textureSample(decal, global, vec3f(TEXCOORD0, 1.0) * Globals.toDecal);
   var t2: vec4f;
   if t1.w < Globals.threshold {
     t2 = t1;
   } else {
-    let t3 = textureSampleCompareLevel(depths, global_1, in_var_TEXCOORD0, t1.w);
-    let t4 = vec3f(Globals.tint_x, Globals.tint_y, Globals.tint_z) * t3;
-    t2 = vec4f(t4, max_number_f32(position.x, Globals.threshold));
-    hits.member0[atomicAdd(&counter_var_hits.counter, 1)] = Globals.enabled;
+    let t3 = vec3f(Globals.tint_x, Globals.tint_y, Globals.tint_z) * textureSampleCompareLevel(depths, global_1, TEXCOORD0, t1.w);
+    t2 = vec4f(t3, max_number_f32(position.x, Globals.threshold));
+    hits.data[atomicAdd(&counter_var_hits.counter, 1)] = Globals.enabled;
   }
   return FragmentOutput(t2);
 }

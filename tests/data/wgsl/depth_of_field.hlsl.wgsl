@@ -14,21 +14,21 @@ fn vertexMain(@builtin(vertex_index) id: u32) -> VertexOutput {
 
 // The next stage
 
-struct lens_1 {
+struct Lens {
   focus: f32,
   aperture: f32,
 }
 
 struct FragmentOutput {
-  @location(0) entryPointOutput_color: vec4f,
-  @location(1) entryPointOutput_confusion: vec4f,
+  @location(0) color: vec4f,
+  @location(1) confusion: vec4f,
 }
 
 @id(3) override RINGS: i32 = 1;
 
 @group(0) @binding(0) var scene: texture_2d<f32>;
 @group(0) @binding(1) var depths: texture_2d<f32>;
-@group(0) @binding(999) var<uniform> lens: lens_1;
+@group(0) @binding(999) var<uniform> lens: Lens;
 @group(0) @binding(2) var bilinear: sampler;
 
 @fragment

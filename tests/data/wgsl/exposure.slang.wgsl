@@ -1,7 +1,7 @@
 enable subgroups;
 
 struct RWStructuredBuffer {
-  _member0: array<atomic<u32>>,
+  data: array<atomic<u32>>,
 }
 
 var<workgroup> sum: atomic<u32>;
@@ -26,8 +26,8 @@ fn computeMain(
   }
   workgroupBarrier();
   if local_invocation_index == 0u {
-    atomicAdd(&totals._member0[0], atomicLoad(&sum));
+    atomicAdd(&totals.data[0], atomicLoad(&sum));
   }
-  atomicMax(&totals._member0[1], t2);
+  atomicMax(&totals.data[1], t2);
   textureStore(exposed, t1, sampled * 2048.0 / f32(atomicLoad(&sum)));
 }

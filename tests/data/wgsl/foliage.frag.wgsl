@@ -30,11 +30,7 @@ fn main(
   @location(2) surface_uv: vec2f,
   @location(3) surface_toEye: vec3f,
 ) -> FragmentOutput {
-  var surface: Surface;
-  surface.world = surface_world;
-  surface.normal = surface_normal;
-  surface.uv = surface_uv;
-  surface.toEye = surface_toEye;
+  let surface = Surface(surface_world, surface_normal, surface_uv, surface_toEye);
   let pixel = modulo_vec2i(vec2i(gl_FragCoord.xy), vec2i(4));
   let leaf = textureSample(leaves, leaves_sampler, surface.uv, i32(round(2.6 * surface.uv.y)));
   if leaf.w * 24.0 < table[pixel.y][pixel.x] {

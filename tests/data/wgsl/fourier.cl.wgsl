@@ -1,5 +1,5 @@
 @group(0) @binding(0) var<storage, read_write> signals: array<vec2f>;
-var<workgroup> fourier_points: array<vec2f, 32>;
+var<workgroup> points: array<vec2f, 32>;
 
 fn mul_high_u32(x: u32, y: u32) -> u32 {
   let half = 16u;
@@ -27,7 +27,7 @@ fn spirula_circle(arg0: f32, num_groups: vec3u) -> vec2f {
   let t1 = bitcast<u32>(arg0);
   let t2 = (t1 & 0x7fffffu) | 0x800000u;
   let t3 = t1 & 0x7fffffffu;
-  let t4 = u32(max(i32(t3 >> 23u), 120)) - 120u;
+  let t4 = u32(max(i32(t3 >> 23u), 120) - 120);
   let t5 = t4 / 32u;
   let t6 = t5 == 1u;
   let t7 = t5 == 2u;
@@ -91,13 +91,13 @@ fn fourier(
   let t3 = local_id.x & 31u;
   let t4 = ((t3 << 4u) & 255u) | (t3 >> 4u);
   let t5 = ((t4 & 51u) << 2u) | ((t4 >> 2u) & 51u);
-  fourier_points[(((t5 & 85u) << 1u) | ((t5 >> 1u) & 85u)) >> 3u] = signals[t2];
+  points[(((t5 & 85u) << 1u) | ((t5 >> 1u) & 85u)) >> 3u] = signals[t2];
   let t6 = local_id.x + 16u;
   let t7 = t1 + t6;
   let t8 = t6 & 31u;
   let t9 = ((t8 << 4u) & 255u) | (t8 >> 4u);
   let t10 = ((t9 & 51u) << 2u) | ((t9 >> 2u) & 51u);
-  fourier_points[(((t10 & 85u) << 1u) | ((t10 >> 1u) & 85u)) >> 3u] = signals[t7];
+  points[(((t10 & 85u) << 1u) | ((t10 >> 1u) & 85u)) >> 3u] = signals[t7];
   var span = 1u;
   loop {
     workgroupBarrier();
@@ -105,14 +105,14 @@ fn fourier(
     let t12 = ((local_id.x - t11) << 1u) + t11;
     let t13 = opaque(opaque(f32(t11), zero) * -3.1415927, zero) / opaque(f32(span), zero);
     let t14 = opaque(t13, zero);
-    let t15 = fourier_points[t12];
+    let t15 = points[t12];
     let t16 = t12 + span;
-    let t17 = fourier_points[t16];
+    let t17 = points[t16];
     let t18 = opaque_vec2(vec2f(spirula_sincos(t14, num_groups)), zero) * vec2f((-t17).y, t17.x);
     let t19 = fma(t17, opaque_vec2(vec2f(spirula_cos(t14, num_groups)), zero), opaque_vec2(t18, zero_1));
     let t20 = opaque_vec2(t19, zero);
-    fourier_points[t12] = t15 + t20;
-    fourier_points[t16] = t15 - t20;
+    points[t12] = t15 + t20;
+    points[t16] = t15 - t20;
     let t21 = span < 16u;
     span <<= 1u;
     if !t21 {
@@ -120,6 +120,6 @@ fn fourier(
     }
   }
   workgroupBarrier();
-  signals[t2] = fourier_points[local_id.x];
-  signals[t7] = fourier_points[t6];
+  signals[t2] = points[local_id.x];
+  signals[t7] = points[t6];
 }

@@ -43,11 +43,7 @@ fn main(
   @location(2) surface_uv: vec2f,
   @location(3) surface_toEye: vec3f,
 ) -> FragmentOutput {
-  var surface: Surface;
-  surface.world = surface_world;
-  surface.normal = surface_normal;
-  surface.uv = surface_uv;
-  surface.toEye = surface_toEye;
+  let surface = Surface(surface_world, surface_normal, surface_uv, surface_toEye);
   let albedo = textureSampleBias(albedoMap, trilinear, surface.uv, 0.5);
   cutOut(albedo.w);
   if discarded {

@@ -4,22 +4,18 @@
 
 @group(0) @binding(0) var<storage> input: array<u32>;
 @group(0) @binding(1) var<storage, read_write> output: array<u32>;
-var<workgroup> generic_pointers_tile: array<u32, 16>;
+var<workgroup> tile: array<u32, 16>;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn generic_pointers(
   @builtin(local_invocation_id) local_id: vec3u,
   @builtin(global_invocation_id) global_id: vec3u,
 ) {
-  var own: array<u32, 4>;
-  own[0] = 1u;
-  own[1] = 0xfffffffeu;
-  own[2] = 3u;
-  own[3] = global_id.x;
-  generic_pointers_tile[local_id.x] = input[global_id.x] ^ 5u;
+  let own = array<u32, 4>(1u, 0xfffffffeu, 3u, global_id.x);
+  tile[local_id.x] = input[global_id.x] ^ 5u;
   workgroupBarrier();
   let t1 = input[global_id.x];
-  let t2 = t1 - u32(i32(t1) / 3) * 3u;
+  let t2 = t1 - u32(i32(t1) / 3 * 3);
   var chosen: u32;
   var chosen_root: u32;
   if t2 == 0u {
@@ -33,32 +29,28 @@ fn generic_pointers(
       chosen_root = 2u;
     }
   }
-  var i = 0u;
   var sum = 0u;
-  if true {
-    while i32(i) < 4 {
-      let t3 = chosen + i;
-      let t4 = sum * 3u;
-      var t5: u32;
-      switch chosen_root {
-        case 2u {
-          t5 = input[t3];
-        }
-        case 4u {
-          t5 = own[t3];
-        }
-        default {
-          t5 = generic_pointers_tile[t3];
-        }
+  for (var i = 0u; i32(i) < 4; i++) {
+    let t3 = chosen + i;
+    let t4 = sum * 3u;
+    var t5: u32;
+    switch chosen_root {
+      case 2u {
+        t5 = input[t3];
       }
-      sum = t5 + t4;
-      i++;
+      case 4u {
+        t5 = own[t3];
+      }
+      default {
+        t5 = tile[t3];
+      }
     }
+    sum = t5 + t4;
   }
   let t6 = local_id.x % 5u;
   var sum_1 = 0u;
   for (var i_1 = 0u; i32(i_1) < i32(t6); i_1++) {
-    sum_1 = generic_pointers_tile[i_1] + sum_1 * 3u;
+    sum_1 = tile[i_1] + sum_1 * 3u;
   }
   output[global_id.x] = sum - sum_1;
 }

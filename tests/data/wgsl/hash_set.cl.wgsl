@@ -9,7 +9,7 @@ struct Arguments {
 @group(0) @binding(0) var<storage> keys: array<u32>;
 @group(0) @binding(1) var<storage, read_write> occupied: array<atomic<u32>>;
 @group(0) @binding(2) var<storage, read_write> distinct: array<atomic<u32>>;
-var<workgroup> hash_set_slots: array<atomic<u32>, 128>;
+var<workgroup> slots: array<atomic<u32>, 128>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -19,7 +19,7 @@ fn hash_set(
 ) {
   let mask = arguments.mask;
   for (var i = local_id.x; i <= mask; i += workgroup_size_x) {
-    atomicStore(&hash_set_slots[i], 0u);
+    atomicStore(&slots[i], 0u);
   }
   workgroupBarrier();
   let t1 = keys[global_id.x] | 1u;
@@ -28,7 +28,7 @@ fn hash_set(
   var to_if_then = false;
   loop {
     slot = t2 & mask;
-    let t3 = &hash_set_slots[slot];
+    let t3 = &slots[slot];
     var t4 = 0u;
     loop {
       let attempt = atomicCompareExchangeWeak(t3, t4, t1);

@@ -10,7 +10,7 @@ struct Arguments {
 @group(0) @binding(1) var<storage, read_write> bins: array<atomic<u32>>;
 @group(0) @binding(2) var<storage, read_write> extremes: array<atomic<u32>>;
 @group(0) @binding(3) var<storage, read_write> total: array<atomic<u32>>;
-var<workgroup> histogram_near: array<atomic<u32>, 16>;
+var<workgroup> near: array<atomic<u32>, 16>;
 @group(0) @binding(4) var<uniform> arguments: Arguments;
 
 fn mul_high_u32(x: u32, y: u32) -> u32 {
@@ -31,14 +31,14 @@ fn histogram(
   let count = arguments.count;
   let t1 = local_id.x < 16u;
   if t1 {
-    atomicStore(&histogram_near[local_id.x], 0u);
+    atomicStore(&near[local_id.x], 0u);
   }
   workgroupBarrier();
   if global_id.x < count {
     var i = global_id.x;
     loop {
       let t2 = samples[i];
-      atomicAdd(&histogram_near[u32(min(max(i32(u32(i32(t2) / 128) + 8u), 0), 15))], 1u);
+      atomicAdd(&near[u32(min(max(i32(t2) / 128 + 8, 0), 15))], 1u);
       let t3 = i32(t2);
       var t4 = atomicLoad(&extremes[0]);
       loop {
@@ -67,8 +67,8 @@ fn histogram(
   }
   workgroupBarrier();
   if t1 {
-    atomicAdd(&bins[local_id.x], atomicLoad(&histogram_near[local_id.x]));
-    let t8 = atomicLoad(&histogram_near[local_id.x]);
+    atomicAdd(&bins[local_id.x], atomicLoad(&near[local_id.x]));
+    let t8 = atomicLoad(&near[local_id.x]);
     let t9 = local_id.x * t8;
     let t10 = mul_high_u32(local_id.x, t8);
     let t11 = firstLeadingBit(t10);

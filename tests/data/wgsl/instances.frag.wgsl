@@ -16,9 +16,7 @@ fn main(
   @location(2) frame_0: vec2f,
   @location(3) frame_1: vec2f,
 ) -> FragmentOutput {
-  var frame: mat2x2f;
-  frame[0] = frame_0;
-  frame[1] = frame_1;
+  let frame = mat2x2f(frame_0, frame_1);
   let t1 = vec3f(identity);
   let color = tint * view.exposure + vec4f(t1, determinant(frame) + frame[1].x);
   return FragmentOutput(color);

@@ -37,10 +37,7 @@ fn main(
 ) -> VertexOutput {
   let t1 = i32(gl_InstanceIndex);
   let t2 = i32(draw_parameters.base_instance);
-  var placement: mat3x2f;
-  placement[0] = placement_0;
-  placement[1] = placement_1;
-  placement[2] = placement_2;
+  let placement = mat3x2f(placement_0, placement_1, placement_2);
   let instance = t1 - t2;
   let identity = vec3i(instance, i32(gl_VertexIndex) - draw_parameters.base_vertex, t1);
   let tint = draws.tints[i32(draw_parameters.draw_index) + t2 + instance] * position.x;

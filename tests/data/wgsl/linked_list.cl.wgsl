@@ -6,9 +6,7 @@
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
 fn linked_list(@builtin(global_invocation_id) global_id: vec3u) {
-  var head: array<u32, 2>;
-  head[0] = 0u;
-  head[1] = 0u;
+  var head = array<u32, 2>(0u, 0u);
   let t1 = global_id.x * 8u;
   let t2 = keys[t1];
   var link_root = 3u;

@@ -26,13 +26,13 @@ struct Coated {
 
 struct VertexOutput {
   @builtin(position) position: vec4f,
-  @location(0) entryPointParam_vertexMain_surface_normal: vec3f,
-  @location(1) entryPointParam_vertexMain_surface_toEye: vec3f,
-  @location(2) entryPointParam_vertexMain_surface_uv: vec2f,
+  @location(0) surface_normal: vec3f,
+  @location(1) surface_toEye: vec3f,
+  @location(2) surface_uv: vec2f,
 }
 
 struct FragmentOutput {
-  @location(0) entryPointParam_fragmentMain: vec4f,
+  @location(0) result: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> camera: Camera_std140;
@@ -42,40 +42,28 @@ struct FragmentOutput {
 @group(1) @binding(502) var maps_coat_sampler: sampler;
 
 fn Surface__init(normal: vec3f, toEye: vec3f, uv: vec2f) -> Surface {
-  var t1: Surface;
-  t1.normal = normal;
-  t1.toEye = toEye;
-  t1.uv = uv;
-  return t1;
+  return Surface(normal, toEye, uv);
 }
 
 fn Varyings__init(position: vec4f, surface: Surface) -> Varyings {
-  var t1: Varyings;
-  t1.position = position;
-  t1.surface = surface;
-  return t1;
+  return Varyings(position, surface);
 }
 
 fn Matte__init(albedo: vec3f) -> Matte {
-  var t1: Matte;
-  t1.albedo = albedo;
-  return t1;
+  return Matte(albedo);
 }
 
 fn Coated__init(base: Matte, gloss: f32) -> Coated {
-  var t1: Coated;
-  t1.base = base;
-  t1.gloss = gloss;
-  return t1;
+  return Coated(base, gloss);
 }
 
-fn Matte_shade(this_1: Matte, surface: Surface, toLight: vec3f) -> vec3f {
-  return this_1.albedo * abs(dot(surface.normal, toLight));
+fn Matte_shade(this_: Matte, surface: Surface, toLight: vec3f) -> vec3f {
+  return this_.albedo * abs(dot(surface.normal, toLight));
 }
 
-fn Coated_shade(this_1: Coated, surface: ptr<function, Surface>, toLight: vec3f) -> vec3f {
+fn Coated_shade(this_: Coated, surface: ptr<function, Surface>, toLight: vec3f) -> vec3f {
   let t1 = clamp(dot(reflect(-toLight, (*surface).normal), (*surface).toEye), 0.0, 1.0);
-  return mix(Matte_shade(this_1.base, *surface, toLight), vec3f(t1 * t1), this_1.gloss);
+  return mix(Matte_shade(this_.base, *surface, toLight), vec3f(t1 * t1), this_.gloss);
 }
 
 @vertex

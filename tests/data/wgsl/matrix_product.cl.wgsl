@@ -7,8 +7,8 @@ struct Arguments {
 @group(0) @binding(0) var<storage> a: array<f32>;
 @group(0) @binding(1) var<storage> b: array<f32>;
 @group(0) @binding(2) var<storage, read_write> c: array<f32>;
-var<workgroup> matrix_product_left: array<f32, 64>;
-var<workgroup> matrix_product_right: array<f32, 64>;
+var<workgroup> left: array<f32, 64>;
+var<workgroup> right: array<f32, 64>;
 @group(0) @binding(3) var<uniform> arguments: Arguments;
 
 @compute @workgroup_size(8u, 8u)
@@ -30,22 +30,18 @@ fn matrix_product(
     if t1 && i32(base + local_id.x) < i32(inner) {
       t6 = a[t2 + base];
     }
-    matrix_product_left[t4] = t6;
+    left[t4] = t6;
     let t7 = base + local_id.y;
     var t8 = 0.0;
     if i32(t7) < i32(inner) && t5 {
       t8 = b[t7 * columns + global_id.x];
     }
-    matrix_product_right[t4] = t8;
+    right[t4] = t8;
     workgroupBarrier();
-    let t9 = fma(matrix_product_left[t3], matrix_product_right[local_id.x], sum);
-    let t10 = fma(matrix_product_left[t3 + 1u], matrix_product_right[local_id.x + 8u], t9);
-    let t11 = fma(matrix_product_left[t3 + 2u], matrix_product_right[local_id.x + 16u], t10);
-    let t12 = fma(matrix_product_left[t3 + 3u], matrix_product_right[local_id.x + 24u], t11);
-    let t13 = fma(matrix_product_left[t3 + 4u], matrix_product_right[local_id.x + 32u], t12);
-    let t14 = fma(matrix_product_left[t3 + 5u], matrix_product_right[local_id.x + 40u], t13);
-    let t15 = fma(matrix_product_left[t3 + 6u], matrix_product_right[local_id.x + 48u], t14);
-    sum = fma(matrix_product_left[t3 + 7u], matrix_product_right[local_id.x + 56u], t15);
+    let t9 = fma(left[t3 + 1u], right[local_id.x + 8u], fma(left[t3], right[local_id.x], sum));
+    let t10 = fma(left[t3 + 3u], right[local_id.x + 24u], fma(left[t3 + 2u], right[local_id.x + 16u], t9));
+    let t11 = fma(left[t3 + 5u], right[local_id.x + 40u], fma(left[t3 + 4u], right[local_id.x + 32u], t10));
+    sum = fma(left[t3 + 7u], right[local_id.x + 56u], fma(left[t3 + 6u], right[local_id.x + 48u], t11));
     workgroupBarrier();
   }
   if i32(rows) > i32(global_id.y) && i32(columns) > i32(global_id.x) {

@@ -36,7 +36,7 @@ fn main(
   var surface: Surface;
   surface.world = world.xyz;
   let t1 = mat3x3f(camera.model[0].xyz, camera.model[1].xyz, camera.model[2].xyz);
-  surface.normal = transpose(inverse3_mat3x3f(t1)) * normal;
+  surface.normal = normal * inverse3_mat3x3f(t1);
   surface.uv = uv;
   surface.toEye = camera.eye - world.xyz;
   return VertexOutput(camera.viewProjection * world * vec4f(1.0, -1.0, 1.0, 1.0), surface.world, surface.normal, surface.uv, surface.toEye);

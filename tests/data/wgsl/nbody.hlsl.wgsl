@@ -5,7 +5,7 @@ struct Body {
   age: f32,
 }
 
-struct before_1 {
+struct Before {
   data: array<Body>,
 }
 
@@ -15,14 +15,14 @@ struct Step {
   tiles: u32,
 }
 
-struct after_1 {
+struct After {
   data: array<Body>,
 }
 
-@group(0) @binding(0) var<storage> before: before_1;
+@group(0) @binding(0) var<storage> before: Before;
 @group(0) @binding(2) var<uniform> step: Step;
 var<workgroup> tile: array<vec4f, 8>;
-@group(0) @binding(1) var<storage, read_write> after: after_1;
+@group(0) @binding(1) var<storage, read_write> after: After;
 
 @compute @workgroup_size(8)
 fn computeMain(

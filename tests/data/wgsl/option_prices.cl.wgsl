@@ -47,7 +47,7 @@ fn spirula_f64_round_1(arg0: vec2u, arg1: u32) -> vec2u {
   let t6 = t5 + ((((t5 >> 10u) | (t3.y << 22u)) & 1u) + 511u);
   let t7 = t3.y + u32(t6 < t5);
   let t8 = i32(t1) > 2046;
-  let t9 = select(((u32(max(i32(t1), 1)) - 1u) << 20u) + (t7 >> 10u), 0x7ff00000u, t8);
+  let t9 = select((u32(max(i32(t1), 1) - 1) << 20u) + (t7 >> 10u), 0x7ff00000u, t8);
   return vec2u(select((t6 >> 10u) | (t7 << 22u), 0u, t8), t9);
 }
 
@@ -405,7 +405,7 @@ fn spirula_f64_round(arg0: vec2u, arg1: u32) -> vec2u {
   let t6 = t5 + ((((t5 >> 10u) | (t3.y << 22u)) & 1u) + 511u);
   let t7 = t3.y + u32(t6 < t5);
   let t8 = i32(t1) > 2046;
-  let t9 = select(((u32(max(i32(t1), 1)) - 1u) << 20u) + (t7 >> 10u), 0x7ff00000u, t8);
+  let t9 = select((u32(max(i32(t1), 1) - 1) << 20u) + (t7 >> 10u), 0x7ff00000u, t8);
   return vec2u(select((t6 >> 10u) | (t7 << 22u), 0u, t8), t9);
 }
 
@@ -782,25 +782,25 @@ fn option_prices(
   let t12 = spirula_f64_mul(spirula_erfc(t11, num_groups), vec2u(0u, 0xbfe00000u));
   let t13 = spirula_f64_mul(spirula_f64_mul(t10, vec2u(0u, 0x40568000u)), t12);
   let t14 = spirula_f64_fma(t3, spirula_f64_mul(t9, vec2u(0u, 0x3fe00000u)), t13);
-  let t15 = spirula_f64_trunc(t14);
-  let t16 = t14.x == 0u && (t14.y & 0x7fffffffu) == 0x7ff00000u;
-  let t17 = spirula_f64_add(t14, vec2u(t15.x, t15.y ^ 0x80000000u));
-  let t18 = t3.y & 0x7fffffffu;
-  let t19 = t18 < 0x7ff00000u && (t3.x != 0u || t18 != 0u);
-  let t20 = t18 >> 20u;
-  let t21 = (t3.y & 0xfffffu) | (min(t20, 1u) << 20u);
-  let t22 = select(firstLeadingBit(t21) + 33u, firstLeadingBit(t3.x) + 1u, t21 == 0u);
-  let t23 = spirula_shift_left_64(t3.x, t21, 53u - t22);
-  let t24 = vec2u(select(t3.x, t23.x, t19), select(t3.y, (t23.y + 0x3fd00000u) | (t3.y & 0x80000000u), t19));
-  let t25 = spirula_ldexp(t24, select(0u, u32(max(i32(t20), 1)) + t22 - 1075u, t19) - 1u);
-  let t26 = spirula_pow(t3, t1, num_groups);
-  let t27 = global_id.x * 8u;
-  prices[t27] = t15.x;
-  prices[t27 + 1u] = t15.y;
-  prices[t27 + 2u] = select(t17.x, 0u, t16);
-  prices[t27 + 3u] = (select(t17.y, 0u, t16) & 0x7fffffffu) | (t14.y & 0x80000000u);
-  prices[t27 + 4u] = t25.x;
-  prices[t27 + 5u] = t25.y;
-  prices[t27 + 6u] = t26.x;
-  prices[t27 + 7u] = t26.y;
+  let whole = spirula_f64_trunc(t14);
+  let t15 = t14.x == 0u && (t14.y & 0x7fffffffu) == 0x7ff00000u;
+  let t16 = spirula_f64_add(t14, vec2u(whole.x, whole.y ^ 0x80000000u));
+  let t17 = t3.y & 0x7fffffffu;
+  let t18 = t17 < 0x7ff00000u && (t3.x != 0u || t17 != 0u);
+  let t19 = t17 >> 20u;
+  let t20 = (t3.y & 0xfffffu) | (min(t19, 1u) << 20u);
+  let t21 = select(firstLeadingBit(t20) + 33u, firstLeadingBit(t3.x) + 1u, t20 == 0u);
+  let t22 = spirula_shift_left_64(t3.x, t20, 53u - t21);
+  let t23 = vec2u(select(t3.x, t22.x, t18), select(t3.y, (t22.y + 0x3fd00000u) | (t3.y & 0x80000000u), t18));
+  let t24 = spirula_ldexp(t23, select(0u, u32(max(i32(t19), 1)) + t21 - 1075u, t18) - 1u);
+  let t25 = spirula_pow(t3, t1, num_groups);
+  let t26 = global_id.x * 8u;
+  prices[t26] = whole.x;
+  prices[t26 + 1u] = whole.y;
+  prices[t26 + 2u] = select(t16.x, 0u, t15);
+  prices[t26 + 3u] = (select(t16.y, 0u, t15) & 0x7fffffffu) | (t14.y & 0x80000000u);
+  prices[t26 + 4u] = t24.x;
+  prices[t26 + 5u] = t24.y;
+  prices[t26 + 6u] = t25.x;
+  prices[t26 + 7u] = t25.y;
 }

@@ -50,16 +50,11 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   if id >= frame.count {
     return;
   }
-  let t1 = particles.particles[id];
-  var particle: Particle;
-  particle.position = t1.position;
-  particle.life = t1.life;
-  particle.velocity = t1.velocity;
-  particle.bounces = t1.bounces;
+  var particle = particles.particles[id];
   for (var i = 0; i < 3; i++) {
     let pull = field.attractors[i] - particle.position;
-    let t2 = pull * (frame.delta * field.strength[i].value) * inverseSqrt(dot(pull, pull) + 0.01);
-    particle.velocity += t2;
+    let t1 = pull * (frame.delta * field.strength[i].value) * inverseSqrt(dot(pull, pull) + 0.01);
+    particle.velocity += t1;
   }
   particle.position += particle.velocity * frame.delta;
   for (var axis = 0; axis < 3; axis++) {

@@ -77,12 +77,8 @@ fn main(
   let f0 = mix(vec3f(0.04), albedo.xyz, material.metallic);
   var sum = vec3f(0.0);
   let nv = max(dot(n, v), 0.01);
-  var light: Light;
   for (var i = 0; i < lights.count; i++) {
-    let t1 = lights.lights[i];
-    light.position = t1.position;
-    light.range = t1.range;
-    light.color = t1.color;
+    let light = lights.lights[i];
     var l = light.position - surface.world;
     let falloff = smoothstep(4.0 * light.range, 0.0, length(l));
     if falloff <= 0.0 {
@@ -93,12 +89,12 @@ fn main(
     let f = fresnel(dot(h, v), f0);
     let nl = abs(dot(n, l));
     let specular = f * distribution(max(dot(n, h), 0.0), material.roughness) * visibility(nv, nl, material.roughness);
-    let t2 = ((1.0 - f) * albedo.xyz / 3.1415927 + specular) * light.color * falloff;
-    sum += t2 * nl;
+    let t1 = ((1.0 - f) * albedo.xyz / 3.1415927 + specular) * light.color * falloff;
+    sum += t1 * nl;
   }
   let level = material.roughness * f32(i32(textureNumLevels(environment)) - 1);
-  let t3 = textureSampleLevel(environment, environment_sampler, reflect(-v, n), level);
-  let t4 = sum + fresnel(nv, f0) * t3.xyz;
-  let color = vec4f(t4, albedo.w);
+  let t2 = textureSampleLevel(environment, environment_sampler, reflect(-v, n), level);
+  let t3 = sum + fresnel(nv, f0) * t2.xyz;
+  let color = vec4f(t3, albedo.w);
   return FragmentOutput(color);
 }

@@ -5,11 +5,11 @@ struct Object {
 }
 
 struct VertexOutput {
-  @builtin(position) entryPointOutput_position: vec4f,
-  @location(0) entryPointOutput_place: vec3f,
-  @location(1) entryPointOutput_normal: vec3f,
-  @location(2) entryPointOutput_uv: vec2f,
-  @location(3) @interpolate(flat) entryPointOutput_corner: u32,
+  @builtin(position) position: vec4f,
+  @location(0) place: vec3f,
+  @location(1) normal: vec3f,
+  @location(2) uv: vec2f,
+  @location(3) @interpolate(flat) corner: u32,
 }
 
 @group(0) @binding(0) var<uniform> object: Object;
@@ -21,7 +21,7 @@ fn vertexMain(
   @location(1) normal: vec3f,
   @location(2) uv: vec2f,
 ) -> VertexOutput {
-  let t1 = vec4f(position, 1.0) * transpose(object.world);
+  let t1 = object.world * vec4f(position, 1.0);
   let t2 = transpose(object.world);
   return VertexOutput(object.viewProjection * t1 * vec4f(1.0, -1.0, 1.0, 1.0), t1.xyz, normal * mat3x3f(t2[0].xyz, t2[1].xyz, t2[2].xyz), uv, id);
 }
@@ -42,7 +42,7 @@ struct Sun {
 }
 
 struct FragmentOutput {
-  @location(0) entryPointOutput: vec4f,
+  @location(0) result: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> object: Object;
@@ -61,7 +61,7 @@ fn fragmentMain(
   @location(3) @interpolate(flat) input_corner: u32,
 ) -> FragmentOutput {
   let t1 = normalize(select(-input_normal, input_normal, front));
-  let t2 = transpose(sun.toShadow) * input_place;
+  let t2 = input_place * sun.toShadow;
   let t3 = input_place.z - 0.1 * sun.bias.x;
   let t4 = textureSampleCompare(shadowMap, shadowSampler, t2, sun.bias.y, vec2i(1));
   let t5 = textureSample(albedoMap, albedoSampler, input_uv).xyz;

@@ -48,16 +48,10 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   top++;
   var stack: array<i32, 8>;
   stack[t1] = 0;
-  var t3: Box;
   while top > 0 {
     top--;
     let index = stack[top];
-    let t2 = boxes.boxes[index];
-    t3.low = t2.low;
-    t3.left = t2.left;
-    t3.high = t2.high;
-    t3.right = t2.right;
-    let distance = entry(t3, 1.0 / ray.xyz);
+    let distance = entry(boxes.boxes[index], 1.0 / ray.xyz);
     if !(distance < nearest) {
       continue;
     }
@@ -65,12 +59,12 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
       nearest = distance;
       hit = index;
     } else {
-      let t4 = top;
+      let t2 = top;
       top++;
-      stack[t4] = boxes.boxes[index].left;
-      let t5 = top;
+      stack[t2] = boxes.boxes[index].left;
+      let t3 = top;
       top++;
-      stack[t5] = boxes.boxes[index].right;
+      stack[t3] = boxes.boxes[index].right;
     }
   }
   let weight = select(ray.w, from_bits_f32(0x7fc00000u), ray.w < 0.3);

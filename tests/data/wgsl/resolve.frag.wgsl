@@ -11,8 +11,6 @@ fn main(
   @builtin(sample_mask) gl_SampleMaskIn_in: u32,
   @location(0) @interpolate(perspective, sample) uv: vec2f,
 ) -> FragmentOutput {
-  var gl_SampleMaskIn: array<i32, 1>;
-  gl_SampleMaskIn[0] = i32(gl_SampleMaskIn_in);
   let pixel = vec2i(uv * vec2f(vec2i(textureDimensions(scene))));
   var color = textureLoad(scene, pixel, i32(gl_SampleID));
   for (var i = 0; i < i32(textureNumSamples(scene)); i++) {
@@ -20,7 +18,6 @@ fn main(
     color += vec4f(light, 1.0) / (1.0 + max(light.x, max(light.y, light.z)));
   }
   color /= color.w;
-  var gl_SampleMask: array<i32, 1>;
-  gl_SampleMask[0] = gl_SampleMaskIn[0] & 15;
-  return FragmentOutput(u32(gl_SampleMask[0]), color);
+  let t1 = u32(array<i32, 1>(array<i32, 1>(i32(gl_SampleMaskIn_in))[0] & 15)[0]);
+  return FragmentOutput(t1, color);
 }

@@ -117,10 +117,9 @@ fn main(@builtin(local_invocation_id) gl_LocalInvocationID: vec3u) {
   let t11 = packed_.origin;
   let t12 = node.bounds.extent;
   packed_.nodes[id].tangents = mat2x3f(t11 * t12.x, t11 * t12.y);
-  let t13 = id + 1u;
-  let t14 = mat2x2f(node.shear[0][0] * node.shear[1][0], node.shear[0][1] * node.shear[1][1]);
-  let t15 = t14[id];
-  padded.views[id][0][t13] = t15.x;
-  padded.views[id][1][t13] = t15.y;
+  let t13 = mat2x2f(node.shear[0][0] * node.shear[1][0], node.shear[0][1] * node.shear[1][1]);
+  let t14 = t13[id];
+  padded.views[id][0][id + 1u] = t14.x;
+  padded.views[id][1][id + 1u] = t14.y;
   padded.views[id][1][0] = packed_.count + f32(i32(arrayLength(&packed_.nodes)));
 }

@@ -34,17 +34,13 @@ fn main(
   @location(2) surface_uv: vec2f,
   @location(3) surface_toEye: vec3f,
 ) -> FragmentOutput {
-  var surface: Surface;
-  surface.world = surface_world;
-  surface.normal = surface_normal;
-  surface.uv = surface_uv;
-  surface.toEye = surface_toEye;
+  let surface = Surface(surface_world, surface_normal, surface_uv, surface_toEye);
   var cascade = 0u;
   while cascade < 2u && surface.uv.x > sun.split[cascade].value {
     cascade++;
   }
   let place = sun.toLight[cascade] * vec4f(surface.world, 1.0);
-  let lit = textureSampleCompare(cascades, cascades_sampler, place.xy, i32(round(f32(cascade))), place.z);
+  let lit = textureSampleCompare(cascades, cascades_sampler, place.xy, cascade, place.z);
   let fromLamp = surface.world - sun.lamp;
   let t1 = 0.5 * length(fromLamp);
   let t2 = textureSampleCompare(lampShadow, lampShadow_sampler, fromLamp, t1);

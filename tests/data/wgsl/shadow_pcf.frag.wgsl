@@ -29,11 +29,7 @@ fn main(
   @location(2) surface_uv: vec2f,
   @location(3) surface_toEye: vec3f,
 ) -> FragmentOutput {
-  var surface: Surface;
-  surface.world = surface_world;
-  surface.normal = surface_normal;
-  surface.uv = surface_uv;
-  surface.toEye = surface_toEye;
+  let surface = Surface(surface_world, surface_normal, surface_uv, surface_toEye);
   let place = spot.toLight * vec4f(surface.world, 1.0);
   let texel = 1.0 / vec2f(vec2i(textureDimensions(shadowMap, 0)));
   var lit = 0.0;

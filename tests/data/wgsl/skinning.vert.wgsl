@@ -48,18 +48,17 @@ fn main(
   for (var i = 0; i < 3; i++) {
     morphed += morph.offset[i] * (0.1 * morph.weight[i].value);
   }
-  var skin = mat4x3f(vec3f(0.0), vec3f(0.0), vec3f(0.0), vec3f(0.0));
+  var skin = mat4x3f();
   for (var i_1 = 0; i_1 < 4; i_1++) {
-    let t1 = transpose(palette.joints[joint[i_1]]) * weight[i_1];
-    skin = mat4x3f(skin[0] + t1[0], skin[1] + t1[1], skin[2] + t1[2], skin[3] + t1[3]);
+    skin += transpose(palette.joints[joint[i_1]]) * weight[i_1];
   }
   skin *= 1.0 / dot(weight, vec4f(1.0));
   var surface: Surface;
   surface.world = skin * vec4f(morphed, 1.0);
   surface.normal = mat3x3f(skin[0], skin[1], skin[2]) * normal;
-  let t2 = vec2f(palette.joints[joint.x][0].w, palette.joints[joint.x][1].w);
-  surface.uv = uv + t2;
+  let t1 = vec2f(palette.joints[joint.x][0].w, palette.joints[joint.x][1].w);
+  surface.uv = uv + t1;
   surface.toEye = camera.eye - surface.world;
-  let t3 = camera.viewProjection * vec4f(surface.world, 1.0) * vec4f(1.0, -1.0, 1.0, 1.0);
-  return VertexOutput(t3, surface.world, surface.normal, surface.uv, surface.toEye);
+  let t2 = camera.viewProjection * vec4f(surface.world, 1.0) * vec4f(1.0, -1.0, 1.0, 1.0);
+  return VertexOutput(t2, surface.world, surface.normal, surface.uv, surface.toEye);
 }

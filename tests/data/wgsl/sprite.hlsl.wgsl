@@ -4,9 +4,9 @@ struct Screen {
 }
 
 struct VertexOutput {
-  @builtin(position) entryPointOutput_position: vec4f,
-  @location(0) entryPointOutput_color: vec3f,
-  @location(1) entryPointOutput_uv: vec2f,
+  @builtin(position) position: vec4f,
+  @location(0) color: vec3f,
+  @location(1) uv: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> screen: Screen;
@@ -24,7 +24,7 @@ fn vertexMain(
 // The next stage
 
 struct FragmentOutput {
-  @location(0) entryPointOutput: vec4f,
+  @location(0) result: vec4f,
 }
 
 @group(0) @binding(1) var atlas: texture_2d<f32>;

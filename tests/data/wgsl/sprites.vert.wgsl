@@ -17,11 +17,7 @@ struct VertexOutput {
 
 @vertex
 fn main(@builtin(vertex_index) gl_VertexIndex: u32) -> VertexOutput {
-  let t1 = particles.particles[i32(gl_VertexIndex)];
-  var particle: Particle;
-  particle.position = t1.position;
-  particle.size = t1.size;
-  particle.velocity = t1.velocity;
+  let particle = particles.particles[i32(gl_VertexIndex)];
   let uv = particle.velocity;
   return VertexOutput(vec4f(particle.position, 1.0) * vec4f(1.0, -1.0, 1.0, 1.0), uv);
 }

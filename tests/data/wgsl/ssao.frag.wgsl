@@ -54,22 +54,13 @@ fn main(@builtin(position) gl_FragCoord: vec4f, @location(0) uv: vec2f) -> Fragm
   let angle = f32(t2);
   let t3 = mat2x2f(vec2f(cos(angle), sin(angle)), vec2f(-sin(angle), cos(angle)));
   let turn = mat2x2f(kernel.skew[0].value, kernel.skew[1].value) * t3;
-  let t4 = load_from_kernel();
-  var taps: array<vec2f, 8>;
-  taps[0] = t4[0];
-  taps[1] = t4[1];
-  taps[2] = t4[2];
-  taps[3] = t4[3];
-  taps[4] = t4[4];
-  taps[5] = t4[5];
-  taps[6] = t4[6];
-  taps[7] = t4[7];
+  let taps = load_from_kernel();
   var used = 0;
   var param_1: bool;
   for (var i = 0; i < 8; i++) {
-    let t5 = textureSampleLevel(depths, depths_sampler, uv + turn * taps[i], 0.0);
+    let t4 = textureSampleLevel(depths, depths_sampler, uv + turn * taps[i], 0.0);
     var param = occlusion;
-    accumulate(centre - t5.x, &param, &param_1);
+    accumulate(centre - t4.x, &param, &param_1);
     occlusion = param;
     let near = param_1;
     used += i32(near);

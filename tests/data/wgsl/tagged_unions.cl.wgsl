@@ -19,8 +19,7 @@ fn tagged_unions(
   let t2 = t1 + 1u;
   let t3 = (t2 & 3u) * 8u;
   let t4 = (records[t2 >> 2u] >> t3) | ((records[(t1 + 4u) >> 2u] << 1u) << (31u - t3));
-  var payload: array<u32, 1>;
-  payload[0] = t4;
+  var payload = array<u32, 1>(t4);
   var value: f32;
   switch (records[t1 >> 2u] >> ((t1 & 3u) * 8u)) & 3u {
     case 0u {
@@ -36,7 +35,7 @@ fn tagged_unions(
       value = f32((payload[0] >> ((t7 & 3u) * 8u)) & 255u);
     }
     default {
-      payload[0] = (payload[0] & 0xffffffu) | 0x3f000000u;
+      payload = array<u32, 1>((payload[0] & 0xffffffu) | 0x3f000000u);
       value = bitcast<f32>(payload[0]);
     }
   }

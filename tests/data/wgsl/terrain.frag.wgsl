@@ -51,10 +51,7 @@ fn main(
   @location(2) weights_1: f32,
   @location(3) weights_2: f32,
 ) -> FragmentOutput {
-  var weights: array<f32, 3>;
-  weights[0] = weights_0;
-  weights[1] = weights_1;
-  weights[2] = weights_2;
+  let weights = array<f32, 3>(weights_0, weights_1, weights_2);
   var color = textureSample(layers_2, layers_2_sampler, slope_uv_height.yx) * slope_uv_height.w;
   for (var i = 0; i < 3; i++) {
     color += use_layers(i, slope_uv_height.xy * f32(i + 1)) * weights[i];

@@ -71,7 +71,7 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
             to_for_end = true;
             break;
           }
-          value = (value - u32(i32(value) / 1000) * 1000u) * 10u - 48u + t8;
+          value = (value - u32(i32(value) / 1000 * 1000)) * 10u - 48u + t8;
           at_4++;
           words_2 = words;
           numbers_2 = t5;

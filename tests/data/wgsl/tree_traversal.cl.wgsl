@@ -23,23 +23,22 @@ fn tree_traversal(@builtin(global_invocation_id) global_id: vec3u) {
   var t2: u32;
   var hits_1: u32;
   loop {
-    let t5 = depth;
+    let t4 = depth;
     depth--;
     t2 = visited + 1u;
     let t3 = stack[depth] * 4u;
     if !(t1 < bitcast<f32>(nodes[t3])) {
       if !(t1 > bitcast<f32>(nodes[t3 + 1u])) {
-        let t4 = t3 + 2u;
-        if i32(nodes[t4]) < 0 {
+        if i32(nodes[t3 + 2u]) < 0 {
           hits++;
           hits_1 = limit;
           if hits == limit {
             break;
           }
         } else {
-          stack[t5 - 1u] = nodes[t4];
-          stack[t5] = nodes[t3 + 3u];
-          depth = t5 + 1u;
+          stack[t4 - 1u] = nodes[t3 + 2u];
+          stack[t4] = nodes[t3 + 3u];
+          depth = t4 + 1u;
         }
       }
     }

@@ -7,6 +7,13 @@ from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Location
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+# How each message about what is left out begins.
+LOSS: Final = "the debug information leaves out"
+
 
 class Record:
     """Says that from `source_pos` on, a variable has a value. With no `value`, it has been lost."""
@@ -50,7 +57,7 @@ class Program:
         """Say, once for each kind of thing, that it is left out."""
         if what not in self._losses:
             self._losses.add(what)
-            message = f"the debug information leaves out {what}"
+            message = f"{LOSS} {what}"
             self.module.diagnostics.append(
                 self.module.source.diagnostic(severity, 0, message, help)
             )

@@ -141,6 +141,8 @@ class _Promoter:
             else:
                 value = self._converted(inst.args[1].resolved(), field.type)
                 field.values.append((value, block.index))
+                if value is inst.args[1] and field.variable.name and _is_computed(value):
+                    value.name = field.variable.name.removesuffix(".addr")
         block.body = build.out
 
     def _value(self, field: Field, block: Block) -> Inst:
@@ -168,3 +170,9 @@ class _Promoter:
         if value.type.is_pointer:
             return self.build.emit(op.ConvertPtrToU, type, [value])
         return self.build.bitcast(value, type)
+
+
+def _is_computed(value: Inst) -> bool:
+    """Whether it is a number that the source can only name by storing it in a variable."""
+    is_result = opcodes.is_computation(value.op) or opcodes.is_extended(value.op)
+    return (is_result or value.op == op.Load) and value.type.scalar.width > 0
