@@ -23,36 +23,35 @@ from spirula.passes.floats.integers import (
     Integers,
     is_private,
 )
+from spirula.passes.floats.nodes import (
+    ANY_CONSTANT,
+    CALL,
+    CHOICE,
+    COMPARISON,
+    CONSTANT,
+    CONVERSION,
+    FOLLOWER,
+    LEAF,
+    LOAD,
+    LOOP,
+    NEGATION,
+    NO_EDGES,
+    NOT_FINITE,
+    PRODUCT,
+    QUOTIENT,
+    STORE,
+    SUM,
+    UNTRACKED,
+    ZERO,
+    Edge,
+    Node,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
 
     from mypy_extensions import i64
-
-# The kinds of node.
-LEAF: Final = 0  # Algebra says nothing of it.
-CHOICE: Final = 1  # One of its inputs.
-NEGATION: Final = 2
-FOLLOWER: Final = 3  # It equals an input for many inputs, as `max` and `floor` do.
-SUM: Final = 4
-PRODUCT: Final = 5
-QUOTIENT: Final = 6  # Or a root: a product can undo it.
-CONVERSION: Final = 7
-COMPARISON: Final = 8
-LOOP: Final = 9  # A phi with a back edge, whose inputs from there are its `carried` ones.
-CALL: Final = 10
-# Its second input is the store before it. It has `carried` if a load before it may see it.
-STORE: Final = 11
-LOAD: Final = 12
-
-# What a driver may know of a node: that it is an ordinary constant, or a special one.
-CONSTANT: Final = 1
-ZERO: Final = 2
-NOT_FINITE: Final = 4
-ANY_CONSTANT: Final = CONSTANT | ZERO | NOT_FINITE
-# It was in a struct or an array, so it may be anything that was seen before.
-UNTRACKED: Final = 8
 
 _KINDS: Final = {
     op.FAdd: SUM, op.FSub: SUM, op.FMul: PRODUCT, op.FDiv: QUOTIENT, op.FNegate: NEGATION,
@@ -72,41 +71,6 @@ _TWO: Final = [0, 1]
 _EXPONENTS: Final = {16: 0x7C00, 32: 0x7F800000, 64: 0x7FF << 52}
 
 
-class Node:
-    def __init__(self, kind: i64, inst: Inst, order: i64, inputs: list[Edge]) -> None:
-        self.kind = kind
-        self.inst = inst
-        # Its position in `Algebra.nodes`, and that of the first node of its block.
-        self.order = order
-        self.block_start: i64 = 0
-        self.inputs = inputs
-        self.carried = _NO_EDGES
-        self.is_relaxed = False
-        # Whether two ways can lead from it to one node: it has two readers, or one in a loop.
-        self.is_shared = False
-        self.is_read = False
-        self.facts: i64 = 0
-        # For `hazards`: its own bit, and the bits of the shared nodes that it is a sum of, that
-        # those terms are products of, and that a later node would cancel.
-        self.bit = 0
-        self.terms = 0
-        self.factors = 0
-        self.cancelled = 0
-        self.shows_seed = False
-
-
-class Edge:
-    """`position` is that of the reader's operand, or -1 within one instruction."""
-
-    def __init__(self, node: Node, position: i64) -> None:
-        self.node = node
-        self.position = position
-
-
-# Most nodes share this list, which is never changed.
-_NO_EDGES: Final[list[Edge]] = []
-
-
 class Algebra:
     """`nodes` has each after its inputs. `results` are the ones that the function returns."""
 
@@ -120,7 +84,6 @@ class Algebra:
         # The headers of the loops whose trip count a driver may know, and so unroll them.
         self.counted: set[Block] = set()
         self.headers: dict[Inst, Block] = {}
-        self._lanes: dict[Inst, list[Node]] = {}
         self._block_start: i64 = 0
         self._is_in_loop = False
         self._callees = callees
@@ -161,14 +124,14 @@ class Algebra:
                 self.result_grade = max(self.result_grade, grade)
             is_seen[index] = True
         for phi, later in loops:
-            for lane, node in enumerate(self._lanes[phi]):
+            for lane, node in enumerate(self._of(phi)):
                 node.carried = [self._edge(phi, at, lane) for at in later]
                 self.loop_nodes.append(node)
 
     def release(self) -> None:
         """Cut its cycles, since the collector is paused while a module is translated."""
         for node in self.loop_nodes:
-            node.carried = _NO_EDGES
+            node.carried = NO_EDGES
 
     def _phi(self, phi: Phi, block: Block, is_seen: list[bool]) -> list[int]:
         """Returns the positions of the operands that come by back edges."""
@@ -184,14 +147,15 @@ class Algebra:
         if later:
             self.headers[phi] = block
         if is_float(phi.type) or self._holds_floats(phi, earlier):
-            self._lanes[phi] = self._lanewise(LOOP if later else CHOICE, phi, earlier)
+            known.lanes = self._lanewise(LOOP if later else CHOICE, phi, earlier)
         return later
 
     def _instruction(self, inst: Inst) -> None:
         opcode, args = inst.op, inst.args
         self._integers.note(inst)
         lanes: list[Node] | None = None
-        kind = _KINDS.get(opcode)
+        has_floats = is_float(inst.type) or (len(args) > 0 and is_float(args[0].type))
+        kind = _KINDS.get(opcode) if has_floats else None
         if kind is not None:
             lanes = self._lanewise(kind, inst, _ONE if len(args) == 1 else _TWO)
         elif opcode == glsl_std.Fma or opcode == op.Dot:
@@ -212,7 +176,7 @@ class Algebra:
             self._note_count(args[0], args[1])
             self._note_count(args[1], args[0])
         if lanes is not None:
-            self._lanes[inst] = lanes
+            self._integers.of(inst).lanes = lanes
         elif is_float(inst.type):
             self._of(inst)
 
@@ -230,7 +194,10 @@ class Algebra:
 
     def _holds_floats(self, inst: Inst, positions: list[int]) -> bool:
         """Whether integers that it chooses from are the bits of floats."""
-        return inst.type.scalar.width > 1 and any(inst.args[at] in self._lanes for at in positions)
+        return inst.type.scalar.width > 1 and any(self._has_nodes(inst.args[n]) for n in positions)
+
+    def _has_nodes(self, value: Inst) -> bool:
+        return self._integers.of(value).lanes is not None
 
     def _add(self, kind: i64, inst: Inst, inputs: list[Edge]) -> Node:
         node = Node(kind, inst, len(self.nodes), inputs)
@@ -255,21 +222,22 @@ class Algebra:
 
     def _of(self, value: Inst) -> list[Node]:
         """The node of each lane. A value that has none yet is a leaf."""
-        lanes = self._lanes.get(value)
+        lanes = self._integers.of(value).lanes
         if lanes is None:
             if value.op == op.Undef:  # It need not be the same at each use.
-                return [self._add(LEAF, value, _NO_EDGES) for _ in range(value.type.lanes)]
+                return [self._add(LEAF, value, NO_EDGES) for _ in range(value.type.lanes)]
             first = self._integers.first(value)
-            lanes = self._lanes.get(first)
+            known = self._integers.of(first)
+            lanes = known.lanes
             if lanes is None:
                 lanes = [self._leaf(first, lane) for lane in range(first.type.lanes)]
-                self._lanes[first] = lanes
+                known.lanes = lanes
         return lanes
 
     def _leaf(self, value: Inst, lane: int) -> Node:
         if value.op == op.ConstantComposite and value.type.op == op.TypeVector:
             return self._of(value.args[lane])[0]
-        node = self._add(LEAF, value, _NO_EDGES)
+        node = self._add(LEAF, value, NO_EDGES)
         if is_constant(value):
             node.facts = _constant_facts(value)
         elif not is_float(value.type):
@@ -314,7 +282,7 @@ class Algebra:
 
     def _store(self, inst: Inst) -> None:
         value = inst.args[1]
-        if is_float(value.type) or (value.type.scalar.width and value in self._lanes):
+        if is_float(value.type) or (value.type.scalar.width and self._has_nodes(value)):
             place = self._place(inst.args[0])
             stores = self._lanewise(STORE, inst, [1])
             if place.op == op.Variable:
@@ -336,7 +304,7 @@ class Algebra:
         is_variable = place.op == op.Variable
         whole = self._loaded.get(place)
         if whole is None:
-            whole = self._loaded[place] = self._add(LEAF, place, _NO_EDGES)
+            whole = self._loaded[place] = self._add(LEAF, place, NO_EDGES)
             whole.is_shared = is_variable
             whole.facts = _constant_facts(place.args[0]) if is_variable and place.args else 0
         if stored is None and not is_variable:
@@ -356,7 +324,8 @@ class Algebra:
                 if is_float(arg.type):
                     self._lanewise(STORE, inst, [at])
             return None
-        if not is_float(inst.type) and not any(is_float(a.type) or a in self._lanes for a in args):
+        has_floats = any(is_float(arg.type) or self._has_nodes(arg) for arg in args)
+        if not has_floats and not is_float(inst.type):
             return None
         if not args[0].type.scalar.width:
             lanes = [self._add(LEAF, inst, []) for _ in range(inst.type.lanes)]

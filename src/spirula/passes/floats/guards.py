@@ -39,8 +39,9 @@ class Guards(Builder):
 
     def __init__(self, module: Module) -> None:
         super().__init__(module)
-        # The variant for each of an instruction's operands, or `_UNGUARDED`.
-        self._operands: dict[Inst, list[int]] = {}
+        # By `Inst.mark`: an instruction, and the variant or `_UNGUARDED` for each of its operands.
+        self._users: list[Inst] = []
+        self._variants: list[list[int]] = []
         self._results: set[Inst] = set()
         self._helpers: dict[Type, Function] = {}
         self._variable: Inst | None = None
@@ -53,15 +54,22 @@ class Guards(Builder):
         self._latest: dict[int, dict[Inst, Inst]] = {}
 
     def add(self, inst: Inst, position: i64, variant: i64) -> None:
-        variants = self._operands.get(inst)
-        if variants is None:
-            variants = self._operands[inst] = [_UNGUARDED] * len(inst.args)
+        variants = self._variants_of(inst)
+        if not variants:
+            variants = [_UNGUARDED] * len(inst.args)
+            inst.mark = len(self._users)
+            self._users.append(inst)
+            self._variants.append(variants)
         if variant > variants[position]:
             variants[position] = variant
 
     def has(self, inst: Inst, position: i64) -> bool:
-        variants = self._operands.get(inst)
-        return variants is not None and position >= 0 and variants[position] != _UNGUARDED
+        variants = self._variants_of(inst)
+        return 0 <= position < len(variants) and variants[position] != _UNGUARDED
+
+    def _variants_of(self, inst: Inst) -> list[int]:
+        has_some = 0 <= inst.mark < len(self._users) and self._users[inst.mark] is inst
+        return self._variants[inst.mark] if has_some else _NO_VARIANTS
 
     def isolate_precise(self, function: Function) -> None:
         """Leave a driver nothing to see of each precise operation but itself."""
@@ -107,16 +115,15 @@ class Guards(Builder):
         leaving: dict[Block, list[tuple[Phi, int, int]]] = {}
         for block in function.blocks:
             for phi in block.phis:
-                for position, variant in enumerate(self._operands.pop(phi, _NO_VARIANTS)):
+                for position, variant in enumerate(self._variants_of(phi)):
                     if variant != _UNGUARDED:
                         source = phi.sources[position]
                         leaving.setdefault(source, []).append((phi, position, variant))
         return leaving
 
     def _guard_instruction(self, inst: Inst, block: Block, scopes: Scopes) -> None:
-        variants = self._operands.get(inst)
-        if variants is not None:
-            del self._operands[inst]
+        variants = self._variants_of(inst)
+        if variants:
             self.replacing(inst)
             for position, variant in enumerate(variants):
                 if variant != _UNGUARDED:

@@ -14,7 +14,9 @@ from spirula.analysis.calls import in_order_of_calls
 from spirula.grammar import op
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
-from spirula.passes.floats.algebra import (
+from spirula.passes.floats.algebra import Algebra, is_float
+from spirula.passes.floats.guards import Guards
+from spirula.passes.floats.nodes import (
     ANY_CONSTANT,
     CALL,
     CHOICE,
@@ -33,12 +35,9 @@ from spirula.passes.floats.algebra import (
     SUM,
     UNTRACKED,
     ZERO,
-    Algebra,
     Edge,
     Node,
-    is_float,
 )
-from spirula.passes.floats.guards import Guards
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -13,6 +13,7 @@ from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import BuiltIn, Decoration, StorageClass
 from spirula.ir.constants import is_constant, known_bits
 from spirula.ir.values import Inst, decoration_value
+from spirula.passes.floats.nodes import Node
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ class Known:
         self.terms: i64 = 0
         self.offset: i64 = 0
         self.grade: i64 = UNKNOWN
+        # For `algebra`: a node for each lane, if it holds floats or becomes one.
+        self.lanes: list[Node] | None = None
 
     def stand_alone(self) -> None:
         """Make it a term of its own."""
