@@ -51,7 +51,7 @@ def find_argument_types(interface: Interface) -> None:
                 if argument.type is None:
                     unnamed.append(argument)
         if unnamed:
-            uses = _Uses(kernel.entry.function)
+            uses = _Uses(kernel.entry.function, unnamed)
             for argument in unnamed:
                 element = uses.element(argument, is_cuda)
                 argument.type = None if element is None else _Describer(types).describe(element)
@@ -59,6 +59,10 @@ def find_argument_types(interface: Interface) -> None:
 
 def _pointee(argument: Argument) -> str:
     return argument.type_name.removesuffix("*").removeprefix("const ").removeprefix("volatile ")
+
+
+def _struct_name(argument: Argument) -> str:
+    return _pointee(argument).removeprefix("struct ").removeprefix("union ")
 
 
 def _named_type(name: str, is_cuda: bool) -> dict[str, object] | None:
@@ -87,24 +91,38 @@ def _named_type(name: str, is_cuda: bool) -> dict[str, object] | None:
 class _Uses:
     """The types by which a kernel steps through each parameter, and those that it accesses."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, arguments: list[Argument]) -> None:
         self._steps: dict[Inst, list[Type]] = {each: [] for each in function.parameters}
         self._scalars: dict[Inst, set[Type]] = {each: set() for each in function.parameters}
-        origins = {each: each for each in function.parameters if is_address(each.type)}
-        for inst in function.instructions():
-            if inst.op == op.Load or inst.op == op.Store:
-                if inst.args[0] in origins:
-                    self._scalars[origins[inst.args[0]]].add(accessed_type(inst).scalar)
-            elif is_address(inst.type):
-                for arg in inst.args:
-                    if arg in origins:
-                        origins[inst] = origins[arg]
-                if inst.op in CHAINS and inst.args[1] in self._steps:
-                    self._steps[inst.args[1]].append(inst.args[0].type)
+        self._origins = {each: each for each in function.parameters if is_address(each.type)}
+        # A step by the struct that an argument's type names settles it.
+        self._unsettled = {each.parameter: _struct_name(each) for each in arguments}
+        for block in function.blocks:
+            if self._unsettled:
+                for phi in block.phis:
+                    self._visit(phi)
+                for inst in block.body:
+                    self._visit(inst)
+
+    def _visit(self, inst: Inst) -> None:
+        origins = self._origins
+        if inst.op == op.Load or inst.op == op.Store:
+            if inst.args[0] in origins:
+                self._scalars[origins[inst.args[0]]].add(accessed_type(inst).scalar)
+        elif is_address(inst.type):
+            for arg in inst.args:
+                if arg in origins:
+                    origins[inst] = origins[arg]
+            if inst.op in CHAINS and inst.args[1] in self._steps:
+                parameter, type = inst.args[1], inst.args[0].type
+                self._steps[parameter].append(type)
+                name = self._unsettled.get(parameter)
+                if name and type.op == op.TypeStruct and _is_called(type, name):
+                    del self._unsettled[parameter]
 
     def element(self, argument: Argument, is_cuda: bool) -> Type | None:
         steps = self._steps[argument.parameter]
-        name = _pointee(argument).removeprefix("struct ").removeprefix("union ")
+        name = _struct_name(argument)
         # NVPTX IR may have no names, and CUDA's code often casts its buffers to vectors.
         is_only = len(set(steps)) == 1 and not is_cuda
         for type in steps:

@@ -35,7 +35,9 @@ _UPDATES: Final = {
 
 def lower_accesses(
     storage: Storage, partial: PartialStores, function: Function, accesses: dict[Inst, Access]
-) -> None:
+) -> bool:
+    """Returns whether it has left forwards, or dropped an access."""
+    is_untidy = False
     build = Builder(storage.module)
     compute = Arithmetic(build)
     places: dict[Root, _Place] = {}
@@ -53,9 +55,24 @@ def lower_accesses(
                 place = places[access.root] = _Place(storage, partial, compute, region)
             build.replacing(inst)
             follow_forwards(inst)
+            start = len(build.out)
             place.lower(inst, access)
+            if len(build.out) == start or not _take_over(inst, build.out):
+                is_untidy = True
         block.body = build.out
     function.blocks[0].body[:0] = storage.locals.get(function, [])
+    return is_untidy
+
+
+def _take_over(inst: Inst, out: list[Inst]) -> bool:
+    """Let it become the last of the instructions that replace it, so that its uses stay right."""
+    last = out[-1]
+    if inst.forward is not last:
+        return inst.forward is None
+    inst.become(last.op, last.args, last.literals)
+    inst.forward, inst.decorations, inst.flags = None, None, 0
+    out[-1] = inst
+    return True
 
 
 class _Place:
@@ -101,8 +118,6 @@ class _Place:
             inst.forward = build.bitcast(element, type)
         else:
             self._write(offset.counted_in(self.compute, self.element_size), inst.args[1])
-        if inst.forward is not None and build.out and inst.forward is build.out[-1]:
-            inst.forward.name = inst.name
 
     def _is_element(self, inst: Inst, access: Access) -> bool:
         if self.element.op == op.TypeVector:

@@ -60,9 +60,14 @@ class _Address:
 
 def resolve_addresses(
     module: Module, function: Function, origins: Origins, accesses: dict[Inst, Access]
-) -> None:
-    """Adds to `accesses`, whose first operands mean nothing afterwards. Leaves forwards."""
-    _Resolver(module, function, origins, accesses).run()
+) -> bool:
+    """Adds to `accesses`, whose first operands mean nothing afterwards.
+
+    Returns whether it may have left forwards, or phis that choose nothing.
+    """
+    resolver = _Resolver(module, function, origins, accesses)
+    resolver.run()
+    return resolver.is_untidy
 
 
 class _Resolver:
@@ -86,6 +91,7 @@ class _Resolver:
         # The address that each integer was converted from.
         self.converted: dict[Inst, _Address] = {}
         self.splits = Splits()
+        self.is_untidy = chooses
 
     def run(self) -> None:
         function, build = self.function, self.build
@@ -102,6 +108,7 @@ class _Resolver:
                 if _involves_address(inst):
                     build.replacing(inst)
                     self._rewrite(inst, block)
+                    self.is_untidy = self.is_untidy or inst.forward is not None
                 elif not (self.converted and self._relate(inst)):
                     build.out.append(inst)
         for phi, tag, index in choices:

@@ -23,13 +23,13 @@ _MODULAR: Final = (
 )  # fmt: skip
 
 
-def narrow_indices(module: Module, function: Function) -> None:
-    """Leaves forwards to follow, and dead code."""
+def narrow_indices(module: Module, function: Function) -> bool:
+    """Returns whether it may have left forwards to follow, and dead code."""
     u64 = module.types.u64
     insts = function.instructions()
     candidates = [inst for inst in insts if inst.type is u64 and _can_narrow(inst)]
     if all(is_plain_resize(inst) for inst in candidates):
-        return
+        return False
     narrowed = set(candidates)
     truncations: list[Inst] = []
     needed: list[Inst] = []
@@ -51,6 +51,7 @@ def narrow_indices(module: Module, function: Function) -> None:
         if is_plain_resize(inst) and inst.args[0].resolved().type is inst.type:
             inst.forward = inst.args[0]
     _cut_operands(Builder(module), function, narrowed)
+    return True
 
 
 def _is_conversion(inst: Inst) -> bool:

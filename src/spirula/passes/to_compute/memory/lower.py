@@ -7,7 +7,7 @@ an array of one element type. No attempt is made to recover structs from casts a
 
 from __future__ import annotations
 
-from spirula.ir.module import Module
+from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.common.chains import accessed_type
@@ -33,24 +33,29 @@ def lower_memory(
     """
     roots = Roots(module, escapes)
     accesses: dict[Inst, Access] = {}
+    # The functions in which a step leaves forwards, and perhaps dead code. Most need no sweep.
+    untidy: set[Function] = set()
     for function in module.functions:
         pack_pointers(module, function)
         remove_dead_code(function)
         roots.enter(function)
-        resolve_addresses(module, function, Origins(roots, function), accesses)
+        if resolve_addresses(module, function, Origins(roots, function), accesses):
+            untidy.add(function)
+        if narrow_indices(module, function):
+            untidy.add(function)
     if any(0 < accessed_type(inst).scalar.width < 32 for inst in accesses):
         from spirula.passes.to_compute.memory.merging import merge_narrow_accesses
 
         merge_narrow_accesses(module, accesses)
+        untidy.update(module.functions)
     buffers = place_variables_in_buffers(roots, accesses, options.table_buffer)
     storage = Storage(module, roots, accesses)
     for origin, resource in buffers.items():
         resources[storage.arguments.pop(origin)] = resource
     partial = PartialStores(module)
     for function in module.functions:
-        lower_accesses(storage, partial, function, accesses)
-        narrow_indices(module, function)
-        remove_trivial_phis(function)
-        remove_dead_code(function)
+        if lower_accesses(storage, partial, function, accesses) or function in untidy:
+            remove_trivial_phis(function)
+            remove_dead_code(function)
     module.functions[:0] = partial.functions.values()
     return storage.arguments
