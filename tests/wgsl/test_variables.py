@@ -46,6 +46,7 @@ def counted_loop(rng):
     kind = rng.choice(["int", "uint"])
     relation, step = rng.choice([("<", 1), ("<=", 2), ("<", 3), (">", -1), (">=", -2), ("!=", 1)])
     start = rng.choice([2, 5, 9]) if relation != "!=" else 2
+    fixed = rng.choice([0, 0, 3, 24])
     # No guard is a `for` loop. The others are `do` loops, under a test of n or under none.
     guard = rng.choice([None, ">"] if relation == "!=" else [None, None, "", *RELATIONS])
     test, work = f"i {relation} n", "{ uint old = a; a = b * 3 + i; b ^= old; }"
@@ -56,7 +57,7 @@ def counted_loop(rng):
         loop = f"if (n {guard} {start}) {loop}"
 
     def model(n, a, b):
-        i = start
+        i, n = start, fixed or n
         goes_on = RELATIONS[relation](i, n) if guard is None else True
         goes_on = RELATIONS[guard](n, start) if guard else goes_on
         while goes_on:
@@ -65,7 +66,7 @@ def counted_loop(rng):
             goes_on = RELATIONS[relation](i, n)
         return a, (b + i) & MASK
 
-    return f"{{ {kind} i = {start}, n = words[0]; {loop} b += i; }}", model
+    return f"{{ {kind} i = {start}, n = {fixed or 'words[0]'}; {loop} b += i; }}", model
 
 
 def test_a_test_moves_to_the_start_only_if_it_holds_there(long_run):

@@ -7,19 +7,18 @@ compares variables and values from outside the loop, and is known to hold on ent
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir import opcodes
+from spirula.ir import opcodes, tree
 from spirula.ir.constants import known_bits, sign_extended
 from spirula.ir.values import Inst
+from spirula.wgsl.body import Body
 from spirula.wgsl.syntax import Branch, Repetition
-from spirula.wgsl.terms import COMPARISON, negated
-from spirula.wgsl.usage import Usage
-from spirula.wgsl.values import UNKNOWN, Construct, Value
+from spirula.wgsl.terms import COMPARISON, Binary, Term, negated
+from spirula.wgsl.usage import Usage, has_continue
+from spirula.wgsl.values import UNKNOWN, Construct, Value, Variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
-
-    from mypy_extensions import i64
 
     # A relation and two operands. An operand is a number, or else the identity of a value as text.
     Fact = tuple[str, int | str, int | str]
@@ -85,7 +84,7 @@ def plan_rotation(
                 return None
             counters.append(value)
             value = usage.with_identity(content)
-        elif value.home is not None and _is_written(usage, loop, value.home):
+        elif value.home is not None and _count_writes(usage, loop, value.home) > 0:
             return None
         initial.append(value)
     first = _fact(goes_on, initial[0], initial[1])
@@ -103,6 +102,69 @@ def plan_rotation(
     return None
 
 
+def take_early_test(body: Body, loop: Construct) -> Term | None:
+    """Take a last test of a counter against a number, from before its step, out of the loop.
+
+    LLVM makes `i < 23` of `++i < 24`. The result is the test to begin each iteration with.
+    """
+    usage, scope = body.usage, loop.arms[0]
+    goes_on = _last_test(loop)
+    if goes_on is None or goes_on.test.op not in _RELATIONS:
+        return None
+    # The comparison, after any negations of it.
+    tests = [usage.value(scope.steps[-1].inst.args[0])]
+    while tests[-1].inst is not goes_on.test:
+        tests.append(usage.value(tests[-1].inst.args[0]))
+    if any(each.uses > 1 or not each.is_local for each in tests):
+        return None
+    test = tests[-1]
+    old, bound = usage.value(test.inst.args[0]), usage.value(test.inst.args[1])
+    fact = _fact(goes_on, old, bound)
+    if fact is None or old.inst.op != op.Load or old.position > loop.position:
+        return None
+    counter = usage.value(old.inst.args[0]) if old.inst.args[0].op == op.Variable else None
+    if not isinstance(counter, Variable) or has_continue(tree.children(loop.inst)[0]):
+        return None
+    counter = counter.resolved()
+    step = _only_step(usage, loop, counter, old)
+    if step is None or counter.term is None or counter.content == UNKNOWN:
+        return None
+    start = _operand(usage.with_identity(counter.content), fact[0])
+    limit = _limit_after(step, start, fact)
+    if limit is None:
+        return None
+    scope.steps = [each for each in scope.steps[:-1] if each not in tests]
+    left = body.with_sign(counter.term, fact[0] == "s<")
+    return Binary(left, "<", body.unit.number(left.type, limit), test.inst.type)
+
+
+def _only_step(usage: Usage, loop: Construct, counter: Variable, old: Value) -> Inst | None:
+    """What each iteration stores in the counter, if that is made from the `old` that it held."""
+    if _count_writes(usage, loop, counter) != 1:
+        return None
+    for step in reversed(loop.arms[0].steps):
+        inst = step.inst
+        if inst.op == op.Store and inst.args[0] is old.inst.args[0]:
+            stored = inst.args[1]
+            return stored if len(stored.args) == 2 and stored.args[0] is old.inst else None
+    return None
+
+
+def _limit_after(step: Inst, start: int | str, fact: Fact) -> int | None:
+    """The bound as the step moves it, if the first test holds and no counter can wrap."""
+    relation, _, bound = fact
+    amount = known_bits(step.args[1])
+    if relation == "!=" or amount is None or isinstance(start, str) or isinstance(bound, str):
+        return None
+    if step.op == op.IAdd:
+        limit, largest = bound + amount, bound + 2 * amount
+    elif step.op == op.ShiftLeftLogical and amount < 32 and start >= 0 and bound >= 0:
+        limit, largest = bound << amount, bound << 2 * amount
+    else:
+        return None
+    return limit if start < limit and largest < 1 << 31 and amount < 1 << 30 else None
+
+
 def _last_test(loop: Construct) -> Condition | None:
     """What holds if the loop goes on, where its body ends in an `if` that only breaks."""
     steps = loop.arms[0].steps
@@ -115,12 +177,9 @@ def _last_test(loop: Construct) -> Condition | None:
     return Condition(last.inst.args[0], len(last.arms[0].steps) == 0)
 
 
-def _is_written(usage: Usage, loop: Construct, variable: Value) -> bool:
-    body = loop.arms[0]
-    index: i64 = body.first_write
-    while index < body.last_write and usage.written[index].resolved() is not variable:
-        index += 1
-    return index < body.last_write
+def _count_writes(usage: Usage, loop: Construct, variable: Variable) -> int:
+    written = usage.written[loop.arms[0].first_write : loop.arms[0].last_write]
+    return len([each for each in written if each.resolved() is variable])
 
 
 def _fact(condition: Condition, left: Value, right: Value) -> Fact | None:

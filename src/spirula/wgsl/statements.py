@@ -12,7 +12,7 @@ from spirula.wgsl.body import LOOPS, ORDER, OUTSIDE, Body
 from spirula.wgsl.expressions import spell
 from spirula.wgsl.memory import assign, reference, root
 from spirula.wgsl.needs import CASES
-from spirula.wgsl.rotation import Condition, plan_rotation
+from spirula.wgsl.rotation import Condition, plan_rotation, take_early_test
 from spirula.wgsl.syntax import OTHER, Branch, Compound, Repetition, Statement
 from spirula.wgsl.terms import RUNTIME, Binary, Term, address, call, negated
 from spirula.wgsl.textures import handle
@@ -301,15 +301,18 @@ class Statements:
     def _loop(self, construct: Construct) -> None:
         body = self.body
         first, last = construct.arms[0], construct.arms[-1]
-        rotation = plan_rotation(self.usage, construct, self._known, self._guard)
+        condition = take_early_test(body, construct)
+        rotation = None
+        if condition is None:
+            rotation = plan_rotation(self.usage, construct, self._known, self._guard)
         is_reached, returns = self.is_reached, self._returns
         was_left, had_continue = self._is_left, self._has_continue
-        self._is_left = self._has_continue = False
+        self._is_left, self._has_continue = is_reached and condition is not None, False
         self._guard = None
         self._forget_written(first, last)
         moment = body.contents.now()
         loop = Repetition(self.write(first), [], construct.last_use)
-        loop.has_continue = self._has_continue
+        loop.condition, loop.has_continue = condition, self._has_continue
         if last is not first:
             self._forget_written(first, first)
             was_in_continuing, self._in_continuing = self._in_continuing, True

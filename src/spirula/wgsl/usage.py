@@ -267,7 +267,7 @@ def _parts_of_loop(loop: Loop) -> list[list[Inst]]:
         body = body[:-1]
     if len(continuing) == 0:
         return [body]
-    if _has_continue(body) or (len(body) > 0 and tree.is_exit(body[-1])):
+    if has_continue(body) or (len(body) > 0 and tree.is_exit(body[-1])):
         return [body, continuing]
     whole = body + continuing
     last = whole[-1]
@@ -277,13 +277,13 @@ def _parts_of_loop(loop: Loop) -> list[list[Inst]]:
     return [whole]
 
 
-def _has_continue(sequence: list[Inst]) -> bool:
+def has_continue(sequence: list[Inst]) -> bool:
     for inst in sequence:
         if inst.op == opcodes.CONTINUE:
             return True
         if inst.op == opcodes.IF or inst.op == opcodes.SWITCH:
             for arm in tree.children(inst):
-                if _has_continue(arm):
+                if has_continue(arm):
                     return True
     return False
 

@@ -21,9 +21,8 @@ fn dual_numbers(
   let zero_1 = zero << 1u;
   let t1 = vec2f(targets[global_id.x], 0.0);
   var guess = opaque(1.0, zero);
-  var step = 0u;
   var t13: f32;
-  loop {
+  for (var step = 0u; step < 12u; step++) {
     let t2 = opaque(guess, zero);
     let t3 = opaque(0.0, zero);
     let t4 = opaque(t2 * t3, zero);
@@ -37,11 +36,6 @@ fn dual_numbers(
     let t12 = opaque_vec2(t10 - t11, zero) / opaque_vec2((t10 + t11).yx, zero_1);
     t13 = guess - opaque(t12.x, zero);
     guess = opaque(t13, zero);
-    let t14 = step < 11u;
-    step++;
-    if !t14 {
-      break;
-    }
   }
   targets[global_id.x] = t13;
 }

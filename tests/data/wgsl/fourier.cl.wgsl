@@ -98,8 +98,7 @@ fn fourier(
   let t9 = ((t8 << 4u) & 255u) | (t8 >> 4u);
   let t10 = ((t9 & 51u) << 2u) | ((t9 >> 2u) & 51u);
   points[(((t10 & 85u) << 1u) | ((t10 >> 1u) & 85u)) >> 3u] = signals[t7];
-  var span = 1u;
-  loop {
+  for (var span = 1u; span < 32u; span <<= 1u) {
     workgroupBarrier();
     let t11 = (span - 1u) & local_id.x;
     let t12 = ((local_id.x - t11) << 1u) + t11;
@@ -113,11 +112,6 @@ fn fourier(
     let t20 = opaque_vec2(t19, zero);
     points[t12] = t15 + t20;
     points[t16] = t15 - t20;
-    let t21 = span < 16u;
-    span <<= 1u;
-    if !t21 {
-      break;
-    }
   }
   workgroupBarrier();
   signals[t2] = points[local_id.x];

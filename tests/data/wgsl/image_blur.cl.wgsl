@@ -26,7 +26,7 @@ fn image_blur(
     var sum = opaque_vec4(vec4f(), zero);
     var y = 0xffffffffu;
     if i32(textureDimensions(target_1).y) > i32(global_id.y) {
-      loop {
+      while i32(y) < 2 {
         var t1 = 0xffffffffu;
         let t2 = u32(abs(i32(y)));
         let t3 = opaque_vec4(vec4f(f32(4u >> ((t2 + u32(abs(i32(t1)))) & 31u))), zero);
@@ -36,11 +36,7 @@ fn image_blur(
         let t7 = opaque_vec4(vec4f(f32(4u >> ((t2 + u32(abs(i32(t6)))) & 31u))), zero);
         let t8 = fma(read_source(vec2u(0u, y) + global_id.xy), t5, fma(read_source(vec2u(0xffffffffu, y) + global_id.xy), t3, sum));
         sum = fma(read_source(vec2u(1u, y) + global_id.xy), t7, t8);
-        let t9 = i32(y) < 1;
         y++;
-        if !t9 {
-          break;
-        }
       }
       textureStore(target_1, global_id.xy, opaque_vec4(sum, zero) * 0.0625);
     }
