@@ -78,7 +78,9 @@ class Body:
         self.contents = Contents()
         self.declared: list[Inst] = []
         self._regions: i64 = 0
+        # Only the first `_waiting` of these count.
         self._pending: list[Value] = []
+        self._waiting: i64 = 0
         # What the operands taken for the current instruction touch, and when they are evaluated.
         self.reads: i64 = 0
         self.writes: i64 = 0
@@ -161,12 +163,14 @@ class Body:
         return self.unit.constant(value.inst)
 
     def _copy_out(self, value: Value) -> None:
-        """Its variable has changed since, so it gets a `let` at the place that was kept."""
-        copy, term = value.copy, value.term
-        if copy is not None and term is not None:
-            copy.name = self.unit.names.temporary()
-            copy.text, copy.kind = f"let {copy.name} = {term.text};", DECLARATION
-            value.term, value.home = Term(copy.name, SIMPLE, term.type), None
+        """Its variable has changed since, so it gets a `let` where it was made."""
+        place, term = value.made_after, value.term
+        if place is not None and term is not None:
+            name = self.unit.names.temporary()
+            if place.copies is None:
+                place.copies = []
+            place.copies.append(Statement(f"let {name} = {term.text};", DECLARATION, name))
+            value.term, value.home = Term(name, SIMPLE, term.type), None
 
     def define(self, value: Value, term: Term) -> None:
         """Record `term`, made of the operands taken since `begin`, as the value."""
@@ -189,11 +193,14 @@ class Body:
             value.reads = self.reads
             value.writes = self.writes
             if touches != 0:
-                if len(self._pending) >= _MOST_PENDING:
+                if self._waiting >= _MOST_PENDING:
                     self._sweep(0, 0)
-                    if len(self._pending) >= _MOST_PENDING // 2:
+                    if self._waiting >= _MOST_PENDING // 2:
                         self.flush()
-                self._pending.append(value)
+                if self._waiting == len(self._pending):
+                    self._pending.append(value)
+                self._pending[self._waiting] = value
+                self._waiting += 1
         else:
             self._bind(value, term)
 
@@ -256,7 +263,8 @@ class Body:
 
     def awaits(self, region: i64) -> bool:
         """Whether a pending value reads the region."""
-        for value in self._pending:
+        for index in range(self._waiting):
+            value = self._pending[index]
             if value.is_inline and value.reads & region != 0:
                 return True
         return False
@@ -281,18 +289,19 @@ class Body:
         self.writes |= writes
         self.all_reads |= reads
         self.all_writes |= writes
-        if len(self._pending) > 0 and reads | writes != 0:
+        if self._waiting > 0 and reads | writes != 0:
             self._sweep(reads, writes)
 
     def flush(self) -> None:
         """Bind every pending value, before control goes elsewhere."""
-        if len(self._pending) > 0:
+        if self._waiting > 0:
             self._sweep(EVERYTHING, EVERYTHING)
 
     def _sweep(self, reads: i64, writes: i64) -> None:
         pending = self._pending
         kept: i64 = 0
-        for value in pending:
+        for index in range(self._waiting):
+            value = pending[index]
             term = value.term
             if not value.is_inline or term is None:
                 continue
@@ -301,8 +310,7 @@ class Body:
             else:
                 pending[kept] = value
                 kept += 1
-        while len(pending) > kept:
-            pending.pop()
+        self._waiting = kept
 
     def cooperate(self, kinds: i64) -> None:
         """Note an operation that WGSL wants all invocations to reach together."""
@@ -332,8 +340,11 @@ class Body:
         scalar = term.type.scalar
         if scalar.op != op.TypeInt or scalar.signed == signed:
             return term
-        type = self.types.shaped_like(term.type, self.types.integer(scalar.width, signed))
-        return self.reinterpret(term, type)
+        if scalar.width == 32:
+            other = self.types.i32 if signed else self.types.u32
+        else:
+            other = self.types.integer(scalar.width, signed)
+        return self.reinterpret(term, self.types.shaped_like(term.type, other))
 
     def reinterpret(self, term: Term, type: Type) -> Term:
         """The same bits as another type."""

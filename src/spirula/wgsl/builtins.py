@@ -188,8 +188,11 @@ def _integer_dot(body: Body, inst: Inst) -> Term:
     if not is_packed:
         product = call("dot", [left, right], natural)
     elif inst.op != op.SUDot:
-        product = call("dot4I8Packed" if signed else "dot4U8Packed", [left, right], natural)
+        name = "dot4I8Packed" if signed else "dot4U8Packed"
+        body.unit.note_call(name)
+        product = call(name, [left, right], natural)
     else:
+        body.unit.note_call("unpack4xU8")
         lanes = body.types.vector(natural, 4)
         unsigned = body.construct(lanes, [call("unpack4xU8", [right], lanes)])
         product = call("dot", [call("unpack4xI8", [left], lanes), unsigned], natural)

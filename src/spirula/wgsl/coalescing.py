@@ -39,7 +39,7 @@ class _Point:
         self.is_store = False
         self.position: i64 = 0
         self.index: i64 = 0
-        self.visitor: i64 = -1
+        self.visitor: i64 = 0
 
     def join(self, other: _Point | None) -> None:
         if other is not None:
@@ -60,26 +60,31 @@ class _Life:
 def coalesce(usage: Usage, root: Scope) -> None:
     """Also finds the variables that are always stored, which a loop need not keep."""
     copies = usage.copies
-    pairs = [
-        (copies[index], copies[index + 1])
-        for index in range(0, len(copies), 2)
-        if _may_share(copies[index], copies[index + 1])
-    ]
-    lives: dict[Variable, _Life] = {}
-    for first, second in pairs:
-        lives[first], lives[second] = _Life(first), _Life(second)
+    lives: list[_Life] = []
+    pairs: list[Variable] = []
+    for index in range(0, len(copies), 2):
+        if _may_share(copies[index], copies[index + 1]):
+            pairs += [_enrolled(copies[index], lives), _enrolled(copies[index + 1], lives)]
     for variable in usage.variables:
         if _is_candidate(variable) and not variable.starts_with_store and _is_in_loop(variable):
-            lives[variable] = _Life(variable)
+            _enrolled(variable, lives)
     if len(lives) == 0:
         return
     flow = _Flow(usage, lives)
     flow.follow(root, flow.entry)
-    for life in lives.values():
+    for life in lives:
         flow.explore(life)
-    for first, second in reversed(pairs):
-        _merge(lives[first.resolved()], lives[second.resolved()])
-    _check_hoisting(usage, lives, flow.points)
+    for index in range(len(pairs) - 2, -1, -2):
+        _merge(lives[pairs[index].resolved().life], lives[pairs[index + 1].resolved().life])
+    if len(pairs) > 0:
+        _check_hoisting(usage, lives, flow.points)
+
+
+def _enrolled(variable: Variable, lives: list[_Life]) -> Variable:
+    if variable.life < 0:
+        variable.life = len(lives)
+        lives.append(_Life(variable))
+    return variable
 
 
 def _is_candidate(variable: Variable) -> bool:
@@ -103,7 +108,7 @@ def _may_share(target: Variable, origin: Variable) -> bool:
 
 
 class _Flow:
-    def __init__(self, usage: Usage, lives: dict[Variable, _Life]) -> None:
+    def __init__(self, usage: Usage, lives: list[_Life]) -> None:
         self._usage = usage
         self._lives = lives
         self.points: list[_Point] = []
@@ -136,9 +141,9 @@ class _Flow:
     def _access(self, step: Value, at: _Point | None) -> _Point | None:
         inst = step.inst
         variable = self._usage.value(inst.args[0])
-        life = self._lives.get(variable) if isinstance(variable, Variable) else None
-        if life is None:
+        if not isinstance(variable, Variable) or variable.life < 0:
             return at
+        life = self._lives[variable.life]
         point = self._add(at, life, inst.args[1] if inst.op == op.Store else inst)
         point.position = step.position
         point.is_store = inst.op == op.Store
@@ -177,8 +182,8 @@ class _Flow:
         points = self.points
         pending = life.loads
         budget = _POINTS_PER_USE * variable.uses
-        while len(pending) > 0:
-            point: _Point | None = points[pending.pop()]
+        for index in pending:
+            point: _Point | None = points[index]
             while point is not None and point.visitor != variable.identity:
                 point.visitor = variable.identity
                 budget -= 1
@@ -236,11 +241,11 @@ def _merge(first: _Life, second: _Life) -> None:
     gone.merged = kept
 
 
-def _check_hoisting(usage: Usage, lives: dict[Variable, _Life], points: list[_Point]) -> None:
+def _check_hoisting(usage: Usage, lives: list[_Life], points: list[_Point]) -> None:
     """A store cannot pass an access to any of the variables that now share its name."""
     for point in points:
         if point.life is not None and point.value is not None:
-            life = lives[point.life.variable.resolved()]
+            life = lives[point.life.variable.resolved().life]
             value = usage.value(point.value)
             store = value.store
             is_hoisted = store is not None and store.position == point.position

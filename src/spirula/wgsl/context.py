@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spirula.builtins.webgpu import LATER_FUNCTIONS
 from spirula.errors import Diagnostic
 from spirula.grammar import op
 from spirula.ir.module import Module
@@ -24,6 +25,10 @@ class Context:
     def enable(self, extension: str) -> None:
         if extension:
             self.needs.extensions.add(extension)
+
+    def note_call(self, builtin: str) -> None:
+        """Of a builtin function that not all of WGSL's compilers have."""
+        self.needs.language_features.add(LATER_FUNCTIONS[builtin])
 
     def refuse_type(self, construct: str, help: str) -> None:
         self.refusals.append(refusal(self.module, self.at, construct, help))

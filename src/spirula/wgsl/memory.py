@@ -44,18 +44,28 @@ def root(body: Body, pointer: Inst) -> Value:
 def reference(body: Body, pointer: Inst) -> Term:
     if not is_transparent(pointer):
         return body.take(pointer)
+    if not is_transparent(pointer.args[0]):
+        return _follow(body, body.take(pointer.args[0]), pointer)
     chains = []
     while is_transparent(pointer):
         chains.append(pointer)
         pointer = pointer.args[0]
     term = body.take(pointer)
-    while chains:
-        args = chains.pop().args
-        for position in range(1, len(args)):
-            if term.type.op == op.TypeStruct:
-                term = part(body.unit, term, known_bits(args[position]) or 0)
-            elif term.type.members:
-                term = subscript(body, term, body.take(args[position]))
+    for chain in reversed(chains):
+        term = _follow(body, term, chain)
+    return term
+
+
+def _follow(body: Body, term: Term, chain: Inst) -> Term:
+    args = chain.args
+    for position in range(1, len(args)):
+        if term.type.op == op.TypeStruct:
+            index = known_bits(args[position]) or 0
+            is_first = position == 1 and args[0].op == op.Variable
+            members = body.usage.value(args[0]).members if is_first else None
+            term = part(body.unit, term, index) if members is None else members[index]
+        elif len(term.type.members) > 0:
+            term = subscript(body, term, body.take(args[position]))
     return term
 
 

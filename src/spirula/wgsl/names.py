@@ -141,6 +141,7 @@ class Names:
         self._global_suffixes: dict[str, int] = {}
         self._local_suffixes: dict[str, int] = {}
         self._temporaries: i64 = 0
+        self._numbered: list[str] = []
         self._borrowed: set[str] = set()
 
     def enter_function(self) -> None:
@@ -165,21 +166,27 @@ class Names:
         if not name:
             return self.temporary()
         name = identifier(name, "value")
-        chosen = self._unused(name + "_" if name in _RESERVED else name, self._local_suffixes)
+        if name in _RESERVED:
+            name += "_"
+        if name in self._global_suffixes:  # Those numbers need not be tried again.
+            self._local_suffixes.setdefault(name, self._global_suffixes[name])
+        chosen = self._unused(name, self._local_suffixes)
         self._local.add(chosen)
         return chosen
 
     def temporary(self) -> str:
         while True:
+            if self._temporaries == len(self._numbered):
+                self._numbered.append(f"t{self._temporaries + 1}")
+            name = self._numbered[self._temporaries]
             self._temporaries += 1
-            name = "t" + str(self._temporaries)
             if name not in self._local and name not in self._global:
                 self._local.add(name)
                 return name
 
     def hidden_builtins(self, text: str) -> set[str]:
         """The builtin functions that `text` calls, although a declaration has their name."""
-        return {name for name in self._borrowed if is_called(name, text)}
+        return {name for name in self._borrowed if _is_called(name, text)}
 
     def _unused(self, stem: str, suffixes: dict[str, int]) -> str:
         name = stem
@@ -215,7 +222,7 @@ def mentions(text: str, name: str) -> bool:
     return False
 
 
-def is_called(name: str, text: str) -> bool:
+def _is_called(name: str, text: str) -> bool:
     """Whether `text` calls a builtin function. No function of its own has the name of one."""
     at = text.find(name + "(")
     while at >= 0:

@@ -39,11 +39,13 @@ _NEAREST: Final = 4
 class Condition:
     """A truth value, and which of the two it is known to be."""
 
-    def __init__(self, test: Inst, holds: bool) -> None:
+    def __init__(self, test: Inst, holds: bool, outer: Condition | None) -> None:
         while test.op == op.LogicalNot:
             test, holds = test.args[0], not holds
         self.test = test
         self.holds = holds
+        # The one that was known before it.
+        self.outer = outer
 
 
 class Rotation:
@@ -68,7 +70,7 @@ class Rotation:
 
 
 def plan_rotation(
-    usage: Usage, loop: Construct, known: list[Condition], guard: Condition | None
+    usage: Usage, loop: Construct, known: Condition | None, guard: Condition | None
 ) -> Rotation | None:
     """Called on entry. `known` holds there, and `guard` is that of the `if` directly around."""
     goes_on = _last_test(loop)
@@ -93,12 +95,15 @@ def plan_rotation(
     if isinstance(first[1], int) and isinstance(first[2], int):
         is_true = first[1] != first[2] if first[0] == "!=" else first[1] < first[2]
         return Rotation(counters, False) if is_true else None
-    for condition in reversed(known[-_NEAREST:]):
-        args = condition.test.args
-        if condition.test.op in _RELATIONS:
-            given = _fact(condition, usage.value(args[0]), usage.value(args[1]))
+    for _ in range(_NEAREST):
+        if known is None:
+            break
+        args = known.test.args
+        if known.test.op in _RELATIONS:
+            given = _fact(known, usage.value(args[0]), usage.value(args[1]))
             if given is not None and _implies(given, first):
-                return Rotation(counters, condition is guard and _implies(first, given))
+                return Rotation(counters, known is guard and _implies(first, given))
+        known = known.outer
     return None
 
 
@@ -174,7 +179,7 @@ def _last_test(loop: Construct) -> Condition | None:
     jumps = last.arms[0].steps + last.arms[1].steps
     if len(jumps) != 1 or jumps[0].inst.op != opcodes.EXIT_LOOP:
         return None
-    return Condition(last.inst.args[0], len(last.arms[0].steps) == 0)
+    return Condition(last.inst.args[0], len(last.arms[0].steps) == 0, None)
 
 
 def _count_writes(usage: Usage, loop: Construct, variable: Variable) -> int:

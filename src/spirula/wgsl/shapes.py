@@ -8,6 +8,7 @@ from __future__ import annotations
 from spirula.wgsl.names import mentions
 from spirula.wgsl.syntax import (
     ASSIGNMENT,
+    COMPOUND,
     DECLARATION,
     Branch,
     Compound,
@@ -32,22 +33,29 @@ def lay_out(statements: list[Statement], lines: list[str]) -> None:
 
 
 def _shaped(statements: list[Statement]) -> list[Statement]:
+    if len(statements) == 0:
+        return statements
     shaped: list[Statement] = []
     for statement in statements:
-        if not isinstance(statement, Compound):
-            if statement.text:
-                shaped.append(statement)
-            continue
-        statement.inner = _shaped(statement.inner)
-        if isinstance(statement, Repetition):
-            _find_test(statement)
-        elif isinstance(statement, Branch):
-            _order_arms(statement)
-            if _is_needless_guard(statement):
-                shaped.extend(statement.inner)
-                continue
-        shaped.append(statement)
+        if statement.kind == COMPOUND and isinstance(statement, Compound):
+            _add_compound(statement, shaped)
+        elif len(statement.text) > 0:
+            shaped.append(statement)
+        if statement.copies is not None:
+            shaped.extend(statement.copies)
     return shaped
+
+
+def _add_compound(statement: Compound, shaped: list[Statement]) -> None:
+    statement.inner = _shaped(statement.inner)
+    if isinstance(statement, Repetition):
+        _find_test(statement)
+    elif isinstance(statement, Branch):
+        _order_arms(statement)
+        if _is_needless_guard(statement):
+            shaped.extend(statement.inner)
+            return
+    shaped.append(statement)
 
 
 def _order_arms(branch: Branch) -> None:

@@ -61,18 +61,17 @@ class Statements:
         self._has_continue = False
         self._in_continuing = False
         # The conditions that hold here, and that of the `if` whose arm this is.
-        self._known: list[Condition] = []
+        self._known: Condition | None = None
         self._guard: Condition | None = None
 
     def write(self, scope: Scope) -> list[Statement]:
         body = self.body
-        outer, known = body.statements, len(self._known)
+        outer, known = body.statements, self._known
         body.statements = scope.statements
         self._steps(scope)
         body.flush()
         body.statements = outer
-        if len(self._known) > known:
-            del self._known[known:]
+        self._known = known
         return scope.statements
 
     def _steps(self, scope: Scope) -> None:
@@ -100,7 +99,7 @@ class Statements:
                 body.touch(0, OUTSIDE)
                 body.line("discard;")
             else:
-                variable = self._variable(inst.args[0]) if opcode == op.Load else None
+                variable = None if step.origin is None else step.origin.resolved()
                 if variable is not None and not variable.is_immutable:
                     read_variable(body, step, variable)
                 else:
@@ -223,26 +222,23 @@ class Statements:
     def _if(self, construct: Construct, condition: Term) -> None:
         body, contents = self.body, self.body.contents
         body.flush()
-        is_reached, moment = self.is_reached, contents.now()
+        is_reached, moment = self.is_reached, contents.now
         changed: list[Variable] = []
-        # The conditions of the arms after which control goes on.
-        going_on: list[Condition] = []
-        for arm in construct.arms:
-            guard = self._guard = Condition(construct.inst.args[0], arm is construct.arms[0])
-            self.is_reached = is_reached
-            if len(arm.steps) > 0:
-                self._known.append(guard)
-                self.write(arm)
-                self._known.pop()
-            undone = contents.undo(moment)
-            if self.is_reached or not is_reached:
-                changed.extend(undone)
-                going_on.append(guard)
-        contents.forget(changed)
-        if len(going_on) == 1:
-            self._known.append(going_on[0])
-        self.is_reached = is_reached and len(going_on) > 0
         then, otherwise = construct.arms[0], construct.arms[1]
+        test, known = construct.inst.args[0], self._known
+        # The arm after which control does not go on, and how many there are.
+        stopping, stops = then, 0
+        for arm in construct.arms:
+            if len(arm.steps) > 0:
+                self._known = self._guard = Condition(test, arm is then, known)
+                self.is_reached = is_reached
+                self.write(arm)
+                if is_reached and not self.is_reached:
+                    stopping, stops = arm, stops + 1
+                contents.undo(moment, changed if self.is_reached == is_reached else None)
+        contents.forget(changed)
+        self._known = Condition(test, stopping is otherwise, known) if stops == 1 else known
+        self.is_reached = is_reached and stops < 2
         body.statements.append(Branch(condition, then.statements, otherwise.statements))
 
     def _short_circuit(self, construct: Construct) -> None:
@@ -252,16 +248,18 @@ class Statements:
         first = body.take(inst.args[0])
         reads, writes = body.reads, body.writes
         body.flush()
-        outer, moment = body.statements, body.contents.now()
+        outer, moment = body.statements, body.contents.now
         body.statements = right.statements
         self._steps(right)
         body.begin(inst)
         second = body.take_whole(inst.args[1])
         body.flush()
         body.statements = outer
-        body.contents.forget(body.contents.undo(moment))
+        changed: list[Variable] = []
+        body.contents.undo(moment, changed)
+        body.contents.forget(changed)
         is_and = inst.op == op.LogicalAnd
-        has_statements = any(statement.text for statement in right.statements)
+        has_statements = any(each.text or each.copies for each in right.statements)
         if has_statements or body.writes != 0 or first.stage != RUNTIME:
             body.reads, body.writes = reads, writes
             result = body.var(first)
@@ -279,7 +277,7 @@ class Statements:
             what = f"a switch of more than {_MAX_CASES} cases, with its default"
             unit.refuse(inst, what, "split the switch")
         unit.needs.note(inst, CASES, 1 + sum([len(case.values) for case in inst.cases]))
-        is_reached, was_left, moment = self.is_reached, self._is_left, body.contents.now()
+        is_reached, was_left, moment = self.is_reached, self._is_left, body.contents.now
         self._is_left, self._guard = False, None
         clauses: list[Statement] = []
         for index, case in enumerate(inst.cases):
@@ -310,7 +308,7 @@ class Statements:
         self._is_left, self._has_continue = is_reached and condition is not None, False
         self._guard = None
         self._forget_written(first, last)
-        moment = body.contents.now()
+        moment = body.contents.now
         loop = Repetition(self.write(first), [], construct.last_use)
         loop.condition, loop.has_continue = condition, self._has_continue
         if last is not first:

@@ -128,6 +128,8 @@ def write_barrier(body: Body, inst: Inst) -> None:
     memory = (-1 if semantics is None else semantics) | body.unit.fenced
     body.touch(SHARED, SHARED | ORDER)
     statements = [statement for mask, statement in _BARRIERS if memory & mask]
+    if memory & MemorySemantics.ImageMemory:
+        body.unit.note_call("textureBarrier")
     for statement in statements or ["workgroupBarrier();"]:
         if not _was_just_written(body, statement):
             body.line(statement)

@@ -18,7 +18,7 @@ ASSIGNMENT: Final = 3
 
 
 class Statement:
-    """One line. Without text, it keeps a place for a `let` that may turn out to be needed."""
+    """One line, or none if it has no text."""
 
     def __init__(self, text: str, kind: i64, name: str) -> None:
         self.text = text
@@ -27,6 +27,8 @@ class Statement:
         self.name = name
         # Of a variable's declaration: the position of its last use (see `values`).
         self.last_use: i64 = 0
+        # The `let`s that have later turned out to be needed just after it.
+        self.copies: list[Statement] | None = None
 
 
 class Compound(Statement):

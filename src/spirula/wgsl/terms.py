@@ -193,6 +193,10 @@ def call(name: str, arguments: list[Term], type: Type) -> Term:
 
 
 def _call_text(name: str, arguments: list[Term]) -> str:
+    if len(arguments) == 1:
+        return f"{name}({arguments[0].text})"
+    if len(arguments) == 2 and arguments[0].level < COMPARISON:
+        return f"{name}({arguments[0].text}, {arguments[1].text})"
     texts = [argument.text for argument in arguments]
     for position in range(len(arguments) - 1):
         # `f(a < b, c > d)` would be read as a template.

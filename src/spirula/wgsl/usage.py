@@ -12,7 +12,7 @@ from spirula.ir import opcodes, tree
 from spirula.ir.constants import is_constant
 from spirula.ir.images import is_handle, is_reference
 from spirula.ir.module import Function
-from spirula.ir.tree import If, Loop
+from spirula.ir.tree import If, Loop, Switch
 from spirula.ir.values import Inst, is_non_semantic
 from spirula.wgsl.choices import ShortCircuit, as_choice
 from spirula.wgsl.names import source_name
@@ -33,8 +33,12 @@ class Usage:
 
     def __init__(self, was_kernel: bool) -> None:
         self.was_kernel = was_kernel
-        # Those of the module come first, and stay.
+        # An instruction's mark is an index into the first `_count` of these, which are used again
+        # for each function, or else counts down from -2 through `_others`.
         self._values: list[Value] = []
+        self._count: i64 = 0
+        # Variables and constants. Those of the module come first, and stay.
+        self._others: list[Value] = []
         self._staying: i64 = 0
         self._position: i64 = 0
         self._start: i64 = 0
@@ -49,24 +53,35 @@ class Usage:
         self.copies: list[Variable] = []
 
     def value(self, inst: Inst) -> Value:
-        index = inst.mark
-        if 0 <= index < len(self._values):
-            found = self._values[index]
-            if found.inst is inst:
-                return found
-        index = len(self._values)
+        mark = inst.mark
+        if 0 <= mark < self._count:
+            if self._values[mark].inst is inst:
+                return self._values[mark]
+        elif 0 <= -2 - mark < len(self._others) and self._others[-2 - mark].inst is inst:
+            return self._others[-2 - mark]
         if inst.op == op.Variable and inst.type.space == StorageClass.Function:
-            variable = Variable(inst, index, source_name(inst, self.was_kernel))
+            variable = Variable(inst, source_name(inst, self.was_kernel))
             self.variables.append(variable)
-            return self._add(variable)
-        return self._add(Value(inst, index))
+            return self._add_other(variable)
+        if isinstance(inst, ShortCircuit):
+            return self._add_other(Construct(inst))
+        return self._add_other(Value(inst)) if _is_of_module(inst) else self._add(inst)
 
     def with_identity(self, identity: i64) -> Value:
-        return self._values[identity]
+        return self._values[identity] if identity >= 0 else self._others[-2 - identity]
 
-    def _add(self, value: Value) -> Value:
-        value.inst.mark = len(self._values)
-        self._values.append(value)
+    def _add(self, inst: Inst) -> Value:
+        if self._count == len(self._values):
+            self._values.append(Value(inst))
+        value = self._values[self._count]
+        value.start_over(inst)
+        inst.mark = value.identity = self._count
+        self._count += 1
+        return value
+
+    def _add_other(self, value: Value) -> Value:
+        value.inst.mark = value.identity = -2 - len(self._others)
+        self._others.append(value)
         return value
 
     def sweep(self, function: Function) -> Scope:
@@ -77,16 +92,12 @@ class Usage:
         return root
 
     def _forget_function(self) -> None:
-        values = self._values
-        kept = self._staying
-        for index in range(kept, len(values)):
-            value = values[index]
-            if value.position == 0 and _is_of_module(value.inst):
-                value.inst.mark = value.identity = kept
-                values[kept] = value
-                kept += 1
-        del values[kept:]
-        self._staying = kept
+        recent = self._others[self._staying :]
+        del self._others[self._staying :]
+        for value in recent:
+            if _is_of_module(value.inst):
+                self._add_other(value)
+        self._staying, self._count = len(self._others), 0
         self.variables, self.globals, self.written, self.copies = [], [], [], []
 
     def _fill(self, scope: Scope, sequence: list[Inst], result: Inst | None) -> Scope:
@@ -99,7 +110,8 @@ class Usage:
             self._use(result)
         self._sequence(sequence)
         scope.last_write = len(self.written)
-        scope.steps.reverse()
+        if len(scope.steps) > 1:
+            scope.steps.reverse()
         self._scope = outer
         return scope
 
@@ -110,9 +122,8 @@ class Usage:
             inst = sequence[index]
             self._position += 1
             if isinstance(inst, If):
-                choice = as_choice(
-                    inst, sequence[index - 1] if index > 0 else None, self.was_kernel
-                )
+                previous = sequence[index - 1] if index > 0 else None
+                choice = as_choice(inst, previous, self.was_kernel)
                 if choice is None:
                     self._construct(inst, [inst.then, inst.otherwise])
                 else:
@@ -137,21 +148,20 @@ class Usage:
                 self._operation(inst)
 
     def _construct(self, inst: Inst, sequences: list[list[Inst]]) -> None:
-        construct = Construct(inst, 0)
+        construct = Construct(inst)
         construct.last_use = self._position
-        is_loop = inst.op == opcodes.LOOP
-        for sequence in reversed(sequences):
-            construct.arms.append(self._fill(Scope(self._scope, is_loop), sequence, None))
-        construct.arms.reverse()
+        construct.arms = [Scope(self._scope, inst.op == opcodes.LOOP) for _ in sequences]
+        for index in range(len(sequences) - 1, -1, -1):
+            self._fill(construct.arms[index], sequences[index], None)
         self._position += 1
         self._step(construct)
         for arg in inst.args:
             self._use(arg)
 
     def _short_circuit(self, inst: ShortCircuit) -> None:
-        plain = self.value(inst)
-        construct = self._values[inst.mark] = Construct(inst, inst.mark)
-        construct.uses, construct.is_local = plain.uses, True
+        construct = self.value(inst)
+        assert isinstance(construct, Construct)
+        construct.is_local = True
         construct.arms.append(self._fill(Scope(self._scope, False), inst.right, inst.args[1]))
         self._position += 1
         self._step(construct)
@@ -162,7 +172,7 @@ class Usage:
         self._scope.steps.append(value)
 
     def _store(self, inst: Inst) -> None:
-        self._step(Value(inst, 0))
+        self._step(self._add(inst))
         pointer, source = inst.args[0], inst.args[1]
         stored = self._use(source)
         variable = self._use_target(pointer, pointer.op == op.Variable)
@@ -172,7 +182,7 @@ class Usage:
         variable.is_local = variable.used_in == self._scope.end
         if is_constant(source):
             return
-        origin = self._loaded_variable(source)
+        origin = stored.origin
         if origin is None and stored.store is not None:
             origin = stored.store.variable
         if origin is not None and origin is not variable:
@@ -216,12 +226,6 @@ class Usage:
             and store.position >= store.variable.next_need
         )
 
-    def _loaded_variable(self, inst: Inst) -> Variable | None:
-        if inst.op != op.Load or inst.args[0].op != op.Variable:
-            return None
-        variable = self.value(inst.args[0])
-        return variable if isinstance(variable, Variable) else None
-
     def _use(self, inst: Inst) -> Value:
         """Count a use, and return the value at the root of it."""
         is_whole = True
@@ -240,14 +244,15 @@ class Usage:
             value.used_in = _MANY_SCOPES
         value.uses += 1
         if isinstance(value, Variable):
-            value.scope = common_scope(value.scope or self._scope, self._scope)
+            if value.scope is not self._scope:
+                value.scope = common_scope(value.scope or self._scope, self._scope)
             value.first_use = value.next_need = self._position
             value.starts_with_store = False
             value.is_plain = value.is_plain and is_whole
-        elif inst.op == op.Load:
-            origin = self._loaded_variable(inst)
-            if origin is not None:
-                origin.next_need = self._position
+        elif inst.op == op.Load and inst.args[0].op == op.Variable:
+            origin = value.origin or self.value(inst.args[0])
+            if isinstance(origin, Variable):
+                value.origin, origin.next_need = origin, self._position
         return value
 
     def _use_target(self, pointer: Inst, is_whole_store: bool) -> Variable | None:
@@ -281,10 +286,11 @@ def has_continue(sequence: list[Inst]) -> bool:
     for inst in sequence:
         if inst.op == opcodes.CONTINUE:
             return True
-        if inst.op == opcodes.IF or inst.op == opcodes.SWITCH:
-            for arm in tree.children(inst):
-                if has_continue(arm):
-                    return True
+        if isinstance(inst, If):
+            if has_continue(inst.then) or has_continue(inst.otherwise):
+                return True
+        elif isinstance(inst, Switch) and any(has_continue(case.body) for case in inst.cases):
+            return True
     return False
 
 

@@ -45,10 +45,10 @@ def common_scope(first: Scope, second: Scope) -> Scope:
 
 
 class Value:
-    def __init__(self, inst: Inst, identity: i64) -> None:
+    def __init__(self, inst: Inst) -> None:
         self.inst = inst
         # The same number for all that are known to be equal, such as a load and what was stored.
-        self.identity = identity
+        self.identity: i64 = 0
         self.position: i64 = 0
         self.uses: i64 = 0
         self.subscripts: i64 = 0
@@ -61,20 +61,31 @@ class Value:
         self.is_inline = False
         self.reads: i64 = 0
         self.writes: i64 = 0
-        # Of a pointer: the region of what it points at (see `body`).
+        # Of a pointer: the region of what it points at (see `body`). Of a buffer: its members.
         self.region: i64 = 0
+        self.members: list[Term] | None = None
+        # The variable that it is loaded from.
+        self.origin: Variable | None = None
         # Its first store in a variable, if that can be done as soon as the value is made.
         self.store: Store | None = None
-        # The variable that stands for it, and the place for a `let` if that changes too early.
+        # The variable that stands for it, and where a `let` follows if that changes too early.
         self.home: Variable | None = None
-        self.copy: Statement | None = None
+        self.made_after: Statement | None = None
+
+    def start_over(self, inst: Inst) -> None:
+        """Become the value of another instruction, which costs a fraction of a new object."""
+        self.inst = inst
+        self.position = self.uses = self.subscripts = self.last_use = self.used_in = 0
+        self.reads = self.writes = self.region = 0
+        self.is_local = self.is_inline = False
+        self.term = self.origin = self.store = self.home = self.made_after = None
 
 
 class Variable(Value):
     """A function variable."""
 
-    def __init__(self, inst: Inst, identity: i64, name: str) -> None:
-        super().__init__(inst, identity)
+    def __init__(self, inst: Inst, name: str) -> None:
+        super().__init__(inst)
         self.name = name
         self.writers: i64 = 0
         # The innermost scope around its uses, and whether the first of them is a store in that.
@@ -89,6 +100,8 @@ class Variable(Value):
         self.next_need: i64 = 0
         # The variable that it has been coalesced with, and which stands for both.
         self.merged: Variable | None = None
+        # While coalescing: its number among those whose lives are looked for, or -1.
+        self.life: i64 = -1
         # While writing: the identity of what it holds.
         self.content: i64 = UNKNOWN
 
@@ -123,37 +136,41 @@ class Store:
 class Construct(Value):
     """An `if`, `switch`, loop or `ShortCircuit`. Its `last_use` is the position of its end."""
 
-    def __init__(self, inst: Inst, identity: i64) -> None:
-        super().__init__(inst, identity)
+    def __init__(self, inst: Inst) -> None:
+        super().__init__(inst)
         self.arms: list[Scope] = []
+
+
+class _Change:
+    def __init__(self, variable: Variable) -> None:
+        self.variable = variable
+        self.earlier: i64 = UNKNOWN
 
 
 class Contents:
     """Changes what variables are known to hold, in a way that can be undone for the next arm."""
 
     def __init__(self) -> None:
-        self._changed: list[Variable] = []
-        self._earlier: list[int] = []
-
-    def now(self) -> i64:
-        return len(self._changed)
+        # Only the first `now` of them count.
+        self._log: list[_Change] = []
+        self.now: i64 = 0
 
     def set(self, variable: Variable, content: i64) -> None:
-        self._changed.append(variable)
-        self._earlier.append(variable.content)
+        if self.now == len(self._log):
+            self._log.append(_Change(variable))
+        change = self._log[self.now]
+        self.now += 1
+        change.variable, change.earlier = variable, variable.content
         variable.content = content
 
-    def undo(self, moment: i64) -> list[Variable]:
-        """Go back to that moment. Returns the variables that had changed since."""
-        changed = self._changed[moment:]
-        if len(changed) > 0:
-            index = self.now()
-            while index > moment:
-                index -= 1
-                self._changed[index].content = self._earlier[index]
-            del self._changed[moment:]
-            del self._earlier[moment:]
-        return changed
+    def undo(self, moment: i64, changed: list[Variable] | None = None) -> None:
+        """Go back to that moment, and add the variables that had changed since to `changed`."""
+        while self.now > moment:
+            self.now -= 1
+            change = self._log[self.now]
+            change.variable.content = change.earlier
+            if changed is not None:
+                changed.append(change.variable)
 
     def forget(self, variables: list[Variable]) -> None:
         for variable in variables:

@@ -64,5 +64,6 @@ def _assign(body: Body, variable: Variable, value: Value, term: Term) -> None:
 def _stand_for(body: Body, variable: Variable, value: Value) -> None:
     value.term = variable.term
     value.home = variable
-    value.copy = Statement("", OTHER, "")
-    body.statements.append(value.copy)
+    if len(body.statements) == 0:
+        body.line("")
+    value.made_after = body.statements[-1]

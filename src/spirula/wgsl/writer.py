@@ -23,7 +23,6 @@ Afterwards the `name` of each entry point, variable and override is the one that
 from __future__ import annotations
 
 from spirula.analysis.spec_values import is_override
-from spirula.builtins.webgpu import LATER_FUNCTIONS
 from spirula.errors import Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass
@@ -41,7 +40,8 @@ from spirula.wgsl.body import (
     Body,
 )
 from spirula.wgsl.coalescing import coalesce
-from spirula.wgsl.names import identifier, is_called, port_name
+from spirula.wgsl.composites import part
+from spirula.wgsl.names import identifier, port_name
 from spirula.wgsl.needs import FUNCTION_BYTES, Needs, size_of
 from spirula.wgsl.overrides import declare_override, derive
 from spirula.wgsl.shapes import lay_out
@@ -75,7 +75,7 @@ def write_wgsl(module: Module, needs: Needs | None = None, was_kernel: bool = Fa
             raise Unsupported(*writer.unit.refusals)
         hidden = writer.unit.names.hidden_builtins(text)
         if not hidden:
-            writer.publish(text)
+            writer.publish()
             return text
         avoided |= hidden
 
@@ -118,12 +118,9 @@ class _Writer:
         ]
         return "\n".join([section for section in sections if section])
 
-    def publish(self, text: str) -> None:
+    def publish(self) -> None:
         """Leave the final names, and the warnings, in the module."""
         needs = self.unit.needs
-        for name, feature in LATER_FUNCTIONS.items():
-            if is_called(name, text):
-                needs.language_features.add(feature)
         needs.note_private(self.module, self._private, 4 * len(self.unit.variable_lines))
         needs.warn(self.module)
         for entry in self.module.entry_points:
@@ -192,6 +189,9 @@ class _Writer:
             kind = f"<{ADDRESS_SPACES[space]}>"
         elif space != StorageClass.UniformConstant:
             unit.refuse(inst, "a variable of this storage class", "put it in a buffer")
+        block = inst.type.element
+        if block.op == op.TypeStruct:  # Most accesses begin with one of these.
+            value.members = [part(unit, value.term, n) for n in range(len(block.members))]
         group = decoration_value(inst.decorations, Decoration.DescriptorSet, 0)
         binding = decoration_value(inst.decorations, Decoration.Binding, 0)
         return f"@group({group}) @binding({binding}) var{kind} {declaration};"
