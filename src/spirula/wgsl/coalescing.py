@@ -223,8 +223,10 @@ def _merge(first: _Life, second: _Life) -> None:
     kept, gone = first.variable, second.variable
     if kept.name and gone.name and kept.name != gone.name:
         return
-    for rival in second.rivals:
+    rivals = second.rivals
+    for index, rival in enumerate(rivals):
         if rival.resolved() is kept:
+            rivals[0], rivals[index] = rival, rivals[0]  # The same two often come up again.
             return
     if kept.scope is None or gone.scope is None:
         return

@@ -123,6 +123,8 @@ class Unit(Context):
         parts = [self.constant(part) for part in (inst.args[:1] if is_splat else inst.args)]
         if type.op != op.TypeVector and all(_is_zero(part) for part in parts):
             return _fixed(name + "()", SIMPLE, type)
+        if type.op == op.TypeVector and all(each.text == parts[0].text for each in parts):
+            parts = parts[:1]  # An undefined lane is written as a zero.
         term = Construction(name, parts, type)
         if type.op == op.TypeArray:
             self.needs.note(self.at, ELEMENTS, len(parts))

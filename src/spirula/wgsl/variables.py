@@ -51,6 +51,9 @@ def define(body: Body, value: Value, term: Term) -> None:
 
 
 def _assign(body: Body, variable: Variable, value: Value, term: Term) -> None:
+    if variable.term is None:
+        origin = value.origin if variable.writers == 1 else None
+        variable.name = variable.name or (body.name_of(value) if origin is None else origin.name)
     if variable.term is None and variable.starts_with_store:
         body.declare(variable, term)
     else:

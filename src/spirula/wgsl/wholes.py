@@ -26,7 +26,9 @@ def as_whole_store(sequence: list[Inst], last: i64) -> list[Inst] | None:
     """
     store = sequence[last]
     pointer = store.args[0]
-    if pointer.op != op.AccessChain or pointer.type.space != StorageClass.Function:
+    space = pointer.type.space
+    is_own = space == StorageClass.Function or space == StorageClass.Private
+    if pointer.op != op.AccessChain or not is_own:
         return None
     variable = pointer.args[0]
     type = variable.type.element
@@ -83,7 +85,8 @@ def _is_apart(inst: Inst, variable: Inst) -> bool:
     """Whether it surely goes on to the next instruction, and leaves the variable alone."""
     if inst.op == op.AccessChain:
         return True
-    if opcodes.is_control(inst.op):
+    is_in_reach = inst.op == op.FunctionCall and variable.type.space == StorageClass.Private
+    if is_in_reach or opcodes.is_control(inst.op):
         return False
     for arg in inst.args:
         while arg.type.space >= 0 and arg.op != op.Variable and len(arg.args) > 0:

@@ -52,23 +52,23 @@ fn mandelbrot(
   if i32(limit) > 0 {
     let t2 = limit & 0xffffu;
     var z = opaque_vec2(vec2f(), zero);
-    var t3: u32;
+    var time_2: u32;
     var to_mandelbrot_exit = false;
     for (var time_1 = 0u; i32(time_1) < i32(limit); time_1++) {
-      t3 = time_1;
-      let t4 = z * z;
-      if t4.x + t4.y > 4.0 {
+      time_2 = time_1;
+      let t3 = z * z;
+      if t3.x + t3.y > 4.0 {
         to_mandelbrot_exit = true;
         break;
       }
-      z = t1 + vec2f(t4.x - t4.y, z.y * opaque(z.x * 2.0, zero));
+      z = t1 + vec2f(t3.x - t3.y, z.y * opaque(z.x * 2.0, zero));
       time = t2;
     }
     if to_mandelbrot_exit {
-      time = t3 & 0xffffu;
+      time = time_2 & 0xffffu;
     }
   }
-  let t5 = (num_groups.x * workgroup_size_x * global_id.y + global_id.x) * 2u;
-  let t6 = (t5 & 3u) * 8u;
-  store_bits_to_times(t5 >> 2u, 0xffffu << t6, time << t6);
+  let t4 = (num_groups.x * workgroup_size_x * global_id.y + global_id.x) * 2u;
+  let t5 = (t4 & 3u) * 8u;
+  store_bits_to_times(t4 >> 2u, 0xffffu << t5, time << t5);
 }

@@ -84,10 +84,10 @@ fn fragmentMain(
   @location(1) input_surface_toEye: vec3f,
   @location(2) input_surface_uv: vec2f,
 ) -> FragmentOutput {
-  var t1 = Surface__init(normalize(input_surface_normal), normalize(input_surface_toEye), input_surface_uv);
-  let sampled = textureSample(maps_albedo, maps_sampler, t1.uv);
-  let sampled_1 = textureSample(maps_coat, maps_coat_sampler, t1.uv);
-  let t2 = vec3f(1.0, 2.0, 3.0);
-  let t3 = Coated_shade(Coated__init(Matte__init(sampled.xyz), sampled_1.x), &t1, normalize(t2));
-  return FragmentOutput(vec4f(t3, 1.0));
+  var surface = Surface__init(normalize(input_surface_normal), normalize(input_surface_toEye), input_surface_uv);
+  let sampled = textureSample(maps_albedo, maps_sampler, surface.uv);
+  let sampled_1 = textureSample(maps_coat, maps_coat_sampler, surface.uv);
+  let t1 = vec3f(1.0, 2.0, 3.0);
+  let t2 = Coated_shade(Coated__init(Matte__init(sampled.xyz), sampled_1.x), &surface, normalize(t1));
+  return FragmentOutput(vec4f(t2, 1.0));
 }

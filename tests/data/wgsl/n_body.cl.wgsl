@@ -40,51 +40,51 @@ fn n_body(
   let zero_1 = zero << 1u;
   let t1 = bodies[global_id.x];
   var t2 = workgroup_size_x == 0u;
-  var pull = opaque_vec4(vec4f(0.0, 0.0, 0.0, 0.0), zero);
+  var pull = opaque_vec4(vec4f(0.0), zero);
   for (var group = 0u; group < num_groups.x; group++) {
     let t3 = group * workgroup_size_x;
     var t4 = workgroup_size_x;
     let t5 = t4 * workgroup_size_y * workgroup_size_z;
-    for (var t6 = local_index; t6 < workgroup_size_x; t6 += t5) {
-      tile[t6] = bodies[t3 + t6];
+    for (var local_index_1 = local_index; local_index_1 < workgroup_size_x; local_index_1 += t5) {
+      tile[local_index_1] = bodies[t3 + local_index_1];
     }
     workgroupBarrier();
     storageBarrier();
     if !t2 {
       var pull_1 = pull.xyz;
       for (var i = 0u; i < workgroup_size_x; i++) {
-        let t7 = tile[i];
-        let t8 = (t7 - t1).xyz;
-        let t9 = opaque(inverseSqrt(arguments.softening + dot(t8, t8)), zero);
-        let t10 = opaque_vec3(vec3f(t9 * opaque(t9 * opaque(t7.w * t9, zero_1), zero_1)), zero);
-        pull_1 = fma(t8, t10, pull_1);
+        let t6 = tile[i];
+        let t7 = (t6 - t1).xyz;
+        let t8 = opaque(inverseSqrt(arguments.softening + dot(t7, t7)), zero);
+        let t9 = opaque_vec3(vec3f(t8 * opaque(t8 * opaque(t6.w * t8, zero_1), zero_1)), zero);
+        pull_1 = fma(t7, t9, pull_1);
       }
       pull = vec4f(pull_1, 0.0);
     }
     workgroupBarrier();
   }
-  let t11 = bitcast<vec3u>(t1.xyz);
-  let t12 = t11 & vec3u(0x7fffffffu);
-  let t13 = t12 == vec3u(0x7f800000u);
-  var t14 = vec3u(0x3f800000u);
-  let t15 = bitcast<vec3f>((t14 & vec3u(0x7fffffffu)) | (t11 & vec3u(0x80000000u)));
-  let t16 = select(t1.xyz, select(vec3f(0.0), t15, t13), any(t13));
-  let t17 = bitcast<vec3u>(t16) & vec3u(0x7fffffffu);
-  let t18 = min(max(max(max(t17.x, t17.y), t17.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t19 = opaque_vec3(t16, zero) * bitcast<f32>(0x7f000000u - t18);
-  let t20 = opaque_vec3(t19, zero);
-  let t21 = dot(t20, opaque_vec3(t19, zero_1));
-  let t22 = opaque_vec3(vec3f(select(inverseSqrt(t21), 1.0, opaque(t21, zero) == 0.0)), zero);
-  let t23 = select(t20 * t22, vec3f(from_bits_f32(0x7fc00000u)), any(t12 > vec3u(0x7f800000u)));
-  let t24 = opaque(pull.y, zero);
-  let t25 = opaque(t23.z, zero);
-  let t26 = opaque(pull.z, zero);
-  let t27 = opaque(t23.y, zero);
-  let t28 = opaque(t23.x, zero);
-  let t29 = opaque(pull.x, zero);
-  let t30 = bitcast<vec3u>(pull.xyz) & vec3u(0x7fffffffu);
-  let t31 = min(max(max(max(t30.x, t30.y), t30.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t32 = pull.xyz * bitcast<f32>(0x7f000000u - t31);
-  let t33 = opaque(sqrt(dot(opaque_vec3(t32, zero), opaque_vec3(t32, zero_1))), zero);
-  pulls[global_id.x] = vec4f(opaque(t24 * t25, zero) - opaque(t26 * t27, zero_1), opaque(t26 * t28, zero) - opaque(t29 * t25, zero_1), opaque(t29 * t27, zero) - opaque(t24 * t28, zero_1), t33 * bitcast<f32>(t31));
+  let t10 = bitcast<vec3u>(t1.xyz);
+  let t11 = t10 & vec3u(0x7fffffffu);
+  let t12 = t11 == vec3u(0x7f800000u);
+  var t13 = vec3u(0x3f800000u);
+  let t14 = bitcast<vec3f>((t13 & vec3u(0x7fffffffu)) | (t10 & vec3u(0x80000000u)));
+  let t15 = select(t1.xyz, select(vec3f(0.0), t14, t12), any(t12));
+  let t16 = bitcast<vec3u>(t15) & vec3u(0x7fffffffu);
+  let t17 = min(max(max(max(t16.x, t16.y), t16.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t18 = opaque_vec3(t15, zero) * bitcast<f32>(0x7f000000u - t17);
+  let t19 = opaque_vec3(t18, zero);
+  let t20 = dot(t19, opaque_vec3(t18, zero_1));
+  let t21 = opaque_vec3(vec3f(select(inverseSqrt(t20), 1.0, opaque(t20, zero) == 0.0)), zero);
+  let t22 = select(t19 * t21, vec3f(from_bits_f32(0x7fc00000u)), any(t11 > vec3u(0x7f800000u)));
+  let t23 = opaque(pull.y, zero);
+  let t24 = opaque(t22.z, zero);
+  let t25 = opaque(pull.z, zero);
+  let t26 = opaque(t22.y, zero);
+  let t27 = opaque(t22.x, zero);
+  let t28 = opaque(pull.x, zero);
+  let t29 = bitcast<vec3u>(pull.xyz) & vec3u(0x7fffffffu);
+  let t30 = min(max(max(max(t29.x, t29.y), t29.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t31 = pull.xyz * bitcast<f32>(0x7f000000u - t30);
+  let t32 = opaque(sqrt(dot(opaque_vec3(t31, zero), opaque_vec3(t31, zero_1))), zero);
+  pulls[global_id.x] = vec4f(opaque(t23 * t24, zero) - opaque(t25 * t26, zero_1), opaque(t25 * t27, zero) - opaque(t28 * t24, zero_1), opaque(t28 * t26, zero) - opaque(t23 * t27, zero_1), t32 * bitcast<f32>(t30));
 }

@@ -67,10 +67,7 @@ fn main(
   @location(2) surface_uv: vec2f,
   @location(3) surface_toEye: vec3f,
 ) -> FragmentOutput {
-  surface.world = surface_world;
-  surface.normal = surface_normal;
-  surface.uv = surface_uv;
-  surface.toEye = surface_toEye;
+  surface = Surface(surface_world, surface_normal, surface_uv, surface_toEye);
   let albedo = textureSample(albedoMap, albedoMap_sampler, surface.uv) * material.tint;
   let n = bumped();
   let v = normalize(surface.toEye);

@@ -60,18 +60,18 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
         let t5 = numbers + 1u;
         var value = 0u;
         var at_4 = at;
+        var value_1: u32;
+        var at_5: u32;
         var t6: u32;
-        var t7: u32;
-        var t8: u32;
         loop {
-          t6 = value;
-          t7 = at_4;
-          t8 = (text[at_4 >> 2u] >> ((at_4 & 3u) * 8u)) & 255u;
-          if ((t8 + 208u) & 255u) >= 10u {
+          value_1 = value;
+          at_5 = at_4;
+          t6 = (text[at_4 >> 2u] >> ((at_4 & 3u) * 8u)) & 255u;
+          if ((t6 + 208u) & 255u) >= 10u {
             to_for_end = true;
             break;
           }
-          value = (value - u32(i32(value) / 1000 * 1000)) * 10u - 48u + t8;
+          value = (value - u32(i32(value) / 1000 * 1000)) * 10u - 48u + t6;
           at_4++;
           words_2 = words;
           numbers_2 = t5;
@@ -82,15 +82,15 @@ fn tokenizer(@builtin(global_invocation_id) global_id: vec3u) {
           }
         }
         if to_for_end {
-          total_2 = t6 + total;
+          total_2 = value_1 + total;
           words_2 = words;
           numbers_2 = t5;
-          at_3 = t7;
+          at_3 = at_5;
           words_1 = words;
           numbers_1 = t5;
           total_1 = total_2;
-          at_1 = t7;
-          if t8 == 59u {
+          at_1 = at_5;
+          if t6 == 59u {
             break;
           }
           entry = 0u;
