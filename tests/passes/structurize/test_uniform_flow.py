@@ -66,7 +66,9 @@ def test_the_analysis_gives_the_verdict_of_tint(long_run):
         graph, divergent = draw(chance)
         module = building.compute_shader(graph, divergent, chance.sample(list(graph), 2))
         structurize(module)
-        verdicts.append(Uniformity(module).divergent_barriers() == [])
+        divergent = Uniformity(module).divergent_barriers()
+        assert set(divergent) <= set(Uniformity(module, is_exact=False).divergent_barriers()), seed
+        verdicts.append(divergent == [])
         sources.append(write_wgsl(module))
     complaints = webgpu.complaints("dawn", sources)
     assert all("uniform control flow" in complaint for complaint in complaints if complaint)

@@ -33,7 +33,10 @@ class Fact:
         self.load: Inst | None = None
         # Whether it belongs to the module, and is the same for every call of a function.
         self.is_shared = False
-        self.users: list[Fact] = []
+        # The value whose sources are yet to be found.
+        self.unexplored: Inst | None = None
+        # Its position among the facts being graded.
+        self.number: i64 = 0
 
     def all_sources(self) -> list[Fact]:
         if self.condition is None or self.trusted:
@@ -42,16 +45,19 @@ class Fact:
 
 
 def grade_all(facts: list[Fact]) -> None:
+    """Each source must be among the facts."""
+    users: list[list[Fact]] = []
     for fact in facts:
         fact.grade = fact.floor
-        fact.users = []
+        fact.number = len(users)
+        users.append([])
     for fact in facts:
         for source in fact.all_sources():
-            source.users.append(fact)
+            users[source.number].append(fact)
     pending = [fact for fact in facts if fact.grade]
     while pending:
         fact = pending.pop()
-        for user in fact.users:
+        for user in users[fact.number]:
             if fact.grade > user.grade:
                 user.grade = fact.grade
                 pending.append(user)
@@ -75,6 +81,8 @@ class Contents:
 
     def restore(self, moment: int) -> None:
         """Go back to the state when the log had this length."""
+        if moment == len(self.log):
+            return
         first: dict[Inst, Fact] = {}
         for variable, old in self.log[moment:]:
             first.setdefault(variable, old)

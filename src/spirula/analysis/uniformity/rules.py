@@ -1,50 +1,33 @@
 """Applies the rules of the WGSL specification's section "Uniformity" to a module of trees.
 
 The module is in the form that the WGSL writer takes: stage inputs are parameters of the entry
-functions, and only pointers to function variables are passed to functions.
+functions, and only pointers to function variables are passed to functions. This file follows
+the flow and the variables, and `values.py` the values.
 """
 
 from __future__ import annotations
 
 from spirula.analysis.calls import callees_first
-from spirula.analysis.uniformity.facts import (
-    AGREED,
-    UNIFORM,
-    UNKNOWN,
-    Contents,
-    Fact,
-    Join,
-    grade_all,
-)
+from spirula.analysis.uniformity.facts import UNIFORM, UNKNOWN, Contents, Fact, Join, grade_all
+from spirula.analysis.uniformity.values import Output, Values, input_grade, variable_of
 from spirula.grammar import op
-from spirula.grammar.enums import AccessQualifier, BuiltIn, Decoration, StorageClass
+from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes, tree
-from spirula.ir.atomic import is_volatile
-from spirula.ir.images import ACCESS
 from spirula.ir.module import Function, Module
-from spirula.ir.opcodes import is_barrier, is_subgroup_operation, takes_derivatives
 from spirula.ir.tree import Loop
-from spirula.ir.values import Annotation, Inst
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Final
-
-    from mypy_extensions import i64
-
-_UNIFORM_INPUTS: Final = (
-    BuiltIn.WorkgroupId, BuiltIn.NumWorkgroups, BuiltIn.SubgroupSize, BuiltIn.NumSubgroups,
-)  # fmt: skip
-_CHAINS: Final = (op.AccessChain, op.InBoundsAccessChain, op.CopyObject)
+from spirula.ir.values import Inst
 
 
 class Uniformity:
-    def __init__(self, module: Module) -> None:
-        self.facts: list[Fact] = []
+    def __init__(self, module: Module, is_exact: bool = True) -> None:
+        """Unless it `is_exact`, a variable is taken to hold all that is ever stored in it.
+
+        That is several times as quick, and errs only by doubting a barrier.
+        """
+        self.is_exact = is_exact
+        self.values = Values()
         # The flow at each barrier.
         self.barriers: list[tuple[Inst, Fact]] = []
-        # What is ever stored in each private variable.
-        self.privates: dict[Inst, Fact] = {}
         self.summaries: dict[Inst, _Summary] = {}
         for function in callees_first(module):
             if function.tree is not None:
@@ -53,24 +36,13 @@ class Uniformity:
             if entry.function in self.summaries:
                 inputs = self.summaries[entry.function].inputs
                 for position, parameter in enumerate(entry.function.parameters):
-                    inputs[position].floor = _input_grade(parameter)
+                    inputs[position].floor = input_grade(parameter)
+        # Those that bear on a barrier.
+        self.facts = self.values.behind([flow for _, flow in self.barriers])
         grade_all(self.facts)
 
     def divergent_barriers(self) -> list[Inst]:
         return [inst for inst, flow in self.barriers if flow.grade != UNIFORM]
-
-    def add(self, sources: list[Fact], floor: i64 = UNIFORM) -> Fact:
-        fact = Fact(sources, floor)
-        self.facts.append(fact)
-        return fact
-
-
-class _Output:
-    """What a call's result, or what it leaves behind a pointer, depends on."""
-
-    def __init__(self, inputs: list[int], others: Fact) -> None:
-        self.inputs = inputs
-        self.others = others
 
 
 class _Summary:
@@ -79,7 +51,7 @@ class _Summary:
         self.flow = flow
         self.inputs = inputs
         # By the position of the parameter; the result is at -1.
-        self.outputs: dict[int, _Output] = {}
+        self.outputs: dict[int, Output] = {}
 
 
 class _Walker:
@@ -88,35 +60,43 @@ class _Walker:
     def __init__(self, whole: Uniformity, function: Function) -> None:
         self.whole = whole
         self.function = function
-        self.constant = whole.add([])
-        self.flow = whole.add([])
-        self.result = whole.add([])
-        self.values: dict[Inst, Fact] = {}
-        # The variable or parameter that each pointer or handle comes from.
-        self.roots: dict[Inst, Inst] = {}
+        self.values = whole.values
+        self.flow = self.values.add([])
+        self.result = self.values.add([])
+        # Whether it waits at a barrier or stores outside itself, or calls a function that does.
+        self.has_effects = any(each.type.is_pointer for each in function.parameters)
         self.contents = Contents()
         self.behaviors: dict[Inst, int] = {}
-        self.exit = self.again = self.returned = Join(self.contents, whole.facts)
+        self.exit = self.again = self.returned = Join(self.contents, self.values.facts)
 
     def summarize(self, root: list[Inst]) -> _Summary:
         parameters = self.function.parameters
-        summary = _Summary(self.flow, [self.whole.add([]) for _ in parameters])
+        summary = _Summary(self.flow, [self.values.add([]) for _ in parameters])
         for position, parameter in enumerate(parameters):
-            table = self.contents.current if parameter.type.is_pointer else self.values
-            table[parameter] = summary.inputs[position]
+            given = summary.inputs[position]
+            if not parameter.type.is_pointer:
+                self.values.known[parameter] = given
+            elif self.whole.is_exact:
+                self.contents.current[parameter] = given
+            else:
+                self.values.stored_in(parameter).sources.append(given)
         self.behaviors = tree.behaviors(root)
         self._sequence(root)
         self.returned.go_on()
-        summary.outputs[-1] = self._output(summary, self.result)
+        if self.function.result_type.op != op.TypeVoid:
+            result = summary.outputs[-1] = self._output(summary, self.result)
+            if not self.has_effects:
+                self.values.results[self.function] = result
         for position, parameter in enumerate(parameters):
             if parameter.type.is_pointer:
-                summary.outputs[position] = self._output(summary, self.contents.current[parameter])
+                left = self.contents.current.get(parameter) or self.values.stored_in(parameter)
+                summary.outputs[position] = self._output(summary, left)
         return summary
 
-    def _output(self, summary: _Summary, fact: Fact) -> _Output:
+    def _output(self, summary: _Summary, fact: Fact) -> Output:
         """Traces a fact back, so that one call's arguments do not spoil another's result."""
         positions = {given: position for position, given in enumerate(summary.inputs)}
-        output = _Output([], self.whole.add([]))
+        output = Output([], self.values.add([]))
         seen = {fact, summary.flow}
         pending = [fact]
         while pending:
@@ -127,17 +107,22 @@ class _Walker:
             if fact.is_shared:
                 output.others.sources.append(fact)
                 continue
-            output.others.floor = max(output.others.floor, fact.floor)
-            for source in fact.all_sources():
+            for source in self.values.sources_of(fact):
                 if source not in seen:
                     seen.add(source)
                     pending.append(source)
+            output.others.floor = max(output.others.floor, fact.floor)
         output.others.is_shared = True
         return output
 
     def _sequence(self, sequence: list[Inst]) -> bool:
         """Returns whether control can come to its end."""
         for inst in sequence:
+            if opcodes.is_pure(inst.op):
+                continue
+            if not opcodes.is_control(inst.op):
+                self._operation(inst)
+                continue
             if isinstance(inst, Loop):
                 self._loop(inst)
             elif inst.op == opcodes.IF or inst.op == opcodes.SWITCH:
@@ -145,26 +130,23 @@ class _Walker:
             elif inst.op == opcodes.BREAK_IF:
                 self.flow = self._branch(inst)
                 self.exit.arrive()
-            elif tree.is_exit(inst):
+            else:
                 self._jump(inst)
                 return False
-            else:
-                self._operation(inst)
-                continue
             if not self.behaviors.get(inst, tree.GOES_ON) & tree.GOES_ON:
                 return False
         return True
 
     def _branch(self, inst: Inst) -> Fact:
-        flow = self.whole.add([self.flow])
+        flow = self.values.add([self.flow])
         flow.branch = inst
-        flow.condition = self._value(inst.args[0])
+        flow.condition = self.values.of(inst.args[0])
         return flow
 
     def _selection(self, inst: Inst) -> None:
         before, outer_exit = self.flow, self.exit
         inside = self._branch(inst)
-        merge = Join(self.contents, self.whole.facts)
+        merge = Join(self.contents, self.values.facts)
         if inst.op == opcodes.SWITCH:
             self.exit = merge
         ends: list[Fact] = []
@@ -177,19 +159,19 @@ class _Walker:
             self.contents.restore(moment)
         merge.go_on()
         self.exit = outer_exit
-        self.flow = before if self.behaviors[inst] == tree.GOES_ON else self.whole.add(ends)
+        self.flow = before if self.behaviors[inst] == tree.GOES_ON else self.values.add(ends)
 
     def _loop(self, loop: Loop) -> None:
         before, outer_exit, outer_again = self.flow, self.exit, self.again
         contents = self.contents
         heads: dict[Inst, Fact] = {}
-        for variable in self._written(loop):
+        for variable in self._written(loop) if self.whole.is_exact else []:
             if variable not in heads:
-                heads[variable] = self.whole.add([contents.current[variable]])
+                heads[variable] = self.values.add([contents.current[variable]])
                 contents.assign(variable, heads[variable])
-        self.flow = head = self.whole.add([before])
-        self.exit = Join(contents, self.whole.facts)
-        self.again = Join(contents, self.whole.facts)
+        self.flow = head = self.values.add([before])
+        self.exit = Join(contents, self.values.facts)
+        self.again = Join(contents, self.values.facts)
         if self._sequence(loop.body):
             self.again.arrive()
         if self.again.is_reached:
@@ -207,10 +189,8 @@ class _Walker:
         found: list[Inst] = []
         for sequence in tree.all_sequences([loop]):
             for inst in sequence:
-                if inst.op in _CHAINS:
-                    self.roots[inst] = self._root(inst.args[0])
-                elif inst.op != op.Load:
-                    found.extend([self._root(arg) for arg in inst.args if arg.type.is_pointer])
+                if inst.op != op.Load and not opcodes.is_pure(inst.op):
+                    found.extend([variable_of(arg) for arg in inst.args if arg.type.is_pointer])
         return [root for root in found if root in self.contents.current]
 
     def _jump(self, inst: Inst) -> None:
@@ -219,129 +199,71 @@ class _Walker:
         elif inst.op == opcodes.EXIT_LOOP or inst.op == opcodes.EXIT_SWITCH:
             self.exit.arrive()
         else:
-            self.result.sources += [self.flow, *[self._value(arg) for arg in inst.args]]
+            self.result.sources += [self.flow, *[self.values.of(arg) for arg in inst.args]]
             self.returned.arrive()
 
     def _operation(self, inst: Inst) -> None:
         opcode, args = inst.op, inst.args
-        if opcode == op.Variable:
-            self.contents.current[inst] = self.constant
-        elif opcode == op.Load:
-            self.values[inst] = self._load(args[0], inst)
-            self.roots[inst] = self._root(args[0])
+        if opcode == op.Load:
+            if self.whole.is_exact:
+                self.values.known[inst] = self._load(args[0], inst)
+            else:
+                self.values.note_flow(inst, self.flow)
         elif opcode == op.Store:
-            self._store(args[0], self._value(args[1]))
+            self._store(args[0], self.values.of(args[1]))
+        elif opcode == op.Variable:
+            if self.whole.is_exact:
+                self.contents.current[inst] = self.values.constant
         elif opcode == op.CopyMemory:
             self._store(args[0], self._load(args[1], None))
         elif opcode == op.FunctionCall:
             self._call(inst)
-        elif is_barrier(opcode):
+        elif opcodes.is_barrier(opcode):
             self.whole.barriers.append((inst, self.flow))
-        else:
-            self._computation(inst)
-
-    def _computation(self, inst: Inst) -> None:
-        opcode = inst.op
-        fact = self.values[inst] = self.whole.add([self._value(arg) for arg in inst.args])
-        if opcode in _CHAINS:
-            self.roots[inst] = self._root(inst.args[0])
-        elif (
-            is_subgroup_operation(opcode)
-            or takes_derivatives(opcode)
-            or opcodes.is_atomic(opcode)
-            or (opcode == op.ImageRead and self._is_writable(inst.args[0]))
-        ):
-            fact.floor = UNKNOWN
-        elif opcode != op.ExtInst and opcode != op.ArrayLength:
-            for arg in inst.args:
-                if arg.type.is_pointer:  # The second result of `modf` or `frexp`.
-                    self._store(arg, fact)
+            self.has_effects = True
+        elif opcodes.is_extended(opcode) and opcodes.writes_memory(opcode):
+            self._store(args[-1], self.values.of(inst))  # The second result of `modf` or `frexp`.
 
     def _load(self, pointer: Inst, load: Inst | None) -> Fact:
-        root = self._root(pointer)
-        fact = self.whole.add([self._value(pointer), self.flow])
-        space = root.type.space
-        if root in self.contents.current:
-            fact.sources.append(self.contents.current[root])
-        elif space == StorageClass.Private:
-            fact.sources.append(self._private(root))
-        elif space == StorageClass.Input:
-            fact.floor = _input_grade(root)
-        else:
-            fact.floor = _memory_grade(root)
-            if space == StorageClass.Workgroup:
-                fact.load = load
-            elif load is not None and is_volatile(load):
-                fact.floor = UNKNOWN
+        held = self.contents.current.get(variable_of(pointer))
+        if held is not None:
+            return self.values.add([self.values.of(pointer), self.flow, held])
+        fact = self.values.add([])
+        self.values.read(fact, pointer, self.flow, load)
         return fact
 
     def _store(self, pointer: Inst, value: Fact) -> None:
-        root = self._root(pointer)
-        sources = [value, self.flow, self._value(pointer)]
+        space = pointer.type.space
+        if space != StorageClass.Function and space != StorageClass.Private:
+            return
+        self.has_effects = self.has_effects or space == StorageClass.Private
+        root = variable_of(pointer)
+        sources = [value, self.flow, self.values.of(pointer)]
         if root in self.contents.current:
             if root is not pointer:
                 sources.append(self.contents.current[root])
-            self.contents.assign(root, self.whole.add(sources))
-        elif root.type.space == StorageClass.Private:
-            self._private(root).sources += sources
+            self.contents.assign(root, self.values.add(sources))
+        else:
+            self.values.stored_in(root).sources += sources
 
     def _call(self, call: Inst) -> None:
+        values = self.values
+        if call.args[0] in values.results:
+            values.note_flow(call, self.flow)
+            return
+        self.has_effects = True
         summary = self.whole.summaries.get(call.args[0])
         if summary is None:
-            self.values[call] = self.whole.add([], UNKNOWN)
+            values.known[call] = values.add([], UNKNOWN)
             return
         arguments = call.args[1:]
-        given = [self._load(a, None) if a.type.is_pointer else self._value(a) for a in arguments]
+        given = [self._load(a, None) if a.type.is_pointer else values.of(a) for a in arguments]
         summary.flow.sources.append(self.flow)
         for position, fact in enumerate(given):
             summary.inputs[position].sources.append(fact)
         for position, output in summary.outputs.items():
-            fact = self.whole.add([self.flow, output.others, *[given[n] for n in output.inputs]])
+            fact = values.add([self.flow, output.others, *[given[n] for n in output.inputs]])
             if position < 0:
-                self.values[call] = fact
+                values.known[call] = fact
             else:
                 self._store(arguments[position], fact)
-
-    def _value(self, value: Inst) -> Fact:
-        return self.values.get(value, self.constant)
-
-    def _root(self, pointer: Inst) -> Inst:
-        return self.roots.get(pointer, pointer)
-
-    def _private(self, variable: Inst) -> Fact:
-        fact = self.whole.privates.get(variable)
-        if fact is None:
-            fact = self.whole.privates[variable] = self.whole.add([], AGREED)
-            fact.is_shared = True
-        return fact
-
-    def _is_writable(self, image: Inst) -> bool:
-        type = self._root(image).type
-        return type.is_pointer and type.element.literals[ACCESS:] == (AccessQualifier.ReadWrite,)
-
-
-def _memory_grade(variable: Inst) -> i64:
-    """The grade of a load from a uniform address."""
-    space = variable.type.space
-    if space == StorageClass.Workgroup:
-        return AGREED
-    if space != StorageClass.StorageBuffer or variable.decoration(Decoration.NonWritable):
-        return UNIFORM
-    # Another workgroup may write such a buffer between one invocation's load and the next one's.
-    for decorations in [variable.decorations, *variable.type.element.member_decorations.values()]:
-        for decoration in decorations or []:
-            if decoration.kind in (Decoration.Volatile, Decoration.Coherent):
-                return UNKNOWN
-    return AGREED
-
-
-def _input_grade(parameter: Inst) -> i64:
-    """WGSL counts a struct of inputs as uniform only if all of them are."""
-    type = parameter.type
-    builtins: list[Annotation | None] = [parameter.decoration(Decoration.BuiltIn)]
-    if type.op == op.TypeStruct:
-        builtins = [type.member_decoration(n, Decoration.BuiltIn) for n in range(len(type.members))]
-    is_uniform = all(
-        builtin is not None and builtin.literals[0] in _UNIFORM_INPUTS for builtin in builtins
-    )
-    return UNIFORM if is_uniform else UNKNOWN

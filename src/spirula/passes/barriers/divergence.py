@@ -28,7 +28,7 @@ def analyze_barriers(module: Module) -> Barriers:
     WGSL wants a proof for every branch. Vulkan needs only that nobody can overtake in a loop.
     """
     barriers = Barriers()
-    if not _has_barrier(module):
+    if not _has_barrier(module) or not Uniformity(module, is_exact=False).divergent_barriers():
         return barriers
     uniformity = Uniformity(module)
     if not uniformity.divergent_barriers():
