@@ -75,7 +75,7 @@ def translate(
             adaptations.add("y-flipped", {})
         if kernels is None:
             _bind_resources(pipeline, resources, usage)
-            _lower_numbers(pipeline)
+            _lower_numbers(pipeline, resources)
             _link(pipeline, fragment)
     except Unsupported as refusal:
         # The writer will not run, so its refusals must join the report here.
@@ -167,18 +167,25 @@ def _split_resources(
     return resources
 
 
-def _lower_numbers(pipeline: Pipeline) -> None:
-    """Buffers hold them as words by now."""
+def _lower_numbers(pipeline: Pipeline, resources: dict[Inst, Resource]) -> None:
+    """Buffers hold them as words by now. Either way, the code is simplified."""
     module = pipeline.module
     has_dots = any(each in _DOT_PRODUCTS for each in module.capabilities)
     module.target.features.add("float16")  # A shader that has halves asks for them.
-    if has_dots or declares_lacking_numbers(module):
+    lacks_numbers = has_dots or declares_lacking_numbers(module)
+    untidy = find_untidy_functions(module)
+    if lacks_numbers or untidy:
+        # A host's bind groups must still fit if the last use of a resource turns out to be dead.
+        usage = Usage(module)
+        for entry in module.entry_points:
+            entry.bound = [v for v in usage.reached_variables(entry.function) if v in resources]
+    if lacks_numbers:
         from spirula.passes.to_wgsl.port_widths import widen_ports
 
         pipeline.run(widen_ports, module)
         run_number_lowering(pipeline)
     else:
-        pipeline.run(simplify, module, find_untidy_functions(module))
+        pipeline.run(simplify, module, untidy)
 
 
 def _bind_resources(pipeline: Pipeline, resources: dict[Inst, Resource], usage: Usage) -> None:

@@ -255,3 +255,13 @@ def test_resources_that_webgpu_lacks_are_refused_by_name(declaration, value, exp
     with pytest.raises(spirula.Unsupported) as refusal:
         translate(source)
     assert expected in messages(refusal.value.diagnostics)
+
+
+def test_a_resource_that_only_dead_code_reads_keeps_its_binding():
+    source = """
+        layout(binding = 0) uniform Tint { vec4 tint; };
+        struct Light { vec4 colour; };
+        void main() { Light unused; unused.colour = tint; colour = vec4(uv, 0, 1); }"""
+    result = translate(FRAGMENT + source, "frag")
+    assert result.reflection["entryPoints"][0]["bindings"] == [0]
+    assert "_ = &" in result.text
