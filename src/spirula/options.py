@@ -183,7 +183,7 @@ def make_options(
         if not isinstance(table_buffer, int) or isinstance(table_buffer, bool) or table_buffer < 0:
             raise ValueError(f"table_buffer is a number of bytes, not {table_buffer!r}")
         options.table_buffer = table_buffer
-    if array_lengths is not None:
+    if array_lengths:
         options.array_lengths = _array_lengths(array_lengths)
     options.fragment = fragment
     require_one_of(LANGUAGES, language, "language")

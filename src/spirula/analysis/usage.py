@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir.module import Function, Module
+from spirula.ir.opcodes import is_arithmetic
 from spirula.ir.values import Inst
 
 TYPE_CHECKING = False
@@ -73,6 +74,8 @@ class Usage:
         variables: dict[Inst, None] = {}
         for inst in function.instructions():
             opcode: i64 = inst.op
+            if is_arithmetic(opcode):
+                continue
             if opcode == op.FunctionCall:
                 callee = inst.args[0]
                 if isinstance(callee, Function):

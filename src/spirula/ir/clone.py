@@ -204,9 +204,10 @@ class _Cloner:
     def _copy_types(self, old: Types, new: Types) -> None:
         new._interned = {self._key(key): self._type(type) for key, type in old._interned.items()}
         new._integers = {width: self._type(type) for width, type in old._integers.items()}
-        new._pointer_spaces = list(old._pointer_spaces)
-        for known in old._pointers:
-            new._pointers.append({self._type(to): self._type(type) for to, type in known.items()})
+        for space, known in old._pointers.items():
+            new._pointers[space] = {self._type(to): self._type(type) for to, type in known.items()}
+        for space, type in old._untyped_pointers.items():
+            new._untyped_pointers[space] = self._type(type)
         new._layouts = {self._type(type): layout for type, layout in old._layouts.items()}
         new._offsets = {self._type(type): list(each) for type, each in old._offsets.items()}
         new.pointer_width = old.pointer_width

@@ -59,15 +59,23 @@ class Function(Inst):
 
     def follow_forwards(self) -> None:
         """Replace each use of a value that has a `forward`."""
-        for inst in self.instructions():
-            follow_forwards(inst)
+        for block in self.blocks:
+            for phi in block.phis:
+                follow_forwards(phi)
+            for inst in block.body:
+                follow_forwards(inst)
+            follow_forwards(block.terminator)
+        for sequence in all_sequences(self.tree or []):
+            for inst in sequence:
+                follow_forwards(inst)
 
 
 def follow_forwards(inst: Inst) -> None:
-    args = inst.args
-    for position in range(len(args)):
-        if args[position].forward is not None:
-            args[position] = args[position].resolved()
+    position: i64 = 0
+    for arg in inst.args:
+        if arg.forward is not None:
+            inst.args[position] = arg.resolved()
+        position += 1
 
 
 class EntryPoint:

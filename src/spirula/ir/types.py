@@ -19,8 +19,8 @@ class Types:
         self._source = source
         self._interned: dict[tuple[object, ...], Type] = {}
         self._integers: dict[int, Type] = {}
-        self._pointers: list[dict[Type, Type]] = []
-        self._pointer_spaces: list[int] = []
+        self._pointers: dict[int, dict[Type, Type]] = {}
+        self._untyped_pointers: dict[int, Type] = {}
         self._layouts: dict[Type, tuple[int, int]] = {}
         self._offsets: dict[Type, list[int]] = {}
         self.pointer_width = 64
@@ -93,17 +93,19 @@ class Types:
 
     def pointer(self, space: int, pointee: Type) -> Type:
         # Passes ask for one of these per access, so they skip the general key.
-        if space not in self._pointer_spaces:
-            self._pointer_spaces.append(space)
-            self._pointers.append({})
-        known = self._pointers[self._pointer_spaces.index(space)]
+        known = self._pointers.get(space)
+        if known is None:
+            known = self._pointers[space] = {}
         found = known.get(pointee)
         if found is None:
             found = known[pointee] = self.get(op.TypePointer, [pointee], (space,))
         return found
 
     def untyped_pointer(self, space: int) -> Type:
-        return self.get(op.TypeUntypedPointerKHR, [], (space,))
+        found = self._untyped_pointers.get(space)
+        if found is None:
+            found = self._untyped_pointers[space] = self.get(op.TypeUntypedPointerKHR, [], (space,))
+        return found
 
     def function(self, result: Type, parameters: list[Type]) -> Type:
         return self.get(op.TypeFunction, [result, *parameters])

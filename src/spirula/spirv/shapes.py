@@ -68,8 +68,11 @@ def _layout(after_ids: list[str]) -> i64:
     return IDS_THEN_NUMBERS
 
 
+_DECODED: Final[dict[int, Shape]] = {}
+
+
 class Shapes:
-    """The shapes of the opcodes met so far."""
+    """The shapes of the opcodes met so far in one module."""
 
     def __init__(self) -> None:
         self._dense: list[Shape | None] = [None] * _DENSE_OPCODES
@@ -79,8 +82,10 @@ class Shapes:
         return self._dense[opcode] if opcode < _DENSE_OPCODES else self._sparse.get(opcode)
 
     def learn(self, opcode: i64) -> Shape:
-        """Decode the shape of an opcode that the grammar has."""
-        shape = Shape(opcode, INSTRUCTIONS[opcode])
+        """The shape of an opcode that the grammar has."""
+        shape = _DECODED.get(opcode)
+        if shape is None:
+            shape = _DECODED[opcode] = Shape(opcode, INSTRUCTIONS[opcode])
         if opcode < _DENSE_OPCODES:
             self._dense[opcode] = shape
         else:
@@ -113,7 +118,8 @@ class Expected:
 
     def add_parameters(self, rows: list[Row]) -> None:
         for row in reversed(rows):
-            self._stack.extend(row[1].split()[::-1])
+            if row[1]:
+                self._stack.extend(row[1].split()[::-1])
 
     def replace(self, row: Row) -> None:
         """Go on with the operands of the instruction that this one wraps."""
@@ -127,7 +133,8 @@ def enumerant_rows(kind: str, value: int) -> list[Row] | None:
 
 def rows_in(table: Table, is_mask: bool, value: int) -> list[Row] | None:
     if not is_mask:
-        return [table[value]] if value in table else None
+        row = table.get(value)
+        return None if row is None else [row]
     rows = []
     while value:
         bit = value & -value

@@ -17,9 +17,10 @@ _WIDTH: Final = 3
 
 class BitWriter:
     def __init__(self) -> None:
-        # Each is one word or more. A list of these fills several times as fast as a bytearray.
-        self.chunks: list[bytes] = []
-        # Fewer than 32 bits that are not yet in a chunk.
+        # Whole words, and room for more.
+        self._data = bytearray(256)
+        self.size: i64 = 0
+        # Fewer than 32 bits that are not yet in a word.
         self._pending: i64 = 0
         self._count: i64 = 0
 
@@ -28,12 +29,21 @@ class BitWriter:
         pending = self._pending | value << self._count
         count = self._count + width
         if count >= 32:
-            word: int = pending & 0xFFFFFFFF
-            self.chunks.append(word.to_bytes(4, "little"))
+            if self.size == len(self._data):
+                self._data.extend(bytes(self.size))
+            self._put(self.size, pending)
+            self.size += 4
             pending >>= 32
             count -= 32
         self._pending = pending
         self._count = count
+
+    def _put(self, at: i64, word: i64) -> None:
+        data = self._data
+        data[at] = word & 0xFF
+        data[at + 1] = word >> 8 & 0xFF
+        data[at + 2] = word >> 16 & 0xFF
+        data[at + 3] = word >> 24 & 0xFF
 
     def field(self, value: i64) -> None:
         """A number that is not negative, five bits at a time."""
@@ -76,7 +86,13 @@ class BitWriter:
             self.field(field)
         self.field(len(blob))
         self.align()
-        self.chunks.append(blob + bytes(-len(blob) % 4))
+        self.append(blob + bytes(-len(blob) % 4))
+
+    def append(self, words: bytes) -> None:
+        """Only where the stream is aligned."""
+        end = self.size + len(words)
+        self._data[self.size : end] = words
+        self.size = end
 
     def align(self) -> None:
         self.bits(0, -self._count & 31)
@@ -87,17 +103,17 @@ class BitWriter:
         self.bits(block, 8)
         self.bits(_WIDTH, 4)
         self.align()
-        return len(self.chunks)
+        self.bits(0, 32)  # Its length.
+        return self.size
 
     def leave(self, start: i64) -> None:
         self.bits(llvm.STREAM_END_BLOCK, _WIDTH)
         self.align()
-        contents = b"".join(self.chunks[start:])
-        self.chunks[start:] = [(len(contents) // 4).to_bytes(4, "little"), contents]
+        self._put(start - 4, (self.size - start) >> 2)
 
     def to_bytes(self) -> bytes:
         self.align()
-        return b"".join(self.chunks)
+        return bytes(self._data[: self.size])
 
 
 def signed_field(number: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, LinkageType, StorageClass
 from spirula.ir.module import Function, Module, linkage
+from spirula.ir.opcodes import is_pure
 from spirula.ir.values import SET_BY_HOST, Inst
 from spirula.passes.common.chains import is_plain_data
 from spirula.passes.common.entry import keep_entry_point
@@ -12,6 +13,8 @@ from spirula.passes.common.entry import keep_entry_point
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Final
+
+    from mypy_extensions import i64
 
 # With these, a host or a driver finds a symbol whatever its linkage.
 _PUBLISHING: Final = (
@@ -70,11 +73,16 @@ def _reach(roots: list[Inst]) -> set[Inst]:
     pending = list(roots)
     while pending:
         value = pending.pop()
-        users = value.instructions() if isinstance(value, Function) else [value]
-        reached.update(users)
-        for user in users:
+        for user in value.instructions() if isinstance(value, Function) else [value]:
             for arg in user.args:
-                if arg not in reached:
+                if _may_lead_to_symbols(arg.op) and arg not in reached:
                     reached.add(arg)
                     pending.append(arg)
     return reached
+
+
+def _may_lead_to_symbols(opcode: i64) -> bool:
+    """Leaves out the commonest operands that are numbers, or stand in a function."""
+    if opcode < op.Load:
+        return opcode not in (op.Constant, op.FunctionParameter, op.FunctionCall)
+    return opcode != op.Load and opcode != op.Phi and not is_pure(opcode)

@@ -35,7 +35,9 @@ def become_shader(module: Module) -> None:
         _lower_function(module, function, parts)
         for inst in [function, *function.parameters, *function.instructions()]:
             _clean(inst, unpacked)
-            used.update(inst.args)
+            for arg in inst.args:
+                if arg.op == op.Variable:
+                    used.add(arg)
     for entry in module.entry_points:
         used.update(entry.bound)
     module.globals = [each for each in module.globals if each in used or each.op != op.Variable]

@@ -9,7 +9,7 @@ other access to those parts atomic, or takes it apart, too.
 
 from __future__ import annotations
 
-from spirula.analysis.usage import indices_of, is_chain, root_of
+from spirula.analysis.usage import indices_of, root_of
 from spirula.analysis.wgsl_layout import Sizes
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
@@ -41,11 +41,14 @@ def retype_atomics(module: Module) -> None:
         return
     for function in module.functions:
         for inst in function.instructions():
+            if opcodes.is_pure(inst.op):
+                continue
             needs_atomic = opcodes.is_atomic(inst.op) or is_volatile(inst)
-            if not needs_atomic and (inst.op == op.Load or is_chain(inst)):
+            if not needs_atomic and inst.op == op.Load:
                 continue
             for arg in inst.args:
-                if arg.type.space >= 0 and root_of(arg) in variables:
+                is_shared = arg.type.is_pointer and arg.type.space != StorageClass.Function
+                if is_shared and root_of(arg) in variables:
                     _note(variables[root_of(arg)], arg, needs_atomic)
     retyper = _Retyper(module)
     for variable, reached in variables.items():

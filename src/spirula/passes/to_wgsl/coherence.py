@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from typing import Final
 
 _SCOPED: Final = MemoryAccess.MakePointerAvailable | MemoryAccess.MakePointerVisible
+_KINDS: Final = (Decoration.Volatile, Decoration.Coherent)
 # WGSL's plain accesses are coherent within these.
 _NEAR: Final = (Scope.Workgroup, Scope.Subgroup, Scope.Invocation)
 
@@ -30,10 +31,13 @@ def mark_coherent_accesses(module: Module) -> None:
     if not written:
         return
     declared = _Declarations()
+    is_declared = any(declared.says(kind, each) for each in written for kind in _KINDS)
     for function in module.functions:
         for block in function.blocks:
             for inst in block.body:
-                if (inst.op == op.Load or inst.op == op.Store) and root_of(inst.args[0]) in written:
+                is_access = inst.op == op.Load or inst.op == op.Store
+                may_ask = is_access and (is_declared or len(inst.literals) > 0)
+                if may_ask and root_of(inst.args[0]) in written:
                     _mark(inst, declared)
 
 

@@ -53,6 +53,7 @@ def lower_stage_io(
     _pass_values(module, usage, values, held)
 
     kept: list[Inst] = []
+    has_moved = False
     for variable in module.globals:
         if variable.type.space not in (StorageClass.Input, StorageClass.Output):
             kept.append(variable)
@@ -62,12 +63,14 @@ def lower_stage_io(
             space = StorageClass.Function if is_local else StorageClass.Private
             retype(module, variable, space, variable.type.element)
             variable.decorations = None
+            has_moved = True
             if is_local:
                 owner.blocks[0].body.insert(0, variable)
             else:
                 kept.append(variable)
     module.globals = kept
-    retype_chains(module)
+    if has_moved:
+        retype_chains(module)
 
 
 def _wrap_entry_points(module: Module, usage: Usage) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.errors import Diagnostic, InvalidInput, Unsupported
 from spirula.grammar import op
+from spirula.grammar.enums import StorageClass
 from spirula.grammar.instructions import INSTRUCTIONS
 from spirula.grammar.operands import ENUMERANTS
 from spirula.ir.graph import Block
@@ -244,7 +245,11 @@ class Decoder:
         return self.words(start, self.at)
 
     def string(self) -> str:
-        return unpack_string(tuple(self.string_words()))
+        start = self.at
+        while not ends_string(self.word()):
+            pass
+        padded = self.data[start << 2 : self.at << 2]
+        return padded[: padded.index(0)].decode("utf-8", "surrogateescape")
 
     def text_of(self, string: Inst) -> str:
         """The text of an OpString or an OpExtInstImport, which many instructions may name."""
@@ -296,6 +301,12 @@ class Decoder:
         if layout == ONLY_IDS and shape.fewest <= count <= shape.most:
             while self.at < self.end:
                 inst.args.append(self.value())
+        elif opcode == op.Constant and count == 1 and inst.type.width == 32:
+            bits: int = self.word()
+            inst.literals = (bits,)
+        elif opcode == op.Variable and count == 1 and self.peek() == StorageClass.Function:
+            self.at += 1
+            inst.literals = (StorageClass.Function,)
         elif (layout == IDS_THEN_NUMBERS and shape.fewest <= count <= shape.most) or (
             layout == IDS_THEN_ACCESS and self._has_plain_access(shape.leading_ids)
         ):

@@ -196,6 +196,9 @@ class FunctionReader:
         is_loop = decoder.opcode == op.LoopMerge
         merge = self._label()
         continue_target = self._label() if is_loop else None
+        if decoder.end == decoder.at + 1 and decoder.peek() == 0:
+            block.merge = Merge(merge, continue_target, (0,))
+            return
         # Some vendors' loop controls have more parameters than the grammar can state.
         kinds = ["LoopControl", "LiteralInteger*"] if is_loop else ["SelectionControl"]
         control = Inst(op.Nop, self._void, [])

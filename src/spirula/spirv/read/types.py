@@ -93,9 +93,12 @@ class TypeReader:
                     args.append(operand)
                 else:
                     raise decoder.invalid(f"an operand of {decoder.name()} is of the wrong kind")
-        rest = Inst(opcode, self._types.void, [])
-        decoder.operands(rest, [kind for kind in kinds if not kind.startswith("Id")])
-        literals.extend(rest.literals)
+        others = [kind for kind in kinds if not kind.startswith("Id")]
+        if others:
+            rest = Inst(opcode, self._types.void, [])
+            decoder.operands(rest, others)
+            literals.extend(rest.literals)
+        decoder.finish()
         self._check_limits(opcode, members, literals)
         fault = _fault(opcode, members, literals)
         if fault:

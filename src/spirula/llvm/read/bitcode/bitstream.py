@@ -24,6 +24,7 @@ _CHARACTERS: Final = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ01234
 # its width or its value. LLVM's longest list has about 25. Without a limit, a record of a few bits
 # could be of any length.
 _MAX_STEPS: Final = 64
+_UNABBREVIATED_STEP: Final = 6 << 3 | llvm.STEP_VARIABLE
 _MAX_SMALL: Final = (1 << 48) - 1
 
 
@@ -226,7 +227,7 @@ class Bitstream:
         fields = self._fields
         if selector == llvm.STREAM_UNABBREVIATED:
             fields[0] = self.read_variable(6)
-            self._read_array(1, 6 << 3 | llvm.STEP_VARIABLE)
+            self._read_array(1, _UNABBREVIATED_STEP)
             return
         abbreviations = self._scope.abbreviations
         if selector - 4 >= len(abbreviations):
@@ -264,7 +265,14 @@ class Bitstream:
         if end > len(fields):
             fields.extend([0] * (end - len(fields)))
         while position < end:
-            fields[position] = self._read_scalar(step)
+            # Most fields of all are one chunk of six bits, which is loaded already.
+            bits = self._bits
+            if step == _UNABBREVIATED_STEP and self._bit_count >= 6 and bits & 32 == 0:
+                self._bits = bits >> 6
+                self._bit_count -= 6
+                fields[position] = bits & 31
+            else:
+                fields[position] = self._read_scalar(step)
             position += 1
 
     def _read_blob(self) -> None:

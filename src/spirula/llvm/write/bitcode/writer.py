@@ -27,7 +27,7 @@ def write_bitcode(program: Program) -> bytes:
     contents = _Contents(program)
     contents.write()
     stream = BitWriter()
-    stream.chunks.append(llvm.BITCODE_MAGIC)
+    stream.append(llvm.BITCODE_MAGIC)
     block = stream.enter(llvm.IDENTIFICATION_BLOCK, True)
     stream.text_record(_PRODUCER, [], b"spirula")
     stream.record(_EPOCH, [0])
@@ -36,7 +36,7 @@ def write_bitcode(program: Program) -> bytes:
     stream.record(llvm.MODULE_VERSION, [2])
     write_types(stream, program.types.all)
     contents.attributes.write(stream)
-    stream.chunks += contents.stream.chunks  # Each ends with a block, so with a whole word.
+    stream.append(contents.stream.to_bytes())  # Each ends with a block, so with a whole word.
     stream.leave(block)
     block = stream.enter(llvm.STRINGS_BLOCK, True)
     stream.blob_record(_STRINGS, [], bytes(contents.names))
