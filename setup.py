@@ -1,9 +1,10 @@
 """Compiles spirula with mypyc where there is a C compiler; the rest is in pyproject.toml.
 
-SPIRULA_INTERPRETED=1 skips the compilation, and SPIRULA_OPT_LEVEL (default 1) sets its level.
+SPIRULA_INTERPRETED=1 skips the compilation, and SPIRULA_OPT_LEVEL sets one level for all the code.
 """
 
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -18,37 +19,70 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 PACKAGE = Path("src/spirula")
 # The public surface stays ordinary Python, which can be inspected, subclassed and pickled. So does
 # what is rarely run or mostly text, since each literal of the library is made at every start.
-INTERPRETED = [
-    "__init__.py", "__main__.py", "api.py", "errors.py", "result.py", "gc_lock.py",
-    "cli/__init__.py", "cli/batch", "cli/check.py", "cli/llvm_spirv/declarations.py",
-    "cli/messages.py", "cli/repair.py", "cli/view.py",
-    "grammar/__init__.py", "grammar/aliases.py", "grammar/enums.py", "grammar/extended.py",
-    "grammar/instructions.py", "grammar/operands.py", "input/wrong_format.py", "drawing",
-    "frontend", "launch", "cli/javascript.py", "reflection/schema.py", "reflection/printf.py",
-    "routes/fragment.py", "routes/listing.py", "routes/source.py", "routes/view.py",
-    "builtins/cpp_names.py", "builtins/cuda.py", "builtins/printf.py", "builtins/vendor.py",
+INTERPRETED = {
+    "": "__init__ __main__ api errors result gc_lock drawing frontend launch",
+    "cli": "__init__ batch check javascript llvm_spirv/declarations llvm_spirv/flags "
+    "llvm_spirv/main messages repair view",
+    "grammar": "__init__ aliases enums extended extensions instructions operands",
+    "input": "wrong_format",
+    "routes": "cuda fragment listing source tree view watch",
+    "reflection": "joining printf schema",
+    "builtins": "cpp_names cuda groups operand_kinds operand_types printf runtime suffixes vendor",
+    "llvm": "read/auxiliary read/vector_compute write/export/auxiliary",
+    "spirv": "text/friendly_names universal_limits",
     # Formulas that are built once for a module, and rare families of builtins.
-    "passes/doubles/conversions.py", "passes/math/matrices.py",
-    "passes/to_compute/memory/printf.py",
-    *[f"passes/from_llvm/builtin_calls/{name}.py" for name in (
-        "bit_gathering", "constrained", "cuda_runtime", "enqueue", "fixed_point", "flat_matrices",
-        "float_conversions", "lanes", "libdevice", "matrices", "nvvm", "predicated", "small_floats",
-        "vendor",
-    )],
-    "passes/from_llvm/builtin_calls/ptx", "llvm/read/vector_compute.py",
-    *[f"passes/to_llvm/builtin_calls/{name}.py" for name in ("enqueue", "runtime", "vendor")],
-]  # fmt: skip
-# Each C file starts with the declarations of the whole package, so they are compiled in batches.
-BATCHES = 12
+    "passes": "doubles/arithmetic doubles/conversions math/matrices numbers/library_calls "
+    "from_llvm/private_globals to_compute/memory/printf",
+    "passes/from_llvm/builtin_calls": "atomic_updates bfloats bit_gathering constrained "
+    "cuda_runtime dot_products enqueue fixed_point flat_matrices float_conversions groups handles "
+    "hints images lanes libdevice masked matrices nvvm operand_checks predicated ptx queries "
+    "reductions runtime small_floats spirv_names subwords target_intrinsics vendor",
+    "passes/subgroups": "counting derivatives intel operations",
+    "passes/to_llvm/builtin_calls": "built_in_pointers enqueue groups images intrinsics objects "
+    "runtime spirv_names vendor",
+    "passes/to_opencl": "auxiliary code_space hints",
+    "passes/to_wgsl": "descriptor_options immediates levels port_widths",
+}
+# Most of the compiled code's time is spent in these, a sixth of it. They get -O2, and the rest
+# -Og, which compiles three times as fast. Each row is compiled as one file, so that calls inline.
+HOT = [
+    {
+        "ir": "atomic builder constants graph module opcodes tree values",
+        "analysis": "ancestry calls dominators order scopes subgroups uniformity/rules usage",
+        "passes": "common/block_order common/dead_code from_llvm/unreached "
+        "to_opencl/pointees/casts to_opencl/pointees/inference",
+        "spirv": "binary read/decoder read/functions read/uses shapes write/encoder "
+        "write/functions",
+        "verify": "types",
+    },
+    {
+        "passes": "floats/algebra floats/hazards floats/integers floats/nodes simplify/numbering "
+        "simplify/sweep structurize/placement structurize/strictness structurize/variables",
+        "proof": "layout shapes snapshot walk",
+        "wgsl": "body expressions memory statements terms usage values",
+    },
+    {
+        "llvm/read": "bitcode/bitstream bitcode/bodies importer operations text/lexer",
+        "llvm/write": "bitcode/bodies bitstream export/bodies export/emitter",
+    },
+]
+# Each C file starts with the declarations of the whole package, so the rest are in batches too.
+BATCHES = 8
+MODULE = "__native_spirula___"
 # An installer runs this file for these too, and generating the C takes a minute each time.
 METADATA_COMMANDS = {"egg_info", "dist_info", "sdist"}
 
 
+def paths_in(table: dict[str, str]) -> list[Path]:
+    return [Path(folder, name) for folder, names in table.items() for name in names.split()]
+
+
 def compiled_sources() -> list[str]:
+    left = [PACKAGE / path for path in paths_in(INTERPRETED)]
     return [
         path.as_posix()
         for path in sorted(PACKAGE.rglob("*.py"))
-        if not any(path.is_relative_to(PACKAGE / part) for part in INTERPRETED)
+        if not any(path.with_suffix("").is_relative_to(each) for each in left)
     ]
 
 
@@ -73,15 +107,21 @@ class ParallelBuild(build_ext):
     def build_extensions(self) -> None:
         compile_files = self.compiler.compile
 
-        def compile_in_parallel(sources: list[str], **options: object) -> list[str]:
+        def compile_in_parallel(sources: list[str], extra_postargs: list[str], **options: object):
+            def compile_one(source: str, level: str) -> list[str]:
+                flags = [*extra_postargs, "-O" + os.environ.get("SPIRULA_OPT_LEVEL", level)]
+                return compile_files([source], extra_postargs=flags, **options)
+
+            batches = batched(sources)
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                objects = pool.map(lambda one: compile_files([one], **options), batched(sources))
+                objects = pool.map(compile_one, batches, batches.values())
                 return [name for names in objects for name in names]
 
+        library, *shims = self.extensions
         if self.compiler.compiler_type == "unix":
             self.compiler.compile = compile_in_parallel
-        library, *shims = self.extensions
         self.build_extension(library)
+        self.compiler.compile = compile_files
         self.precompile_python_header(shims[0])
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(self.build_extension, shims))
@@ -99,17 +139,36 @@ class ParallelBuild(build_ext):
         self.compiler.include_dirs.insert(0, self.build_temp)
 
 
-def batched(sources: list[str]) -> list[str]:
-    """Neighbouring modules share a batch, so that calls between them can be inlined."""
-    modules = [Path(source) for source in sources if "__native_spirula___" in source]
-    others = [source for source in sources if Path(source) not in modules]
-    size = len(modules) // BATCHES + 1
-    batches = []
-    for start in range(0, len(modules), size):
-        batch = modules[start].with_name(f"batch{start}.c")
-        batch.write_text("".join(f'#include "{m.name}"\n' for m in modules[start : start + size]))
-        batches.append(str(batch))
-    return batches + others
+def batched(sources: list[str]) -> dict[str, str]:
+    """The files to compile, longest first, and the level of each."""
+    folder = Path(sources[0]).parent
+    names = [Path(source).name for source in sources]
+    hot = [[f"{MODULE}{'___'.join(path.parts)}.c" for path in paths_in(row)] for row in HOT]
+    hot.append(["misc_ops.c"])  # It makes the library's strings.
+    rest = [name for name in names if not any(name in row for row in hot)]
+    cold = [name for name in rest if name.startswith(MODULE)]
+    size = len(cold) // BATCHES + 1
+    prelude = write_prelude(folder)
+    batches = [([prelude, Path("mypyc_fast_paths.h").resolve(), *row], "2") for row in hot]
+    batches += [([prelude, *cold[at : at + size]], "g") for at in range(0, len(cold), size)]
+    batches += [([name], "2") for name in rest if name not in cold]
+    levels = {}
+    for number, (files, level) in enumerate(batches):
+        batch = folder / f"batch{number}.c"
+        batch.write_text("".join(f'#include "{file}"\n' for file in files), "utf-8")
+        levels[str(batch)] = level
+    return levels
+
+
+def write_prelude(folder: Path) -> str:
+    """A third of the C runs only as a module is imported, or called from Python. It gets -O0."""
+    header = "__native_internal_spirula.h"
+    pattern = r"^extern (.*(?:__top_level__|CPyPy_).*;)$"
+    rare = re.findall(pattern, (folder / header).read_text("utf-8"), re.MULTILINE)
+    lines = [f'__attribute__((optimize("O0"))) {declaration}' for declaration in rare]
+    text = "\n".join([f'#include "{header}"', "#ifndef __clang__", *lines, "#endif", ""])
+    (folder / "prelude.h").write_text(text, "utf-8")
+    return "prelude.h"
 
 
 def extensions() -> list[Extension]:
@@ -118,10 +177,11 @@ def extensions() -> list[Extension]:
     if not has_c_compiler():
         print("spirula: no C compiler was found, so it will run interpreted", file=sys.stderr)
         return []
-    from mypyc.build import mypycify
+    from mypyc import build
 
+    build.format_modules = lambda _: []  # Nobody reads this listing of 30 MB.
     level = os.environ.get("SPIRULA_OPT_LEVEL", "1")
-    return mypycify(
+    return build.mypycify(
         compiled_sources(), opt_level=level, debug_level="0", multi_file=True, group_name="spirula"
     )
 

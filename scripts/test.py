@@ -27,7 +27,7 @@ SUPPORT = CHECKOUT / "tests" / "support"
 VENV = install.cache() / "venv"
 PYTHON = VENV / "bin" / "python"
 PIP = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-PACKAGE = ["pyproject.toml", "setup.py", "MANIFEST.in", "src/spirula/**/*"]
+PACKAGE = ["pyproject.toml", "setup.py", "*.h", "MANIFEST.in", "src/spirula/**/*"]
 # The build reads these too, but a change to them is no reason to compile again.
 METADATA = ["README.md", "LICENSE"]
 # These put many inputs through code that other tests cover in both builds. `scaling` is not one
