@@ -8,6 +8,7 @@ The first two are faster on the compiled build. The last needs the source: PYTHO
 """
 
 import argparse
+import gc
 import itertools
 import random
 import sys
@@ -28,8 +29,10 @@ def share(items, options):
 def count_alarms(what, proofs):
     """`proofs` are names and calls."""
     count = alarms = 0
+    gc.disable()
     for name, prove in proofs:
         count += 1
+        gc.collect(0)  # Left to itself, the collector would take half of the time.
         try:
             prove()
         except Exception as alarm:  # A pass that crashes counts too.
@@ -43,14 +46,16 @@ def prove_all(options):
     alarms = 0
     for size in range(1, options.blocks + 1):
         chosen = share(enumerate(graphs.all_graphs(size)), options)
-        proofs = ((f"{each}, seed {n}", partial(graphs.prove, each, n)) for n, each in chosen)
+        prove = partial(graphs.prove, rarity=options.rarity)
+        proofs = ((f"{each}, seed {n}", partial(prove, each, n)) for n, each in chosen)
         alarms += count_alarms(f"graphs of {size} blocks", proofs)
     return alarms
 
 
 def prove_random(options):
     seeds = share(range(options.count or 1_000_000), options)
-    proofs = ((f"seed {seed}", partial(graphs.prove_random, seed)) for seed in seeds)
+    prove = partial(graphs.prove_random, rarity=options.rarity)
+    proofs = ((f"seed {seed}", partial(prove, seed)) for seed in seeds)
     return count_alarms("random graphs", proofs)
 
 
@@ -79,6 +84,9 @@ def main():
     parser.add_argument("run", choices=RUNS)
     parser.add_argument("--blocks", type=int, default=6, help="the most blocks of a small graph")
     parser.add_argument("--count", type=int, help="how many random graphs or faults")
+    parser.add_argument(
+        "--rarity", type=int, default=5, help="one graph in so many meets the rarer passes too"
+    )
     parser.add_argument("--part", default="1/1", metavar="K/N", help="take the Kth of every N")
     parser.add_argument(
         "--unproved", action="store_true", help="plant faults with the proof off, as a control"

@@ -27,6 +27,16 @@ from spirula.proof.meeting import prove_all_meet
 ENDS = [op.Return] * 4 + [op.Kill, op.Unreachable]
 
 
+class Chance(random.Random):
+    """The library's exact draws would take a third of the time."""
+
+    def choice(self, options):
+        return options[int(self.random() * len(options))]
+
+    def randint(self, low, high):
+        return low + int(self.random() * (high - low + 1))
+
+
 def all_graphs(size):
     """Each in which all `size` blocks are reached, once: blocks are numbered as first named.
 
@@ -48,9 +58,9 @@ def all_graphs(size):
     return extend([], 1)
 
 
-def random_graph(chance, most):
+def random_graph(chance, most, fewest=2):
     """From nearly structured to a tangle, with switches and with blocks that are never reached."""
-    size = chance.randint(2, most)
+    size = chance.randint(fewest, most)
     reach = chance.choice([2, 4, 12, size])
     backward, wide, ending = (chance.choice([0, 0.05, 0.3]) for _ in range(3))
 
@@ -63,8 +73,9 @@ def random_graph(chance, most):
         if source == 0 or chance.random() >= ending:
             count = chance.randint(3, 6) if chance.random() < wide else chance.choice([1, 2, 2])
             graph[source] = [each for each in map(target, [source] * count) if each < size]
+    entered = {each for source in range(size) for each in graph[source] if each > source}
     for block in range(1, size):
-        if chance.random() < 0.97 and not any(block in each for each in graph[:block]):
+        if chance.random() < 0.97 and block not in entered:
             graph[chance.randint(max(0, block - reach), block - 1)].append(block)
     return graph
 
@@ -186,16 +197,21 @@ def _closed(graph, chance):
     close_loops(module)
 
 
-def prove(graph, seed):
-    """Each graph becomes a tree and a graph again. By its seed, it takes one more road too."""
-    chance = random.Random(seed)
+def prove(graph, seed, rarity=1):
+    """Each graph becomes a tree and a graph again. One in `rarity` takes one more road too."""
+    chance = Chance(seed)
     module = build(graph, chance)
     structurize(module)
     flatten(module)
+    if chance.random() * rarity >= 1:
+        return
     assert not merge_faults(module, module.functions[0])  # The proof takes this as implied.
     roads = [_with_barriers, _in_a_barrier_loop, _with_loop_hints, _with_any_merges, _closed]
     chance.choice(roads)(graph, chance)
 
 
-def prove_random(seed, most=200):
-    prove(random_graph(random.Random(seed), most), seed)
+def prove_random(seed, rarity=1, most=200):
+    """Sizes start above those of `all_graphs`, and each doubling of them is as likely."""
+    chance = Chance(seed)
+    size = round(7 * (most / 7) ** chance.random())
+    prove(random_graph(chance, size, size), seed, rarity)
