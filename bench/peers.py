@@ -2,14 +2,16 @@
 
 import functools
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import workloads
 
+import shaders
 from referees import Missing, install, tools, webgpu
 
 
@@ -34,6 +36,16 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Clspv:
+    """No index has a build by its makers, so it counts only where it is on the path."""
+
+    name: str = "clspv"
+
+    def cost(self, _spirula, source, output):
+        return measure([shutil.which("clspv"), source, "-o", output])
+
+
+@dataclass(frozen=True)
 class Ourselves:
     name: str
     flags: tuple[str, ...]
@@ -50,9 +62,22 @@ class ShaderReader:
     stack: str
 
     def cost(self, _spirula, source, _output):
+        return reported_cost(self.command(source))
+
+    def readable(self, paths):
+        """Both readers end their process on some valid shaders."""
+        taken = []
+        while paths:
+            command = self.command("--list", *paths)
+            read = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
+            taken += read
+            paths = paths[len(read) + 1 :]
+        return taken
+
+    def command(self, *sources):
         variables = [f"{name}={value}" for name, value in webgpu.environment(self.stack).items()]
         reader = Path(__file__).with_name("read_shader.py")
-        return reported_cost(["env", *variables, sys.executable, reader, source])
+        return ["env", *variables, sys.executable, reader, *sources]
 
 
 @dataclass(frozen=True)
@@ -64,15 +89,22 @@ class Route:
 
     input: Callable[[str], bytes]
     flags: list[str]
-    peers: list[Command | ShaderReader | Ourselves]
+    peers: list[Command | ShaderReader | Clspv | Ourselves]
     check: Callable[[bytes], None]
     peers_input: Callable[[str], bytes] | None = None
+    suffix: str = ""
+    # For each size, how many times `--runs` it is run. Noise in start-up takes many to see through.
+    factors: dict[str, int] = field(default_factory=lambda: {"small": 25, "medium": 5, "large": 1})
 
 
 @functools.cache
 def kernel_bitcode(size):
     flags = ["-O2", "-cl-std=CL1.2", "-fdiscard-value-names"]
     return tools.clang(19, workloads.opencl(size), flags, bitcode=True)
+
+
+def kernel_source(size):
+    return workloads.opencl(size).encode()
 
 
 def kernel_text(size):
@@ -94,7 +126,7 @@ def validate_wgsl(text):
 LLVM_SPIRV = Command("llvm-spirv 19", "pocl", "llvm-spirv-19")
 LLC = Command("llc 22 `-O0`", "llvm22", "llc", ("-O0", "-mtriple=spirv64", "-filetype=obj"))
 BACK = Command("llvm-spirv 19 `-r`", "pocl", "llvm-spirv-19", ("-r",))
-# No peer does the work of these, so the translation to OpenCL SPIR-V is their yardstick.
+# No peer reads text, so the translation of bitcode is its yardstick.
 TO_OPENCL = Ourselves("spirula, bitcode to OpenCL SPIR-V", ("--to", "opencl"))
 SHADER_READERS = [ShaderReader("Tint's reader", "dawn"), ShaderReader("naga's reader", "wgpu")]
 ROUTES = {
@@ -106,18 +138,28 @@ ROUTES = {
     "text to OpenCL SPIR-V": Route(
         kernel_text, ["--to", "opencl"], [TO_OPENCL], tools.spirv_val_opencl, kernel_bitcode
     ),
-    "bitcode to Vulkan": Route(kernel_bitcode, ["--to", "vulkan"], [TO_OPENCL], tools.spirv_val),
-    "bitcode to WGSL": Route(kernel_bitcode, ["--to", "wgsl"], [TO_OPENCL], validate_wgsl),
+    # llvm-spirv does far less than these, and is only their yardstick.
+    "bitcode to Vulkan": Route(kernel_bitcode, ["--to", "vulkan"], [LLVM_SPIRV], tools.spirv_val),
+    "bitcode to WGSL": Route(kernel_bitcode, ["--to", "wgsl"], [LLVM_SPIRV], validate_wgsl),
 }
-# Prints what `measure.py` does, for one call of many in a process that has made one already.
+if shutil.which("clspv"):
+    for title, check in {"Vulkan": tools.spirv_val, "WGSL": validate_wgsl}.items():
+        flags, factors = ["--to", title.lower()], {"small": 3, "medium": 1}
+        ROUTES[f"source to {title}"] = Route(
+            kernel_source, flags, [Clspv()], check, suffix=".cl", factors=factors
+        )
+# Prints what `measure.py` does, for a call in a process that has made it before: the least of three
+# for each input, and the mean of those.
 CALLER = """
 import sys, time, spirula
-data = open(sys.argv[1], "rb").read()
-spirula.translate(data, to="opencl")
-start = time.process_time()
-for _ in range(200):
-    spirula.translate(data, to="opencl")
-print((time.process_time() - start) / 200, 0)
+to, *paths = sys.argv[1:]
+def seconds(data):
+    start = time.process_time()
+    spirula.translate(data, to=to)
+    return time.process_time() - start
+inputs = [open(path, "rb").read() for path in paths]
+rounds = [[seconds(data) for data in inputs] for _ in range(4)]
+print(sum(map(min, zip(*rounds[1:]))) / len(inputs), 0)
 """
 
 
@@ -140,7 +182,8 @@ def median_pair(pairs):
 def race(route, size, spirula, runs):
     """Return our cost and the peer's, for each peer."""
     with tempfile.TemporaryDirectory() as folder:
-        source, other, ours, theirs = (Path(folder, name) for name in ("a", "b", "ours", "theirs"))
+        source, other = (Path(folder, name + route.suffix) for name in "ab")
+        ours, theirs = Path(folder, "ours"), Path(folder, "theirs")
         source.write_bytes(route.input(size))
         other.write_bytes(route.peers_input(size) if route.peers_input else source.read_bytes())
         command = [spirula, "translate", source, "-o", ours, *route.flags]
@@ -158,11 +201,27 @@ def race_in_process(spirula, runs):
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "small.bc"), Path(folder, "small.spv")
         source.write_bytes(kernel_bitcode("small"))
-        caller = [Path(spirula).with_name("python"), "-c", CALLER, source]
+        caller = [Path(spirula).with_name("python"), "-c", CALLER, "opencl", source]
         rounds = [
             [reported_cost(caller), LLVM_SPIRV.cost(spirula, source, output)] for _ in range(runs)
         ]
     return median_pair(rounds)
+
+
+def race_small_shaders(spirula, reader, runs):
+    """Return how many of the tests' shaders both take, and each side's cost for one on average."""
+    with tempfile.TemporaryDirectory() as folder:
+        names = [name for name in shaders.sources() if name not in shaders.LOSSES]
+        modules = dict.fromkeys(module for name in names for module, _ in shaders.build(name))
+        paths = [Path(folder, f"{number}.spv") for number in range(len(modules))]
+        for path, module in zip(paths, modules, strict=True):
+            path.write_bytes(module)
+        taken = reader.readable(paths)
+        caller = [Path(spirula).with_name("python"), "-c", CALLER, "wgsl", *taken]
+        rounds = [
+            [reported_cost(caller), reported_cost(reader.command(*taken))] for _ in range(runs)
+        ]
+    return len(taken), *median_pair(rounds)
 
 
 def compiled_spirula(command):

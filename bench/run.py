@@ -20,8 +20,6 @@ from tables import print_table
 from referees import Missing
 
 PARTS = ("peers", "scaling", "batch")
-# Start-up is most of a small run, and its noise takes more runs to see through.
-RUN_FACTORS = {"small": 25, "medium": 5, "large": 1}
 
 
 def race_peers(spirula, routes, sizes, runs):
@@ -29,8 +27,8 @@ def race_peers(spirula, routes, sizes, runs):
     results = {}
     for name in routes:
         route = peers.ROUTES[name]
-        for size in sizes:
-            pairs = peers.race(route, size, spirula, runs * RUN_FACTORS[size])
+        for size in [size for size in sizes if size in route.factors]:
+            pairs = peers.race(route, size, spirula, runs * route.factors[size])
             for peer, pair in zip(route.peers, pairs, strict=True):
                 results.setdefault((name, peer.name), {})[size] = pair
     return results
@@ -39,19 +37,33 @@ def race_peers(spirula, routes, sizes, runs):
 def print_peers(results, sizes):
     ratios, costs = [], []
     for names, pairs in results.items():
-        ratios.append([*names, *(f"{b.seconds / a.seconds:.2f}x" for a, b in pairs.values())])
+        gaps = [""] * (len(sizes) - len(pairs))  # The sizes that a route lacks are the largest.
+        factors = [f"{b.seconds / a.seconds:.2f}x" for a, b in pairs.values()]
         times = [f"{a.seconds * 1e3:.0f} / {b.seconds * 1e3:.0f}" for a, b in pairs.values()]
         memory = [f"{a.mebibytes:.0f} / {b.mebibytes:.0f}" for a, b in pairs.values()]
-        costs.append([*names, *times, *memory])
+        ratios.append([*names, *factors, *gaps])
+        costs.append([*names, *times, *gaps, *memory, *gaps])
     print_table(["Route", "Times as fast as", *sizes], ratios, 2)
     units = [f"{unit}, {size}" for unit in ("ms", "MiB") for size in sizes]
     print_table(["Route", "spirula / peer", *units], costs, 2)
 
 
 def print_in_process(spirula, runs):
-    ours, theirs = (cost.seconds * 1e3 for cost in peers.race_in_process(spirula, runs))
-    head = ["ms, `spirula.translate` on `small`", "ms, starting llvm-spirv", "Times as fast"]
-    print_table(head, [[f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.1f}x"]], 0)
+    races = {
+        ("`small` to OpenCL SPIR-V", "starting llvm-spirv"): peers.race_in_process(
+            spirula, 5 * runs
+        )
+    }
+    for reader in peers.SHADER_READERS:
+        count, *costs = peers.race_small_shaders(spirula, reader, runs)
+        races[f"{count} small shaders to WGSL", reader.name] = costs
+    rows = [
+        [*names, f"{a.seconds * 1e3:.2f} / {b.seconds * 1e3:.2f}", f"{b.seconds / a.seconds:.2f}x"]
+        for names, (a, b) in races.items()
+    ]
+    print_table(
+        ["`spirula.translate`", "Peer", "ms each, spirula / peer", "Times as fast"], rows, 2
+    )
 
 
 def measure_scaling(spirula, blocks):
@@ -72,7 +84,7 @@ def measure(options):
         routes = [name for name in peers.ROUTES if options.route.lower() in name.lower()]
         races = race_peers(spirula, routes, sizes, options.runs)
         print_peers(races, sizes)
-        print_in_process(spirula, options.runs * RUN_FACTORS["medium"])
+        print_in_process(spirula, options.runs)
     if "scaling" in parts:
         scaling = measure_scaling(spirula, options.blocks)
     if "batch" in parts:

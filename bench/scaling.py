@@ -28,7 +28,7 @@ import spirula
 
 FULL_SIZE = 100_000
 TINY_SIZE = 48
-LINEAR = 12
+LINEAR = 13
 RESOLUTIONS = {"seconds": 1e-3, "mebibytes": 0.1}
 # For each route: the format of its input, and the call.
 ROUTES = {
