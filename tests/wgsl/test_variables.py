@@ -3,9 +3,11 @@
 import operator
 import random
 
+import numpy as np
 import pytest
 
 import spirula
+from kernels import KERNELS
 from referees import tools, webgpu
 from wgsl.support import glsl, run_everywhere, to_wgsl
 
@@ -124,5 +126,21 @@ def test_row_major_matrices_are_transposed_whole_or_not_at_all():
         }""")
     text = to_wgsl(module)
     webgpu.validate(text)
-    assert "transpose(rows.b * rows.a)" in text
+    assert "transpose(rows.b * rows.a + rows.b)" in text
     assert "transpose(rows.a)[2] * rows.a" in text
+
+
+@pytest.mark.executes
+def test_sums_and_multiples_of_row_major_matrices_need_no_transposition():
+    module = tools.glslang("""#version 450
+        layout(local_size_x = 1) in;
+        layout(binding = 0, row_major) buffer Rows { mat2x4 a, b, c; };
+        void main() { c = a * 3.0 - b + a; }""")
+    run_everywhere(module, np.arange(24, dtype=np.float32).view(np.uint32).tolist())
+    assert "transpose" not in to_wgsl(module)
+
+
+def test_a_branch_that_the_local_size_decides_is_left_out():
+    text = to_wgsl(KERNELS["reduction"].compile(22, "-O2"), local_size=(128, 1, 1))
+    webgpu.validate(text)
+    assert "workgroupBarrier" in text and "false" not in text and "true" not in text

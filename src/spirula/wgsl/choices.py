@@ -40,11 +40,12 @@ class Choice:
 
 def as_choice(branch: If, previous: Inst | None, was_kernel: bool) -> Choice | None:
     then, otherwise = branch.then, branch.otherwise
+    is_negated = branch.args[0].op == op.LogicalNot
+    test = branch.args[0].args[0] if is_negated else branch.args[0]
     # A kernel's bindings stay in its pipeline even if only the arm that is left out uses them.
-    if was_kernel and branch.args[0].op == op.ConstantTrue:
-        return _live_arm(then, otherwise)
-    if was_kernel and branch.args[0].op == op.ConstantFalse:
-        return _live_arm(otherwise, then)
+    if was_kernel and (test.op == op.ConstantTrue or test.op == op.ConstantFalse):
+        holds = (test.op == op.ConstantTrue) != is_negated
+        return _live_arm(then, otherwise) if holds else _live_arm(otherwise, then)
     arm = then if len(then) > 0 else otherwise
     if len(arm) == 0 or arm[-1].op != op.Store or arm[-1].args[0].op != op.Variable:
         return None

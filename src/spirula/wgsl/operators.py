@@ -124,6 +124,10 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
         left, operator, right = right, _MIRRORED[operator], left
     if op.VectorTimesMatrix <= inst.op <= op.MatrixTimesMatrix:
         return _product(body, left, right, type)
+    if isinstance(left, Transposition):
+        other = right.operand if isinstance(right, Transposition) else right
+        if other.type.op != op.TypeMatrix or other is not right:  # A multiple, or a sum of two.
+            return Transposition(Binary(left.operand, operator, other, left.operand.type), type)
     if type.op == op.TypeVector and op.IAdd <= inst.op <= op.FRem and left.type is right.type:
         return body.reinterpret(_on_vectors(body, left, operator, right, wanted), type)
     if isinstance(left, Reinterpretation) and _is_signless(body, inst, left, right):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.analysis.spec_values import is_required
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration
+from spirula.ir.builder import right_identity
 from spirula.ir.constants import known_bits
 from spirula.ir.fold import fold
 from spirula.ir.values import CHECKS_DIVISOR, Inst, Type
@@ -77,7 +78,7 @@ def _define(unit: Unit, inst: Inst) -> None:
         return
     operation = Inst(inst.literals[0], inst.type, inst.args, inst.literals[1:])
     operation.source_pos = inst.source_pos
-    if _is_conversion(operation):
+    if _keeps_bits(operation):
         operation.become(op.Bitcast, inst.args[:1])
     body = Body(unit, False)
     if operation.op == op.CompositeInsert:
@@ -101,9 +102,10 @@ def _define(unit: Unit, inst: Inst) -> None:
         unit.usage.value(inst).term = term
 
 
-def _is_conversion(operation: Inst) -> bool:
-    """glslang changes the sign of a specialization constant by adding zero."""
-    return operation.op == op.IAdd and known_bits(operation.args[1]) == 0
+def _keeps_bits(operation: Inst) -> bool:
+    """As `x / 1` does, or the `x + 0` by which glslang changes the sign of a constant."""
+    identity = right_identity(operation.op, operation.type.scalar.width)
+    return identity >= 0 and known_bits(operation.args[1]) == identity
 
 
 def _declare_derived(unit: Unit, inst: Inst, term: Term) -> None:

@@ -50,7 +50,7 @@ fn main(
   }
   var skin = mat4x3f();
   for (var i_1 = 0; i_1 < 4; i_1++) {
-    skin += transpose(palette.joints[joint[i_1]]) * weight[i_1];
+    skin += transpose(palette.joints[joint[i_1]] * weight[i_1]);
   }
   skin *= 1.0 / dot(weight, vec4f(1.0));
   var surface: Surface;

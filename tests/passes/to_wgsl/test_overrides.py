@@ -173,7 +173,7 @@ def test_equal_expressions_are_one_override():
         void main() {
             cells[A / 2] = uint(A);
             more[A / 2] = uint(A) * 2u;
-            r = uint[](cells[A / 2], more[A / 2], uint(A) * 2u);
+            r = uint[](cells[A / 2], more[A / 2], uint(A) / 1u * 2u);
         }"""
     (result,) = assert_same([build(source)], dispatch(words(0)), constants={0: np.int32(10)})
     lines = [line for line in result.text.splitlines() if line.startswith("override")]

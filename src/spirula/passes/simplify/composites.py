@@ -35,8 +35,15 @@ def simplify_composite(build: Builder, inst: Inst) -> Inst | None:
 def _is_listed(whole: Inst) -> bool:
     """Whether each of its parts is a value already."""
     if whole.op == op.CompositeConstruct:
-        return len(whole.args) == whole.type.part_count
+        return len(whole.args) == whole.type.part_count and not _is_matrix_sum(whole)
     return whole.op in (op.ConstantComposite, op.ConstantNull, op.Undef)
+
+
+def _is_matrix_sum(whole: Inst) -> bool:
+    """SPIR-V adds matrices by columns. The sum stays whole, so that WGSL can write `a + b + c`."""
+    if whole.type.op != op.TypeMatrix:
+        return False
+    return whole.args[0].op == op.FAdd or whole.args[0].op == op.FSub
 
 
 def _extract(build: Builder, inst: Inst) -> Inst | None:
