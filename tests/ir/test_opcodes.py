@@ -54,6 +54,8 @@ PATTERNS = {
         "{numeric_conversion}|{generic_cast}|Convert(PtrToU|UToPtr)|QuantizeToF16|Bitcast"
     ),
     "is_numeric_conversion": "{resize}|(Sat)?Convert[FSU]To[FSU]",
+    "is_division": "[FSU](Div|Mod|Rem)",
+    "is_matrix_product": "VectorTimesMatrix|MatrixTimes(Vector|Matrix)",
     "is_resize": "[FSU]Convert",
     "is_arithmetic": (
         "[FISU](Negate|Add|Sub|Mul|Div|Mod|Rem)|(Vector|Matrix)Times.*|OuterProduct|Dot"

@@ -230,6 +230,16 @@ def is_arithmetic(opcode: i64) -> bool:
     return op.SNegate <= opcode <= op.SMulExtended
 
 
+def is_division(opcode: i64) -> bool:
+    """A quotient or a remainder."""
+    return op.UDiv <= opcode <= op.FMod
+
+
+def is_matrix_product(opcode: i64) -> bool:
+    """With a vector or a matrix."""
+    return op.VectorTimesMatrix <= opcode <= op.MatrixTimesMatrix
+
+
 def is_extended_arithmetic(opcode: i64) -> bool:
     """Gives a struct of the result and its carry, borrow or high half."""
     return op.IAddCarry <= opcode <= op.SMulExtended

@@ -135,11 +135,18 @@ def _is_cheap(arm: list[Inst]) -> bool:
         elif opcode == op.AccessChain:
             if not all(is_constant(index) for index in inst.args[1:]):
                 return False
-        elif op.UDiv <= opcode <= op.SMulExtended or not (
-            opcodes.is_computation(opcode) or op.VectorShuffle <= opcode <= op.CompositeExtract
-        ):
+        elif not _is_cheap_operation(opcode):
             return False
     return True
+
+
+def _is_cheap_operation(opcode: i64) -> bool:
+    if opcodes.is_arithmetic(opcode):
+        return opcode in (
+            op.SNegate, op.FNegate, op.IAdd, op.FAdd, op.ISub, op.FSub, op.IMul, op.FMul,
+        )  # fmt: skip
+    is_rearranging = opcode in (op.VectorShuffle, op.CompositeConstruct, op.CompositeExtract)
+    return is_rearranging or opcodes.is_computation(opcode)
 
 
 def _only_reads(sequence: list[Inst], result: Inst) -> bool:
@@ -166,5 +173,6 @@ def _is_operation(opcode: i64) -> bool:
         or opcodes.is_composite_operation(opcode)
         or opcodes.is_glsl_std(opcode)
         or opcode == op.ArrayLength
-        or op.SampledImage <= opcode <= op.ImageRead
+        or opcode == op.SampledImage
+        or (opcodes.is_image_access(opcode) and opcode != op.ImageWrite)
     )

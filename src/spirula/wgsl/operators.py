@@ -122,7 +122,7 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
             return body.reinterpret(plainer, type)
     elif left.constant is not None and right.constant is None and operator in _MIRRORED:
         left, operator, right = right, _MIRRORED[operator], left
-    if op.VectorTimesMatrix <= inst.op <= op.MatrixTimesMatrix:
+    if opcodes.is_matrix_product(inst.op):
         return _product(body, left, right, type)
     if isinstance(left, Transposition):
         other = right.operand if isinstance(right, Transposition) else right
@@ -152,7 +152,8 @@ def _binary(body: Body, inst: Inst, operator: str, wanted: i64) -> Term:
 
 def _is_signless(body: Body, inst: Inst, left: Term, right: Term) -> bool:
     """Whether it is a kernel's sum or product with a small number, whose type LLVM has lost."""
-    if not body.usage.was_kernel or not op.IAdd <= inst.op <= op.IMul or left.stage != RUNTIME:
+    is_sum_or_product = inst.op in (op.IAdd, op.ISub, op.IMul)
+    if not body.usage.was_kernel or not is_sum_or_product or left.stage != RUNTIME:
         return False
     return right.stage == CONSTANT and is_between(right.constant, 0.0, 65536.0)
 

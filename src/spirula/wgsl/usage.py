@@ -333,12 +333,10 @@ def _is_left_out(inst: Inst) -> bool:
     opcode = inst.op
     if opcode == op.FAdd or opcode == op.FSub:
         return inst.args[0].op == op.CompositeExtract and inst.type.op == op.TypeVector  # A column.
-    return (
-        opcode == op.Load
-        or opcode == op.LogicalNot
-        or op.VectorShuffle <= opcode <= op.CopyObject
-        or opcodes.is_extended_arithmetic(opcode)
-    )
+    return opcodes.is_extended_arithmetic(opcode) or opcode in (
+        op.Load, op.LogicalNot, op.VectorShuffle, op.CompositeConstruct, op.CompositeExtract,
+        op.CompositeInsert, op.CopyObject,
+    )  # fmt: skip
 
 
 def is_splat(inst: Inst) -> bool:

@@ -83,6 +83,6 @@ def _reach(roots: list[Inst]) -> set[Inst]:
 
 def _may_lead_to_symbols(opcode: i64) -> bool:
     """Leaves out the commonest operands that are numbers, or stand in a function."""
-    if opcode < op.Load:
-        return opcode not in (op.Constant, op.FunctionParameter, op.FunctionCall)
-    return opcode != op.Load and opcode != op.Phi and not is_pure(opcode)
+    if opcode in (op.Constant, op.Load, op.Phi, op.FunctionParameter, op.FunctionCall):
+        return False
+    return not is_pure(opcode)

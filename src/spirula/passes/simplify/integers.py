@@ -108,7 +108,7 @@ def _folded(build: Builder, inst: Inst, left: int, right: int) -> Inst | None:
     opcode, width = inst.op, inst.args[0].type.scalar.width
     if opcodes.is_shift(opcode) and right >= width:
         return None
-    if op.UDiv <= opcode <= op.SMod and (right == 0 or right == (1 << width) - 1):
+    if opcodes.is_division(opcode) and (right == 0 or right == (1 << width) - 1):
         return None
     folded = fold_integers(opcode, [left, right], width)
     return None if folded is None else build.like(inst, folded)

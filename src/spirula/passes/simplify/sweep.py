@@ -122,8 +122,8 @@ def _is_value(inst: Inst) -> bool:
     """Whether it computes data from its operands alone."""
     if not opcodes.is_pure(inst.op):
         return False
-    kind = inst.type.op
-    return op.TypeBool <= kind <= op.TypeMatrix or kind == op.TypeArray or kind == op.TypeStruct
+    type = inst.type
+    return type.width > 0 or type.op in (op.TypeVector, op.TypeMatrix, op.TypeArray, op.TypeStruct)
 
 
 def _is_splat(inst: Inst) -> bool:
