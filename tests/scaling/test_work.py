@@ -3,6 +3,7 @@
 import cProfile
 import importlib.util
 import pstats
+import tracemalloc
 
 import pytest
 
@@ -50,6 +51,22 @@ def test_four_times_the_input_takes_under_five_times_the_work(shape, format, cal
     small, large = (work(call, made(shape, each, format)) for each in (size, 4 * size))
     assert large[0] < 5 * small[0]
     assert large[1] <= 5 * small[1]
+
+
+def test_many_variables_that_live_across_one_wide_switch_take_linear_memory():
+    """Calls do not show the length of a list that is copied."""
+
+    def peak(size):
+        source = made("exits_from_a_nest", size, "shader")
+        tracemalloc.start()
+        try:
+            to("wgsl")(source)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(48)
+    assert peak(3200) < 4.5 * peak(800)
 
 
 def test_the_faults_of_a_wide_switch_do_not_each_quote_all_of_it():

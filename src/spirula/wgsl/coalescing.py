@@ -186,7 +186,7 @@ class _Flow:
             point: _Point | None = points[index]
             while point is not None and point.visitor != variable.identity:
                 point.visitor = variable.identity
-                budget -= 1
+                budget -= 1 if point.others is None else 1 + len(point.others)
                 if budget < 0:
                     return
                 other = point.life
