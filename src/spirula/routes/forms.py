@@ -202,6 +202,7 @@ PASSES: Final = {
     "link_stages": _graphs(),
     "retype_atomics": _graphs(sets=ATOMIC_TYPES | RETYPED_VARIABLES),
     "make_barriers_uniform": _trees(),
+    "weaken_barriers": _trees(),
     "use_immediates": _trees(),
     "yield_bindings": _trees(),
     # vulkan.py

@@ -30,6 +30,10 @@ def run_structuring(pipeline: Pipeline, adaptations: Adaptations, was_kernel: bo
 
         pipeline.run(make_barriers_uniform, module, barriers)
         adaptations.add("barrier-made-uniform", {})
+    if is_wgsl and was_kernel:
+        from spirula.passes.barriers.semantics import weaken_barriers
+
+        pipeline.run(weaken_barriers, module)
 
 
 def _run_barrier_loop(pipeline: Pipeline, barriers: Barriers, was_kernel: bool) -> Barriers:

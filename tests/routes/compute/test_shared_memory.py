@@ -121,3 +121,37 @@ def test_buffers_that_may_alias_say_so_on_vulkan(parameters, aliased, read_only,
     assert result.text.count(" NonWritable") == read_only
     kinds = [each["layout"]["buffer"]["type"] for each in result.reflection["bindings"]]
     assert kinds == ["storage", "read-only-storage", "read-only-storage"]
+
+
+# A kernel's body, in which `WAIT` is a barrier on all memory, and whether that must order buffers.
+AROUND_A_BARRIER = {
+    "data[id] = 1; WAIT; data[id] += data[id ^ 1];": True,
+    "uint x = data[id ^ 1]; WAIT; data[id] = x;": True,
+    "data[id] = 1; WAIT; data[id ^ 1] = 2;": True,
+    "atomic_inc(data); WAIT; near[id] = atomic_or(data, 0);": True,
+    "((global uchar *)data)[id] = 1; WAIT; near[id] = *data;": True,
+    "for (uint i = 0; i < *given; i++) { WAIT; data[id ^ i] = i; }": True,
+    "for (uint i = 0; i < *given; i++) { data[id ^ i] = i; WAIT; }": True,
+    "if (given[id]) { data[id] = 1; return; } WAIT; data[id] = data[id ^ 1];": True,
+    "*near = set(); WAIT; data[id] = set();": True,
+    "data[id] = 1; wait(); data[id ^ 1] = 2;": True,
+    "near[id] = given[id]; WAIT; data[id] = near[id ^ 1];": False,
+    "for (uint i = 0; i < *given; i++) { near[id] += given[i]; WAIT; } data[id] = *near;": False,
+    "data[id] = 1; WAIT; near[id] = given[id];": False,
+    "if (*given) { data[id] = data[id + 4]; return; } WAIT; data[id] = 1;": False,
+}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_barrier_orders_buffers_only_between_accesses_to_writable_ones(level):
+    source = """
+        #define WAIT barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+        __attribute__((noinline)) void wait(void) { WAIT; }
+        __attribute__((noinline)) uint set(void) { return printf("!"); }
+        kernel void k(global uint *data, global const uint *given, volatile local uint *near) {
+            uint id = get_global_id(0);
+            BODY
+        }"""
+    for body, is_needed in AROUND_A_BARRIER.items():
+        text = wgsl(tools.clang(22, source.replace("BODY", body), [level])).text
+        assert ("storageBarrier" in text, "workgroupBarrier" in text) == (is_needed, True), body
