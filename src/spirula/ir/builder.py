@@ -123,8 +123,9 @@ class Builder:
     def bitcast(self, value: Inst, type: Type) -> Inst:
         if value.type is type:
             return value
-        if value.op == op.Constant and type.width == value.type.width:
-            return self.constants.number(type, value.literals[0])
+        known = known_bits(value)
+        if known is not None and type.scalar.width == value.type.scalar.width:
+            return self.constants.number(type, known)
         return self.emit(op.Bitcast, type, [value])
 
     def resize(self, value: Inst, type: Type, signed: bool = False) -> Inst:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
 from spirula.wgsl.body import SHARED, Body
 from spirula.wgsl.literals import is_between, lane_values
@@ -42,6 +43,9 @@ def spell_composite(body: Body, inst: Inst) -> Term:
         return term
     if opcode == op.CompositeConstruct:
         if is_splat(inst):
+            bits = known_bits(args[0])
+            if bits is not None:  # glslang makes the bounds of `clamp(v, 0.0, 1.0)` so.
+                return body.take(body.unit.module.constants.number(inst.type, bits))
             return body.construct(inst.type, [body.take(args[0])])
         parts = [body.take(arg) for arg in args]
         if inst.type.op == op.TypeVector:

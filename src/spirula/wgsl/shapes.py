@@ -16,6 +16,7 @@ from spirula.wgsl.syntax import (
     Statement,
 )
 from spirula.wgsl.terms import negated
+from spirula.wgsl.wrapping import LINE_WIDTH, wrapped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,7 +110,9 @@ def _print(statements: list[Statement], indent: str, lines: list[str]) -> None:
             _choose_head(loop, loop.condition.text, statements, index)
     for statement in statements:
         if not isinstance(statement, Compound):
-            if statement.text:
+            if len(indent) + len(statement.text) > LINE_WIDTH:
+                lines.append(wrapped(statement.text, indent))
+            elif statement.text:
                 lines.append(indent + statement.text)
             continue
         if isinstance(statement, Branch):

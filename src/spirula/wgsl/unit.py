@@ -14,6 +14,7 @@ from spirula.wgsl.refusals import type_refusal
 from spirula.wgsl.terms import CONSTANT, PRIMARY, SIMPLE, UNARY, Construction, Term
 from spirula.wgsl.types import TypeNames
 from spirula.wgsl.usage import Usage
+from spirula.wgsl.wrapping import LINE_WIDTH, rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 # An array or struct constant with a longer text gets a declaration of its own.
 _LONGEST_INLINE: Final = 60
-_LINE_WIDTH: Final = 100
 
 
 class Unit(Context):
@@ -140,8 +140,9 @@ class Unit(Context):
             self.helper_texts.append(f"fn {name}() -> {type_name} {{\n  return {term.text};\n}}\n")
             return Term(name + "()", PRIMARY, term.type)
         line = f"const {name} = {term.text};"
-        if len(line) > _LINE_WIDTH:
-            line = f"const {name} = {type_name}(\n{_rows(term.parts)}\n);"
+        if len(line) > LINE_WIDTH:
+            parts = rows([part.text for part in term.parts], "  ")
+            line = f"const {name} = {type_name}(\n{parts}\n);"
         self.constant_lines.append(line)
         return _fixed(name, SIMPLE, term.type)
 
@@ -155,14 +156,3 @@ def _fixed(text: str, level: i64, type: Type) -> Term:
 def _is_zero(term: Term) -> bool:
     constant = term.constant
     return constant is not None and (known_bits(constant) == 0 or term.text.endswith("()"))
-
-
-def _rows(parts: list[Term]) -> str:
-    rows = []
-    row = " "
-    for part in parts:
-        if len(row) + len(part.text) + 2 > _LINE_WIDTH and row != " ":
-            rows.append(row)
-            row = " "
-        row += f" {part.text},"
-    return "\n".join([*rows, row])

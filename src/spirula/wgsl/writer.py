@@ -49,6 +49,7 @@ from spirula.wgsl.statements import Callee, Statements
 from spirula.wgsl.terms import CONSTANT, RUNTIME, SIMPLE, UNARY, Term
 from spirula.wgsl.types import ADDRESS_SPACES
 from spirula.wgsl.unit import Unit
+from spirula.wgsl.wrapping import LINE_WIDTH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +60,6 @@ _HANDED_ON: Final = (
     (SUBGROUP_LANE, BuiltIn.SubgroupLocalInvocationId, "subgroup_lane"),
     (SUBGROUP_SIZE, BuiltIn.SubgroupSize, "subgroup_lanes"),
 )
-_LINE_WIDTH: Final = 100
 # Tint's limit.
 _MAX_PARAMETERS: Final = 255
 
@@ -329,7 +329,7 @@ class _Writer:
         result = function.result_type
         tail = ") {" if result.op == op.TypeVoid else f") -> {unit.types.name(result)} {{"
         text = f"fn {name}({', '.join(parameters)}{tail}"
-        if len(text) <= _LINE_WIDTH:
+        if len(text) <= LINE_WIDTH:
             return text
         return "".join([f"fn {name}(\n", *[f"  {parameter},\n" for parameter in parameters], tail])
 

@@ -64,7 +64,9 @@ fn vertexMain(
 ) -> VertexOutput {
   let t1 = u32(i32(instance_index) - i32(draw_parameters.base_instance));
   let t2 = billboards.data[t1].spin;
-  let t3 = Billboard_std430_logical(billboards.data[t1].centre, billboards.data[t1].size, t2, billboards.data[t1].color);
+  let t3 = Billboard_std430_logical(
+    billboards.data[t1].centre, billboards.data[t1].size, t2, billboards.data[t1].color,
+  );
   let t4 = cos(t2);
   let t5 = sin(t2);
   let t6 = u32(i32(vertex_index) - draw_parameters.base_vertex);

@@ -91,14 +91,20 @@ fn checksum_table(@builtin(global_invocation_id) global_id: vec3u) {
   let t23 = sum >> 8u;
   let t24 = t20 + 1u;
   let t25 = (t24 & 3u) * 8u;
-  store_bits_to_hex(t24 >> 2u, 255u << t25, ((DIGITS[(t23 & 15u) >> 2u] >> ((t23 & 3u) * 8u)) & 255u) << t25);
+  store_bits_to_hex(
+    t24 >> 2u, 255u << t25, ((DIGITS[(t23 & 15u) >> 2u] >> ((t23 & 3u) * 8u)) & 255u) << t25,
+  );
   let t26 = sum >> 4u;
   let t27 = t20 + 2u;
   let t28 = (t27 & 3u) * 8u;
-  store_bits_to_hex(t27 >> 2u, 255u << t28, ((DIGITS[(t26 & 15u) >> 2u] >> ((t26 & 3u) * 8u)) & 255u) << t28);
+  store_bits_to_hex(
+    t27 >> 2u, 255u << t28, ((DIGITS[(t26 & 15u) >> 2u] >> ((t26 & 3u) * 8u)) & 255u) << t28,
+  );
   let t29 = t20 + 3u;
   let t30 = (t29 & 3u) * 8u;
-  store_bits_to_hex(t29 >> 2u, 255u << t30, ((DIGITS[(sum & 15u) >> 2u] >> ((sum & 3u) * 8u)) & 255u) << t30);
+  store_bits_to_hex(
+    t29 >> 2u, 255u << t30, ((DIGITS[(sum & 15u) >> 2u] >> ((sum & 3u) * 8u)) & 255u) << t30,
+  );
   let t31 = t20 + 4u;
   let t32 = (t31 & 3u) * 8u;
   store_bits_to_hex(t31 >> 2u, 255u << t32, 10u << t32);

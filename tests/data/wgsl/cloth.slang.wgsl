@@ -45,7 +45,10 @@ struct Knot {
 fn computeMain(@builtin(global_invocation_id) global_invocation_id: vec3u) {
   let t1 = vec3i(global_invocation_id);
   let t2 = t1.y * WIDTH + t1.x;
-  var knot = Knot(before.data[t2].position, before.data[t2].pinned, before.data[t2].velocity, before.data[t2].strain);
+  var knot = Knot(
+    before.data[t2].position, before.data[t2].pinned, before.data[t2].velocity,
+    before.data[t2].strain,
+  );
   var force = vec3f(settings.wind.data[t1.x & 1].value, -1.0) * settings.frame;
   var force_1: vec3f;
   for (var y = -1; y <= 1; y++) {

@@ -10,77 +10,77 @@ var<private> local_index: u32;
 @group(0) @binding(2) var<storage, read_write> summaries: array<vec2u>;
 var<workgroup> collective: array<u32, workgroup_volume>;
 
-fn work_groupiadd(arg0: u32) -> u32 {
+fn work_group_scan_exclusive_iadd(value: u32) -> u32 {
   let t1 = local_index;
-  collective[t1] = arg0;
+  collective[t1] = value;
   workgroupBarrier();
   var t2 = workgroup_size_x;
   let t3 = t2 * workgroup_size_y * workgroup_size_z;
-  var t4 = 1u;
+  var reach = 1u;
   loop {
-    let t5 = t1 >= t4;
-    let t6 = collective[t1];
-    let t7 = collective[select(t1, t1 - t4, t5)];
+    let t4 = t1 >= reach;
+    let t5 = collective[t1];
+    let t6 = collective[select(t1, t1 - reach, t4)];
     workgroupBarrier();
-    collective[t1] = select(t6, t7 + t6, t5);
+    collective[t1] = select(t5, t6 + t5, t4);
     workgroupBarrier();
-    t4 += t4;
-    if t4 >= t3 {
+    reach += reach;
+    if reach >= t3 {
       break;
     }
   }
-  let t8 = t1 == 0u;
-  let t9 = select(collective[select(t1 - 1u, t1, t8)], 0u, t8);
-  workgroupBarrier();
-  return t9;
-}
-
-fn work_groupiadd_1(arg0: u32) -> u32 {
-  let t1 = local_index;
-  collective[t1] = arg0;
-  workgroupBarrier();
-  var t2 = workgroup_size_x;
-  let t3 = t2 * workgroup_size_y * workgroup_size_z;
-  var t4 = 1u;
-  loop {
-    let t5 = t1 >= t4;
-    let t6 = collective[t1];
-    let t7 = collective[select(t1, t1 - t4, t5)];
-    workgroupBarrier();
-    collective[t1] = select(t6, t7 + t6, t5);
-    workgroupBarrier();
-    t4 += t4;
-    if t4 >= t3 {
-      break;
-    }
-  }
-  let t8 = collective[t3 - 1u];
+  let t7 = t1 == 0u;
+  let t8 = select(collective[select(t1 - 1u, t1, t7)], 0u, t7);
   workgroupBarrier();
   return t8;
 }
 
-fn work_groupsmin(arg0: u32) -> u32 {
+fn work_group_iadd(value: u32) -> u32 {
   let t1 = local_index;
-  collective[t1] = arg0;
+  collective[t1] = value;
   workgroupBarrier();
   var t2 = workgroup_size_x;
   let t3 = t2 * workgroup_size_y * workgroup_size_z;
-  var t4 = 1u;
+  var reach = 1u;
   loop {
-    let t5 = t1 >= t4;
-    let t6 = collective[t1];
-    let t7 = collective[select(t1, t1 - t4, t5)];
+    let t4 = t1 >= reach;
+    let t5 = collective[t1];
+    let t6 = collective[select(t1, t1 - reach, t4)];
     workgroupBarrier();
-    collective[t1] = select(t6, u32(min(i32(t7), i32(t6))), t5);
+    collective[t1] = select(t5, t6 + t5, t4);
     workgroupBarrier();
-    t4 += t4;
-    if t4 >= t3 {
+    reach += reach;
+    if reach >= t3 {
       break;
     }
   }
-  let t8 = collective[t3 - 1u];
+  let t7 = collective[t3 - 1u];
   workgroupBarrier();
-  return t8;
+  return t7;
+}
+
+fn work_group_smin(value: u32) -> u32 {
+  let t1 = local_index;
+  collective[t1] = value;
+  workgroupBarrier();
+  var t2 = workgroup_size_x;
+  let t3 = t2 * workgroup_size_y * workgroup_size_z;
+  var reach = 1u;
+  loop {
+    let t4 = t1 >= reach;
+    let t5 = collective[t1];
+    let t6 = collective[select(t1, t1 - reach, t4)];
+    workgroupBarrier();
+    collective[t1] = select(t5, u32(min(i32(t6), i32(t5))), t4);
+    workgroupBarrier();
+    reach += reach;
+    if reach >= t3 {
+      break;
+    }
+  }
+  let t7 = collective[t3 - 1u];
+  workgroupBarrier();
+  return t7;
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -95,9 +95,9 @@ fn compaction(
   let t2 = values[t1 + global_id.x];
   let t3 = i32(t2) > 0;
   let t4 = u32(t3);
-  let t5 = work_groupiadd(t4);
-  let t6 = work_groupiadd_1(t4);
-  let t7 = work_groupsmin(t2);
+  let t5 = work_group_scan_exclusive_iadd(t4);
+  let t6 = work_group_iadd(t4);
+  let t7 = work_group_smin(t2);
   if t3 {
     packed[workgroup_size_x * group_id.x + t5] = t2;
   }

@@ -35,21 +35,29 @@ fn main(
   let keep = value > 0;
   let kept = subgroupBallot(keep);
   let t1 = &output.results[id][0];
-  let t2 = vec4i(i32(ballot_count_vec4u(kept, subgroup_lane)), i32(ballot_count_vec4u(kept, subgroup_lanes)), subgroupInclusiveAdd(value), subgroupExclusiveAdd(value));
+  let t2 = vec4i(
+    i32(ballot_count_vec4u(kept, subgroup_lane)), i32(ballot_count_vec4u(kept, subgroup_lanes)),
+    subgroupInclusiveAdd(value), subgroupExclusiveAdd(value),
+  );
   (*t1)[0] = t2.x;
   (*t1)[1] = t2.y;
   (*t1)[2] = t2.z;
   (*t1)[3] = t2.w;
   let t3 = subgroupShuffle(value, (gl_SubgroupInvocationID + 3u) % gl_SubgroupSize);
   let t4 = &output.results[id][1];
-  let t5 = vec4i(subgroupMin(value), i32(subgroupMax(u32(value))), subgroupShuffleXor(value, 1u), t3);
+  let t5 = vec4i(
+    subgroupMin(value), i32(subgroupMax(u32(value))), subgroupShuffleXor(value, 1u), t3,
+  );
   (*t4)[0] = t5.x;
   (*t4)[1] = t5.y;
   (*t4)[2] = t5.z;
   (*t4)[3] = t5.w;
   let t6 = u32(keep);
   let t7 = &output.results[id][2];
-  let t8 = vec4i(i32(subgroupAny(value > 90)), i32(subgroupAll(t6 == subgroupBroadcastFirst(t6))), subgroupBroadcast(value, 2u), subgroupBroadcastFirst(value));
+  let t8 = vec4i(
+    i32(subgroupAny(value > 90)), i32(subgroupAll(t6 == subgroupBroadcastFirst(t6))),
+    subgroupBroadcast(value, 2u), subgroupBroadcastFirst(value),
+  );
   (*t7)[0] = t8.x;
   (*t7)[1] = t8.y;
   (*t7)[2] = t8.z;

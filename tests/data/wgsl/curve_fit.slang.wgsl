@@ -189,7 +189,9 @@ fn s_bwdProp_loss(
 }
 
 fn function_1(arg0: ptr<function, DiffPair_vector_float_4>, arg1: f32) {
-  var t1 = s_bwdCallableCtx_loss(s_paramCtx_s_bwdCallableCtx_loss((*arg0).primal), s_apply_loss((*arg0).primal).value1);
+  var t1 = s_bwdCallableCtx_loss(
+    s_paramCtx_s_bwdCallableCtx_loss((*arg0).primal), s_apply_loss((*arg0).primal).value1,
+  );
   var t2 = (*arg0).differential;
   s_bwdProp_loss(&t1, &t2, arg1);
   (*arg0).differential = t2;

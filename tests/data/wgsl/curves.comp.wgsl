@@ -49,9 +49,17 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   samples.samples[id][3] = t4.fraction + ldexp(t, exponent + 1);
   samples.samples[id][4] = vec4f(round(f32(id) * 0.5), trunc(s.y), ceil(s.z), fract(s.w));
   let t5 = 0.8;
-  samples.samples[id][5] = vec4f(mod_f32(s.x, -1.5), fma(s.x, s.y, s.z), degrees(log(t.z)), smoothstep(t5, 0.2, t.w));
+  samples.samples[id][5] = vec4f(
+    mod_f32(s.x, -1.5), fma(s.x, s.y, s.z), degrees(log(t.z)), smoothstep(t5, 0.2, t.w),
+  );
   let t6 = vec4f(1.0);
-  let basis = mat4x4f(t + vec4f(9.0, 0.0, 0.0, 0.0), s.yzwx + vec4f(0.0, 9.0, 0.0, 0.0), t.wzyx * t + vec4f(0.0, 0.0, 9.0, 0.0), t6 + vec4f(0.0, 0.0, 0.0, 9.0));
-  let t7 = vec4f(determinant(basis) / 100.0, sign(s.x), reflect(vec2f(s.y, 0.0), vec2f(1.0, 0.0)).x, refract(vec2f(t.x, 0.0), vec2f(-1.0, 0.0), 0.5).x);
+  let basis = mat4x4f(
+    t + vec4f(9.0, 0.0, 0.0, 0.0), s.yzwx + vec4f(0.0, 9.0, 0.0, 0.0),
+    t.wzyx * t + vec4f(0.0, 0.0, 9.0, 0.0), t6 + vec4f(0.0, 0.0, 0.0, 9.0),
+  );
+  let t7 = vec4f(
+    determinant(basis) / 100.0, sign(s.x), reflect(vec2f(s.y, 0.0), vec2f(1.0, 0.0)).x,
+    refract(vec2f(t.x, 0.0), vec2f(-1.0, 0.0), 0.5).x,
+  );
   samples.samples[id][6] = t7 + t * inverse4_mat4x4f(basis);
 }

@@ -146,5 +146,7 @@ fn edit_distance(@builtin(global_invocation_id) global_id: vec3u) {
     row[0] = (row[0] & 0xffffff00u) | t8;
   }
   let t18 = (global_id.x & 3u) * 8u;
-  store_bits_to_distances(global_id.x >> 2u, 255u << t18, ((row[length >> 2u] >> ((length & 3u) * 8u)) & 255u) << t18);
+  store_bits_to_distances(
+    global_id.x >> 2u, 255u << t18, ((row[length >> 2u] >> ((length & 3u) * 8u)) & 255u) << t18,
+  );
 }

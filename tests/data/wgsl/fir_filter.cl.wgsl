@@ -40,23 +40,55 @@ fn fir_filter(
   let t7 = bitcast<f32>(arguments.taps_6);
   let t8 = bitcast<f32>(arguments.taps_7);
   let t9 = global_id.x * 8u;
-  let t10 = vec4f(t1 * signal[t9], t2 * signal[t9 + 1u], t3 * signal[t9 + 2u], t4 * signal[t9 + 3u]);
-  let t11 = vec4f(t5 * signal[t9 + 4u], t6 * signal[t9 + 5u], t7 * signal[t9 + 6u], t8 * signal[t9 + 7u]);
+  let t10 = vec4f(
+    t1 * signal[t9], t2 * signal[t9 + 1u], t3 * signal[t9 + 2u], t4 * signal[t9 + 3u],
+  );
+  let t11 = vec4f(
+    t5 * signal[t9 + 4u], t6 * signal[t9 + 5u], t7 * signal[t9 + 6u], t8 * signal[t9 + 7u],
+  );
   let t12 = opaque_vec4(vec4f(1.0), zero << 1u);
-  let t13 = vec4f(t1 * signal[t9 + 1u], t2 * signal[t9 + 2u], t3 * signal[t9 + 3u], t4 * signal[t9 + 4u]);
-  let t14 = vec4f(t5 * signal[t9 + 5u], t6 * signal[t9 + 6u], t7 * signal[t9 + 7u], t8 * signal[t9 + 8u]);
-  let t15 = vec4f(t1 * signal[t9 + 2u], t2 * signal[t9 + 3u], t3 * signal[t9 + 4u], t4 * signal[t9 + 5u]);
-  let t16 = vec4f(t5 * signal[t9 + 6u], t6 * signal[t9 + 7u], t7 * signal[t9 + 8u], t8 * signal[t9 + 9u]);
-  let t17 = vec4f(t1 * signal[t9 + 3u], t2 * signal[t9 + 4u], t3 * signal[t9 + 5u], t4 * signal[t9 + 6u]);
-  let t18 = vec4f(t5 * signal[t9 + 7u], t6 * signal[t9 + 8u], t7 * signal[t9 + 9u], t8 * signal[t9 + 10u]);
-  let t19 = vec4f(t1 * signal[t9 + 4u], t2 * signal[t9 + 5u], t3 * signal[t9 + 6u], t4 * signal[t9 + 7u]);
-  let t20 = vec4f(t5 * signal[t9 + 8u], t6 * signal[t9 + 9u], t7 * signal[t9 + 10u], t8 * signal[t9 + 11u]);
-  let t21 = vec4f(t1 * signal[t9 + 5u], t2 * signal[t9 + 6u], t3 * signal[t9 + 7u], t4 * signal[t9 + 8u]);
-  let t22 = vec4f(t5 * signal[t9 + 9u], t6 * signal[t9 + 10u], t7 * signal[t9 + 11u], t8 * signal[t9 + 12u]);
-  let t23 = vec4f(t1 * signal[t9 + 6u], t2 * signal[t9 + 7u], t3 * signal[t9 + 8u], t4 * signal[t9 + 9u]);
-  let t24 = vec4f(t5 * signal[t9 + 10u], t6 * signal[t9 + 11u], t7 * signal[t9 + 12u], t8 * signal[t9 + 13u]);
-  let t25 = vec4f(t1 * signal[t9 + 7u], t2 * signal[t9 + 8u], t3 * signal[t9 + 9u], t4 * signal[t9 + 10u]);
-  let t26 = vec4f(t5 * signal[t9 + 11u], t6 * signal[t9 + 12u], t7 * signal[t9 + 13u], t8 * signal[t9 + 14u]);
+  let t13 = vec4f(
+    t1 * signal[t9 + 1u], t2 * signal[t9 + 2u], t3 * signal[t9 + 3u], t4 * signal[t9 + 4u],
+  );
+  let t14 = vec4f(
+    t5 * signal[t9 + 5u], t6 * signal[t9 + 6u], t7 * signal[t9 + 7u], t8 * signal[t9 + 8u],
+  );
+  let t15 = vec4f(
+    t1 * signal[t9 + 2u], t2 * signal[t9 + 3u], t3 * signal[t9 + 4u], t4 * signal[t9 + 5u],
+  );
+  let t16 = vec4f(
+    t5 * signal[t9 + 6u], t6 * signal[t9 + 7u], t7 * signal[t9 + 8u], t8 * signal[t9 + 9u],
+  );
+  let t17 = vec4f(
+    t1 * signal[t9 + 3u], t2 * signal[t9 + 4u], t3 * signal[t9 + 5u], t4 * signal[t9 + 6u],
+  );
+  let t18 = vec4f(
+    t5 * signal[t9 + 7u], t6 * signal[t9 + 8u], t7 * signal[t9 + 9u], t8 * signal[t9 + 10u],
+  );
+  let t19 = vec4f(
+    t1 * signal[t9 + 4u], t2 * signal[t9 + 5u], t3 * signal[t9 + 6u], t4 * signal[t9 + 7u],
+  );
+  let t20 = vec4f(
+    t5 * signal[t9 + 8u], t6 * signal[t9 + 9u], t7 * signal[t9 + 10u], t8 * signal[t9 + 11u],
+  );
+  let t21 = vec4f(
+    t1 * signal[t9 + 5u], t2 * signal[t9 + 6u], t3 * signal[t9 + 7u], t4 * signal[t9 + 8u],
+  );
+  let t22 = vec4f(
+    t5 * signal[t9 + 9u], t6 * signal[t9 + 10u], t7 * signal[t9 + 11u], t8 * signal[t9 + 12u],
+  );
+  let t23 = vec4f(
+    t1 * signal[t9 + 6u], t2 * signal[t9 + 7u], t3 * signal[t9 + 8u], t4 * signal[t9 + 9u],
+  );
+  let t24 = vec4f(
+    t5 * signal[t9 + 10u], t6 * signal[t9 + 11u], t7 * signal[t9 + 12u], t8 * signal[t9 + 13u],
+  );
+  let t25 = vec4f(
+    t1 * signal[t9 + 7u], t2 * signal[t9 + 8u], t3 * signal[t9 + 9u], t4 * signal[t9 + 10u],
+  );
+  let t26 = vec4f(
+    t5 * signal[t9 + 11u], t6 * signal[t9 + 12u], t7 * signal[t9 + 13u], t8 * signal[t9 + 14u],
+  );
   let t27 = opaque(dot(opaque_vec4(t10 + t11, zero), t12), zero) * 700.25;
   let t28 = opaque(dot(opaque_vec4(t13 + t14, zero), t12), zero) * 700.25;
   let t29 = opaque(dot(opaque_vec4(t15 + t16, zero), t12), zero) * 700.25;

@@ -22,9 +22,9 @@ fn opaque_vec2(x: vec2f, zero: u32) -> vec2f {
   return bitcast<vec2f>(bitcast<vec2u>(x) | vec2u(zero, zero * 3u));
 }
 
-fn spirula_circle(arg0: f32, num_groups: vec3u) -> vec2f {
+fn spirula_circle(x: f32, num_groups: vec3u) -> vec2f {
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
-  let t1 = bitcast<u32>(arg0);
+  let t1 = bitcast<u32>(x);
   let t2 = (t1 & 0x7fffffu) | 0x800000u;
   let t3 = t1 & 0x7fffffffu;
   let t4 = u32(max(i32(t3 >> 23u), 120) - 120);
@@ -53,9 +53,9 @@ fn spirula_circle(arg0: f32, num_groups: vec3u) -> vec2f {
   let t27 = i32(t1) < 0;
   let t28 = opaque(select(t26, -opaque(t26, zero), (i32(t24) < 0) != t27), zero);
   let t29 = ((t23 >> 29u) + 1u) >> 1u;
-  let t30 = abs(arg0) < 0.7853982;
+  let t30 = abs(x) < 0.7853982;
   let t31 = select(from_bits_f32(0x7fc00000u), t28 * 3.6572953e-10, t3 < 0x7f800000u);
-  let t32 = select(t31, arg0, t30);
+  let t32 = select(t31, x, t30);
   let t33 = select(select(t29, 0u - t29, t27), 0u, t30);
   let t34 = opaque(t32, zero);
   let t35 = opaque(opaque(-t32, zero) * t34, zero);
@@ -70,12 +70,12 @@ fn spirula_circle(arg0: f32, num_groups: vec3u) -> vec2f {
   return select(-opaque_vec2(t43, zero), t43, (t33 & 2u) == 0u);
 }
 
-fn spirula_cos(arg0: f32, num_groups: vec3u) -> f32 {
-  return spirula_circle(arg0, num_groups).y;
+fn spirula_cos(x: f32, num_groups: vec3u) -> f32 {
+  return spirula_circle(x, num_groups).y;
 }
 
-fn spirula_sincos(arg0: f32, num_groups: vec3u) -> f32 {
-  return spirula_circle(arg0, num_groups).x;
+fn spirula_sincos(x: f32, num_groups: vec3u) -> f32 {
+  return spirula_circle(x, num_groups).x;
 }
 
 @compute @workgroup_size(16u)
@@ -108,7 +108,9 @@ fn fourier(
     let t16 = t12 + span;
     let t17 = points[t16];
     let t18 = opaque_vec2(vec2f(spirula_sincos(t14, num_groups)), zero) * vec2f((-t17).y, t17.x);
-    let t19 = fma(t17, opaque_vec2(vec2f(spirula_cos(t14, num_groups)), zero), opaque_vec2(t18, zero_1));
+    let t19 = fma(
+      t17, opaque_vec2(vec2f(spirula_cos(t14, num_groups)), zero), opaque_vec2(t18, zero_1),
+    );
     let t20 = opaque_vec2(t19, zero);
     points[t12] = t15 + t20;
     points[t16] = t15 - t20;

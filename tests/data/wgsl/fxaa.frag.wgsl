@@ -15,18 +15,26 @@ fn luma(texel: vec4f) -> f32 {
 
 fn main_body() {
   color = textureSample(scene, scene_sampler, uv);
-  let around = vec4f(luma(textureSample(scene, scene_sampler, uv, vec2i(-1))), luma(textureSample(scene, scene_sampler, uv, vec2i(1, -1))), luma(textureSample(scene, scene_sampler, uv, vec2i(-1, 1))), luma(textureSample(scene, scene_sampler, uv, vec2i(1))));
+  let around = vec4f(
+    luma(textureSample(scene, scene_sampler, uv, vec2i(-1))),
+    luma(textureSample(scene, scene_sampler, uv, vec2i(1, -1))),
+    luma(textureSample(scene, scene_sampler, uv, vec2i(-1, 1))),
+    luma(textureSample(scene, scene_sampler, uv, vec2i(1))),
+  );
   if all(abs(around - luma(color)) < vec4f(0.1)) {
     return;
   }
-  var along = vec2f(around.z + around.w - around.x - around.y, around.x + around.z - around.y - around.w);
-  let t1 = min(max(along / (min(abs(along.x), abs(along.y)) + 0.1), vec2f(-2.0)), vec2f(2.0));
+  var along = vec2f(
+    around.z + around.w - around.x - around.y, around.x + around.z - around.y - around.w,
+  );
+  let t1 = clamp(along / (min(abs(along.x), abs(along.y)) + 0.1), vec2f(-2.0), vec2f(2.0));
   along = t1 / vec2f(vec2i(textureDimensions(scene, 0)));
-  let t2 = vec2f(6.0);
-  let t3 = vec2f(6.0);
-  let t4 = textureSample(scene, scene_sampler, uv - along / t2) + textureSample(scene, scene_sampler, uv + along / t3);
-  color = t4 * 0.5;
-  color.w = dot(textureGather(1, scene, scene_sampler, uv + 0.01), textureGather(3, scene, scene_sampler, uv + 0.01, vec2i(2, 1)));
+  let t2 = textureSample(scene, scene_sampler, uv - along / 6.0) + textureSample(scene, scene_sampler, uv + along / 6.0);
+  color = t2 * 0.5;
+  color.w = dot(
+    textureGather(1, scene, scene_sampler, uv + 0.01),
+    textureGather(3, scene, scene_sampler, uv + 0.01, vec2i(2, 1)),
+  );
 }
 
 @fragment

@@ -45,19 +45,24 @@ fn store_bits_to_weights(index: u32, mask: u32, bits: u32) {
   }
 }
 
-fn spirula_from_half(arg0: u32) -> f32 {
-  let t1 = arg0 & 32767u;
-  let t2 = select((t1 << 13u) + select(0x38000000u, 0x70000000u, t1 >= 31744u), bitcast<u32>(f32(t1) * 5.9604645e-8), t1 < 1024u);
-  return bitcast<f32>(t2 | ((arg0 & 32768u) << 16u));
+fn spirula_from_half(x: u32) -> f32 {
+  let t1 = x & 32767u;
+  let t2 = select(
+    (t1 << 13u) + select(0x38000000u, 0x70000000u, t1 >= 31744u),
+    bitcast<u32>(f32(t1) * 5.9604645e-8), t1 < 1024u,
+  );
+  return bitcast<f32>(t2 | ((x & 32768u) << 16u));
 }
 
-fn spirula_ldexp(arg0: f32, arg1: u32) -> f32 {
-  let t1 = u32(min(max(i32(arg1), -4096), 4096));
-  let t2 = bitcast<u32>(arg0);
+fn spirula_ldexp(x: f32, y: u32) -> f32 {
+  let t1 = u32(min(max(i32(y), -4096), 4096));
+  let t2 = bitcast<u32>(x);
   let t3 = t2 & 0x7fffffffu;
   let t4 = (t3 >> 23u) + t1;
-  let t5 = select(select(0u, 0x7f800000u, i32(t4) > 0) | (t2 & 0x80000000u), t2 + (t1 << 23u), t4 - 1u < 254u);
-  return select(arg0, bitcast<f32>(t5), t3 - 0x800000u < 0x7f000000u);
+  let t5 = select(
+    select(0u, 0x7f800000u, i32(t4) > 0) | (t2 & 0x80000000u), t2 + (t1 << 23u), t4 - 1u < 254u,
+  );
+  return select(x, bitcast<f32>(t5), t3 - 0x800000u < 0x7f000000u);
 }
 
 fn opaque(x: f32, zero: u32) -> f32 {
@@ -68,10 +73,10 @@ fn opaque_bits(x: u32, zero: u32) -> u32 {
   return x | zero;
 }
 
-fn spirula_exp(arg0: f32, num_groups: vec3u) -> f32 {
+fn spirula_exp(x: f32, num_groups: vec3u) -> f32 {
   let zero = select(0u, num_groups.y, num_groups.x == 0u);
   let zero_1 = zero << 1u;
-  let t1 = min(max(arg0, -132.04454), 132.04454);
+  let t1 = min(max(x, -132.04454), 132.04454);
   let t2 = round(t1 * 1.442695);
   let t3 = opaque(t2, zero);
   let t4 = opaque(min(t1 - opaque(t3 * 0.69311523, zero_1), 1.0), zero) - opaque(t3 * 3.1946183e-5, zero_1);
@@ -80,19 +85,24 @@ fn spirula_exp(arg0: f32, num_groups: vec3u) -> f32 {
   let t7 = fma(opaque(fma(opaque(t6, zero), t5, 0.041666668), zero), t5, 0.16666667);
   let t8 = opaque(1.0, zero_1);
   let t9 = opaque(fma(opaque(fma(opaque(t7, zero), t5, 0.5), zero), t5, t8), zero);
-  let t10 = spirula_ldexp(opaque(fma(t9, t5, t8), zero << 4u), opaque_bits(u32(i32(t2)), zero << 5u));
-  return select(t10, arg0, (bitcast<u32>(arg0) & 0x7fffffffu) > 0x7f800000u);
+  let t10 = spirula_ldexp(
+    opaque(fma(t9, t5, t8), zero << 4u), opaque_bits(u32(i32(t2)), zero << 5u),
+  );
+  return select(t10, x, (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u);
 }
 
-fn spirula_to_half_rte(arg0: f32) -> u32 {
-  let t1 = bitcast<u32>(arg0);
+fn spirula_to_half_rte(x: f32) -> u32 {
+  let t1 = bitcast<u32>(x);
   let t2 = t1 & 0x7fffffffu;
   let t3 = min(t2, 0x477fffffu);
   let t4 = t3 >> 23u;
   let t5 = t4 > 112u;
   let t6 = select((t3 & 0x7fffffu) | (min(t4, 1u) << 23u), t3 - 0x38000000u, t5);
   let t7 = select(min(126u - t4, 25u), 13u, t5);
-  let t8 = select((t6 + ((((1u << t7) - 1u) >> 1u) + ((t6 >> t7) & 1u))) >> t7, select(31744u, 32256u, t2 > 0x7f800000u), t2 >= 0x7f800000u);
+  let t8 = select(
+    (t6 + ((((1u << t7) - 1u) >> 1u) + ((t6 >> t7) & 1u))) >> t7,
+    select(31744u, 32256u, t2 > 0x7f800000u), t2 >= 0x7f800000u,
+  );
   return t8 | ((t1 >> 16u) & 32768u);
 }
 
@@ -123,7 +133,10 @@ fn half_softmax(
       let t6 = 31u - t4;
       let t7 = (scores[t5] >> t4) | ((scores[(t3 + 1u) >> 1u] << 1u) << t6);
       let t8 = (scores[t5 + 1u] >> t4) | ((scores[(t3 + 3u) >> 1u] << 1u) << t6);
-      let t9 = vec4f(spirula_from_half(t7 & 0xffffu), spirula_from_half(t7 >> 16u), spirula_from_half(t8 & 0xffffu), spirula_from_half(t8 >> 16u));
+      let t9 = vec4f(
+        spirula_from_half(t7 & 0xffffu), spirula_from_half(t7 >> 16u),
+        spirula_from_half(t8 & 0xffffu), spirula_from_half(t8 >> 16u),
+      );
       peaks = max_number_vec4f(peaks_1, t9);
       i++;
       peaks_1 = opaque_vec4(peaks, zero_6);

@@ -22,31 +22,31 @@ fn mul_high_u32(x: u32, y: u32) -> u32 {
   return (x >> half) * (y >> half) + (first >> half) + (second >> half);
 }
 
-fn spirula_shift_left_64(arg0: u32, arg1: u32, arg2: u32) -> vec2u {
-  let t1 = arg2 & 31u;
-  let t2 = arg0 << t1;
-  let t3 = (arg2 & 32u) == 0u;
-  return vec2u(select(0u, t2, t3), select(t2, (arg1 << t1) | ((arg0 >> 1u) >> (t1 ^ 31u)), t3));
+fn spirula_shift_left_64(low: u32, high: u32, amount: u32) -> vec2u {
+  let t1 = amount & 31u;
+  let t2 = low << t1;
+  let t3 = (amount & 32u) == 0u;
+  return vec2u(select(0u, t2, t3), select(t2, (high << t1) | ((low >> 1u) >> (t1 ^ 31u)), t3));
 }
 
-fn spirula_shift_right_64(arg0: u32, arg1: u32, arg2: u32) -> vec2u {
-  let t1 = arg2 & 31u;
-  let t2 = arg1 >> t1;
-  let t3 = (arg2 & 32u) == 0u;
-  return vec2u(select(t2, (arg0 >> t1) | ((arg1 << 1u) << (t1 ^ 31u)), t3), select(0u, t2, t3));
+fn spirula_shift_right_64(low: u32, high: u32, amount: u32) -> vec2u {
+  let t1 = amount & 31u;
+  let t2 = high >> t1;
+  let t3 = (amount & 32u) == 0u;
+  return vec2u(select(t2, (low >> t1) | ((high << 1u) << (t1 ^ 31u)), t3), select(0u, t2, t3));
 }
 
-fn spirula_divide_64(arg0: u32, arg1: u32, arg2: u32, arg3: u32) -> vec2u {
-  let t1 = arg3 == 0u;
-  let t2 = max(arg2, 1u);
-  let t3 = firstLeadingBit(select(arg3, t2, t1));
+fn spirula_divide_64(low: u32, high: u32, by_low: u32, by_high: u32) -> vec2u {
+  let t1 = by_high == 0u;
+  let t2 = max(by_low, 1u);
+  let t3 = firstLeadingBit(select(by_high, t2, t1));
   let t4 = t3 ^ 31u;
   let t5 = t4 & 31u;
-  let t6 = select(arg2 << t5, (arg3 << t5) | ((arg2 >> 1u) >> (t5 ^ 31u)), (t4 & 32u) == 0u);
+  let t6 = select(by_low << t5, (by_high << t5) | ((by_low >> 1u) >> (t5 ^ 31u)), (t4 & 32u) == 0u);
   let t7 = select(t6, t2 << t4, t1);
-  let t8 = spirula_shift_left_64(arg0, arg1 % t2, t4);
-  let t9 = select((arg0 >> 1u) | (arg1 << 31u), t8.x, t1);
-  let t10 = select(arg1 >> 1u, t8.y, t1);
+  let t8 = spirula_shift_left_64(low, high % t2, t4);
+  let t9 = select((low >> 1u) | (high << 31u), t8.x, t1);
+  let t10 = select(high >> 1u, t8.y, t1);
   let t11 = t9 >> 16u;
   let t12 = t7 >> 16u;
   let t13 = t7 & 0xffffu;
@@ -60,10 +60,10 @@ fn spirula_divide_64(arg0: u32, arg1: u32, arg2: u32, arg3: u32) -> vec2u {
   let t21 = ((t18 - t19 * t12) << 16u) | (t9 & 0xffffu);
   let t22 = (t17 << 16u) | (t19 - select(0u, select(1u, 2u, t20 - t21 > t7), t20 > t21));
   let t23 = max(t22 >> t3, 1u) - 1u;
-  let t24 = t23 * arg2;
-  let t25 = arg1 - (mul_high_u32(t23, arg2) + t23 * arg3) - u32(arg0 < t24);
-  let t26 = t23 + select(1u, 0u, t25 < arg3 || (arg0 - t24 < arg2 && t25 == arg3));
-  return vec2u(select(t26, t22, t1), select(0u, arg1 / t2, t1));
+  let t24 = t23 * by_low;
+  let t25 = high - (mul_high_u32(t23, by_low) + t23 * by_high) - u32(low < t24);
+  let t26 = select(1u, 0u, t25 < by_high || (low - t24 < by_low && t25 == by_high));
+  return vec2u(select(t23 + t26, t22, t1), select(0u, high / t2, t1));
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)

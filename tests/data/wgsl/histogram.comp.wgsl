@@ -17,7 +17,9 @@ fn main(
   workgroupBarrier();
   let t1 = vec2i(gl_GlobalInvocationID.xy) < vec2i(textureDimensions(scene));
   if all(t1) {
-    let luminance = dot(textureLoad(scene, vec2i(gl_GlobalInvocationID.xy)).xyz, vec3f(0.21, 0.72, 0.07));
+    let luminance = dot(
+      textureLoad(scene, vec2i(gl_GlobalInvocationID.xy)).xyz, vec3f(0.21, 0.72, 0.07),
+    );
     let bin = u32(clamp(log2(luminance + 0.01) * 4.0 + 16.0, 0.0, 15.0));
     atomicAdd(&bins[bin], 1u);
     atomicMin(&histogram.darkest, i32(bin) - 16);

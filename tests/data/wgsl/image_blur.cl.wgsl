@@ -34,7 +34,10 @@ fn image_blur(
         let t5 = opaque_vec4(vec4f(f32(4u >> ((t2 + u32(abs(i32(t4)))) & 31u))), zero);
         var t6 = 1u;
         let t7 = opaque_vec4(vec4f(f32(4u >> ((t2 + u32(abs(i32(t6)))) & 31u))), zero);
-        let t8 = fma(read_source(vec2u(0u, y) + global_id.xy), t5, fma(read_source(vec2u(0xffffffffu, y) + global_id.xy), t3, sum));
+        let t8 = fma(
+          read_source(vec2u(0u, y) + global_id.xy), t5,
+          fma(read_source(vec2u(0xffffffffu, y) + global_id.xy), t3, sum),
+        );
         sum = fma(read_source(vec2u(1u, y) + global_id.xy), t7, t8);
         y++;
       }

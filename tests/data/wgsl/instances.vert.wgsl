@@ -43,5 +43,8 @@ fn main(
   let tint = draws.tints[i32(draw_parameters.draw_index) + t2 + instance] * position.x;
   let frame = mat2x2f(view.rotation[0].xy, view.rotation[0].zw) * mat2x2f(placement[0], placement[1]);
   let place = mat2x2f(view.rotation[0].xy, view.rotation[0].zw) * position.xy + placement * vec3f(view.pan, f32(instance)) * 0.2;
-  return VertexOutput(vec4f(place, 0.5, 1.0 + position.z) * vec4f(1.0, -1.0, 1.0, 1.0), identity, tint, frame[0], frame[1]);
+  return VertexOutput(
+    vec4f(place, 0.5, 1.0 + position.z) * vec4f(1.0, -1.0, 1.0, 1.0), identity, tint, frame[0],
+    frame[1],
+  );
 }

@@ -74,8 +74,12 @@ fn vertexMain(
 ) -> VertexOutput {
   let t1 = vec4f(position, 1.0) * camera.model;
   let t2 = mat3x3f(camera.model[0].xyz, camera.model[1].xyz, camera.model[2].xyz);
-  let t3 = Varyings__init(t1 * camera.viewProjection, Surface__init(normal * t2, camera.eye - t1.xyz, uv));
-  return VertexOutput(t3.position * vec4f(1.0, -1.0, 1.0, 1.0), t3.surface.normal, t3.surface.toEye, t3.surface.uv);
+  let t3 = Varyings__init(
+    t1 * camera.viewProjection, Surface__init(normal * t2, camera.eye - t1.xyz, uv),
+  );
+  return VertexOutput(
+    t3.position * vec4f(1.0, -1.0, 1.0, 1.0), t3.surface.normal, t3.surface.toEye, t3.surface.uv,
+  );
 }
 
 @fragment
@@ -84,10 +88,14 @@ fn fragmentMain(
   @location(1) input_surface_toEye: vec3f,
   @location(2) input_surface_uv: vec2f,
 ) -> FragmentOutput {
-  var surface = Surface__init(normalize(input_surface_normal), normalize(input_surface_toEye), input_surface_uv);
+  var surface = Surface__init(
+    normalize(input_surface_normal), normalize(input_surface_toEye), input_surface_uv,
+  );
   let sampled = textureSample(maps_albedo, maps_sampler, surface.uv);
   let sampled_1 = textureSample(maps_coat, maps_coat_sampler, surface.uv);
   let t1 = vec3f(1.0, 2.0, 3.0);
-  let t2 = Coated_shade(Coated__init(Matte__init(sampled.xyz), sampled_1.x), &surface, normalize(t1));
+  let t2 = Coated_shade(
+    Coated__init(Matte__init(sampled.xyz), sampled_1.x), &surface, normalize(t1),
+  );
   return FragmentOutput(vec4f(t2, 1.0));
 }

@@ -39,9 +39,15 @@ fn matrix_product(
     right[t4] = t8;
     workgroupBarrier();
     let t9 = fma(left[t3 + 1u], right[local_id.x + 8u], fma(left[t3], right[local_id.x], sum));
-    let t10 = fma(left[t3 + 3u], right[local_id.x + 24u], fma(left[t3 + 2u], right[local_id.x + 16u], t9));
-    let t11 = fma(left[t3 + 5u], right[local_id.x + 40u], fma(left[t3 + 4u], right[local_id.x + 32u], t10));
-    sum = fma(left[t3 + 7u], right[local_id.x + 56u], fma(left[t3 + 6u], right[local_id.x + 48u], t11));
+    let t10 = fma(
+      left[t3 + 3u], right[local_id.x + 24u], fma(left[t3 + 2u], right[local_id.x + 16u], t9),
+    );
+    let t11 = fma(
+      left[t3 + 5u], right[local_id.x + 40u], fma(left[t3 + 4u], right[local_id.x + 32u], t10),
+    );
+    sum = fma(
+      left[t3 + 7u], right[local_id.x + 56u], fma(left[t3 + 6u], right[local_id.x + 48u], t11),
+    );
     workgroupBarrier();
   }
   if i32(rows) > i32(global_id.y) && i32(columns) > i32(global_id.x) {

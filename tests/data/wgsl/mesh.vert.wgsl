@@ -39,5 +39,8 @@ fn main(
   surface.normal = normal * inverse3_mat3x3f(t1);
   surface.uv = uv;
   surface.toEye = camera.eye - world.xyz;
-  return VertexOutput(camera.viewProjection * world * vec4f(1.0, -1.0, 1.0, 1.0), surface.world, surface.normal, surface.uv, surface.toEye);
+  return VertexOutput(
+    camera.viewProjection * world * vec4f(1.0, -1.0, 1.0, 1.0), surface.world, surface.normal,
+    surface.uv, surface.toEye,
+  );
 }

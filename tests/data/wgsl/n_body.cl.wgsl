@@ -18,16 +18,45 @@ fn from_bits_f32(bits: u32) -> f32 {
   return bitcast<f32>(bits);
 }
 
-fn opaque_vec4(x: vec4f, zero: u32) -> vec4f {
-  return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
+fn opaque_vec3(x: vec3f, zero: u32) -> vec3f {
+  return bitcast<vec3f>(bitcast<vec3u>(x) | vec3u(zero, zero * 3u, zero * 5u));
 }
 
 fn opaque(x: f32, zero: u32) -> f32 {
   return bitcast<f32>(bitcast<u32>(x) | zero);
 }
 
-fn opaque_vec3(x: vec3f, zero: u32) -> vec3f {
-  return bitcast<vec3f>(bitcast<vec3u>(x) | vec3u(zero, zero * 3u, zero * 5u));
+fn spirula_normalize(x: vec3f, num_groups: vec3u) -> vec3f {
+  let zero = select(0u, num_groups.y, num_groups.x == 0u);
+  let t1 = bitcast<vec3u>(x);
+  let t2 = t1 & vec3u(0x7fffffffu);
+  let t3 = t2 == vec3u(0x7f800000u);
+  let t4 = select(vec3f(0.0), bitcast<vec3f>((t1 & vec3u(0x80000000u)) | vec3u(0x3f800000u)), t3);
+  let t5 = select(x, t4, any(t3));
+  let t6 = bitcast<vec3u>(t5) & vec3u(0x7fffffffu);
+  let t7 = min(max(max(max(t6.x, t6.y), t6.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t8 = opaque_vec3(t5, zero) * bitcast<f32>(0x7f000000u - t7);
+  let t9 = opaque_vec3(t8, zero);
+  let t10 = dot(t9, opaque_vec3(t8, zero << 1u));
+  let t11 = opaque_vec3(vec3f(select(inverseSqrt(t10), 1.0, opaque(t10, zero) == 0.0)), zero);
+  return select(t9 * t11, vec3f(from_bits_f32(0x7fc00000u)), any(t2 > vec3u(0x7f800000u)));
+}
+
+fn spirula_cross(x: vec3f, y: vec3f) -> vec3f {
+  return vec3f(x.y * y.z - x.z * y.y, x.z * y.x - x.x * y.z, x.x * y.y - x.y * y.x);
+}
+
+fn spirula_length(x: vec3f, num_groups: vec3u) -> f32 {
+  let zero = select(0u, num_groups.y, num_groups.x == 0u);
+  let t1 = bitcast<vec3u>(x) & vec3u(0x7fffffffu);
+  let t2 = min(max(max(max(t1.x, t1.y), t1.z) & 0xff800000u, 0x800000u), 0x7e800000u);
+  let t3 = x * bitcast<f32>(0x7f000000u - t2);
+  let t4 = opaque(sqrt(dot(opaque_vec3(t3, zero), opaque_vec3(t3, zero << 1u))), zero);
+  return t4 * bitcast<f32>(t2);
+}
+
+fn opaque_vec4(x: vec4f, zero: u32) -> vec4f {
+  return bitcast<vec4f>(bitcast<vec4u>(x) | vec4u(zero, zero * 3u, zero * 5u, zero * 7u));
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -45,11 +74,10 @@ fn n_body(
     let t3 = group * workgroup_size_x;
     var t4 = workgroup_size_x;
     let t5 = t4 * workgroup_size_y * workgroup_size_z;
-    for (var local_index_1 = local_index; local_index_1 < workgroup_size_x; local_index_1 += t5) {
-      tile[local_index_1] = bodies[t3 + local_index_1];
+    for (var element = local_index; element < workgroup_size_x; element += t5) {
+      tile[element] = bodies[t3 + element];
     }
     workgroupBarrier();
-    storageBarrier();
     if !t2 {
       var pull_1 = pull.xyz;
       for (var i = 0u; i < workgroup_size_x; i++) {
@@ -63,28 +91,6 @@ fn n_body(
     }
     workgroupBarrier();
   }
-  let t10 = bitcast<vec3u>(t1.xyz);
-  let t11 = t10 & vec3u(0x7fffffffu);
-  let t12 = t11 == vec3u(0x7f800000u);
-  var t13 = vec3u(0x3f800000u);
-  let t14 = bitcast<vec3f>((t13 & vec3u(0x7fffffffu)) | (t10 & vec3u(0x80000000u)));
-  let t15 = select(t1.xyz, select(vec3f(0.0), t14, t12), any(t12));
-  let t16 = bitcast<vec3u>(t15) & vec3u(0x7fffffffu);
-  let t17 = min(max(max(max(t16.x, t16.y), t16.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t18 = opaque_vec3(t15, zero) * bitcast<f32>(0x7f000000u - t17);
-  let t19 = opaque_vec3(t18, zero);
-  let t20 = dot(t19, opaque_vec3(t18, zero_1));
-  let t21 = opaque_vec3(vec3f(select(inverseSqrt(t20), 1.0, opaque(t20, zero) == 0.0)), zero);
-  let t22 = select(t19 * t21, vec3f(from_bits_f32(0x7fc00000u)), any(t11 > vec3u(0x7f800000u)));
-  let t23 = opaque(pull.y, zero);
-  let t24 = opaque(t22.z, zero);
-  let t25 = opaque(pull.z, zero);
-  let t26 = opaque(t22.y, zero);
-  let t27 = opaque(t22.x, zero);
-  let t28 = opaque(pull.x, zero);
-  let t29 = bitcast<vec3u>(pull.xyz) & vec3u(0x7fffffffu);
-  let t30 = min(max(max(max(t29.x, t29.y), t29.z) & 0xff800000u, 0x800000u), 0x7e800000u);
-  let t31 = pull.xyz * bitcast<f32>(0x7f000000u - t30);
-  let t32 = opaque(sqrt(dot(opaque_vec3(t31, zero), opaque_vec3(t31, zero_1))), zero);
-  pulls[global_id.x] = vec4f(opaque(t23 * t24, zero) - opaque(t25 * t26, zero_1), opaque(t25 * t27, zero) - opaque(t28 * t24, zero_1), opaque(t28 * t26, zero) - opaque(t23 * t27, zero_1), t32 * bitcast<f32>(t30));
+  let t10 = spirula_cross(pull.xyz, opaque_vec3(spirula_normalize(t1.xyz, num_groups), zero));
+  pulls[global_id.x] = vec4f(t10, spirula_length(pull.xyz, num_groups));
 }

@@ -23,7 +23,10 @@ fn vertexMain(
 ) -> VertexOutput {
   let t1 = object.world * vec4f(position, 1.0);
   let t2 = transpose(object.world);
-  return VertexOutput(object.viewProjection * t1 * vec4f(1.0, -1.0, 1.0, 1.0), t1.xyz, normal * mat3x3f(t2[0].xyz, t2[1].xyz, t2[2].xyz), uv, id);
+  return VertexOutput(
+    object.viewProjection * t1 * vec4f(1.0, -1.0, 1.0, 1.0), t1.xyz,
+    normal * mat3x3f(t2[0].xyz, t2[1].xyz, t2[2].xyz), uv, id,
+  );
 }
 
 // The next stage

@@ -48,7 +48,7 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   let bits = philox(&param, &param_1);
   let value = vec2i(bits);
   let divisor = i32(id) - 20;
-  let t1 = value.yx >> (vec2u(vec2i(3)) & vec2u(31u));
+  let t1 = value.yx >> vec2u(3u);
   let low = vec2i(vec2u(value) * vec2u(t1));
   let t2 = vec2u(value);
   let t3 = vec2u(t1);
@@ -61,7 +61,16 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   let t4 = vec2u(high);
   let t5 = vec2u(low);
   state.state[id][1] = vec4u(t4, t5);
-  state.state[id][2] = vec4u(u32(value.x / divisor), u32(modulo_i32(abs(value.y), -divisor)), u32(value.x >> id), bits.x >> id);
-  state.state[id][3] = vec4u(u32(firstLeadingBit(value.x >> id)), firstLeadingBit(bits.y >> (2u * id)), countOneBits(bits.x), reverseBits(bits.y));
-  state.state[id][4] = vec4u(insertBits(bits.x, bits.y, id, 9u), u32(sign(value.x)), u32(clamp(value.y, -5, 1073741824)), min(bits.x, bits.y));
+  state.state[id][2] = vec4u(
+    u32(value.x / divisor), u32(modulo_i32(abs(value.y), -divisor)), u32(value.x >> id),
+    bits.x >> id,
+  );
+  state.state[id][3] = vec4u(
+    u32(firstLeadingBit(value.x >> id)), firstLeadingBit(bits.y >> (2u * id)), countOneBits(bits.x),
+    reverseBits(bits.y),
+  );
+  state.state[id][4] = vec4u(
+    insertBits(bits.x, bits.y, id, 9u), u32(sign(value.x)), u32(clamp(value.y, -5, 1073741824)),
+    min(bits.x, bits.y),
+  );
 }

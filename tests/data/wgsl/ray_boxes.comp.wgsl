@@ -68,5 +68,7 @@ fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
     }
   }
   let weight = select(ray.w, from_bits_f32(0x7fc00000u), ray.w < 0.3);
-  rays.rays[gl_GlobalInvocationID.x] = vec4f(nearest, f32(hit), f32(is_inf_f32(nearest)), f32(is_nan_f32(weight)));
+  rays.rays[gl_GlobalInvocationID.x] = vec4f(
+    nearest, f32(hit), f32(is_inf_f32(nearest)), f32(is_nan_f32(weight)),
+  );
 }

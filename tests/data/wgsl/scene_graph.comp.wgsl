@@ -71,7 +71,10 @@ fn main(@builtin(local_invocation_id) gl_LocalInvocationID: vec3u) {
   let id = gl_LocalInvocationID.x;
   let t1 = mat2x2f(source.nodes[id].shear[0][0].value, source.nodes[id].shear[0][1].value);
   let t2 = mat2x2f(source.nodes[id].shear[1][0].value, source.nodes[id].shear[1][1].value);
-  let t3 = mat3x2f(source.nodes[id].tangents[0].value, source.nodes[id].tangents[1].value, source.nodes[id].tangents[2].value);
+  let t3 = mat3x2f(
+    source.nodes[id].tangents[0].value, source.nodes[id].tangents[1].value,
+    source.nodes[id].tangents[2].value,
+  );
   var node: Node_1;
   node.rotation = transpose(source.nodes[id].rotation);
   node.shear[0] = transpose(t1);

@@ -44,7 +44,9 @@ fn main(
   let projected = place.xyz / place.w;
   let t4 = textureGatherCompare(shadowMap, shadowMap_sampler, projected.xy, projected.z);
   let edge = dot(t4, vec4f(0.1, 0.2, 0.3, 0.4));
-  let beside = textureSampleCompare(shadowMap, shadowMap_sampler, projected.xy, projected.z, vec2i(1, -2));
+  let beside = textureSampleCompare(
+    shadowMap, shadowMap_sampler, projected.xy, projected.z, vec2i(1, -2),
+  );
   let t5 = spot.color * textureSample(cookie, cookie_sampler, place.xy / place.w);
   let color = t5 * vec4f(lit / 9.0, edge, beside, 1.0);
   return FragmentOutput(color);

@@ -32,7 +32,10 @@ fn main(@location(0) uv: vec2f) -> FragmentOutput {
   let ray = normalize(far.xyz / far.w);
   let up = faceForward(vec3f(0.0, 0.0, 1.0), ray, vec3f(0.0, 0.0, 1.0));
   let t2 = refract(ray, up, 0.75);
-  var color = mix(textureSample(skies, skies_sampler, ray, 0), textureSample(skies, skies_sampler, t2, 1), camera.hour);
+  var color = mix(
+    textureSample(skies, skies_sampler, ray, 0), textureSample(skies, skies_sampler, t2, 1),
+    camera.hour,
+  );
   let t3 = vec3i(vec3u(textureDimensions(skies, 0), textureNumLayers(skies)));
   color.w = atan2(ray.y, ray.x) + acos(ray.z) + f32(t3.z);
   return FragmentOutput(color);

@@ -47,20 +47,19 @@ fn load_from_kernel() -> array<vec2f, 8> {
 @fragment
 fn main(@builtin(position) gl_FragCoord: vec4f, @location(0) uv: vec2f) -> FragmentOutput {
   let pixel = vec2i(gl_FragCoord.xy);
-  let t1 = vec2i(2);
-  let centre = textureLoad(depths, pixel / t1, 0).x;
+  let centre = textureLoad(depths, pixel / 2, 0).x;
   var occlusion = 0.0;
-  let t2 = modulo_i32(textureLoad(noise, (pixel & vec2i(1)) + vec2i(1, 2), 0).x, 7);
-  let angle = f32(t2);
-  let t3 = mat2x2f(vec2f(cos(angle), sin(angle)), vec2f(-sin(angle), cos(angle)));
-  let turn = mat2x2f(kernel.skew[0].value, kernel.skew[1].value) * t3;
+  let t1 = modulo_i32(textureLoad(noise, (pixel & vec2i(1)) + vec2i(1, 2), 0).x, 7);
+  let angle = f32(t1);
+  let t2 = mat2x2f(vec2f(cos(angle), sin(angle)), vec2f(-sin(angle), cos(angle)));
+  let turn = mat2x2f(kernel.skew[0].value, kernel.skew[1].value) * t2;
   let taps = load_from_kernel();
   var used = 0;
   var param_1: bool;
   for (var i = 0; i < 8; i++) {
-    let t4 = textureSampleLevel(depths, depths_sampler, uv + turn * taps[i], 0.0);
+    let t3 = textureSampleLevel(depths, depths_sampler, uv + turn * taps[i], 0.0);
     var param = occlusion;
-    accumulate(centre - t4.x, &param, &param_1);
+    accumulate(centre - t3.x, &param, &param_1);
     occlusion = param;
     let near = param_1;
     used += i32(near);

@@ -25,13 +25,18 @@ struct Vertices {
 fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3u) {
   let id = gl_GlobalInvocationID.x;
   let quad = quads.quads[id];
-  let tenBits = vec3i(extractBits(quad.x, 0u, 10u), extractBits(quad.x, 10u, 10u), extractBits(quad.x, 20u, 10u));
+  let tenBits = vec3i(
+    extractBits(quad.x, 0u, 10u), extractBits(quad.x, 10u, 10u), extractBits(quad.x, 20u, 10u),
+  );
   let t1 = vec3f(tenBits);
   let t2 = vec4f(t1, f32(extractBits(words.words[id * 4u], 30u, 2u))) / 511.0;
   let normal = t2 + unpack4x8snorm(u32(quad.y));
   let uv = unpack2x16float(words.words[id * 4u + 2u] & 0xbbffbbffu);
   let detail = unpack2x16snorm(u32(quad.w)) + unpack2x16unorm(u32(quad.z));
-  let repacked = vec4u(pack4x8snorm(normal), pack4x8unorm(normal), pack2x16float(uv), pack2x16unorm(uv) ^ pack2x16snorm(uv));
+  let repacked = vec4u(
+    pack4x8snorm(normal), pack4x8unorm(normal), pack2x16float(uv),
+    pack2x16unorm(uv) ^ pack2x16snorm(uv),
+  );
   vertices.vertices[id].normal = normal;
   vertices.vertices[id].uv = uv;
   vertices.vertices[id].detail = detail;

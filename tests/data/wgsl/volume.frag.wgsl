@@ -16,8 +16,7 @@ struct FragmentOutput {
 fn main(@location(0) uv: vec2f) -> FragmentOutput {
   var place = vec3f(uv, 0.0);
   let t1 = uv - 0.5;
-  let t2 = vec3f(12.0);
-  let stride = normalize(vec3f(t1, 1.0)) / t2;
+  let stride = normalize(vec3f(t1, 1.0)) / 12.0;
   var color = vec4f(0.0);
   var taken = 0;
   loop {

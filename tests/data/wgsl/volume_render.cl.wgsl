@@ -25,7 +25,9 @@ fn read_volume(at: vec4f) -> vec4f {
   let t2 = vec3f(t1);
   var t3 = sampler_flags & 14u;
   let t4 = t3 == 6u;
-  let t5 = select(select(at.xyz, at.xyz - floor(at.xyz), t4), abs(at.xyz - round(at.xyz * 0.5) * 2.0), t3 == 8u);
+  let t5 = select(
+    select(at.xyz, at.xyz - floor(at.xyz), t4), abs(at.xyz - round(at.xyz * 0.5) * 2.0), t3 == 8u,
+  );
   let t6 = select(at.xyz, t5 * t2, (sampler_flags & 1u) == 1u);
   let t7 = vec3u(vec3i(clamp(floor(t6), vec3f(-2.0), t2)));
   let t8 = t1 - 1u;
@@ -70,11 +72,26 @@ fn read_volume(at: vec4f) -> vec4f {
   let t47 = textureLoad(volume, t46, 0u);
   let t48 = vec4f(t16.x);
   let t49 = vec4f(t16.y);
-  let t50 = mix(select(t19, select(t19, vec4f(0.0), any(t18 != t15)), t12), select(t23, select(t23, vec4f(0.0), any(t22 != t20)), t12), t48);
-  let t51 = mix(select(t27, select(t27, vec4f(0.0), any(t26 != t24)), t12), select(t31, select(t31, vec4f(0.0), any(t30 != t28)), t12), t48);
-  let t52 = mix(select(t35, select(t35, vec4f(0.0), any(t34 != t32)), t12), select(t39, select(t39, vec4f(0.0), any(t38 != t36)), t12), t48);
-  let t53 = mix(select(t43, select(t43, vec4f(0.0), any(t42 != t40)), t12), select(t47, select(t47, vec4f(0.0), any(t46 != t44)), t12), t48);
-  return select(select(t11, select(t11, vec4f(0.0), any(t10 != t7)), t12), mix(mix(t50, t51, t49), mix(t52, t53, t49), t16.z), (sampler_flags & 32u) == 32u);
+  let t50 = mix(
+    select(t19, select(t19, vec4f(0.0), any(t18 != t15)), t12),
+    select(t23, select(t23, vec4f(0.0), any(t22 != t20)), t12), t48,
+  );
+  let t51 = mix(
+    select(t27, select(t27, vec4f(0.0), any(t26 != t24)), t12),
+    select(t31, select(t31, vec4f(0.0), any(t30 != t28)), t12), t48,
+  );
+  let t52 = mix(
+    select(t35, select(t35, vec4f(0.0), any(t34 != t32)), t12),
+    select(t39, select(t39, vec4f(0.0), any(t38 != t36)), t12), t48,
+  );
+  let t53 = mix(
+    select(t43, select(t43, vec4f(0.0), any(t42 != t40)), t12),
+    select(t47, select(t47, vec4f(0.0), any(t46 != t44)), t12), t48,
+  );
+  return select(
+    select(t11, select(t11, vec4f(0.0), any(t10 != t7)), t12),
+    mix(mix(t50, t51, t49), mix(t52, t53, t49), t16.z), (sampler_flags & 32u) == 32u,
+  );
 }
 
 @compute @workgroup_size(workgroup_size_x, workgroup_size_y, workgroup_size_z)
@@ -100,7 +117,9 @@ fn volume_render(
     let t7 = vec3f(t6.xyz) / opaque_vec3(vec3f(255.0), zero);
     let t8 = opaque(1.0 - opaque(t3, zero), zero) * read_volume(vec4f(t4, 0.0)).x;
     z++;
-    let t9 = fma(opaque_vec4(vec4f(t7, 1.0), zero), opaque_vec4(vec4f(t8), zero), opaque_vec4(colour, zero_1));
+    let t9 = fma(
+      opaque_vec4(vec4f(t7, 1.0), zero), opaque_vec4(vec4f(t8), zero), opaque_vec4(colour, zero_1),
+    );
     colour = opaque_vec4(t9, zero);
   }
   pixels[num_groups.x * workgroup_size_x * global_id.y + global_id.x] = colour;

@@ -24,6 +24,7 @@ HABITS = {
     "a copy through a temporary": r"let (t\d+) = (\w+) [-+*] [^;]+;\s+\2 = \1;(?![^}]*\b\2\b)",
     "a variable assigned to itself": r"\s(\w+) = \1;",
     "no compound assignment": r"\s(\w+) = \1 [-+*/&|^] \w+;",
+    "a name for a constant divisor": r"let (t\d+) = vec\d\w\([1-9][\d.]*\);[^}]*/ \1\b",
     "a vector set by components": r"var (\w+) = vec\d\w\(\);\s+\1\.x =",
     "a loop that is a while": r"loop \{\s+if [^{]+\{\s+break;\s+\}(?![\s\S]*continuing)",
     "work in continuing": r"continuing \{(\s+[^{};]+;){3}|continuing \{[^}]*\{",
@@ -36,7 +37,7 @@ HABITS = {
     "two equal overrides": r"\noverride \w+: (\w+ = [^;]+;)[\s\S]*\noverride \w+: \1",
     "a name that a compiler made up": (
         r"_lcssa|_sroa|\b(cmp|conv|add|call|vecinit)\d*_i|entryPoint(Param|Output)|__clang"
-        r"|member\d|struct Struct\b|argument_buffer|opaque_\d"
+        r"|member\d|fn (spirula|work_group)\w+\(arg\d|struct Struct\b|argument_buffer|opaque_\d"
     ),
 }
 

@@ -42,12 +42,18 @@ class Formulas(Builder):
     ) -> Number:
         """`formula` on each lane, through a function that all uses of this `variant` share."""
         lanes = operands[0].type.lanes
-        if lanes > 1:
-            results = [
-                self.call(name, formula, [operand.lane(at) for operand in operands], variant)
-                for at in range(lanes)
-            ]
-            return vector_of(results)
+        if lanes == 1:
+            return self.call_whole(name, formula, operands, variant)
+        results = [
+            self.call_whole(name, formula, [operand.lane(at) for operand in operands], variant)
+            for at in range(lanes)
+        ]
+        return vector_of(results)
+
+    def call_whole(
+        self, name: str, formula: Formula, operands: list[Number], variant: object = None
+    ) -> Number:
+        """The same for a formula that takes vectors. `name` may list the parameters: `f(a, b)`."""
         parts: list[object] = [name, variant]
         parts.extend([operand.type for operand in operands])
         key = tuple(parts)
@@ -58,9 +64,13 @@ class Formulas(Builder):
         args.extend([operand.inst for operand in operands])
         return Number(self, self.emit(op.FunctionCall, helper.result_type, args))
 
-    def _define(self, name: str, formula: Formula, operands: list[Number]) -> Function:
+    def _define(self, signature: str, formula: Formula, operands: list[Number]) -> Function:
+        name, _, parameters = signature.rstrip(")").partition("(")
         types = [operand.type for operand in operands]
         helper = Function(self.types.function(self.types.void, types), f"spirula_{name}")
+        names = (parameters or "x, y, z").split(", ")
+        for at, parameter in enumerate(helper.parameters):
+            parameter.name = names[at]
         helper.source_pos = self.source_pos
         out, blocks, location = self.out, self._blocks, self.location
         self._blocks, self.location = helper.blocks, None

@@ -62,7 +62,7 @@ def rounded(value: Number, exponent: Number) -> Number:
     """The magnitude bits of the nearest float of its width. Its top bit is set, at `exponent`."""
     if value.width == 64:  # Each operation on doubles ends so, and in words it is long.
         operands = [value.with_sign(False), exponent.with_sign()]
-        return value.build.call("f64_round", _rounded, operands)
+        return value.build.call("f64_round(value, exponent)", _rounded, operands)
     return _rounded(value, exponent)
 
 

@@ -26,6 +26,10 @@ def scale(x: Number, factor: Number) -> Number:
 
 
 def cross(x: Number, y: Number) -> Number:
+    return x.build.call_whole("cross", _cross, [x, y])
+
+
+def _cross(x: Number, y: Number) -> Number:
     left, right = x.lanes(), y.lanes()
     lanes = [left[i] * right[j] - left[j] * right[i] for i, j in ((1, 2), (2, 0), (0, 1))]
     return vector_of([*lanes, left[0].like(0)][: len(left)])
@@ -43,14 +47,16 @@ def _scaled(x: Number) -> tuple[Number, Number]:
 
 
 def length(x: Number) -> Number:
-    if x.type.lanes == 1:
-        return x.abs()
+    return x.abs() if x.type.lanes == 1 else x.build.call_whole("length", _length, [x])
+
+
+def _length(x: Number) -> Number:
     scaled, power = _scaled(x)
     return fast_length(scaled) * power
 
 
 def hypot(x: Number, y: Number) -> Number:
-    return (is_infinite(x) | is_infinite(y)).pick(INFINITY, length(vector_of([x, y])))
+    return (is_infinite(x) | is_infinite(y)).pick(INFINITY, _length(vector_of([x, y])))
 
 
 def distance(x: Number, y: Number) -> Number:
@@ -58,6 +64,10 @@ def distance(x: Number, y: Number) -> Number:
 
 
 def normalize(x: Number) -> Number:
+    return x.build.call_whole("normalize", _normalize, [x])
+
+
+def _normalize(x: Number) -> Number:
     infinite = is_infinite(x)
     direction = _any(infinite).pick(infinite.pick(copysign(x.like(1), x), 0), x)
     return _any(is_nan(x)).pick(NAN, fast_normalize(_scaled(direction)[0]))

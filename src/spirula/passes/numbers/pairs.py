@@ -118,7 +118,8 @@ def _is_long_shift(value: Pair, amount: Number) -> bool:
 
 
 def _shared_shift(name: str, formula: Formula, value: Pair, amount: Number) -> Pair:
-    return taken_apart(amount.build.call(name, formula, [value.low, value.high, amount.bits()]))
+    operands = [value.low, value.high, amount.bits()]
+    return taken_apart(amount.build.call(f"{name}(low, high, amount)", formula, operands))
 
 
 def _shifted_left(low: Number, high: Number, amount: Number) -> Number:
@@ -182,7 +183,8 @@ def divide(left: Pair, right: Pair) -> tuple[Pair, Pair]:
         quotient = extended(fits.pick(left.low / divisor, 0))
         return quotient, extended(fits.pick(left.low % divisor, left.low))
     words = [left.low, left.high, right.low, right.high]
-    quotient = taken_apart(left.low.build.call("divide_64", _quotient, words))
+    signature = "divide_64(low, high, by_low, by_high)"
+    quotient = taken_apart(left.low.build.call(signature, _quotient, words))
     return quotient, subtract(left, multiply(quotient, right))
 
 

@@ -87,7 +87,7 @@ class Transfers:
         operands = [Number(build, untyped(target)), Number(build, untyped(source))]
         operands += [Number(build, count).resize(32), Number(build, stride).resize(32)]
         operands += [self._input(BuiltIn.LocalInvocationIndex), sizes[0] * sizes[1] * sizes[2]]
-        name = f"copy_{type.lanes}x{type_name(type.scalar)}"
+        name = f"copy_{type.lanes}x{type_name(type.scalar)}(to, source, count, stride, first, step)"
         build.call(name, lambda *values: _copy_share(type, *values), operands)
         inst.forward = event
 
@@ -132,6 +132,7 @@ def _copy_share(
     build = count.build
     loop = Loop([first])
     index = loop.values[0]
+    index.inst.name = "element"
     loop.runs_while(index < count)
     gathers = target.type.space == Space.Workgroup
     read = _element(source.inst, type, index * stride if gathers else index)

@@ -160,7 +160,8 @@ class _Lowering(Formulas):
             if offset is not None:
                 index = index + self._signed(offset.lane(axis))
             mode = Number(self, self.u32(_CLAMP_TO_EDGE)) if is_cube else self._state(inst, axis)
-            texel.append(self._signed(self.call("address", _address, [index, sizes[axis], mode])))
+            wrapped = self.call("address(index, size, mode)", _address, [index, sizes[axis], mode])
+            texel.append(self._signed(wrapped))
         layer = footprint.layer
         if layer is not None:
             last = (sizes[-1] / (6 if is_cube else 1) - 1).to_float()

@@ -39,6 +39,10 @@ _COLLECTIVES: Final = {
     op.GroupBitwiseOrKHR: op.BitwiseOr, op.GroupLogicalOrKHR: op.BitwiseOr,
     op.GroupBitwiseXorKHR: op.BitwiseXor, op.GroupLogicalXorKHR: op.BitwiseXor,
 }  # fmt: skip
+_SCANS: Final = {
+    GroupOperation.InclusiveScan: "scan_inclusive_",
+    GroupOperation.ExclusiveScan: "scan_exclusive_",
+}
 
 
 def lower_groups(interface: Interface) -> None:
@@ -175,11 +179,13 @@ class _Groups(Builder):
     def _new_helper(self, opcode: int, operation: int, arguments: list[Inst]) -> Function:
         caller, callers_room = self.out, self._room
         signature = self.types.function(arguments[0].type, [each.type for each in arguments])
-        helper = Function(signature, "work_" + opcode_name(opcode).lower())
+        stem = opcode_name(opcode).removeprefix("Group").removesuffix("KHR").lower()
+        helper = Function(signature, f"work_group_{_SCANS.get(operation, '')}{stem}")
         helper.source_pos = self.source_pos
         self.module.functions.append(helper)
         self._enter(helper)
         value = helper.parameters[0]
+        value.name = "value"
         if self._passes_room:
             self._room = helper.parameters[-1]
         own = self._builtin(BuiltIn.LocalInvocationIndex, 1)
@@ -202,6 +208,7 @@ class _Groups(Builder):
         count = self.binary(op.IMul, count, self.extract(size, 2))
         start, loop = helper.blocks[0], self._enter(helper)
         distance = Phi(self.types.u32, [self.u32(1)], [start, loop])
+        distance.name = "reach"
         loop.phis.append(distance)
         has_partner = self.compare(op.UGreaterThanEqual, own, distance)
         partner = self.select(has_partner, self.binary(op.ISub, own, distance), own)
