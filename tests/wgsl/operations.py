@@ -16,6 +16,7 @@ INTEGERS = [0, 1, 2, 7, 31, 32, 33, 255, 0x12345678, 0x7FFFFFFF, 0x80000000, 0x8
 INTEGERS += [0xDEADBEEF, 0xFFFFFFF9, 0xFFFFFFFE, 0xFFFFFFFF]
 PLAIN = [-7.25, -2.5, -1.5, -1.0, -0.5, 0.1, 0.5, 1.0, 1.5, 2.5, 3.0, 7.25]
 EDGES = [*PLAIN, 0.0, -0.0, LARGEST, -LARGEST, 1e-30, math.inf, -math.inf, math.nan]
+SOURCES = ["memory", "constant", "override"]
 
 
 def signed(bits):
@@ -123,7 +124,8 @@ SPECIALIZABLE = [
 class Program:
     """Instructions whose operands come from "memory", a "constant" or an "override".
 
-    In the mode "derived" the instructions themselves are specialization constants.
+    In the mode "derived" the instructions themselves are specialization constants. In "mixed", each
+    operand has a source of its own.
     """
 
     def __init__(self, rng, mode):
@@ -185,24 +187,25 @@ class Program:
         return self._emit(f"OpAccessChain %pword %data %u0 {index}")
 
     def _operand(self, letter, values):
-        parts = " ".join(self._scalar(letter, value) for value in values)
+        source = self.rng.choice(SOURCES) if self.mode == "mixed" else self.mode
+        parts = " ".join(self._scalar(letter, value, source) for value in values)
         if len(values) == 1:
             return parts
         type = f"%{letter}x{len(values)}"
-        if self.mode == "memory":
+        if source == "memory":
             return self._emit(f"OpCompositeConstruct {type} {parts}")
-        kind = "Constant" if self.mode == "constant" else "SpecConstant"
+        kind = "Constant" if source == "constant" else "SpecConstant"
         return self._emit(f"Op{kind}Composite {type} {parts}", self.declarations)
 
-    def _scalar(self, letter, value):
+    def _scalar(self, letter, value, source):
         bits = struct.unpack("I", struct.pack("f", value))[0] if letter == "f" else value
-        if self.mode == "memory":
+        if source == "memory":
             known = self._emit(f"OpConstant %u {bits}", self.declarations)
             word = self._emit(f"OpBitwiseXor %u %zero {known}")
             if letter == "b":
                 return self._emit(f"OpINotEqual %b {word} %u0")
             return word if letter == "u" else self._emit(f"OpBitcast %{letter} {word}")
-        is_override = self.mode != "constant" and math.isfinite(value) and self.rng.random() < 0.7
+        is_override = source != "constant" and math.isfinite(value) and self.rng.random() < 0.7
         kind = "SpecConstant" if is_override else "Constant"
         text = f"Op{kind}{bool(value)} %b" if letter == "b" else f"Op{kind} %{letter} !{bits}"
         name = self._emit(text, self.declarations)

@@ -1,16 +1,17 @@
 """Numeric instructions on edge values, through Dawn and wgpu against the SPIR-V on lavapipe."""
 
+import itertools
 import random
 
 import numpy as np
 import pytest
 
 from referees import vulkan, webgpu
-from wgsl.operations import OPERATIONS, SPECIALIZABLE, Program
-from wgsl.support import as_floats, to_wgsl
+from wgsl.operations import OPERATIONS, SOURCES, SPECIALIZABLE, Program
+from wgsl.support import as_floats, glsl, to_wgsl
 
 pytestmark = pytest.mark.executes
-MODES = ["memory", "constant", "override", "derived"]
+MODES = [*SOURCES, "derived", "mixed"]
 
 
 def programs(mode, long_run, is_wild):
@@ -31,7 +32,7 @@ def test_defined_operations_agree_with_vulkan(mode, long_run):
         module = program.assemble()
         expected = vulkan.run_words(module, program.words)
         text = to_wgsl(module)
-        assert ("override " in text) == (mode in ("override", "derived"))
+        assert ("override " in text) == (mode not in ("memory", "constant"))
         for stack in webgpu.STACKS:
             actual = webgpu.run_words(stack, text, program.words)
             close = np.isclose(as_floats(actual), as_floats(expected), 1e-4, 1e-5, equal_nan=True)
@@ -51,3 +52,20 @@ def test_undefined_operations_on_constants_still_make_a_pipeline(mode, long_run)
         for stack in webgpu.STACKS:
             words = webgpu.run_words(stack, text, program.words)
             assert words != program.words
+
+
+@pytest.mark.parametrize(
+    ("type", "suffix", "sizes"),
+    [("float", "", [3e38, 1.0, 2e-38, 1e-40]), ("float16_t", "hf", [6e4, 1.0, 1e-4, 1e-7])],
+)
+def test_any_constant_edges_of_smoothstep_make_a_pipeline(type, suffix, sizes):
+    """Tint computes with the edges although the third operand is unknown, and refuses overflow."""
+    edges = [f"{edge}{suffix}" for size in sizes for edge in (size, -size)] + [f"0.0{suffix}"]
+    lines = [
+        f"words[{at}] = uint(9.0{suffix} * smoothstep({low}, {high}, {type}(words[{at}])));"
+        for at, (low, high) in enumerate(itertools.product(edges, edges))
+    ]
+    module = glsl(f"void main() {{ {''.join(lines)} }}", ["EXT_shader_explicit_arithmetic_types"])
+    text = to_wgsl(module, features=["float16"])
+    assert "smoothstep(0.0" in text
+    webgpu.validate(text)

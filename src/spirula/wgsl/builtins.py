@@ -68,6 +68,7 @@ _HELPERS: Final = {
     op.FMod: "mod", op.IsNan: "is_nan", op.IsInf: "is_inf", glsl_std.NMin: "min_number",
     glsl_std.NMax: "max_number",
 }  # fmt: skip
+_LARGEST: Final = {16: 65504.0, 32: 3.4028234663852886e38}
 # From `op.DPdx` on.
 _DERIVATIVES: Final = (
     "dpdx", "dpdy", "fwidth", "dpdxFine", "dpdyFine", "fwidthFine", "dpdxCoarse", "dpdyCoarse",
@@ -129,15 +130,21 @@ def _call(body: Body, inst: Inst, name: str, wanted: i64) -> Term:
     return body.reinterpret(call(name, operands, natural), type)
 
 
-def _may_be_bounds(low: Term, high: Term, strictly: bool) -> bool:
-    """Bounds in the wrong order are an error when the compiler can see both."""
+def _may_be_bounds(low: Term, high: Term, are_edges: bool) -> bool:
+    """Bounds in the wrong order are an error when the compiler can see both.
+
+    So are edges whose distance is zero or overflows.
+    """
     if low.stage == RUNTIME or high.stage == RUNTIME:
         return True
     lows = lane_values(low.constant)
     highs = lane_values(high.constant)
     if not lows or not highs:
         return False
-    return all(a < b or (a == b and not strictly) for a, b in zip(lows, highs, strict=True))
+    distances = [b - a for a, b in zip(lows, highs, strict=True)]
+    if are_edges:
+        return all(0 < each <= _LARGEST[low.type.scalar.width] for each in distances)
+    return all(each >= 0 for each in distances)
 
 
 def _clamp_by_steps(operands: list[Term]) -> Term:
