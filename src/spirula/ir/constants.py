@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _FLOAT_FORMATS: Final = {16: "<e", 32: "<f", 64: "<d"}
+_FRACTION_BITS: Final = {16: 10, 32: 23, 64: 52}
 
 
 class Constants:
@@ -123,3 +124,15 @@ def float_value(bits: int, width: int) -> float:
     import struct
 
     return float(struct.unpack(_FLOAT_FORMATS[width], bits.to_bytes(width // 8, "little"))[0])
+
+
+def widened_bits(bits: int, width: int) -> int:
+    """The float of twice the width with the same value, or payload, which Python's would lose."""
+    from math import isnan
+
+    value = float_value(bits, width)
+    if not isnan(value):
+        return float_bits(value, 2 * width)
+    narrow, wide = _FRACTION_BITS[width], _FRACTION_BITS[2 * width]
+    infinity = float_bits(float("-inf" if bits >> width - 1 else "inf"), 2 * width)
+    return infinity | (bits & (1 << narrow) - 1) << wide - narrow

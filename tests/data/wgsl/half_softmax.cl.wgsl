@@ -101,7 +101,7 @@ fn spirula_to_half_rte(x: f32) -> u32 {
   let t7 = select(min(126u - t4, 25u), 13u, t5);
   let t8 = select(
     (t6 + ((((1u << t7) - 1u) >> 1u) + ((t6 >> t7) & 1u))) >> t7,
-    select(31744u, 32256u, t2 > 0x7f800000u), t2 >= 0x7f800000u,
+    ((t2 >> 13u) & 32767u) | (min(t1 & 8191u, 1u) << 9u), t2 >= 0x7f800000u,
   );
   return t8 | ((t1 >> 16u) & 32768u);
 }

@@ -105,6 +105,33 @@ def test_half_constants_keep_their_bits(stack):
     assert kernel_host.run_words(source, words, stack, group=1, features=["float16"]) == numbers
 
 
+HALF_NANS = [0xFFFF, 0x7C7C, 0x7C01, 0xFE00, 0x7DFF, 0x7E01]
+MOVES_OF_A_HALF = [
+    "load half, ptr addrspace(1) %at{at}, align 4",
+    "bitcast i16 {bits} to half",
+    "select i1 %yes, half 0xH{bits:04X}, half 1.0",
+    "extractelement <2 x half> <half 0.0, half 0xH{bits:04X}>, i32 %one",
+]
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("runtime", ["vulkan", *webgpu.STACKS])
+def test_a_half_that_is_only_moved_keeps_the_payload_of_a_nan(runtime):
+    """Compilers copy any two bytes as a half, and fill memory with halves of any bits."""
+    lines = ["%one = load i32, ptr addrspace(1) %data", "%yes = icmp eq i32 %one, 1"]
+    cases = [(move, bits) for move in MOVES_OF_A_HALF for bits in HALF_NANS]
+    for at, (move, bits) in enumerate(cases, 1):
+        lines += [
+            f"%at{at} = getelementptr i32, ptr addrspace(1) %data, i32 {at}",
+            f"%v{at} = " + move.format(at=at, bits=bits),
+            f"%upper{at} = getelementptr half, ptr addrspace(1) %at{at}, i32 1",
+            f"store half %v{at}, ptr addrspace(1) %upper{at}",
+        ]
+    words = [1, *(bits for _, bits in cases)]
+    after = kernel_host.run_words(snippets.kernel("\n".join(lines)), words, runtime, group=1)
+    assert after == [1, *(bits * 0x10001 for _, bits in cases)]
+
+
 def kernel(body):
     parameters = "global float *out, global const float *in, int n, uint m"
     return f"kernel void k({parameters}) {{ size_t i = get_global_id(0); {body} }}"

@@ -111,8 +111,8 @@ class TexelFormat:
             return float_to_half(value, FPRoundingMode.RTE)
         is_nan = (bits & 0x7FFFFFFF) > 0x7F800000
         if self.kind == "ufloat":
-            half = float_to_half(value, FPRoundingMode.RTZ)
-            return ((half >= 0x8000) & ~is_nan).pick(0, half >> (15 - width))
+            half = is_nan.pick(0x7FFF, float_to_half(value, FPRoundingMode.RTZ))
+            return (half >= 0x8000).pick(0, half >> (15 - width))
         clamped = is_nan.pick(0, value).max(-1 if self.kind == "snorm" else 0).min(1)
         rounded = (clamped * largest).apply(glsl_std.RoundEven)
         return rounded.convert(op.ConvertFToS, bits.type)

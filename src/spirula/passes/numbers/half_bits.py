@@ -56,6 +56,7 @@ def _narrow(x: Number, mode: int) -> Number:
         nudge = (below >> 1) + (scaled >> dropped & 1)
     else:
         nudge = rounds_away(bits.with_sign() < 0, mode).pick(below, 0)
-    special = (magnitude > 0x7F800000).pick(0x7E00, 0x7C00)
+    # A NaN keeps what fits of its payload, so that a half comes back from a float as it was.
+    special = (magnitude >> 13 & 0x7FFF) | (magnitude & 0x1FFF).min(1) << 9
     rounded = (magnitude >= 0x7F800000).pick(special, (scaled + nudge) >> dropped)
     return rounded | (bits >> 16 & 0x8000)

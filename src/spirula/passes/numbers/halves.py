@@ -5,7 +5,7 @@ from __future__ import annotations
 from spirula.grammar import glsl_std, op
 from spirula.grammar.enums import FPRoundingMode
 from spirula.ir import opcodes
-from spirula.ir.constants import float_value
+from spirula.ir.constants import widened_bits
 from spirula.ir.module import Function, Module
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.formulas import Formulas, Number
@@ -43,7 +43,7 @@ class Halves(Retyper):
     def replace_constant(self, constant: Inst) -> Inst | None:
         if constant.op != op.Constant:
             return None
-        return self.constants.real(self.types.f32, float_value(constant.literals[0], 16))
+        return self.constants.number(self.types.f32, widened_bits(constant.literals[0], 16))
 
     def rewrite(self, inst: Inst) -> Inst:
         opcode: int = inst.op

@@ -9,7 +9,7 @@ from __future__ import annotations
 from spirula.analysis.spec_values import dependencies, is_override, is_specializable
 from spirula.grammar import op
 from spirula.grammar.enums import ExecutionMode, StorageClass
-from spirula.ir.constants import float_bits, float_value, known_bits
+from spirula.ir.constants import known_bits, widened_bits
 from spirula.ir.fold import changes_result
 from spirula.ir.module import Module, follow_forwards
 from spirula.ir.opcodes import TYPE_OPERAND
@@ -105,7 +105,7 @@ def _use_native_types(module: Module, options: Options) -> None:
         if type.op == op.TypeInt and bits >> 32 == 0:
             stand_ins.append(_convert_from(value, op.UConvert, module.types.u32, bits))
         elif type is module.types.floating(16):
-            bits = float_bits(float_value(bits, 16), 32)
+            bits = widened_bits(bits, 16)
             stand_ins.append(_convert_from(value, op.FConvert, module.types.f32, bits))
         else:
             fix_at_default(module, value, f"needs the type {type_name(type)}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
-from spirula.ir.constants import float_bits, float_value, sign_extended
+from spirula.ir.constants import float_value, sign_extended, widened_bits
 from spirula.ir.opcodes import ADDRESS, ASSEMBLY, BINARY, CAST, EXPRESSION
 from spirula.ir.values import Inst, Type, split_string
 from spirula.llvm import vocabulary as llvm
@@ -190,10 +190,7 @@ def _number(type: LlvmType, bits: int) -> str:
     if type.kind == llvm.TYPE_HALF or type.kind == llvm.TYPE_BFLOAT:
         return f"0x{'H' if type.kind == llvm.TYPE_HALF else 'R'}{bits:04X}"
     if type.kind == llvm.TYPE_FLOAT:  # It is written as the double of the same value, or payload.
-        if bits >> 23 & 0xFF == 0xFF:
-            bits = bits >> 31 << 63 | 0x7FF << 52 | (bits & 0x7FFFFF) << 29
-        else:
-            bits = float_bits(float_value(bits, 32), 64)
+        bits = widened_bits(bits, 32)
     if bits >> 52 & 0x7FF != 0x7FF:
         value = float_value(bits, 64)
         short = f"{value:.6e}"
