@@ -140,7 +140,8 @@ def describe(module):
         for inst in function.instructions():
             callee = inst.args[0].name if inst.args else ""
             if callee.startswith("llvm."):
-                lines.append((callee.split(".")[1], inst.literals, printer.value(inst.args[-1])))
+                last = [printer.value(arg) for arg in inst.args[1:][-1:]]
+                lines.append((callee.split(".")[1], inst.literals, last))
             else:
                 lines.append(line(inst))
     return lines
