@@ -23,6 +23,7 @@ class Sizes:
     def __init__(self) -> None:
         self._structs: dict[Type, tuple[int, int]] = {}
         self._longest: dict[Type, int] = {}
+        self._bare_alignments: dict[Type, int] = {}
 
     def size(self, type: Type) -> int:
         return self._measure(type)[0]
@@ -41,6 +42,23 @@ class Sizes:
         if type not in self._longest:
             self._longest[type] = max([type.count, *[self.longest_array(m) for m in type.members]])
         return self._longest[type]
+
+    def stated_alignment(self, struct: Type, index: int) -> int:
+        """The `@align` of a member that needs one; else 0.
+
+        naga does not see an `@align` from outside its struct, so each level repeats it.
+        """
+        member, decorations = struct.members[index], struct.member_decorations.get(index)
+        alignment = decoration_value(decorations, Decoration.Alignment, 0) or self.alignment(member)
+        return alignment if alignment != self._bare_alignment(member) else 0
+
+    def _bare_alignment(self, type: Type) -> int:
+        """What it would be with no `@align` anywhere."""
+        if type.op not in (op.TypeStruct, op.TypeArray, op.TypeRuntimeArray):
+            return self.alignment(type)
+        if type not in self._bare_alignments:
+            self._bare_alignments[type] = max(map(self._bare_alignment, type.members), default=1)
+        return self._bare_alignments[type]
 
     def padded_sizes(self, struct: Type) -> list[int]:
         """The `@size` of each member that needs one to put the next at its offset; else 0."""

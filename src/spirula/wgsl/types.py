@@ -166,9 +166,9 @@ class TypeNames:
         for index, member in enumerate(struct.members):
             decorations = struct.member_decorations.get(index)
             attributes = self.attributes(decorations)
-            alignment = find_annotation(decorations, Decoration.Alignment)
-            if alignment is not None:
-                attributes += f"@align({alignment.literals[0]}) "
+            alignment = self._sizes.stated_alignment(struct, index)
+            if alignment:
+                attributes += f"@align({alignment}) "
             if sizes[index]:
                 attributes += f"@size({sizes[index]}) "
             lines.append(f"  {attributes}{names[index]}: {self.name(member)},\n")

@@ -14,6 +14,8 @@ DATA = np.arange(3 * layouts.WORDS, dtype="u4").reshape(3, -1) + 0x3F000000
 JOB = Dispatch(
     {(0, 0): Buffer(DATA[0], "uniform"), (0, 1): Buffer(DATA[1]), (0, 2): Buffer(DATA[2])}
 )
+# Seeds at which a struct has its alignment only from an `@align` inside it.
+NESTED_ALIGNMENTS = [161, 268, 282]
 
 
 def differences(seed):
@@ -32,4 +34,5 @@ def differences(seed):
 
 @pytest.mark.executes
 def test_copies_between_layouts_move_the_same_bytes(long_run):
-    assert [each for seed in range(300 if long_run else 8) for each in differences(seed)] == []
+    seeds = range(300) if long_run else [*range(8), *NESTED_ALIGNMENTS]
+    assert [each for seed in seeds for each in differences(seed)] == []
