@@ -66,7 +66,8 @@ def variable(size):
 
 
 def argument_by_value(size):
-    return kernel("").replace(DATA, f"ptr byval([{size} x i8]) %value")
+    """Words alone would be one member more than a struct may have."""
+    return kernel("").replace(DATA, f"ptr byval([{size - 16} x i8]) %value, <4 x float> %rest")
 
 
 def local_sizes(count):

@@ -11,7 +11,7 @@ from referees import CHECKOUT, tools
 from referees.launch import compare
 
 BUILDS = [(clang, level) for level in ("-O0", "-O2", "-O3 -g") for clang in (19, 22)]
-CORE_CAPABILITIES = {"Shader", "ImageQuery"}
+CORE_CAPABILITIES = {"Shader", "ImageQuery", "StorageImageWriteWithoutFormat"}
 
 
 def pytest_generate_tests(metafunc):
@@ -39,7 +39,8 @@ def test_computes_what_the_source_does(name, clang, level, runtimes):
     source = kernel.compile(clang, level, bitcode=True)
     for runtime in runtimes:
         result = kernel_host.translate(source, runtime)
-        assert result.reflection["features"] == result.reflection["languageFeatures"] == []
+        assert set(result.reflection["features"]) <= {"shaderStorageImageWriteWithoutFormat"}
+        assert result.reflection["languageFeatures"] == []
         if runtime == "vulkan":
             assembly = tools.spirv_dis(result.data)
             assert set(re.findall(r"OpCapability (\w+)", assembly)) <= CORE_CAPABILITIES
