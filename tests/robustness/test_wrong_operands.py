@@ -6,7 +6,7 @@ import spirula
 from extensions.samples import CACHE_CONTROLS
 from fuzzing.mutate_bitcode import Bitcode, record
 from referees import tools
-from snippets import kernel, kernel_assembly, shader
+from snippets import kernel, kernel_assembly, shader, valid
 
 IMAGE = 'target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)'
 SAMPLER = 'target("spirv.Sampler")'
@@ -319,3 +319,50 @@ def test_a_group_copy_of_no_numbers(target):
     body += "%done = OpGroupAsyncCopy %event %two %to %data %two %two %none"
     with pytest.raises(spirula.Unsupported, match="what numbers they point at"):
         spirula.translate(kernel_assembly(body, before), to=target)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "message"),
+    [
+        ("OpSizeOf %buffer %data", "an integer as its result"),
+        ("OpGroupNonUniformQuadAnyKHR %uint %two", "of the type bool"),
+        ("OpGroupNonUniformIAdd %uint %two PartitionedReduceEXT %two", "a ballot"),
+    ],
+)
+def test_a_rare_instruction_with_wrong_types(instruction, message):
+    with pytest.raises(spirula.InvalidInput, match=message):
+        spirula.translate(kernel_assembly(f"%r = {instruction}", NUMBERS), to="wgsl")
+
+
+def test_a_fetch_at_a_fraction():
+    read = "<4 x float> @_Z11read_imagef14ocl_image2d_roDv2_i"
+    body = f"%r = call {read}({IMAGE} %image, <2 x float> undef)\n"
+    body += "store <4 x float> %r, ptr addrspace(1) %data"
+    text = kernel(body, f"declare {read}({IMAGE}, <2 x float>)")
+    with pytest.raises(spirula.InvalidInput, match="integer coordinates"):
+        spirula.translate(text.replace("%data) {", f"%data, {IMAGE} %image) {{"), to="wgsl")
+
+
+@pytest.mark.parametrize("name", ["_Z9normalizeDv8_f", "_Z5crossDv8_fS_"])
+def test_a_geometric_function_on_a_long_vector_is_no_builtin(name):
+    count = 2 if "cross" in name else 1
+    body = f"%r = call <8 x float> @{name}({', '.join(['<8 x float> undef'] * count)})\n"
+    body += "store <8 x float> %r, ptr addrspace(1) %data"
+    before = f"declare <8 x float> @{name}({', '.join(['<8 x float>'] * count)})"
+    assert f'"{name}" Import' in tools.spirv_dis(valid(kernel(body, before)).data)
+
+
+def test_the_address_of_a_function_whose_warps_are_emulated():
+    text = """target triple = "nvptx64-nvidia-cuda"
+        declare void @llvm.nvvm.bar.warp.sync(i32)
+        define void @meet() {
+          call void @llvm.nvvm.bar.warp.sync(i32 -1)
+          ret void
+        }
+        define ptx_kernel void @k(ptr %out) {
+          store ptr @meet, ptr %out
+          call void @meet()
+          ret void
+        }"""
+    with pytest.raises(spirula.Unsupported, match="the address of 'meet' is taken"):
+        spirula.translate(text, extensions=["SPV_INTEL_function_pointers"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spirula.grammar import op
+from spirula.grammar.enums import StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
@@ -67,3 +68,17 @@ def add_bytes(build: Builder, pointer: Inst, offset: Inst) -> Inst:
         return pointer
     args = [build.types.operand(build.types.u8), pointer, offset]
     return build.emit(op.UntypedPtrAccessChainKHR, pointer.type, args)
+
+
+def cast_pointer(build: Builder, pointer: Inst, type: Type) -> Inst:
+    """Between two storage classes of which neither is generic, only an integer can carry it."""
+    if pointer.type is type:
+        return pointer
+    if pointer.type.space == type.space:
+        return build.emit(op.CopyObject, type, [pointer])
+    if type.space == StorageClass.Generic:
+        return build.emit(op.PtrCastToGeneric, type, [pointer])
+    if pointer.type.space == StorageClass.Generic:
+        return build.emit(op.GenericCastToPtr, type, [pointer])
+    address = build.emit(op.ConvertPtrToU, build.types.size_t, [pointer])
+    return build.emit(op.ConvertUToPtr, type, [address])

@@ -6,7 +6,7 @@ from spirula.errors import Diagnostic, InvalidInput, Unsupported
 from spirula.grammar import op
 from spirula.grammar.enums import AddressingModel, Capability, Decoration, LinkageType, MemoryModel
 from spirula.input.source import Source
-from spirula.ir.constants import Constants
+from spirula.ir.constants import Constants, is_constant
 from spirula.ir.form import UNKNOWN
 from spirula.ir.graph import Block
 from spirula.ir.target import Target
@@ -217,3 +217,18 @@ def linkage(symbol: Inst) -> int | None:
 
 def is_imported(symbol: Inst) -> bool:
     return linkage(symbol) == LinkageType.Import
+
+
+def addressed_functions(module: Module) -> set[Inst]:
+    """Those whose address an instruction or an initializer has."""
+    pending = list(module.globals)
+    for function in module.functions:
+        pending.extend(function.instructions())
+    seen: set[Inst] = set()
+    while pending:
+        for value in pending.pop().args:
+            is_address = value.op == op.ConstantFunctionPointerINTEL
+            if (is_address or is_constant(value)) and value not in seen:
+                seen.add(value)
+                pending.append(value)
+    return {value.args[0] for value in seen if value.op == op.ConstantFunctionPointerINTEL}

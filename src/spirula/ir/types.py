@@ -256,3 +256,10 @@ def _new_type(
     elif opcode in (op.TypePointer, op.TypeUntypedPointerKHR):
         type.space = literals[0]
     return type
+
+
+def is_alike(one: Type, other: Type) -> bool:
+    """Whether two types are one to LLVM, which does not know what a pointer points at."""
+    if one.is_pointer and other.is_pointer:
+        return one.space == other.space
+    return one is other or (one.op == op.TypePipe and other.op == op.TypePipe)

@@ -106,7 +106,8 @@ _NAMES_BY_SIGNATURE: Final = {
     "B int B index": """GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor
         GroupLogicalAndKHR GroupLogicalOrKHR GroupLogicalXorKHR""",
     "i32x4 bool": "SubgroupBallotKHR",
-    "bool bool": "SubgroupAllKHR SubgroupAnyKHR",
+    "bool bool": """SubgroupAllKHR SubgroupAnyKHR GroupNonUniformQuadAllKHR
+        GroupNonUniformQuadAnyKHR""",
     "bool V": "SubgroupAllEqualKHR",
     "V V int": """SubgroupFirstInvocationKHR SubgroupReadInvocationKHR SubgroupShuffleINTEL
         SubgroupShuffleXorINTEL""",
@@ -229,6 +230,8 @@ def signature_fault(inst: Inst) -> str:
         return "a 32-bit integer constant as its layout"
     if _lacks_cluster_size(inst):
         return "an integer as the cluster size of ClusteredReduce"
+    if _lacks_partition(inst):
+        return "a ballot that says how the lanes are partitioned"
     is_masked = inst.op == op.MaskedGatherINTEL or inst.op == op.MaskedScatterINTEL
     if is_masked and inst.literals[0] & (inst.literals[0] - 1):
         return "0 or a power of two as its alignment"
@@ -245,6 +248,13 @@ def _lacks_cluster_size(inst: Inst) -> bool:
         return False
     has_size = len(inst.args) == 3 and inst.args[2].type.op == op.TypeInt
     return not has_size and opcode_name(inst.op).startswith("Group")
+
+
+def _lacks_partition(inst: Inst) -> bool:
+    if len(inst.literals) != 1 or inst.literals[0] < GroupOperation.PartitionedReduceEXT:
+        return False
+    has_ballot = len(inst.args) == 3 and inst.args[2].type.lanes == 4
+    return not has_ballot and opcode_name(inst.op).startswith("Group")
 
 
 def _is_layout(value: Inst) -> bool:

@@ -8,10 +8,11 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes
+from spirula.ir.form import BUILTIN_CALLS
 from spirula.ir.module import Module
 from spirula.ir.opcodes import FIRST_VENDOR_OPCODE, RAW, TYPE_OPERAND, is_extended
 from spirula.ir.printer import opcode_name
-from spirula.ir.types import is_vendor_composite
+from spirula.ir.types import is_alike, is_vendor_composite
 from spirula.ir.values import Inst, Type, is_non_semantic
 
 TYPE_CHECKING = False
@@ -89,6 +90,8 @@ def _check_classes(inst: Inst) -> str:
 
 def _rule(module: Module, inst: Inst) -> str:
     opcode = inst.op
+    if opcode == op.FunctionCall:
+        return _call(module, inst)
     if opcode < op.VectorExtractDynamic:
         return _constant(inst) if opcode < op.Function else _memory(inst)
     if opcode <= op.Transpose:
@@ -125,6 +128,8 @@ def _rule(module: Module, inst: Inst) -> str:
         return "" if is_right else "a composite of its operand's type"
     if opcode == op.FunctionPointerCallINTEL:
         return "" if inst.args and inst.args[0].type.is_pointer else "a pointer to a function"
+    if opcode == op.SizeOf:
+        return "" if inst.type.op == op.TypeInt else "an integer as its result"
     if opcode == op.FreezeKHR:
         return "" if inst.args[0].type is inst.type else "an operand of its result type"
     if opcode == op.CopyLogical:
@@ -209,8 +214,6 @@ def _memory(inst: Inst) -> str:
         return _access_chain(inst, 1)
     if opcode == op.PtrAccessChain or opcode == op.InBoundsPtrAccessChain:
         return _access_chain(inst, 2) if args[1].type.op == op.TypeInt else "an integer element"
-    if opcode == op.FunctionCall:
-        return _call(inst)
     if opcode == op.Variable:
         if inst.type.op != op.TypePointer or inst.type.element.op in (op.TypeVoid, op.TypeFunction):
             return "a pointer to data as its type"
@@ -255,7 +258,7 @@ def _untyped_variable(inst: Inst) -> str:
     return _variable(inst)
 
 
-def _call(inst: Inst) -> str:
+def _call(module: Module, inst: Inst) -> str:
     callee = inst.args[0]
     if callee.op != op.Function:
         return "a function to call"
@@ -263,7 +266,9 @@ def _call(inst: Inst) -> str:
     if signature[0] is not inst.type or len(signature) != len(inst.args):
         return "the result type and the number of arguments of its function"
     for position in range(1, len(signature)):
-        if inst.args[position].type is not signature[position]:
+        given, wanted = inst.args[position].type, signature[position]
+        # A builtin has one declaration, as in LLVM, whatever its pointers point at.
+        if given is not wanted and not (module.form & BUILTIN_CALLS and is_alike(given, wanted)):
             return f"argument {position} to have the type of its parameter"
     return ""
 

@@ -132,6 +132,41 @@ def test_a_half_that_is_only_moved_keeps_the_payload_of_a_nan(runtime):
     assert after == [1, *(bits * 0x10001 for _, bits in cases)]
 
 
+@pytest.mark.executes
+@pytest.mark.parametrize(
+    ("runtime", "features"), [("vulkan", []), ("vulkan", ["int16", "int64"]), ("dawn", [])]
+)
+@pytest.mark.parametrize(("source", "result"), [(64, 32), (16, 32), (32, 64), (32, 16)])
+def test_a_count_of_bits_of_another_width(runtime, features, source, result):
+    def resized(name, value, old, new):
+        return f"%{name} = {'OpCopyObject' if old == new else 'OpSConvert'} {types[new]} %{value}"
+
+    types = {16: "%ushort", 32: "%uint", 64: "%ulong"}
+    body = ["%word = OpLoad %uint %data", resized("x", "word", 32, source)]
+    body += [f"%count = OpBitCount {types[result]} %x"]
+    body += [f"%sum = OpIAdd {types[result]} %count %count", resized("r", "sum", result, 32)]
+    text = snippets.kernel_assembly(
+        "\n".join([*body, "OpStore %data %r"]),
+        "%ushort = OpTypeInt 16 0\n%ulong = OpTypeInt 64 0",
+        "OpCapability Int16\nOpCapability Int64",
+    )
+    words = kernel_host.run_words(text, [0xFFFFFFFE], runtime, group=1, features=features)
+    assert words == [2 * (source - 1)]
+
+
+@pytest.mark.executes
+@pytest.mark.parametrize("runtime", ["vulkan", "dawn"])
+def test_an_initializer_with_a_very_wide_index(runtime):
+    before = """@table = addrspace(2) constant [2 x i32] [i32 5, i32 7]
+        @second = addrspace(2) constant ptr addrspace(2)
+          getelementptr (i32, ptr addrspace(2) @table, i65 1)"""
+    body = """%at = load ptr addrspace(2), ptr addrspace(2) @second
+        %word = load i32, ptr addrspace(2) %at
+        store i32 %word, ptr addrspace(1) %data"""
+    snippets.valid(snippets.kernel(body, before))
+    assert kernel_host.run_words(snippets.kernel(body, before), [0], runtime, group=1) == [7]
+
+
 def kernel(body):
     parameters = "global float *out, global const float *in, int n, uint m"
     return f"kernel void k({parameters}) {{ size_t i = get_global_id(0); {body} }}"

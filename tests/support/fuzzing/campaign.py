@@ -16,7 +16,7 @@ from referees.outcomes import Crashed, TimedOut
 from referees.worker import Worker
 
 BATCH = 500
-# What no mutant may lead to. "wrong" is an invalid output from an input that is valid.
+# What no mutant may lead to. "wrong" is an invalid output, or IR, from an input that is valid.
 FAULTS = ("traceback", "segfault", "hang", "memory", "exit 70", "partial file", "wrong")
 # `repair` takes shaders for any API, so Vulkan's own rules are not its concern.
 OUTPUT_FORMS = {
@@ -95,6 +95,9 @@ class Campaign:
                 if outcome in FAULTS:
                     self.tally.note(outcome, detail, seed)
                     continue
+                if outcome == "broken":  # Only the verifier between the passes saw it.
+                    self._blame(seed, detail)
+                    continue
                 self.tally.counts[outcome] += 1
                 if outcome == "translated" and target in OUTPUT_FORMS:
                     outputs.append((seed, target, detail))
@@ -126,10 +129,12 @@ class Campaign:
             complaint = self._verdicts[key]
             if complaint is None:
                 self.tally.counts["accepted"] += 1
-                continue
-            (about_input,) = complaints(INPUT_FORMS[self.reader], [self.case(seed)[0]])
-            outcome = "wrong" if about_input is None else "passed on"
-            self.tally.note(outcome, _gist(complaint), seed)
+            else:
+                self._blame(seed, _gist(complaint))
+
+    def _blame(self, seed, complaint):
+        (about_input,) = complaints(INPUT_FORMS[self.reader], [self.case(seed)[0]])
+        self.tally.note("wrong" if about_input is None else "passed on", complaint, seed)
 
     def _run_command(self, seed):
         data, target = self.case(seed)

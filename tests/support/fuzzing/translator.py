@@ -5,10 +5,12 @@ import os
 import resource
 import signal
 import traceback
+from unittest import mock
 
 import spirula
 from fuzzing import inputs
 from fuzzing.mutants import Mutants
+from spirula.routes.dispatch import VERIFY_EACH
 
 MEMORY = 1 << 30
 # For each call. No handler is set, since compiled loops would not run it: the signal kills.
@@ -65,6 +67,12 @@ def attempt(data, target, seed):
     except MemoryError as error:
         return "memory", _place(error)
     except Exception as error:
+        if str(error).startswith("the IR is broken"):
+            with mock.patch.dict(os.environ):
+                del os.environ[VERIFY_EACH]
+                outcome, detail = attempt(data, target, seed)
+            is_clean = outcome in ("translated", "refused")
+            return ("broken", str(error)[:120]) if is_clean else (outcome, detail)
         return "traceback", f"{_place(error)} {type(error).__name__}: {str(error)[:100]}"
 
 

@@ -10,8 +10,8 @@ from __future__ import annotations
 from spirula.analysis.dominators import Dominators
 from spirula.analysis.order import Flow
 from spirula.grammar import op
-from spirula.grammar.enums import StorageClass
 from spirula.ir import opcodes
+from spirula.ir.addresses import cast_pointer
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module
@@ -159,14 +159,11 @@ class _Promoter:
     def _converted(self, value: Inst, type: Type) -> Inst:
         if value.type is type:
             return value
-        if type.is_pointer:
-            opcode = op.CopyObject if value.type.is_pointer else op.ConvertUToPtr
+        if type.is_pointer and value.type.is_pointer:
             # clang's HIP stores a kernel's global pointer, and loads it as a generic one.
-            if value.type.is_pointer and value.type.space != type.space:
-                is_widened = type.space == StorageClass.Generic
-                opcode = op.PtrCastToGeneric if is_widened else opcode
-                opcode = op.GenericCastToPtr if value.type.space == StorageClass.Generic else opcode
-            return self.build.emit(opcode, type, [value])
+            return cast_pointer(self.build, value, type)
+        if type.is_pointer:
+            return self.build.emit(op.ConvertUToPtr, type, [value])
         if value.type.is_pointer:
             return self.build.emit(op.ConvertPtrToU, type, [value])
         return self.build.bitcast(value, type)

@@ -12,11 +12,10 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
 from spirula.ir import opcodes
 from spirula.ir.builder import Builder
-from spirula.ir.module import Function, Module, linkage
+from spirula.ir.module import Function, Module, addressed_functions, linkage
 from spirula.ir.values import Inst, Type
 from spirula.passes.common.constant_expressions import compute_constant, computed_constants
 from spirula.passes.common.editing import add_parameter
-from spirula.passes.from_llvm.symbols import addressed_functions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,14 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FunctionParameterAttribute, LinkageType
 from spirula.ir.builder import Builder
-from spirula.ir.constants import is_constant
-from spirula.ir.module import EntryPoint, Function, Module, linkage, set_linkage
+from spirula.ir.module import (
+    EntryPoint,
+    Function,
+    Module,
+    addressed_functions,
+    linkage,
+    set_linkage,
+)
 from spirula.ir.values import Inst
 from spirula.options import Options
 
@@ -42,21 +48,6 @@ def _expect_no_widening(function: Function) -> None:
             for note in parameter.decorations or []
             if note.kind != Decoration.FuncParamAttr or note.literals[0] not in widenings
         ] or None
-
-
-def addressed_functions(module: Module) -> set[Inst]:
-    """Those whose address an instruction or an initializer has."""
-    pending = list(module.globals)
-    for function in module.functions:
-        pending.extend(function.instructions())
-    seen: set[Inst] = set()
-    while pending:
-        for value in pending.pop().args:
-            is_address = value.op == op.ConstantFunctionPointerINTEL
-            if (is_address or is_constant(value)) and value not in seen:
-                seen.add(value)
-                pending.append(value)
-    return {value.args[0] for value in seen if value.op == op.ConstantFunctionPointerINTEL}
 
 
 def _called_functions(module: Module) -> set[Inst]:

@@ -10,12 +10,12 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FunctionControl, LinkageType, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
-from spirula.ir.module import Function, Module, linkage
+from spirula.ir.module import Function, Module, addressed_functions, linkage
 from spirula.ir.values import Inst
 from spirula.options import Options
 from spirula.passes.common.blocks import Splits
 from spirula.passes.common.editing import add_parameter
-from spirula.passes.from_llvm.symbols import addressed_functions, wrap_kernel
+from spirula.passes.from_llvm.symbols import wrap_kernel
 from spirula.passes.from_llvm.trap_barriers import misses_barrier, waits_for_group
 
 

@@ -18,7 +18,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, ExecutionMode, ExecutionModel
 from spirula.ir import opcodes
 from spirula.ir.constants import known_bits
-from spirula.ir.module import EntryPoint, Function, Module
+from spirula.ir.module import EntryPoint, Function, Module, addressed_functions
 from spirula.ir.values import Inst, decoration_value, find_annotation
 from spirula.options import SUB_GROUP_SIZES
 from spirula.passes.common.adaptations import Adaptations
@@ -145,7 +145,10 @@ def _depends_on_others(inst: Inst) -> bool:
 def _inline_meetings(module: Module, usage: Usage, entries: list[Function]) -> None:
     """Each entry point gets its own copy of all that depends on which invocations are there."""
     reached = {each for entry in entries for each in usage.reached_functions(entry)}
-    meeting = [each for each in _reaching(module, usage, _depends_on_others) if each in reached]
+    dependent = _reaching(module, usage, _depends_on_others)
+    if entries and "SPV_INTEL_function_pointers" in module.target.extensions:
+        _refuse_addresses(module, dependent)
+    meeting = [each for each in dependent if each in reached]
     for function in meeting:
         order_by_constructs(function)
     kept = {entry.function for entry in module.entry_points}
@@ -158,6 +161,14 @@ def _inline_meetings(module: Module, usage: Usage, entries: list[Function]) -> N
         for function in module.functions:
             for block in function.blocks:
                 block.merge = None
+
+
+def _refuse_addresses(module: Module, dependent: set[Function]) -> None:
+    addressed = addressed_functions(module)
+    for function in module.functions:
+        if function in dependent and function in addressed:
+            message = f"the address of '{function.name}' is taken, and it waits for others"
+            raise module.unsupported(function, message, "switch between direct calls")
 
 
 def _refuse_recursion(module: Module, inlined: set[Inst]) -> None:

@@ -121,6 +121,8 @@ def _by_row(build: Formulas, inst: Inst, row: Row, is_demoted: bool) -> Number:
         result.inst.flags = inst.flags
     else:
         result = build.call(_name(inst), how, operands) if row.is_shared else how(*operands)
+    if inst.op == op.BitCount:  # Its result may have any width.
+        return result.resize(inst.type.scalar.width)
     return result.resize(width) if in_floats and result.is_float else result
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from spirula.grammar import op
 from spirula.grammar.enums import ExecutionMode, StorageClass
 from spirula.ir import opcodes
+from spirula.ir.addresses import cast_pointer
 from spirula.ir.builder import Builder
 from spirula.ir.graph import Block
 from spirula.ir.module import Function, Module
@@ -74,7 +75,10 @@ def simplify_pointer_operations(module: Module, function: Function) -> None:
 def _is_unsimplified(inst: Inst) -> bool:
     opcode = inst.op
     if opcode == op.Bitcast:
-        return inst.type.is_pointer != inst.args[0].resolved().type.is_pointer
+        type, source = inst.type, inst.args[0].resolved().type
+        if type.is_pointer and source.is_pointer:
+            return type.space != source.space
+        return type.is_pointer or source.is_pointer
     if opcode == op.UntypedVariableKHR:
         return len(inst.args) > 1
     is_comparison = opcode == op.PtrEqual or opcode == op.PtrNotEqual or opcode == op.PtrDiff
@@ -133,4 +137,6 @@ def _simplify_cast(build: Builder, cast: Inst) -> bool:
         cast.forward = build.bitcast(build.emit(op.ConvertPtrToU, size_t, [source]), cast.type)
     elif is_address(cast.type) and not source.type.is_pointer:
         cast.become(op.ConvertUToPtr, [build.bitcast(source, size_t)])
+    elif cast.type.is_pointer and source.type.is_pointer and cast.type.space != source.type.space:
+        cast.forward = cast_pointer(build, source, build.types.untyped_pointer(cast.type.space))
     return cast.forward is None

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
 _ARITHMETIC: Final = by_name(ARITHMETIC)
 _RELATIONAL: Final = by_name(RELATIONAL)
+_GEOMETRIC: Final = (
+    opencl_std.cross, opencl_std.distance, opencl_std.length, opencl_std.normalize,
+    opencl_std.fast_distance, opencl_std.fast_length, opencl_std.fast_normalize,
+)  # fmt: skip
 
 
 def classify_arithmetic(callee: Callee) -> bool:
@@ -33,7 +37,13 @@ def refine_arithmetic(callee: Callee) -> bool:
     for letter, type in zip(letters(callee.shape), types, strict=True):
         if letter in "pqj" or (letter == "t" and type is not types[0]):
             callee.lower = _with_adapted_arguments
-    return True
+    return has_overload(callee)
+
+
+def has_overload(callee: Callee) -> bool:
+    """The geometric functions take only short vectors."""
+    lanes = (3, 4) if callee.opcode == opencl_std.cross else (1, 2, 3, 4)
+    return callee.opcode not in _GEOMETRIC or callee.types[1].lanes in lanes
 
 
 def _with_adapted_arguments(b: Lowering, callee: Callee, args: list[Inst]) -> Inst | None:

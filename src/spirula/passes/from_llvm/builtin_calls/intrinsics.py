@@ -8,6 +8,7 @@ from spirula.builtins.rows import FLOAT, by_name
 from spirula.grammar import op
 from spirula.ir.module import Function
 from spirula.ir.values import Inst, Type
+from spirula.passes.from_llvm.builtin_calls.arithmetic import has_overload
 from spirula.passes.from_llvm.builtin_calls.integer_intrinsics import classify_bool
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering, load, nothing
 
@@ -43,7 +44,7 @@ def classify_intrinsic(b: Lowering, function: Function) -> Callee:
     if (
         _classify_optional(b, callee)
         or classify_bool(callee)
-        or callee.accept_row(_INSTRUCTIONS.get(row), None)
+        or (callee.accept_row(_INSTRUCTIONS.get(row), None) and has_overload(callee))
         or (row in _DROPPED and callee.accept(".:+", nothing))
     ):
         return callee

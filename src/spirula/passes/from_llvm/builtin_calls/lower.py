@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from spirula.grammar import op, opencl_std
 from spirula.ir.graph import Block
-from spirula.ir.module import Function, Module, follow_forwards
+from spirula.ir.module import Function, Module, addressed_functions, follow_forwards
 from spirula.ir.opcodes import is_pure
 from spirula.ir.values import Inst
 from spirula.options import Options
@@ -16,7 +16,6 @@ from spirula.passes.from_llvm.builtin_calls.atomic_limits import legalize_atomic
 from spirula.passes.from_llvm.builtin_calls.classify import classify
 from spirula.passes.from_llvm.builtin_calls.lowering import Callee, Lowering
 from spirula.passes.from_llvm.builtin_calls.result_checks import check_lowered, unchecked_calls
-from spirula.passes.from_llvm.symbols import addressed_functions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -334,6 +334,9 @@ class _Images(Builder):
         needed, given = count_axes(image) + image.literals[ARRAYED], inst.args[1].type.lanes
         if given < needed or (needed == 1 and given > 1):
             raise module.invalid(inst, f"the image '{argument.name}' takes {needed} coordinates")
+        if inst.op != op.ImageSampleExplicitLod and inst.args[1].type.scalar.op != op.TypeInt:
+            message = f"without a sampler, the image '{argument.name}' needs integer coordinates"
+            raise module.invalid(inst, message, "convert them")
         if is_write and access == AccessQualifier.ReadOnly:
             raise module.invalid(inst, "this writes to a read_only image", "say write_only")
         if not is_write and access == AccessQualifier.WriteOnly:

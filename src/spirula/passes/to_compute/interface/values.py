@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from spirula.grammar import op
 from spirula.grammar.enums import Decoration, StorageClass
+from spirula.ir.addresses import cast_pointer
 from spirula.ir.builder import Builder
 from spirula.ir.module import Module
 from spirula.ir.types import round_up
@@ -69,7 +70,7 @@ class _Placer(Builder):
             raise self.module.unsupported(function, message, "pass them in a constant buffer")
         parameter.name = argument.name
         if parameter.type.is_pointer:
-            parameter.forward = self._copy(argument)
+            parameter.forward = cast_pointer(self, self._copy(argument), parameter.type)
         elif type.scalar.width == 32 and type.lanes <= 4:
             self._kernel.members[argument.offset] = parameter
         else:

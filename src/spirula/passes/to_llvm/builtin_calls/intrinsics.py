@@ -10,10 +10,9 @@ from spirula.builtins.intrinsics import INTRINSICS
 from spirula.builtins.rows import ANY, BITS, FLOAT, fits, letters
 from spirula.grammar import op
 from spirula.ir.constants import known_bits
-from spirula.ir.module import Function, Module
+from spirula.ir.module import Function, Module, addressed_functions
 from spirula.ir.types import is_tiny_float
 from spirula.ir.values import Inst, Type
-from spirula.passes.from_llvm.symbols import addressed_functions
 from spirula.passes.to_llvm.builtin_calls.names import intrinsic_suffix
 from spirula.passes.to_llvm.builtin_calls.speller import symbol_of
 

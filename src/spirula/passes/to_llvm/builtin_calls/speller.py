@@ -8,6 +8,7 @@ from spirula.grammar import op
 from spirula.grammar.enums import Decoration, FunctionParameterAttribute, LinkageType, StorageClass
 from spirula.ir.builder import Builder
 from spirula.ir.module import Function, Module, linkage, set_linkage
+from spirula.ir.types import is_alike
 from spirula.ir.values import Inst, Type, unpack_string
 from spirula.options import Options
 from spirula.passes.to_llvm.builtin_calls.names import parameter_layers, source_name
@@ -100,7 +101,7 @@ class Speller(Builder):
 
     def _clashes(self, symbol: str, signature: Type) -> bool:
         found = self.symbols.get(symbol)
-        return found is not None and (bool(found.blocks) or not _is_alike(found.type, signature))
+        return found is not None and (bool(found.blocks) or not _are_alike(found.type, signature))
 
     def _move_aside(self, function: Function) -> None:
         """A builtin takes its name from a function that no other module can count on."""
@@ -167,12 +168,7 @@ def symbol_of(function: Function) -> str:
     return function.name if found is None else unpack_string(found.literals)
 
 
-def _is_alike(first: Type, second: Type) -> bool:
-    """Whether two signatures are one to LLVM, which does not know what a pointer points at."""
-    if first is second or len(first.members) != len(second.members):
-        return first is second
-    for one, other in zip(first.members, second.members, strict=True):
-        is_same_pipe = one.op == op.TypePipe and other.op == op.TypePipe
-        if not (one is other or is_same_pipe or (one.is_pointer and one.space == other.space)):
-            return False
-    return True
+def _are_alike(first: Type, second: Type) -> bool:
+    """Whether two signatures are one to LLVM."""
+    members, others = first.members, second.members
+    return len(members) == len(others) and all(map(is_alike, members, others))

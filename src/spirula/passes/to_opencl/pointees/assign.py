@@ -7,8 +7,7 @@ struct, an array or a global always points at bytes, which also cuts every cycle
 
 from __future__ import annotations
 
-from spirula.ir.module import Module
-from spirula.passes.from_llvm.symbols import addressed_functions
+from spirula.ir.module import Module, addressed_functions
 from spirula.passes.to_opencl.pointees.casts import insert_casts
 from spirula.passes.to_opencl.pointees.inference import infer_pointees
 from spirula.passes.to_opencl.pointees.typed_forms import TypedForms
