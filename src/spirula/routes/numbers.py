@@ -109,7 +109,7 @@ def run_number_lowering(pipeline: Pipeline) -> None:
     lacking = pipeline.run(find_lacking_types, module, native)
     if not lacking:
         return
-    has_doubles = any(map(is_double, lacking))
+    has_doubles = module.types.floating(64) in lacking
     if has_doubles:
         from spirula.passes.doubles.expansion import split_double_matrices
 

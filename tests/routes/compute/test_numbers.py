@@ -47,7 +47,8 @@ def test_random_arithmetic_in_shaders(long_run):
 @pytest.mark.executes
 @pytest.mark.parametrize("target", ["vulkan", "wgsl"])
 def test_random_arithmetic(long_run, target):
-    for seed in range(2000 if long_run else 6):
+    # Seed 129 has the device's own doubles, in vectors that are too long for it.
+    for seed in range(2000) if long_run else [*range(6), 129]:
         assert not arithmetic_faults(seed, target), seed
 
 
