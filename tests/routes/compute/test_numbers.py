@@ -156,16 +156,21 @@ def test_a_count_of_bits_of_another_width(runtime, features, source, result):
 
 
 @pytest.mark.executes
-@pytest.mark.parametrize("runtime", ["vulkan", "dawn"])
-def test_an_initializer_with_a_very_wide_index(runtime):
-    before = """@table = addrspace(2) constant [2 x i32] [i32 5, i32 7]
+@pytest.mark.parametrize("runtime", ["opencl", "vulkan", "dawn"])
+@pytest.mark.parametrize("width", [1, 7, 8, 24, 33, 64, 65, 128])
+def test_an_initializer_with_a_negative_index_of_any_width(runtime, width):
+    third = "getelementptr (i32, ptr addrspace(2) @table, i32 2)"
+    before = f"""@table = addrspace(2) constant [3 x i32] [i32 5, i32 7, i32 9]
         @second = addrspace(2) constant ptr addrspace(2)
-          getelementptr (i32, ptr addrspace(2) @table, i65 1)"""
+          getelementptr (i32, ptr addrspace(2) {third}, i{width} -1)"""
     body = """%at = load ptr addrspace(2), ptr addrspace(2) @second
         %word = load i32, ptr addrspace(2) %at
         store i32 %word, ptr addrspace(1) %data"""
-    snippets.valid(snippets.kernel(body, before))
-    assert kernel_host.run_words(snippets.kernel(body, before), [0], runtime, group=1) == [7]
+    text = snippets.kernel(body, before)
+    if runtime == "opencl":
+        assert snippets.run(text, [0]) == [7]
+    else:
+        assert kernel_host.run_words(text, [0], runtime, group=1) == [7]
 
 
 def kernel(body):

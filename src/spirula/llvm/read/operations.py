@@ -264,7 +264,9 @@ class Operations(Builder):
         position: i64 = 2
         while position < len(operands):
             index = operands[position]
-            if index.type.op == op.TypeBool:
+            if index.op == op.ConstantTrue or index.op == op.ConstantFalse:
+                operands[position] = self.u32(-1 if index.op == op.ConstantTrue else 0)
+            elif index.type.op == op.TypeBool:
                 operands[position] = self._from_truth(llvm.SEXT, index, self.types.u32)
             elif index.type.op != op.TypeInt:
                 return self._address_by_lanes(operands, flags, "an integer index", index)

@@ -9,6 +9,7 @@ from spirula.input.limits import SPLITTING_BUDGET, SPLITTING_GROWTH
 from spirula.ir import opcodes
 from spirula.ir.addresses import CHAINS, add_bytes
 from spirula.ir.builder import Builder
+from spirula.ir.constants import sign_extended
 from spirula.ir.graph import Block, Phi
 from spirula.ir.module import Function, Module, initializer_parts
 from spirula.ir.opcodes import TYPE_OPERAND
@@ -178,10 +179,18 @@ class Retyper:
             if holder and is_arithmetic and any(self.changes(v.type) for v in [old, *old.args]):
                 old.source_pos = holder.source_pos
                 raise self.refusal(old)
-            new = self.constants.get(
-                old.op, self.type(old.type), self.values(old.args), old.literals
-            )
+            is_address = old.op == op.SpecConstantOp and not is_arithmetic
+            args = [self._index(arg) for arg in old.args] if is_address else self.values(old.args)
+            new = self.constants.get(old.op, self.type(old.type), args, old.literals)
         self._constants[old] = new
+
+    def _index(self, old: Inst) -> Inst:
+        """An operand of a constant address, where an index is signed and wraps as addresses do."""
+        if old.op != op.Constant or not self.changes(old.type):
+            return self.value(old)
+        number = sign_extended(old.literals[0], old.type.width)
+        size_t = self.types.size_t
+        return self.constants.number(self.types.u32 if self.changes(size_t) else size_t, number)
 
     def _retype_function(self, function: Function) -> None:
         build = self.build

@@ -5,7 +5,6 @@ from __future__ import annotations
 from spirula.grammar import glsl_std, op, opencl_std
 from spirula.grammar.enums import Decoration
 from spirula.ir import opcodes
-from spirula.ir.addresses import CHAINS
 from spirula.ir.constants import known_bits
 from spirula.ir.values import Inst, Type
 from spirula.passes.numbers.retyper import Retyper
@@ -66,12 +65,9 @@ class SplitIntegers(Retyper):
         return self.build.extract(new, 0) if self.is_split(old.type) else new
 
     def replace_constant(self, constant: Inst) -> Inst | None:
-        new = self.type(constant.type)
-        if constant.op == op.SpecConstantOp and constant.literals[0] in CHAINS:
-            args = [self._lowest_of_constant(arg) for arg in constant.args]
-            return self.constants.get(constant.op, new, args, constant.literals)
         if constant.op != op.Constant:
             return None
+        new = self.type(constant.type)
         return self.constants.composite(new, self._constant_parts(new, constant.literals[0]))
 
     def rewrite(self, inst: Inst) -> Inst:
@@ -88,11 +84,6 @@ class SplitIntegers(Retyper):
             if result is not None:
                 return result
         return super().rewrite(inst)
-
-    def _lowest_of_constant(self, old: Inst) -> Inst:
-        new = self.value(old)
-        is_index = old.op != opcodes.TYPE_OPERAND and self.is_split(old.type)
-        return (self.constants.part(new, 0) or new) if is_index else new
 
     def _constant_parts(self, new: Type, bits: int) -> list[Inst]:
         part = new.element
