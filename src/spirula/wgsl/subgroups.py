@@ -61,6 +61,8 @@ _MOST_LANES: Final = 128
 
 def spell_subgroup(body: Body, inst: Inst) -> Term:
     opcode = _UNSCOPED.get(inst.op, inst.op)
+    if opcode == op.GroupNonUniformQuadAllKHR or opcode == op.GroupNonUniformQuadAnyKHR:
+        return body.unit.refuse(inst, "a vote within a quad", "combine the results of quad swaps")
     operands = [body.take(arg) for arg in (inst.args if inst.op in _UNSCOPED else inst.args[1:])]
     body.unit.enable("subgroups")
     body.cooperate(SUBGROUPS)

@@ -71,6 +71,25 @@ def test_emulation_keeps_maximal_reconvergence():
     assert not spirula.translate(text, to="wgsl", sub_group_size=32).warnings
 
 
+QUAD_CONTROL = "#extension GL_EXT_shader_quad_control : require\n"
+
+
+@pytest.mark.executes
+def test_quad_votes_are_emulated():
+    body = "x = uint(subgroupQuadAny(x > 80)) + 2 * uint(subgroupQuadAll(x > 20));"
+    binary = on_own_word(body, QUAD_CONTROL + "layout(local_size_x = 24) in;")
+    quads = np.reshape(WORDS, (-1, 4))
+    votes = ((quads > 80).any(1) + 2 * (quads > 20).all(1)).repeat(4).tolist()
+    assert len(set(votes)) > 2
+    assert webgpu.run_words("dawn", spirula.translate(binary, to="wgsl").text, WORDS) == votes
+
+
+def test_a_fragment_shader_has_no_quad_votes():
+    binary = compiled("data[0] = uint(subgroupQuadAny(data[1] > 0));", QUAD_CONTROL, "frag")
+    with pytest.raises(spirula.Unsupported, match="vote within a quad"):
+        spirula.translate(binary, "wgsl")
+
+
 def test_a_fragment_shader_cannot_emulate():
     with pytest.raises(spirula.Unsupported, match="no workgroup memory"):
         spirula.translate(

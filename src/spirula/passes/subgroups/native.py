@@ -48,6 +48,8 @@ def _is_lacking(module: Module, inst: Inst) -> bool:
         return known_bits(inst.args[0]) != 0xFFFFFFFF
     if inst.op == opcodes.WARP_MATCH or inst.op == op.GroupNonUniformPartitionEXT:
         return True
+    if inst.op == op.GroupNonUniformQuadAllKHR or inst.op == op.GroupNonUniformQuadAnyKHR:
+        return module.target.kind == "wgsl"
     if AMONG_ACTIVE.get(inst.op, inst.op) not in COMBINERS or not is_among_lanes(inst):
         return False
     is_half = inst.type.scalar.op == op.TypeFloat and inst.type.scalar.width == 16
