@@ -334,6 +334,13 @@ def test_a_rare_instruction_with_wrong_types(instruction, message):
         spirula.translate(kernel_assembly(f"%r = {instruction}", NUMBERS), to="wgsl")
 
 
+def test_a_buffer_cast_to_an_input():
+    before = "%input = OpTypePointer Input %uint"
+    body = "%cast = OpBitcast %input %data\n%word = OpLoad %uint %cast\nOpStore %data %word"
+    with pytest.raises(spirula.InvalidInput, match="Input pointer"):
+        spirula.translate(kernel_assembly(body, before), to="wgsl")
+
+
 def test_a_fetch_at_a_fraction():
     read = "<4 x float> @_Z11read_imagef14ocl_image2d_roDv2_i"
     body = f"%r = call {read}({IMAGE} %image, <2 x float> undef)\n"

@@ -145,10 +145,7 @@ def _depends_on_others(inst: Inst) -> bool:
 def _inline_meetings(module: Module, usage: Usage, entries: list[Function]) -> None:
     """Each entry point gets its own copy of all that depends on which invocations are there."""
     reached = {each for entry in entries for each in usage.reached_functions(entry)}
-    dependent = _reaching(module, usage, _depends_on_others)
-    if entries and "SPV_INTEL_function_pointers" in module.target.extensions:
-        _refuse_addresses(module, dependent)
-    meeting = [each for each in dependent if each in reached]
+    meeting = [each for each in _reaching(module, usage, _depends_on_others) if each in reached]
     for function in meeting:
         order_by_constructs(function)
     kept = {entry.function for entry in module.entry_points}
@@ -156,6 +153,8 @@ def _inline_meetings(module: Module, usage: Usage, entries: list[Function]) -> N
     if inlined:
         module.functions = callees_first(module)
         _refuse_recursion(module, inlined)
+        if "SPV_INTEL_function_pointers" in module.target.extensions:
+            _refuse_addresses(module, inlined)
         inline_calls(module, inlined)
         # With only some merges left, the structurizer would trust them to say where lanes meet.
         for function in module.functions:
@@ -163,10 +162,10 @@ def _inline_meetings(module: Module, usage: Usage, entries: list[Function]) -> N
                 block.merge = None
 
 
-def _refuse_addresses(module: Module, dependent: set[Function]) -> None:
+def _refuse_addresses(module: Module, inlined: set[Inst]) -> None:
     addressed = addressed_functions(module)
     for function in module.functions:
-        if function in dependent and function in addressed:
+        if function in inlined and function in addressed:
             message = f"the address of '{function.name}' is taken, and it waits for others"
             raise module.unsupported(function, message, "switch between direct calls")
 

@@ -138,5 +138,7 @@ def _simplify_cast(build: Builder, cast: Inst) -> bool:
     elif is_address(cast.type) and not source.type.is_pointer:
         cast.become(op.ConvertUToPtr, [build.bitcast(source, size_t)])
     elif cast.type.is_pointer and source.type.is_pointer and cast.type.space != source.type.space:
+        if cast.type.space == StorageClass.Input:
+            raise build.module.invalid(cast, "only a built-in variable has an Input pointer")
         cast.forward = cast_pointer(build, source, build.types.untyped_pointer(cast.type.space))
     return cast.forward is None
