@@ -181,8 +181,10 @@ def extensions() -> list[Extension]:
 
     build.format_modules = lambda _: []  # Nobody reads this listing of 30 MB.
     level = os.environ.get("SPIRULA_OPT_LEVEL", "1")
+    # Interpreted modules import NumPy, which the build must neither need nor find by chance.
+    arguments = ["--no-site-packages", "--follow-imports=silent", *compiled_sources()]
     return build.mypycify(
-        compiled_sources(), opt_level=level, debug_level="0", multi_file=True, group_name="spirula"
+        arguments, opt_level=level, debug_level="0", multi_file=True, group_name="spirula"
     )
 
 
